@@ -1,0 +1,10 @@
+//! tfsight evaluates Terraform and OpenTofu configurations for editors and CI.
+//!
+//! The supported interface is the `tfsight` program; this crate exports only its entry point.
+
+mod syntax;
+
+/// Runs the `tfsight` program with this process's arguments.
+pub fn run() -> std::process::ExitCode {
+    std::process::ExitCode::SUCCESS
+}
