@@ -2,7 +2,9 @@
 //!
 //! The supported interface is the `tfsight` program; this crate exports only its entry point.
 
+mod eval;
 mod syntax;
+mod value;
 
 /// Runs the `tfsight` program with this process's arguments.
 pub fn run() -> std::process::ExitCode {

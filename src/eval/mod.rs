@@ -1,0 +1,3 @@
+//! Expressions, templates and functions, given a scope.
+
+pub mod functions;

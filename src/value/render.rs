@@ -1,0 +1,97 @@
+//! Values as HCL for people to read. No way of printing a value shows what is sensitive.
+
+use std::fmt;
+
+use super::{Data, Value};
+use crate::syntax::{is_identifier, quote};
+
+const BRIEF_CHARACTERS: usize = 60;
+/// A collection that fits in this width stays on one line.
+const INLINE_CHARACTERS: usize = 60;
+
+pub(super) fn key(name: &str) -> String {
+    if is_identifier(name) && name != "for" { name.to_owned() } else { quote(name) }
+}
+
+impl Value {
+    /// One line, cut short if it is long.
+    pub fn brief(&self) -> String {
+        self.one_line(BRIEF_CHARACTERS)
+    }
+
+    pub fn one_line(&self, width: usize) -> String {
+        let mut text = String::new();
+        self.write(&mut text, None, width.saturating_mul(4));
+        if let Some((end, _)) = text.char_indices().nth(width) {
+            text.truncate(end);
+            text.push('…');
+        }
+        text
+    }
+
+    /// Several lines where it needs them, leaving out elements after about `budget` bytes.
+    pub fn multiline(&self, budget: usize) -> String {
+        let mut text = String::new();
+        self.write(&mut text, Some(0), budget);
+        text
+    }
+
+    fn write(&self, out: &mut String, depth: Option<usize>, budget: usize) {
+        let (open, close) = match &self.data {
+            _ if self.is_sensitive() => return out.push_str("(sensitive value)"),
+            _ if !self.marks.is_empty() => return out.push_str("(ephemeral value)"),
+            Data::Null(_) => return out.push_str("null"),
+            Data::Unknown(unknown) if unknown.is_after_apply() => return out.push_str("(known after apply)"),
+            Data::Unknown(_) => return out.push_str("(not known here)"),
+            Data::Bool(value) => return out.push_str(&value.to_string()),
+            Data::Number(number) => return out.push_str(&number.to_string()),
+            Data::String(text) if text.len() > budget => {
+                return out.push_str(&quote(&format!("{}…", &text[..text.floor_char_boundary(budget)])));
+            }
+            Data::String(text) => return out.push_str(&quote(text)),
+            Data::List(_) | Data::Set(_) | Data::Tuple(_) => ('[', ']'),
+            Data::Map(_) | Data::Object(_) => ('{', '}'),
+        };
+        let depth = depth.filter(|_| self.one_line(INLINE_CHARACTERS).ends_with('…'));
+        let entries = self.entries().unwrap_or_default();
+        let padding = if depth.is_none() && !entries.is_empty() { " " } else { "" };
+        out.push(open);
+        for (index, child) in self.children().enumerate() {
+            match depth {
+                Some(depth) => out.extend(["\n", &"  ".repeat(depth + 1)]),
+                None => out.push_str(if index > 0 { ", " } else { padding }),
+            }
+            if out.len() > budget {
+                out.push('…');
+                break;
+            }
+            if let Some(entry) = entries.get(index) {
+                out.extend([&key(&entry.key), " = "]);
+            }
+            child.write(out, depth.map(|depth| depth + 1), budget);
+            if depth.is_some() && entries.is_empty() {
+                out.push(',');
+            }
+        }
+        match depth {
+            Some(depth) => out.extend(["\n", &"  ".repeat(depth)]),
+            None => out.push_str(padding),
+        }
+        out.push(close);
+    }
+}
+
+/// The whole value; `{:#}` uses several lines.
+impl fmt::Display for Value {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let mut text = String::new();
+        self.write(&mut text, f.alternate().then_some(0), usize::MAX);
+        f.write_str(&text)
+    }
+}
+
+impl fmt::Debug for Value {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        fmt::Display::fmt(self, f)
+    }
+}

@@ -1,0 +1,180 @@
+//! What stands for a value that is not known, and what can still be said of it.
+
+use std::hash::{DefaultHasher, Hash, Hasher};
+use std::sync::Arc;
+
+use smol_str::SmolStr;
+
+use super::{Data, Marks, Type, Value};
+use crate::syntax::Span;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum UnknownKind {
+    /// Terraform does not know it either, in a first plan.
+    AfterApply,
+    /// Terraform may well know it: an unset variable, a data source, a missing module.
+    NotHere,
+}
+
+/// A digest of an unknown's source and of the operations applied to it. Equal terms are equal
+/// values; different terms say nothing.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Term(u64);
+
+impl Term {
+    pub fn of(what: impl Hash) -> Term {
+        let mut hasher = DefaultHasher::new();
+        what.hash(&mut hasher);
+        Term(hasher.finish())
+    }
+
+    fn combine<'a>(operation: impl Hash, inputs: impl IntoIterator<Item = &'a Value>) -> Option<Term> {
+        let mut hasher = DefaultHasher::new();
+        operation.hash(&mut hasher);
+        for input in inputs {
+            input.term()?.hash(&mut hasher);
+        }
+        Some(Term(hasher.finish()))
+    }
+}
+
+/// Where an unknown starts, for messages.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Source {
+    /// `aws_vpc.main`, `var.region` or `timestamp()`.
+    pub name: SmolStr,
+    pub span: Span,
+    /// A function that gives a new result in each run.
+    pub impure: bool,
+}
+
+impl Source {
+    pub fn new(name: impl Into<SmolStr>, span: Span) -> Arc<Source> {
+        Arc::new(Source { name: name.into(), span, impure: false })
+    }
+}
+
+#[derive(Clone, Debug)]
+pub struct Unknown {
+    pub ty: Type,
+    pub kind: UnknownKind,
+    /// Absent where the value equals nothing, not even itself: impure calls and failures.
+    pub term: Option<Term>,
+    pub source: Option<Arc<Source>>,
+    /// The attribute of the source that was read; may be empty.
+    pub attribute: SmolStr,
+    pub not_null: bool,
+    /// What a string is known to start with.
+    pub prefix: SmolStr,
+    /// For a collection whose exact type is not known, the type that its elements would have.
+    pub element: Option<Type>,
+}
+
+impl Unknown {
+    pub fn new(ty: Type, kind: UnknownKind, term: Option<Term>) -> Unknown {
+        let (attribute, prefix) = Default::default();
+        Unknown { ty, kind, term, source: None, attribute, not_null: false, prefix, element: None }
+    }
+
+    /// The result of `operation` on inputs that are not all known. It is known after apply only
+    /// if every unknown among them is, since the operation might not need that one.
+    pub fn derived<'a>(operation: impl Hash, ty: Type, inputs: impl IntoIterator<Item = &'a Value> + Clone) -> Unknown {
+        let mut result = Unknown::new(ty, UnknownKind::NotHere, Term::combine(operation, inputs.clone()));
+        let unknowns =
+            |test: fn(&Unknown) -> bool| inputs.clone().into_iter().find_map(|input| input.find_unknown(test));
+        let cause = unknowns(|unknown| unknown.kind == UnknownKind::NotHere)
+            .or_else(|| unknowns(Unknown::is_impure))
+            .or_else(|| unknowns(|_| true));
+        if let Some(cause) = cause {
+            result.blame(cause);
+        }
+        result
+    }
+
+    /// As [`Unknown::derived`], for an operation that needs each of its inputs.
+    pub fn strict<'a>(operation: impl Hash, ty: Type, inputs: impl IntoIterator<Item = &'a Value> + Clone) -> Unknown {
+        let mut result = Unknown::derived(operation, ty, inputs.clone());
+        let pending = inputs.into_iter().filter_map(Value::as_unknown).filter(|input| input.is_after_apply());
+        if let Some(cause) = pending.min_by_key(|input| !input.is_impure()) {
+            result.blame(cause);
+        }
+        result
+    }
+
+    fn blame(&mut self, cause: &Unknown) {
+        self.kind = cause.kind;
+        self.source = cause.source.clone();
+        self.attribute = cause.attribute.clone();
+    }
+
+    pub fn not_null(self) -> Unknown {
+        Unknown { not_null: true, ..self }
+    }
+
+    pub fn is_after_apply(&self) -> bool {
+        self.kind == UnknownKind::AfterApply
+    }
+
+    pub fn is_impure(&self) -> bool {
+        self.source.as_ref().is_some_and(|source| source.impure)
+    }
+
+    /// `aws_vpc.main.id`, if the source is known.
+    pub fn source_name(&self) -> Option<String> {
+        let name = &self.source.as_ref()?.name;
+        Some(if self.attribute.is_empty() { name.to_string() } else { format!("{name}.{}", self.attribute) })
+    }
+}
+
+impl From<Unknown> for Value {
+    fn from(unknown: Unknown) -> Value {
+        Data::Unknown(Arc::new(unknown)).into()
+    }
+}
+
+impl Value {
+    /// A value of which nothing is known but its type, such as the result of a failure.
+    pub fn opaque(ty: Type) -> Value {
+        Unknown::new(ty, UnknownKind::NotHere, None).into()
+    }
+
+    /// The result of a function such as `timestamp`, called at `call`.
+    pub fn impure(function: &str, ty: Type, call: Span) -> Value {
+        let source = Source { name: format!("{function}()").into(), span: call, impure: true };
+        let unknown = Unknown::new(ty, UnknownKind::AfterApply, None).not_null();
+        Unknown { source: Some(Arc::new(source)), ..unknown }.into()
+    }
+
+    /// [`Unknown::derived`] as a value, with the marks of all its inputs.
+    pub fn derived<'a>(operation: impl Hash, ty: Type, inputs: impl IntoIterator<Item = &'a Value> + Clone) -> Value {
+        let marks = inputs.clone().into_iter().fold(Marks::empty(), |marks, input| marks | input.deep_marks());
+        Value::from(Unknown::derived(operation, ty, inputs)).marked(marks)
+    }
+
+    pub fn find_unknown(&self, test: fn(&Unknown) -> bool) -> Option<&Unknown> {
+        match &self.data {
+            Data::Unknown(unknown) => test(unknown).then_some(unknown),
+            _ if self.is_wholly_known() => None,
+            _ => self.children().find_map(|child| child.find_unknown(test)),
+        }
+    }
+
+    /// A digest of the value, known or not. Absent if it holds something that equals nothing.
+    pub fn term(&self) -> Option<Term> {
+        let kind = std::mem::discriminant(&self.data);
+        match &self.data {
+            Data::Null(_) => Some(Term::of(kind)),
+            Data::Unknown(unknown) => unknown.term,
+            Data::Bool(value) => Some(Term::of((kind, value))),
+            Data::Number(number) => Some(Term::of((kind, number.to_string()))),
+            Data::String(text) => Some(Term::of((kind, text))),
+            Data::List(items) | Data::Set(items) | Data::Tuple(items) => {
+                *items.term.get_or_init(|| Term::combine(kind, self.children()))
+            }
+            Data::Map(entries) | Data::Object(entries) => *entries.term.get_or_init(|| {
+                let keys: Vec<&str> = self.entries()?.iter().map(|entry| entry.key.as_str()).collect();
+                Term::combine((kind, keys), self.children())
+            }),
+        }
+    }
+}
