@@ -1,0 +1,86 @@
+//! Byte offsets to and from lines and columns.
+
+use std::ops::Range;
+use std::sync::Arc;
+
+use super::BOM;
+
+/// What a column counts.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Encoding {
+    Utf8,
+    Utf16,
+    Characters,
+}
+
+impl Encoding {
+    pub fn width(self, c: char) -> usize {
+        match self {
+            Encoding::Utf8 => c.len_utf8(),
+            Encoding::Utf16 => c.len_utf16(),
+            Encoding::Characters => 1,
+        }
+    }
+}
+
+/// Both count from 0.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct LineColumn {
+    pub line: u32,
+    pub column: u32,
+}
+
+/// Lines end as in LSP, at LF, CRLF or CR. A byte order mark takes no column.
+#[derive(Clone, Debug)]
+pub struct LineIndex {
+    text: Arc<str>,
+    starts: Vec<u32>,
+}
+
+impl LineIndex {
+    pub fn new(text: Arc<str>) -> LineIndex {
+        let bytes = text.as_bytes();
+        let mut starts = vec![if text.starts_with(BOM) { 3 } else { 0 }];
+        for (at, &byte) in bytes.iter().enumerate() {
+            if byte == b'\n' || (byte == b'\r' && bytes.get(at + 1) != Some(&b'\n')) {
+                starts.push(at as u32 + 1);
+            }
+        }
+        LineIndex { text, starts }
+    }
+
+    pub fn line_of(&self, offset: u32) -> u32 {
+        let following = self.starts.partition_point(|&start| start <= offset);
+        following.saturating_sub(1) as u32
+    }
+
+    /// The bytes of a line without its line break; past the last line, the end of the text.
+    pub fn line_range(&self, line: u32) -> Range<usize> {
+        let start_of = |line: usize| self.starts.get(line).map_or(self.text.len(), |&at| at as usize);
+        let start = start_of(line as usize);
+        let text = &self.text[start..start_of(line as usize + 1)];
+        start..start + text.trim_end_matches(['\r', '\n']).len()
+    }
+
+    pub fn position(&self, offset: u32, encoding: Encoding) -> LineColumn {
+        let line = self.line_of(offset);
+        let range = self.line_range(line);
+        let end = self.text.floor_char_boundary(offset as usize);
+        let before = &self.text[range.start..end.clamp(range.start, range.end)];
+        let column = if before.is_ascii() { before.len() } else { before.chars().map(|c| encoding.width(c)).sum() };
+        LineColumn { line, column: column as u32 }
+    }
+
+    /// A position past the end of its line or of the text stands for that end.
+    pub fn offset(&self, position: LineColumn, encoding: Encoding) -> u32 {
+        let range = self.line_range(position.line);
+        let mut column = 0;
+        for (at, c) in self.text[range.clone()].char_indices() {
+            column += encoding.width(c);
+            if column > position.column as usize {
+                return (range.start + at) as u32;
+            }
+        }
+        range.end as u32
+    }
+}
