@@ -1,17 +1,21 @@
 //! Text to a lossless tree with errors, for HCL's native and JSON syntax, and the formatter.
 
 mod ast;
+mod format;
 mod json;
 mod lexer;
 mod line_index;
 mod literal;
 mod parser;
 mod span;
+#[cfg(test)]
+mod tests;
 mod walk;
 
 use std::sync::Arc;
 
 pub use ast::*;
+pub use format::format;
 pub use lexer::{Token, TokenKind, is_identifier};
 pub use line_index::{Encoding, LineColumn, LineIndex};
 pub use literal::quote;
