@@ -1,3 +1,229 @@
 //! Expressions, templates and functions, given a scope.
+//!
+//! Evaluation always gives a value. Where Terraform would stop, a [`Failure`] is noted and an
+//! unknown stands in, so one mistake is reported once and the rest is still evaluated.
 
+mod access;
+mod call;
+mod constraint;
+mod failure;
 pub mod functions;
+mod loops;
+mod operators;
+mod references;
+mod render;
+mod scope;
+mod template;
+
+use smol_str::SmolStr;
+
+pub use access::supposed_element;
+pub use failure::{Failure, Problem};
+pub use references::{free_references, visit_references};
+pub use render::ParsedTemplate;
+pub use scope::{Basis, Binding, Constants, Event, ProviderFunction, Resolved, Scope};
+
+use crate::syntax::{Expr, ExprKind, ObjectItem, Span};
+use crate::value::{Entry, MAX_VALUE_BYTES, MAX_VALUE_DEPTH, Marks, Number, NumberError, Type, Value};
+
+/// How many expressions one run may evaluate.
+pub const MAX_STEPS: u64 = 20_000_000;
+
+pub struct Evaluator<'a> {
+    scope: &'a dyn Scope,
+    pub bindings: Vec<Binding>,
+    /// `try`, `can` and dead branches take their failures out again.
+    failures: Vec<Failure>,
+    /// Failures that nothing absorbs: undeclared names and limits.
+    lasting: Vec<Failure>,
+    /// What the expression being evaluated has rested on so far.
+    basis: Basis,
+    /// Inside a body that is evaluated for an element which may not exist.
+    supposing: bool,
+    /// Inside a branch that is not known to be taken, or an argument of `try` or `can`.
+    guarded: bool,
+    /// Counts the steps taken on unknowns, any of which could fail once they are known.
+    guesses: u32,
+    /// The calls that render the template being evaluated, outermost first.
+    rendering: Vec<Span>,
+    /// Expressions that overlap this are reported with their values.
+    pub probe: Option<Span>,
+    pub steps_left: u64,
+}
+
+impl<'a> Evaluator<'a> {
+    pub fn new(scope: &'a dyn Scope) -> Evaluator<'a> {
+        Evaluator {
+            scope,
+            bindings: Vec::new(),
+            failures: Vec::new(),
+            lasting: Vec::new(),
+            basis: Basis::empty(),
+            supposing: false,
+            guarded: false,
+            guesses: 0,
+            rendering: Vec::new(),
+            probe: None,
+            steps_left: MAX_STEPS,
+        }
+    }
+
+    /// The value, and what it rests on.
+    pub fn evaluate(&mut self, expr: &Expr) -> (Value, Basis) {
+        let outer = std::mem::take(&mut self.basis);
+        let value = match self.steps_left.checked_sub(1) {
+            Some(left) => {
+                self.steps_left = left;
+                stacker::maybe_grow(128 << 10, 2 << 20, || self.dispatch(expr))
+            }
+            None => self.past_limit(expr.span, format!("the run took more than {MAX_STEPS} steps")),
+        };
+        let value = self.within_limits(value.or_at(expr.span), expr.span);
+        self.show(expr.span, &value);
+        let own = self.basis;
+        self.basis |= outer;
+        (value, own)
+    }
+
+    pub fn value_of(&mut self, expr: &Expr) -> Value {
+        self.evaluate(expr).0
+    }
+
+    pub fn take_failures(&mut self) -> Vec<Failure> {
+        self.basis = Basis::empty();
+        self.lasting.append(&mut self.failures);
+        std::mem::take(&mut self.lasting)
+    }
+
+    fn dispatch(&mut self, expr: &Expr) -> Value {
+        match &expr.kind {
+            ExprKind::Invalid => Value::opaque(Type::Dynamic),
+            ExprKind::Null => Value::null(Type::Dynamic),
+            ExprKind::Bool(value) => Value::bool(*value),
+            ExprKind::Number(digits) => self.number(Number::parse(digits), expr.span),
+            ExprKind::String(text) => Value::string(text.clone()),
+            ExprKind::Template(template) => self.template(template),
+            ExprKind::Tuple(items) => Value::tuple(items.iter().map(|item| self.value_of(item)).collect()),
+            ExprKind::Object(items) => self.object(items),
+            ExprKind::Reference(reference) => self.reference(reference),
+            ExprKind::Access(base, steps) => {
+                let value = self.value_of(base);
+                self.follow(value, base.span, steps)
+            }
+            ExprKind::Call(call) => self.call(call, expr.span),
+            ExprKind::Unary(operator, operand) => self.unary(*operator, operand),
+            ExprKind::Binary(first, rest) => self.binary(first, rest),
+            ExprKind::Conditional(conditional) => self.conditional(conditional),
+            ExprKind::For(each) => self.for_expression(each),
+            ExprKind::Parens(inner) => self.value_of(inner),
+        }
+    }
+
+    fn object(&mut self, items: &[ObjectItem]) -> Value {
+        let (mut entries, mut unknown_keys) = (Vec::with_capacity(items.len()), Vec::new());
+        let mut marks = Marks::empty();
+        for item in items {
+            if let ExprKind::Reference(reference) = &item.key.kind
+                && !reference.steps.is_empty()
+            {
+                self.fail(item.key.span, Problem::AmbiguousKey);
+            }
+            let (key, value) = (self.operand(&item.key, &Type::String, "a key"), self.value_of(&item.value));
+            marks |= key.marks;
+            match key.as_text() {
+                Some(text) => entries.push(Entry { key: text.clone(), key_origin: item.key.span, value }),
+                None => unknown_keys.push((key, value)),
+            }
+        }
+        let object = Value::object(entries).marked(marks);
+        if unknown_keys.is_empty() {
+            return object;
+        }
+        let (keys, values): (Vec<Value>, Vec<Value>) = unknown_keys.into_iter().unzip();
+        let rest = Value::tuple(values);
+        loops::decided_by(&keys, "object", [&object, &rest], None).marked(marks)
+    }
+
+    /// Evaluates something that must be a primitive of one type and not null.
+    fn operand(&mut self, expr: &Expr, ty: &Type, role: &'static str) -> Value {
+        let value = self.value_of(expr);
+        self.require(value, expr.span, ty, role)
+    }
+
+    fn require(&mut self, value: Value, span: Span, ty: &Type, role: &'static str) -> Value {
+        let problem = match value.convert(ty) {
+            Ok(converted) if !converted.is_null() => return converted,
+            Ok(_) => Problem::Null { role, value },
+            Err(error) => Problem::WrongType { role, error },
+        };
+        self.fail(span, problem);
+        Value::opaque(ty.clone())
+    }
+
+    fn number(&mut self, outcome: Result<Number, NumberError>, span: Span) -> Value {
+        match outcome {
+            Ok(number) => return Value::number(number),
+            Err(error @ NumberError::PastLimit) => self.past_limit(span, error.to_string()),
+            Err(error) => self.fail(span, Problem::Other(error.to_string())),
+        };
+        Value::opaque(Type::Number)
+    }
+
+    fn within_limits(&mut self, value: Value, span: Span) -> Value {
+        if value.exceeds_limits() { self.too_large(span).at(span) } else { value }
+    }
+
+    fn too_large(&mut self, span: Span) -> Value {
+        let megabytes = MAX_VALUE_BYTES >> 20;
+        self.past_limit(span, format!("a value may take {megabytes} MiB and nest {MAX_VALUE_DEPTH} levels at most"))
+    }
+
+    fn past_limit(&mut self, span: Span, limit: String) -> Value {
+        if !self.lasting.iter().any(|failure| matches!(failure.problem, Problem::PastLimit(_))) {
+            self.lasting.push(self.failure(span, Problem::PastLimit(limit)));
+        }
+        Value::opaque(Type::Dynamic)
+    }
+
+    fn failure(&self, span: Span, problem: Problem) -> Failure {
+        let basis = if self.supposing { self.basis | Basis::SUPPOSED } else { self.basis };
+        Failure { span, problem, basis, rendered_by: self.rendering.first().copied() }
+    }
+
+    fn fail(&mut self, span: Span, problem: Problem) -> Value {
+        self.failures.push(self.failure(span, problem));
+        Value::opaque(Type::Dynamic)
+    }
+
+    /// Evaluates without reporting failures, and tells whether there were any.
+    fn quietly<T>(&mut self, work: impl FnOnce(&mut Self) -> T) -> (T, bool) {
+        let (before, guarded) = (self.failures.len(), std::mem::replace(&mut self.guarded, true));
+        let result = work(self);
+        let failed = self.failures.len() > before;
+        self.failures.truncate(before);
+        self.guarded = guarded;
+        (result, failed)
+    }
+
+    fn show(&self, span: Span, value: &Value) {
+        if self.probe.is_some_and(|probe| probe.overlaps(span)) {
+            self.scope.observe(Event::Probed { span, value, bindings: &self.bindings });
+        }
+    }
+
+    pub fn bind(&mut self, name: SmolStr, value: Value, basis: Basis) {
+        self.bindings.push(Binding { name, value, basis });
+    }
+}
+
+/// The value of an expression that may use no references, and what went wrong.
+pub fn constant(expr: &Expr) -> (Value, Vec<Failure>) {
+    let mut evaluator = Evaluator::new(&Constants);
+    (evaluator.value_of(expr), evaluator.take_failures())
+}
+
+/// Reads a type constraint such as `list(object({ a = optional(string, "x") }))`.
+pub fn type_constraint(expr: &Expr) -> (Type, Vec<Failure>) {
+    let mut evaluator = Evaluator::new(&Constants);
+    (evaluator.constraint(expr), evaluator.take_failures())
+}

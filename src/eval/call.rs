@@ -1,0 +1,146 @@
+//! Function calls, and the forms that look like calls but do not evaluate their arguments first.
+
+use super::functions::{self, CallError, CallSite, FileError};
+use super::{Basis, Evaluator, Event, Problem, ProviderFunction};
+use crate::syntax::{Call, Expr, ExprKind, Span};
+use crate::value::{Term, Type, Unknown, Value};
+
+impl Evaluator<'_> {
+    pub(super) fn call(&mut self, call: &Call, span: Span) -> Value {
+        let name = call.name.text.strip_prefix("core::").unwrap_or(&call.name.text);
+        match (name, call.arguments.as_slice()) {
+            ("try", [_, ..]) if !call.expands_last => return self.first_that_works(call, span),
+            ("can", [only]) if !call.expands_last => return self.can(only),
+            ("convert", [value, ty]) => return self.convert(value, ty),
+            _ => {}
+        }
+        let before = self.failures.len();
+        let arguments = self.arguments(call);
+        let outcome = match (&arguments, name, functions::find(name)) {
+            (_, _, None) if !name.starts_with("provider::") => {
+                return self.fail(call.name.span, Problem::UnknownFunction(call.name.text.clone()));
+            }
+            _ if self.failures.len() > before => return Value::opaque(Type::Dynamic),
+            (Err(unexpanded), ..) => return Value::derived(name, Type::Dynamic, unexpanded),
+            (Ok(arguments), "try", _) => arguments.first().cloned().ok_or(CallError::Arity("it takes at least 1".into())),
+            (Ok(arguments), "can", _) if arguments.len() == 1 => Ok(Value::bool(true)),
+            (Ok(_), "can", _) => Err(CallError::Arity("it takes 1".into())),
+            (Ok(_), "convert", _) => Err(CallError::Arity("it takes 2".into())),
+            (Ok(arguments), "templatefile" | "templatestring", _) => self.template_call(call, arguments, span),
+            (Ok(arguments), _, Some(function)) => function.call(arguments, &CallSite { files: self.scope, span }),
+            (Ok(arguments), _, None) => self.provider_call(name, arguments),
+        };
+        let arguments = arguments.unwrap_or_default();
+        let result = match outcome {
+            Ok(result) => result.or_at(span),
+            Err(CallError::PastLimit(limit) | CallError::File(FileError::PastLimit(limit))) => self.past_limit(span, limit),
+            Err(CallError::File(FileError::NotKnownHere)) => Value::derived(name, Type::Dynamic, &arguments),
+            Err(error) => {
+                let at = match error {
+                    CallError::Argument(index, _) => call.arguments.get(index).map_or(span, |argument| argument.span),
+                    _ => span,
+                };
+                return self.fail(at, Problem::Call { name: call.name.text.clone(), error, arguments });
+            }
+        };
+        // Work grows with the size of what a function builds.
+        self.steps_left = self.steps_left.saturating_sub(result.length().or(result.as_str().map(|text| text.len() >> 6)).unwrap_or(0) as u64);
+        self.scope.observe(Event::Called { call, span, arguments: &arguments, result: &result, basis: self.basis, guarded: self.guarded });
+        result
+    }
+
+    /// The error holds the arguments as written, when it is not known what `...` expands to.
+    fn arguments(&mut self, call: &Call) -> Result<Vec<Value>, Vec<Value>> {
+        let mut arguments: Vec<Value> = call.arguments.iter().map(|argument| self.value_of(argument)).collect();
+        let (Some(last), Some(expr)) = (arguments.last().filter(|_| call.expands_last).cloned(), call.arguments.last()) else {
+            return Ok(arguments);
+        };
+        let ty = last.ty();
+        if last.is_null() || !ty.is_sequence() && !ty.is_dynamic() {
+            let what = if last.is_null() { "null".into() } else { ty.in_words() };
+            self.fail(expr.span, Problem::Other(format!("`...` needs a list, a set or a tuple, but this is {what}")));
+        }
+        let Some(items) = last.items() else {
+            return Err(arguments);
+        };
+        arguments.pop();
+        arguments.extend(items.iter().map(|item| item.clone().marked(last.marks)));
+        Ok(arguments)
+    }
+
+    fn first_that_works(&mut self, call: &Call, span: Span) -> Value {
+        for (index, expr) in call.arguments.iter().enumerate() {
+            let (guesses, rest) = (self.guesses, &call.arguments[index + 1..]);
+            // The last argument's own failure is the best account of why all of them fail.
+            let (value, failed) = if rest.is_empty() { (self.value_of(expr), false) } else { self.quietly(|evaluator| evaluator.value_of(expr)) };
+            if failed {
+                continue;
+            }
+            let cannot_fail = guesses == self.guesses && matches!(expr.kind, ExprKind::Reference(_));
+            let arguments = std::slice::from_ref(&value);
+            if index == 0 {
+                self.scope.observe(Event::Called { call, span, arguments, result: &value, basis: self.basis, guarded: self.guarded });
+            }
+            if value.is_wholly_known() {
+                self.show_unused(rest);
+                return value;
+            }
+            self.basis |= Basis::PLANNED;
+            let pending = value.find_unknown(Unknown::is_after_apply);
+            if cannot_fail && pending.is_none() {
+                self.show_unused(rest);
+                return value;
+            }
+            let fallbacks: Vec<Value> = rest.iter().map(|expr| self.quietly(|evaluator| evaluator.value_of(expr)).0).collect();
+            let terms = fallbacks.iter().map(Value::term).collect::<Vec<_>>();
+            let term = value.term().map(|term| if cannot_fail { term } else { Term::of(("try", term, terms)) });
+            let keeps_type = pending.is_none() && fallbacks.iter().all(Value::is_null);
+            let ty = if keeps_type { value.ty() } else { Type::Dynamic };
+            let blamed = pending.filter(|_| cannot_fail).map_or(value.clone(), |pending| pending.clone().into());
+            return Value::from(Unknown { term, ..Unknown::derived((), ty, [&blamed]) }).marked(value.marks);
+        }
+        Value::opaque(Type::Dynamic)
+    }
+
+    /// An editor asks about fallbacks that are not needed too.
+    fn show_unused(&mut self, exprs: &[Expr]) {
+        for expr in exprs.iter().filter(|expr| self.probe.is_some_and(|probe| probe.overlaps(expr.span))).collect::<Vec<_>>() {
+            self.quietly(|evaluator| evaluator.value_of(expr));
+        }
+    }
+
+    fn can(&mut self, expr: &Expr) -> Value {
+        match self.quietly(|evaluator| evaluator.value_of(expr)) {
+            (value, false) if !value.is_wholly_known() => Unknown::derived("can", Type::Bool, [&value]).not_null().into(),
+            (_, failed) => Value::bool(!failed),
+        }
+    }
+
+    fn convert(&mut self, value: &Expr, constraint: &Expr) -> Value {
+        let (given, ty) = (self.value_of(value), self.constraint(constraint));
+        given.conform(&ty).unwrap_or_else(|error| self.fail(value.span, Problem::WrongType { role: "converted", error }))
+    }
+
+    /// Only the provider could compute the result, so it is typed and no more.
+    fn provider_call(&mut self, name: &str, arguments: &[Value]) -> Result<Value, CallError> {
+        let (provider, function) = name["provider::".len()..].split_once("::").unwrap_or_default();
+        let ty = match self.scope.provider_function(provider, function) {
+            ProviderFunction::Untyped => Type::Dynamic,
+            ProviderFunction::Missing(reason, basis) => {
+                self.basis |= basis;
+                return Err(CallError::Failed(reason));
+            }
+            ProviderFunction::Typed { parameters, variadic, result, basis } => {
+                self.basis |= basis;
+                if arguments.len() < parameters.len() || variadic.is_none() && arguments.len() > parameters.len() {
+                    return Err(CallError::Arity(format!("it takes {}", parameters.len())));
+                }
+                for (index, (argument, ty)) in arguments.iter().zip(parameters.iter().chain(variadic.iter().cycle())).enumerate() {
+                    argument.convert(ty).map_err(|error| CallError::Argument(index, error.to_string()))?;
+                }
+                result
+            }
+        };
+        Ok(Value::derived(name, ty, arguments))
+    }
+}

@@ -1,0 +1,150 @@
+//! `for`, in expressions and in templates.
+
+use indexmap::IndexMap;
+use rustc_hash::FxBuildHasher;
+use smol_str::SmolStr;
+
+use super::{Basis, Evaluator, Event, Problem, supposed_element};
+use crate::syntax::{For, ForClause, Span};
+use crate::value::{Data, Entry, MAX_VALUE_BYTES, Marks, Term, Type, Unknown, Value};
+
+/// An unknown that is so because of `causes`, and whose term also covers `rest`.
+pub(super) fn decided_by<'a>(causes: &[Value], operation: &str, rest: impl IntoIterator<Item = &'a Value>, element: Option<Type>) -> Value {
+    let unknown = Unknown::strict(operation, Type::Dynamic, causes);
+    let rest: Option<Vec<Term>> = rest.into_iter().map(Value::term).collect();
+    let term = unknown.term.zip(rest).map(Term::of);
+    Unknown { term, element: element.filter(|ty| !ty.is_dynamic()), ..unknown }.into()
+}
+
+/// What a `for` expression has produced so far.
+#[derive(Default)]
+struct Produced {
+    values: Vec<Value>,
+    /// For each key: the element that first gave it, and the positions of its values.
+    keys: IndexMap<SmolStr, (Span, Vec<usize>), FxBuildHasher>,
+    /// Unknown filters and keys, which make the whole result unknown.
+    undecided: Vec<Value>,
+    marks: Marks,
+    bytes: usize,
+}
+
+impl Evaluator<'_> {
+    /// Runs `body` for each element while it returns true; or once, for a supposed element, if
+    /// the elements are not known. Gives the collection, unknown in that case.
+    pub(super) fn iterate(&mut self, clause: &ForClause, mut body: impl FnMut(&mut Self, &Value) -> bool) -> Value {
+        let (mut collection, basis) = self.evaluate(&clause.collection);
+        let ty = collection.as_unknown().map(|unknown| &unknown.ty);
+        let is_collection = ty.map_or(collection.items().is_some() || collection.entries().is_some(), |ty| !ty.is_primitive());
+        if !is_collection {
+            collection = self.fail(clause.collection.span, Problem::NotIterable(collection));
+        }
+        self.scope.observe(Event::Iterated(&collection));
+        let mut visit = |evaluator: &mut Self, key: &dyn Fn() -> Value, value: &Value, basis: Basis| {
+            let outer = evaluator.bindings.len();
+            if let Some(name) = &clause.key {
+                evaluator.bind(name.text.clone(), key(), basis);
+            }
+            evaluator.bind(clause.value.text.clone(), value.clone(), basis);
+            for (name, index) in clause.key.iter().chain([&clause.value]).zip(outer..) {
+                evaluator.show(name.span, &evaluator.bindings[index].value);
+            }
+            let goes_on = body(evaluator, value) && evaluator.steps_left > 0;
+            evaluator.bindings.truncate(outer);
+            goes_on
+        };
+        if !collection.is_known() {
+            let (key, (value, _)) = supposed_element(&collection, self.bindings.len());
+            let supposing = std::mem::replace(&mut self.supposing, true);
+            visit(self, &|| key.clone(), &value, basis | Basis::SUPPOSED);
+            self.supposing = supposing;
+            return collection;
+        }
+        // Terraform marks the result and not the elements, but an editor must not show them.
+        let hidden = if self.probe.is_some() { collection.marks } else { Marks::empty() };
+        let entries = collection.entries().unwrap_or_default();
+        for (index, value) in collection.children().enumerate() {
+            let key = || match (entries.get(index), &collection.data) {
+                (Some(entry), _) => Value::from(Data::String(entry.key.clone())).at(entry.key_origin).marked(hidden),
+                (_, Data::Set(_)) => value.clone().marked(hidden),
+                _ => Value::int(index as i64),
+            };
+            let before = self.failures.len();
+            let goes_on = visit(self, &key, &value.clone().marked(hidden), basis);
+            if collection.is_sensitive() {
+                self.failures[before..].iter_mut().for_each(|failure| failure.problem = Problem::Other("this fails for an element of a sensitive collection".into()));
+            }
+            if !goes_on {
+                return self.stopped(clause.collection.span);
+            }
+        }
+        collection
+    }
+
+    fn stopped(&mut self, span: Span) -> Value {
+        if self.steps_left > 0 { self.too_large(span) } else { self.past_limit(span, format!("the run took more than {} steps", super::MAX_STEPS)) }
+    }
+
+    pub(super) fn for_expression(&mut self, each: &For) -> Value {
+        let mut produced = Produced::default();
+        let collection = self.iterate(&each.clause, |evaluator, element| {
+            evaluator.produce(each, element, &mut produced);
+            produced.bytes <= MAX_VALUE_BYTES
+        });
+        let marks = produced.marks | collection.marks;
+        let Produced { values, keys, mut undecided, .. } = produced;
+        if !collection.is_known() {
+            undecided.insert(0, collection);
+        }
+        if !undecided.is_empty() {
+            let element = values.first().map(Value::ty).filter(|ty| !each.groups && values.iter().all(|value| value.ty() == *ty));
+            let keys = Value::tuple(keys.into_keys().map(Value::string).collect());
+            let shape = if each.groups { "groups" } else { "for" };
+            return decided_by(&undecided, shape, values.iter().chain([&keys]), element).marked(marks);
+        } else if each.key.is_none() {
+            return Value::tuple(values).marked(marks);
+        }
+        let entry = |(key, (_, positions)): (SmolStr, (Span, Vec<usize>))| match each.groups {
+            true => Entry::new(key, Value::tuple(positions.iter().map(|&position| values[position].clone()).collect())),
+            false => Entry::new(key, values[positions[0]].clone()),
+        };
+        Value::object(keys.into_iter().map(entry).collect()).marked(marks)
+    }
+
+    fn produce(&mut self, each: &For, element: &Value, produced: &mut Produced) {
+        let filter = each.filter.as_ref().map(|filter| self.operand(filter, &Type::Bool, "a condition"));
+        produced.marks |= filter.as_ref().map_or(Marks::empty(), |filter| filter.marks);
+        match filter {
+            Some(filter) if filter.as_bool() == Some(false) => {}
+            Some(filter) if !filter.is_known() => {
+                produced.undecided.push(filter);
+                // A supposed element is checked by its type, which no filter changes.
+                if self.supposing && !element.is_known() {
+                    self.produce_kept(each, element, produced);
+                } else {
+                    self.quietly(|evaluator| evaluator.produce_kept(each, element, produced));
+                }
+            }
+            _ => self.produce_kept(each, element, produced),
+        }
+    }
+
+    fn produce_kept(&mut self, each: &For, element: &Value, produced: &mut Produced) {
+        if let Some(expr) = &each.key {
+            let key = self.operand(expr, &Type::String, "a key");
+            produced.marks |= key.marks;
+            match key.as_text() {
+                Some(text) => {
+                    let (first, positions) = produced.keys.entry(text.clone()).or_insert((element.origin, Vec::new()));
+                    if !each.groups && !positions.is_empty() && produced.undecided.is_empty() {
+                        self.fail(expr.span, Problem::DuplicateKey { elements: [*first, element.origin], key });
+                    }
+                    positions.push(produced.values.len());
+                }
+                None => produced.undecided.push(key),
+            }
+        }
+        let value = self.value_of(&each.value);
+        produced.bytes += value.bytes();
+        produced.values.push(value);
+    }
+}

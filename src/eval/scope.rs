@@ -1,0 +1,100 @@
+//! What the evaluator asks of its surroundings, and what it tells them.
+
+use std::sync::Arc;
+
+use smol_str::SmolStr;
+
+use super::ParsedTemplate;
+use super::functions::{FileContent, FileError, Files};
+use crate::syntax::{Call, Reference, Span};
+use crate::value::{Type, Value};
+
+bitflags::bitflags! {
+    /// What a value rests on beyond what `terraform validate` knows. It decides how sure a
+    /// finding about the value may sound.
+    #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+    pub struct Basis: u8 {
+        /// Something that Terraform works out only in a plan, such as a module's output.
+        const PLANNED = 1;
+        /// An element of a collection that may turn out to be empty.
+        const SUPPOSED = 1 << 1;
+        /// A schema of a version that the configuration allows but does not pin.
+        const LIKELY_SCHEMA = 1 << 2;
+        /// A schema of another version than the one in use.
+        const DOUBTFUL_SCHEMA = 1 << 3;
+    }
+}
+
+/// A name that `for`, `dynamic`, `count` or `for_each` brings into scope.
+#[derive(Clone, Debug)]
+pub struct Binding {
+    pub name: SmolStr,
+    pub value: Value,
+    pub basis: Basis,
+}
+
+pub struct Resolved {
+    pub value: Value,
+    /// How many of the reference's steps name the value; the rest look inside it.
+    pub steps: usize,
+    pub basis: Basis,
+}
+
+pub enum ProviderFunction {
+    Typed { parameters: Vec<Type>, variadic: Option<Type>, result: Type, basis: Basis },
+    /// The provider's schema is not at hand.
+    Untyped,
+    Missing(String, Basis),
+}
+
+/// Something that happened during evaluation and that a rule or an editor wants to see.
+pub enum Event<'a> {
+    /// `guarded` is true inside `try`, `can` or a branch that is not known to be taken.
+    Called { call: &'a Call, span: Span, arguments: &'a [Value], result: &'a Value, basis: Basis, guarded: bool },
+    Compared { operands: [(Span, &'a Value); 2], basis: Basis },
+    Interpolated { span: Span, value: &'a Value },
+    Rendered { call: Span, template: &'a Arc<ParsedTemplate>, variables: &'a Value, result: &'a Value },
+    /// An entry was read by its key, which was written here.
+    KeyRead(Span),
+    Iterated(&'a Value),
+    Probed { span: Span, value: &'a Value, bindings: &'a [Binding] },
+}
+
+pub trait Scope: Files {
+    /// The error says why the reference names nothing.
+    fn resolve(&self, reference: &Reference) -> Result<Resolved, String>;
+
+    fn provider_function(&self, _provider: &str, _name: &str) -> ProviderFunction {
+        ProviderFunction::Untyped
+    }
+
+    /// A scope may keep the result, as one file is often rendered many times.
+    fn parse_template(&self, file: &FileContent, text: &str) -> Arc<ParsedTemplate> {
+        ParsedTemplate::new(file.id, text)
+    }
+
+    fn observe(&self, _event: Event) {}
+}
+
+/// The scope of defaults, tfvars and the like, where nothing can be referred to.
+pub struct Constants;
+
+impl Scope for Constants {
+    fn resolve(&self, reference: &Reference) -> Result<Resolved, String> {
+        Err(format!("only a constant may stand here, not a reference to `{}`", reference.root.text))
+    }
+}
+
+impl Files for Constants {
+    fn read(&self, _: &str) -> Result<FileContent, FileError> {
+        Err(FileError::NotKnownHere)
+    }
+
+    fn list(&self, _: &str, _: usize) -> Result<Vec<String>, FileError> {
+        Err(FileError::NotKnownHere)
+    }
+
+    fn absolute(&self, _: &str) -> Option<String> {
+        None
+    }
+}

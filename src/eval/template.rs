@@ -1,0 +1,100 @@
+//! Strings with interpolations and directives.
+
+use super::{Evaluator, Event, Problem, loops::decided_by};
+use crate::syntax::{Expr, Template, TemplateFor, TemplateIf, TemplatePart};
+use crate::value::{MAX_VALUE_BYTES, Marks, Type, Unknown, Value};
+
+/// Text with unknown holes.
+#[derive(Default)]
+struct Rendering {
+    /// Known text and an unknown, in turn.
+    pieces: Vec<Value>,
+    text: String,
+    marks: Marks,
+    bytes: usize,
+}
+
+impl Rendering {
+    fn push(&mut self, piece: Value) {
+        self.marks |= piece.marks;
+        self.bytes += piece.as_str().map_or(1, str::len);
+        match piece.as_str() {
+            Some(text) if self.bytes <= MAX_VALUE_BYTES => self.text.push_str(text),
+            Some(_) => {}
+            None => self.pieces.extend([Value::string(std::mem::take(&mut self.text)), piece]),
+        }
+    }
+
+    fn finish(mut self) -> Value {
+        let last = Value::string(self.text);
+        let (Some(first), Some(hole)) = (self.pieces.first(), self.pieces.get(1).and_then(Value::as_unknown)) else {
+            return last.marked(self.marks);
+        };
+        let prefix = [first.as_str().unwrap_or_default(), &hole.prefix].concat().into();
+        self.pieces.push(last);
+        Value::from(Unknown { prefix, ..Unknown::strict("template", Type::String, &self.pieces).not_null() }).marked(self.marks)
+    }
+}
+
+impl Evaluator<'_> {
+    pub(super) fn template(&mut self, template: &Template) -> Value {
+        match template.parts.as_slice() {
+            [TemplatePart::Interpolation(only, _)] => self.value_of(only),
+            parts => self.render_parts(parts),
+        }
+    }
+
+    fn render_parts(&mut self, parts: &[TemplatePart]) -> Value {
+        let mut rendering = Rendering::default();
+        for part in parts {
+            match part {
+                TemplatePart::Text(text, _) => rendering.text.push_str(text),
+                TemplatePart::Interpolation(expr, span) => {
+                    let value = self.interpolate(expr);
+                    self.scope.observe(Event::Interpolated { span: *span, value: &value });
+                    rendering.push(value);
+                    if rendering.bytes > MAX_VALUE_BYTES {
+                        return self.too_large(*span);
+                    }
+                }
+                TemplatePart::If(branch) => rendering.push(self.render_if(branch)),
+                TemplatePart::For(each) => rendering.push(self.render_for(each)),
+            }
+        }
+        rendering.finish()
+    }
+
+    fn interpolate(&mut self, expr: &Expr) -> Value {
+        let value = self.value_of(expr);
+        match value.convert(&Type::String) {
+            Ok(text) if !text.is_null() => text,
+            _ => self.fail(expr.span, Problem::Interpolation(value)),
+        }
+    }
+
+    fn render_if(&mut self, branch: &TemplateIf) -> Value {
+        let condition = self.operand(&branch.condition, &Type::Bool, "a condition");
+        let mut render = |parts: &[TemplatePart], when: bool| match condition.as_bool() {
+            Some(truth) if truth == when => self.render_parts(parts),
+            _ => self.quietly(|evaluator| evaluator.render_parts(parts)).0,
+        };
+        let (then, otherwise) = (render(&branch.then, true), render(&branch.otherwise, false));
+        let marks = condition.marks | then.marks | otherwise.marks;
+        let text = match condition.as_bool() {
+            Some(truth) => if truth { then } else { otherwise },
+            None => decided_by(&[condition], "if", [&then, &otherwise], None),
+        };
+        text.marked(marks)
+    }
+
+    fn render_for(&mut self, each: &TemplateFor) -> Value {
+        let mut rendering = Rendering::default();
+        let collection = self.iterate(&each.clause, |evaluator, _| {
+            evaluator.steps_left = evaluator.steps_left.saturating_sub(1);
+            rendering.push(evaluator.render_parts(&each.body));
+            rendering.bytes <= MAX_VALUE_BYTES
+        });
+        let text = rendering.finish().marked(collection.marks);
+        if collection.is_known() { text } else { decided_by(&[collection], "for", [&text], None).marked(text.marks) }
+    }
+}
