@@ -2,11 +2,12 @@
 //!
 //! The supported interface is the `tfsight` program; this crate exports only its entry point.
 
+mod cli;
 mod eval;
 mod syntax;
 mod value;
 
 /// Runs the `tfsight` program with this process's arguments.
 pub fn run() -> std::process::ExitCode {
-    std::process::ExitCode::SUCCESS
+    cli::run()
 }

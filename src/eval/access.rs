@@ -81,10 +81,14 @@ impl Evaluator<'_> {
         }
         let is_mapping = on.entries().is_some() || on.as_unknown().is_some_and(|unknown| unknown.ty.is_mapping());
         let key = match &on.data {
-            Data::Unknown(unknown) if unknown.ty.is_dynamic() => return Some(self.element_of(on, key).marked(key.marks)),
+            Data::Unknown(unknown) if unknown.ty.is_dynamic() => {
+                return Some(self.element_of(on, key).marked(key.marks));
+            }
             _ if is_mapping => key.convert(&Type::String).ok()?,
             Data::List(_) | Data::Tuple(_) => key.convert(&Type::Number).ok()?,
-            Data::Unknown(unknown) if matches!(unknown.ty, Type::List(_) | Type::Tuple(_)) => key.convert(&Type::Number).ok()?,
+            Data::Unknown(unknown) if matches!(unknown.ty, Type::List(_) | Type::Tuple(_)) => {
+                key.convert(&Type::Number).ok()?
+            }
             _ => return None,
         };
         let found = if !key.is_known() {
@@ -125,7 +129,9 @@ impl Evaluator<'_> {
         let ty = on.ty();
         let marker = base.to(each.first().map_or(step.span, |first| first.span.before()));
         let result = match (&on.data, on.items()) {
-            (Data::Null(_), _) if ty.is_sequence() => self.fail(base, Problem::Null { role: "the list before a splat", value: on.clone() }),
+            (Data::Null(_), _) if ty.is_sequence() => {
+                self.fail(base, Problem::Null { role: "the list before a splat", value: on.clone() })
+            }
             (Data::Null(_), _) => Value::tuple(Vec::new()),
             (Data::Unknown(unknown), _) => {
                 let is_single = !ty.is_sequence() && !ty.is_dynamic();
@@ -142,15 +148,22 @@ impl Evaluator<'_> {
                 Unknown { element, ..Unknown::strict("splat", ty, [on, &sample]).not_null() }.into()
             }
             (Data::Set(_), _) if on.length().is_none() => Value::derived("splat", Type::Dynamic, [on]),
-            (Data::Tuple(_), Some(items)) => Value::tuple(items.iter().map(|item| self.splat_element(item.clone(), marker, each)).collect()),
+            (Data::Tuple(_), Some(items)) => {
+                Value::tuple(items.iter().map(|item| self.splat_element(item.clone(), marker, each)).collect())
+            }
             (_, Some([])) => {
                 let sample = self.splat_element(Value::opaque(ty.element().cloned().unwrap_or_default()), marker, each);
                 Value::list(sample.ty(), Vec::new())
             }
             (_, Some(items)) => {
-                let results: Vec<Value> = items.iter().map(|item| self.splat_element(item.clone(), marker, each)).collect();
+                let results: Vec<Value> =
+                    items.iter().map(|item| self.splat_element(item.clone(), marker, each)).collect();
                 let element = results[0].ty();
-                if results.iter().all(|result| result.ty() == element) { Value::list(element, results) } else { Value::tuple(results) }
+                if results.iter().all(|result| result.ty() == element) {
+                    Value::list(element, results)
+                } else {
+                    Value::tuple(results)
+                }
             }
             (_, None) => Value::tuple(vec![self.splat_element(on.clone(), marker, each)]),
         };

@@ -22,7 +22,9 @@ impl Evaluator<'_> {
             }
             _ if self.failures.len() > before => return Value::opaque(Type::Dynamic),
             (Err(unexpanded), ..) => return Value::derived(name, Type::Dynamic, unexpanded),
-            (Ok(arguments), "try", _) => arguments.first().cloned().ok_or(CallError::Arity("it takes at least 1".into())),
+            (Ok(arguments), "try", _) => {
+                arguments.first().cloned().ok_or(CallError::Arity("it takes at least 1".into()))
+            }
             (Ok(arguments), "can", _) if arguments.len() == 1 => Ok(Value::bool(true)),
             (Ok(_), "can", _) => Err(CallError::Arity("it takes 1".into())),
             (Ok(_), "convert", _) => Err(CallError::Arity("it takes 2".into())),
@@ -33,7 +35,9 @@ impl Evaluator<'_> {
         let arguments = arguments.unwrap_or_default();
         let result = match outcome {
             Ok(result) => result.or_at(span),
-            Err(CallError::PastLimit(limit) | CallError::File(FileError::PastLimit(limit))) => self.past_limit(span, limit),
+            Err(CallError::PastLimit(limit) | CallError::File(FileError::PastLimit(limit))) => {
+                self.past_limit(span, limit)
+            }
             Err(CallError::File(FileError::NotKnownHere)) => Value::derived(name, Type::Dynamic, &arguments),
             Err(error) => {
                 let at = match error {
@@ -44,15 +48,25 @@ impl Evaluator<'_> {
             }
         };
         // Work grows with the size of what a function builds.
-        self.steps_left = self.steps_left.saturating_sub(result.length().or(result.as_str().map(|text| text.len() >> 6)).unwrap_or(0) as u64);
-        self.scope.observe(Event::Called { call, span, arguments: &arguments, result: &result, basis: self.basis, guarded: self.guarded });
+        self.steps_left = self
+            .steps_left
+            .saturating_sub(result.length().or(result.as_str().map(|text| text.len() >> 6)).unwrap_or(0) as u64);
+        self.scope.observe(Event::Called {
+            call,
+            span,
+            arguments: &arguments,
+            result: &result,
+            basis: self.basis,
+            guarded: self.guarded,
+        });
         result
     }
 
     /// The error holds the arguments as written, when it is not known what `...` expands to.
     fn arguments(&mut self, call: &Call) -> Result<Vec<Value>, Vec<Value>> {
         let mut arguments: Vec<Value> = call.arguments.iter().map(|argument| self.value_of(argument)).collect();
-        let (Some(last), Some(expr)) = (arguments.last().filter(|_| call.expands_last).cloned(), call.arguments.last()) else {
+        let (Some(last), Some(expr)) = (arguments.last().filter(|_| call.expands_last).cloned(), call.arguments.last())
+        else {
             return Ok(arguments);
         };
         let ty = last.ty();
@@ -72,14 +86,25 @@ impl Evaluator<'_> {
         for (index, expr) in call.arguments.iter().enumerate() {
             let (guesses, rest) = (self.guesses, &call.arguments[index + 1..]);
             // The last argument's own failure is the best account of why all of them fail.
-            let (value, failed) = if rest.is_empty() { (self.value_of(expr), false) } else { self.quietly(|evaluator| evaluator.value_of(expr)) };
+            let (value, failed) = if rest.is_empty() {
+                (self.value_of(expr), false)
+            } else {
+                self.quietly(|evaluator| evaluator.value_of(expr))
+            };
             if failed {
                 continue;
             }
             let cannot_fail = guesses == self.guesses && matches!(expr.kind, ExprKind::Reference(_));
             let arguments = std::slice::from_ref(&value);
             if index == 0 {
-                self.scope.observe(Event::Called { call, span, arguments, result: &value, basis: self.basis, guarded: self.guarded });
+                self.scope.observe(Event::Called {
+                    call,
+                    span,
+                    arguments,
+                    result: &value,
+                    basis: self.basis,
+                    guarded: self.guarded,
+                });
             }
             if value.is_wholly_known() {
                 self.show_unused(rest);
@@ -91,7 +116,8 @@ impl Evaluator<'_> {
                 self.show_unused(rest);
                 return value;
             }
-            let fallbacks: Vec<Value> = rest.iter().map(|expr| self.quietly(|evaluator| evaluator.value_of(expr)).0).collect();
+            let fallbacks: Vec<Value> =
+                rest.iter().map(|expr| self.quietly(|evaluator| evaluator.value_of(expr)).0).collect();
             let terms = fallbacks.iter().map(Value::term).collect::<Vec<_>>();
             let term = value.term().map(|term| if cannot_fail { term } else { Term::of(("try", term, terms)) });
             let keeps_type = pending.is_none() && fallbacks.iter().all(Value::is_null);
@@ -104,21 +130,27 @@ impl Evaluator<'_> {
 
     /// An editor asks about fallbacks that are not needed too.
     fn show_unused(&mut self, exprs: &[Expr]) {
-        for expr in exprs.iter().filter(|expr| self.probe.is_some_and(|probe| probe.overlaps(expr.span))).collect::<Vec<_>>() {
+        for expr in
+            exprs.iter().filter(|expr| self.probe.is_some_and(|probe| probe.overlaps(expr.span))).collect::<Vec<_>>()
+        {
             self.quietly(|evaluator| evaluator.value_of(expr));
         }
     }
 
     fn can(&mut self, expr: &Expr) -> Value {
         match self.quietly(|evaluator| evaluator.value_of(expr)) {
-            (value, false) if !value.is_wholly_known() => Unknown::derived("can", Type::Bool, [&value]).not_null().into(),
+            (value, false) if !value.is_wholly_known() => {
+                Unknown::derived("can", Type::Bool, [&value]).not_null().into()
+            }
             (_, failed) => Value::bool(!failed),
         }
     }
 
     fn convert(&mut self, value: &Expr, constraint: &Expr) -> Value {
         let (given, ty) = (self.value_of(value), self.constraint(constraint));
-        given.conform(&ty).unwrap_or_else(|error| self.fail(value.span, Problem::WrongType { role: "converted", error }))
+        given
+            .conform(&ty)
+            .unwrap_or_else(|error| self.fail(value.span, Problem::WrongType { role: "converted", error }))
     }
 
     /// Only the provider could compute the result, so it is typed and no more.
@@ -135,7 +167,9 @@ impl Evaluator<'_> {
                 if arguments.len() < parameters.len() || variadic.is_none() && arguments.len() > parameters.len() {
                     return Err(CallError::Arity(format!("it takes {}", parameters.len())));
                 }
-                for (index, (argument, ty)) in arguments.iter().zip(parameters.iter().chain(variadic.iter().cycle())).enumerate() {
+                for (index, (argument, ty)) in
+                    arguments.iter().zip(parameters.iter().chain(variadic.iter().cycle())).enumerate()
+                {
                     argument.convert(ty).map_err(|error| CallError::Argument(index, error.to_string()))?;
                 }
                 result

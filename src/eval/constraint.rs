@@ -15,7 +15,9 @@ impl Evaluator<'_> {
                 "number" => Type::Number,
                 "bool" => Type::Bool,
                 "any" => Type::Dynamic,
-                name @ ("list" | "set" | "map") => self.invalid_type(expr.span, format!("`{name}` needs its element type, as in `{name}(string)`")),
+                name @ ("list" | "set" | "map") => {
+                    self.invalid_type(expr.span, format!("`{name}` needs its element type, as in `{name}(string)`"))
+                }
                 name => self.invalid_type(expr.span, format!("`{name}` is not a type")),
             },
             ExprKind::Call(call) => self.constructor(call, expr.span),
@@ -41,10 +43,18 @@ impl Evaluator<'_> {
             ("map", Some((element, _))) => Type::map(self.constraint(element)),
             ("tuple", Some((_, ExprKind::Tuple(items)))) => Type::tuple(items.iter().map(|item| self.constraint(item))),
             ("object", Some((_, ExprKind::Object(items)))) => self.object_type(items),
-            ("list" | "set" | "map", _) => self.invalid_type(span, format!("`{name}` takes one argument, its element type")),
-            ("tuple", _) => self.invalid_type(span, "`tuple` takes a list of types, as in `tuple([string, number])`".into()),
-            ("object", _) => self.invalid_type(span, "`object` takes its attributes, as in `object({ name = string })`".into()),
-            ("optional", _) => self.invalid_type(span, "`optional` is only for the attributes of an object type".into()),
+            ("list" | "set" | "map", _) => {
+                self.invalid_type(span, format!("`{name}` takes one argument, its element type"))
+            }
+            ("tuple", _) => {
+                self.invalid_type(span, "`tuple` takes a list of types, as in `tuple([string, number])`".into())
+            }
+            ("object", _) => {
+                self.invalid_type(span, "`object` takes its attributes, as in `object({ name = string })`".into())
+            }
+            ("optional", _) => {
+                self.invalid_type(span, "`optional` is only for the attributes of an object type".into())
+            }
             _ => self.invalid_type(call.name.span, format!("`{name}` is not a kind of type")),
         }
     }
@@ -75,7 +85,9 @@ impl Evaluator<'_> {
         };
         let default = arguments.get(1).and_then(|default| {
             let conformed = self.value_of(default).conform(&ty);
-            conformed.map_err(|error| self.fail(default.span, Problem::WrongType { role: "the attribute's default", error })).ok()
+            conformed
+                .map_err(|error| self.fail(default.span, Problem::WrongType { role: "the attribute's default", error }))
+                .ok()
         });
         Field { optional: true, default: default.map(Box::new), ..Field::new(name, ty) }
     }

@@ -23,18 +23,38 @@ pub struct Failure {
 pub enum Problem {
     Undeclared(String),
     /// An attribute or element that `on` does not have; `base` is the expression that gave `on`.
-    Access { base: Span, on: Value, key: Value },
+    Access {
+        base: Span,
+        on: Value,
+        key: Value,
+    },
     NotIterable(Value),
     /// `elements` are the two that gave the key.
-    DuplicateKey { key: Value, elements: [Span; 2] },
+    DuplicateKey {
+        key: Value,
+        elements: [Span; 2],
+    },
     AmbiguousKey,
-    Null { role: &'static str, value: Value },
-    WrongType { role: &'static str, error: ConversionError },
+    Null {
+        role: &'static str,
+        value: Value,
+    },
+    WrongType {
+        role: &'static str,
+        error: ConversionError,
+    },
     Interpolation(Value),
     Branches([Value; 2]),
     UnknownFunction(SmolStr),
-    Call { name: SmolStr, error: CallError, arguments: Vec<Value> },
-    TemplateVariable { name: SmolStr, given: Value },
+    Call {
+        name: SmolStr,
+        error: CallError,
+        arguments: Vec<Value>,
+    },
+    TemplateVariable {
+        name: SmolStr,
+        given: Value,
+    },
     TemplateSyntax(String),
     PastLimit(String),
     Other(String),
@@ -44,7 +64,9 @@ impl Problem {
     /// The value at fault, whose origin is often the place to mend.
     pub fn culprit(&self) -> Option<&Value> {
         match self {
-            Problem::Access { on, key, .. } if on.is_null() || on.length() == Some(0) || !key.origin.is_in_a_file() => Some(on),
+            Problem::Access { on, key, .. } if on.is_null() || on.length() == Some(0) || !key.origin.is_in_a_file() => {
+                Some(on)
+            }
             Problem::Access { key: value, .. }
             | Problem::NotIterable(value)
             | Problem::Null { value, .. }
@@ -86,10 +108,12 @@ fn describe_access(on: &Value, key: &Value, f: &mut fmt::Formatter<'_>) -> fmt::
         }
         (Type::Object(_), _) => write!(f, "this object has no attribute {wanted}"),
         (Type::Map(_), _) => write!(f, "this map has no key {wanted}"),
-        (Type::List(_) | Type::Tuple(_), Some(length)) if key.as_number().is_some() && on.marks.is_empty() => match length {
-            0 => write!(f, "there is no element {wanted}: the {} is empty", ty.kind()),
-            _ => write!(f, "there is no element {wanted}: the {}'s last index is {}", ty.kind(), length - 1),
-        },
+        (Type::List(_) | Type::Tuple(_), Some(length)) if key.as_number().is_some() && on.marks.is_empty() => {
+            match length {
+                0 => write!(f, "there is no element {wanted}: the {} is empty", ty.kind()),
+                _ => write!(f, "there is no element {wanted}: the {}'s last index is {}", ty.kind(), length - 1),
+            }
+        }
         _ if key.as_str().is_some() => write!(f, "this is {}, which has no attribute {wanted}", ty.in_words()),
         _ => write!(f, "this is {}, which has no element {wanted}", ty.in_words()),
     }
@@ -98,12 +122,18 @@ fn describe_access(on: &Value, key: &Value, f: &mut fmt::Formatter<'_>) -> fmt::
 fn describe_call(name: &str, error: &CallError, arguments: &[Value], f: &mut fmt::Formatter<'_>) -> fmt::Result {
     match error {
         CallError::Arity(text) => write!(f, "wrong number of arguments for `{name}`: {text}"),
-        _ if arguments.iter().any(Value::holds_sensitive) => write!(f, "`{name}` fails on arguments that are sensitive"),
+        _ if arguments.iter().any(Value::holds_sensitive) => {
+            write!(f, "`{name}` fails on arguments that are sensitive")
+        }
         CallError::Argument(index, text) => write!(f, "argument {} of `{name}` is invalid: {text}", index + 1),
-        CallError::Failed(text) | CallError::PastLimit(text) | CallError::File(FileError::Unreadable(text) | FileError::PastLimit(text)) => {
+        CallError::Failed(text)
+        | CallError::PastLimit(text)
+        | CallError::File(FileError::Unreadable(text) | FileError::PastLimit(text)) => {
             write!(f, "`{name}` fails: {text}")
         }
-        CallError::File(_) => write!(f, "there is no file at {}", arguments.first().map_or_else(String::new, |path| path.one_line(200))),
+        CallError::File(_) => {
+            write!(f, "there is no file at {}", arguments.first().map_or_else(String::new, |path| path.one_line(200)))
+        }
     }
 }
 
@@ -115,11 +145,17 @@ impl fmt::Display for Problem {
             Problem::NotIterable(value) if value.is_null() => f.write_str("`for` cannot go over null"),
             Problem::NotIterable(value) => write!(f, "`for` needs a collection, but this is {}", value.ty().in_words()),
             Problem::DuplicateKey { key, .. } => write!(f, "two elements give the key {}", key.brief()),
-            Problem::AmbiguousKey => f.write_str("this key is ambiguous: put it in parentheses to evaluate it, or in quotes"),
+            Problem::AmbiguousKey => {
+                f.write_str("this key is ambiguous: put it in parentheses to evaluate it, or in quotes")
+            }
             Problem::Null { role, .. } => write!(f, "{role} cannot be null"),
             Problem::WrongType { role, error } => write!(f, "this cannot be {role}: {error}"),
-            Problem::Interpolation(value) if value.is_null() => f.write_str("null cannot be interpolated into a string"),
-            Problem::Interpolation(value) => write!(f, "{} cannot be interpolated into a string", value.ty().in_words()),
+            Problem::Interpolation(value) if value.is_null() => {
+                f.write_str("null cannot be interpolated into a string")
+            }
+            Problem::Interpolation(value) => {
+                write!(f, "{} cannot be interpolated into a string", value.ty().in_words())
+            }
             Problem::Branches(values) => {
                 let [then, otherwise] = values.each_ref().map(Value::ty);
                 if then.kind() == otherwise.kind() {
@@ -130,7 +166,9 @@ impl fmt::Display for Problem {
             }
             Problem::UnknownFunction(name) => write!(f, "there is no function named `{name}`"),
             Problem::Call { name, error, arguments } => describe_call(name, error, arguments, f),
-            Problem::TemplateVariable { name, .. } => write!(f, "the template uses `{name}`, which is not passed to it"),
+            Problem::TemplateVariable { name, .. } => {
+                write!(f, "the template uses `{name}`, which is not passed to it")
+            }
             Problem::TemplateSyntax(text) => write!(f, "the template does not parse: {text}"),
             Problem::PastLimit(limit) => write!(f, "not evaluated: {limit}"),
         }

@@ -9,7 +9,12 @@ use crate::syntax::{For, ForClause, Span};
 use crate::value::{Data, Entry, MAX_VALUE_BYTES, Marks, Term, Type, Unknown, Value};
 
 /// An unknown that is so because of `causes`, and whose term also covers `rest`.
-pub(super) fn decided_by<'a>(causes: &[Value], operation: &str, rest: impl IntoIterator<Item = &'a Value>, element: Option<Type>) -> Value {
+pub(super) fn decided_by<'a>(
+    causes: &[Value],
+    operation: &str,
+    rest: impl IntoIterator<Item = &'a Value>,
+    element: Option<Type>,
+) -> Value {
     let unknown = Unknown::strict(operation, Type::Dynamic, causes);
     let rest: Option<Vec<Term>> = rest.into_iter().map(Value::term).collect();
     let term = unknown.term.zip(rest).map(Term::of);
@@ -34,7 +39,8 @@ impl Evaluator<'_> {
     pub(super) fn iterate(&mut self, clause: &ForClause, mut body: impl FnMut(&mut Self, &Value) -> bool) -> Value {
         let (mut collection, basis) = self.evaluate(&clause.collection);
         let ty = collection.as_unknown().map(|unknown| &unknown.ty);
-        let is_collection = ty.map_or(collection.items().is_some() || collection.entries().is_some(), |ty| !ty.is_primitive());
+        let is_collection =
+            ty.map_or(collection.items().is_some() || collection.entries().is_some(), |ty| !ty.is_primitive());
         if !is_collection {
             collection = self.fail(clause.collection.span, Problem::NotIterable(collection));
         }
@@ -71,7 +77,9 @@ impl Evaluator<'_> {
             let before = self.failures.len();
             let goes_on = visit(self, &key, &value.clone().marked(hidden), basis);
             if collection.is_sensitive() {
-                self.failures[before..].iter_mut().for_each(|failure| failure.problem = Problem::Other("this fails for an element of a sensitive collection".into()));
+                self.failures[before..].iter_mut().for_each(|failure| {
+                    failure.problem = Problem::Other("this fails for an element of a sensitive collection".into())
+                });
             }
             if !goes_on {
                 return self.stopped(clause.collection.span);
@@ -81,7 +89,11 @@ impl Evaluator<'_> {
     }
 
     fn stopped(&mut self, span: Span) -> Value {
-        if self.steps_left > 0 { self.too_large(span) } else { self.past_limit(span, format!("the run took more than {} steps", super::MAX_STEPS)) }
+        if self.steps_left > 0 {
+            self.too_large(span)
+        } else {
+            self.past_limit(span, format!("the run took more than {} steps", super::MAX_STEPS))
+        }
     }
 
     pub(super) fn for_expression(&mut self, each: &For) -> Value {
@@ -96,7 +108,8 @@ impl Evaluator<'_> {
             undecided.insert(0, collection);
         }
         if !undecided.is_empty() {
-            let element = values.first().map(Value::ty).filter(|ty| !each.groups && values.iter().all(|value| value.ty() == *ty));
+            let element =
+                values.first().map(Value::ty).filter(|ty| !each.groups && values.iter().all(|value| value.ty() == *ty));
             let keys = Value::tuple(keys.into_keys().map(Value::string).collect());
             let shape = if each.groups { "groups" } else { "for" };
             return decided_by(&undecided, shape, values.iter().chain([&keys]), element).marked(marks);

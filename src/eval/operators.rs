@@ -46,7 +46,9 @@ impl Evaluator<'_> {
         let right = self.operand(operand, &Type::Number, "an operand");
         let whole = span.to(operand.span);
         let result = match (left.as_number().zip(right.as_number()), operator) {
-            (None, Add | Subtract | Multiply | Divide | Modulo) => Unknown::strict(operator, Type::Number, [&left, &right]).not_null().into(),
+            (None, Add | Subtract | Multiply | Divide | Modulo) => {
+                Unknown::strict(operator, Type::Number, [&left, &right]).not_null().into()
+            }
             (None, _) => Unknown::strict(operator, Type::Bool, [&left, &right]).not_null().into(),
             (Some((a, b)), Add) => self.number(a.plus(b), whole),
             (Some((a, b)), Subtract) => self.number(a.minus(b), whole),
@@ -136,7 +138,11 @@ fn common_type(then: &Value, otherwise: &Value) -> Option<Type> {
         [Type::Dynamic, _] | [_, Type::Dynamic] => Some(Type::Dynamic),
         [a, b] if a == b => Some(a.clone()),
         // A type that Terraform knows and tfsight does not could change the outcome.
-        [a, b] if (then.has_untyped_gap() || otherwise.has_untyped_gap()) && a.is_mapping() == b.is_mapping() && a.is_sequence() == b.is_sequence() => {
+        [a, b]
+            if (then.has_untyped_gap() || otherwise.has_untyped_gap())
+                && a.is_mapping() == b.is_mapping()
+                && a.is_sequence() == b.is_sequence() =>
+        {
             Some(Type::Dynamic)
         }
         _ => unify(&types),
@@ -152,7 +158,8 @@ fn undecided(condition: &Value, ty: Type, branches: [&Value; 2]) -> Value {
         return then.clone();
     }
     let term = Unknown::derived("if", Type::Dynamic, [condition, then, otherwise]).term;
-    let not_null = branches.iter().all(|branch| branch.as_unknown().map_or(!branch.is_null(), |unknown| unknown.not_null));
+    let not_null =
+        branches.iter().all(|branch| branch.as_unknown().map_or(!branch.is_null(), |unknown| unknown.not_null));
     let is_empty = |branch: &Value| branch.is_null() || branch.length() == Some(0);
     let element = match (is_empty(then), is_empty(otherwise)) {
         (true, false) => otherwise.as_unknown(),

@@ -41,7 +41,9 @@ fn visit_parts<'a>(parts: &'a [TemplatePart], bound: &mut Vec<&'a str>, visit: &
                 visit_parts(&branch.then, bound, visit);
                 visit_parts(&branch.otherwise, bound, visit);
             }
-            TemplatePart::For(each) => within(&each.clause, bound, visit, |bound, visit| visit_parts(&each.body, bound, visit)),
+            TemplatePart::For(each) => {
+                within(&each.clause, bound, visit, |bound, visit| visit_parts(&each.body, bound, visit))
+            }
         }
     }
 }

@@ -43,12 +43,15 @@ impl Evaluator<'_> {
         if let Some(entry) = names.find(|entry| !is_identifier(&entry.key)) {
             return invalid(1, &format!("`{}` is not a valid name for a variable", entry.key));
         }
-        let unknown = || Ok(Value::derived(&call.name.text, if of_file { Type::Dynamic } else { Type::String }, arguments));
+        let unknown =
+            || Ok(Value::derived(&call.name.text, if of_file { Type::Dynamic } else { Type::String }, arguments));
         let template = match source.as_str() {
             None => return unknown(),
             Some(path) if of_file => match self.scope.read(path) {
                 Err(FileError::NotKnownHere) => return unknown(),
-                file => self.template_in(&file.map_err(CallError::File)?).ok_or(CallError::Failed("the file is not UTF-8".into()))?,
+                file => self
+                    .template_in(&file.map_err(CallError::File)?)
+                    .ok_or(CallError::Failed("the file is not UTF-8".into()))?,
             },
             Some(text) => ParsedTemplate::new(FileId::NONE, text),
         };
@@ -85,7 +88,11 @@ impl Evaluator<'_> {
 
     fn render_parsed(&mut self, template: &ParsedTemplate, variables: &Value) -> Value {
         let (ty, basis) = (variables.ty(), self.basis);
-        let bind = |name: &smol_str::SmolStr, value: Value| Binding { name: name.clone(), value: value.marked(variables.marks), basis };
+        let bind = |name: &smol_str::SmolStr, value: Value| Binding {
+            name: name.clone(),
+            value: value.marked(variables.marks),
+            basis,
+        };
         let bindings: Vec<Binding> = match variables.entries() {
             Some(entries) => entries.iter().map(|entry| bind(&entry.key, entry.value.clone())).collect(),
             None if matches!(ty, Type::Object(_)) => {

@@ -41,7 +41,12 @@ pub struct Resolved {
 }
 
 pub enum ProviderFunction {
-    Typed { parameters: Vec<Type>, variadic: Option<Type>, result: Type, basis: Basis },
+    Typed {
+        parameters: Vec<Type>,
+        variadic: Option<Type>,
+        result: Type,
+        basis: Basis,
+    },
     /// The provider's schema is not at hand.
     Untyped,
     Missing(String, Basis),
@@ -50,14 +55,36 @@ pub enum ProviderFunction {
 /// Something that happened during evaluation and that a rule or an editor wants to see.
 pub enum Event<'a> {
     /// `guarded` is true inside `try`, `can` or a branch that is not known to be taken.
-    Called { call: &'a Call, span: Span, arguments: &'a [Value], result: &'a Value, basis: Basis, guarded: bool },
-    Compared { operands: [(Span, &'a Value); 2], basis: Basis },
-    Interpolated { span: Span, value: &'a Value },
-    Rendered { call: Span, template: &'a Arc<ParsedTemplate>, variables: &'a Value, result: &'a Value },
+    Called {
+        call: &'a Call,
+        span: Span,
+        arguments: &'a [Value],
+        result: &'a Value,
+        basis: Basis,
+        guarded: bool,
+    },
+    Compared {
+        operands: [(Span, &'a Value); 2],
+        basis: Basis,
+    },
+    Interpolated {
+        span: Span,
+        value: &'a Value,
+    },
+    Rendered {
+        call: Span,
+        template: &'a Arc<ParsedTemplate>,
+        variables: &'a Value,
+        result: &'a Value,
+    },
     /// An entry was read by its key, which was written here.
     KeyRead(Span),
     Iterated(&'a Value),
-    Probed { span: Span, value: &'a Value, bindings: &'a [Binding] },
+    Probed {
+        span: Span,
+        value: &'a Value,
+        bindings: &'a [Binding],
+    },
 }
 
 pub trait Scope: Files {

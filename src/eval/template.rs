@@ -32,7 +32,8 @@ impl Rendering {
         };
         let prefix = [first.as_str().unwrap_or_default(), &hole.prefix].concat().into();
         self.pieces.push(last);
-        Value::from(Unknown { prefix, ..Unknown::strict("template", Type::String, &self.pieces).not_null() }).marked(self.marks)
+        Value::from(Unknown { prefix, ..Unknown::strict("template", Type::String, &self.pieces).not_null() })
+            .marked(self.marks)
     }
 }
 
@@ -81,7 +82,13 @@ impl Evaluator<'_> {
         let (then, otherwise) = (render(&branch.then, true), render(&branch.otherwise, false));
         let marks = condition.marks | then.marks | otherwise.marks;
         let text = match condition.as_bool() {
-            Some(truth) => if truth { then } else { otherwise },
+            Some(truth) => {
+                if truth {
+                    then
+                } else {
+                    otherwise
+                }
+            }
             None => decided_by(&[condition], "if", [&then, &otherwise], None),
         };
         text.marked(marks)

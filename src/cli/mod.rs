@@ -1,0 +1,75 @@
+//! The command line: a thin front on `workspace`.
+
+mod eval;
+
+use std::io::{ErrorKind, Write};
+use std::process::ExitCode;
+
+use clap::{CommandFactory, Parser, Subcommand};
+
+const EXAMPLES: &str = "\
+Examples:
+  tfsight check                      report mistakes in every module under this folder
+  tfsight check --fix                and apply the fixes that leave the plan as it is
+  tfsight preview --since main       show what this branch does to the plan
+  tfsight eval 'local.subnets'       show a value, with no init
+  terraform plan | tfsight explain   tell real changes from noise
+
+Exit status: 0 nothing to report, 1 something to report, 2 a wrong call or unreadable input.";
+
+/// Evaluates Terraform and OpenTofu configurations, with no init and no credentials.
+#[derive(Parser)]
+#[command(name = "tfsight", version, after_help = EXAMPLES)]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Evaluate an expression in a module
+    Eval(eval::Arguments),
+    /// Print a shell's completion script
+    Completions { shell: clap_complete::Shell },
+}
+
+/// How a command that ran to its end came out.
+#[derive(Clone, Copy, PartialEq)]
+enum Outcome {
+    Clean,
+    SomethingToReport,
+}
+
+impl Outcome {
+    fn reporting(something: bool) -> Outcome {
+        if something { Outcome::SomethingToReport } else { Outcome::Clean }
+    }
+}
+
+fn dispatch(command: Command) -> anyhow::Result<Outcome> {
+    match command {
+        Command::Eval(arguments) => eval::run(arguments),
+        Command::Completions { shell } => {
+            let mut script = Vec::new();
+            clap_complete::generate(shell, &mut Cli::command(), "tfsight", &mut script);
+            std::io::stdout().write_all(&script)?;
+            Ok(Outcome::Clean)
+        }
+    }
+}
+
+pub fn run() -> ExitCode {
+    match dispatch(Cli::parse().command) {
+        Ok(Outcome::Clean) => ExitCode::SUCCESS,
+        Ok(Outcome::SomethingToReport) => ExitCode::from(1),
+        Err(error)
+            if error.downcast_ref::<std::io::Error>().is_some_and(|error| error.kind() == ErrorKind::BrokenPipe) =>
+        {
+            ExitCode::SUCCESS
+        }
+        Err(error) => {
+            eprintln!("error: {error:#}");
+            ExitCode::from(2)
+        }
+    }
+}
