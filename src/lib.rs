@@ -4,6 +4,8 @@
 
 mod cli;
 mod eval;
+mod provider;
+mod schema;
 mod syntax;
 mod value;
 

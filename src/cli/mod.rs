@@ -1,5 +1,6 @@
 //! The command line: a thin front on `workspace`.
 
+mod bundle;
 mod eval;
 
 use std::io::{ErrorKind, Write};
@@ -29,6 +30,8 @@ struct Cli {
 enum Command {
     /// Evaluate an expression in a module
     Eval(eval::Arguments),
+    #[command(hide = true)]
+    Bundle(bundle::Arguments),
     /// Print a shell's completion script
     Completions { shell: clap_complete::Shell },
 }
@@ -49,6 +52,7 @@ impl Outcome {
 fn dispatch(command: Command) -> anyhow::Result<Outcome> {
     match command {
         Command::Eval(arguments) => eval::run(arguments),
+        Command::Bundle(arguments) => bundle::run(arguments),
         Command::Completions { shell } => {
             let mut script = Vec::new();
             clap_complete::generate(shell, &mut Cli::command(), "tfsight", &mut script);

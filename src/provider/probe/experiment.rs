@@ -1,0 +1,179 @@
+//! Asks about many members at once, and narrows a question down when the provider refuses it.
+
+use super::samples;
+use super::session::Session;
+use super::shape::{Config, Id, Shape};
+use crate::provider::client::Failure;
+use crate::provider::messages::{self, Diagnostic};
+use crate::provider::wire::{self, Wire};
+use crate::schema::{BlockSchema, Facts, Mode, Unset};
+
+/// A crash costs a restart and a hang its timeout, so a type gets few of either.
+const MOST_MISHAPS: usize = 2;
+
+/// One resource type under study.
+pub struct Subject<'s> {
+    sessions: &'s [Session; 2],
+    pub mode: Mode,
+    type_name: &'s str,
+    pub shape: Shape<'s>,
+    pub facts: Vec<Facts>,
+    /// Two different values that each member is likely to accept.
+    pub samples: Vec<[Wire; 2]>,
+    /// What the first session planned for members that were left unset.
+    pub planned_when_unset: Config,
+    pub legacy: Option<bool>,
+    mishaps: usize,
+}
+
+pub struct Outcome {
+    pub planned: Wire,
+    /// The members that force replacement.
+    pub replacing: Vec<Id>,
+}
+
+/// Holds the members that the refusal points at, possibly none.
+pub struct Refusal(pub Vec<Id>);
+
+impl<'s> Subject<'s> {
+    pub fn new(sessions: &'s [Session; 2], mode: Mode, type_name: &'s str, block: &'s BlockSchema) -> Subject<'s> {
+        let shape = Shape::new(block);
+        Subject {
+            sessions,
+            mode,
+            type_name,
+            facts: vec![Facts::default(); shape.nodes.len()],
+            samples: shape.nodes.iter().map(samples::first_guess).collect(),
+            planned_when_unset: vec![None; shape.nodes.len()],
+            shape,
+            legacy: None,
+            mishaps: 0,
+        }
+    }
+
+    /// Sets `members`, their containers, and whatever those require.
+    pub fn config(&self, members: &[Id], variant: usize) -> Config {
+        let mut config = vec![None; self.shape.nodes.len()];
+        for id in members.iter().flat_map(|&id| self.shape.lineage(id)) {
+            config[id] = Some(self.samples[id][variant].clone());
+        }
+        for (id, node) in self.shape.nodes.iter().enumerate() {
+            if node.required && self.shape.is_present(&config, node.parent) {
+                config[id] = Some(self.samples[id][variant].clone());
+            }
+        }
+        config
+    }
+
+    /// What the state would hold once `config` is applied.
+    pub fn state_after(&self, config: &Config) -> Config {
+        let mut state = config.clone();
+        for (id, node) in self.shape.nodes.iter().enumerate() {
+            if node.attribute.is_some_and(|attribute| attribute.write_only) {
+                state[id] = None;
+            } else if node.is_leaf() && state[id].is_none() {
+                state[id] = match &self.planned_when_unset[id] {
+                    Some(planned) if wire::is_known(planned) => Some(planned.clone()),
+                    _ if matches!(self.facts[id].when_unset, Some(Unset::Null)) => None,
+                    _ => node.is_computed().then(|| self.samples[id][0].clone()),
+                };
+            }
+        }
+        state
+    }
+
+    pub fn validate(&mut self, config: &Config) -> Option<Vec<Diagnostic>> {
+        let (mode, type_name, config) = (self.mode, self.type_name, self.shape.encode(config));
+        let mut diagnostics = self.ask(0, |plugin| plugin.validate(mode, type_name, &config))?;
+        diagnostics.retain(Diagnostic::is_error);
+        Some(diagnostics)
+    }
+
+    /// Plans a creation when there is no `prior`.
+    pub fn plan(&mut self, session: usize, prior: Option<&Config>, config: &Config) -> Result<Outcome, Refusal> {
+        let mut proposed = config.clone();
+        for (id, node) in self.shape.nodes.iter().enumerate() {
+            if node.attribute.is_some_and(|attribute| attribute.write_only) {
+                proposed[id] = None;
+            } else if node.is_computed() && config[id].is_none() {
+                proposed[id] = prior.and_then(|prior| prior[id].clone());
+            }
+        }
+        let encode = |config| Some(wire::encode(&self.shape.encode(config)));
+        let request = messages::Plan {
+            type_name: self.type_name.to_owned(),
+            prior: prior.map_or(Some(wire::encode(&Wire::Nil)), encode),
+            proposed: encode(&proposed),
+            config: encode(config),
+        };
+        let answer: messages::Planned = self
+            .ask(session, |plugin| plugin.call(["PlanResourceChange"; 2], request.clone()))
+            .ok_or(Refusal(Vec::new()))?;
+        let errors: Vec<_> = answer.diagnostics.iter().filter(|d| d.is_error()).collect();
+        let planned = answer.state.as_ref().and_then(wire::decode);
+        let Some(planned) = planned.filter(|_| errors.is_empty()) else {
+            return Err(Refusal(errors.into_iter().flat_map(|error| self.blamed(error)).collect()));
+        };
+        self.legacy = Some(answer.legacy_type_system);
+        let replacing = answer.requires_replace.iter().filter_map(|p| self.shape.find(p.names()));
+        Ok(Outcome { planned, replacing: replacing.collect() })
+    }
+
+    fn ask<T>(
+        &mut self,
+        session: usize,
+        question: impl Fn(&crate::provider::client::Plugin) -> Result<T, Failure>,
+    ) -> Option<T> {
+        if self.mishaps >= MOST_MISHAPS {
+            return None;
+        }
+        let answer = self.sessions[session].ask(question);
+        self.mishaps += usize::from(matches!(answer, Err(Failure::Crashed | Failure::TimedOut(_))));
+        answer.ok()
+    }
+
+    /// Gives the next kind of question a chance, whatever the last kind ran into.
+    pub fn forgive(&mut self) {
+        self.mishaps = self.mishaps.min(MOST_MISHAPS - 1);
+    }
+
+    fn blamed(&self, error: &Diagnostic) -> Vec<Id> {
+        if let Some(id) = error.path.as_ref().and_then(|path| self.shape.find(path.names())) {
+            return vec![id];
+        }
+        let text = error.text();
+        let words: Vec<&str> = text.split(|c: char| !c.is_alphanumeric() && c != '_').collect();
+        self.shape.select(|node| words.contains(&node.name().as_str()))
+    }
+
+    /// Runs `experiment` on all `members`, and on ever smaller groups of them where it is refused.
+    pub fn explore(
+        &mut self,
+        members: Vec<Id>,
+        mut refusals_left: usize,
+        mut experiment: impl FnMut(&mut Self, &[Id]) -> Result<(), Refusal>,
+    ) {
+        let mut groups = std::collections::VecDeque::from([members]);
+        while let Some(mut group) = groups.pop_front() {
+            if group.is_empty() {
+                continue;
+            }
+            let Err(Refusal(blamed)) = experiment(self, &group) else {
+                continue;
+            };
+            if refusals_left == 0 || self.mishaps >= MOST_MISHAPS {
+                return;
+            }
+            refusals_left -= 1;
+            let (suspects, others): (Vec<Id>, Vec<Id>) =
+                group.iter().partition(|&&id| self.shape.lineage(id).any(|id| blamed.contains(&id)));
+            if !suspects.is_empty() && !others.is_empty() {
+                groups.push_front(others);
+                groups.push_back(suspects);
+            } else if group.len() > 1 {
+                groups.push_back(group.split_off(group.len() / 2));
+                groups.push_back(group);
+            }
+        }
+    }
+}

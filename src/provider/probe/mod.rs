@@ -1,0 +1,74 @@
+//! Learns facts by putting questions to a provider that has made-up credentials and no network.
+//!
+//! Only the regeneration of the bundle comes here: a workspace's providers are never configured.
+
+mod defaults;
+mod experiment;
+mod refusals;
+mod replacement;
+mod rewrites;
+mod samples;
+mod session;
+mod shape;
+mod stage;
+mod validation;
+
+use std::path::Path;
+
+use anyhow::Context;
+use indicatif::ProgressBar;
+use rayon::prelude::*;
+
+use self::experiment::Subject;
+use self::session::Session;
+use self::stage::Stage;
+use crate::schema::{Mode, ProviderParts};
+
+/// More than there are processors, as a provider sometimes waits for a cloud that never answers.
+const PARALLEL_TYPES: usize = 3;
+
+/// The schemas of the provider `name`, with facts for the types that `wanted` picks.
+pub fn probe(
+    name: &str,
+    program: &Path,
+    wanted: impl Fn(&str) -> bool + Sync,
+    progress: &ProgressBar,
+) -> anyhow::Result<ProviderParts> {
+    let stage = Stage::open()?;
+    let failed = || format!("the provider {}", program.display());
+    let mut parts = session::start(program, &stage).and_then(|p| p.schemas()).with_context(failed)?;
+    parts.drop_descriptions();
+    let provider_block = parts.provider_block.clone().unwrap_or_default();
+    let mut types: Vec<_> =
+        parts.types.iter_mut().filter(|((mode, name), _)| *mode <= Mode::Data && wanted(name)).collect();
+    if types.is_empty() {
+        return Ok(parts);
+    }
+    let session = |variant| {
+        let settings = samples::from_json(&stage.settings(name, variant), &provider_block);
+        Session::open(program, &stage, settings).with_context(failed)
+    };
+    let sessions = [session(0)?, session(1)?];
+    progress.set_length(types.len() as u64);
+    let threads = rayon::ThreadPoolBuilder::new().num_threads(PARALLEL_TYPES).build()?;
+    threads.install(|| {
+        types.iter_mut().par_bridge().for_each(|((mode, type_name), schema)| {
+            let block = schema.block.clone();
+            let mut subject = Subject::new(&sessions, *mode, type_name, &block);
+            validation::probe(&mut subject);
+            if *mode == Mode::Managed {
+                defaults::probe(&mut subject);
+                replacement::probe(&mut subject);
+                rewrites::probe(&mut subject);
+            }
+            schema.legacy = subject.legacy;
+            for (node, facts) in subject.shape.nodes.iter().zip(subject.facts) {
+                if let Some(slot) = schema.block.facts_mut(&node.path) {
+                    *slot = facts;
+                }
+            }
+            progress.inc(1);
+        });
+    });
+    Ok(parts)
+}

@@ -1,0 +1,194 @@
+//! Which changes force replacement, and which computed attributes an update makes unknown.
+
+use super::experiment::{Refusal, Subject};
+use super::shape::{Config, Id};
+use crate::provider::wire;
+use crate::schema::AfterUpdate;
+
+#[derive(Clone, Copy, PartialEq)]
+enum Edit {
+    FirstToSecond,
+    SecondToFirst,
+    Set,
+    Unset,
+}
+
+/// Whether each member was seen to change in place, and to force replacement.
+struct Sightings {
+    seen: Vec<[bool; 2]>,
+    /// What the provider wants replaced even when nothing changes, as the prior state is made up.
+    spurious: Vec<Id>,
+}
+
+pub fn probe(subject: &mut Subject) {
+    subject.forgive();
+    let unchanged = subject.config(&[], 0);
+    let at_rest = subject.plan(0, Some(&subject.state_after(&unchanged)), &unchanged);
+    let patience = if at_rest.is_ok() { 60 } else { 12 };
+    let mut sightings = Sightings {
+        seen: vec![[false; 2]; subject.shape.nodes.len()],
+        spurious: at_rest.map(|outcome| outcome.replacing).unwrap_or_default(),
+    };
+    let leaves = subject.shape.select(|node| node.is_leaf() && node.is_settable());
+    let (top, nested): (Vec<Id>, Vec<Id>) =
+        leaves.into_iter().partition(|&id| subject.shape.nodes[id].parent.is_none());
+
+    sightings.try_edit(subject, top.clone(), Edit::FirstToSecond, patience);
+    // A provider may overlook a change because of another argument in the same plan.
+    for id in top.iter().copied().filter(|&id| !sightings.has_seen(id)).take(patience / 3).collect::<Vec<_>>() {
+        sightings.try_edit(subject, vec![id], Edit::FirstToSecond, 0);
+    }
+    let seen: Vec<Id> = top.iter().copied().filter(|&id| sightings.has_seen(id)).collect();
+    sightings.try_edit(subject, seen, Edit::SecondToFirst, patience / 2);
+    let mut optional = top;
+    optional.retain(|&id| !subject.shape.nodes[id].required && !subject.shape.nodes[id].is_computed());
+    sightings.try_edit(subject, optional.clone(), Edit::Set, patience / 3);
+    sightings.try_edit(subject, optional, Edit::Unset, patience / 3);
+
+    let deepest = subject.shape.nodes.last().map_or(0, |node| node.path.len());
+    for depth in 1..=deepest {
+        let blocks = subject
+            .shape
+            .select(|node| node.path.len() == depth && !node.is_leaf() && node.is_settable() && !node.required);
+        sightings.try_edit(subject, blocks, Edit::Set, patience / 4);
+    }
+    sightings.try_edit(subject, nested.clone(), Edit::FirstToSecond, patience);
+    let mut seen = nested;
+    seen.retain(|&id| sightings.has_seen(id) && !subject.shape.is_in_a_set(id));
+    sightings.try_edit(subject, seen, Edit::SecondToFirst, patience / 4);
+
+    for (facts, [in_place, replaced]) in subject.facts.iter_mut().zip(&sightings.seen) {
+        facts.forces_replacement = (in_place != replaced).then_some(*replaced);
+    }
+    probe_updates(subject);
+}
+
+fn before_and_after(subject: &Subject, members: &[Id], edit: Edit) -> (Config, Config) {
+    let first = subject.config(members, 0);
+    let mut other = first.clone();
+    for &id in members {
+        other[id] = match edit {
+            Edit::FirstToSecond | Edit::SecondToFirst => Some(subject.samples[id][1].clone()),
+            Edit::Set | Edit::Unset => None,
+        };
+    }
+    let (before, after) = match edit {
+        Edit::FirstToSecond | Edit::Unset => (first, other),
+        Edit::SecondToFirst | Edit::Set => (other, first),
+    };
+    (subject.state_after(&before), after)
+}
+
+impl Sightings {
+    fn has_seen(&self, id: Id) -> bool {
+        self.seen[id] != [false; 2]
+    }
+
+    fn try_edit(&mut self, subject: &mut Subject, mut members: Vec<Id>, edit: Edit, patience: usize) {
+        let mut unclear = Vec::new();
+        members.retain(|&id| subject.samples[id].iter().all(wire::is_known) || edit != Edit::SecondToFirst);
+        subject.explore(members, patience, |subject, group| self.observe(subject, group, edit, &mut unclear));
+        // A set answers for all its members at once, so ask about one member of each at a time.
+        for _ in 0..patience / 2 {
+            let mut round: Vec<(Id, Id)> = Vec::new();
+            unclear.retain(|&(id, outermost)| {
+                let waits = round.iter().any(|(_, taken)| *taken == outermost);
+                if !waits {
+                    round.push((id, outermost));
+                }
+                waits
+            });
+            let round = round.into_iter().map(|(id, _)| id).collect();
+            subject.explore(round, 2, |subject, group| self.observe(subject, group, edit, &mut Vec::new()));
+        }
+    }
+
+    fn observe(
+        &mut self,
+        subject: &mut Subject,
+        group: &[Id],
+        edit: Edit,
+        unclear: &mut Vec<(Id, Id)>,
+    ) -> Result<(), Refusal> {
+        let (prior, config) = before_and_after(subject, group, edit);
+        let outcome = subject.plan(0, Some(&prior), &config)?;
+        let shape = &subject.shape;
+        let is_within = |id: Id, container: Id| shape.lineage(id).any(|id| id == container);
+        let mut bystanders = outcome.replacing.clone();
+        bystanders.retain(|&path| {
+            let is_related = group.iter().any(|&id| is_within(id, path) || is_within(path, id));
+            !is_related && !self.spurious.contains(&path) && shape.nodes[path].path != ["id"]
+        });
+        if !bystanders.is_empty() && group.len() > 1 {
+            // As when `labels` forces replacement through `effective_labels`.
+            let is_twin = |name: &str| bystanders.iter().any(|&b| shape.nodes[b].name().ends_with(name));
+            return Err(Refusal(shape.select(|node| is_twin(node.name()))));
+        }
+        if bystanders.iter().any(|&id| shape.nodes[id].is_settable()) {
+            return Ok(());
+        }
+        let prior = shape.encode(&prior);
+        for &id in group {
+            let node = &shape.nodes[id];
+            let (before, after) = (shape.read(&prior, id), shape.read(&outcome.planned, id));
+            let changed = before.zip(after).is_some_and(|(before, after)| {
+                !wire::same(before, after) && !(wire::is_zero(before) && wire::is_zero(after))
+            });
+            let named = shape.lineage(id).filter(|id| outcome.replacing.contains(id)).last();
+            let is_write_only = node.attribute.is_some_and(|attribute| attribute.write_only);
+            match named {
+                Some(_) if !changed && self.spurious.contains(&id) => {}
+                Some(outermost) if group.iter().any(|&other| other != id && is_within(other, outermost)) => {
+                    unclear.push((id, outermost));
+                }
+                // It may be that only some fields of such a value force replacement.
+                Some(_) if node.is_leaf() && super::samples::has_fields(node) => self.seen[id] = [true; 2],
+                Some(_) => self.seen[id][1] = true,
+                None if changed || is_write_only => self.seen[id][usize::from(!bystanders.is_empty())] = true,
+                None => {}
+            }
+        }
+        Ok(())
+    }
+}
+
+fn probe_updates(subject: &mut Subject) {
+    let shape = &subject.shape;
+    let watched = shape.select(|node| node.parent.is_none() && node.is_computed() && node.is_leaf());
+    let outermost = |id: Id| shape.lineage(id).last().unwrap_or(id);
+    let mut causes: Vec<(Id, Id)> = Vec::new();
+    for id in shape.select(|node| node.is_leaf() && node.path[0] != "timeouts" && node.path[0] != "tags_all") {
+        let is_write_only = shape.nodes[id].attribute.is_some_and(|attribute| attribute.write_only);
+        let is_new = causes.iter().all(|(_, taken)| *taken != outermost(id));
+        if subject.facts[id].forces_replacement == Some(false) && is_new && !is_write_only {
+            causes.push((id, outermost(id)));
+        }
+    }
+    let mut tried = 0;
+    let mut unknown_with = vec![Vec::new(); shape.nodes.len()];
+    let members = causes.iter().map(|(id, _)| *id).collect();
+    subject.explore(members, 80, |subject, group| {
+        let (prior, config) = before_and_after(subject, group, Edit::FirstToSecond);
+        let planned = subject.plan(0, Some(&prior), &config)?.planned;
+        let is_unknown =
+            |id: &&Id| config[**id].is_none() && subject.shape.read(&planned, **id).is_some_and(wire::is_unknown);
+        let unknown: Vec<Id> = watched.iter().filter(is_unknown).copied().collect();
+        if !unknown.is_empty() && group.len() > 1 {
+            return Err(Refusal(group[..1].to_vec()));
+        }
+        for id in unknown {
+            unknown_with[id].push(subject.shape.nodes[group[0]].path[0].clone());
+        }
+        tried += group.len();
+        Ok(())
+    });
+    for id in watched.into_iter().filter(|_| tried > 0) {
+        let names = std::mem::take(&mut unknown_with[id]);
+        let others = tried - usize::from(causes.iter().any(|(cause, _)| *cause == id));
+        subject.facts[id].after_update = match names.len() {
+            0 => AfterUpdate::Kept,
+            count if count >= others => AfterUpdate::Unknown,
+            _ => AfterUpdate::UnknownWith(names),
+        };
+    }
+}

@@ -1,0 +1,92 @@
+//! What a probed provider sees of the world: one loopback server, and settings that point at it.
+
+use std::io::{BufRead, BufReader, Write};
+use std::net::{SocketAddr, TcpListener, TcpStream};
+
+use base64::Engine;
+use serde_json::{Value, json};
+
+const NIL_UUID: &str = "00000000-0000-0000-0000-000000000000";
+
+#[derive(Clone, Copy)]
+pub struct Stage {
+    address: SocketAddr,
+}
+
+impl Stage {
+    pub fn open() -> std::io::Result<Stage> {
+        let listener = TcpListener::bind("127.0.0.1:0")?;
+        let address = listener.local_addr()?;
+        std::thread::spawn(move || {
+            for stream in listener.incoming().flatten() {
+                std::thread::spawn(move || answer(stream));
+            }
+        });
+        Ok(Stage { address })
+    }
+
+    pub fn environment(&self) -> Vec<(String, String)> {
+        let proxy = format!("http://{}", self.address);
+        [
+            ("HTTPS_PROXY", proxy.as_str()),
+            ("HTTP_PROXY", &proxy),
+            ("AWS_EC2_METADATA_DISABLED", "true"),
+            ("ARM_PROVIDER_ENHANCED_VALIDATION", "false"),
+            ("GOGC", "400"),
+            ("GOMAXPROCS", "2"),
+        ]
+        .map(|(name, value)| (name.to_owned(), value.to_owned()))
+        .into()
+    }
+
+    /// The two variants differ in whatever a provider may copy into a plan.
+    pub fn settings(&self, provider: &str, variant: usize) -> Value {
+        let url = format!("http://{}", self.address);
+        let labels = [json!(null), json!({"from-provider": "yes"})][variant].clone();
+        match provider {
+            "aws" => json!({
+                "access_key": "made-up", "secret_key": "made-up", "max_retries": 1,
+                "region": (["us-east-1", "eu-west-1"][variant]),
+                "skip_credentials_validation": true, "skip_metadata_api_check": "true",
+                "skip_requesting_account_id": true,
+                "default_tags": if labels.is_null() { json!([]) } else { json!([{"tags": labels}]) },
+            }),
+            "google" => json!({
+                "access_token": "made-up", "default_labels": labels,
+                "project": (["first-project", "second-project"][variant]),
+                "region": (["us-central1", "europe-west1"][variant]),
+                "zone": (["us-central1-a", "europe-west1-b"][variant]),
+                "add_terraform_attribution_label": true,
+                "terraform_attribution_label_addition_strategy": "CREATION_ONLY",
+            }),
+            "azurerm" => json!({
+                "features": [{}], "environment": "public", "use_cli": false,
+                "use_msi": true, "msi_endpoint": format!("{url}/token"),
+                "subscription_id": NIL_UUID, "tenant_id": NIL_UUID,
+                "resource_provider_registrations": "none",
+            }),
+            "consul" => json!({"address": self.address.to_string()}),
+            "kubernetes" => json!({"host": url}),
+            "helm" => json!({"kubernetes": {"host": url}}),
+            _ => json!({}),
+        }
+    }
+}
+
+/// Refuses everything, so that providers give up at once, but for the token azurerm needs to start.
+fn answer(stream: TcpStream) -> std::io::Result<()> {
+    let lines = BufReader::new(&stream).lines().map_while(Result::ok);
+    let head: Vec<String> = lines.take_while(|line| !line.is_empty()).collect();
+    let (status, body) = match head.first() {
+        Some(request) if request.starts_with("GET /token") => ("200 OK", made_up_token()),
+        _ => ("403 Forbidden", String::new()),
+    };
+    let length = body.len();
+    write!(&stream, "HTTP/1.1 {status}\r\nContent-Length: {length}\r\nConnection: close\r\n\r\n{body}")
+}
+
+fn made_up_token() -> String {
+    let claims = json!({"oid": NIL_UUID, "tid": NIL_UUID, "appid": NIL_UUID}).to_string();
+    let claims = base64::engine::general_purpose::URL_SAFE_NO_PAD.encode(claims);
+    json!({"access_token": format!("e30.{claims}.e30"), "expires_in": "86400", "token_type": "Bearer"}).to_string()
+}

@@ -1,0 +1,229 @@
+//! Allowed values, ranges and conflicts, from what the provider's validation refuses.
+//!
+//! These facts become diagnostics, so each is put to the test before it is kept.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use smol_str::SmolStr;
+
+use super::experiment::Subject;
+use super::refusals;
+use super::samples::{self, Scalar};
+use super::shape::Id;
+use crate::provider::messages::Diagnostic;
+use crate::provider::wire::Wire;
+use crate::schema::{Allowed, Mode, Range};
+
+const BOGUS: &str = "tfsight probe?";
+const MOST_ROUNDS: usize = 16;
+/// An unquoted list is verified a value at a time, and left out when it is longer than this.
+const LONGEST_VERIFIED: usize = 48;
+
+/// The complaints about each member's value; no entry where the provider did not get to judge it.
+type Verdicts = BTreeMap<Id, Vec<String>>;
+
+#[derive(Default)]
+struct Examiner {
+    conflicts: BTreeSet<(Id, Id)>,
+}
+
+pub fn probe(subject: &mut Subject) {
+    let mut examiner = Examiner::default();
+    let leaves = subject.shape.select(|node| node.is_leaf() && node.is_settable());
+    let scalar = |id: Id| samples::scalar(&subject.shape.nodes[id]);
+    let outliers = leaves.iter().map(|&id| match scalar(id) {
+        Some(Scalar::Text) => (id, Some(BOGUS.into())),
+        Some(Scalar::Number) => (id, Some((-99_999).into())),
+        None => (id, None),
+    });
+    let outliers: Vec<_> = outliers.collect();
+    let numbers: Vec<Id> = leaves.iter().copied().filter(|&id| scalar(id) == Some(Scalar::Number)).collect();
+    let low = examiner.judge(subject, outliers);
+    let high = examiner.judge(subject, numbers.iter().map(|&id| (id, Some(2_000_000_000.into()))).collect());
+
+    examiner.find_allowed(subject, &low);
+    examiner.find_ranges(subject, &numbers, [&low, &high]);
+    if subject.mode == Mode::Managed {
+        examiner.choose_samples(subject, &low);
+    }
+    for &(a, b) in &examiner.conflicts {
+        if subject.shape.nodes[a].parent == subject.shape.nodes[b].parent {
+            subject.facts[a].conflicts_with.push(subject.shape.nodes[b].name().clone());
+        }
+    }
+}
+
+impl Examiner {
+    /// Tries a scalar, or else the sample, in each member, keeping conflicting members apart.
+    fn judge(&mut self, subject: &mut Subject, mut waiting: Vec<(Id, Option<Wire>)>) -> Verdicts {
+        let mut verdicts = Verdicts::new();
+        for _ in 0..MOST_ROUNDS {
+            let mut config = vec![None; subject.shape.nodes.len()];
+            let mut round = Vec::new();
+            for (id, scalar) in &waiting {
+                let clashes =
+                    |id: Id| self.conflicts.range((id, 0)..(id + 1, 0)).any(|(_, other)| config[*other].is_some());
+                if !subject.shape.lineage(*id).any(clashes) {
+                    subject.shape.lineage(*id).for_each(|id| config[id] = Some(subject.samples[id][0].clone()));
+                    if let Some(scalar) = scalar {
+                        config[*id] = Some(samples::holding(&subject.shape.nodes[*id], scalar.clone()));
+                    }
+                    round.push(*id);
+                }
+            }
+            let Some(errors) = (!round.is_empty()).then(|| subject.validate(&config)).flatten() else {
+                break;
+            };
+            let (complaints, conflicting) = self.sort_out(subject, &errors);
+            for id in round {
+                if subject.shape.lineage(id).any(|id| conflicting.contains(&id)) {
+                    continue;
+                }
+                waiting.retain(|(other, _)| *other != id);
+                let own = complaints.get(&id).cloned().unwrap_or_default();
+                // The old SDK does not look into a member whose presence it has complained about.
+                let mut about_presence = subject.shape.lineage(id).filter_map(|id| complaints.get(&id)).flatten();
+                let own: Vec<String> = own.into_iter().filter(|text| !refusals::is_structural(text)).collect();
+                if !own.is_empty() || !about_presence.any(|text| refusals::is_structural(text)) {
+                    verdicts.insert(id, own);
+                }
+            }
+        }
+        verdicts
+    }
+
+    fn sort_out(&mut self, subject: &Subject, errors: &[Diagnostic]) -> (Verdicts, BTreeSet<Id>) {
+        let shape = &subject.shape;
+        let (mut complaints, mut conflicting) = (Verdicts::new(), BTreeSet::new());
+        for error in errors {
+            let text = error.text();
+            let exactly = |path: &str| {
+                let id = shape.find(refusals::names(path))?;
+                (shape.nodes[id].path.len() == refusals::names(path).count()).then_some(id)
+            };
+            if let Some(paths) = refusals::conflict(&text) {
+                let members: Vec<Id> = paths.iter().filter_map(|path| exactly(path)).collect();
+                for (&a, &b) in members.iter().flat_map(|a| members.iter().map(move |b| (a, b))) {
+                    if a != b && self.conflicts.insert((a, b)) {
+                        conflicting.insert(a);
+                    }
+                }
+                if members.len() > 1 {
+                    conflicting.extend(members);
+                    continue;
+                }
+            }
+            let pointed = error.path.as_ref().and_then(|path| shape.find(path.names()));
+            let named = refusals::named_path(&text).and_then(exactly);
+            if let Some(id) = pointed.filter(|&id| shape.nodes[id].is_leaf()).or(named).or(pointed) {
+                complaints.entry(id).or_default().push(text);
+            }
+        }
+        (complaints, conflicting)
+    }
+
+    fn find_allowed(&mut self, subject: &mut Subject, verdicts: &Verdicts) {
+        let mut lists: BTreeMap<Id, Vec<SmolStr>> = BTreeMap::new();
+        let mut to_verify = Vec::new();
+        for (&id, complaints) in verdicts {
+            // Two complaints may be two alternatives, of which the list is only one.
+            let [complaint] = &complaints[..] else { continue };
+            let Some((values, certain)) = refusals::allowed_values(complaint) else { continue };
+            let is_text = samples::scalar(&subject.shape.nodes[id]) == Some(Scalar::Text);
+            let usable: Vec<&SmolStr> = values.iter().filter(|value| !value.is_empty()).collect();
+            subject.samples[id] = samples::pair(&subject.shape.nodes[id], &usable);
+            if !certain && is_text {
+                if values.len() > LONGEST_VERIFIED {
+                    continue;
+                }
+                to_verify.push(id);
+            }
+            lists.insert(id, values);
+        }
+        for position in 0..LONGEST_VERIFIED {
+            let value = |id: &Id| Some((*id, Some(lists.get(id)?.get(position)?.as_str().into())));
+            let trials = to_verify.iter().filter_map(value).collect();
+            for (id, complaints) in self.judge(subject, trials) {
+                if !complaints.is_empty() {
+                    lists.remove(&id);
+                }
+            }
+        }
+        let is_text = |id: Id| samples::scalar(&subject.shape.nodes[id]) == Some(Scalar::Text);
+        let nothing = lists.keys().map(|&id| (id, Some(if is_text(id) { "".into() } else { 0.into() })));
+        let swapped = lists.iter().filter(|(id, _)| is_text(**id)).filter_map(|(&id, values)| {
+            let swapped = values.iter().map(|value| samples::swap_case(value));
+            let unlisted = swapped.into_iter().find(|text| values.iter().all(|value| value != text))?;
+            Some((id, Some(unlisted.into())))
+        });
+        let (nothing, swapped): (Vec<_>, Vec<_>) = (nothing.collect(), swapped.collect());
+        let (nothing, swapped) = (self.judge(subject, nothing), self.judge(subject, swapped));
+        for (id, mut values) in lists {
+            let is_text = samples::scalar(&subject.shape.nodes[id]) == Some(Scalar::Text);
+            let empty = SmolStr::from(if is_text { "" } else { "0" });
+            // Without a verdict, the more generous reading cannot cause a false error.
+            if nothing.get(&id).is_none_or(Vec::is_empty) && !values.contains(&empty) {
+                values.push(empty);
+            }
+            let ignores_case = is_text && swapped.get(&id).is_none_or(Vec::is_empty);
+            subject.facts[id].allowed = Some(Allowed { values, ignores_case });
+        }
+    }
+
+    fn find_ranges(&mut self, subject: &mut Subject, numbers: &[Id], [low, high]: [&Verdicts; 2]) {
+        let mut ranges: BTreeMap<Id, Range> = BTreeMap::new();
+        for &id in numbers {
+            let stated = |verdicts: &Verdicts| match &verdicts.get(&id)?[..] {
+                [] => Some(Range::default()),
+                [complaint] => refusals::range(complaint),
+                _ => None,
+            };
+            if let (Some(low), Some(high)) = (stated(low), stated(high)) {
+                let range = Range { min: low.min, max: high.max };
+                if range != Range::default() {
+                    ranges.insert(id, range);
+                    let first = range.min.unwrap_or(1.0).max(1.0).min(range.max.unwrap_or(f64::MAX));
+                    let second = if range.contains(first + 1.0) { first + 1.0 } else { first - 1.0 };
+                    let texts = [first, second].map(|number| SmolStr::from(number.to_string()));
+                    subject.samples[id] = samples::pair(&subject.shape.nodes[id], &[&texts[0], &texts[1]]);
+                }
+            }
+        }
+        // These two often stand for "off" or "no limit", outside the stated range.
+        for special in [0, -1] {
+            let outside = ranges.iter().filter(|(_, range)| !range.contains(f64::from(special)));
+            let trials: Vec<_> = outside.map(|(&id, _)| (id, Some(special.into()))).collect();
+            let verdicts = self.judge(subject, trials.clone());
+            for (id, _) in trials {
+                if verdicts.get(&id).is_none_or(Vec::is_empty) {
+                    ranges.remove(&id);
+                }
+            }
+        }
+        for (id, range) in ranges {
+            subject.facts[id].range = Some(range);
+        }
+    }
+
+    /// Finds, for each text that is checked somehow, a kind of text that passes.
+    fn choose_samples(&mut self, subject: &mut Subject, verdicts: &Verdicts) {
+        let is_picky = |(id, complaints): &(&Id, &Vec<String>)| {
+            samples::scalar(&subject.shape.nodes[**id]) == Some(Scalar::Text)
+                && !complaints.is_empty()
+                && complaints.iter().all(|text| refusals::allowed_values(text).is_none())
+        };
+        let mut picky: Vec<Id> = verdicts.iter().filter(is_picky).map(|(id, _)| *id).collect();
+        let guessed = self.judge(subject, picky.iter().map(|&id| (id, None)).collect());
+        picky.retain(|id| guessed.get(id).is_some_and(|complaints| !complaints.is_empty()));
+        for kind in samples::KINDS_OF_TEXT {
+            let trials = picky.iter().map(|&id| (id, Some(kind[0].into()))).collect();
+            for (id, complaints) in self.judge(subject, trials) {
+                if complaints.is_empty() {
+                    let node = &subject.shape.nodes[id];
+                    subject.samples[id] = kind.map(|text| samples::holding(node, text.into()));
+                    picky.retain(|other| *other != id);
+                }
+            }
+        }
+    }
+}

@@ -1,0 +1,70 @@
+//! The provider that is part of Terraform itself, and so has no program to ask.
+
+use std::sync::Arc;
+
+use super::*;
+use crate::value::Type;
+
+pub(super) fn schema() -> ProviderSchema {
+    let mut parts = ProviderParts {
+        source: BUILTIN_SOURCE.to_owned(),
+        provider_block: Some(BlockSchema::default()),
+        ..ProviderParts::default()
+    };
+    parts.types.insert((Mode::Managed, "terraform_data".into()), terraform_data());
+    parts.types.insert((Mode::Data, "terraform_remote_state".into()), remote_state());
+    for (name, parameter, ty, return_type) in [
+        ("decode_tfvars", "src", Type::String, Type::Dynamic),
+        ("encode_expr", "value", Type::Dynamic, Type::String),
+        ("encode_tfvars", "value", Type::Dynamic, Type::String),
+    ] {
+        let function = FunctionSchema {
+            parameters: vec![Parameter { name: parameter.into(), nullable: ty == Type::Dynamic, ty }],
+            variadic: None,
+            return_type,
+            description: None,
+        };
+        parts.functions.insert(name.into(), Arc::new(function));
+    }
+    parts.finish()
+}
+
+fn optional(name: &str, ty: Type, forces_replacement: Option<bool>) -> AttributeSchema {
+    let mut attribute = AttributeSchema::new(name, ty);
+    attribute.optional = true;
+    attribute.facts.when_unset = Some(Unset::Null);
+    attribute.facts.forces_replacement = forces_replacement;
+    attribute
+}
+
+fn computed(name: &str, ty: Type, when_unset: Option<Unset>) -> AttributeSchema {
+    let mut attribute = AttributeSchema::new(name, ty);
+    attribute.computed = true;
+    attribute.facts.when_unset = when_unset;
+    attribute
+}
+
+fn terraform_data() -> ResourceSchema {
+    let mut id = computed("id", Type::String, Some(Unset::KnownAfterApply));
+    id.facts.after_update = AfterUpdate::Kept;
+    let mut output = computed("output", Type::Dynamic, Some(Unset::KnownAfterApply));
+    output.facts.after_update = AfterUpdate::UnknownWith(vec!["input".into()]);
+    let input = optional("input", Type::Dynamic, Some(false));
+    let triggers = optional("triggers_replace", Type::Dynamic, Some(true));
+    ResourceSchema {
+        block: BlockSchema::new(vec![id, input, output, triggers], Vec::new()),
+        identity: Some(vec![IdentityAttribute { name: "id".into(), ty: Type::String, required: true }]),
+        legacy: Some(false),
+    }
+}
+
+fn remote_state() -> ResourceSchema {
+    let attributes = vec![
+        AttributeSchema { required: true, ..AttributeSchema::new("backend", Type::String) },
+        optional("config", Type::Dynamic, None),
+        optional("defaults", Type::Dynamic, None),
+        optional("workspace", Type::String, None),
+        computed("outputs", Type::Dynamic, None),
+    ];
+    ResourceSchema { block: BlockSchema::new(attributes, Vec::new()), ..ResourceSchema::default() }
+}

@@ -1,0 +1,88 @@
+//! Terraform's version constraints: `>= 5.0, < 7`, `~> 6.2`.
+
+use semver::{Prerelease, Version};
+
+#[derive(Clone, Debug)]
+pub struct Constraint(Vec<Clause>);
+
+#[derive(Clone, Debug)]
+struct Clause {
+    operator: &'static str,
+    version: Version,
+    /// How many of major, minor and patch were written.
+    parts: usize,
+}
+
+impl Constraint {
+    pub fn parse(text: &str) -> Result<Constraint, String> {
+        if text.trim().is_empty() {
+            return Ok(Constraint(Vec::new()));
+        }
+        let clause = |text: &str| {
+            Clause::parse(text.trim()).ok_or_else(|| format!("`{}` is not a version constraint", text.trim()))
+        };
+        text.split(',').map(clause).collect::<Result<_, _>>().map(Constraint)
+    }
+
+    pub fn allows(&self, version: &Version) -> bool {
+        self.0.iter().all(|clause| clause.allows(version))
+    }
+
+    /// The one version that this allows, if it names one.
+    pub fn pinned(&self) -> Option<&Version> {
+        let exact = self.0.iter().find(|clause| clause.operator == "=");
+        exact.map(|clause| &clause.version)
+    }
+}
+
+impl Clause {
+    fn parse(text: &str) -> Option<Clause> {
+        let (operator, rest) = ["~>", ">=", "<=", "!=", ">", "<", "="]
+            .into_iter()
+            .find_map(|operator| Some((operator, text.strip_prefix(operator)?)))
+            .unwrap_or(("=", text));
+        let rest = rest.trim().trim_start_matches('v').split('+').next()?;
+        let (numbers, prerelease) = rest.split_once('-').unwrap_or((rest, ""));
+        let numbers: Vec<u64> = numbers.split('.').map(|n| n.parse().ok()).collect::<Option<_>>()?;
+        let number = |index: usize| numbers.get(index).copied().unwrap_or(0);
+        let mut version = Version::new(number(0), number(1), number(2));
+        version.pre = Prerelease::new(prerelease).ok()?;
+        (numbers.len() <= 3).then_some(Clause { operator, version, parts: numbers.len() })
+    }
+
+    fn allows(&self, version: &Version) -> bool {
+        let bound = &self.version;
+        match self.operator {
+            "=" => version == bound,
+            "!=" => version != bound,
+            ">" => version > bound,
+            ">=" => version >= bound,
+            "<" => version < bound,
+            "<=" => version <= bound,
+            _ => version >= bound && version.major == bound.major && (self.parts < 3 || version.minor == bound.minor),
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn follows_terraform() {
+        let version = Version::new(6, 46, 0);
+        let allows = |text: &str| Constraint::parse(text).unwrap().allows(&version);
+        for text in ["", "6.46", "= 6.46.0", ">= 5.0, < 7", "~> 6", "~> 6.2", "~>6.46.0", "!= 6.1.0"] {
+            assert!(allows(text), "{text}");
+        }
+        for text in ["6", "~> 5.0", "~> 6.2.0", "> 6.46", ">= 4, < 6", "6.46.0-beta1"] {
+            assert!(!allows(text), "{text}");
+        }
+    }
+
+    #[test]
+    fn names_the_bad_clause() {
+        let error = Constraint::parse(">= 1, ^2").unwrap_err();
+        assert_eq!(error, "`^2` is not a version constraint");
+    }
+}
