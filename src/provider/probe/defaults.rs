@@ -8,13 +8,13 @@ use crate::schema::Unset;
 pub fn probe(subject: &mut Subject) {
     let deepest = subject.shape.nodes.last().map_or(0, |node| node.path.len());
     let optional_leaves = top_level(subject, |subject, id| !subject.shape.nodes[id].required);
-    if observe(subject, &[]).is_err() {
+    if subject.persist(|subject| observe(subject, &[])).is_err() {
         // Some types need one of their optional arguments, so let each half speak for the other.
-        subject.explore(optional_leaves.clone(), 6, |subject, set| observe(subject, set));
+        subject.explore(optional_leaves.clone(), 6, observe);
     }
     for depth in 1..deepest {
         let containers = subject.shape.select(|node| node.path.len() == depth && !node.is_leaf() && node.is_settable());
-        subject.explore(containers, 10, |subject, containers| observe(subject, containers));
+        subject.explore(containers, 10, observe);
     }
     find_dependencies(subject, optional_leaves);
 }

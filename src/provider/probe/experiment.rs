@@ -24,6 +24,7 @@ pub struct Subject<'s> {
     pub planned_when_unset: Config,
     pub legacy: Option<bool>,
     mishaps: usize,
+    lessons: usize,
 }
 
 pub struct Outcome {
@@ -48,6 +49,7 @@ impl<'s> Subject<'s> {
             shape,
             legacy: None,
             mishaps: 0,
+            lessons: 0,
         }
     }
 
@@ -69,7 +71,7 @@ impl<'s> Subject<'s> {
     pub fn state_after(&self, config: &Config) -> Config {
         let mut state = config.clone();
         for (id, node) in self.shape.nodes.iter().enumerate() {
-            if node.attribute.is_some_and(|attribute| attribute.write_only) {
+            if node.is_write_only() {
                 state[id] = None;
             } else if node.is_leaf() && state[id].is_none() {
                 state[id] = match &self.planned_when_unset[id] {
@@ -93,7 +95,7 @@ impl<'s> Subject<'s> {
     pub fn plan(&mut self, session: usize, prior: Option<&Config>, config: &Config) -> Result<Outcome, Refusal> {
         let mut proposed = config.clone();
         for (id, node) in self.shape.nodes.iter().enumerate() {
-            if node.attribute.is_some_and(|attribute| attribute.write_only) {
+            if node.is_write_only() {
                 proposed[id] = None;
             } else if node.is_computed() && config[id].is_none() {
                 proposed[id] = prior.and_then(|prior| prior[id].clone());
@@ -112,11 +114,19 @@ impl<'s> Subject<'s> {
         let errors: Vec<_> = answer.diagnostics.iter().filter(|d| d.is_error()).collect();
         let planned = answer.state.as_ref().and_then(wire::decode);
         let Some(planned) = planned.filter(|_| errors.is_empty()) else {
+            errors.iter().for_each(|error| self.learn_from(error));
             return Err(Refusal(errors.into_iter().flat_map(|error| self.blamed(error)).collect()));
         };
         self.legacy = Some(answer.legacy_type_system);
         let replacing = answer.requires_replace.iter().filter_map(|p| self.shape.find(p.names()));
-        Ok(Outcome { planned, replacing: replacing.collect() })
+        // As in Terraform, a path counts only where the value does change.
+        let prior = prior.map_or(Wire::Nil, |prior| self.shape.encode(prior));
+        let replacing = replacing.filter(|&id| {
+            let values = self.shape.read(&prior, id).zip(self.shape.read(&planned, id));
+            self.shape.nodes[id].is_write_only() || !values.is_some_and(|(before, after)| wire::same(before, after))
+        });
+        let replacing = replacing.collect();
+        Ok(Outcome { planned, replacing })
     }
 
     fn ask<T>(
@@ -135,6 +145,40 @@ impl<'s> Subject<'s> {
     /// Gives the next kind of question a chance, whatever the last kind ran into.
     pub fn forgive(&mut self) {
         self.mishaps = self.mishaps.min(MOST_MISHAPS - 1);
+    }
+
+    /// Replaces a plain sample that the provider could not even decode, as happens in a made-up state.
+    fn learn_from(&mut self, error: &Diagnostic) {
+        let text = error.text();
+        let pointed = error.path.as_ref().and_then(|path| self.shape.find(path.names()));
+        let own_name = text.lines().find_map(|line| line.strip_prefix("Path: ")?.rsplit('.').next());
+        for (id, node) in self.shape.nodes.iter().enumerate() {
+            let is_plain = self.samples[id][0] == samples::holding(node, samples::PLAIN[0].into());
+            let is_meant = pointed == Some(id) || own_name == Some(node.name());
+            let Some(better) = (is_plain && node.is_leaf()).then(|| samples::suggested_by(&text, node)).flatten()
+            else {
+                continue;
+            };
+            if is_meant {
+                self.samples[id] = better;
+            } else if !node.is_settable() && node.path != ["id"] && pointed.is_none() && own_name.is_none() {
+                self.samples[id] = [Wire::Nil, Wire::Nil];
+            } else {
+                continue;
+            }
+            self.lessons += 1;
+        }
+    }
+
+    /// Repeats a refused experiment for as long as each refusal teaches a better sample.
+    pub fn persist<T>(&mut self, mut experiment: impl FnMut(&mut Self) -> Result<T, Refusal>) -> Result<T, Refusal> {
+        loop {
+            let lessons = self.lessons;
+            let result = experiment(self);
+            if result.is_ok() || self.lessons == lessons {
+                return result;
+            }
+        }
     }
 
     fn blamed(&self, error: &Diagnostic) -> Vec<Id> {
@@ -158,7 +202,7 @@ impl<'s> Subject<'s> {
             if group.is_empty() {
                 continue;
             }
-            let Err(Refusal(blamed)) = experiment(self, &group) else {
+            let Err(Refusal(blamed)) = self.persist(|subject| experiment(subject, &group)) else {
                 continue;
             };
             if refusals_left == 0 || self.mishaps >= MOST_MISHAPS {

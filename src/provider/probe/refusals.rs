@@ -13,8 +13,9 @@ fn pattern(text: &str) -> Regex {
 
 /// The listed values, and whether their bounds are certain, which they are not without quotes.
 pub fn allowed_values(message: &str) -> Option<(Vec<SmolStr>, bool)> {
-    static LIST: LazyLock<Regex> =
-        LazyLock::new(|| pattern(r"(?:to be one of |must be one of: |Valid Values: )\[(.*)\](?:, got|\s*$)"));
+    static LIST: LazyLock<Regex> = LazyLock::new(|| {
+        pattern(r"(?:to be one of |must be one of: |Valid Values: |Valid values are: )\[(.*)\](?:, got|\s*$)")
+    });
     static QUOTED: LazyLock<Regex> = LazyLock::new(|| pattern(r#""(?:[^"\\]|\\.)*""#));
     let list = LIST.captures(message)?.get(1)?.as_str();
     if !list.starts_with('"') {
@@ -61,10 +62,12 @@ pub fn is_structural(message: &str) -> bool {
         .any(|words| message.contains(words))
 }
 
-/// The dotted path with which the old SDK names a member, which goes on where its path stops at a set.
-pub fn named_path(message: &str) -> Option<&str> {
+/// The path with which a message names a member, which goes on where the protocol's stops at a set.
+pub fn named_path(message: &str) -> Option<String> {
+    static SET_ELEMENT: LazyLock<Regex> = LazyLock::new(|| pattern(r"\[Value\(.*?\)\]|\[\d+\]"));
+    let message = SET_ELEMENT.replace_all(message, ".0");
     static KEY: LazyLock<Regex> = LazyLock::new(|| pattern(r"\b[a-z][a-z0-9_]*(?:\.\d+\.[a-z][a-z0-9_]*)+"));
-    Some(KEY.find(message)?.as_str())
+    Some(KEY.find(&message)?.as_str().to_owned())
 }
 
 /// The names in `rule.0.action` or `rule[0].action`.

@@ -1,6 +1,6 @@
 //! Which changes force replacement, and which computed attributes an update makes unknown.
 
-use super::experiment::{Refusal, Subject};
+use super::experiment::{Outcome, Refusal, Subject};
 use super::shape::{Config, Id};
 use crate::provider::wire;
 use crate::schema::AfterUpdate;
@@ -22,8 +22,7 @@ struct Sightings {
 
 pub fn probe(subject: &mut Subject) {
     subject.forgive();
-    let unchanged = subject.config(&[], 0);
-    let at_rest = subject.plan(0, Some(&subject.state_after(&unchanged)), &unchanged);
+    let at_rest = settle(subject);
     let patience = if at_rest.is_ok() { 60 } else { 12 };
     let mut sightings = Sightings {
         seen: vec![[false; 2]; subject.shape.nodes.len()],
@@ -61,6 +60,34 @@ pub fn probe(subject: &mut Subject) {
         facts.forces_replacement = (in_place != replaced).then_some(*replaced);
     }
     probe_updates(subject);
+}
+
+/// Plans no change at all. Where the provider refuses even that, finds an optional member that it needs.
+fn settle(subject: &mut Subject) -> Result<Outcome, Refusal> {
+    let at_rest = |subject: &mut Subject| {
+        let unchanged = subject.config(&[], 0);
+        subject.plan(0, Some(&subject.state_after(&unchanged)), &unchanged)
+    };
+    let Refusal(blamed) = match subject.persist(at_rest) {
+        Ok(outcome) => return Ok(outcome),
+        Err(refusal) => refusal,
+    };
+    for id in blamed.into_iter().take(6) {
+        let node = &mut subject.shape.nodes[id];
+        if node.required {
+            subject.samples[id].swap(0, 1);
+        } else if node.is_settable() && node.parent.is_none() {
+            node.required = true;
+        } else {
+            continue;
+        }
+        if let Ok(outcome) = subject.persist(at_rest) {
+            return Ok(outcome);
+        }
+        let node = &mut subject.shape.nodes[id];
+        node.required = node.attribute.is_some_and(|attribute| attribute.required);
+    }
+    Err(Refusal(Vec::new()))
 }
 
 fn before_and_after(subject: &Subject, members: &[Id], edit: Edit) -> (Config, Config) {
@@ -135,7 +162,7 @@ impl Sightings {
                 !wire::same(before, after) && !(wire::is_zero(before) && wire::is_zero(after))
             });
             let named = shape.lineage(id).filter(|id| outcome.replacing.contains(id)).last();
-            let is_write_only = node.attribute.is_some_and(|attribute| attribute.write_only);
+
             match named {
                 Some(_) if !changed && self.spurious.contains(&id) => {}
                 Some(outermost) if group.iter().any(|&other| other != id && is_within(other, outermost)) => {
@@ -144,7 +171,7 @@ impl Sightings {
                 // It may be that only some fields of such a value force replacement.
                 Some(_) if node.is_leaf() && super::samples::has_fields(node) => self.seen[id] = [true; 2],
                 Some(_) => self.seen[id][1] = true,
-                None if changed || is_write_only => self.seen[id][usize::from(!bystanders.is_empty())] = true,
+                None if changed || node.is_write_only() => self.seen[id][usize::from(!bystanders.is_empty())] = true,
                 None => {}
             }
         }
@@ -158,7 +185,7 @@ fn probe_updates(subject: &mut Subject) {
     let outermost = |id: Id| shape.lineage(id).last().unwrap_or(id);
     let mut causes: Vec<(Id, Id)> = Vec::new();
     for id in shape.select(|node| node.is_leaf() && node.path[0] != "timeouts" && node.path[0] != "tags_all") {
-        let is_write_only = shape.nodes[id].attribute.is_some_and(|attribute| attribute.write_only);
+        let is_write_only = shape.nodes[id].is_write_only();
         let is_new = causes.iter().all(|(_, taken)| *taken != outermost(id));
         if subject.facts[id].forces_replacement == Some(false) && is_new && !is_write_only {
             causes.push((id, outermost(id)));

@@ -14,9 +14,11 @@ pub fn probe(subject: &mut Subject) {
         return;
     }
     let sample = |subject: &Subject, id: Id| subject.samples[id][0].as_str().map(str::to_owned);
-    let mut texts = subject
-        .shape
-        .select(|node| node.is_settable() && node.attribute.is_some_and(|attribute| !attribute.write_only));
+    let mut texts = subject.shape.select(|node| {
+        node.is_settable()
+            && node.path[0] != "timeouts"
+            && node.attribute.is_some_and(|attribute| !attribute.write_only)
+    });
     texts.retain(|&id| sample(subject, id).is_some());
     let is_free = |subject: &Subject, id: Id| sample(subject, id).as_deref() == Some(samples::PLAIN[0]);
     let mut documents = texts.clone();

@@ -14,12 +14,13 @@ pub const JSON: [&str; 2] = [
     r#"{"Statement":[{"Action":"s3:PutObject","Effect":"Deny","Resource":"*"}],"Version":"2012-10-17"}"#,
 ];
 const ARN: [&str; 2] = ["arn:aws:iam::123456789012:role/probea", "arn:aws:iam::123456789012:role/probeb"];
-const CIDR: [&str; 2] = ["10.1.0.0/16", "10.2.0.0/16"];
+/// One holds the other, as growing a range may work in place where shrinking does not.
+const CIDR: [&str; 2] = ["10.1.0.0/24", "10.1.0.0/16"];
 const TIME: [&str; 2] = ["2090-01-01T00:00:00Z", "2091-01-01T00:00:00Z"];
 const DURATION: [&str; 2] = ["600s", "1200s"];
 
 /// Tried in turn on an argument that refuses the first guess.
-pub const KINDS_OF_TEXT: [[&str; 2]; 11] = [
+pub const KINDS_OF_TEXT: [[&str; 2]; 12] = [
     PLAIN,
     ARN,
     JSON,
@@ -31,6 +32,7 @@ pub const KINDS_OF_TEXT: [[&str; 2]; 11] = [
     ["10.1.0.1", "10.2.0.1"],
     ["11111111-1111-4111-8111-111111111111", "22222222-2222-4222-8222-222222222222"],
     ["true", "false"],
+    ["0644", "0600"],
 ];
 
 #[derive(Clone, Copy, PartialEq)]
@@ -104,6 +106,16 @@ fn texts_for(name: &str) -> [&'static str; 2] {
         _ if name.contains("cidr_") => CIDR,
         _ => PLAIN,
     }
+}
+
+/// Values that would do, going by how the provider refused one.
+pub fn suggested_by(message: &str, node: &Node) -> Option<[Wire; 2]> {
+    if let Some((values, _)) = super::refusals::allowed_values(message) {
+        return Some(pair(node, &values.iter().filter(|value| !value.is_empty()).collect::<Vec<_>>()));
+    }
+    let kinds = [("RFC3339", TIME), ("ARN", ARN), ("JSON", JSON), ("CIDR", CIDR), ("uration", DURATION)];
+    let (_, texts) = kinds.into_iter().find(|(word, _)| message.contains(word))?;
+    Some(texts.map(|text| holding(node, text.into())))
 }
 
 pub fn swap_case(text: &str) -> String {

@@ -38,6 +38,10 @@ impl Node<'_> {
         self.attribute.is_some_and(|attribute| attribute.computed)
     }
 
+    pub fn is_write_only(&self) -> bool {
+        self.attribute.is_some_and(|attribute| attribute.write_only)
+    }
+
     /// The old SDK calls every `id` optional, though setting one does nothing.
     pub fn is_settable(&self) -> bool {
         let is_own_id = self.path == ["id"] && self.is_computed();

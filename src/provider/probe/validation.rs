@@ -114,9 +114,12 @@ impl Examiner {
                 }
             }
             let pointed = error.path.as_ref().and_then(|path| shape.find(path.names()));
-            let named = refusals::named_path(&text).and_then(exactly);
+            let named = refusals::named_path(&text).and_then(|path| exactly(&path));
             if let Some(id) = pointed.filter(|&id| shape.nodes[id].is_leaf()).or(named).or(pointed) {
-                complaints.entry(id).or_default().push(text);
+                let known = complaints.entry(id).or_default();
+                if !known.contains(&text) {
+                    known.push(text);
+                }
             }
         }
         (complaints, conflicting)
