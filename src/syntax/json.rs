@@ -9,10 +9,7 @@ use super::*;
 pub(super) fn parse(id: FileId, text: Arc<str>, templates: bool) -> File {
     let start = if text.starts_with(BOM) { BOM.len() } else { 0 };
     let mut reader = Reader::new(id, &text, start, templates);
-    let root = reader.value(0);
-    if reader.peek().is_some() {
-        reader.expected("the end of the file");
-    }
+    let root = reader.document();
     let mut body = Body { span: reader.span(0, text.len()), json: true, ..Body::default() };
     let objects = match root.kind {
         ExprKind::Tuple(objects) => objects,
@@ -33,6 +30,12 @@ pub(super) fn parse(id: FileId, text: Arc<str>, templates: bool) -> File {
     body.damaged = reader.error.is_some();
     let (errors, template_errors) = (Vec::from_iter(reader.error), reader.template_errors);
     File { id, text, body, errors, template_errors, tokens: Box::default() }
+}
+
+pub(super) fn parse_value(text: &str) -> Result<Expr, SyntaxError> {
+    let mut reader = Reader::new(FileId::NONE, text, 0, false);
+    let value = reader.document();
+    reader.error.map_or(Ok(value), Err)
 }
 
 pub(super) fn literal_value(text: &str, span: Span) -> Expr {
@@ -64,7 +67,7 @@ impl<'a> Reader<'a> {
 
     fn expected(&mut self, what: &str) {
         let next = self.peek();
-        let found = next.map_or("the end of the file".into(), |c| format!("`{c}`"));
+        let found = next.map_or("the end of the text".into(), |c| format!("`{c}`"));
         let span = self.span(self.at, self.at + next.map_or(0, char::len_utf8));
         self.fail(span, format!("this is not valid JSON: expected {what}, found {found}"));
     }
@@ -79,6 +82,14 @@ impl<'a> Reader<'a> {
         let found = self.peek() == Some(c);
         self.at += usize::from(found);
         found
+    }
+
+    fn document(&mut self) -> Expr {
+        let value = self.value(0);
+        if self.peek().is_some() {
+            self.expected("the end of the text");
+        }
+        value
     }
 
     fn value(&mut self, depth: usize) -> Expr {

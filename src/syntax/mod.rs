@@ -42,6 +42,13 @@ pub struct File {
     tokens: Box<[Token]>,
 }
 
+impl SyntaxError {
+    /// The text may be valid, but is nested deeper than [`MAX_NESTING`].
+    pub fn is_past_limit(&self) -> bool {
+        self.message == parser::too_deep()
+    }
+}
+
 impl File {
     pub fn slice(&self, span: Span) -> &str {
         self.text.get(span.range()).unwrap_or_default()
@@ -86,6 +93,11 @@ pub fn parse(id: FileId, text: Arc<str>) -> File {
 /// templates, as in a configuration, or plain text, as in a variables file.
 pub fn parse_json(id: FileId, text: Arc<str>, templates: bool) -> File {
     json::parse(id, text, templates)
+}
+
+/// Parses any JSON document, with its strings as plain text.
+pub fn parse_json_value(text: &str) -> Result<Expr, SyntaxError> {
+    json::parse_value(text)
 }
 
 pub fn parse_expression(id: FileId, text: &str) -> (Expr, Vec<SyntaxError>) {

@@ -1,9 +1,34 @@
 //! The built-in functions.
 
-use std::sync::Arc;
+mod call;
+mod collections;
+mod conversion;
+mod csv;
+mod encoding;
+mod files;
+mod format;
+mod hashes;
+mod json;
+mod maps;
+mod network;
+mod numbers;
+mod pattern;
+mod regexes;
+mod sequences;
+mod sets;
+mod signature;
+mod strings;
+mod time;
+mod yaml_decode;
+mod yaml_encode;
+
+use std::sync::{Arc, LazyLock};
+
+use rustc_hash::FxHashMap;
+
+pub use signature::{Function, Parameter};
 
 use crate::syntax::{FileId, Span};
-use crate::value::{Type, Value};
 
 /// The files that a configuration can read. Paths are as the configuration gives them:
 /// absolute, or relative to the root module.
@@ -51,30 +76,44 @@ pub enum CallError {
     PastLimit(String),
 }
 
-pub struct Parameter {
-    pub name: &'static str,
-    pub ty: Type,
+/// What a module that defines functions needs.
+mod prelude {
+    pub(super) use super::CallError;
+    pub(super) use super::call::{Call, Outcome, failed, invalid, within_size_limit};
+    pub(super) use super::signature::{Function, any, function, number, parameter, string};
+    pub(super) use crate::value::{Data, Entry, Field, Marks, Number, Type, Unknown, Value};
 }
 
-pub struct Function {
-    pub name: &'static str,
-    pub summary: &'static str,
-    pub parameters: Vec<Parameter>,
-    pub variadic: Option<Parameter>,
-}
-
-impl Function {
-    /// Checks and converts the arguments, and handles nulls, unknowns and marks as Terraform does.
-    pub fn call(&self, _arguments: &[Value], _site: &CallSite) -> Result<Value, CallError> {
-        Ok(Value::opaque(Type::Dynamic))
-    }
-}
+static FUNCTIONS: LazyLock<FxHashMap<&str, Function>> = LazyLock::new(|| {
+    let families = [
+        collections::functions,
+        conversion::functions,
+        csv::functions,
+        encoding::functions,
+        files::functions,
+        format::functions,
+        hashes::functions,
+        json::functions,
+        maps::functions,
+        network::functions,
+        numbers::functions,
+        regexes::functions,
+        sequences::functions,
+        sets::functions,
+        strings::functions,
+        time::functions,
+        yaml_decode::functions,
+        yaml_encode::functions,
+    ];
+    families.iter().flat_map(|family| family()).map(|function| (function.name, function)).collect()
+});
 
 /// `name` has no `core::` before it.
-pub fn find(_name: &str) -> Option<&'static Function> {
-    None
+pub fn find(name: &str) -> Option<&'static Function> {
+    FUNCTIONS.get(name)
 }
 
+/// In no particular order, and without those that Terraform has removed.
 pub fn all() -> impl Iterator<Item = &'static Function> {
-    std::iter::empty()
+    FUNCTIONS.values().filter(|function| !matches!(function.name, "list" | "map"))
 }

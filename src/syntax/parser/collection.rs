@@ -56,6 +56,7 @@ impl Parser<'_> {
         let mut items = Vec::new();
         loop {
             if self.braces_end_unclosed(owner) || (self.peek().closes() && self.peek() != CloseBrace) {
+                self.recovery.failed |= failed;
                 self.never_closed(open);
                 self.give_back_line(line_end);
                 break;

@@ -1,0 +1,87 @@
+//! `format` and `formatlist`.
+
+mod verb;
+
+use super::prelude::*;
+use verb::Verb;
+
+pub(super) fn functions() -> Vec<Function> {
+    vec![
+        function("format", "Fills the verbs of a pattern, such as `%s`, `%d` or `%.2f`, with the values.")
+            .takes([string("pattern")])
+            .takes_many(any("values").whatever())
+            .gives(Type::String, format),
+        function("formatlist", "Formats once for each element of the lists among the values; other values repeat.")
+            .takes([string("pattern")])
+            .takes_many(any("values").whatever())
+            .gives(Type::list(Type::String), formatlist),
+    ]
+}
+
+fn format(call: &Call) -> Outcome {
+    if call.all_wholly_known() {
+        return fill(call, &call.arguments[1..].iter().collect::<Vec<_>>());
+    }
+    let prefix = call.text(0).split_once('%').map_or("", |(prefix, _)| prefix);
+    Ok(Unknown { prefix: prefix.into(), ..call.pending(Type::String) }.into())
+}
+
+fn formatlist(call: &Call) -> Outcome {
+    let values = &call.arguments[1..];
+    let mut lengths =
+        values.iter().enumerate().filter_map(|(index, value)| Some((index, value.items().and(value.length())?)));
+    let count = lengths.next().map_or(1, |(_, length)| length);
+    if let Some((index, length)) = lengths.find(|&(_, length)| length != count) {
+        return Err(invalid(index + 1, format!("it has {length} elements, but an earlier list has {count}")));
+    }
+    let may_be_list = |value: &Value| value.ty().is_sequence() || value.ty().is_dynamic();
+    if values.iter().any(|value| !value.is_wholly_known() && value.length().is_none() && may_be_list(value)) {
+        return Ok(call.unknown_result());
+    }
+    let (mut lines, mut bytes) = (Vec::new(), 0);
+    for position in 0..count {
+        let row: Vec<&Value> =
+            values.iter().map(|value| value.items().map_or(value, |items| &items[position])).collect();
+        let line = if row.iter().all(|value| value.is_wholly_known()) {
+            fill(call, &row)?
+        } else {
+            Unknown::strict("format", Type::String, [&call[0]].into_iter().chain(row)).not_null().into()
+        };
+        bytes += line.bytes();
+        within_size_limit(bytes)?;
+        lines.push(line);
+    }
+    Ok(Value::list(Type::String, lines))
+}
+
+fn fill(call: &Call, values: &[&Value]) -> Outcome {
+    let (mut text, mut rest) = (String::new(), call.text(0));
+    let (mut position, mut highest) = (0, 0);
+    while let Some((literal, after)) = rest.split_once('%') {
+        text.push_str(literal);
+        if let Some(after) = after.strip_prefix('%') {
+            text.push('%');
+            rest = after;
+            continue;
+        }
+        let malformed = || invalid(0, "a `%` must start a verb such as `%s` or `%d`: write `%%` for a percent sign");
+        let verb;
+        (verb, rest) = Verb::parse(after).ok_or_else(malformed)?;
+        position = verb.position.unwrap_or(position + 1);
+        highest = highest.max(position);
+        let too_few = || invalid(0, format!("the pattern needs value {position}, but {} are given", values.len()));
+        let value = values.get(position - 1).ok_or_else(too_few)?;
+        within_size_limit(text.len().saturating_add(verb.width).saturating_add(verb.digits()))?;
+        let unfit = |wanted| {
+            invalid(
+                position,
+                format!("`%{}` needs {wanted}, but this is {}", verb.letter, call.unless_secret(value.brief())),
+            )
+        };
+        text.push_str(&verb.apply(value).map_err(unfit)?);
+    }
+    if highest < values.len() {
+        return Err(invalid(highest + 1, "the pattern has no verb for it"));
+    }
+    Ok(Value::string(text + rest))
+}

@@ -1,0 +1,196 @@
+//! `yamldecode`, which resolves scalars in Terraform's own blend of YAML 1.1 and 1.2.
+
+use std::sync::LazyLock;
+
+use regex::Regex;
+use rustc_hash::FxHashMap;
+use saphyr_parser::{Event, Parser, ScalarStyle, StrInput, Tag};
+
+use super::call::past_size_limit;
+use super::encoding::from_base64;
+use super::prelude::*;
+use super::time::Timestamp;
+use crate::value::MAX_VALUE_DEPTH;
+
+pub(super) fn functions() -> Vec<Function> {
+    vec![
+        function("yamldecode", "Reads one YAML document. Unquoted `yes`, `no`, `on` and `off` are bools.")
+            .takes([string("yaml")])
+            .gives(Type::Dynamic, yamldecode)
+            .or_null(),
+    ]
+}
+
+enum Failure {
+    Invalid(String),
+    /// Our parser rejects it, but Terraform's is more lenient there.
+    Doubtful,
+    PastLimit,
+}
+
+impl From<&str> for Failure {
+    fn from(problem: &str) -> Failure {
+        Failure::Invalid(problem.to_owned())
+    }
+}
+
+fn yamldecode(call: &Call) -> Outcome {
+    let text = call.text(0).trim_start_matches('\u{feff}');
+    let mut reader = Reader { parser: Parser::new_from_str(text), anchors: FxHashMap::default(), line: 1 };
+    match reader.document() {
+        Ok(value) => Ok(value),
+        Err(Failure::Doubtful) => Ok(call.unknown_result()),
+        Err(Failure::PastLimit) => Err(past_size_limit()),
+        Err(Failure::Invalid(problem)) => {
+            Err(invalid(0, format!("on line {} of the YAML, {}", reader.line, call.unless_secret(problem))))
+        }
+    }
+}
+
+struct Reader<'a> {
+    parser: Parser<'a, StrInput<'a>>,
+    anchors: FxHashMap<usize, Value>,
+    line: usize,
+}
+
+impl<'a> Reader<'a> {
+    fn next(&mut self) -> Result<Event<'a>, Failure> {
+        match self.parser.next_event() {
+            Some(Ok((event, span))) => {
+                self.line = span.start.line();
+                Ok(event)
+            }
+            Some(Err(error)) if error.info().contains("recursion limit") => Err(Failure::PastLimit),
+            Some(Err(error))
+                if ["invalid indentation", "comments must be separated", "':' must be followed"]
+                    .iter()
+                    .any(|lenient| error.info().contains(lenient)) =>
+            {
+                Err(Failure::Doubtful)
+            }
+            Some(Err(error)) => {
+                self.line = error.marker().line();
+                Err(error.info().into())
+            }
+            None => Ok(Event::StreamEnd),
+        }
+    }
+
+    fn document(&mut self) -> Result<Value, Failure> {
+        self.next()?;
+        if !matches!(self.next()?, Event::DocumentStart(_)) {
+            return Err("there is no document: write `{}` or `---` for an empty one".into());
+        }
+        let first = self.next()?;
+        let value = self.value(first, 0)?;
+        self.next()?;
+        if self.next()? != Event::StreamEnd {
+            return Err("a second document starts, but only one is allowed".into());
+        }
+        Ok(value)
+    }
+
+    fn value(&mut self, event: Event, depth: usize) -> Result<Value, Failure> {
+        let (anchor, value) = match event {
+            _ if depth > MAX_VALUE_DEPTH => return Err(Failure::PastLimit),
+            Event::Scalar(text, style, anchor, tag) => (anchor, scalar(&text, style, core_tag(tag.as_deref())?)?),
+            Event::SequenceStart(anchor, tag) if matches!(core_tag(tag.as_deref())?, "" | "seq") => {
+                let mut items = Vec::new();
+                while let Some(event) = Some(self.next()?).filter(|event| *event != Event::SequenceEnd) {
+                    items.push(self.value(event, depth + 1)?);
+                }
+                (anchor, Value::tuple(items))
+            }
+            Event::MappingStart(anchor, tag) if matches!(core_tag(tag.as_deref())?, "" | "map") => {
+                (anchor, self.mapping(depth + 1)?)
+            }
+            Event::Alias(anchor) => {
+                (0, self.anchors.get(&anchor).ok_or("an alias stands inside its own anchor")?.clone())
+            }
+            _ => return Err("a tag does not fit its value".into()),
+        };
+        if value.exceeds_limits() {
+            return Err(Failure::PastLimit);
+        }
+        if anchor != 0 {
+            self.anchors.insert(anchor, value.clone());
+        }
+        Ok(value)
+    }
+
+    fn mapping(&mut self, depth: usize) -> Result<Value, Failure> {
+        let mut entries = Vec::new();
+        while let Some(event) = Some(self.next()?).filter(|event| *event != Event::MappingEnd) {
+            let key = self.value(event, depth)?.convert(&Type::String).ok();
+            let key = key.as_ref().and_then(Value::as_text).ok_or("a key must be a string, a number or a bool")?;
+            let event = self.next()?;
+            let value = self.value(event, depth)?;
+            if key == "<<" {
+                entries.extend_from_slice(value.entries().ok_or("`<<` can merge only one mapping")?);
+            } else {
+                entries.push(Entry::new(key.clone(), value));
+            }
+            within_size_limit(entries.len() * size_of::<Entry>()).map_err(|_| Failure::PastLimit)?;
+        }
+        Ok(Value::object(entries))
+    }
+}
+
+/// `str` for `!!str`; nothing for no tag.
+fn core_tag(tag: Option<&Tag>) -> Result<&str, Failure> {
+    match tag {
+        None => Ok(""),
+        Some(tag) if tag.is_yaml_core_schema() => Ok(&tag.suffix),
+        Some(tag) => Err(Failure::Invalid(format!("Terraform does not know the tag `{}{}`", tag.handle, tag.suffix))),
+    }
+}
+
+fn scalar(text: &str, style: ScalarStyle, tag: &str) -> Result<Value, Failure> {
+    let unfit = || Failure::Invalid(format!("a value does not fit its tag `!!{tag}`"));
+    let is_quoted = matches!(style, ScalarStyle::SingleQuoted | ScalarStyle::DoubleQuoted);
+    let resolved = match tag {
+        "binary" => from_base64(text).map(|_| Value::string(text)),
+        "str" => Some(Value::string(text)),
+        "" | "bool" | "int" | "float" | "null" | "timestamp" if is_quoted => Some(Value::string(text)),
+        "" if matches!(text, ".nan" | ".NaN" | ".NAN") => return Err("Terraform has no NaN".into()),
+        "" => Some(implied(text).unwrap_or_else(|| Value::string(text))),
+        "null" => Some(implied(text).unwrap_or(Value::null(Type::Dynamic))),
+        "bool" | "int" | "float" | "timestamp" => implied(&text.replace('_', "")),
+        _ => None,
+    };
+    resolved.ok_or_else(unfit)
+}
+
+/// What unquoted text means, unless it is just that text.
+fn implied(text: &str) -> Option<Value> {
+    let number = |text: &str| Number::parse(text).ok().map(Value::number);
+    let in_radix = |digits: &str, radix| {
+        let whole = u64::from_str_radix(digits, radix).ok().filter(|_| !digits.starts_with('+'))?;
+        Some(Value::number(Number::from_integer(whole.into())))
+    };
+    match text {
+        "y" | "Y" | "yes" | "Yes" | "YES" | "true" | "True" | "TRUE" | "on" | "On" | "ON" => Some(Value::bool(true)),
+        "n" | "N" | "no" | "No" | "NO" | "false" | "False" | "FALSE" | "off" | "Off" | "OFF" => {
+            Some(Value::bool(false))
+        }
+        "" | "~" | "null" | "Null" | "NULL" => Some(Value::null(Type::Dynamic)),
+        ".inf" | ".Inf" | ".INF" | "+.inf" | "+.Inf" | "+.INF" => number("Inf"),
+        "-.inf" | "-.Inf" | "-.INF" => number("-Inf"),
+        _ if !text.starts_with(|c: char| c.is_ascii_digit() || "+-.".contains(c)) => None,
+        _ if text.starts_with("0x") => in_radix(&text[2..], 16),
+        _ if text.starts_with("0o") => in_radix(&text[2..], 8),
+        _ if text.bytes().all(|byte| b"0123456789+-.eE".contains(&byte)) => number(text).or_else(|| timestamp(text)),
+        _ => timestamp(text),
+    }
+}
+
+fn timestamp(text: &str) -> Option<Value> {
+    static TIMESTAMP: LazyLock<Regex> = LazyLock::new(|| {
+        let time = r"(?:[Tt]| +)(\d\d?):(\d\d?):(\d\d?)(?:[.,](\d+))?(?:Z|([+-])(\d\d):(\d\d))?";
+        Regex::new(&format!(r"(?-u)^(\d{{4}})-(\d\d?)-(\d\d?)(?:{time})?$")).expect("a valid pattern")
+    });
+    let groups = TIMESTAMP.captures(text.get(4..5).filter(|&dash| dash == "-").and(Some(text))?)?;
+    let has_zone = text.ends_with('Z') || groups.get(8).is_some();
+    let timestamp = Timestamp::from_groups(&groups).filter(|_| has_zone == text.contains(['T', 't']))?;
+    Some(Value::string(timestamp.rfc3339()))
+}
