@@ -1,8 +1,8 @@
 //! Functions that ask something of a collection, or choose among values.
 
-use unicode_segmentation::UnicodeSegmentation;
 
 use super::prelude::*;
+use super::strings::graphemes;
 
 pub(super) fn functions() -> Vec<Function> {
     let bools = || parameter("list", Type::list(Type::Bool));
@@ -41,7 +41,7 @@ pub(super) fn functions() -> Vec<Function> {
 
 fn length(call: &Call) -> Outcome {
     let count = match &call[0].data {
-        Data::String(text) => Some(text.graphemes(true).count()),
+        Data::String(text) => Some(graphemes(text).count()),
         Data::Bool(_) | Data::Number(_) => return Err(call.wrong_type(0, "a string or a collection")),
         Data::Unknown(unknown) => match &unknown.ty {
             Type::Bool | Type::Number => return Err(call.wrong_type(0, "a string or a collection")),

@@ -16,7 +16,7 @@ pub(super) fn functions() -> Vec<Function> {
         }),
         of_text("title", "Capitalizes the first letter of each word.", title),
         of_text("strrev", "Reverses the characters of a string.", |call| {
-            text(call.text(0).graphemes(true).rev().collect::<String>())
+            text(graphemes(call.text(0)).rev().collect::<String>())
         }),
         of_text("chomp", "Drops the line breaks at the end of a string.", |call| {
             text(call.text(0).trim_end_matches(['\r', '\n']))
@@ -62,6 +62,21 @@ pub(super) fn functions() -> Vec<Function> {
 
 pub(super) fn text(text: impl AsRef<str>) -> Outcome {
     Ok(Value::string(text.as_ref()))
+}
+
+/// Terraform follows Unicode 15.0, in which a conjunct's consonants are still apart.
+pub(super) fn graphemes(text: &str) -> impl DoubleEndedIterator<Item = &str> + Clone {
+    let is_consonant = |c: char| {
+        matches!(c, '\u{900}'..='\u{109f}' | '\u{1700}'..='\u{1bff}' | '\u{a900}'..='\u{abff}')
+            && format!("a{c}").graphemes(true).count() == 2
+    };
+    text.graphemes(true).flat_map(move |cluster| {
+        let starts = move |&(at, c): &(usize, char)| at == 0 || is_consonant(c);
+        cluster.char_indices().filter(starts).map(move |(start, c)| {
+            let rest = start + c.len_utf8();
+            &cluster[start..cluster[rest..].find(is_consonant).map_or(cluster.len(), |length| rest + length)]
+        })
+    })
 }
 
 /// Terraform maps one character to one, so `ß` stays.
@@ -111,7 +126,7 @@ fn startswith(call: &Call) -> Outcome {
 
 fn substr(call: &Call) -> Outcome {
     let (offset, length) = (call.integer(1)?, call.integer(2)?);
-    let graphemes = call.text(0).graphemes(true);
+    let graphemes = graphemes(call.text(0));
     let start = if offset < 0 { (graphemes.clone().count() as i64 + offset).max(0) } else { offset };
     // From a negative offset, Terraform reads a length of 0 as "the rest".
     let length = if length < 0 || (length == 0 && offset < 0) { usize::MAX } else { length as usize };

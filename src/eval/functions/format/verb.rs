@@ -1,9 +1,9 @@
 //! One verb of a pattern: `%`, flags, width, precision, position and a letter.
 
 use dashu_int::ops::UnsignedAbs;
-use unicode_segmentation::UnicodeSegmentation;
 
 use crate::eval::functions::json;
+use crate::eval::functions::strings::graphemes;
 use crate::value::{Data, Number, Type, Value};
 
 pub(super) struct Verb<'a> {
@@ -71,7 +71,7 @@ impl<'a> Verb<'a> {
             's' | 'q' => {
                 let text = as_type(Type::String).and_then(|text| text.as_text().cloned()).ok_or("a string")?;
                 let text = match self.precision {
-                    Some(count @ 1..) => text.graphemes(true).take(count).collect(),
+                    Some(count @ 1..) => graphemes(&text).take(count).collect(),
                     _ => text.to_string(),
                 };
                 Ok(self.pad(if self.letter == 'q' { json::quoted(&text) } else { text }))
@@ -86,7 +86,7 @@ impl<'a> Verb<'a> {
             return text;
         }
         let padding =
-            if self.has('0') { "0" } else { " " }.repeat(self.width.saturating_sub(text.graphemes(true).count()));
+            if self.has('0') { "0" } else { " " }.repeat(self.width.saturating_sub(graphemes(&text).count()));
         if self.has('-') { text + &padding } else { padding + &text }
     }
 
