@@ -248,16 +248,10 @@ impl Converter {
             return Err(ConversionError::new(value, to));
         }
         if element.has_dynamic() && !children.is_empty() {
-            let types: Vec<Type> = children.iter().map(Value::ty).collect();
-            let unified = unify(&types).filter(|unified| !unified.is_dynamic() || types.iter().all(Type::is_dynamic));
-            let Some(unified) = unified else {
+            let Some(agreeing) = agree(&children, may_unify_again(value, to, &element)) else {
                 return no_common_type();
             };
-            let Ok(agreeing) = children.iter().map(|child| child.convert(&unified)).collect::<Result<Vec<_>, _>>()
-            else {
-                return no_common_type();
-            };
-            (children, element) = (agreeing, unified);
+            (element, children) = agreeing;
         }
         let converted = match (to, value.entries()) {
             (Type::Set(_), _) => Value::set(element, children),
@@ -305,6 +299,32 @@ impl Converter {
         }
         Ok(Value::object(entries))
     }
+}
+
+/// Whether elements that still differ after their conversion to `element` get a second chance.
+fn may_unify_again(value: &Value, to: &Type, element: &Type) -> bool {
+    match (&value.data, to) {
+        _ if !value.is_wholly_known() => true,
+        (Data::Tuple(_), Type::List(_)) => true,
+        (_, Type::Map(_)) => element.element().is_some() || element.is_mapping(),
+        _ => false,
+    }
+}
+
+/// The elements with the one type they share. An untyped null or unknown fits any.
+fn agree(elements: &[Value], may_unify: bool) -> Option<(Type, Vec<Value>)> {
+    let convert_all = |elements: &[Value], ty: &Type| -> Option<Vec<Value>> {
+        elements.iter().map(|element| element.convert(ty).ok()).collect()
+    };
+    let types: Vec<Type> = elements.iter().map(Value::ty).filter(|ty| !ty.is_dynamic()).collect();
+    let first = types.first().cloned().unwrap_or_default();
+    if types.iter().all(|ty| *ty == first) {
+        return Some((first.clone(), convert_all(elements, &first)?));
+    }
+    let unified = unify(&types).filter(|_| may_unify)?;
+    let converted = convert_all(elements, &unified)?;
+    let is_open = !elements.iter().all(Value::is_wholly_known);
+    agree(&converted, false).or(is_open.then_some((unified, converted)))
 }
 
 /// The type that the elements of `from` take in the collection type `to`.

@@ -106,6 +106,9 @@ def masked(value: Any, sensitive: Any = None) -> Any:
     if isinstance(value, dict):
         items = {key: masked(item, part(sensitive, key)) for key, item in value.items()}
         return {key: item for key, item in items.items() if item is not None}
+    if isinstance(value, Decimal) and Decimal(float(value)) == value:
+        # A plan stores such a number as a double, and prints it with fewer digits.
+        return Decimal(repr(float(value)))
     return value
 
 

@@ -85,7 +85,12 @@ fn jsondecode(call: &Call) -> Outcome {
             Some(_) => return Err(invalid(0, "JSON cannot start as this does")),
         }));
     }
-    match syntax::parse_json_value(call.text(0)) {
+    // Terraform overlooks whatever follows a surplus closing bracket.
+    let parsed = syntax::parse_json_value(call.text(0)).or_else(|error| {
+        let (before, after) = call.text(0).split_at(error.span.start as usize);
+        syntax::parse_json_value(before).ok().filter(|_| after.starts_with([']', '}'])).ok_or(error)
+    });
+    match parsed {
         Ok(document) => decode(&document),
         Err(error) if error.is_past_limit() => Err(CallError::PastLimit(error.message)),
         Err(error) => {

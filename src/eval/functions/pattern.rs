@@ -83,9 +83,10 @@ impl Translator<'_> {
             let Some(c) = self.next() else {
                 return if depth == 0 { Ok(()) } else { Err("a `(` is never closed") };
             };
-            (has_operand, was_repeated) = (!matches!(c, '(' | '|'), false);
-            match c {
-                '(' => depth += usize::from(self.group()?),
+            let had_operand = std::mem::replace(&mut has_operand, !matches!(c, '(' | '|'));
+was_repeated = false;
+match c { '(' if self.group()? => depth += 1,
+'(' => has_operand = had_operand,
                 ')' => {
                     depth = depth.checked_sub(1).ok_or("a `)` closes nothing")?;
                     self.output.push(c);

@@ -47,7 +47,7 @@ impl Timestamp {
         let local =
             DateTime::new(text(1).parse().ok()?, part(2), part(3), part(4), part(5), part(6), nanoseconds).ok()?;
         let offset = i64::from(part(9)) * 60 + i64::from(part(10));
-        (part(9) < 24 && part(10) < 60)
+        (part(9) <= 24 && part(10) <= 60)
             .then_some(Timestamp { local, offset_minutes: if text(8) == "-" { -offset } else { offset } })
     }
 
@@ -67,10 +67,15 @@ impl Timestamp {
 
 fn timestamp_argument(call: &Call, index: usize) -> Result<Timestamp, CallError> {
     static RFC_3339: LazyLock<Regex> = LazyLock::new(|| {
-        Regex::new(r"(?-u)^(\d{4})-(\d\d)-(\d\d)T(\d\d):(\d\d):(\d\d)(?:\.(\d+))?(?:Z|([+-])(\d\d):(\d\d))$")
-            .expect("a valid pattern")
+        let pattern = r"(?-u)^(\d{4})-(\d\d)-(\d\d)T(\d\d?):(\d\d):(\d\d)(?:[.,](\d+))?(?:Z|([+-])(\d\d):(\d\d))$";
+        Regex::new(pattern).expect("a valid pattern")
     });
-    let timestamp = RFC_3339.captures(call.text(index)).and_then(|groups| Timestamp::from_groups(&groups));
+    let is_strict = |groups: &Captures| {
+        let is_below = |group, limit| groups.get(group).is_none_or(|found| found.as_str() < limit);
+        groups[4].len() == 2 && !groups[0].contains(',') && is_below(9, "24") && is_below(10, "60")
+    };
+    let groups = RFC_3339.captures(call.text(index)).filter(|groups| call.name() == "timecmp" || is_strict(groups));
+    let timestamp = groups.and_then(|groups| Timestamp::from_groups(&groups));
     timestamp.ok_or_else(|| {
         invalid(index, format!("{} is not a timestamp such as \"2024-01-31T12:00:00Z\"", call.shown(index)))
     })

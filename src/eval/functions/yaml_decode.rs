@@ -36,7 +36,9 @@ impl From<&str> for Failure {
 
 fn yamldecode(call: &Call) -> Outcome {
     let text = call.text(0).trim_start_matches('\u{feff}');
-    let mut reader = Reader { parser: Parser::new_from_str(text), anchors: FxHashMap::default(), line: 1 };
+    let is_unended = !text.trim_end_matches(' ').ends_with(['\n', '\r']);
+let unended_line = is_unended.then(|| (text.lines().count(), text.lines().next_back().unwrap_or_default().trim()));
+let mut reader = Reader { parser: Parser::new_from_str(text), anchors: FxHashMap::default(), line: 1, unended_line };
     match reader.document() {
         Ok(value) => Ok(value),
         Err(Failure::Doubtful) => Ok(call.unknown_result()),
@@ -51,13 +53,20 @@ struct Reader<'a> {
     parser: Parser<'a, StrInput<'a>>,
     anchors: FxHashMap<usize, Value>,
     line: usize,
+/// The number and text of a last line that has no line break.
+unended_line: Option<(usize, &'a str)>,
 }
 
 impl<'a> Reader<'a> {
     fn next(&mut self) -> Result<Event<'a>, Failure> {
         match self.parser.next_event() {
-            Some(Ok((event, span))) => {
-                self.line = span.start.line();
+            Some(Ok((mut event, span))) => { self.line = span.start.line();
+// The parser ends a block scalar with a line break even where the text does not.
+if let Event::Scalar(text, ScalarStyle::Literal | ScalarStyle::Folded, ..) = &mut event
+&& let Some((number, last)) = self.unended_line
+&& span.end.line() >= number && text.strip_suffix('\n').is_some_and(|text| text.trim_end().ends_with(last)) {
+text.to_mut().pop();
+}
                 Ok(event)
             }
             Some(Err(error)) if error.info().contains("recursion limit") => Err(Failure::PastLimit),
