@@ -3,6 +3,7 @@
 //! The supported interface is the `tfsight` program; this crate exports only its entry point.
 
 mod cli;
+mod config;
 mod eval;
 mod provider;
 mod schema;

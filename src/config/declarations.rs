@@ -1,0 +1,324 @@
+//! What each kind of block declares. Reading is lenient: the rules report what is malformed.
+
+use std::fmt;
+use std::sync::Arc;
+
+use smol_str::SmolStr;
+
+use super::{ResourceName, as_expression, attribute_path, list_items};
+use crate::eval::{Failure, constant, type_constraint};
+use crate::schema::normalize_source;
+use crate::syntax::{Attribute, Block, Body, Expr, ExprKind, Span, StepKind};
+use crate::value::{Marks, Type, Value};
+
+fn constant_of(body: &Body, name: &str, ty: &Type) -> Option<Value> {
+    constant(&body.attribute(name)?.value).0.convert(ty).ok()
+}
+
+pub(super) fn text(body: &Body, name: &str) -> Option<SmolStr> {
+    constant_of(body, name, &Type::String)?.as_text().cloned()
+}
+
+fn flag(body: &Body, name: &str) -> Option<bool> {
+    constant_of(body, name, &Type::Bool)?.as_bool()
+}
+
+fn marks(body: &Body) -> Marks {
+    let mut marks = Marks::empty();
+    marks.set(Marks::SENSITIVE, flag(body, "sensitive") == Some(true));
+    marks.set(Marks::EPHEMERAL, flag(body, "ephemeral") == Some(true));
+    marks
+}
+
+/// The declared type, and what is wrong with it.
+fn declared_type(body: &Body) -> (Type, Vec<Failure>) {
+    let Some(attribute) = body.attribute("type") else {
+        return Default::default();
+    };
+    let expr = as_expression(&attribute.value);
+    match &expr.kind {
+        ExprKind::Reference(word) if word.root.text == "list" => (Type::list(Type::Dynamic), Vec::new()),
+        ExprKind::Reference(word) if word.root.text == "map" => (Type::map(Type::Dynamic), Vec::new()),
+        _ => type_constraint(&expr),
+    }
+}
+
+pub struct Variable {
+    pub block: Arc<Block>,
+    pub ty: Type,
+    /// As written, not yet converted to the type.
+    pub default: Option<Value>,
+    pub marks: Marks,
+    pub nullable: bool,
+    pub type_failures: Vec<Failure>,
+}
+
+impl Variable {
+    pub(super) fn new(block: &Arc<Block>) -> Variable {
+        let body = &block.body;
+        let (ty, type_failures) = declared_type(body);
+        let default = body.attribute("default").map(|default| constant(&default.value).0);
+        Variable {
+            block: block.clone(),
+            ty,
+            default,
+            marks: marks(body),
+            nullable: flag(body, "nullable") != Some(false),
+            type_failures,
+        }
+    }
+
+    pub fn is_required(&self) -> bool {
+        self.default.is_none() && !self.block.body.damaged
+    }
+
+    pub fn description(&self) -> Option<SmolStr> {
+        text(&self.block.body, "description")
+    }
+
+    /// The `type` argument's expression, or else the header.
+    pub fn type_span(&self) -> Span {
+        self.block.body.attribute("type").map_or(super::header(&self.block), |ty| ty.value.span)
+    }
+}
+
+pub struct Output {
+    pub block: Arc<Block>,
+    pub ty: Type,
+    pub marks: Marks,
+}
+
+impl Output {
+    pub(super) fn new(block: &Arc<Block>) -> Output {
+        Output { block: block.clone(), ty: declared_type(&block.body).0, marks: marks(&block.body) }
+    }
+
+    pub fn description(&self) -> Option<SmolStr> {
+        text(&self.block.body, "description")
+    }
+}
+
+#[derive(Clone)]
+pub enum Repetition {
+    Single,
+    Count(Arc<Attribute>),
+    ForEach(Arc<Attribute>),
+    /// OpenTofu's `lifecycle { enabled = … }`.
+    Enabled(Arc<Attribute>),
+}
+
+impl Repetition {
+    pub fn of(body: &Body) -> Repetition {
+        let enabled = || body.blocks_named("lifecycle").find_map(|lifecycle| lifecycle.body.attribute("enabled"));
+        let found = body.attribute("count").cloned().map(Repetition::Count);
+        let found = found.or_else(|| body.attribute("for_each").cloned().map(Repetition::ForEach));
+        found.or_else(|| enabled().cloned().map(Repetition::Enabled)).unwrap_or(Repetition::Single)
+    }
+
+    pub fn attribute(&self) -> Option<&Arc<Attribute>> {
+        match self {
+            Repetition::Single => None,
+            Repetition::Count(attribute) | Repetition::ForEach(attribute) | Repetition::Enabled(attribute) => {
+                Some(attribute)
+            }
+        }
+    }
+
+    pub fn has_keys(&self) -> bool {
+        matches!(self, Repetition::Count(_) | Repetition::ForEach(_))
+    }
+}
+
+/// A provider's configuration as a module names it: `aws` or `aws.west`.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct ProviderRef {
+    pub name: SmolStr,
+    pub alias: Option<SmolStr>,
+}
+
+impl ProviderRef {
+    pub fn parse(expr: &Expr) -> Option<ProviderRef> {
+        let ExprKind::Reference(reference) = &as_expression(expr).into_owned().kind else {
+            return None;
+        };
+        let alias = match reference.steps.iter().map(|step| &step.kind).collect::<Vec<_>>()[..] {
+            [] => None,
+            // OpenTofu picks one instance of a provider that has `for_each`.
+            [StepKind::Attribute(alias)] | [StepKind::Attribute(alias), StepKind::Index(_)] => Some(alias.text.clone()),
+            _ => return None,
+        };
+        Some(ProviderRef { name: reference.root.text.clone(), alias })
+    }
+}
+
+impl fmt::Display for ProviderRef {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}", self.name)?;
+        self.alias.iter().try_for_each(|alias| write!(f, ".{alias}"))
+    }
+}
+
+pub struct ProviderBlock {
+    pub name: ProviderRef,
+    pub block: Arc<Block>,
+    pub version: Option<SmolStr>,
+}
+
+impl ProviderBlock {
+    pub(super) fn new(block: &Arc<Block>) -> ProviderBlock {
+        let name = ProviderRef { name: block.labels[0].text.clone(), alias: text(&block.body, "alias") };
+        ProviderBlock { name, block: block.clone(), version: text(&block.body, "version") }
+    }
+}
+
+/// An entry of `required_providers`.
+pub struct Requirement {
+    pub entry: Arc<Attribute>,
+    /// Normalized.
+    pub source: SmolStr,
+    pub version: Option<SmolStr>,
+    pub aliases: Vec<ProviderRef>,
+}
+
+impl Requirement {
+    pub(super) fn new(entry: &Arc<Attribute>) -> Requirement {
+        let items = if let ExprKind::Object(items) = &entry.value.kind { items.as_slice() } else { &[] };
+        let field = |name: &str| {
+            items
+                .iter()
+                .find(|item| matches!(&item.key.kind, ExprKind::String(key) if key == name))
+                .map(|item| &item.value)
+        };
+        let text = |expr: &Expr| constant(expr).0.as_text().cloned();
+        let source = field("source").and_then(text).unwrap_or(entry.name.text.clone());
+        Requirement {
+            entry: entry.clone(),
+            source: normalize_source(&source).into(),
+            version: text(field("version").unwrap_or(&entry.value)),
+            aliases: field("configuration_aliases")
+                .into_iter()
+                .flat_map(list_items)
+                .filter_map(|alias| ProviderRef::parse(&alias))
+                .collect(),
+        }
+    }
+}
+
+#[derive(Default)]
+pub struct Lifecycle {
+    pub create_before_destroy: bool,
+    pub prevent_destroy: bool,
+    pub ignore_changes: IgnoreChanges,
+    pub replace_triggered_by: Vec<Expr>,
+}
+
+#[derive(Default)]
+pub struct IgnoreChanges {
+    pub all: bool,
+    /// See [`attribute_path`].
+    pub paths: Vec<Vec<Value>>,
+}
+
+impl IgnoreChanges {
+    /// Whether the argument `name`, or a part of it, is ignored.
+    pub fn touches(&self, name: &str) -> bool {
+        self.all || self.paths.iter().any(|path| path[0].as_str() == Some(name))
+    }
+}
+
+impl Lifecycle {
+    fn new(body: &Body) -> Lifecycle {
+        let value = |name: &str| body.attribute(name).map(|attribute| &attribute.value);
+        let items = |name: &str| value(name).into_iter().flat_map(list_items);
+        let all =
+            value("ignore_changes").is_some_and(|expr| matches!(as_expression(expr).kind, ExprKind::Reference(_)));
+        Lifecycle {
+            create_before_destroy: flag(body, "create_before_destroy") == Some(true),
+            prevent_destroy: flag(body, "prevent_destroy") == Some(true),
+            ignore_changes: IgnoreChanges {
+                all,
+                paths: items("ignore_changes").filter_map(|item| attribute_path(&item)).collect(),
+            },
+            replace_triggered_by: items("replace_triggered_by").map(|item| item.into_owned()).collect(),
+        }
+    }
+}
+
+/// A `resource`, `data`, `ephemeral` or `action` block.
+pub struct Resource {
+    pub name: ResourceName,
+    pub block: Arc<Block>,
+    pub repetition: Repetition,
+    pub provider: ProviderRef,
+    pub lifecycle: Lifecycle,
+}
+
+impl Resource {
+    pub(super) fn new(name: ResourceName, block: &Arc<Block>) -> Resource {
+        let body = &block.body;
+        let implied = || ProviderRef { name: name.ty.split('_').next().unwrap_or_default().into(), alias: None };
+        Resource {
+            block: block.clone(),
+            repetition: Repetition::of(body),
+            provider: body
+                .attribute("provider")
+                .and_then(|provider| ProviderRef::parse(&provider.value))
+                .unwrap_or_else(implied),
+            lifecycle: body
+                .blocks_named("lifecycle")
+                .next()
+                .map(|lifecycle| Lifecycle::new(&lifecycle.body))
+                .unwrap_or_default(),
+            name,
+        }
+    }
+}
+
+pub struct ModuleCall {
+    pub block: Arc<Block>,
+    /// Absent where it is missing or not a constant.
+    pub source: Option<SmolStr>,
+    pub version: Option<SmolStr>,
+    pub repetition: Repetition,
+    /// The child's name for each provider, with the caller's. Absent where defaults are inherited.
+    pub providers: Option<Vec<(ProviderRef, ProviderRef)>>,
+}
+
+impl ModuleCall {
+    pub(super) fn new(block: &Arc<Block>) -> ModuleCall {
+        let body = &block.body;
+        let providers = body.attribute("providers").map(|providers| match &providers.value.kind {
+            ExprKind::Object(items) => items
+                .iter()
+                .filter_map(|item| ProviderRef::parse(&item.key).zip(ProviderRef::parse(&item.value)))
+                .collect(),
+            _ => Vec::new(),
+        });
+        ModuleCall {
+            block: block.clone(),
+            source: text(body, "source"),
+            version: text(body, "version"),
+            repetition: Repetition::of(body),
+            providers,
+        }
+    }
+
+    pub fn is_local_source(source: &str) -> bool {
+        ["./", "../", ".\\", "..\\"].iter().any(|start| source.starts_with(start))
+    }
+
+    pub fn inputs(&self) -> impl Iterator<Item = &Arc<Attribute>> {
+        let escaped = self.block.body.blocks_named("_").flat_map(|escape| &escape.body.attributes);
+        self.block
+            .body
+            .attributes
+            .iter()
+            .filter(|input| super::language::MODULE.argument(&input.name.text).is_none())
+            .chain(escaped)
+    }
+
+    pub fn input(&self, name: &str) -> Option<&Arc<Attribute>> {
+        let direct = self.block.body.attribute(name).filter(|_| super::language::MODULE.argument(name).is_none());
+        direct.or_else(|| self.block.body.blocks_named("_").find_map(|escape| escape.body.attribute(name)))
+    }
+}

@@ -1,0 +1,124 @@
+//! The kinds of file in a module's folder.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use super::{json, language};
+use crate::syntax::{self, Block, Body, Expr, File, FileId, Span, SyntaxError};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum FileKind {
+    Configuration,
+    Variables,
+    Test,
+    /// HCL of another program, such as Nomad or Terragrunt.
+    OtherHcl,
+    /// Anything else, which a configuration may read or render.
+    Other,
+}
+
+impl FileKind {
+    pub fn of(path: &Path) -> FileKind {
+        let name = file_name(path);
+        let native = name.strip_suffix(".json").unwrap_or(name);
+        let ends = |suffixes: &[&str]| suffixes.iter().any(|suffix| native.ends_with(suffix));
+        if ends(&[".tf", ".tofu"]) && !name.starts_with('.') {
+            FileKind::Configuration
+        } else if ends(&[".tfvars"]) {
+            FileKind::Variables
+        } else if ends(&[".tftest.hcl", ".tofutest.hcl"]) || native != name && ends(&[".tftest", ".tofutest"]) {
+            FileKind::Test
+        } else if native == name && ends(&[".hcl", ".nomad", ".tfbackend", ".tf"]) {
+            FileKind::OtherHcl
+        } else {
+            FileKind::Other
+        }
+    }
+}
+
+fn file_name(path: &Path) -> &str {
+    path.file_name().and_then(|name| name.to_str()).unwrap_or_default()
+}
+
+/// The configuration files among `paths` that count: `x.tofu` shadows `x.tf`.
+pub fn active_files(paths: &[PathBuf]) -> impl Iterator<Item = &PathBuf> {
+    let is_shadowed = |path: &Path| {
+        let name = file_name(path);
+        let twin = [(".tf", ".tofu"), (".tf.json", ".tofu.json")]
+            .iter()
+            .find_map(|(tf, tofu)| Some(format!("{}{tofu}", name.strip_suffix(tf)?)));
+        twin.is_some_and(|twin| paths.iter().any(|other| file_name(other) == twin))
+    };
+    let any_tofu = paths.iter().any(|path| file_name(path).contains(".tofu"));
+    paths.iter().filter(move |path| FileKind::of(path) == FileKind::Configuration && !(any_tofu && is_shadowed(path)))
+}
+
+pub struct SourceFile {
+    pub path: PathBuf,
+    pub kind: FileKind,
+    /// The body of a JSON file is made of blocks here, like that of a native one.
+    pub syntax: File,
+}
+
+impl SourceFile {
+    pub fn parse(id: FileId, path: PathBuf, text: Arc<str>) -> SourceFile {
+        let kind = FileKind::of(&path);
+        let is_json = file_name(&path).ends_with(".json");
+        let mut syntax =
+            if is_json { syntax::parse_json(id, text, kind != FileKind::Variables) } else { syntax::parse(id, text) };
+        match kind {
+            FileKind::Configuration if is_json => json::lower(&mut syntax, &language::CONFIGURATION),
+            FileKind::Test if is_json => json::lower(&mut syntax, &language::TEST_FILE),
+            _ => {}
+        }
+        SourceFile { path, kind, syntax }
+    }
+
+    /// Stands for a file that could not be read.
+    pub fn unreadable(id: FileId, path: PathBuf, message: String) -> SourceFile {
+        let mut syntax = syntax::parse(id, "".into());
+        syntax.errors.push(SyntaxError { span: Span::new(id, 0, 0), message });
+        SourceFile { kind: FileKind::of(&path), path, syntax }
+    }
+
+    pub fn name(&self) -> &str {
+        file_name(&self.path)
+    }
+
+    pub fn is_override(&self) -> bool {
+        let stem = self.name().trim_end_matches(".json").rsplit_once('.').map_or("", |(stem, _)| stem);
+        stem == "override" || stem.ends_with("_override")
+    }
+
+    pub fn is_opentofu(&self) -> bool {
+        self.name().trim_end_matches(".json").ends_with(".tofu") || self.name().contains(".tofutest.")
+    }
+
+    /// The blocks around `span`, outermost first.
+    pub fn blocks_around(&self, span: Span) -> Vec<&Arc<Block>> {
+        let inside = |body: &'_ Body| body.blocks.iter().position(|block| block.span.contains(span));
+        let (mut body, mut blocks) = (&self.syntax.body, Vec::new());
+        while let Some(index) = inside(body) {
+            blocks.push(&body.blocks[index]);
+            body = &body.blocks[index].body;
+        }
+        blocks
+    }
+
+    pub fn attribute_around(&self, span: Span) -> Option<&Arc<syntax::Attribute>> {
+        let body = self.blocks_around(span).last().map_or(&self.syntax.body, |block| &block.body);
+        body.attributes.iter().find(|attribute| attribute.span.contains(span))
+    }
+
+    /// The expressions around `span`, outermost first.
+    pub fn exprs_around(&self, span: Span) -> Vec<&Expr> {
+        let outermost =
+            self.attribute_around(span).map(|attribute| &attribute.value).filter(|value| value.span.contains(span));
+        std::iter::successors(outermost, |expr| expr.children().into_iter().find(|child| child.span.contains(span)))
+            .collect()
+    }
+
+    pub fn expr_at(&self, span: Span) -> Option<&Expr> {
+        self.exprs_around(span).into_iter().rfind(|expr| expr.span == span)
+    }
+}

@@ -1,0 +1,222 @@
+//! A module's declarations and references. It knows nothing of other modules.
+
+mod address;
+mod declarations;
+mod file;
+mod json;
+pub mod language;
+mod overrides;
+mod sites;
+
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use indexmap::IndexMap;
+use rustc_hash::FxBuildHasher;
+use smol_str::SmolStr;
+
+pub use address::{Address, Key, Name, ResourceName, Target, as_expression, attribute_path, list_items};
+pub use declarations::{
+    IgnoreChanges, Lifecycle, ModuleCall, Output, ProviderBlock, ProviderRef, Repetition, Requirement, Resource,
+    Variable,
+};
+pub use file::{FileKind, SourceFile, active_files};
+pub use json::json_blocks;
+pub use language::Dialect;
+pub use sites::{Site, iterator_name};
+
+use crate::schema::{Constraint, Mode, normalize_source};
+use crate::syntax::{Attribute, Block, FileId, Span};
+
+pub type Declared<K, V> = IndexMap<K, V, FxBuildHasher>;
+
+#[derive(Default)]
+pub struct Module {
+    pub dir: PathBuf,
+    pub files: Vec<Arc<SourceFile>>,
+    /// Every top-level block, with overrides applied.
+    pub blocks: Vec<Arc<Block>>,
+    pub variables: Declared<SmolStr, Variable>,
+    pub locals: Declared<SmolStr, Arc<Attribute>>,
+    pub outputs: Declared<SmolStr, Output>,
+    pub resources: Declared<ResourceName, Resource>,
+    pub calls: Declared<SmolStr, ModuleCall>,
+    pub providers: Vec<ProviderBlock>,
+    /// By local name.
+    pub requirements: Declared<SmolStr, Requirement>,
+    pub duplicates: Vec<Duplicate>,
+    /// Declarations in override files that have nothing to override.
+    pub baseless_overrides: Vec<Span>,
+}
+
+pub struct Duplicate {
+    pub name: String,
+    pub first: Span,
+    pub again: Span,
+}
+
+impl Module {
+    /// `files` are the configuration files in use, in the order of their names.
+    pub fn new(dir: PathBuf, files: Vec<Arc<SourceFile>>) -> Module {
+        let (blocks, baseless_overrides) = overrides::merge(&files);
+        let mut module = Module { dir, files, baseless_overrides, ..Module::default() };
+        for block in &blocks {
+            module.declare(block);
+        }
+        module.blocks = blocks;
+        module
+    }
+
+    fn declare(&mut self, block: &Arc<Block>) {
+        let labels: Vec<&SmolStr> = block.labels.iter().map(|label| &label.text).collect();
+        let header = header(block);
+        match (block.kind.text.as_str(), labels.as_slice()) {
+            ("variable", &[name]) if self.is_new(&Name::Variable(name.clone()), header) => {
+                self.variables.insert(name.clone(), Variable::new(block));
+            }
+            ("output", &[name]) if self.is_new(&Name::Output(name.clone()), header) => {
+                self.outputs.insert(name.clone(), Output::new(block));
+            }
+            ("module", &[name]) if self.is_new(&Name::Module(name.clone()), header) => {
+                self.calls.insert(name.clone(), ModuleCall::new(block));
+            }
+            ("locals", []) => {
+                for local in &block.body.attributes {
+                    // Twice in one block is a syntax error already.
+                    let earlier = self.locals.get(&local.name.text);
+                    if !earlier.is_some_and(|earlier| block.span.contains(earlier.span))
+                        && self.is_new(&Name::Local(local.name.text.clone()), local.name.span)
+                    {
+                        self.locals.insert(local.name.text.clone(), local.clone());
+                    }
+                }
+            }
+            ("provider", [_]) => self.declare_provider(ProviderBlock::new(block)),
+            ("check", _) => block.body.blocks_named("data").for_each(|data| self.declare(data)),
+            ("terraform", []) => {
+                let lists = block.body.blocks_named("required_providers");
+                let entries = lists.flat_map(|list| &list.body.attributes);
+                self.requirements.extend(entries.map(|entry| (entry.name.text.clone(), Requirement::new(entry))));
+            }
+            _ => {
+                if let Some(name) = ResourceName::of(block)
+                    && self.is_new(&Name::Resource(name.clone()), header)
+                {
+                    self.resources.insert(name.clone(), Resource::new(name, block));
+                }
+            }
+        }
+    }
+
+    fn is_new(&mut self, name: &Name, again: Span) -> bool {
+        let first = self.declaration(name);
+        self.duplicates.extend(first.map(|first| Duplicate { name: name.to_string(), first, again }));
+        first.is_none()
+    }
+
+    fn declare_provider(&mut self, provider: ProviderBlock) {
+        match self.providers.iter().find(|other| other.name == provider.name) {
+            Some(first) => {
+                let name = format!("provider.{}", provider.name);
+                self.duplicates.push(Duplicate { name, first: header(&first.block), again: header(&provider.block) });
+            }
+            None => self.providers.push(provider),
+        }
+    }
+
+    /// The header of the block that declares `name`, or the name of a local.
+    pub fn declaration(&self, name: &Name) -> Option<Span> {
+        match name {
+            Name::Local(name) => self.locals.get(name).map(|local| local.name.span),
+            _ => self.block_of(name).map(|block| header(block)),
+        }
+    }
+
+    pub fn block_of(&self, name: &Name) -> Option<&Arc<Block>> {
+        match name {
+            Name::Variable(name) => self.variables.get(name).map(|variable| &variable.block),
+            Name::Output(name) => self.outputs.get(name).map(|output| &output.block),
+            Name::Module(name) => self.calls.get(name).map(|call| &call.block),
+            Name::Resource(name) => self.resources.get(name).map(|resource| &resource.block),
+            Name::Local(_) => None,
+        }
+    }
+
+    /// All that a reference can name.
+    pub fn names(&self) -> impl Iterator<Item = Name> {
+        let variables = self.variables.keys().cloned().map(Name::Variable);
+        let locals = self.locals.keys().cloned().map(Name::Local);
+        let resources = self.resources.keys().cloned().map(Name::Resource);
+        variables.chain(locals).chain(resources).chain(self.calls.keys().cloned().map(Name::Module))
+    }
+
+    pub fn blocks_named<'a>(&'a self, kind: &'a str) -> impl Iterator<Item = &'a Arc<Block>> {
+        self.blocks.iter().filter(move |block| block.kind.text == kind)
+    }
+
+    pub fn file(&self, id: FileId) -> Option<&Arc<SourceFile>> {
+        self.files.iter().find(|file| file.syntax.id == id)
+    }
+
+    /// The normalized source of the provider that this module calls `name`.
+    pub fn provider_source(&self, name: &str) -> SmolStr {
+        match self.requirements.get(name) {
+            Some(requirement) => requirement.source.clone(),
+            None => normalize_source(name).into(),
+        }
+    }
+
+    /// Each version constraint with its provider's source.
+    pub fn provider_constraints(&self) -> impl Iterator<Item = (SmolStr, &str)> {
+        let required = self
+            .requirements
+            .values()
+            .filter_map(|required| Some((required.source.clone(), required.version.as_deref()?)));
+        let legacy = self
+            .providers
+            .iter()
+            .filter_map(|provider| Some((self.provider_source(&provider.name.name), provider.version.as_deref()?)));
+        required.chain(legacy)
+    }
+
+    pub fn has_backend(&self) -> bool {
+        let mut nested = self.blocks_named("terraform").flat_map(|settings| &settings.body.blocks);
+        nested.any(|block| matches!(block.kind.text.as_str(), "backend" | "cloud" | "state_store"))
+    }
+
+    /// Whether `required_version` rules out every release since 0.15, which removed old syntax.
+    pub fn needs_old_terraform(&self) -> bool {
+        let constraints = self
+            .blocks_named("terraform")
+            .filter_map(|settings| declarations::text(&settings.body, "required_version"));
+        constraints.filter_map(|text| Constraint::parse(&text).ok().map(|constraint| (text, constraint))).any(
+            |(text, constraint)| {
+                text.contains("0.")
+                    && !text.contains("1.")
+                    && (0..30).all(|minor| !constraint.allows(&semver::Version::new(1, minor, 0)))
+            },
+        )
+    }
+
+    /// Whether a syntax error could be hiding a declaration of `word`.
+    pub fn may_hide(&self, word: &str) -> bool {
+        self.files.iter().filter(|file| !file.syntax.errors.is_empty()).any(|file| {
+            let text = &file.syntax.text;
+            text.is_empty() || text.match_indices(word).any(|(at, _)| !text[..at].ends_with('.'))
+        })
+    }
+
+    pub fn managed_resources(&self) -> impl Iterator<Item = &Resource> {
+        self.resources.values().filter(|resource| resource.name.mode == Mode::Managed)
+    }
+}
+
+/// A block's kind and labels.
+pub fn header(block: &Block) -> Span {
+    match block.labels.last() {
+        // In JSON the kind and the labels are keys far apart.
+        Some(last) if block.body.json => last.span,
+        Some(last) => block.kind.span.to(last.span),
+        None => block.kind.span,
+    }
+}
