@@ -9,6 +9,7 @@ mod provider;
 mod schema;
 mod syntax;
 mod value;
+mod workspace;
 
 /// Runs the `tfsight` program with this process's arguments.
 pub fn run() -> std::process::ExitCode {

@@ -2,6 +2,7 @@
 
 mod bundle;
 mod eval;
+mod fmt;
 
 use std::io::{ErrorKind, Write};
 use std::process::ExitCode;
@@ -30,6 +31,8 @@ struct Cli {
 enum Command {
     /// Evaluate an expression in a module
     Eval(eval::Arguments),
+    /// Format files as `terraform fmt -recursive` does
+    Fmt(fmt::Arguments),
     #[command(hide = true)]
     Bundle(bundle::Arguments),
     /// Print a shell's completion script
@@ -52,6 +55,7 @@ impl Outcome {
 fn dispatch(command: Command) -> anyhow::Result<Outcome> {
     match command {
         Command::Eval(arguments) => eval::run(arguments),
+        Command::Fmt(arguments) => fmt::run(arguments),
         Command::Bundle(arguments) => bundle::run(arguments),
         Command::Completions { shell } => {
             let mut script = Vec::new();

@@ -150,6 +150,7 @@ impl Evaluator<'_> {
         let (given, ty) = (self.value_of(value), self.constraint(constraint));
         given
             .conform(&ty)
+            .map(|converted| converted.marked(given.deep_marks()))
             .unwrap_or_else(|error| self.fail(value.span, Problem::WrongType { role: "converted", error }))
     }
 

@@ -8,6 +8,8 @@ mod call;
 mod constraint;
 mod failure;
 pub mod functions;
+#[cfg(test)]
+mod hcl_suite;
 mod loops;
 mod operators;
 mod references;

@@ -1,7 +1,8 @@
 """Compares `tfsight eval` with Terraform on generated expressions, or on those of a file.
 
-Needs `terraform` on the PATH. Prints each difference, and fails if there is one that is not
-merely tfsight knowing less of an unknown value.
+Needs `terraform` on the PATH. Prints each difference. These kinds do not fail the run: tfsight
+knows less of a value (vaguer), knows more of one that Terraform leaves unknown (sharper), or
+reports now what Terraform would once the value is known (earlier).
 """
 
 import argparse
@@ -135,20 +136,25 @@ def without_names(ty: Any) -> Any:
     return [kind, without_names(inner)]
 
 
+def refines(ours: Any, theirs: Any) -> bool:
+    """Whether our type is theirs, with perhaps more said where theirs is dynamic."""
+    if isinstance(ours, list) and isinstance(theirs, list):
+        return len(ours) == len(theirs) and all(map(refines, ours, theirs))
+    return bool(theirs in (ours, "dynamic"))
+
+
 def difference(expression: str, ours: Result, theirs: Result) -> str | None:
-    if "error" in ours or "error" in theirs:
-        if "error" not in theirs:
-            return "false error"
-        return None if "error" in ours else "vaguer" if "unknown" in ours or UNKNOWN in expression else "missed error"
-    if "unknown" in ours and "unknown" not in theirs:
-        return "vaguer"
-    if ours.get("sensitive") != theirs.get("sensitive"):
-        return "marks"
-    if without_names(ours["type"]) != theirs["type"]:
-        return "vaguer" if "unknown" in ours and ours["type"] == "dynamic" else "type"
-    if masked(ours["value"]) != theirs["value"] or ours.get("unknown") != theirs.get("unknown"):
-        return "vaguer" if "unknown" in ours and ours["value"] is None else "value"
-    return None
+    if "error" in ours:
+        return None if "error" in theirs else "earlier" if "unknown" in theirs else "false error"
+    if "error" in theirs:
+        return "vaguer" if "unknown" in ours or UNKNOWN in expression else "missed error"
+    our_type = without_names(ours["type"])
+    same_value = masked(ours["value"]) == theirs["value"] and ours.get("unknown") == theirs.get("unknown")
+    if same_value and our_type == theirs["type"]:
+        return None if ours.get("sensitive") == theirs.get("sensitive") else "sharper" if "unknown" in theirs else "marks"
+    if "unknown" in theirs and refines(our_type, theirs["type"]):
+        return "sharper"
+    return "vaguer" if "unknown" in ours and refines(theirs["type"], our_type) else "value"
 
 
 def main() -> None:
@@ -178,7 +184,7 @@ def main() -> None:
                 ours_text, theirs_text = (json.dumps(r, default=str, ensure_ascii=False) for r in (ours, theirs))
                 print(f"{kind}: {expression}\n  tfsight   {ours_text}\n  terraform {theirs_text}")
     print(dict(counts))
-    sys.exit(bool(counts.keys() - {"same", "vaguer"}))
+    sys.exit(bool(counts.keys() - {"same", "vaguer", "sharper", "earlier"}))
 
 
 if __name__ == "__main__":

@@ -1,6 +1,5 @@
 //! Functions that ask something of a collection, or choose among values.
 
-
 use super::prelude::*;
 use super::strings::graphemes;
 

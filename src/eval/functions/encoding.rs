@@ -122,6 +122,10 @@ fn textencodebase64(call: &Call) -> Outcome {
         Charset::Direct(last) => source.chars().map(|c| (c <= last).then_some(c as u8)).collect(),
         Charset::MarkedUtf16 if source.is_empty() => Some(Vec::new()),
         Charset::MarkedUtf16 => Some([0xfe, 0xff].into_iter().chain(big_endian()).collect()),
+        // Terraform's EUC-JP also writes the supplementary characters.
+        Charset::Table(table) if table == encoding_rs::EUC_JP && table.encode(source).2 => {
+            return Ok(call.unknown_result());
+        }
         Charset::Table(table) if table == UTF_16BE => Some(big_endian().collect()),
         Charset::Table(table) if table == UTF_16LE => Some(source.encode_utf16().flat_map(u16::to_le_bytes).collect()),
         Charset::Table(table) => {

@@ -84,9 +84,10 @@ impl Translator<'_> {
                 return if depth == 0 { Ok(()) } else { Err("a `(` is never closed") };
             };
             let had_operand = std::mem::replace(&mut has_operand, !matches!(c, '(' | '|'));
-was_repeated = false;
-match c { '(' if self.group()? => depth += 1,
-'(' => has_operand = had_operand,
+            was_repeated = false;
+            match c {
+                '(' if self.group()? => depth += 1,
+                '(' => has_operand = had_operand,
                 ')' => {
                     depth = depth.checked_sub(1).ok_or("a `)` closes nothing")?;
                     self.output.push(c);

@@ -37,8 +37,9 @@ impl From<&str> for Failure {
 fn yamldecode(call: &Call) -> Outcome {
     let text = call.text(0).trim_start_matches('\u{feff}');
     let is_unended = !text.trim_end_matches(' ').ends_with(['\n', '\r']);
-let unended_line = is_unended.then(|| (text.lines().count(), text.lines().next_back().unwrap_or_default().trim()));
-let mut reader = Reader { parser: Parser::new_from_str(text), anchors: FxHashMap::default(), line: 1, unended_line };
+    let unended_line = is_unended.then(|| (text.lines().count(), text.lines().next_back().unwrap_or_default().trim()));
+    let mut reader =
+        Reader { parser: Parser::new_from_str(text), anchors: FxHashMap::default(), line: 1, unended_line };
     match reader.document() {
         Ok(value) => Ok(value),
         Err(Failure::Doubtful) => Ok(call.unknown_result()),
@@ -53,20 +54,23 @@ struct Reader<'a> {
     parser: Parser<'a, StrInput<'a>>,
     anchors: FxHashMap<usize, Value>,
     line: usize,
-/// The number and text of a last line that has no line break.
-unended_line: Option<(usize, &'a str)>,
+    /// The number and text of a last line that has no line break.
+    unended_line: Option<(usize, &'a str)>,
 }
 
 impl<'a> Reader<'a> {
     fn next(&mut self) -> Result<Event<'a>, Failure> {
         match self.parser.next_event() {
-            Some(Ok((mut event, span))) => { self.line = span.start.line();
-// The parser ends a block scalar with a line break even where the text does not.
-if let Event::Scalar(text, ScalarStyle::Literal | ScalarStyle::Folded, ..) = &mut event
-&& let Some((number, last)) = self.unended_line
-&& span.end.line() >= number && text.strip_suffix('\n').is_some_and(|text| text.trim_end().ends_with(last)) {
-text.to_mut().pop();
-}
+            Some(Ok((mut event, span))) => {
+                self.line = span.start.line();
+                // The parser ends a block scalar with a line break even where the text does not.
+                if let Event::Scalar(text, ScalarStyle::Literal | ScalarStyle::Folded, ..) = &mut event
+                    && let Some((number, last)) = self.unended_line
+                    && span.end.line() >= number
+                    && text.strip_suffix('\n').is_some_and(|text| text.trim_end().ends_with(last))
+                {
+                    text.to_mut().pop();
+                }
                 Ok(event)
             }
             Some(Err(error)) if error.info().contains("recursion limit") => Err(Failure::PastLimit),
@@ -130,11 +134,12 @@ text.to_mut().pop();
     fn mapping(&mut self, depth: usize) -> Result<Value, Failure> {
         let mut entries = Vec::new();
         while let Some(event) = Some(self.next()?).filter(|event| *event != Event::MappingEnd) {
+            let merges = matches!(&event, Event::Scalar(text, .., None) if text == "<<");
             let key = self.value(event, depth)?.convert(&Type::String).ok();
             let key = key.as_ref().and_then(Value::as_text).ok_or("a key must be a string, a number or a bool")?;
             let event = self.next()?;
             let value = self.value(event, depth)?;
-            if key == "<<" {
+            if merges {
                 entries.extend_from_slice(value.entries().ok_or("`<<` can merge only one mapping")?);
             } else {
                 entries.push(Entry::new(key.clone(), value));

@@ -85,8 +85,7 @@ impl<'a> Verb<'a> {
         if self.width == 0 {
             return text;
         }
-        let padding =
-            if self.has('0') { "0" } else { " " }.repeat(self.width.saturating_sub(graphemes(&text).count()));
+        let padding = if self.has('0') { "0" } else { " " }.repeat(self.width.saturating_sub(graphemes(&text).count()));
         if self.has('-') { text + &padding } else { padding + &text }
     }
 
