@@ -133,8 +133,8 @@ impl Evaluator<'_> {
 fn common_type(then: &Value, otherwise: &Value) -> Option<Type> {
     let types = [then.ty(), otherwise.ty()];
     match &types {
-        [Type::Dynamic, ty] if then.is_null() => Some(ty.clone()),
-        [ty, Type::Dynamic] if otherwise.is_null() => Some(ty.clone()),
+        [Type::Dynamic, ty] if then.is_null() && then.marks.is_empty() => Some(ty.clone()),
+        [ty, Type::Dynamic] if otherwise.is_null() && otherwise.marks.is_empty() => Some(ty.clone()),
         [Type::Dynamic, _] | [_, Type::Dynamic] => Some(Type::Dynamic),
         [a, b] if a == b => Some(a.clone()),
         // A type that Terraform knows and tfsight does not could change the outcome.

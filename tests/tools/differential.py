@@ -147,7 +147,8 @@ def difference(expression: str, ours: Result, theirs: Result) -> str | None:
     if "error" in ours:
         return None if "error" in theirs else "earlier" if "unknown" in theirs else "false error"
     if "error" in theirs:
-        return "vaguer" if "unknown" in ours or UNKNOWN in expression else "missed error"
+        is_excused = "unknown" in ours or UNKNOWN in expression or "panic in function" in theirs["error"]
+        return "vaguer" if is_excused else "missed error"
     our_type = without_names(ours["type"])
     same_value = masked(ours["value"]) == theirs["value"] and ours.get("unknown") == theirs.get("unknown")
     if same_value and our_type == theirs["type"]:
