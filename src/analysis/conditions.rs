@@ -1,0 +1,39 @@
+//! `validation`, `precondition`, `postcondition` and `assert`.
+
+use smol_str::SmolStr;
+
+use super::Condition;
+use super::engine::Frame;
+use crate::syntax::{Block, Body};
+use crate::value::{Type, Value};
+
+impl Frame<'_> {
+    pub fn conditions(&mut self, body: &Body, kind: &str, owner: &SmolStr, subject: Option<&Value>) {
+        for block in body.blocks_named(kind) {
+            let Some(condition) = block.body.attribute("condition") else {
+                continue;
+            };
+            let (outcome, basis) = self.with_evaluator(|evaluator| evaluator.evaluate_as(&condition.value, &Type::Bool, "a condition"));
+            let holds = outcome.as_bool();
+            // A message often reads what is there only when the condition fails.
+            let needed = holds == Some(false) || self.checks_absent() || self.engine.request.probe.is_some();
+            let message = block.body.attribute("error_message").filter(|_| needed);
+            let message = message.map_or(Value::opaque(Type::String), |message| self.with_evaluator(|evaluator| evaluator.evaluate_as(&message.value, &Type::String, "a message")).0);
+            self.engine.run.borrow_mut().conditions.push(Condition {
+                module_instance: self.instance.id,
+                owner: owner.clone(),
+                block: block.clone(),
+                holds,
+                message,
+                subject: subject.cloned(),
+                existence: self.existence,
+                basis,
+            });
+        }
+    }
+
+    pub fn assertions(&mut self, check: &Block) {
+        let name = check.labels.first().map_or("", |label| &label.text);
+        self.conditions(&check.body, "assert", &self.instance.qualify(format_args!("check.{name}")), None);
+    }
+}

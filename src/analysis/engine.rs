@@ -1,0 +1,360 @@
+//! Nodes, their evaluation on demand, and the order in which a run visits them.
+
+use std::cell::{Cell, RefCell};
+use std::rc::Rc;
+use std::sync::Arc;
+
+use rustc_hash::{FxHashMap, FxHashSet};
+use smol_str::SmolStr;
+
+use super::calls::CallNode;
+use super::repetition::Repeat;
+use super::resources::ResourceNode;
+use super::scope::ModuleScope;
+use super::*;
+use crate::config::{Address, Name, header};
+use crate::eval::functions::FileContent;
+use crate::eval::{Basis, Evaluator, MAX_STEPS, Problem};
+
+pub(super) type Evaluated = (Value, Basis);
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(super) enum NodeKind {
+    Variable,
+    Local,
+    Output,
+    Resource,
+    Call,
+    Provider,
+    Import,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(super) struct Node {
+    pub instance: usize,
+    pub kind: NodeKind,
+    /// Among the module's declarations of that kind.
+    pub index: usize,
+}
+
+#[derive(Clone, Default)]
+enum State<T> {
+    #[default]
+    Fresh,
+    Running,
+    Done(T),
+}
+
+/// The results of one kind of node in one module instance.
+pub(super) struct Slots<T>(NodeKind, RefCell<Vec<State<T>>>);
+
+impl<T: Clone> Slots<T> {
+    fn new(kind: NodeKind, count: usize) -> Slots<T> {
+        Slots(kind, RefCell::new(vec![State::Fresh; count]))
+    }
+
+    pub fn finished(&self, index: usize) -> Option<T> {
+        if let State::Done(result) = &self.1.borrow()[index] { Some(result.clone()) } else { None }
+    }
+}
+
+pub(super) struct Instance {
+    pub id: usize,
+    pub about: ModuleInstance,
+    /// The parent's call, and which of its instances this is.
+    pub called_by: Option<(usize, Repeat)>,
+    pub variables: Slots<Evaluated>,
+    pub locals: Slots<Evaluated>,
+    pub outputs: Slots<Evaluated>,
+    pub resources: Slots<Rc<ResourceNode>>,
+    pub calls: Slots<Rc<CallNode>>,
+    pub providers: Slots<Arc<BodyValue>>,
+    pub imports: Slots<Rc<Vec<Import>>>,
+}
+
+impl Instance {
+    pub fn module(&self) -> &Arc<Module> {
+        &self.about.module
+    }
+
+    /// `name` as seen from the root.
+    pub fn qualify(&self, name: impl std::fmt::Display) -> SmolStr {
+        let label = &self.about.label;
+        smol_str::format_smolstr!("{label}{}{name}", if label.is_empty() { "" } else { "." })
+    }
+}
+
+pub(super) struct Engine<'a> {
+    pub request: &'a Request<'a>,
+    pub environment: &'a dyn Environment,
+    pub run: RefCell<Run>,
+    instances: RefCell<Vec<Rc<Instance>>>,
+    /// The nodes being evaluated, innermost last.
+    running: RefCell<Vec<Node>>,
+    /// What each node demanded. Only a planner needs to know.
+    pub demands: RefCell<FxHashMap<Node, FxHashSet<Node>>>,
+    pub selections: RefCell<FxHashMap<SmolStr, Option<Selected>>>,
+    pub files_read: RefCell<Vec<FileContent>>,
+    /// Expressions that have been observed once already.
+    pub observed: RefCell<FxHashSet<Span>>,
+    /// The calls of `jsonencode`.
+    pub encoders: RefCell<FxHashSet<Span>>,
+    /// Inputs of calls that no variable takes, each with its caller.
+    pub untaken_inputs: RefCell<Vec<(usize, Repeat, Arc<crate::syntax::Attribute>)>>,
+    /// The positions of the `import` blocks for each resource.
+    pub import_targets: FxHashMap<Address, Vec<usize>>,
+    pub instances_left: Cell<usize>,
+    steps_left: Cell<u64>,
+}
+
+/// Evaluation in one module instance.
+pub(super) struct Frame<'f> {
+    pub engine: &'f Engine<'f>,
+    pub instance: &'f Instance,
+    pub scope: &'f ModuleScope<'f>,
+    pub evaluator: Evaluator<'f>,
+    pub existence: Existence,
+}
+
+impl Frame<'_> {
+    pub fn evaluate(&mut self, expr: &Expr) -> Evaluated {
+        self.with_evaluator(|evaluator| evaluator.evaluate(expr))
+    }
+
+    pub fn with_evaluator<T>(&mut self, work: impl FnOnce(&mut Evaluator) -> T) -> T {
+        let allowed = self.engine.steps_left.get();
+        self.evaluator.steps_left = allowed;
+        let result = work(&mut self.evaluator);
+        self.engine.steps_left.update(|left| left.saturating_sub(allowed - self.evaluator.steps_left));
+        for failure in self.evaluator.take_failures() {
+            self.report(failure.span, failure.basis, Fault::Expression(failure));
+        }
+        result
+    }
+
+    pub fn report(&self, span: Span, basis: Basis, fault: Fault) {
+        let incident = Incident { module_instance: self.instance.id, existence: self.existence, span, basis, fault };
+        self.engine.run.borrow_mut().incidents.push(incident);
+    }
+
+    /// Runs `work` for one instance of a block.
+    pub fn repeating<T>(&mut self, repeat: &Repeat, work: impl FnOnce(&mut Self) -> T) -> T {
+        let (outer, existence) = (self.evaluator.bindings.len(), self.existence);
+        self.evaluator.bindings.extend(repeat.binding.clone());
+        self.existence = existence.max(repeat.existence);
+        let result = work(self);
+        self.evaluator.bindings.truncate(outer);
+        self.existence = existence;
+        result
+    }
+}
+
+impl<'a> Engine<'a> {
+    pub fn new(request: &'a Request<'a>, environment: &'a dyn Environment) -> Engine<'a> {
+        let run = Run {
+            kind: request.kind,
+            modules: Vec::new(),
+            resources: Vec::new(),
+            expansions: Vec::new(),
+            providers: Vec::new(),
+            variables: Vec::new(),
+            outputs: Vec::new(),
+            imports: Vec::new(),
+            conditions: Vec::new(),
+            incidents: Vec::new(),
+            observations: Observations::default(),
+            probed: Vec::new(),
+        };
+        let mut import_targets: FxHashMap<Address, Vec<usize>> = FxHashMap::default();
+        for (index, block) in request.module.blocks.iter().enumerate() {
+            if let Some(target) = super::imports::import_target(block) {
+                import_targets.entry(target).or_default().push(index);
+            }
+        }
+        let engine = Engine {
+            request,
+            environment,
+            run: RefCell::new(run),
+            instances: RefCell::default(),
+            running: RefCell::default(),
+            demands: RefCell::default(),
+            selections: RefCell::default(),
+            files_read: RefCell::default(),
+            observed: RefCell::default(),
+            encoders: RefCell::default(),
+            untaken_inputs: RefCell::default(),
+            import_targets,
+            instances_left: Cell::new(MAX_INSTANCES),
+            steps_left: Cell::new(MAX_STEPS),
+        };
+        let (module, address, label) = (request.module.clone(), Address::default(), SmolStr::default());
+        engine.add_instance(ModuleInstance { module, address, label, parent: None, existence: Existence::Certain, installed: false }, None);
+        engine
+    }
+
+    pub fn add_instance(&self, about: ModuleInstance, called_by: Option<(usize, Repeat)>) -> usize {
+        let (module, id) = (about.module.clone(), self.instances.borrow().len());
+        self.run.borrow_mut().modules.push(about.clone());
+        self.instances.borrow_mut().push(Rc::new(Instance {
+            id,
+            about,
+            called_by,
+            variables: Slots::new(NodeKind::Variable, module.variables.len()),
+            locals: Slots::new(NodeKind::Local, module.locals.len()),
+            outputs: Slots::new(NodeKind::Output, module.outputs.len()),
+            resources: Slots::new(NodeKind::Resource, module.resources.len()),
+            calls: Slots::new(NodeKind::Call, module.calls.len()),
+            providers: Slots::new(NodeKind::Provider, module.providers.len()),
+            imports: Slots::new(NodeKind::Import, if id == 0 { module.blocks.len() } else { 0 }),
+        }));
+        id
+    }
+
+    pub fn instance(&self, id: usize) -> Rc<Instance> {
+        self.instances.borrow()[id].clone()
+    }
+
+    pub fn frame<T>(&self, instance: &Instance, work: impl FnOnce(&mut Frame) -> T) -> T {
+        let scope = ModuleScope::new(self, instance);
+        let mut evaluator = Evaluator::new(&scope);
+        evaluator.probe = self.request.probe;
+        work(&mut Frame { engine: self, instance, scope: &scope, evaluator, existence: instance.about.existence })
+    }
+
+    /// The node's result; absent if the node needs itself.
+    pub fn demand<T: Clone>(&self, instance: &Instance, slots: &Slots<T>, index: usize, compute: impl FnOnce() -> T) -> Option<T> {
+        let node = Node { instance: instance.id, kind: slots.0, index };
+        if let (Some(_), Some(needer)) = (self.request.planner, self.running.borrow().last()) {
+            self.demands.borrow_mut().entry(*needer).or_default().insert(node);
+        }
+        let state = slots.1.borrow()[index].clone();
+        match state {
+            State::Done(result) => return Some(result),
+            State::Running => {
+                self.report_cycle(node);
+                return None;
+            }
+            State::Fresh => slots.1.borrow_mut()[index] = State::Running,
+        }
+        self.running.borrow_mut().push(node);
+        // A chain of references is as long as the user makes it, so the stack grows on the heap.
+        let result = stacker::maybe_grow(256 << 10, 4 << 20, compute);
+        self.running.borrow_mut().pop();
+        slots.1.borrow_mut()[index] = State::Done(result.clone());
+        Some(result)
+    }
+
+    fn report_cycle(&self, node: Node) {
+        let running = self.running.borrow();
+        let start = running.iter().rposition(|other| *other == node).unwrap_or(0);
+        let mut steps: Vec<(usize, (String, Span))> = running[start..].iter().map(|node| self.describe(*node)).collect();
+        // The same cycle must read the same from whichever node it is entered.
+        let outermost = (0..steps.len()).min_by_key(|&index| (steps[index].0, steps[index].1.1)).unwrap_or(0);
+        steps.rotate_left(outermost);
+        let (module_instance, span) = (steps[0].0, steps[0].1.1);
+        let fault = Fault::Cycle(steps.into_iter().map(|(_, step)| step).collect());
+        self.run.borrow_mut().incidents.push(Incident { module_instance, existence: Existence::Certain, span, basis: Basis::empty(), fault });
+    }
+
+    /// The instance in which a node is written, its name, and its place.
+    fn describe(&self, node: Node) -> (usize, (String, Span)) {
+        let instance = self.instance(node.instance);
+        let module = instance.module();
+        let key = |name: Option<&SmolStr>| name.cloned().unwrap_or_default();
+        let name = match node.kind {
+            NodeKind::Variable => Name::Variable(key(module.variables.keys().nth(node.index))),
+            NodeKind::Local => Name::Local(module.locals[node.index].name.text.clone()),
+            NodeKind::Output => Name::Output(key(module.outputs.keys().nth(node.index))),
+            NodeKind::Call => Name::Module(key(module.calls.keys().nth(node.index))),
+            NodeKind::Resource => Name::Resource(module.resources[node.index].name.clone()),
+            NodeKind::Provider => {
+                let provider = &module.providers[node.index];
+                return (node.instance, (format!("provider.{}", provider.name), header(&provider.block)));
+            }
+            NodeKind::Import => return (node.instance, ("import".into(), header(&module.blocks[node.index]))),
+        };
+        let label = instance.qualify(&name).to_string();
+        if let (Name::Variable(name), Some(parent), Some((call, _))) = (&name, instance.about.parent, &instance.called_by)
+            && let Some(input) = self.instance(parent).module().calls[*call].input(name)
+        {
+            return (parent, (label, input.span));
+        }
+        (node.instance, (label, module.declaration(&name).unwrap_or_default()))
+    }
+
+    /// Whether a probe leaves `span` to be evaluated.
+    pub fn wants(&self, span: Span) -> bool {
+        self.request.probes_template || self.request.probe.is_none_or(|probe| probe.overlaps(span))
+    }
+
+    /// An override file puts parts of a block outside the block's own span.
+    fn wants_block(&self, block: &crate::syntax::Block) -> bool {
+        self.wants(block.span) || block.body.attributes.iter().any(|attribute| self.wants(attribute.span))
+    }
+
+    /// Evaluates all of a module instance, and of those that it calls.
+    pub fn run_instance(&self, id: usize) {
+        let instance = &*self.instance(id);
+        let module = instance.module();
+        let call = instance.about.parent.zip(instance.called_by.as_ref()).map(|(parent, (call, _))| (self.instance(parent), *call));
+        let entered = self.enters(instance);
+        for (index, (name, variable)) in module.variables.iter().enumerate() {
+            let input = call.as_ref().and_then(|(parent, call)| parent.module().calls[*call].input(name));
+            if input.is_some_and(|input| self.wants(input.span)) || entered && self.wants_block(&variable.block) {
+                self.check_variable(instance, index);
+            }
+        }
+        if !entered {
+            return;
+        }
+        for index in (0..module.locals.len()).filter(|&index| self.wants(module.locals[index].span)) {
+            self.local(instance, index);
+        }
+        for index in (0..module.providers.len()).filter(|&index| self.wants_block(&module.providers[index].block)) {
+            self.provider_body(instance, index);
+        }
+        for index in (0..module.resources.len()).filter(|&index| self.wants_block(&module.resources[index].block)) {
+            self.check_resource(instance, index);
+        }
+        for index in 0..module.calls.len() {
+            let children = self.call(instance, index).map(|call| call.children.clone());
+            children.into_iter().flatten().for_each(|child| self.run_instance(child));
+        }
+        for index in (0..module.outputs.len()).filter(|&index| self.wants_block(&module.outputs[index].block)) {
+            self.check_output(instance, index);
+        }
+        for (index, block) in module.blocks.iter().enumerate().filter(|(_, block)| self.wants(block.span)) {
+            match block.kind.text.as_str() {
+                "check" => self.frame(instance, |frame| frame.assertions(block)),
+                "import" if id == 0 => _ = self.import(instance, index),
+                _ => {}
+            }
+        }
+    }
+
+    /// Whether more of an instance is evaluated than the inputs that it is given.
+    pub fn enters(&self, instance: &Instance) -> bool {
+        instance.id == 0 || self.request.kind != RunKind::RootAlone && instance.about.existence != Existence::Absent
+    }
+
+    pub fn evaluate_for_console(&self, expr: &Expr) -> Result<Value, Incident> {
+        self.steps_left.set(MAX_STEPS);
+        let (value, _) = self.frame(&self.instance(0), |frame| frame.evaluate(expr));
+        let incidents = &mut self.run.borrow_mut().incidents;
+        let is_failure = |incident: &&Incident| match &incident.fault {
+            Fault::Expression(failure) => !matches!(failure.problem, Problem::PastLimit(_)) || !value.is_wholly_known(),
+            Fault::Unresolved { why, .. } => *why != Unresolved::NotInstalled,
+            _ => true,
+        };
+        // A failure elsewhere counts if it may be what left the value unknown.
+        let spoilt = value.find_unknown(|unknown| unknown.term.is_none() && !unknown.is_impure()).is_some();
+        let own = incidents.iter().filter(is_failure).find(|incident| !incident.span.is_in_a_file());
+        let failure = own.or(incidents.iter().rfind(is_failure).filter(|_| spoilt)).cloned();
+        incidents.retain(|incident| incident.span.is_in_a_file());
+        failure.map_or(Ok(value), Err)
+    }
+
+    pub fn finish(self) -> Run {
+        self.run.into_inner()
+    }
+}

@@ -1,0 +1,125 @@
+//! The run: a module evaluated as `terraform plan` would, leaving unknown what cannot be known.
+//!
+//! Variables, locals, outputs, resources and module calls are nodes. Each is evaluated on demand,
+//! once for each module instance, so two modules may feed each other.
+
+mod body;
+mod calls;
+mod conditions;
+mod engine;
+mod estimate;
+mod imports;
+mod named_values;
+mod offline;
+mod providers;
+mod repetition;
+mod resources;
+mod run;
+mod scope;
+
+use std::path::Path;
+use std::sync::Arc;
+
+use smol_str::SmolStr;
+
+pub use body::{Argument, BlockValue, BodyValue, inner_schema};
+pub use run::*;
+
+use crate::config::Module;
+use crate::eval::ParsedTemplate;
+use crate::eval::functions::{FileContent, FileError};
+use crate::schema::Selected;
+use crate::syntax::{Expr, Span};
+use crate::value::Value;
+use engine::Engine;
+
+pub const MAX_CALL_DEPTH: usize = 64;
+pub const MAX_INSTANCES: usize = 100_000;
+
+/// All that a run reads from outside. Each answer must stay the same throughout the run.
+pub trait Environment {
+    /// `key` is the names of the calls from the root, joined by dots.
+    fn module(&self, caller: &Module, source: &str, key: &str) -> Result<Arc<Module>, Unresolved>;
+
+    /// `source` is normalized.
+    fn provider(&self, source: &str) -> Option<Selected>;
+
+    fn read(&self, path: &Path) -> Result<FileContent, FileError>;
+
+    fn list(&self, directory: &Path, depth: usize) -> Result<Vec<String>, FileError>;
+
+    fn template(&self, file: &FileContent, text: &str) -> Arc<ParsedTemplate>;
+}
+
+/// Why a call leads to no module.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Unresolved {
+    NoSuchFolder,
+    NotInstalled,
+    CallsItself,
+}
+
+/// Decides what references to an instance see. Without one, they see
+/// [`ResourceInstance::estimate`].
+pub trait Planner {
+    /// `earlier` has all that the instance refers to or waits for, already planned.
+    fn plan(&self, instance: &ResourceInstance, earlier: &[Arc<ResourceInstance>]) -> Value;
+}
+
+/// A value for a root variable.
+#[derive(Clone, Debug)]
+pub struct Input {
+    pub name: SmolStr,
+    pub value: Value,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum RunKind {
+    /// A module that others call: its variables are unknown, and so is the folder it runs in.
+    Library,
+    /// A root with unknown variables. Its calls are checked but not entered.
+    RootAlone,
+    /// A root with its defaults and the given inputs.
+    Root,
+}
+
+impl RunKind {
+    pub fn is_alone(self) -> bool {
+        self != RunKind::Root
+    }
+}
+
+pub struct Request<'a> {
+    pub module: Arc<Module>,
+    pub kind: RunKind,
+    /// The last for a name wins.
+    pub inputs: Vec<Input>,
+    /// `terraform.workspace`; absent where it is not known.
+    pub workspace: Option<SmolStr>,
+    /// Terraform is taken to run in the module's folder on this machine, which settles `path.cwd`.
+    pub on_this_machine: bool,
+    pub planner: Option<&'a dyn Planner>,
+    /// Evaluates only what overlaps this, and records its values in [`Run::probed`].
+    pub probe: Option<Span>,
+    /// The probe is in a template file, so everything is evaluated.
+    pub probes_template: bool,
+}
+
+impl Request<'_> {
+    pub fn new(module: Arc<Module>, kind: RunKind) -> Self {
+        Request { module, kind, inputs: Vec::new(), workspace: None, on_this_machine: false, planner: None, probe: None, probes_template: false }
+    }
+}
+
+pub fn analyse(request: &Request, environment: &dyn Environment) -> Run {
+    let engine = Engine::new(request, environment);
+    engine.run_instance(0);
+    engine.check_untaken_inputs();
+    engine.finish()
+}
+
+/// Gives `session` a function that evaluates expressions in the module, and only what they need.
+pub fn console<T>(request: &Request, environment: &dyn Environment, session: impl FnOnce(&dyn Fn(&Expr) -> Result<Value, Incident>) -> T) -> T {
+    let engine = Engine::new(request, environment);
+    session(&|expr| engine.evaluate_for_console(expr))
+}

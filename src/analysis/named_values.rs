@@ -1,0 +1,152 @@
+//! Variables, locals and outputs.
+
+use std::sync::Arc;
+
+use smol_str::SmolStr;
+
+use super::engine::{Engine, Evaluated, Frame, Instance};
+use super::{DroppedInput, Fault, NamedValue, RunKind};
+use crate::config::{Name, Variable, header};
+use crate::eval::{Basis, Event, Failure, Problem, Scope};
+use crate::syntax::Span;
+use crate::value::{Source, Type, Unknown, UnknownKind, Value};
+
+pub(super) fn failed() -> Evaluated {
+    (Value::opaque(Type::Dynamic), Basis::empty())
+}
+
+/// The value of something that is not evaluated in this run.
+pub(super) fn not_known_here(name: SmolStr, ty: Type, span: Span) -> Unknown {
+    Unknown::from_source(&Source::new(name, span), "", ty, UnknownKind::NotHere)
+}
+
+impl Engine<'_> {
+    pub fn variable(&self, instance: &Instance, index: usize) -> Evaluated {
+        let compute = || {
+            let Some((name, variable)) = instance.module().variables.get_index(index) else {
+                return failed();
+            };
+            let (value, basis) = match (instance.about.parent, &instance.called_by) {
+                (Some(parent), Some((call, repeat))) => {
+                    let parent = self.instance(parent);
+                    let input = parent.module().calls[*call].input(name);
+                    self.frame(&parent, |frame| frame.repeating(repeat, |frame| {
+                        frame.scope.evaluating_for(&instance.about.label);
+                        let given = input.map(|input| (frame.evaluate(&input.value), input.value.span));
+                        frame.settle_variable(instance, name, variable, given)
+                    }))
+                }
+                _ if self.request.kind == RunKind::Root => {
+                    let input = self.request.inputs.iter().rfind(|input| input.name == *name).map(|input| &input.value);
+                    let given = input.map(|value| ((value.clone(), Basis::empty()), value.origin));
+                    self.frame(instance, |frame| frame.settle_variable(instance, name, variable, given))
+                }
+                _ => (unset(instance, name, variable), Basis::empty()),
+            };
+            let value = value.marked(variable.marks);
+            let named = NamedValue { module_instance: instance.id, name: name.clone(), value: value.clone(), basis };
+            self.run.borrow_mut().variables.push(named);
+            (value, basis)
+        };
+        self.demand(instance, &instance.variables, index, compute).unwrap_or_else(failed)
+    }
+
+    pub fn check_variable(&self, instance: &Instance, index: usize) {
+        let (value, _) = self.variable(instance, index);
+        let block = &instance.module().variables[index].block;
+        if self.enters(instance) && (!block.body.blocks.is_empty() || self.request.probe.is_some()) {
+            self.frame(instance, |frame| {
+                frame.show(header(block), &value);
+                let owner = instance.qualify(Name::Variable(block.labels[0].text.clone()));
+                frame.conditions(&block.body, "validation", &owner, Some(&value));
+            });
+        }
+    }
+
+    pub fn local(&self, instance: &Instance, index: usize) -> Evaluated {
+        let local = &instance.module().locals[index];
+        let compute = || self.frame(instance, |frame| frame.evaluate(&local.value));
+        self.demand(instance, &instance.locals, index, compute).unwrap_or_else(failed)
+    }
+
+    pub fn output(&self, instance: &Instance, index: usize) -> Evaluated {
+        let output = &instance.module().outputs[index];
+        let name = &output.block.labels[0].text;
+        let compute = || {
+            let Some(attribute) = output.block.body.attribute("value").filter(|_| self.enters(instance)) else {
+                let unknown = not_known_here(instance.qualify(name), output.ty.clone(), header(&output.block));
+                return (Value::from(unknown).marked(output.marks), Basis::empty());
+            };
+            self.frame(instance, |frame| {
+                frame.depends_on(&output.block.body);
+                let (value, basis) = frame.evaluate(&attribute.value);
+                let value = value.conform(&output.ty).unwrap_or_else(|error| {
+                    let (span, problem) = (attribute.value.span, Problem::WrongType { role: "this output's value", error });
+                    frame.report(span, basis, Fault::Expression(Failure { span, problem, basis, rendered_by: None }));
+                    Value::opaque(output.ty.clone())
+                });
+                if instance.id == 0 {
+                    self.run.borrow_mut().outputs.push(NamedValue { module_instance: 0, name: name.clone(), value: value.clone(), basis });
+                }
+                (value.marked(output.marks), basis)
+            })
+        };
+        self.demand(instance, &instance.outputs, index, compute).unwrap_or_else(failed)
+    }
+
+    pub fn check_output(&self, instance: &Instance, index: usize) {
+        let (value, _) = self.output(instance, index);
+        let block: &Arc<_> = &instance.module().outputs[index].block;
+        if !block.body.blocks.is_empty() || self.request.probe.is_some() {
+            self.frame(instance, |frame| {
+                frame.show(header(block), &value);
+                frame.conditions(&block.body, "precondition", &instance.qualify(Name::Output(block.labels[0].text.clone())), None);
+            });
+        }
+    }
+}
+
+fn unset(instance: &Instance, name: &SmolStr, variable: &Variable) -> Value {
+    let unknown = not_known_here(instance.qualify(Name::Variable(name.clone())), variable.ty.clone(), header(&variable.block));
+    Value::from(Unknown { not_null: !variable.nullable, ..unknown }).at(variable.type_span())
+}
+
+impl Frame<'_> {
+    /// Tells a probe the value of something that is no expression, such as a block's header.
+    pub fn show(&self, span: Span, value: &Value) {
+        if self.engine.request.probe.is_some_and(|probe| probe.overlaps(span)) {
+            self.scope.observe(Event::Probed { span, value, bindings: &self.evaluator.bindings });
+        }
+    }
+
+    /// Picks between what is given and the default, and converts it. `owner` declares the variable.
+    fn settle_variable(&mut self, owner: &Instance, name: &SmolStr, variable: &Variable, given: Option<(Evaluated, Span)>) -> Evaluated {
+        let unknown = || unset(owner, name, variable);
+        let ((value, basis), span) = match (given, &variable.default) {
+            (Some(given), _) if variable.nullable || !given.0.0.is_null() => given,
+            // A default that does not fit is reported with its declaration.
+            (_, Some(default)) => return (default.conform(&variable.ty).unwrap_or_else(|_| unknown()), Basis::PLANNED),
+            (Some(((_, basis), span)), None) => {
+                self.report(span, basis | Basis::PLANNED, Fault::NullInput { name: name.clone() });
+                return (unknown(), basis);
+            }
+            (None, None) => return (unknown(), Basis::empty()),
+        };
+        let (converted, dropped) = value.marked(variable.marks).conform_noting_drops(&variable.ty);
+        let note = |dropped| DroppedInput { module_instance: owner.id, variable: name.clone(), dropped };
+        let written = dropped.into_iter().filter(|dropped| dropped.entry.key_origin.is_in_a_file());
+        self.engine.run.borrow_mut().observations.dropped.extend(written.map(note));
+        let value = converted.unwrap_or_else(|error| {
+            self.report(span, basis, Fault::Input { name: name.clone(), error });
+            Value::opaque(variable.ty.clone())
+        });
+        match value.as_unknown() {
+            // Should it turn out null, the default takes its place.
+            Some(given) if !variable.nullable && !given.not_null && variable.default.is_some() => {
+                let inputs = [&value].into_iter().chain(&variable.default);
+                (value.with_data(Value::from(Unknown::derived("default", value.ty(), inputs).not_null()).data), basis | Basis::PLANNED)
+            }
+            _ => (value, basis | Basis::PLANNED),
+        }
+    }
+}

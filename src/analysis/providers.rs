@@ -1,0 +1,56 @@
+//! Which `provider` block configures a resource, and that block's values.
+
+use std::sync::Arc;
+
+use smol_str::SmolStr;
+
+use super::body::Shape;
+use super::engine::{Engine, Instance};
+use super::{BodyValue, ProviderConfiguration, schema_basis};
+use crate::config::{ProviderRef, Repetition, language};
+use crate::schema::Selected;
+
+impl Engine<'_> {
+    pub fn select(&self, source: &SmolStr) -> Option<Selected> {
+        self.selections.borrow_mut().entry(source.clone()).or_insert_with(|| self.environment.provider(source)).clone()
+    }
+
+    /// The module instance and the position of the block.
+    pub fn provider_block(&self, instance: &Instance, wanted: &ProviderRef) -> Option<(usize, usize)> {
+        let module = instance.module();
+        let own = module.providers.iter().position(|provider| provider.name == *wanted);
+        // A child's block without settings only stands for the one that its caller passes.
+        let is_proxy = |index: &usize| {
+            let body = &module.providers[*index].block.body;
+            instance.id > 0 && body.blocks.is_empty() && body.attributes.iter().all(|attribute| language::PROVIDER.argument(&attribute.name.text).is_some())
+        };
+        if let Some(index) = own.filter(|index| !is_proxy(index)) {
+            return Some((instance.id, index));
+        }
+        let parent = self.instance(instance.about.parent?);
+        let call = &parent.module().calls[instance.called_by.as_ref()?.0];
+        if let Some((_, passed)) = call.providers.iter().flatten().find(|(inner, _)| inner == wanted) {
+            return self.provider_block(&parent, passed);
+        }
+        let source = module.provider_source(&wanted.name);
+        let renamed = parent.module().requirements.iter().find(|(_, required)| required.source == source);
+        let name = renamed.map_or(&wanted.name, |(name, _)| name).clone();
+        self.provider_block(&parent, &ProviderRef { name, alias: wanted.alias.clone() })
+    }
+
+    pub fn provider_body(&self, instance: &Instance, index: usize) -> Option<Arc<BodyValue>> {
+        let provider = &instance.module().providers[index];
+        let selected = self.select(&instance.module().provider_source(&provider.name.name));
+        let schema = selected.as_ref().and_then(|selected| selected.schema.provider_block());
+        let shape = Shape { schema: schema.as_deref(), basis: schema_basis(selected.as_ref()) };
+        self.demand(instance, &instance.providers, index, || {
+            let body = Arc::new(self.frame(instance, |frame| {
+                // With `for_each`, one body stands for all the configurations.
+                let repeat = frame.any_instance(&Repetition::of(&provider.block.body));
+                frame.repeating(&repeat, |frame| frame.body(&provider.block, &language::PROVIDER, shape))
+            }));
+            self.run.borrow_mut().providers.push(ProviderConfiguration { module_instance: instance.id, body: body.clone() });
+            body
+        })
+    }
+}

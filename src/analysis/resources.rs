@@ -1,0 +1,249 @@
+//! Resources, data sources, ephemeral resources and actions.
+
+use std::cell::OnceCell;
+use std::rc::Rc;
+use std::sync::{Arc, OnceLock};
+
+use rustc_hash::FxHashSet;
+
+use super::body::Shape;
+use super::engine::{Engine, Evaluated, Frame, Instance, Node, NodeKind};
+use super::named_values::failed;
+use super::repetition::{Repeat, Repeats};
+use super::{Existence, ResourceInstance, Trigger, schema_basis};
+use crate::config::{Key, Name, Resource, Site, Target, header, language, list_items};
+use crate::eval::Basis;
+use crate::schema::Mode;
+use crate::syntax::{Body, Expr, ExprKind, Reference, Span, StepKind};
+use crate::value::Value;
+
+pub(super) struct ResourceNode {
+    repeats: Repeats,
+    /// One for each repeat, with its position among the run's resources.
+    instances: Vec<(usize, Arc<ResourceInstance>)>,
+    basis: Basis,
+    /// Built when something first refers to it.
+    whole: OnceCell<Value>,
+}
+
+impl ResourceNode {
+    fn positions(&self) -> impl Iterator<Item = usize> {
+        self.instances.iter().filter(|(_, instance)| instance.existence != Existence::Absent).map(|(position, _)| *position)
+    }
+}
+
+impl Engine<'_> {
+    fn resource(&self, instance: &Instance, index: usize) -> Option<Rc<ResourceNode>> {
+        let compute = || Rc::new(self.frame(instance, |frame| frame.resource(index)));
+        self.demand(instance, &instance.resources, index, compute)
+    }
+
+    pub fn resource_value(&self, instance: &Instance, index: usize) -> Evaluated {
+        let Some(node) = self.resource(instance, index) else {
+            return failed();
+        };
+        let declaration = &instance.module().resources[index];
+        let whole = node.whole.get_or_init(|| {
+            let values = node.instances.iter().map(|(_, instance)| instance.value().clone()).collect();
+            let whole = node.repeats.assemble(&declaration.repetition, &instance.qualify(&declaration.name), values);
+            whole.or_at(declaration.repetition.attribute().map_or(header(&declaration.block), |attribute| attribute.value.span))
+        });
+        (whole.clone(), node.basis)
+    }
+
+    /// Also evaluates what may refer to the instance itself.
+    pub fn check_resource(&self, instance: &Instance, index: usize) {
+        let block = &instance.module().resources[index].block;
+        let has_more = self.request.probe.is_some() || block.body.blocks.iter().any(|nested| matches!(nested.kind.text.as_str(), "lifecycle" | "provisioner" | "connection"));
+        let Some(node) = self.resource(instance, index).filter(|_| has_more) else {
+            return;
+        };
+        for (repeat, (_, resource)) in node.repeats.all.iter().zip(&node.instances) {
+            self.frame(instance, |frame| frame.repeating(repeat, |frame| {
+                frame.scope.evaluating_for(&resource.label);
+                frame.evaluator.bind("self".into(), resource.value().clone(), node.basis);
+                frame.show(header(block), resource.value());
+                for lifecycle in block.body.blocks_named("lifecycle") {
+                    frame.conditions(&lifecycle.body, "precondition", &resource.label, None);
+                    frame.conditions(&lifecycle.body, "postcondition", &resource.label, None);
+                }
+                if resource.name.mode == Mode::Managed {
+                    frame.provisioning(&block.body);
+                }
+            }));
+        }
+    }
+
+    /// Every managed instance in and under a module instance.
+    fn managed_within(&self, instance: &Instance, found: &mut Vec<usize>) {
+        let module = instance.module();
+        if !self.enters(instance) {
+            return;
+        }
+        for index in (0..module.resources.len()).filter(|&index| module.resources[index].name.mode == Mode::Managed) {
+            found.extend(self.resource(instance, index).iter().flat_map(|node| node.positions()));
+        }
+        for call in (0..module.calls.len()).filter_map(|index| self.call(instance, index)) {
+            call.children.iter().for_each(|child| self.managed_within(&self.instance(*child), found));
+        }
+    }
+
+    /// The managed instances that a reference names as a whole.
+    fn managed_behind(&self, instance: &Instance, reference: &Reference, through_modules: bool) -> Vec<usize> {
+        let (module, mut found) = (instance.module(), Vec::new());
+        match Target::of(reference) {
+            Ok((Target::Declared(Name::Resource(name)), _)) => {
+                let node = module.resources.get_index_of(&name).and_then(|index| self.resource(instance, index));
+                found.extend(node.iter().filter(|_| name.mode == Mode::Managed).flat_map(|node| node.positions()));
+            }
+            Ok((Target::Declared(Name::Module(name)), _)) if through_modules && reference.steps.iter().skip(1).all(|step| matches!(step.kind, StepKind::Index(_))) => {
+                let call = module.calls.get_index_of(&name).and_then(|index| self.call(instance, index));
+                call.iter().flat_map(|call| &call.children).for_each(|child| self.managed_within(&self.instance(*child), &mut found));
+            }
+            _ => {}
+        }
+        found
+    }
+
+    /// The resource instances that a node reaches without passing through another resource.
+    fn nearest_resources(&self, from: Node) -> Vec<usize> {
+        let (mut seen, mut pending, mut nearest) = (FxHashSet::default(), vec![from], Vec::new());
+        while let Some(node) = pending.pop() {
+            let demands = self.demands.borrow();
+            for next in demands.get(&node).into_iter().flatten().filter(|next| **next != from && seen.insert(**next)) {
+                if next.kind == NodeKind::Resource { nearest.push(*next) } else { pending.push(*next) }
+            }
+        }
+        let finished = nearest.iter().filter_map(|node| self.instance(node.instance).resources.finished(node.index));
+        let mut positions: Vec<usize> = finished.flat_map(|node| node.positions().collect::<Vec<_>>()).collect();
+        positions.sort_unstable();
+        positions
+    }
+}
+
+impl Frame<'_> {
+    /// The managed instances that a body's `depends_on` names, with the entry that names each.
+    pub fn depends_on(&mut self, body: &Body) -> Vec<(usize, Span)> {
+        let mut found = Vec::new();
+        for item in body.attribute("depends_on").into_iter().flat_map(|list| list_items(&list.value)) {
+            if let ExprKind::Reference(reference) = &item.kind {
+                found.extend(self.engine.managed_behind(self.instance, reference, true).into_iter().map(|position| (position, item.span)));
+            }
+        }
+        found
+    }
+
+    /// Likewise for the calls that lead to this module instance.
+    fn callers_depend_on(&self) -> Vec<(usize, Span)> {
+        let (mut found, mut instance) = (Vec::new(), self.engine.instance(self.instance.id));
+        while let (Some(parent), Some((call, _))) = (instance.about.parent, &instance.called_by) {
+            let parent = self.engine.instance(parent);
+            found.extend(self.engine.frame(&parent, |frame| frame.depends_on(&parent.module().calls[*call].block.body)));
+            instance = parent;
+        }
+        found
+    }
+
+    fn resource(&mut self, index: usize) -> ResourceNode {
+        let (engine, instance) = (self.engine, self.instance);
+        let declaration = &instance.module().resources[index];
+        let provider_source = instance.module().provider_source(&declaration.provider.name);
+        let provider = engine.select(&provider_source);
+        let schema = provider.as_ref().and_then(|selected| selected.schema.resource(declaration.name.mode, &declaration.name.ty));
+        let shape = Shape { schema: schema.as_ref().map(|schema| &schema.block), basis: schema_basis(provider.as_ref()) };
+        let configured_by = engine.provider_block(instance, &declaration.provider);
+        let provider_body = configured_by.filter(|_| engine.request.planner.is_some()).and_then(|(owner, index)| engine.provider_body(&engine.instance(owner), index));
+        let repeats = self.expand(&declaration.repetition, Some(Name::Resource(declaration.name.clone())));
+        let (waits_for, waits_because) = if repeats.all.is_empty() { Default::default() } else { self.waiting(declaration) };
+        let (label, mut basis, mut instances) = (instance.qualify(&declaration.name), shape.basis | repeats.basis | Basis::PLANNED, Vec::new());
+        for repeat in &repeats.all {
+            let label = smol_str::format_smolstr!("{label}{}", repeat.suffix());
+            let mut address = instance.about.address.clone();
+            address.resource = Some((declaration.name.clone(), repeat.key.clone()));
+            self.scope.evaluating_for(&label);
+            let mut resource = self.repeating(repeat, |frame| {
+                let config = declaration.block.body.blocks_named("config").next().filter(|_| declaration.name.mode == Mode::Action);
+                let spec = language::CONFIGURATION.block(&declaration.block.kind.text).filter(|_| config.is_none());
+                let body = frame.body(config.unwrap_or(&declaration.block), spec.unwrap_or(&language::NESTED), shape);
+                ResourceInstance {
+                    module_instance: instance.id,
+                    module: instance.module().clone(),
+                    name: declaration.name.clone(),
+                    import: engine.import_of(&address),
+                    address,
+                    label,
+                    existence: frame.existence,
+                    provider_source: provider_source.clone(),
+                    provider: provider.clone(),
+                    schema: schema.clone(),
+                    configured_by,
+                    provider_body: provider_body.clone(),
+                    read_offline: frame.read_offline(declaration, &provider_source, &body),
+                    body,
+                    waits_for: waits_for.clone(),
+                    waits_because,
+                    depends_on: Vec::new(),
+                    triggers: declaration.lifecycle.replace_triggered_by.iter().filter_map(|entry| frame.trigger(entry)).collect(),
+                    value: OnceLock::new(),
+                }
+            });
+            resource.body.visit_arguments(&mut |argument| basis |= argument.basis - Basis::SUPPOSED);
+            if let Some(planner) = engine.request.planner {
+                resource.depends_on = engine.nearest_resources(Node { instance: instance.id, kind: NodeKind::Resource, index });
+                resource.value = OnceLock::from(planner.plan(&resource, &engine.run.borrow().resources));
+            }
+            let resources = &mut engine.run.borrow_mut().resources;
+            instances.push((resources.len(), Arc::new(resource)));
+            resources.extend(instances.last().map(|(_, resource)| resource.clone()));
+        }
+        ResourceNode { repeats, instances, basis, whole: OnceCell::new() }
+    }
+
+    /// See [`ResourceInstance::waits_for`].
+    fn waiting(&mut self, declaration: &Resource) -> (Vec<usize>, Option<Span>) {
+        let is_data = declaration.name.mode == Mode::Data;
+        let mut explicit = self.depends_on(&declaration.block.body);
+        if is_data || self.engine.request.planner.is_some() {
+            explicit.extend(self.callers_depend_on());
+        }
+        if !is_data {
+            return Default::default();
+        }
+        let mut waits_for: Vec<usize> = explicit.iter().map(|(position, _)| *position).collect();
+        Site::visit_body(&declaration.block.body, &language::RESOURCE, &mut |site| {
+            if site.blocks.first().is_none_or(|block| block.kind.text != "lifecycle") {
+                site.references(&mut |reference| waits_for.extend(self.engine.managed_behind(self.instance, reference, false)));
+            }
+        });
+        (waits_for, explicit.first().map(|(_, entry)| *entry))
+    }
+
+    fn trigger(&mut self, entry: &Expr) -> Option<Trigger> {
+        let ExprKind::Reference(reference) = &entry.kind else {
+            return None;
+        };
+        let mut instances = self.engine.managed_behind(self.instance, reference, false);
+        let mut path = Vec::new();
+        for (index, step) in reference.steps.iter().enumerate().skip(1) {
+            match &step.kind {
+                StepKind::Index(key) if index == 1 => {
+                    let key = Key::of(&self.evaluate(key).0);
+                    instances.retain(|position| key.is_none() || self.engine.run.borrow().resources[*position].key() == key.as_ref());
+                }
+                StepKind::Index(key) => path.push(self.evaluate(key).0),
+                StepKind::Attribute(name) => path.push(Value::string(name.text.clone())),
+                StepKind::Splat(_) => break,
+            }
+        }
+        Some(Trigger { instances, path, span: entry.span })
+    }
+
+    /// Provisioners run at apply, when nothing that a plan knows need still hold.
+    fn provisioning(&mut self, body: &Body) {
+        let repeat = Repeat { existence: Existence::Supposed, ..Repeat::ONCE };
+        for block in body.blocks.iter().filter(|block| matches!(block.kind.text.as_str(), "provisioner" | "connection")) {
+            self.repeating(&repeat, |frame| frame.body(block, &language::PROVISIONER, Shape::default()));
+            self.provisioning(&block.body);
+        }
+    }
+}

@@ -1,0 +1,273 @@
+//! What a run leaves behind, for rules, editors and plans to read.
+
+use std::sync::{Arc, OnceLock};
+
+use rustc_hash::FxHashSet;
+use smol_str::SmolStr;
+
+use super::{BodyValue, RunKind, Unresolved};
+use crate::config::{Address, Key, Module, ModuleCall, Name, Resource, ResourceName};
+use crate::eval::{Basis, Binding, Failure, ParsedTemplate};
+use crate::schema::{BlockSchema, Fit, ResourceSchema, Selected};
+use crate::syntax::{Attribute, Block, Span};
+use crate::value::{ConversionError, Dropped, Entry, Value};
+
+pub struct Run {
+    pub kind: RunKind,
+    /// The first is the module that was run; a parent comes before its children.
+    pub modules: Vec<ModuleInstance>,
+    /// Each comes after those that it depends on.
+    pub resources: Vec<Arc<ResourceInstance>>,
+    pub expansions: Vec<Expansion>,
+    pub providers: Vec<ProviderConfiguration>,
+    pub variables: Vec<NamedValue>,
+    /// Those of the module that was run.
+    pub outputs: Vec<NamedValue>,
+    pub imports: Vec<Import>,
+    pub conditions: Vec<Condition>,
+    pub incidents: Vec<Incident>,
+    pub observations: Observations,
+    pub probed: Vec<Probed>,
+}
+
+/// Ordered from the surest.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Existence {
+    Certain,
+    /// It stands for however many instances an unknown `count` or `for_each` gives.
+    Supposed,
+    /// There are no instances; the body is evaluated only to check it.
+    Absent,
+}
+
+#[derive(Clone)]
+pub struct ModuleInstance {
+    pub module: Arc<Module>,
+    pub address: Address,
+    /// The address as text, with `[*]` for a supposed instance; empty for the module that was run.
+    pub label: SmolStr,
+    pub parent: Option<usize>,
+    /// Its own, or that of a caller if that is less sure.
+    pub existence: Existence,
+    /// It is, or is inside, a module from a registry or a repository.
+    pub installed: bool,
+}
+
+impl Run {
+    pub fn module(&self) -> &Arc<Module> {
+        &self.modules[0].module
+    }
+
+    /// The call that made a module instance.
+    pub fn call_of(&self, instance: usize) -> Option<&ModuleCall> {
+        let instance = &self.modules[instance];
+        self.modules[instance.parent?].module.calls.get(&instance.address.modules.last()?.0)
+    }
+
+    /// The instances that surely exist.
+    pub fn certain_resources(&self) -> impl Iterator<Item = &Arc<ResourceInstance>> {
+        self.resources.iter().filter(|resource| resource.existence == Existence::Certain)
+    }
+}
+
+pub struct ResourceInstance {
+    /// Into [`Run::modules`].
+    pub module_instance: usize,
+    pub module: Arc<Module>,
+    pub name: ResourceName,
+    pub address: Address,
+    /// The address as text, with `[*]` for a supposed instance.
+    pub label: SmolStr,
+    pub existence: Existence,
+    pub provider_source: SmolStr,
+    pub provider: Option<Selected>,
+    pub schema: Option<Arc<ResourceSchema>>,
+    /// The module instance and the position of the `provider` block that configures it.
+    pub configured_by: Option<(usize, usize)>,
+    /// That block's values. Only a run with a planner has them.
+    pub provider_body: Option<Arc<BodyValue>>,
+    pub body: BodyValue,
+    /// The `import` block's instance that adopts it.
+    pub import: Option<Import>,
+    /// Managed instances that a data source waits for, as positions in [`Run::resources`]: those
+    /// in its own or a caller's `depends_on`, and those it refers to directly.
+    pub waits_for: Vec<usize>,
+    /// The first `depends_on` entry that makes it wait.
+    pub waits_because: Option<Span>,
+    /// The nearest instances that it depends on in any way. Only a run with a planner has them.
+    pub depends_on: Vec<usize>,
+    pub triggers: Vec<Trigger>,
+    /// The computed attributes of a data source that tfsight can read offline.
+    pub read_offline: Vec<Entry>,
+    pub(super) value: OnceLock<Value>,
+}
+
+impl ResourceInstance {
+    pub fn declaration(&self) -> &Resource {
+        &self.module.resources[&self.name]
+    }
+
+    pub fn key(&self) -> Option<&Key> {
+        self.address.resource.as_ref()?.1.as_ref()
+    }
+
+    pub fn block_schema(&self) -> Option<&BlockSchema> {
+        self.schema.as_ref().map(|schema| &schema.block)
+    }
+
+    /// What references to it see.
+    pub fn value(&self) -> &Value {
+        self.value.get_or_init(|| self.estimate())
+    }
+}
+
+/// How sure a finding may be that rests on a schema.
+pub fn schema_basis(selected: Option<&Selected>) -> Basis {
+    match selected.map(|selected| selected.fit) {
+        None | Some(Fit::Exact) => Basis::empty(),
+        Some(Fit::Allowed) => Basis::LIKELY_SCHEMA,
+        Some(Fit::Mismatched | Fit::Borrowed) => Basis::DOUBTFUL_SCHEMA,
+    }
+}
+
+/// An entry of `replace_triggered_by`.
+pub struct Trigger {
+    /// Positions in [`Run::resources`].
+    pub instances: Vec<usize>,
+    /// Strings and numbers that lead to an attribute; empty for the whole instance.
+    pub path: Vec<Value>,
+    pub span: Span,
+}
+
+/// How many instances a resource or a call has.
+pub struct Expansion {
+    pub module_instance: usize,
+    pub name: Name,
+    /// Or else the value that leaves it open.
+    pub count: Result<usize, Value>,
+}
+
+pub struct ProviderConfiguration {
+    pub module_instance: usize,
+    pub body: Arc<BodyValue>,
+}
+
+pub struct NamedValue {
+    pub module_instance: usize,
+    pub name: SmolStr,
+    /// An output's value lacks the marks that its block adds.
+    pub value: Value,
+    pub basis: Basis,
+}
+
+#[derive(Clone)]
+pub struct Import {
+    pub block: Arc<Block>,
+    /// Absent where a key is not known.
+    pub to: Option<Address>,
+    pub id: Option<Value>,
+    pub identity: Option<Value>,
+    pub existence: Existence,
+}
+
+pub struct Condition {
+    pub module_instance: usize,
+    /// What it belongs to: `var.x`, `aws_instance.web[0]`, `check.health`.
+    pub owner: SmolStr,
+    /// A `validation`, `precondition`, `postcondition` or `assert`.
+    pub block: Arc<Block>,
+    /// Absent where it is not decided.
+    pub holds: Option<bool>,
+    pub message: Value,
+    /// The value of the variable that is validated.
+    pub subject: Option<Value>,
+    pub existence: Existence,
+    pub basis: Basis,
+}
+
+/// Something that Terraform would refuse, or that could not be followed.
+#[derive(Clone)]
+pub struct Incident {
+    pub module_instance: usize,
+    pub existence: Existence,
+    pub span: Span,
+    pub basis: Basis,
+    pub fault: Fault,
+}
+
+#[derive(Clone)]
+pub enum Fault {
+    Expression(Failure),
+    /// A provider's argument.
+    Argument { name: SmolStr, given: Value, error: ConversionError },
+    /// A variable's value; the span is where it is given.
+    Input { name: SmolStr, error: ConversionError },
+    NullInput { name: SmolStr },
+    Repetition { attribute: Arc<Attribute>, value: Value, fault: RepetitionFault },
+    /// Each node needs the next, and the last the first.
+    Cycle(Vec<(String, Span)>),
+    Unresolved { source: SmolStr, why: Unresolved },
+    PastLimit(String),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum RepetitionFault {
+    Null,
+    /// The text says what is needed.
+    Unfit(&'static str),
+    Sensitive,
+    KnownAfterApply,
+}
+
+/// What happened inside expressions, for the rules.
+#[derive(Default)]
+pub struct Observations {
+    /// The first evaluation of each `lookup` and `try` in a module run alone.
+    pub fallbacks: Vec<Fallback>,
+    /// Likewise of each `==` and `!=`.
+    pub comparisons: Vec<[(Span, Value); 2]>,
+    pub renderings: Vec<Rendering>,
+    /// Every interpolation that gave JSON text, or the result of `jsonencode` if unknown.
+    pub interpolated_json: Vec<(Span, Value)>,
+    pub dropped: Vec<DroppedInput>,
+    /// Where each key that was read by name was written.
+    pub keys_read: FxHashSet<Span>,
+    /// Maps and objects whose keys were gone over.
+    pub iterated: Vec<Value>,
+    /// Values that were used whole, as by `jsonencode`.
+    pub consumed: Vec<Value>,
+}
+
+pub struct Fallback {
+    pub span: Span,
+    /// For `try`, only the first.
+    pub arguments: Vec<Value>,
+    pub guarded: bool,
+}
+
+pub struct Rendering {
+    pub module_instance: usize,
+    /// The call, or the `template` argument of a `template_file`.
+    pub call: Span,
+    pub template: Arc<ParsedTemplate>,
+    pub variables: Value,
+    pub result: Value,
+}
+
+pub struct DroppedInput {
+    pub module_instance: usize,
+    pub variable: SmolStr,
+    pub dropped: Dropped,
+}
+
+/// One value of an expression that a probe overlaps, or of a prefix of a reference.
+#[derive(Clone)]
+pub struct Probed {
+    pub module_instance: usize,
+    /// The instance that it was evaluated for: `module.a.aws_vpc.b[0]`, or the module's label.
+    pub owner: SmolStr,
+    pub span: Span,
+    pub value: Value,
+    /// What `each`, `count`, `self`, iterators and `for` variables were there, innermost last.
+    pub bindings: Vec<Binding>,
+}

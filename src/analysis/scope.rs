@@ -1,0 +1,187 @@
+//! What names mean in a module instance, and what is kept of its evaluation.
+
+use std::cell::RefCell;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use smol_str::SmolStr;
+
+use super::engine::{Engine, Evaluated, Instance};
+use super::named_values::not_known_here;
+use super::{Fallback, Probed, Rendering, RunKind, schema_basis};
+use crate::config::{Name, Target};
+use crate::eval::functions::{FileContent, FileError, Files};
+use crate::eval::{Basis, Event, ParsedTemplate, ProviderFunction, Resolved, Scope};
+use crate::syntax::{Reference, Span, Step};
+use crate::value::{Type, Value};
+
+/// A probe inside nested loops could otherwise record without end.
+const MAX_PROBED: usize = 50_000;
+
+pub(super) struct ModuleScope<'a> {
+    engine: &'a Engine<'a>,
+    instance: &'a Instance,
+    owner: RefCell<SmolStr>,
+}
+
+impl<'a> ModuleScope<'a> {
+    pub fn new(engine: &'a Engine<'a>, instance: &'a Instance) -> ModuleScope<'a> {
+        ModuleScope { engine, instance, owner: RefCell::new(instance.about.label.clone()) }
+    }
+
+    /// Names the instance that probed values belong to from now on.
+    pub fn evaluating_for(&self, owner: &SmolStr) {
+        self.owner.replace(owner.clone());
+    }
+
+    fn root(&self) -> &Path {
+        &self.engine.request.module.dir
+    }
+
+    fn is_library(&self) -> bool {
+        self.engine.request.kind == RunKind::Library
+    }
+
+    fn declared(&self, name: &Name, rest: &[Step]) -> Option<Evaluated> {
+        let (engine, instance, module) = (self.engine, self.instance, self.instance.module());
+        Some(match name {
+            Name::Variable(name) => engine.variable(instance, module.variables.get_index_of(name)?),
+            Name::Local(name) => engine.local(instance, module.locals.get_index_of(name)?),
+            Name::Module(name) => engine.call_value(instance, module.calls.get_index_of(name)?, rest),
+            Name::Resource(name) => engine.resource_value(instance, module.resources.get_index_of(name)?),
+            Name::Output(_) => return None,
+        })
+    }
+
+    fn builtin(&self, object: &str, attribute: &str) -> Option<Value> {
+        let (request, dir) = (self.engine.request, &self.instance.module().dir);
+        let path = |path: &Path| Value::string(if path.as_os_str().is_empty() { ".".into() } else { slashed(path) });
+        let unknown = |ty: Type| Value::from(not_known_here(format!("{object}.{attribute}").into(), ty, Span::NONE).not_null());
+        Some(match (object, attribute) {
+            // Only the full path still leads to the module's files when the root is not known.
+            ("path", "module") if self.is_library() => path(dir),
+            ("path", "module") => path(&pathdiff::diff_paths(dir, self.root())?),
+            ("path", "root") if !self.is_library() => Value::string("."),
+            ("path", "cwd") if request.on_this_machine => path(self.root()),
+            ("path", "root" | "cwd") => unknown(Type::String),
+            ("terraform", "workspace") => request.workspace.clone().map_or_else(|| unknown(Type::String), Value::string),
+            ("terraform", "applying") => unknown(Type::Bool),
+            _ => return None,
+        })
+    }
+
+    /// A path outside the configuration belongs to whichever machine runs Terraform.
+    fn locate(&self, path: &str) -> Result<PathBuf, FileError> {
+        let given = Path::new(path);
+        let is_ours = match given.has_root() {
+            true => self.engine.request.on_this_machine || self.engine.run.borrow().modules.iter().any(|about| given.starts_with(&about.module.dir)),
+            false => !self.is_library() && !path.starts_with('~'),
+        };
+        if is_ours { Ok(self.root().join(given)) } else { Err(FileError::NotKnownHere) }
+    }
+
+    /// True the first time that an expression of the module run alone is evaluated.
+    fn is_first_sight(&self, span: Span) -> bool {
+        self.instance.id == 0 && self.engine.request.kind.is_alone() && self.engine.observed.borrow_mut().insert(span)
+    }
+
+    fn is_json(&self, value: &Value) -> bool {
+        match value.as_str() {
+            Some(text) => text.starts_with(['{', '[']) && text.contains('"') && serde_json::from_str::<serde::de::IgnoredAny>(text).is_ok(),
+            None => self.engine.encoders.borrow().contains(&value.origin),
+        }
+    }
+}
+
+fn slashed(path: &Path) -> String {
+    path.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/")
+}
+
+impl Files for ModuleScope<'_> {
+    fn read(&self, path: &str) -> Result<FileContent, FileError> {
+        let file = self.engine.environment.read(&self.locate(path)?)?;
+        self.engine.files_read.borrow_mut().push(file.clone());
+        Ok(file)
+    }
+
+    fn list(&self, directory: &str, depth: usize) -> Result<Vec<String>, FileError> {
+        self.engine.environment.list(&self.locate(directory)?, depth)
+    }
+
+    fn absolute(&self, path: &str) -> Option<String> {
+        (self.engine.request.on_this_machine || Path::new(path).has_root()).then(|| slashed(&self.root().join(path)))
+    }
+}
+
+impl Scope for ModuleScope<'_> {
+    fn resolve(&self, reference: &Reference) -> Result<Resolved, String> {
+        let (target, steps) = Target::of(reference)?;
+        let (value, basis) = match &target {
+            Target::Declared(name) => self.declared(name, &reference.steps[steps..]).ok_or_else(|| format!("`{name}` is not declared"))?,
+            Target::Builtin(object, attribute) => {
+                (self.builtin(object, attribute).ok_or_else(|| format!("there is no `{object}.{attribute}` here"))?, Basis::empty())
+            }
+            Target::SelfObject => return Err("there is no `self` here".into()),
+        };
+        Ok(Resolved { value, steps, basis })
+    }
+
+    fn provider_function(&self, provider: &str, name: &str) -> ProviderFunction {
+        let module = self.instance.module();
+        if !module.requirements.contains_key(provider) && !module.may_hide(provider) && !module.files.is_empty() {
+            return ProviderFunction::Missing(format!("`{provider}` is not in this module's `required_providers`"), Basis::empty());
+        }
+        let Some(selected) = self.engine.select(&module.provider_source(provider)) else {
+            return ProviderFunction::Untyped;
+        };
+        let basis = schema_basis(Some(&selected));
+        match selected.schema.function(name) {
+            Some(function) => ProviderFunction::Typed {
+                parameters: function.parameters.iter().map(|parameter| parameter.ty.clone()).collect(),
+                variadic: function.variadic.as_ref().map(|parameter| parameter.ty.clone()),
+                result: function.return_type.clone(),
+                basis,
+            },
+            None => ProviderFunction::Missing("the provider has no such function".into(), basis),
+        }
+    }
+
+    fn parse_template(&self, file: &FileContent, text: &str) -> Arc<ParsedTemplate> {
+        self.engine.environment.template(file, text)
+    }
+
+    fn observe(&self, event: Event) {
+        let module_instance = self.instance.id;
+        let run = &mut *self.engine.run.borrow_mut();
+        let seen = &mut run.observations;
+        match event {
+            Event::Called { call, span, arguments, guarded, .. } => match call.name.text.as_str() {
+                "lookup" | "try" if self.is_first_sight(span) => seen.fallbacks.push(Fallback { span, arguments: arguments.to_vec(), guarded }),
+                "keys" | "values" | "length" | "transpose" => seen.iterated.extend(arguments.iter().filter(|value| value.entries().is_some()).cloned()),
+                "jsonencode" | "yamlencode" | "templatefile" | "templatestring" | "format" => {
+                    seen.consumed.extend(arguments.iter().filter(|value| value.length().is_some()).cloned());
+                    if call.name.text == "jsonencode" && arguments.iter().all(|value| !value.ty().is_primitive() && !value.ty().is_dynamic()) {
+                        self.engine.encoders.borrow_mut().insert(span);
+                    }
+                }
+                name if name.starts_with("provider::") => seen.consumed.extend_from_slice(arguments),
+                _ => {}
+            },
+            Event::Compared { operands, .. } if self.is_first_sight(operands[0].0.to(operands[1].0)) => {
+                seen.comparisons.push(operands.map(|(span, value)| (span, value.clone())));
+            }
+            Event::Interpolated { span, value } if self.is_json(value) => seen.interpolated_json.push((span, value.clone())),
+            Event::Rendered { call, template, variables, result } => {
+                seen.renderings.push(Rendering { module_instance, call, template: template.clone(), variables: variables.clone(), result: result.clone() });
+            }
+            Event::KeyRead(origin) if origin.is_in_a_file() => _ = seen.keys_read.insert(origin),
+            Event::Iterated(value) if value.entries().is_some() => seen.iterated.push(value.clone()),
+            Event::Consumed(value) => seen.consumed.push(value.clone()),
+            Event::Probed { span, value, bindings } if run.probed.len() < MAX_PROBED => {
+                let (owner, value, bindings) = (self.owner.borrow().clone(), value.clone(), bindings.to_vec());
+                run.probed.push(Probed { module_instance, owner, span, value, bindings });
+            }
+            _ => {}
+        }
+    }
+}
