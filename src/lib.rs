@@ -2,6 +2,7 @@
 //!
 //! The supported interface is the `tfsight` program; this crate exports only its entry point.
 
+mod analysis;
 mod cli;
 mod config;
 mod eval;

@@ -187,6 +187,11 @@ impl<K> Address<K> {
 }
 
 impl Address {
+    pub fn without_keys(&self) -> Address {
+        let modules = self.modules.iter().map(|(name, _)| (name.clone(), None)).collect();
+        Address { modules, resource: self.resource.as_ref().map(|(name, _)| (name.clone(), None)) }
+    }
+
     /// An address whose keys are written out.
     pub fn constant(expr: &Expr) -> Option<Address> {
         Address::parse(&as_expression(expr), |key| Key::of(&crate::eval::constant(key).0))

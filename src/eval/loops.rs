@@ -6,20 +6,7 @@ use smol_str::SmolStr;
 
 use super::{Basis, Evaluator, Event, Problem, supposed_element};
 use crate::syntax::{For, ForClause, Span};
-use crate::value::{Data, Entry, MAX_VALUE_BYTES, Marks, Term, Type, Unknown, Value};
-
-/// An unknown that is so because of `causes`, and whose term also covers `rest`.
-pub(super) fn decided_by<'a>(
-    causes: &[Value],
-    operation: &str,
-    rest: impl IntoIterator<Item = &'a Value>,
-    element: Option<Type>,
-) -> Value {
-    let unknown = Unknown::strict(operation, Type::Dynamic, causes);
-    let rest: Option<Vec<Term>> = rest.into_iter().map(Value::term).collect();
-    let term = unknown.term.zip(rest).map(Term::of);
-    Unknown { term, element: element.filter(|ty| !ty.is_dynamic()), ..unknown }.into()
-}
+use crate::value::{Data, Entry, MAX_VALUE_BYTES, Marks, Type, Value};
 
 /// What a `for` expression has produced so far.
 #[derive(Default)]
@@ -89,11 +76,7 @@ impl Evaluator<'_> {
     }
 
     fn stopped(&mut self, span: Span) -> Value {
-        if self.steps_left > 0 {
-            self.too_large(span)
-        } else {
-            self.past_limit(span, format!("the run took more than {} steps", super::MAX_STEPS))
-        }
+        if self.spend(1, span) { self.too_large(span) } else { Value::opaque(Type::Dynamic) }
     }
 
     pub(super) fn for_expression(&mut self, each: &For) -> Value {
@@ -112,7 +95,7 @@ impl Evaluator<'_> {
                 values.first().map(Value::ty).filter(|ty| !each.groups && values.iter().all(|value| value.ty() == *ty));
             let keys = Value::tuple(keys.into_keys().map(Value::string).collect());
             let shape = if each.groups { "groups" } else { "for" };
-            return decided_by(&undecided, shape, values.iter().chain([&keys]), element).marked(marks);
+            return Value::decided_by(&undecided, shape, values.iter().chain([&keys]), element).marked(marks);
         } else if each.key.is_none() {
             return Value::tuple(values).marked(marks);
         }

@@ -73,18 +73,31 @@ impl<'a> Evaluator<'a> {
     /// The value, and what it rests on.
     pub fn evaluate(&mut self, expr: &Expr) -> (Value, Basis) {
         let outer = std::mem::take(&mut self.basis);
-        let value = match self.steps_left.checked_sub(1) {
-            Some(left) => {
-                self.steps_left = left;
-                stacker::maybe_grow(128 << 10, 2 << 20, || self.dispatch(expr))
-            }
-            None => self.past_limit(expr.span, format!("the run took more than {MAX_STEPS} steps")),
+        let value = match self.spend(1, expr.span) {
+            true => stacker::maybe_grow(128 << 10, 2 << 20, || self.dispatch(expr)),
+            false => Value::opaque(Type::Dynamic),
         };
         let value = self.within_limits(value.or_at(expr.span), expr.span);
         self.show(expr.span, &value);
         let own = self.basis;
         self.basis |= outer;
         (value, own)
+    }
+
+    /// For something that must be a primitive of one type and not null; `role` names it.
+    pub fn evaluate_as(&mut self, expr: &Expr, ty: &Type, role: &'static str) -> (Value, Basis) {
+        let (value, basis) = self.evaluate(expr);
+        (self.require(value, expr.span, ty, role), basis)
+    }
+
+    /// Counts work against the run's limit; false once that is reached.
+    pub fn spend(&mut self, steps: u64, span: Span) -> bool {
+        let affordable = self.steps_left >= steps;
+        self.steps_left = self.steps_left.saturating_sub(steps);
+        if !affordable {
+            self.past_limit(span, format!("a run may take {MAX_STEPS} steps at most"));
+        }
+        affordable
     }
 
     pub fn value_of(&mut self, expr: &Expr) -> Value {
@@ -143,7 +156,7 @@ impl<'a> Evaluator<'a> {
         }
         let (keys, values): (Vec<Value>, Vec<Value>) = unknown_keys.into_iter().unzip();
         let rest = Value::tuple(values);
-        loops::decided_by(&keys, "object", [&object, &rest], None).marked(marks)
+        Value::decided_by(&keys, "object", [&object, &rest], None).marked(marks)
     }
 
     /// Evaluates something that must be a primitive of one type and not null.

@@ -1,8 +1,8 @@
 //! Unary and binary operators, and the conditional.
 
-use super::{Evaluator, Event, Problem};
+use super::{Basis, Evaluator, Event, Problem};
 use crate::syntax::{BinaryOp, Conditional, Expr, Span, UnaryOp};
-use crate::value::{Type, Unknown, Value, unify};
+use crate::value::{Data, Type, Unknown, Value, unify};
 
 impl Evaluator<'_> {
     pub(super) fn unary(&mut self, operator: UnaryOp, operand: &Expr) -> Value {
@@ -109,10 +109,16 @@ impl Evaluator<'_> {
         let condition = self.operand(&conditional.condition, &Type::Bool, "a condition");
         let taken = condition.as_bool();
         let mut branch = |expr: &Expr, when: bool| match taken {
-            Some(truth) if truth == when => self.value_of(expr),
-            _ => self.quietly(|evaluator| evaluator.value_of(expr)).0,
+            Some(truth) if truth == when => (self.value_of(expr), false),
+            _ => self.quietly(|evaluator| evaluator.value_of(expr)),
         };
-        let (then, otherwise) = (branch(&conditional.then, true), branch(&conditional.otherwise, false));
+        let branches = [branch(&conditional.then, true), branch(&conditional.otherwise, false)];
+        let is_structure = |value: &Value| matches!(value.data, Data::Tuple(_) | Data::Object(_));
+        let has_gap = |(value, failed): &(Value, bool)| value.has_untyped_gap() && !failed;
+        if branches.iter().any(has_gap) && branches.iter().any(|(value, _)| is_structure(value)) {
+            self.basis |= Basis::LOOSE_TYPE;
+        }
+        let [(then, _), (otherwise, _)] = branches;
         let marks = condition.marks | then.marks | otherwise.marks;
         let span = conditional.then.span.to(conditional.otherwise.span);
         let Some(ty) = common_type(&then, &otherwise) else {

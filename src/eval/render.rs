@@ -66,8 +66,14 @@ impl Evaluator<'_> {
         Some(self.scope.parse_template(file, str::from_utf8(&file.bytes).ok()?))
     }
 
+    /// Renders as a provider would, which `terraform validate` does not do.
+    pub fn render_apart(&mut self, template: &Arc<ParsedTemplate>, variables: &Value, call: Span) -> Value {
+        self.basis |= super::Basis::PLANNED;
+        self.render(template, variables, call)
+    }
+
     /// Renders with `variables`, a map or an object, as the only names in scope.
-    pub fn render(&mut self, template: &Arc<ParsedTemplate>, variables: &Value, call: Span) -> Value {
+    fn render(&mut self, template: &Arc<ParsedTemplate>, variables: &Value, call: Span) -> Value {
         if self.rendering.len() >= MAX_TEMPLATE_DEPTH {
             return self.past_limit(call, format!("templates may nest {MAX_TEMPLATE_DEPTH} deep at most"));
         }

@@ -22,6 +22,8 @@ bitflags::bitflags! {
         const LIKELY_SCHEMA = 1 << 2;
         /// A schema of another version than the one in use.
         const DOUBTFUL_SCHEMA = 1 << 3;
+        /// A conditional whose other branch has a type that only Terraform knows, and would convert to.
+        const LOOSE_TYPE = 1 << 4;
     }
 }
 
@@ -80,6 +82,8 @@ pub enum Event<'a> {
     /// An entry was read by its key, which was written here.
     KeyRead(Span),
     Iterated(&'a Value),
+/// A value went somewhere that may use all of it.
+Consumed(&'a Value),
     Probed {
         span: Span,
         value: &'a Value,

@@ -1,6 +1,6 @@
 //! Strings with interpolations and directives.
 
-use super::{Evaluator, Event, Problem, loops::decided_by};
+use super::{Evaluator, Event, Problem};
 use crate::syntax::{Expr, Template, TemplateFor, TemplateIf, TemplatePart};
 use crate::value::{MAX_VALUE_BYTES, Marks, Type, Unknown, Value};
 
@@ -89,7 +89,7 @@ impl Evaluator<'_> {
                     otherwise
                 }
             }
-            None => decided_by(&[condition], "if", [&then, &otherwise], None),
+            None => Value::decided_by(&[condition], "if", [&then, &otherwise], None),
         };
         text.marked(marks)
     }
@@ -102,6 +102,6 @@ impl Evaluator<'_> {
             rendering.bytes <= MAX_VALUE_BYTES
         });
         let text = rendering.finish().marked(collection.marks);
-        if collection.is_known() { text } else { decided_by(&[collection], "for", [&text], None).marked(text.marks) }
+        if collection.is_known() { text } else { Value::decided_by(&[collection], "for", [&text], None).marked(text.marks) }
     }
 }

@@ -76,6 +76,16 @@ impl Unknown {
         Unknown { ty, kind, term, source: None, attribute, not_null: false, prefix, element: None }
     }
 
+    /// A variable, or an attribute of an instance, as it is before any operation.
+    pub fn from_source(source: &Arc<Source>, attribute: &str, ty: Type, kind: UnknownKind) -> Unknown {
+        let term = Some(Term::of((source.name.as_str(), attribute)));
+        Unknown { source: Some(source.clone()), attribute: attribute.into(), ..Unknown::new(ty, kind, term) }
+    }
+
+    pub fn is_source(&self) -> bool {
+        self.source.as_ref().is_some_and(|source| self.term == Some(Term::of((source.name.as_str(), self.attribute.as_str()))))
+    }
+
     /// The result of `operation` on inputs that are not all known. It is known after apply only
     /// if every unknown among them is, since the operation might not need that one.
     pub fn derived<'a>(operation: impl Hash, ty: Type, inputs: impl IntoIterator<Item = &'a Value> + Clone) -> Unknown {
@@ -149,6 +159,18 @@ impl Value {
     pub fn derived<'a>(operation: impl Hash, ty: Type, inputs: impl IntoIterator<Item = &'a Value> + Clone) -> Value {
         let marks = inputs.clone().into_iter().fold(Marks::empty(), |marks, input| marks | input.deep_marks());
         Value::from(Unknown::derived(operation, ty, inputs)).marked(marks)
+    }
+
+    /// An unknown that is so because of `causes`, and whose term also covers `rest`.
+    pub fn decided_by<'a>(causes: &[Value], operation: &str, rest: impl IntoIterator<Item = &'a Value>, element: Option<Type>) -> Value {
+        let unknown = Unknown::strict(operation, Type::Dynamic, causes);
+        let term = unknown.term.zip(Term::combine((), rest)).map(Term::of);
+        Unknown { term, element: element.filter(|ty| !ty.is_dynamic()), ..unknown }.into()
+    }
+
+    /// An unknown takes the marks of all it may come from, and Terraform, knowing more, may see fewer.
+    pub fn marks_are_certain(&self) -> bool {
+        self.as_unknown().is_none_or(|unknown| unknown.is_after_apply() || unknown.is_source() || unknown.ty == Type::String && unknown.not_null)
     }
 
     pub fn find_unknown(&self, test: fn(&Unknown) -> bool) -> Option<&Unknown> {

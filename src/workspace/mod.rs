@@ -1,3 +1,145 @@
-//! Files, open documents, the module graph, caches, snapshots and trust.
+//! Files, open documents, the module graph and the caches: all that turns a folder into runs.
+//!
+//! A [`Workspace`] takes changes. A [`Snapshot`] answers questions about one revision, from any
+//! thread; its answers are cached until something that they read changes.
 
+mod changes;
+mod diagnose;
+mod disk;
+mod environment;
+mod files;
+mod graph;
+mod inputs;
+mod paths;
+mod probe;
+mod settings;
+mod setup;
 pub mod write;
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use parking_lot::RwLock;
+use rustc_hash::FxHashMap;
+use smol_str::SmolStr;
+
+pub use diagnose::{Job, merge};
+pub use disk::{Disk, DiskEntry, RealDisk};
+pub use paths::{file_id, normalize, path_of};
+pub use settings::{SETTINGS_FILE, Settings};
+pub use setup::Setup;
+
+use crate::config::Dialect;
+use crate::schema::ProviderSchema;
+use changes::{Changes, Revision};
+
+/// What the command line or the editor's settings add to `tfsight.hcl`.
+#[derive(Clone, Debug, Default)]
+pub struct Options {
+    /// In order of precedence, the strongest last.
+    pub inputs: Vec<GivenInput>,
+    pub schemas: Vec<Arc<ProviderSchema>>,
+    pub dialect: Option<Dialect>,
+    /// `terraform.workspace`.
+    pub workspace: Option<SmolStr>,
+}
+
+#[derive(Clone, Debug)]
+pub enum GivenInput {
+    /// `--var NAME=VALUE`.
+    Value(SmolStr, String),
+    /// A tfvars file. A relative path is looked for in each root, and skipped where it is missing.
+    File(PathBuf),
+}
+
+/// The snapshot is out of date, so the work was dropped.
+#[derive(Clone, Copy, Debug, PartialEq, thiserror::Error)]
+#[error("the workspace changed")]
+pub struct Cancelled;
+
+/// Paths given to a workspace are absolute and [`normalize`]d.
+pub struct Workspace {
+    current: RwLock<Snapshot>,
+}
+
+#[derive(Clone)]
+pub struct Snapshot {
+    shared: Arc<Shared>,
+    revision: Revision,
+    /// The text of each open document, which takes the place of the file on disk.
+    documents: Arc<FxHashMap<PathBuf, Arc<str>>>,
+    /// Where modules are looked for.
+    pub folders: Arc<[PathBuf]>,
+    pub options: Arc<Options>,
+}
+
+struct Shared {
+    disk: Arc<dyn Disk>,
+    changes: Changes,
+    files: files::Caches,
+    graph: graph::Cache,
+    settings: settings::Cache,
+    diagnostics: diagnose::Cache,
+}
+
+impl Workspace {
+    pub fn new(folders: Vec<PathBuf>, options: Options) -> Workspace {
+        Workspace::on_disk(Arc::new(RealDisk), folders, options)
+    }
+
+    pub fn on_disk(disk: Arc<dyn Disk>, folders: Vec<PathBuf>, options: Options) -> Workspace {
+        let (changes, files, graph, settings, diagnostics) = Default::default();
+        let shared = Arc::new(Shared { disk, changes, files, graph, settings, diagnostics });
+        let first = Snapshot { shared, revision: 0, documents: Arc::default(), folders: folders.into(), options: Arc::new(options) };
+        Workspace { current: RwLock::new(first) }
+    }
+
+    pub fn snapshot(&self) -> Snapshot {
+        self.current.read().clone()
+    }
+
+    /// Opens or changes a document; with no text, closes it.
+    pub fn set_text(&self, path: &Path, text: Option<Arc<str>>) {
+        let current = &mut *self.current.write();
+        let documents = Arc::make_mut(&mut current.documents);
+        let stays_open = match text {
+            Some(text) => documents.insert(path.to_owned(), text).is_some(),
+            None => documents.remove(path).is_none(),
+        };
+        // A document with no file behind it comes and goes like a file.
+        let comes_or_goes = !stays_open && current.shared.disk.read(path).is_err();
+        current.revision = current.shared.changes.record([(path, comes_or_goes)]);
+    }
+
+    /// Files or folders were created, changed or deleted.
+    pub fn changed_on_disk(&self, paths: &[PathBuf]) {
+        let current = &mut *self.current.write();
+        let changed = paths.iter().map(|path| (path.as_path(), current.listing_differs(path)));
+        current.revision = current.shared.changes.record(changed);
+    }
+
+    pub fn set_folders(&self, folders: Vec<PathBuf>) {
+        self.change_everything(|current| current.folders = folders.into());
+    }
+
+    pub fn set_options(&self, options: Options) {
+        self.change_everything(|current| current.options = Arc::new(options));
+    }
+
+    fn change_everything(&self, change: impl FnOnce(&mut Snapshot)) {
+        let current = &mut *self.current.write();
+        change(current);
+        current.revision = current.shared.changes.record_everything();
+    }
+}
+
+impl Snapshot {
+    /// Whether the workspace has changed since.
+    pub fn is_stale(&self) -> bool {
+        self.shared.changes.latest() > self.revision
+    }
+
+    pub fn open_documents(&self) -> impl Iterator<Item = &Path> {
+        self.documents.keys().map(PathBuf::as_path)
+    }
+}

@@ -1,0 +1,179 @@
+//! What a rule looks at, and how sure it may sound.
+
+use std::path::Path;
+use std::sync::Arc;
+
+use super::{Diagnostic, Severity};
+use crate::analysis::{Environment, Existence, Fault, Incident, Run, RunKind};
+use crate::config::{Dialect, Module, SourceFile, header};
+use crate::eval::{Basis, Failure};
+use crate::schema::{Fit, Knowledge, Selected};
+use crate::syntax::{Expr, FileId, Span};
+use crate::value::Value;
+
+pub trait Sources {
+    /// Absent for a file that is not HCL, such as a template.
+    fn file(&self, id: FileId) -> Option<Arc<SourceFile>>;
+    fn text(&self, id: FileId) -> Option<Arc<str>>;
+    fn path(&self, id: FileId) -> Arc<Path>;
+    fn environment(&self) -> &dyn Environment;
+}
+
+pub struct VarFile {
+    pub source: Arc<SourceFile>,
+    /// Terraform loads it without being told to.
+    pub automatic: bool,
+}
+
+pub struct Context<'a> {
+    pub run: &'a Run,
+    pub sources: &'a dyn Sources,
+    pub dialect: Option<Dialect>,
+    pub knowledge: &'a Knowledge,
+    pub var_files: &'a [VarFile],
+    pub tests: &'a [Arc<SourceFile>],
+}
+
+impl Context<'_> {
+    pub fn module(&self) -> &Module {
+        self.run.module()
+    }
+
+    pub fn text(&self, span: Span) -> String {
+        self.sources.text(span.file).and_then(|text| text.get(span.range()).map(str::to_owned)).unwrap_or_default()
+    }
+
+    /// Gives `work` the expressions around `span`, outermost first.
+    pub fn with_exprs_around<T>(&self, span: Span, work: impl FnOnce(&[&Expr]) -> Option<T>) -> Option<T> {
+        work(&self.sources.file(span.file)?.exprs_around(span))
+    }
+
+    pub fn expr_at(&self, span: Span) -> Option<Expr> {
+        self.sources.file(span.file)?.expr_at(span).cloned()
+    }
+
+    /// The schema of the provider that the module calls `name`.
+    pub fn provider(&self, name: &str) -> Option<Selected> {
+        self.sources.environment().provider(&self.module().provider_source(name))
+    }
+
+    /// The module that a call of the module that was run leads to.
+    pub fn callee(&self, call: &str) -> Option<Arc<Module>> {
+        let source = self.module().calls.get(call)?.source.as_ref()?;
+        self.sources.environment().module(self.module(), source, call).ok()
+    }
+
+    pub fn failures(&self) -> impl Iterator<Item = (&Incident, &Failure)> {
+        self.run.incidents.iter().filter_map(|incident| match &incident.fault {
+            Fault::Expression(failure) => Some((incident, failure)),
+            _ => None,
+        })
+    }
+
+    /// Whether a module instance is evaluated for all inputs at once.
+    pub fn is_alone(&self, module_instance: usize) -> bool {
+        module_instance == 0 && self.run.kind.is_alone()
+    }
+
+    /// A diagnostic for something that Terraform refuses, as sure as the incident allows; absent
+    /// where it may never happen. `by_types` says that no guard on values could prevent it.
+    pub fn refusal(&self, incident: &Incident, by_types: bool, message: impl Into<String>) -> Option<Diagnostic> {
+        let Incident { module_instance, existence, span, basis, .. } = *incident;
+        let is_alone = self.is_alone(module_instance);
+        let is_certain = existence == Existence::Certain && !basis.contains(Basis::SUPPOSED);
+        let validate_sees_it = !basis.intersects(Basis::PLANNED | Basis::SUPPOSED);
+        let mut diagnostic = Diagnostic::error(span, message).caused_at(span);
+        diagnostic.is_inherent = is_alone;
+        let diagnostic = match (is_alone, is_certain) {
+            _ if basis.contains(Basis::LOOSE_TYPE) => return None,
+            (true, _) if is_certain || validate_sees_it => diagnostic,
+            (true, _) if by_types && existence != Existence::Absent => diagnostic.at_most(Severity::Warning).note("it fails as soon as there is an element to evaluate it for"),
+            (false, true) => self.assuming(diagnostic.at_most(Severity::Warning), module_instance),
+            _ => return None,
+        };
+        Some(diagnostic.resting_on(basis))
+    }
+
+    /// Names the call and the inputs under which a finding holds.
+    pub fn assuming(&self, diagnostic: Diagnostic, module_instance: usize) -> Diagnostic {
+        let name = |file: &VarFile| format!("`{}`", file.source.name());
+        let inputs = match (self.run.kind, self.var_files) {
+            (RunKind::Root, []) if !self.module().variables.is_empty() => " with the variables' defaults".into(),
+            (RunKind::Root, [.., last]) => format!(" with {}", name(last)),
+            _ => String::new(),
+        };
+        match self.run.call_of(module_instance) {
+            Some(call) => diagnostic.note(format!("this happens in {}{inputs}", self.run.modules[module_instance].label)).related(header(&call.block), "called here"),
+            None if inputs.is_empty() => diagnostic,
+            None => diagnostic.note(format!("this happens{inputs}")),
+        }
+    }
+
+    /// Moves a finding to where `value` was written, if a caller or a tfvars file gave it.
+    pub fn blaming(&self, mut diagnostic: Diagnostic, module_instance: usize, value: Option<&Value>) -> Diagnostic {
+        let Some(origin) = value.map(|value| value.origin).filter(|origin| origin.is_in_a_file() && !diagnostic.span.contains(*origin)) else {
+            return diagnostic;
+        };
+        let callers = std::iter::successors(self.run.modules[module_instance].parent, |id| self.run.modules[*id].parent);
+        let is_given = callers.map(|id| &self.run.modules[id]).any(|caller| !caller.installed && caller.module.file(origin.file).is_some())
+            || self.var_files.iter().any(|file| file.source.syntax.id == origin.file);
+        if !is_given {
+            return diagnostic.related(origin, "the value comes from here");
+        }
+        let effect = std::mem::replace(&mut diagnostic.span, origin);
+        diagnostic.related(effect, "the value is used here")
+    }
+
+    /// What lies in an installed module is reported at the call, or not at all.
+    pub(super) fn in_users_files(&self, mut diagnostic: Diagnostic) -> Option<Diagnostic> {
+        let installed = |span: Span| {
+            let path = self.sources.path(span.file);
+            self.run.modules.iter().position(|about| about.installed && path.starts_with(&about.module.dir))
+        };
+        diagnostic.fixes.retain(|fix| fix.edits.iter().all(|edit| installed(edit.span).is_none() && !self.is_json(edit.span)));
+        if !diagnostic.span.is_in_a_file() {
+            diagnostic.span = diagnostic.related.first()?.span;
+        }
+        let Some(instance) = installed(diagnostic.span) else {
+            return Some(diagnostic);
+        };
+        let chain = std::iter::successors(Some(instance), |id| self.run.modules[*id].parent);
+        let outermost = chain.take_while(|id| self.run.modules[*id].installed).last()?;
+        let call = self.run.call_of(outermost).filter(|_| diagnostic.cause.is_some() && diagnostic.severity <= Severity::Warning)?;
+        let inside = std::mem::replace(&mut diagnostic.span, header(&call.block));
+        Some(diagnostic.distinct().related(inside, "in the module, here"))
+    }
+
+    /// Fixes write native syntax.
+    fn is_json(&self, span: Span) -> bool {
+        self.sources.file(span.file).is_some_and(|file| file.syntax.body.json || file.name().ends_with(".json"))
+    }
+}
+
+impl Diagnostic {
+    pub(super) fn at_most(self, severity: Severity) -> Diagnostic {
+        Diagnostic { severity: self.severity.max(severity), ..self }
+    }
+
+    /// For a finding that follows from a value, whichever providers' schemas went into it.
+    pub(super) fn resting_on(self, basis: Basis) -> Diagnostic {
+        if basis.contains(Basis::DOUBTFUL_SCHEMA) {
+            self.at_most(Severity::Hint).note("this goes by the schema of another version of the provider")
+        } else if basis.contains(Basis::LIKELY_SCHEMA) {
+            self.at_most(Severity::Warning)
+        } else {
+            self
+        }
+    }
+
+    /// For a finding that rests on one provider's schema, as far as that fits.
+    pub(super) fn by_schema(self, selected: &Selected, fit: Fit) -> Diagnostic {
+        let version = selected.schema.version.as_ref().map_or_else(String::new, |version| format!(" {version}"));
+        let schema = format!("{}{version}", selected.schema.name());
+        match fit {
+            Fit::Exact => self,
+            Fit::Allowed => self.at_most(Severity::Warning).note(format!("this goes by {schema}, as no lock file says which version is in use")),
+            Fit::Mismatched | Fit::Borrowed => self.at_most(Severity::Hint).note(format!("this goes by {schema}, which is not the one in use")),
+        }
+    }
+}

@@ -1,0 +1,105 @@
+//! Tests that read as Terraform.
+//!
+//! A line `#- path` starts a file; the first is `main.tf` otherwise. A line with `^^^` marks a
+//! finding on the last line above that has no marks: `# ^^^ warning: part of its message`. A mark
+//! that starts right after the `#` of an unindented line stands for the line's first column.
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+
+use super::{Diagnostic, Fix, apply_edits};
+use crate::config::FileKind;
+use crate::syntax::FileId;
+use crate::workspace::{Options, Workspace, merge, path_of};
+
+pub struct Fixture {
+    pub files: BTreeMap<PathBuf, String>,
+    /// The file, the offset where each finding starts, and what it should say.
+    marks: Vec<(PathBuf, usize, String)>,
+}
+
+pub fn root() -> PathBuf {
+    std::path::absolute("/fixture").unwrap()
+}
+
+impl Fixture {
+    pub fn new(text: &str) -> Fixture {
+        let margin = text.lines().filter(|line| !line.trim().is_empty()).map(|line| line.len() - line.trim_start().len()).min();
+        let mut fixture = Fixture { files: BTreeMap::new(), marks: Vec::new() };
+        let (mut path, mut line_start) = (root().join("main.tf"), 0);
+        for line in text.trim_end().lines().skip_while(|line| line.is_empty()).map(|line| line.get(margin.unwrap_or(0)..).unwrap_or("")) {
+            if let Some(name) = line.strip_prefix("#- ") {
+                path = root().join(name);
+            } else if let Some((before, after)) = line.split_once('^').filter(|(before, _)| before.trim() == "#") {
+                let column = if before == "#" { 0 } else { before.len() };
+                fixture.marks.push((path.clone(), line_start + column, after.trim_start_matches('^').trim().to_owned()));
+            } else {
+                let text = fixture.files.entry(path.clone()).or_default();
+                line_start = text.len();
+                text.extend([line, "\n"]);
+            }
+        }
+        fixture
+    }
+
+    pub fn workspace(&self) -> Workspace {
+        let workspace = Workspace::new(vec![root()], Options::default());
+        self.files.iter().for_each(|(path, text)| workspace.set_text(path, Some(text.as_str().into())));
+        workspace
+    }
+
+    pub fn diagnostics(&self) -> Vec<Diagnostic> {
+        let snapshot = self.workspace().snapshot();
+        let graph = snapshot.graph();
+        let jobs = graph.modules().flat_map(|dir| snapshot.jobs_of(dir)).chain(snapshot.file_jobs());
+        let results: Vec<_> = jobs.map(|job| snapshot.diagnose(&job).unwrap()).collect();
+        merge(results.iter().flat_map(|found| found.iter())).into_iter().cloned().collect()
+    }
+
+    fn of_rule(&self, code: &str) -> Vec<Diagnostic> {
+        self.diagnostics().into_iter().filter(|found| found.code == code).collect()
+    }
+
+    pub fn with_fix(&self, fix: &Fix) -> Fixture {
+        let edited = |path: &Path, text: &str| apply_edits(text, fix.edits.iter().filter(|edit| *path_of(edit.span.file) == *path));
+        Fixture { files: self.files.iter().map(|(path, text)| (path.clone(), edited(path, text))).collect(), marks: Vec::new() }
+    }
+
+    /// Each fix must leave text that parses, without the finding that offered it.
+    fn assert_fixes_settle(&self, code: &str, found: &[Diagnostic]) {
+        for (finding, fix) in found.iter().flat_map(|finding| finding.fixes.iter().map(move |fix| (finding, fix))) {
+            let fixed = self.with_fix(fix);
+            let shown = fixed.files.values().cloned().collect::<String>();
+            for (_, text) in fixed.files.iter().filter(|(path, _)| FileKind::of(path) != FileKind::Other) {
+                assert_eq!(crate::syntax::parse(FileId::NONE, text.as_str().into()).errors, [], "`{}` breaks the syntax:\n{shown}", fix.title);
+            }
+            let count = |all: &[Diagnostic]| all.iter().filter(|other| other.message == finding.message).count();
+            assert!(count(&fixed.of_rule(code)) < count(found), "`{}` leaves the finding:\n{shown}", fix.title);
+        }
+    }
+}
+
+/// The rule reports just what is marked, and its fixes settle.
+#[track_caller]
+pub fn check(rule: &super::Rule, text: &str) {
+    let fixture = Fixture::new(text);
+    let found = fixture.of_rule(rule.code);
+    let describe = |found: &Diagnostic| (path_of(found.span.file).to_path_buf(), found.span.start as usize, format!("{}: {}", found.severity.name(), found.full_message()));
+    let actual: Vec<_> = found.iter().map(describe).collect();
+    let matches = |(path, start, expected): &(PathBuf, usize, String)| {
+        let (severity, words) = expected.split_once(':').unwrap_or((expected, ""));
+        actual.iter().any(|found| (&found.0, found.1) == (path, *start) && found.2.starts_with(severity) && found.2.contains(words.trim()))
+    };
+    assert!(actual.len() == fixture.marks.len() && fixture.marks.iter().all(matches), "expected {:?}\n   found {actual:?}", fixture.marks);
+    fixture.assert_fixes_settle(rule.code, &found);
+}
+
+/// As [`check`]; and after the first fix of the first finding, a file holds `expected`, blanks aside.
+#[track_caller]
+pub fn check_fix(rule: &super::Rule, text: &str, expected: &str) {
+    check(rule, text);
+    let fixture = Fixture::new(text);
+    let fixed = fixture.with_fix(fixture.of_rule(rule.code)[0].fixes.first().expect("a fix"));
+    let words = |text: &str| text.split_whitespace().collect::<Vec<_>>().join(" ");
+    assert!(fixed.files.values().any(|text| words(text).contains(&words(expected))), "{:#?}", fixed.files);
+}

@@ -1,0 +1,76 @@
+//! Where files come from when no document is open for them.
+
+use std::fs;
+use std::io::ErrorKind;
+use std::path::{Path, PathBuf};
+
+use crate::eval::functions::FileError;
+
+pub const MAX_FILE_BYTES: u64 = 16 << 20;
+
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct DiskEntry {
+    pub path: PathBuf,
+    /// Of a link, whether it leads to a folder.
+    pub is_folder: bool,
+    pub is_link: bool,
+}
+
+pub trait Disk: Send + Sync {
+    fn read(&self, path: &Path) -> Result<Vec<u8>, FileError>;
+
+    /// Empty for a folder that is missing.
+    fn entries(&self, folder: &Path) -> Vec<DiskEntry>;
+
+    /// Where `path` leads, if it is a link.
+    fn link_target(&self, _path: &Path) -> Option<PathBuf> {
+        None
+    }
+
+    /// The files that may be HCL in and under `folder`, but for hidden ones and those that git ignores.
+    fn walk(&self, folder: &Path) -> Vec<PathBuf> {
+        let visible = self.entries(folder).into_iter().filter(|entry| !is_hidden(&entry.path) && !(entry.is_folder && entry.is_link));
+        visible.flat_map(|entry| if entry.is_folder { self.walk(&entry.path) } else { vec![entry.path] }).collect()
+    }
+}
+
+fn is_hidden(path: &Path) -> bool {
+    path.file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(b".") || name == "node_modules")
+}
+
+pub struct RealDisk;
+
+impl Disk for RealDisk {
+    fn read(&self, path: &Path) -> Result<Vec<u8>, FileError> {
+        let failure = |error: std::io::Error| match error.kind() {
+            ErrorKind::NotFound | ErrorKind::NotADirectory => FileError::Missing,
+            _ => FileError::Unreadable(error.to_string()),
+        };
+        let metadata = fs::metadata(path).map_err(failure)?;
+        if metadata.is_dir() {
+            return Err(FileError::Unreadable("it is a folder, not a file".into()));
+        } else if !metadata.is_file() {
+            return Err(FileError::PastLimit("only regular files are read, not devices or pipes".into()));
+        } else if metadata.len() > MAX_FILE_BYTES {
+            return Err(FileError::PastLimit(format!("a file may have {} MiB at most", MAX_FILE_BYTES >> 20)));
+        }
+        fs::read(path).map_err(failure)
+    }
+
+    fn entries(&self, folder: &Path) -> Vec<DiskEntry> {
+        let describe = |entry: fs::DirEntry| {
+            let (path, kind) = (entry.path(), entry.file_type().ok()?);
+            Some(DiskEntry { is_folder: kind.is_dir() || kind.is_symlink() && path.is_dir(), is_link: kind.is_symlink(), path })
+        };
+        fs::read_dir(folder).into_iter().flatten().flatten().filter_map(describe).collect()
+    }
+
+    fn link_target(&self, path: &Path) -> Option<PathBuf> {
+        path.is_symlink().then(|| dunce::canonicalize(path).ok())?
+    }
+
+    fn walk(&self, folder: &Path) -> Vec<PathBuf> {
+        let entries = ignore::WalkBuilder::new(folder).filter_entry(|entry| entry.depth() == 0 || !is_hidden(entry.path())).build().flatten();
+        entries.filter(|entry| entry.file_type().is_some_and(|kind| !kind.is_dir())).map(ignore::DirEntry::into_path).collect()
+    }
+}

@@ -1,0 +1,155 @@
+//! The workspace as a run sees it.
+
+use std::cell::RefCell;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use rustc_hash::FxHashMap;
+
+use super::changes::Reader;
+use super::{Setup, Snapshot, file_id, normalize, path_of};
+use crate::analysis::{Environment, Request, RunKind, Unresolved};
+use crate::config::{FileKind, Module, ModuleCall, SourceFile};
+use crate::eval::ParsedTemplate;
+use crate::eval::functions::{FileContent, FileError};
+use crate::rules::Sources;
+use crate::schema::{Catalog, Selected};
+use crate::syntax::FileId;
+
+/// How many files `fileset` may have to go through.
+const MAX_LISTED_FILES: usize = 100_000;
+
+pub(super) struct RunEnvironment<'a> {
+    reader: &'a Reader<'a>,
+    setup: &'a Setup,
+    /// The disk may change during a run, and the run must not see that.
+    files: RefCell<FxHashMap<PathBuf, Result<FileContent, FileError>>>,
+    modules: RefCell<FxHashMap<(FileId, String), Option<Arc<Module>>>>,
+}
+
+impl<'a> RunEnvironment<'a> {
+    pub fn new(reader: &'a Reader<'a>, setup: &'a Setup) -> RunEnvironment<'a> {
+        RunEnvironment { reader, setup, files: RefCell::default(), modules: RefCell::default() }
+    }
+
+    fn module_in(&self, dir: &Path) -> Option<Arc<Module>> {
+        Some(self.reader.module(dir)).filter(|module| !module.files.is_empty() || !self.reader.listing(dir).is_empty())
+    }
+
+    fn installed(&self, source: &str, key: &str) -> Option<Arc<Module>> {
+        let installed = self.reader.installed_modules(&self.setup.dir);
+        // `init` spells a source out in full, so only its end can be compared.
+        let last_word = |source: &str| source.rsplit(['/', ':']).next().map(|word| word.replace(".git", "").to_lowercase());
+        let (_, dir) = installed.get(key).filter(|(recorded, _)| last_word(recorded) == last_word(source))?;
+        self.module_in(dir)
+    }
+
+    fn collect(&self, folder: &Path, prefix: &str, depth: usize, found: &mut Vec<String>) {
+        for entry in self.reader.listing(folder).iter().take_while(|_| depth > 0) {
+            let name = format!("{prefix}{}", entry.path.file_name().unwrap_or_default().to_string_lossy());
+            if !entry.is_folder {
+                found.push(name);
+            } else if found.len() <= MAX_LISTED_FILES && !(entry.is_link && self.leads_back(&entry.path)) {
+                self.collect(&entry.path, &format!("{name}/"), depth - 1, found);
+            }
+        }
+    }
+
+    /// Whether following a link to a folder would go round in a circle.
+    fn leads_back(&self, link: &Path) -> bool {
+        let disk = &self.reader.snapshot.shared.disk;
+        let through_link = link.ancestors().skip(1).take_while(|above| above.starts_with(&self.setup.dir)).any(|above| disk.link_target(above).is_some());
+        through_link || disk.link_target(link).is_none_or(|target| link.starts_with(target))
+    }
+}
+
+impl Environment for RunEnvironment<'_> {
+    fn module(&self, caller: &Module, source: &str, key: &str) -> Result<Arc<Module>, Unresolved> {
+        if !ModuleCall::is_local_source(source) {
+            return self.installed(source, key).ok_or(Unresolved::NotInstalled);
+        }
+        let mut modules = self.modules.borrow_mut();
+        let found = modules.entry((file_id(&caller.dir), source.to_owned())).or_insert_with(|| self.module_in(&self.reader.local_target(&caller.dir, source)));
+        found.clone().ok_or(Unresolved::NoSuchFolder)
+    }
+
+    fn provider(&self, source: &str) -> Option<Selected> {
+        let given = self.reader.settings(&self.setup.dir).schemas.iter().chain(&self.reader.snapshot.options.schemas).cloned().collect();
+        let catalog = Catalog { given, installed: Vec::new() };
+        let constraints: Vec<&str> = self.setup.constraints.iter().filter(|(of, _)| of == source).map(|(_, text)| text.as_str()).collect();
+        let locked = self.setup.locks.iter().filter_map(|(_, lock)| lock.version(source));
+        // A module must suit each of its roots, so the worst fit counts.
+        let selections = locked.filter_map(|version| catalog.select(source, Some(version), &constraints));
+        selections.max_by_key(|selected| selected.fit).or_else(|| catalog.select(source, None, &constraints))
+    }
+
+    fn read(&self, path: &Path) -> Result<FileContent, FileError> {
+        let read = |path: &PathBuf| Ok(FileContent { id: file_id(path), bytes: self.reader.bytes(path)? });
+        self.files.borrow_mut().entry(normalize(path)).or_insert_with_key(read).clone()
+    }
+
+    fn list(&self, directory: &Path, depth: usize) -> Result<Vec<String>, FileError> {
+        let mut found = Vec::new();
+        self.collect(&normalize(directory), "", depth, &mut found);
+        if found.len() > MAX_LISTED_FILES { Err(FileError::PastLimit(format!("a listing may have {MAX_LISTED_FILES} files at most"))) } else { Ok(found) }
+    }
+
+    fn template(&self, file: &FileContent, text: &str) -> Arc<ParsedTemplate> {
+        self.reader.template(file.id, text)
+    }
+
+    fn is_cancelled(&self) -> bool {
+        self.reader.snapshot.is_stale()
+    }
+}
+
+impl Sources for RunEnvironment<'_> {
+    fn file(&self, id: FileId) -> Option<Arc<SourceFile>> {
+        let path = path_of(id);
+        (FileKind::of(&path) != FileKind::Other).then(|| self.reader.source(&path))
+    }
+
+    fn text(&self, id: FileId) -> Option<Arc<str>> {
+        self.reader.text_as_parsed(&path_of(id))
+    }
+
+    fn path(&self, id: FileId) -> Arc<Path> {
+        path_of(id)
+    }
+
+    fn environment(&self) -> &dyn Environment {
+        self
+    }
+}
+
+impl Reader<'_> {
+    /// `var_file` is tried on top of the inputs that always apply.
+    pub fn request<'p>(&self, dir: &Path, kind: RunKind, var_file: Option<&Path>) -> (Request<'p>, Vec<crate::rules::VarFile>) {
+        let mut request = Request::new(self.module(dir), kind);
+        if kind.is_alone() {
+            return (request, Vec::new());
+        }
+        let inputs = self.inputs(&request.module, var_file);
+        request.inputs = inputs.values;
+        request.workspace = self.snapshot.options.workspace.clone().or(self.settings(dir).workspace.clone());
+        (request, inputs.files)
+    }
+}
+
+impl Snapshot {
+    /// A request with the module's inputs, for the caller to adjust and run.
+    pub fn request<'p>(&self, dir: &Path, kind: RunKind) -> Request<'p> {
+        self.reader().request(dir, kind, None).0
+    }
+
+    /// As `terraform plan` would run in the folder, on this machine.
+    pub fn plan_request<'p>(&self, dir: &Path) -> Request<'p> {
+        let request = self.request(dir, RunKind::Root);
+        Request { on_this_machine: true, workspace: request.workspace.clone().or(Some("default".into())), ..request }
+    }
+
+    /// Gives `work` the environment for runs of a module, and for finding schemas and callees.
+    pub fn with_environment<T>(&self, setup: &Setup, work: impl FnOnce(&dyn Environment) -> T) -> T {
+        work(&RunEnvironment::new(&self.reader(), setup))
+    }
+}

@@ -1,0 +1,168 @@
+//! Files, folders and modules as a snapshot has them.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use rustc_hash::FxHashMap;
+
+use super::changes::{Dependency, Memo, Reader};
+use super::{DiskEntry, Snapshot, file_id, normalize, path_of};
+use crate::config::{FileKind, Module, SourceFile, active_files};
+use crate::eval::ParsedTemplate;
+use crate::eval::functions::FileError;
+use crate::schema::LockFile;
+use crate::syntax::FileId;
+
+pub(super) const LOCK_FILE: &str = ".terraform.lock.hcl";
+
+/// For the key of each call, its source and the folder that `init` put it in.
+pub(super) type Installed = FxHashMap<String, (String, PathBuf)>;
+
+#[derive(Default)]
+pub(super) struct Caches {
+    listings: Memo<FileId, Arc<[DiskEntry]>>,
+    sources: Memo<FileId, Arc<SourceFile>>,
+    modules: Memo<FileId, Arc<Module>>,
+    templates: Memo<FileId, Arc<ParsedTemplate>>,
+    locks: Memo<FileId, Option<Arc<LockFile>>>,
+    installed: Memo<FileId, Arc<Installed>>,
+}
+
+impl Reader<'_> {
+    fn caches(&self) -> &Caches {
+        &self.snapshot.shared.files
+    }
+
+    pub fn bytes(&self, path: &Path) -> Result<Arc<[u8]>, FileError> {
+        self.depend_on(Dependency::File(file_id(path)));
+        match self.snapshot.documents.get(path) {
+            Some(text) => Ok(text.clone().into()),
+            None => self.snapshot.shared.disk.read(path).map(Arc::from),
+        }
+    }
+
+    pub fn text(&self, path: &Path) -> Result<Arc<str>, FileError> {
+        Ok(String::from_utf8_lossy(&self.bytes(path)?).into())
+    }
+
+    /// Sorted, with the open documents that are not on disk.
+    pub fn listing(&self, folder: &Path) -> Arc<[DiskEntry]> {
+        let id = file_id(folder);
+        self.memoized(&self.caches().listings, id, |reader| {
+            reader.depend_on(Dependency::Listing(id));
+            let mut entries = self.snapshot.shared.disk.entries(folder);
+            for document in self.snapshot.open_documents() {
+                let child = document.ancestors().find(|ancestor| ancestor.parent() == Some(folder));
+                if let Some(child) = child.filter(|child| entries.iter().all(|entry| entry.path != *child)) {
+                    entries.push(DiskEntry { path: child.to_owned(), is_folder: child != document, is_link: false });
+                }
+            }
+            entries.sort();
+            entries.into()
+        })
+    }
+
+    pub fn files_in(&self, folder: &Path, kind: FileKind) -> Vec<PathBuf> {
+        let listing = self.listing(folder);
+        listing.iter().filter(|entry| !entry.is_folder && FileKind::of(&entry.path) == kind).map(|entry| entry.path.clone()).collect()
+    }
+
+    pub fn source(&self, path: &Path) -> Arc<SourceFile> {
+        let id = file_id(path);
+        self.memoized(&self.caches().sources, id, |reader| {
+            Arc::new(match reader.text(path) {
+                Ok(text) => SourceFile::parse(id, path.to_owned(), text),
+                Err(FileError::Unreadable(why) | FileError::PastLimit(why)) => SourceFile::unreadable(id, path.to_owned(), format!("this file cannot be read: {why}")),
+                Err(_) => SourceFile::unreadable(id, path.to_owned(), "this file cannot be read: it does not exist".into()),
+            })
+        })
+    }
+
+    pub fn module(&self, dir: &Path) -> Arc<Module> {
+        self.memoized(&self.caches().modules, file_id(dir), |reader| {
+            let paths = reader.files_in(dir, FileKind::Configuration);
+            Arc::new(Module::new(dir.to_owned(), active_files(&paths).map(|path| reader.source(path)).collect()))
+        })
+    }
+
+    /// The folder that a local `source` leads to.
+    pub fn local_target(&self, caller: &Path, source: &str) -> PathBuf {
+        let target = normalize(&caller.join(source.replace('\\', "/")));
+        let is_link = target.parent().is_some_and(|parent| self.listing(parent).iter().any(|entry| entry.is_link && entry.path == target));
+        is_link.then(|| self.snapshot.shared.disk.link_target(&target)).flatten().unwrap_or(target)
+    }
+
+    pub fn template(&self, id: FileId, text: &str) -> Arc<ParsedTemplate> {
+        let cached = self.memoized(&self.caches().templates, id, |reader| {
+            reader.depend_on(Dependency::File(id));
+            ParsedTemplate::new(id, text)
+        });
+        // The disk may be ahead of the notice that it changed.
+        if *cached.text == *text { cached } else { ParsedTemplate::new(id, text) }
+    }
+
+    /// One that cannot be read locks nothing.
+    pub fn lock_file(&self, dir: &Path) -> Option<Arc<LockFile>> {
+        self.memoized(&self.caches().locks, file_id(dir), |reader| LockFile::parse(&reader.text(&dir.join(LOCK_FILE)).ok()?).ok().map(Arc::new))
+    }
+
+    pub fn installed_modules(&self, root: &Path) -> Arc<Installed> {
+        #[derive(serde::Deserialize)]
+        #[serde(rename_all = "PascalCase")]
+        struct Manifest {
+            modules: Vec<Record>,
+        }
+        #[derive(serde::Deserialize)]
+        #[serde(rename_all = "PascalCase")]
+        struct Record {
+            key: String,
+            source: String,
+            dir: String,
+        }
+        self.memoized(&self.caches().installed, file_id(root), |reader| {
+            let bytes = reader.bytes(&root.join(".terraform/modules/modules.json")).unwrap_or_default();
+            let records = serde_json::from_slice::<Manifest>(&bytes).map(|manifest| manifest.modules).unwrap_or_default();
+            Arc::new(records.into_iter().map(|record| (record.key, (record.source, normalize(&root.join(record.dir))))).collect())
+        })
+    }
+}
+
+impl Snapshot {
+    /// The open document, or else the file.
+    pub fn text(&self, path: &Path) -> Option<Arc<str>> {
+        self.reader().text_as_parsed(path)
+    }
+
+    pub fn text_of(&self, file: FileId) -> Option<Arc<str>> {
+        self.text(&path_of(file))
+    }
+
+    /// The file parsed as HCL, whatever its name.
+    pub fn source(&self, path: &Path) -> Arc<SourceFile> {
+        self.reader().source(path)
+    }
+
+    /// The module in a folder, which is empty if the folder has no configuration files.
+    pub fn module(&self, dir: &Path) -> Arc<Module> {
+        self.reader().module(dir)
+    }
+
+    pub fn listing(&self, folder: &Path) -> Arc<[DiskEntry]> {
+        self.reader().listing(folder)
+    }
+
+    /// Whether the folder's listing, as last read, is wrong about `path` being there.
+    pub(super) fn listing_differs(&self, path: &Path) -> bool {
+        let listing = path.parent().and_then(|parent| self.shared.files.listings.last(&file_id(parent)));
+        let was_file = listing.is_some_and(|listing| listing.iter().any(|entry| entry.path == path && !entry.is_folder));
+        !(was_file && path.is_file())
+    }
+}
+
+impl Reader<'_> {
+    /// For HCL, the very text that spans refer to.
+    pub fn text_as_parsed(&self, path: &Path) -> Option<Arc<str>> {
+        let parsed = (FileKind::of(path) != FileKind::Other).then(|| self.source(path).syntax.text.clone());
+        parsed.filter(|text| !text.is_empty()).or_else(|| self.text(path).ok())
+    }
+}

@@ -1,0 +1,148 @@
+//! Which folders are modules, and which of them call each other.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use indexmap::IndexSet;
+use parking_lot::Mutex;
+use rayon::prelude::*;
+use rustc_hash::FxHashMap;
+use smol_str::SmolStr;
+
+use super::changes::{Reader, Revision};
+use super::{SETTINGS_FILE, Snapshot, path_of};
+use crate::config::{FileKind, ModuleCall};
+
+/// How far above a folder of tfvars or test files its module may be.
+const MAX_FOLDERS_UP: usize = 3;
+
+#[derive(Default)]
+pub(super) struct Cache {
+    built: Mutex<Option<(Revision, Arc<Graph>)>>,
+}
+
+#[derive(Default)]
+pub struct Graph {
+    modules: BTreeMap<PathBuf, Summary>,
+    callers: FxHashMap<PathBuf, Vec<PathBuf>>,
+    /// For each module, the tfvars and test files in folders under it that are no modules.
+    adopted: FxHashMap<PathBuf, Vec<PathBuf>>,
+    /// Tfvars and test files of no module, and every `tfsight.hcl`.
+    pub lone_files: Vec<PathBuf>,
+}
+
+#[derive(PartialEq)]
+pub(super) struct Summary {
+    pub callees: Vec<PathBuf>,
+    /// Each with its provider's source.
+    pub constraints: Vec<(SmolStr, String)>,
+    pub has_tofu_files: bool,
+}
+
+impl Reader<'_> {
+    pub fn summary(&self, dir: &Path) -> Summary {
+        let module = self.module(dir);
+        let sources = module.calls.values().filter_map(|call| call.source.as_ref()).filter(|source| ModuleCall::is_local_source(source));
+        let callees: BTreeSet<PathBuf> = sources.map(|source| self.local_target(dir, source)).collect();
+        Summary {
+            callees: callees.into_iter().collect(),
+            constraints: module.provider_constraints().map(|(source, text)| (source, text.to_owned())).collect(),
+            has_tofu_files: module.files.iter().any(|file| file.is_opentofu()),
+        }
+    }
+}
+
+impl Graph {
+    fn build(snapshot: &Snapshot) -> Graph {
+        let on_disk = snapshot.folders.iter().flat_map(|folder| snapshot.shared.disk.walk(folder));
+        let files: BTreeSet<PathBuf> = on_disk.chain(snapshot.open_documents().map(Path::to_owned)).filter(|path| FileKind::of(path) != FileKind::Other).collect();
+        let configurations = files.iter().filter(|path| FileKind::of(path) == FileKind::Configuration);
+        let mut pending: BTreeSet<PathBuf> = configurations.filter_map(|path| Some(path.parent()?.to_owned())).collect();
+        let mut graph = Graph::default();
+        while !pending.is_empty() {
+            let summaries: Vec<(PathBuf, Summary)> = std::mem::take(&mut pending).into_par_iter().map(|dir| (snapshot.reader().summary(&dir), dir)).map(|(summary, dir)| (dir, summary)).collect();
+            for (dir, summary) in &summaries {
+                for callee in &summary.callees {
+                    graph.callers.entry(callee.clone()).or_default().push(dir.clone());
+                    pending.insert(callee.clone());
+                }
+            }
+            graph.modules.extend(summaries);
+            pending.retain(|dir| !graph.modules.contains_key(dir) && !snapshot.module(dir).files.is_empty());
+        }
+        for file in files {
+            let is_adoptable = matches!(FileKind::of(&file), FileKind::Variables | FileKind::Test);
+            match graph.module_of(&file).filter(|_| is_adoptable).map(Path::to_owned) {
+                Some(dir) if Some(dir.as_path()) != file.parent() => graph.adopted.entry(dir).or_default().push(file),
+                None if is_adoptable || file.ends_with(SETTINGS_FILE) => graph.lone_files.push(file),
+                _ => {}
+            }
+        }
+        graph
+    }
+
+    /// Every module in the workspace's folders, those of open documents, and those that they call.
+    pub fn modules(&self) -> impl Iterator<Item = &Path> {
+        self.modules.keys().map(PathBuf::as_path)
+    }
+
+    /// The module that a configuration, tfvars or test file belongs to.
+    pub fn module_of<'p>(&self, file: &'p Path) -> Option<&'p Path> {
+        file.ancestors().skip(1).take(MAX_FOLDERS_UP + 1).find(|dir| self.modules.contains_key(*dir))
+    }
+
+    pub fn callers(&self, dir: &Path) -> &[PathBuf] {
+        self.callers.get(dir).map_or(&[], Vec::as_slice)
+    }
+
+    /// `dir` and all that lead to it, nearest first.
+    pub fn with_callers(&self, dir: &Path) -> IndexSet<PathBuf> {
+        closure(dir, |dir| self.callers(dir).to_vec())
+    }
+
+    pub(super) fn adopted(&self, dir: &Path) -> &[PathBuf] {
+        self.adopted.get(dir).map_or(&[], Vec::as_slice)
+    }
+
+    pub(super) fn summary(&self, dir: &Path) -> Option<&Summary> {
+        self.modules.get(dir)
+    }
+}
+
+pub(super) fn closure(start: &Path, mut next: impl FnMut(&Path) -> Vec<PathBuf>) -> IndexSet<PathBuf> {
+    let mut found = IndexSet::from([start.to_owned()]);
+    let mut index = 0;
+    while let Some(dir) = found.get_index(index) {
+        let more = next(dir);
+        found.extend(more);
+        index += 1;
+    }
+    found
+}
+
+impl Snapshot {
+    /// The first call reads the whole workspace; later ones, only what was edited.
+    pub fn graph(&self) -> Arc<Graph> {
+        self.graph_if_built().unwrap_or_else(|| self.keep(Arc::new(Graph::build(self))))
+    }
+
+    /// For answers that must not wait for the whole workspace to be read.
+    pub fn graph_if_built(&self) -> Option<Arc<Graph>> {
+        let (revision, graph) = self.shared.graph.built.lock().clone()?;
+        if revision >= self.revision {
+            return Some(graph);
+        }
+        let is_unchanged = |dir: &Path| graph.summary(dir).is_none_or(|summary| *summary == self.reader().summary(dir));
+        let edited = self.shared.changes.modules_edited(revision)?;
+        edited.into_iter().all(|dir| is_unchanged(&path_of(dir))).then(|| self.keep(graph))
+    }
+
+    fn keep(&self, graph: Arc<Graph>) -> Arc<Graph> {
+        let mut built = self.shared.graph.built.lock();
+        if built.as_ref().is_none_or(|(revision, _)| *revision <= self.revision) {
+            *built = Some((self.revision, graph.clone()));
+        }
+        graph
+    }
+}
