@@ -7,6 +7,7 @@ mod cli;
 mod config;
 mod eval;
 mod provider;
+mod rules;
 mod schema;
 mod syntax;
 mod value;

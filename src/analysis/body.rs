@@ -61,7 +61,10 @@ pub fn inner_schema<'s>(schema: &'s BlockSchema, name: &str) -> Option<(Nesting,
         Type::Set(element) => (Nesting::Set, element),
         _ => return None,
     };
-    let members = element.fields().iter().map(|field| AttributeSchema { optional: true, ..AttributeSchema::new(field.name.clone(), field.ty.clone()) });
+    let members = element
+        .fields()
+        .iter()
+        .map(|field| AttributeSchema { optional: true, ..AttributeSchema::new(field.name.clone(), field.ty.clone()) });
     matches!(**element, Type::Object(_)).then(|| (nesting, Cow::Owned(BlockSchema::new(members.collect(), Vec::new()))))
 }
 
@@ -90,27 +93,54 @@ impl BodyValue {
     pub fn to_value(&self, schema: &BlockSchema) -> Value {
         let attributes = schema.attributes.iter().map(|attribute| {
             let given = self.argument(&attribute.name).map(|argument| argument.value.clone());
-            let as_blocks = || self.blocks_named(&attribute.name).next().and(self.blocks_value(schema, &attribute.name, &BodyValue::to_value));
-            Entry::new(attribute.name.clone(), given.or_else(as_blocks).unwrap_or_else(|| Value::null(attribute.value_type())))
+            let as_blocks = || {
+                self.blocks_named(&attribute.name).next().and(self.blocks_value(
+                    schema,
+                    &attribute.name,
+                    &BodyValue::to_value,
+                ))
+            };
+            Entry::new(
+                attribute.name.clone(),
+                given.or_else(as_blocks).unwrap_or_else(|| Value::null(attribute.value_type())),
+            )
         });
-        let blocks = schema.blocks.iter().filter_map(|nested| Some(Entry::new(nested.name.clone(), self.blocks_value(schema, &nested.name, &BodyValue::to_value)?)));
+        let blocks = schema.blocks.iter().filter_map(|nested| {
+            Some(Entry::new(nested.name.clone(), self.blocks_value(schema, &nested.name, &BodyValue::to_value)?))
+        });
         Value::object(attributes.chain(blocks).collect())
     }
 
     /// The nested blocks `name` as one value, each body turned into an object by `convert`.
-    pub fn blocks_value(&self, schema: &BlockSchema, name: &str, convert: &dyn Fn(&BodyValue, &BlockSchema) -> Value) -> Option<Value> {
+    pub fn blocks_value(
+        &self,
+        schema: &BlockSchema,
+        name: &str,
+        convert: &dyn Fn(&BodyValue, &BlockSchema) -> Value,
+    ) -> Option<Value> {
         let (nesting, inner) = inner_schema(schema, name)?;
         let whole_type = || schema.implied_type().field(name).map(|field| field.ty.clone()).unwrap_or_default();
         let element = inner.implied_type().clone();
         let mut objects: Vec<Value> = self.blocks_named(name).map(|block| convert(&block.body, &inner)).collect();
         if let Some(open) = self.blocks_named(name).find(|block| block.existence == Existence::Supposed) {
             let causes: Vec<Value> = open.made_for.iter().cloned().collect();
-            return Some(Value::decided_by(&causes, "dynamic", &objects, None).convert(&whole_type()).unwrap_or_else(|_| Value::opaque(Type::Dynamic)));
+            return Some(
+                Value::decided_by(&causes, "dynamic", &objects, None)
+                    .convert(&whole_type())
+                    .unwrap_or_else(|_| Value::opaque(Type::Dynamic)),
+            );
         }
-        let labelled = |objects: Vec<Value>| self.blocks_named(name).zip(objects).map(|(block, object)| Entry::new(block.label.clone().unwrap_or_default(), object)).collect();
+        let labelled = |objects: Vec<Value>| {
+            self.blocks_named(name)
+                .zip(objects)
+                .map(|(block, object)| Entry::new(block.label.clone().unwrap_or_default(), object))
+                .collect()
+        };
         Some(match nesting {
             Nesting::Single => objects.pop().unwrap_or(Value::null(element)),
-            Nesting::Group => objects.pop().unwrap_or_else(|| convert(&BodyValue { arguments: Vec::new(), blocks: Vec::new(), block: self.block.clone() }, &inner)),
+            Nesting::Group => objects.pop().unwrap_or_else(|| {
+                convert(&BodyValue { arguments: Vec::new(), blocks: Vec::new(), block: self.block.clone() }, &inner)
+            }),
             Nesting::List if element.has_dynamic() => Value::tuple(objects),
             Nesting::List => Value::list(element, objects),
             Nesting::Set => Value::set(element, objects),
@@ -189,10 +219,21 @@ impl Frame<'_> {
             return;
         };
         let (mut collection, basis) = self.evaluate(&for_each.value);
-        let is_primitive = collection.as_unknown().map_or(collection.items().is_none() && collection.entries().is_none(), |unknown| unknown.ty.is_primitive());
+        let is_primitive =
+            collection.as_unknown().map_or(collection.items().is_none() && collection.entries().is_none(), |unknown| {
+                unknown.ty.is_primitive()
+            });
         if is_primitive {
-            let fault = if collection.is_null() { RepetitionFault::Null } else { RepetitionFault::Unfit("a list, a set or a map") };
-            self.report(for_each.value.span, basis, Fault::Repetition { attribute: for_each.clone(), value: collection, fault });
+            let fault = if collection.is_null() {
+                RepetitionFault::Null
+            } else {
+                RepetitionFault::Unfit("a list, a set or a map")
+            };
+            self.report(
+                for_each.value.span,
+                basis,
+                Fault::Repetition { attribute: for_each.clone(), value: collection, fault },
+            );
             collection = Value::opaque(Type::Dynamic);
         }
         self.scope.observe(Event::Iterated(&collection));
@@ -204,7 +245,10 @@ impl Frame<'_> {
             let made_for = if existence == Existence::Certain { element.clone() } else { collection.clone() };
             let binding = iterator(name.clone(), key.marked(collection.marks), element.marked(collection.marks), basis);
             let repeat = Repeat { key: None, binding: Some(binding), existence };
-            out.push(BlockValue { existence, ..frame.repeating(&repeat, |frame| frame.nested(block, content, Some(made_for), shape)) });
+            out.push(BlockValue {
+                existence,
+                ..frame.repeating(&repeat, |frame| frame.nested(block, content, Some(made_for), shape))
+            });
         };
         let count = collection.length();
         if count.is_none() || count == Some(0) && self.checks_absent() {

@@ -46,20 +46,28 @@ impl Engine<'_> {
             return failed();
         };
         let call = &instance.module().calls[index];
-        let probed = steps.first().is_some_and(|step| self.request.probe.is_some_and(|probe| probe.overlaps(step.span.before())));
+        let probed = steps
+            .first()
+            .is_some_and(|step| self.request.probe.is_some_and(|probe| probe.overlaps(step.span.before())));
         let wanted = wanted_output(steps, call.repetition.has_keys()).filter(|_| !probed).cloned();
         // A planner must see each demand, even one whose answer is at hand.
         if let Some(view) = node.views.borrow().get(&wanted).filter(|_| self.request.planner.is_none()) {
             return view.clone();
         }
-        let (label, mut basis) = (instance.qualify(Name::Module(call.block.labels[0].text.clone())), node.repeats.basis | Basis::PLANNED);
-        let unresolved = |suffix: String| not_known_here(format!("{label}{suffix}").into(), Type::Dynamic, header(&call.block)).not_null().into();
+        let (label, mut basis) =
+            (instance.qualify(Name::Module(call.block.labels[0].text.clone())), node.repeats.basis | Basis::PLANNED);
+        let unresolved = |suffix: String| {
+            not_known_here(format!("{label}{suffix}").into(), Type::Dynamic, header(&call.block)).not_null().into()
+        };
         let values = match node.children.as_slice() {
             [] => node.repeats.all.iter().map(|repeat| unresolved(repeat.suffix())).collect(),
-            children => children.iter().map(|child| self.outputs(&self.instance(*child), wanted.as_ref(), &mut basis)).collect(),
+            children => {
+                children.iter().map(|child| self.outputs(&self.instance(*child), wanted.as_ref(), &mut basis)).collect()
+            }
         };
         let origin = call.repetition.attribute().map_or(header(&call.block), |attribute| attribute.value.span);
-        let view = (node.repeats.assemble(&call.repetition, &format!("{label}{wanted:?}"), values).or_at(origin), basis);
+        let view =
+            (node.repeats.assemble(&call.repetition, &format!("{label}{wanted:?}"), values).or_at(origin), basis);
         node.views.borrow_mut().insert(wanted, view.clone());
         view
     }
@@ -73,10 +81,12 @@ impl Engine<'_> {
         };
         match wanted.map(|name| (name, outputs.get_index_of(name))) {
             Some((_, Some(index))) => Value::object(vec![entry(index)]),
-            None if module.files.iter().all(|file| file.syntax.errors.is_empty()) => Value::object((0..outputs.len()).map(entry).collect()),
-            Some((name, None)) if !module.may_hide(name) => {
-                Value::object(outputs.keys().map(|name| Entry::new(name.clone(), Value::opaque(Type::Dynamic))).collect())
+            None if module.files.iter().all(|file| file.syntax.errors.is_empty()) => {
+                Value::object((0..outputs.len()).map(entry).collect())
             }
+            Some((name, None)) if !module.may_hide(name) => Value::object(
+                outputs.keys().map(|name| Entry::new(name.clone(), Value::opaque(Type::Dynamic))).collect(),
+            ),
             _ => Value::opaque(Type::Dynamic),
         }
     }
@@ -93,13 +103,23 @@ impl Frame<'_> {
         for repeat in &repeats.all {
             let label = caller.qualify(format_args!("module.{name}{}", repeat.suffix()));
             // No variable will ask for these, so they wait until the end of the run.
-            let untaken = call.inputs().filter(|input| resolved.as_ref().is_none_or(|(module, _)| !module.variables.contains_key(&input.name.text)));
+            let untaken = call.inputs().filter(|input| {
+                resolved.as_ref().is_none_or(|(module, _)| !module.variables.contains_key(&input.name.text))
+            });
             engine.untaken_inputs.borrow_mut().extend(untaken.map(|input| (caller.id, repeat.clone(), input.clone())));
             if let Some((module, is_remote)) = &resolved {
                 let mut address = caller.about.address.clone();
                 address.modules.push((name.clone(), repeat.key.clone()));
-                let (existence, installed) = (self.existence.max(repeat.existence), caller.about.installed || *is_remote);
-                let about = ModuleInstance { module: module.clone(), address, label, parent: Some(caller.id), existence, installed };
+                let (existence, installed) =
+                    (self.existence.max(repeat.existence), caller.about.installed || *is_remote);
+                let about = ModuleInstance {
+                    module: module.clone(),
+                    address,
+                    label,
+                    parent: Some(caller.id),
+                    existence,
+                    installed,
+                };
                 children.push(engine.add_instance(about, Some((index, repeat.clone()))));
             }
         }
@@ -112,13 +132,19 @@ impl Frame<'_> {
         let expr = &call.block.body.attribute("source")?.value;
         let source = call.source.clone().or_else(|| self.evaluate(expr).0.as_text().cloned())?;
         if about.address.modules.len() >= MAX_CALL_DEPTH {
-            self.report(expr.span, Basis::empty(), Fault::PastLimit(format!("module calls may nest {MAX_CALL_DEPTH} deep at most")));
+            self.report(
+                expr.span,
+                Basis::empty(),
+                Fault::PastLimit(format!("module calls may nest {MAX_CALL_DEPTH} deep at most")),
+            );
             return None;
         } else if !call.repetition.has_keys() && !self.take_instances(1, expr.span) {
             return None;
         }
         let key: Vec<&str> = about.address.modules.iter().map(|(name, _)| name.as_str()).chain([name]).collect();
-        let mut callers = std::iter::successors(Some(engine.instance(self.instance.id)), |caller| caller.about.parent.map(|id| engine.instance(id)));
+        let mut callers = std::iter::successors(Some(engine.instance(self.instance.id)), |caller| {
+            caller.about.parent.map(|id| engine.instance(id))
+        });
         let why = match engine.environment.module(&about.module, &source, &key.join(".")) {
             Ok(module) if callers.any(|caller| caller.module().dir == module.dir) => Unresolved::CallsItself,
             Ok(module) => return Some((module, !ModuleCall::is_local_source(&source))),
@@ -133,10 +159,12 @@ impl Engine<'_> {
     pub fn check_untaken_inputs(&self) {
         while let Some((caller, repeat, input)) = { self.untaken_inputs.borrow_mut().pop() } {
             if self.wants(input.span) {
-                self.frame(&self.instance(caller), |frame| frame.repeating(&repeat, |frame| {
-                    let (value, _) = frame.evaluate(&input.value);
-                    frame.scope.observe(Event::Consumed(&value));
-                }));
+                self.frame(&self.instance(caller), |frame| {
+                    frame.repeating(&repeat, |frame| {
+                        let (value, _) = frame.evaluate(&input.value);
+                        frame.scope.observe(Event::Consumed(&value));
+                    })
+                });
             }
         }
     }

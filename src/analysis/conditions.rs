@@ -13,12 +13,15 @@ impl Frame<'_> {
             let Some(condition) = block.body.attribute("condition") else {
                 continue;
             };
-            let (outcome, basis) = self.with_evaluator(|evaluator| evaluator.evaluate_as(&condition.value, &Type::Bool, "a condition"));
+            let (outcome, basis) =
+                self.with_evaluator(|evaluator| evaluator.evaluate_as(&condition.value, &Type::Bool, "a condition"));
             let holds = outcome.as_bool();
             // A message often reads what is there only when the condition fails.
             let needed = holds == Some(false) || self.checks_absent() || self.engine.request.probe.is_some();
             let message = block.body.attribute("error_message").filter(|_| needed);
-            let message = message.map_or(Value::opaque(Type::String), |message| self.with_evaluator(|evaluator| evaluator.evaluate_as(&message.value, &Type::String, "a message")).0);
+            let message = message.map_or(Value::opaque(Type::String), |message| {
+                self.with_evaluator(|evaluator| evaluator.evaluate_as(&message.value, &Type::String, "a message")).0
+            });
             self.engine.run.borrow_mut().conditions.push(Condition {
                 module_instance: self.instance.id,
                 owner: owner.clone(),

@@ -122,7 +122,7 @@ impl Frame<'_> {
     }
 
     pub fn with_evaluator<T>(&mut self, work: impl FnOnce(&mut Evaluator) -> T) -> T {
-        let allowed = self.engine.steps_left.get();
+        let allowed = if self.engine.environment.is_cancelled() { 0 } else { self.engine.steps_left.get() };
         self.evaluator.steps_left = allowed;
         let result = work(&mut self.evaluator);
         self.engine.steps_left.update(|left| left.saturating_sub(allowed - self.evaluator.steps_left));
@@ -188,7 +188,10 @@ impl<'a> Engine<'a> {
             steps_left: Cell::new(MAX_STEPS),
         };
         let (module, address, label) = (request.module.clone(), Address::default(), SmolStr::default());
-        engine.add_instance(ModuleInstance { module, address, label, parent: None, existence: Existence::Certain, installed: false }, None);
+        engine.add_instance(
+            ModuleInstance { module, address, label, parent: None, existence: Existence::Certain, installed: false },
+            None,
+        );
         engine
     }
 
@@ -222,7 +225,13 @@ impl<'a> Engine<'a> {
     }
 
     /// The node's result; absent if the node needs itself.
-    pub fn demand<T: Clone>(&self, instance: &Instance, slots: &Slots<T>, index: usize, compute: impl FnOnce() -> T) -> Option<T> {
+    pub fn demand<T: Clone>(
+        &self,
+        instance: &Instance,
+        slots: &Slots<T>,
+        index: usize,
+        compute: impl FnOnce() -> T,
+    ) -> Option<T> {
         let node = Node { instance: instance.id, kind: slots.0, index };
         if let (Some(_), Some(needer)) = (self.request.planner, self.running.borrow().last()) {
             self.demands.borrow_mut().entry(*needer).or_default().insert(node);
@@ -247,13 +256,20 @@ impl<'a> Engine<'a> {
     fn report_cycle(&self, node: Node) {
         let running = self.running.borrow();
         let start = running.iter().rposition(|other| *other == node).unwrap_or(0);
-        let mut steps: Vec<(usize, (String, Span))> = running[start..].iter().map(|node| self.describe(*node)).collect();
+        let mut steps: Vec<(usize, (String, Span))> =
+            running[start..].iter().map(|node| self.describe(*node)).collect();
         // The same cycle must read the same from whichever node it is entered.
         let outermost = (0..steps.len()).min_by_key(|&index| (steps[index].0, steps[index].1.1)).unwrap_or(0);
         steps.rotate_left(outermost);
         let (module_instance, span) = (steps[0].0, steps[0].1.1);
         let fault = Fault::Cycle(steps.into_iter().map(|(_, step)| step).collect());
-        self.run.borrow_mut().incidents.push(Incident { module_instance, existence: Existence::Certain, span, basis: Basis::empty(), fault });
+        self.run.borrow_mut().incidents.push(Incident {
+            module_instance,
+            existence: Existence::Certain,
+            span,
+            basis: Basis::empty(),
+            fault,
+        });
     }
 
     /// The instance in which a node is written, its name, and its place.
@@ -274,7 +290,8 @@ impl<'a> Engine<'a> {
             NodeKind::Import => return (node.instance, ("import".into(), header(&module.blocks[node.index]))),
         };
         let label = instance.qualify(&name).to_string();
-        if let (Name::Variable(name), Some(parent), Some((call, _))) = (&name, instance.about.parent, &instance.called_by)
+        if let (Name::Variable(name), Some(parent), Some((call, _))) =
+            (&name, instance.about.parent, &instance.called_by)
             && let Some(input) = self.instance(parent).module().calls[*call].input(name)
         {
             return (parent, (label, input.span));
@@ -296,7 +313,11 @@ impl<'a> Engine<'a> {
     pub fn run_instance(&self, id: usize) {
         let instance = &*self.instance(id);
         let module = instance.module();
-        let call = instance.about.parent.zip(instance.called_by.as_ref()).map(|(parent, (call, _))| (self.instance(parent), *call));
+        let call = instance
+            .about
+            .parent
+            .zip(instance.called_by.as_ref())
+            .map(|(parent, (call, _))| (self.instance(parent), *call));
         let entered = self.enters(instance);
         for (index, (name, variable)) in module.variables.iter().enumerate() {
             let input = call.as_ref().and_then(|(parent, call)| parent.module().calls[*call].input(name));

@@ -11,7 +11,8 @@ impl ResourceInstance {
     /// Whether a data source is read only at apply, in a first plan.
     pub fn is_deferred(&self) -> bool {
         let mut pending = false;
-        self.body.visit_arguments(&mut |argument| pending |= argument.value.find_unknown(Unknown::is_after_apply).is_some());
+        self.body
+            .visit_arguments(&mut |argument| pending |= argument.value.find_unknown(Unknown::is_after_apply).is_some());
         self.name.mode == Mode::Data && (pending || !self.waits_for.is_empty())
     }
 
@@ -20,7 +21,8 @@ impl ResourceInstance {
         let source = Source::new(self.label.clone(), self.waits_because.unwrap_or(header(&self.body.block)));
         let marks = if self.name.mode == Mode::Ephemeral { Marks::EPHEMERAL } else { Marks::empty() };
         let Some(schema) = self.block_schema() else {
-            return Value::from(Unknown::from_source(&source, "", Type::Dynamic, UnknownKind::NotHere).not_null()).marked(marks);
+            return Value::from(Unknown::from_source(&source, "", Type::Dynamic, UnknownKind::NotHere).not_null())
+                .marked(marks);
         };
         let estimate = Estimate { instance: self, source, deferred: self.is_deferred() };
         estimate.object(&self.body, schema, None).marked(marks).at(header(&self.body.block))
@@ -39,14 +41,17 @@ impl Estimate<'_> {
         let unknown = |name: &str, ty: Type, kind: UnknownKind| {
             let unknown = Unknown::from_source(&self.source, within.unwrap_or(name), ty, kind);
             // Blocks of one name have nothing but their place in memory to tell them apart.
-            let term = within.map_or(unknown.term, |_| unknown.term.map(|term| Term::of((term, name, std::ptr::from_ref(body)))));
+            let term = within
+                .map_or(unknown.term, |_| unknown.term.map(|term| Term::of((term, name, std::ptr::from_ref(body)))));
             Value::from(Unknown { term, ..unknown })
         };
         let blocks = |name: &str| {
             body.blocks_named(name).next()?;
             body.blocks_value(schema, name, &|inner, schema| self.object(inner, schema, within.or(Some(name))))
         };
-        let offline = |name: &str| self.instance.read_offline.iter().find(|entry| entry.key == name && within.is_none() && !self.deferred);
+        let offline = |name: &str| {
+            self.instance.read_offline.iter().find(|entry| entry.key == name && within.is_none() && !self.deferred)
+        };
         let attributes = schema.attributes.iter().map(|attribute| {
             let name = attribute.name.as_str();
             let given = body.get(name).filter(|_| attribute.is_configurable() && !attribute.write_only);
@@ -58,14 +63,20 @@ impl Estimate<'_> {
                 Some(value) => value.clone(),
                 None => match offline(name) {
                     Some(entry) => entry.value.clone(),
-                    None if body.blocks_named(name).next().is_some() => unknown(name, attribute.value_type(), UnknownKind::NotHere),
+                    None if body.blocks_named(name).next().is_some() => {
+                        unknown(name, attribute.value_type(), UnknownKind::NotHere)
+                    }
                     None => unknown(name, attribute.value_type(), self.kind_when_unset(attribute, within.is_some())),
                 },
             };
-            Entry::new(attribute.name.clone(), value.marked(if attribute.sensitive { Marks::SENSITIVE } else { Marks::empty() }))
+            Entry::new(
+                attribute.name.clone(),
+                value.marked(if attribute.sensitive { Marks::SENSITIVE } else { Marks::empty() }),
+            )
         });
         let nested = schema.blocks.iter().map(|nested| {
-            let value = blocks(&nested.name).unwrap_or_else(|| unknown(&nested.name, nested.implied_type(), UnknownKind::NotHere));
+            let value = blocks(&nested.name)
+                .unwrap_or_else(|| unknown(&nested.name, nested.implied_type(), UnknownKind::NotHere));
             Entry::new(nested.name.clone(), value)
         });
         Value::object(attributes.chain(nested).collect())
@@ -76,9 +87,13 @@ impl Estimate<'_> {
         let pending = match (self.instance.name.mode, &facts.when_unset) {
             (Mode::Data, _) => self.deferred && attribute.computed,
             (Mode::Managed, _) if self.instance.import.is_some() => false,
-            (Mode::Managed, Some(Unset::KnownAfterApply)) => facts.unset_depends_on.iter().all(|other| self.instance.body.get(other).is_none()),
+            (Mode::Managed, Some(Unset::KnownAfterApply)) => {
+                facts.unset_depends_on.iter().all(|other| self.instance.body.get(other).is_none())
+            }
             // The old SDK lets every `id` be set, though it always decides it.
-            (Mode::Managed, None) => attribute.computed && !is_nested && (!attribute.optional || attribute.name == "id"),
+            (Mode::Managed, None) => {
+                attribute.computed && !is_nested && (!attribute.optional || attribute.name == "id")
+            }
             _ => false,
         };
         if pending { UnknownKind::AfterApply } else { UnknownKind::NotHere }

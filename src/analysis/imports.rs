@@ -26,7 +26,10 @@ impl Engine<'_> {
         let candidates = self.import_targets.get(&address.without_keys())?;
         let imports: Vec<_> = candidates.iter().filter_map(|index| self.import(&self.instance(0), *index)).collect();
         let all = || imports.iter().flat_map(|imports| imports.iter());
-        all().find(|import| import.to.as_ref() == Some(address)).or_else(|| all().find(|import| import.to.is_none())).cloned()
+        all()
+            .find(|import| import.to.as_ref() == Some(address))
+            .or_else(|| all().find(|import| import.to.is_none()))
+            .cloned()
     }
 }
 
@@ -43,7 +46,11 @@ impl Frame<'_> {
         };
         // Unlike a resource's, this `for_each` takes any collection.
         let (collection, basis) = self.evaluate(&for_each.value);
-        let repeat = |key: Value, value: Value, basis: Basis, existence| Repeat { key: None, binding: Some(iterator("each".into(), key, value, basis)), existence };
+        let repeat = |key: Value, value: Value, basis: Basis, existence| Repeat {
+            key: None,
+            binding: Some(iterator("each".into(), key, value, basis)),
+            existence,
+        };
         let known = |(index, value): (usize, &Value)| {
             let key = match (collection.entries(), &collection.data) {
                 (Some(entries), _) => Value::string(entries[index].key.clone()),
@@ -67,7 +74,8 @@ impl Frame<'_> {
         Import {
             block: block.clone(),
             to: value("to").and_then(|to| Address::parse(&as_expression(to), |key| Key::of(&self.evaluate(key).0))),
-            id: value("id").map(|id| self.with_evaluator(|evaluator| evaluator.evaluate_as(id, &Type::String, "an ID")).0),
+            id: value("id")
+                .map(|id| self.with_evaluator(|evaluator| evaluator.evaluate_as(id, &Type::String, "an ID")).0),
             identity: value("identity").map(|identity| self.evaluate(identity).0),
             existence: self.existence,
         }

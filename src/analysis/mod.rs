@@ -9,6 +9,7 @@ mod conditions;
 mod engine;
 mod estimate;
 mod imports;
+mod incident;
 mod named_values;
 mod offline;
 mod providers;
@@ -23,6 +24,7 @@ use std::sync::Arc;
 use smol_str::SmolStr;
 
 pub use body::{Argument, BlockValue, BodyValue, inner_schema};
+pub use incident::{Fault, Incident, RepetitionFault};
 pub use run::*;
 
 use crate::config::Module;
@@ -49,6 +51,9 @@ pub trait Environment {
     fn list(&self, directory: &Path, depth: usize) -> Result<Vec<String>, FileError>;
 
     fn template(&self, file: &FileContent, text: &str) -> Arc<ParsedTemplate>;
+
+    /// The run then ends as soon as it can, with nothing of use in it.
+    fn is_cancelled(&self) -> bool;
 }
 
 /// Why a call leads to no module.
@@ -107,7 +112,16 @@ pub struct Request<'a> {
 
 impl Request<'_> {
     pub fn new(module: Arc<Module>, kind: RunKind) -> Self {
-        Request { module, kind, inputs: Vec::new(), workspace: None, on_this_machine: false, planner: None, probe: None, probes_template: false }
+        Request {
+            module,
+            kind,
+            inputs: Vec::new(),
+            workspace: None,
+            on_this_machine: false,
+            planner: None,
+            probe: None,
+            probes_template: false,
+        }
     }
 }
 
@@ -119,7 +133,11 @@ pub fn analyse(request: &Request, environment: &dyn Environment) -> Run {
 }
 
 /// Gives `session` a function that evaluates expressions in the module, and only what they need.
-pub fn console<T>(request: &Request, environment: &dyn Environment, session: impl FnOnce(&dyn Fn(&Expr) -> Result<Value, Incident>) -> T) -> T {
+pub fn console<T>(
+    request: &Request,
+    environment: &dyn Environment,
+    session: impl FnOnce(&dyn Fn(&Expr) -> Result<Value, Incident>) -> T,
+) -> T {
     let engine = Engine::new(request, environment);
     session(&|expr| engine.evaluate_for_console(expr))
 }

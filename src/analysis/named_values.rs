@@ -30,11 +30,13 @@ impl Engine<'_> {
                 (Some(parent), Some((call, repeat))) => {
                     let parent = self.instance(parent);
                     let input = parent.module().calls[*call].input(name);
-                    self.frame(&parent, |frame| frame.repeating(repeat, |frame| {
-                        frame.scope.evaluating_for(&instance.about.label);
-                        let given = input.map(|input| (frame.evaluate(&input.value), input.value.span));
-                        frame.settle_variable(instance, name, variable, given)
-                    }))
+                    self.frame(&parent, |frame| {
+                        frame.repeating(repeat, |frame| {
+                            frame.scope.evaluating_for(&instance.about.label);
+                            let given = input.map(|input| (frame.evaluate(&input.value), input.value.span));
+                            frame.settle_variable(instance, name, variable, given)
+                        })
+                    })
                 }
                 _ if self.request.kind == RunKind::Root => {
                     let input = self.request.inputs.iter().rfind(|input| input.name == *name).map(|input| &input.value);
@@ -81,12 +83,18 @@ impl Engine<'_> {
                 frame.depends_on(&output.block.body);
                 let (value, basis) = frame.evaluate(&attribute.value);
                 let value = value.conform(&output.ty).unwrap_or_else(|error| {
-                    let (span, problem) = (attribute.value.span, Problem::WrongType { role: "this output's value", error });
+                    let (span, problem) =
+                        (attribute.value.span, Problem::WrongType { role: "this output's value", error });
                     frame.report(span, basis, Fault::Expression(Failure { span, problem, basis, rendered_by: None }));
                     Value::opaque(output.ty.clone())
                 });
                 if instance.id == 0 {
-                    self.run.borrow_mut().outputs.push(NamedValue { module_instance: 0, name: name.clone(), value: value.clone(), basis });
+                    self.run.borrow_mut().outputs.push(NamedValue {
+                        module_instance: 0,
+                        name: name.clone(),
+                        value: value.clone(),
+                        basis,
+                    });
                 }
                 (value.marked(output.marks), basis)
             })
@@ -100,14 +108,20 @@ impl Engine<'_> {
         if !block.body.blocks.is_empty() || self.request.probe.is_some() {
             self.frame(instance, |frame| {
                 frame.show(header(block), &value);
-                frame.conditions(&block.body, "precondition", &instance.qualify(Name::Output(block.labels[0].text.clone())), None);
+                frame.conditions(
+                    &block.body,
+                    "precondition",
+                    &instance.qualify(Name::Output(block.labels[0].text.clone())),
+                    None,
+                );
             });
         }
     }
 }
 
 fn unset(instance: &Instance, name: &SmolStr, variable: &Variable) -> Value {
-    let unknown = not_known_here(instance.qualify(Name::Variable(name.clone())), variable.ty.clone(), header(&variable.block));
+    let unknown =
+        not_known_here(instance.qualify(Name::Variable(name.clone())), variable.ty.clone(), header(&variable.block));
     Value::from(Unknown { not_null: !variable.nullable, ..unknown }).at(variable.type_span())
 }
 
@@ -120,7 +134,13 @@ impl Frame<'_> {
     }
 
     /// Picks between what is given and the default, and converts it. `owner` declares the variable.
-    fn settle_variable(&mut self, owner: &Instance, name: &SmolStr, variable: &Variable, given: Option<(Evaluated, Span)>) -> Evaluated {
+    fn settle_variable(
+        &mut self,
+        owner: &Instance,
+        name: &SmolStr,
+        variable: &Variable,
+        given: Option<(Evaluated, Span)>,
+    ) -> Evaluated {
         let unknown = || unset(owner, name, variable);
         let ((value, basis), span) = match (given, &variable.default) {
             (Some(given), _) if variable.nullable || !given.0.0.is_null() => given,
@@ -144,7 +164,10 @@ impl Frame<'_> {
             // Should it turn out null, the default takes its place.
             Some(given) if !variable.nullable && !given.not_null && variable.default.is_some() => {
                 let inputs = [&value].into_iter().chain(&variable.default);
-                (value.with_data(Value::from(Unknown::derived("default", value.ty(), inputs).not_null()).data), basis | Basis::PLANNED)
+                (
+                    value.with_data(Value::from(Unknown::derived("default", value.ty(), inputs).not_null()).data),
+                    basis | Basis::PLANNED,
+                )
             }
             _ => (value, basis | Basis::PLANNED),
         }

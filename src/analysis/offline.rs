@@ -46,12 +46,17 @@ impl Frame<'_> {
         let text = argument.value.as_str()?;
         // Findings go into the file that the text was read from, if it was.
         let file = self.engine.files_read.borrow().iter().rfind(|file| *file.bytes == *text.as_bytes()).cloned();
-        let template = file.and_then(|file| self.evaluator.template_in(&file)).unwrap_or_else(|| ParsedTemplate::new(FileId::NONE, text));
+        let template = file
+            .and_then(|file| self.evaluator.template_in(&file))
+            .unwrap_or_else(|| ParsedTemplate::new(FileId::NONE, text));
         let variables = body.get("vars").cloned().unwrap_or_else(|| Value::object(Vec::new()));
-        let rendered = self.with_evaluator(|evaluator| evaluator.render_apart(&template, &variables, argument.attribute.value.span));
+        let rendered = self
+            .with_evaluator(|evaluator| evaluator.render_apart(&template, &variables, argument.attribute.value.span));
         let rendered = rendered.convert(&crate::value::Type::String).ok().filter(Value::is_known)?.without_marks();
         // Terraform would show the result, but it holds what is sensitive.
         let is_secret = variables.holds_sensitive() || argument.value.is_sensitive();
-        (!is_secret).then(|| self.apply("id", "sha256", &rendered).into_iter().chain([Entry::new("rendered", rendered)]).collect())
+        (!is_secret).then(|| {
+            self.apply("id", "sha256", &rendered).into_iter().chain([Entry::new("rendered", rendered)]).collect()
+        })
     }
 }

@@ -22,7 +22,9 @@ impl Engine<'_> {
         // A child's block without settings only stands for the one that its caller passes.
         let is_proxy = |index: &usize| {
             let body = &module.providers[*index].block.body;
-            instance.id > 0 && body.blocks.is_empty() && body.attributes.iter().all(|attribute| language::PROVIDER.argument(&attribute.name.text).is_some())
+            instance.id > 0
+                && body.blocks.is_empty()
+                && body.attributes.iter().all(|attribute| language::PROVIDER.argument(&attribute.name.text).is_some())
         };
         if let Some(index) = own.filter(|index| !is_proxy(index)) {
             return Some((instance.id, index));
@@ -49,7 +51,10 @@ impl Engine<'_> {
                 let repeat = frame.any_instance(&Repetition::of(&provider.block.body));
                 frame.repeating(&repeat, |frame| frame.body(&provider.block, &language::PROVIDER, shape))
             }));
-            self.run.borrow_mut().providers.push(ProviderConfiguration { module_instance: instance.id, body: body.clone() });
+            self.run
+                .borrow_mut()
+                .providers
+                .push(ProviderConfiguration { module_instance: instance.id, body: body.clone() });
             body
         })
     }

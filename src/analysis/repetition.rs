@@ -41,7 +41,8 @@ impl Repeats {
     pub fn assemble(&self, repetition: &Repetition, label: &str, values: Vec<Value>) -> Value {
         if let Some(cause) = &self.undecided {
             let sample = values.first().map(Value::ty).filter(|ty| !ty.is_dynamic());
-            let (ty, element) = if repetition.has_keys() { (Type::Dynamic, sample) } else { (sample.unwrap_or_default(), None) };
+            let (ty, element) =
+                if repetition.has_keys() { (Type::Dynamic, sample) } else { (sample.unwrap_or_default(), None) };
             let unknown = Unknown::derived(label, ty, [cause]);
             // An unknown `count` is reported where it stands, not again at each use.
             return Unknown { kind: UnknownKind::NotHere, not_null: repetition.has_keys(), element, ..unknown }.into();
@@ -73,7 +74,9 @@ fn counter(index: Value, basis: Basis) -> Binding {
 type Counted = Result<Option<usize>, RepetitionFault>;
 
 fn undecided(value: &Value) -> Counted {
-    let pending = value.as_unknown().map_or_else(|| value.find_unknown(Unknown::is_after_apply).is_some(), Unknown::is_after_apply);
+    let pending = value
+        .as_unknown()
+        .map_or_else(|| value.find_unknown(Unknown::is_after_apply).is_some(), Unknown::is_after_apply);
     if pending { Err(RepetitionFault::KnownAfterApply) } else { Ok(None) }
 }
 
@@ -119,7 +122,11 @@ impl Frame<'_> {
             _ => keys_of(&value),
         };
         let count = counted.unwrap_or_else(|fault| {
-            self.report(attribute.value.span, basis, Fault::Repetition { attribute: attribute.clone(), value: value.clone(), fault });
+            self.report(
+                attribute.value.span,
+                basis,
+                Fault::Repetition { attribute: attribute.clone(), value: value.clone(), fault },
+            );
             None
         });
         let count = count.filter(|&count| self.take_instances(count, attribute.value.span));
@@ -129,7 +136,8 @@ impl Frame<'_> {
             None => vec![self.stand_in(repetition, (&value, basis), Existence::Supposed)],
             Some(count) => known_repeats(repetition, &(value.clone(), basis | Basis::PLANNED), count),
         };
-        let undecided = count.is_none().then(|| if value.is_wholly_known() { Value::opaque(Type::Dynamic) } else { value });
+        let undecided =
+            count.is_none().then(|| if value.is_wholly_known() { Value::opaque(Type::Dynamic) } else { value });
         let count = count.ok_or_else(|| undecided.clone().unwrap_or(Value::opaque(Type::Dynamic)));
         let expansion = name.map(|name| Expansion { module_instance: self.instance.id, name, count });
         self.engine.run.borrow_mut().expansions.extend(expansion);
@@ -148,14 +156,20 @@ impl Frame<'_> {
         let left = self.engine.instances_left.get().checked_sub(count);
         match left {
             Some(left) => self.engine.instances_left.set(left),
-            None => self.report(span, Basis::empty(), Fault::PastLimit(format!("a root may have {MAX_INSTANCES} instances at most"))),
+            None => self.report(
+                span,
+                Basis::empty(),
+                Fault::PastLimit(format!("a root may have {MAX_INSTANCES} instances at most")),
+            ),
         }
         left.is_some()
     }
 
     fn stand_in(&self, repetition: &Repetition, (value, basis): (&Value, Basis), existence: Existence) -> Repeat {
         let binding = match repetition {
-            Repetition::Count(_) => Some(counter(Unknown::derived("index", Type::Number, [value]).not_null().into(), Basis::empty())),
+            Repetition::Count(_) => {
+                Some(counter(Unknown::derived("index", Type::Number, [value]).not_null().into(), Basis::empty()))
+            }
             Repetition::ForEach(_) => {
                 let (key, (element, _)) = supposed_element(value, usize::MAX);
                 let key = Unknown::derived("key", Type::String, [&key]).not_null().into();
@@ -168,11 +182,17 @@ impl Frame<'_> {
 }
 
 fn known_repeats(repetition: &Repetition, (value, basis): &Evaluated, count: usize) -> Vec<Repeat> {
-    let repeat = |key: Option<Key>, binding: Binding| Repeat { key, binding: Some(binding), existence: Existence::Certain };
+    let repeat =
+        |key: Option<Key>, binding: Binding| Repeat { key, binding: Some(binding), existence: Existence::Certain };
     let each = |key: Value, value: &Value| repeat(Key::of(&key), iterator("each".into(), key, value.clone(), *basis));
     match (repetition, value.entries()) {
-        (Repetition::Count(_), _) => (0..count as u64).map(|index| repeat(Some(Key::Index(index)), counter(Value::int(index as i64), *basis))).collect(),
-        (Repetition::ForEach(_), Some(entries)) => entries.iter().map(|entry| each(Value::string(entry.key.clone()).at(entry.key_origin), &entry.value)).collect(),
+        (Repetition::Count(_), _) => (0..count as u64)
+            .map(|index| repeat(Some(Key::Index(index)), counter(Value::int(index as i64), *basis)))
+            .collect(),
+        (Repetition::ForEach(_), Some(entries)) => entries
+            .iter()
+            .map(|entry| each(Value::string(entry.key.clone()).at(entry.key_origin), &entry.value))
+            .collect(),
         (Repetition::ForEach(_), None) => value.children().map(|key| each(key.clone(), key)).collect(),
         _ => vec![Repeat::ONCE],
     }

@@ -28,7 +28,10 @@ pub(super) struct ResourceNode {
 
 impl ResourceNode {
     fn positions(&self) -> impl Iterator<Item = usize> {
-        self.instances.iter().filter(|(_, instance)| instance.existence != Existence::Absent).map(|(position, _)| *position)
+        self.instances
+            .iter()
+            .filter(|(_, instance)| instance.existence != Existence::Absent)
+            .map(|(position, _)| *position)
     }
 }
 
@@ -46,7 +49,9 @@ impl Engine<'_> {
         let whole = node.whole.get_or_init(|| {
             let values = node.instances.iter().map(|(_, instance)| instance.value().clone()).collect();
             let whole = node.repeats.assemble(&declaration.repetition, &instance.qualify(&declaration.name), values);
-            whole.or_at(declaration.repetition.attribute().map_or(header(&declaration.block), |attribute| attribute.value.span))
+            whole.or_at(
+                declaration.repetition.attribute().map_or(header(&declaration.block), |attribute| attribute.value.span),
+            )
         });
         (whole.clone(), node.basis)
     }
@@ -54,23 +59,30 @@ impl Engine<'_> {
     /// Also evaluates what may refer to the instance itself.
     pub fn check_resource(&self, instance: &Instance, index: usize) {
         let block = &instance.module().resources[index].block;
-        let has_more = self.request.probe.is_some() || block.body.blocks.iter().any(|nested| matches!(nested.kind.text.as_str(), "lifecycle" | "provisioner" | "connection"));
+        let has_more = self.request.probe.is_some()
+            || block
+                .body
+                .blocks
+                .iter()
+                .any(|nested| matches!(nested.kind.text.as_str(), "lifecycle" | "provisioner" | "connection"));
         let Some(node) = self.resource(instance, index).filter(|_| has_more) else {
             return;
         };
         for (repeat, (_, resource)) in node.repeats.all.iter().zip(&node.instances) {
-            self.frame(instance, |frame| frame.repeating(repeat, |frame| {
-                frame.scope.evaluating_for(&resource.label);
-                frame.evaluator.bind("self".into(), resource.value().clone(), node.basis);
-                frame.show(header(block), resource.value());
-                for lifecycle in block.body.blocks_named("lifecycle") {
-                    frame.conditions(&lifecycle.body, "precondition", &resource.label, None);
-                    frame.conditions(&lifecycle.body, "postcondition", &resource.label, None);
-                }
-                if resource.name.mode == Mode::Managed {
-                    frame.provisioning(&block.body);
-                }
-            }));
+            self.frame(instance, |frame| {
+                frame.repeating(repeat, |frame| {
+                    frame.scope.evaluating_for(&resource.label);
+                    frame.evaluator.bind("self".into(), resource.value().clone(), node.basis);
+                    frame.show(header(block), resource.value());
+                    for lifecycle in block.body.blocks_named("lifecycle") {
+                        frame.conditions(&lifecycle.body, "precondition", &resource.label, None);
+                        frame.conditions(&lifecycle.body, "postcondition", &resource.label, None);
+                    }
+                    if resource.name.mode == Mode::Managed {
+                        frame.provisioning(&block.body);
+                    }
+                })
+            });
         }
     }
 
@@ -96,9 +108,14 @@ impl Engine<'_> {
                 let node = module.resources.get_index_of(&name).and_then(|index| self.resource(instance, index));
                 found.extend(node.iter().filter(|_| name.mode == Mode::Managed).flat_map(|node| node.positions()));
             }
-            Ok((Target::Declared(Name::Module(name)), _)) if through_modules && reference.steps.iter().skip(1).all(|step| matches!(step.kind, StepKind::Index(_))) => {
+            Ok((Target::Declared(Name::Module(name)), _))
+                if through_modules
+                    && reference.steps.iter().skip(1).all(|step| matches!(step.kind, StepKind::Index(_))) =>
+            {
                 let call = module.calls.get_index_of(&name).and_then(|index| self.call(instance, index));
-                call.iter().flat_map(|call| &call.children).for_each(|child| self.managed_within(&self.instance(*child), &mut found));
+                call.iter()
+                    .flat_map(|call| &call.children)
+                    .for_each(|child| self.managed_within(&self.instance(*child), &mut found));
             }
             _ => {}
         }
@@ -127,7 +144,12 @@ impl Frame<'_> {
         let mut found = Vec::new();
         for item in body.attribute("depends_on").into_iter().flat_map(|list| list_items(&list.value)) {
             if let ExprKind::Reference(reference) = &item.kind {
-                found.extend(self.engine.managed_behind(self.instance, reference, true).into_iter().map(|position| (position, item.span)));
+                found.extend(
+                    self.engine
+                        .managed_behind(self.instance, reference, true)
+                        .into_iter()
+                        .map(|position| (position, item.span)),
+                );
             }
         }
         found
@@ -138,7 +160,8 @@ impl Frame<'_> {
         let (mut found, mut instance) = (Vec::new(), self.engine.instance(self.instance.id));
         while let (Some(parent), Some((call, _))) = (instance.about.parent, &instance.called_by) {
             let parent = self.engine.instance(parent);
-            found.extend(self.engine.frame(&parent, |frame| frame.depends_on(&parent.module().calls[*call].block.body)));
+            found
+                .extend(self.engine.frame(&parent, |frame| frame.depends_on(&parent.module().calls[*call].block.body)));
             instance = parent;
         }
         found
@@ -149,20 +172,32 @@ impl Frame<'_> {
         let declaration = &instance.module().resources[index];
         let provider_source = instance.module().provider_source(&declaration.provider.name);
         let provider = engine.select(&provider_source);
-        let schema = provider.as_ref().and_then(|selected| selected.schema.resource(declaration.name.mode, &declaration.name.ty));
-        let shape = Shape { schema: schema.as_ref().map(|schema| &schema.block), basis: schema_basis(provider.as_ref()) };
+        let schema = provider
+            .as_ref()
+            .and_then(|selected| selected.schema.resource(declaration.name.mode, &declaration.name.ty));
+        let shape =
+            Shape { schema: schema.as_ref().map(|schema| &schema.block), basis: schema_basis(provider.as_ref()) };
         let configured_by = engine.provider_block(instance, &declaration.provider);
-        let provider_body = configured_by.filter(|_| engine.request.planner.is_some()).and_then(|(owner, index)| engine.provider_body(&engine.instance(owner), index));
+        let provider_body = configured_by
+            .filter(|_| engine.request.planner.is_some())
+            .and_then(|(owner, index)| engine.provider_body(&engine.instance(owner), index));
         let repeats = self.expand(&declaration.repetition, Some(Name::Resource(declaration.name.clone())));
-        let (waits_for, waits_because) = if repeats.all.is_empty() { Default::default() } else { self.waiting(declaration) };
-        let (label, mut basis, mut instances) = (instance.qualify(&declaration.name), shape.basis | repeats.basis | Basis::PLANNED, Vec::new());
+        let (waits_for, waits_because) =
+            if repeats.all.is_empty() { Default::default() } else { self.waiting(declaration) };
+        let (label, mut basis, mut instances) =
+            (instance.qualify(&declaration.name), shape.basis | repeats.basis | Basis::PLANNED, Vec::new());
         for repeat in &repeats.all {
             let label = smol_str::format_smolstr!("{label}{}", repeat.suffix());
             let mut address = instance.about.address.clone();
             address.resource = Some((declaration.name.clone(), repeat.key.clone()));
             self.scope.evaluating_for(&label);
             let mut resource = self.repeating(repeat, |frame| {
-                let config = declaration.block.body.blocks_named("config").next().filter(|_| declaration.name.mode == Mode::Action);
+                let config = declaration
+                    .block
+                    .body
+                    .blocks_named("config")
+                    .next()
+                    .filter(|_| declaration.name.mode == Mode::Action);
                 let spec = language::CONFIGURATION.block(&declaration.block.kind.text).filter(|_| config.is_none());
                 let body = frame.body(config.unwrap_or(&declaration.block), spec.unwrap_or(&language::NESTED), shape);
                 ResourceInstance {
@@ -183,13 +218,19 @@ impl Frame<'_> {
                     waits_for: waits_for.clone(),
                     waits_because,
                     depends_on: Vec::new(),
-                    triggers: declaration.lifecycle.replace_triggered_by.iter().filter_map(|entry| frame.trigger(entry)).collect(),
+                    triggers: declaration
+                        .lifecycle
+                        .replace_triggered_by
+                        .iter()
+                        .filter_map(|entry| frame.trigger(entry))
+                        .collect(),
                     value: OnceLock::new(),
                 }
             });
             resource.body.visit_arguments(&mut |argument| basis |= argument.basis - Basis::SUPPOSED);
             if let Some(planner) = engine.request.planner {
-                resource.depends_on = engine.nearest_resources(Node { instance: instance.id, kind: NodeKind::Resource, index });
+                resource.depends_on =
+                    engine.nearest_resources(Node { instance: instance.id, kind: NodeKind::Resource, index });
                 resource.value = OnceLock::from(planner.plan(&resource, &engine.run.borrow().resources));
             }
             let resources = &mut engine.run.borrow_mut().resources;
@@ -212,7 +253,9 @@ impl Frame<'_> {
         let mut waits_for: Vec<usize> = explicit.iter().map(|(position, _)| *position).collect();
         Site::visit_body(&declaration.block.body, &language::RESOURCE, &mut |site| {
             if site.blocks.first().is_none_or(|block| block.kind.text != "lifecycle") {
-                site.references(&mut |reference| waits_for.extend(self.engine.managed_behind(self.instance, reference, false)));
+                site.references(&mut |reference| {
+                    waits_for.extend(self.engine.managed_behind(self.instance, reference, false))
+                });
             }
         });
         (waits_for, explicit.first().map(|(_, entry)| *entry))
@@ -228,7 +271,9 @@ impl Frame<'_> {
             match &step.kind {
                 StepKind::Index(key) if index == 1 => {
                     let key = Key::of(&self.evaluate(key).0);
-                    instances.retain(|position| key.is_none() || self.engine.run.borrow().resources[*position].key() == key.as_ref());
+                    instances.retain(|position| {
+                        key.is_none() || self.engine.run.borrow().resources[*position].key() == key.as_ref()
+                    });
                 }
                 StepKind::Index(key) => path.push(self.evaluate(key).0),
                 StepKind::Attribute(name) => path.push(Value::string(name.text.clone())),
@@ -241,7 +286,8 @@ impl Frame<'_> {
     /// Provisioners run at apply, when nothing that a plan knows need still hold.
     fn provisioning(&mut self, body: &Body) {
         let repeat = Repeat { existence: Existence::Supposed, ..Repeat::ONCE };
-        for block in body.blocks.iter().filter(|block| matches!(block.kind.text.as_str(), "provisioner" | "connection")) {
+        for block in body.blocks.iter().filter(|block| matches!(block.kind.text.as_str(), "provisioner" | "connection"))
+        {
             self.repeating(&repeat, |frame| frame.body(block, &language::PROVISIONER, Shape::default()));
             self.provisioning(&block.body);
         }

@@ -5,12 +5,12 @@ use std::sync::{Arc, OnceLock};
 use rustc_hash::FxHashSet;
 use smol_str::SmolStr;
 
-use super::{BodyValue, RunKind, Unresolved};
+use super::{BodyValue, Incident, RunKind};
 use crate::config::{Address, Key, Module, ModuleCall, Name, Resource, ResourceName};
-use crate::eval::{Basis, Binding, Failure, ParsedTemplate};
+use crate::eval::{Basis, Binding, ParsedTemplate};
 use crate::schema::{BlockSchema, Fit, ResourceSchema, Selected};
-use crate::syntax::{Attribute, Block, Span};
-use crate::value::{ConversionError, Dropped, Entry, Value};
+use crate::syntax::{Block, Span};
+use crate::value::{Dropped, Entry, Value};
 
 pub struct Run {
     pub kind: RunKind,
@@ -183,40 +183,6 @@ pub struct Condition {
     pub subject: Option<Value>,
     pub existence: Existence,
     pub basis: Basis,
-}
-
-/// Something that Terraform would refuse, or that could not be followed.
-#[derive(Clone)]
-pub struct Incident {
-    pub module_instance: usize,
-    pub existence: Existence,
-    pub span: Span,
-    pub basis: Basis,
-    pub fault: Fault,
-}
-
-#[derive(Clone)]
-pub enum Fault {
-    Expression(Failure),
-    /// A provider's argument.
-    Argument { name: SmolStr, given: Value, error: ConversionError },
-    /// A variable's value; the span is where it is given.
-    Input { name: SmolStr, error: ConversionError },
-    NullInput { name: SmolStr },
-    Repetition { attribute: Arc<Attribute>, value: Value, fault: RepetitionFault },
-    /// Each node needs the next, and the last the first.
-    Cycle(Vec<(String, Span)>),
-    Unresolved { source: SmolStr, why: Unresolved },
-    PastLimit(String),
-}
-
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum RepetitionFault {
-    Null,
-    /// The text says what is needed.
-    Unfit(&'static str),
-    Sensitive,
-    KnownAfterApply,
 }
 
 /// What happened inside expressions, for the rules.

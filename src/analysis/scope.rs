@@ -56,7 +56,8 @@ impl<'a> ModuleScope<'a> {
     fn builtin(&self, object: &str, attribute: &str) -> Option<Value> {
         let (request, dir) = (self.engine.request, &self.instance.module().dir);
         let path = |path: &Path| Value::string(if path.as_os_str().is_empty() { ".".into() } else { slashed(path) });
-        let unknown = |ty: Type| Value::from(not_known_here(format!("{object}.{attribute}").into(), ty, Span::NONE).not_null());
+        let unknown =
+            |ty: Type| Value::from(not_known_here(format!("{object}.{attribute}").into(), ty, Span::NONE).not_null());
         Some(match (object, attribute) {
             // Only the full path still leads to the module's files when the root is not known.
             ("path", "module") if self.is_library() => path(dir),
@@ -64,7 +65,9 @@ impl<'a> ModuleScope<'a> {
             ("path", "root") if !self.is_library() => Value::string("."),
             ("path", "cwd") if request.on_this_machine => path(self.root()),
             ("path", "root" | "cwd") => unknown(Type::String),
-            ("terraform", "workspace") => request.workspace.clone().map_or_else(|| unknown(Type::String), Value::string),
+            ("terraform", "workspace") => {
+                request.workspace.clone().map_or_else(|| unknown(Type::String), Value::string)
+            }
             ("terraform", "applying") => unknown(Type::Bool),
             _ => return None,
         })
@@ -74,7 +77,10 @@ impl<'a> ModuleScope<'a> {
     fn locate(&self, path: &str) -> Result<PathBuf, FileError> {
         let given = Path::new(path);
         let is_ours = match given.has_root() {
-            true => self.engine.request.on_this_machine || self.engine.run.borrow().modules.iter().any(|about| given.starts_with(&about.module.dir)),
+            true => {
+                self.engine.request.on_this_machine
+                    || self.engine.run.borrow().modules.iter().any(|about| given.starts_with(&about.module.dir))
+            }
             false => !self.is_library() && !path.starts_with('~'),
         };
         if is_ours { Ok(self.root().join(given)) } else { Err(FileError::NotKnownHere) }
@@ -87,7 +93,11 @@ impl<'a> ModuleScope<'a> {
 
     fn is_json(&self, value: &Value) -> bool {
         match value.as_str() {
-            Some(text) => text.starts_with(['{', '[']) && text.contains('"') && serde_json::from_str::<serde::de::IgnoredAny>(text).is_ok(),
+            Some(text) => {
+                text.starts_with(['{', '['])
+                    && text.contains('"')
+                    && serde_json::from_str::<serde::de::IgnoredAny>(text).is_ok()
+            }
             None => self.engine.encoders.borrow().contains(&value.origin),
         }
     }
@@ -117,10 +127,13 @@ impl Scope for ModuleScope<'_> {
     fn resolve(&self, reference: &Reference) -> Result<Resolved, String> {
         let (target, steps) = Target::of(reference)?;
         let (value, basis) = match &target {
-            Target::Declared(name) => self.declared(name, &reference.steps[steps..]).ok_or_else(|| format!("`{name}` is not declared"))?,
-            Target::Builtin(object, attribute) => {
-                (self.builtin(object, attribute).ok_or_else(|| format!("there is no `{object}.{attribute}` here"))?, Basis::empty())
+            Target::Declared(name) => {
+                self.declared(name, &reference.steps[steps..]).ok_or_else(|| format!("`{name}` is not declared"))?
             }
+            Target::Builtin(object, attribute) => (
+                self.builtin(object, attribute).ok_or_else(|| format!("there is no `{object}.{attribute}` here"))?,
+                Basis::empty(),
+            ),
             Target::SelfObject => return Err("there is no `self` here".into()),
         };
         Ok(Resolved { value, steps, basis })
@@ -129,7 +142,10 @@ impl Scope for ModuleScope<'_> {
     fn provider_function(&self, provider: &str, name: &str) -> ProviderFunction {
         let module = self.instance.module();
         if !module.requirements.contains_key(provider) && !module.may_hide(provider) && !module.files.is_empty() {
-            return ProviderFunction::Missing(format!("`{provider}` is not in this module's `required_providers`"), Basis::empty());
+            return ProviderFunction::Missing(
+                format!("`{provider}` is not in this module's `required_providers`"),
+                Basis::empty(),
+            );
         }
         let Some(selected) = self.engine.select(&module.provider_source(provider)) else {
             return ProviderFunction::Untyped;
@@ -156,11 +172,17 @@ impl Scope for ModuleScope<'_> {
         let seen = &mut run.observations;
         match event {
             Event::Called { call, span, arguments, guarded, .. } => match call.name.text.as_str() {
-                "lookup" | "try" if self.is_first_sight(span) => seen.fallbacks.push(Fallback { span, arguments: arguments.to_vec(), guarded }),
-                "keys" | "values" | "length" | "transpose" => seen.iterated.extend(arguments.iter().filter(|value| value.entries().is_some()).cloned()),
+                "lookup" | "try" if self.is_first_sight(span) => {
+                    seen.fallbacks.push(Fallback { span, arguments: arguments.to_vec(), guarded })
+                }
+                "keys" | "values" | "length" | "transpose" => {
+                    seen.iterated.extend(arguments.iter().filter(|value| value.entries().is_some()).cloned())
+                }
                 "jsonencode" | "yamlencode" | "templatefile" | "templatestring" | "format" => {
                     seen.consumed.extend(arguments.iter().filter(|value| value.length().is_some()).cloned());
-                    if call.name.text == "jsonencode" && arguments.iter().all(|value| !value.ty().is_primitive() && !value.ty().is_dynamic()) {
+                    if call.name.text == "jsonencode"
+                        && arguments.iter().all(|value| !value.ty().is_primitive() && !value.ty().is_dynamic())
+                    {
                         self.engine.encoders.borrow_mut().insert(span);
                     }
                 }
@@ -170,9 +192,17 @@ impl Scope for ModuleScope<'_> {
             Event::Compared { operands, .. } if self.is_first_sight(operands[0].0.to(operands[1].0)) => {
                 seen.comparisons.push(operands.map(|(span, value)| (span, value.clone())));
             }
-            Event::Interpolated { span, value } if self.is_json(value) => seen.interpolated_json.push((span, value.clone())),
+            Event::Interpolated { span, value } if self.is_json(value) => {
+                seen.interpolated_json.push((span, value.clone()))
+            }
             Event::Rendered { call, template, variables, result } => {
-                seen.renderings.push(Rendering { module_instance, call, template: template.clone(), variables: variables.clone(), result: result.clone() });
+                seen.renderings.push(Rendering {
+                    module_instance,
+                    call,
+                    template: template.clone(),
+                    variables: variables.clone(),
+                    result: result.clone(),
+                });
             }
             Event::KeyRead(origin) if origin.is_in_a_file() => _ = seen.keys_read.insert(origin),
             Event::Iterated(value) if value.entries().is_some() => seen.iterated.push(value.clone()),

@@ -5,8 +5,13 @@ use std::io::Write;
 use serde_json::json;
 
 use super::Outcome;
+use super::check::{Places, render};
+use super::inputs::{Inputs, existing_folder};
+use crate::analysis::console;
+use crate::rules::syntax_errors;
 use crate::syntax::{FileId, parse_expression};
 use crate::value::Value;
+use crate::workspace::Workspace;
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -15,6 +20,11 @@ pub struct Arguments {
     expr: Option<String>,
     #[arg(long, value_enum, default_value = "text")]
     format: Format,
+    /// The module whose variables, locals and resources are in scope
+    #[arg(long, default_value = ".")]
+    dir: std::path::PathBuf,
+    #[command(flatten)]
+    inputs: Inputs,
 }
 
 #[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
@@ -24,21 +34,34 @@ enum Format {
 }
 
 pub fn run(arguments: Arguments) -> anyhow::Result<Outcome> {
-    let evaluate = |text: &str| {
-        let (expr, errors) = parse_expression(FileId::NONE, text);
-        if let Some(error) = errors.into_iter().next() {
-            return Err(error.message);
-        }
-        let (value, failures) = crate::eval::constant(&expr);
-        failures.first().map_or(Ok(value), |failure| Err(failure.problem.to_string()))
-    };
-    let lines: Box<dyn Iterator<Item = std::io::Result<String>>> = match arguments.expr {
+    let dir = existing_folder(&arguments.dir)?;
+    let snapshot = Workspace::new(Vec::new(), arguments.inputs.options()?).snapshot();
+    let places = Places::new(&snapshot)?;
+    let request = snapshot.plan_request(&dir);
+    let broken: Vec<_> = request.module.files.iter().flat_map(|file| syntax_errors(file)).collect();
+    anstream::eprint!("{}", render(&broken, &places));
+    snapshot.with_environment(&snapshot.setup_at_once(&dir), |environment| {
+        console(&request, environment, |evaluate| {
+            answer(&arguments, |text| {
+                let (expr, errors) = parse_expression(FileId::NONE, text);
+                errors.into_iter().next().map_or(Ok(()), |error| Err(error.message))?;
+                evaluate(&expr).map_err(|incident| match incident.span.is_in_a_file() {
+                    true => format!("{}: {}", places.label(incident.span), incident.fault),
+                    false => incident.fault.to_string(),
+                })
+            })
+        })
+    })
+}
+
+fn answer(arguments: &Arguments, evaluate: impl Fn(&str) -> Result<Value, String>) -> anyhow::Result<Outcome> {
+    let lines: Box<dyn Iterator<Item = std::io::Result<String>>> = match arguments.expr.clone() {
         Some(expr) => Box::new(std::iter::once(Ok(expr))),
         None => Box::new(std::io::stdin().lines()),
     };
     let (mut out, mut failed) = (std::io::stdout(), false);
     for line in lines {
-        let line = line?;
+        let line = line?.trim_start_matches('\u{feff}').to_owned();
         if line.trim().is_empty() {
             continue;
         }

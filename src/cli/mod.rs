@@ -1,8 +1,11 @@
 //! The command line: a thin front on `workspace`.
 
 mod bundle;
+mod check;
 mod eval;
 mod fmt;
+mod inputs;
+mod rules;
 
 use std::io::{ErrorKind, Write};
 use std::process::ExitCode;
@@ -29,6 +32,10 @@ struct Cli {
 
 #[derive(Subcommand)]
 enum Command {
+    /// Report the mistakes in every module under the given folders
+    Check(check::Arguments),
+    /// List the rules, or explain one
+    Rules(rules::Arguments),
     /// Evaluate an expression in a module
     Eval(eval::Arguments),
     /// Format files as `terraform fmt -recursive` does
@@ -54,6 +61,8 @@ impl Outcome {
 
 fn dispatch(command: Command) -> anyhow::Result<Outcome> {
     match command {
+        Command::Check(arguments) => check::run(arguments),
+        Command::Rules(arguments) => rules::run(arguments),
         Command::Eval(arguments) => eval::run(arguments),
         Command::Fmt(arguments) => fmt::run(arguments),
         Command::Bundle(arguments) => bundle::run(arguments),

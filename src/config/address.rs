@@ -153,14 +153,14 @@ impl fmt::Display for Key {
 
 /// A module or a resource, or one instance of it, as `moved`, `import` and a state name it.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
-pub struct Address<K = Key> {
-    pub modules: Vec<(SmolStr, Option<K>)>,
-    pub resource: Option<(ResourceName, Option<K>)>,
+pub struct Address {
+    pub modules: Vec<(SmolStr, Option<Key>)>,
+    pub resource: Option<(ResourceName, Option<Key>)>,
 }
 
-impl<K> Address<K> {
+impl Address {
     /// `key` turns the expression between brackets into a key.
-    pub fn parse<'a>(expr: &'a Expr, mut key: impl FnMut(&'a Expr) -> Option<K>) -> Option<Address<K>> {
+    pub fn parse(expr: &Expr, mut key: impl FnMut(&Expr) -> Option<Key>) -> Option<Address> {
         let ExprKind::Reference(reference) = &expr.kind else {
             return None;
         };
@@ -184,9 +184,7 @@ impl<K> Address<K> {
             (root, steps) = (name_at(steps, 0)?, &steps[1..]);
         }
     }
-}
 
-impl Address {
     pub fn without_keys(&self) -> Address {
         let modules = self.modules.iter().map(|(name, _)| (name.clone(), None)).collect();
         Address { modules, resource: self.resource.as_ref().map(|(name, _)| (name.clone(), None)) }

@@ -82,8 +82,8 @@ pub enum Event<'a> {
     /// An entry was read by its key, which was written here.
     KeyRead(Span),
     Iterated(&'a Value),
-/// A value went somewhere that may use all of it.
-Consumed(&'a Value),
+    /// A value went somewhere that may use all of it.
+    Consumed(&'a Value),
     Probed {
         span: Span,
         value: &'a Value,

@@ -102,6 +102,10 @@ impl Evaluator<'_> {
             rendering.bytes <= MAX_VALUE_BYTES
         });
         let text = rendering.finish().marked(collection.marks);
-        if collection.is_known() { text } else { Value::decided_by(&[collection], "for", [&text], None).marked(text.marks) }
+        if collection.is_known() {
+            text
+        } else {
+            Value::decided_by(&[collection], "for", [&text], None).marked(text.marks)
+        }
     }
 }

@@ -87,7 +87,9 @@ impl Context<'_> {
         let diagnostic = match (is_alone, is_certain) {
             _ if basis.contains(Basis::LOOSE_TYPE) => return None,
             (true, _) if is_certain || validate_sees_it => diagnostic,
-            (true, _) if by_types && existence != Existence::Absent => diagnostic.at_most(Severity::Warning).note("it fails as soon as there is an element to evaluate it for"),
+            (true, _) if by_types && existence != Existence::Absent => {
+                diagnostic.at_most(Severity::Warning).note("it fails as soon as there is an element to evaluate it for")
+            }
             (false, true) => self.assuming(diagnostic.at_most(Severity::Warning), module_instance),
             _ => return None,
         };
@@ -103,7 +105,9 @@ impl Context<'_> {
             _ => String::new(),
         };
         match self.run.call_of(module_instance) {
-            Some(call) => diagnostic.note(format!("this happens in {}{inputs}", self.run.modules[module_instance].label)).related(header(&call.block), "called here"),
+            Some(call) => diagnostic
+                .note(format!("this happens in {}{inputs}", self.run.modules[module_instance].label))
+                .related(header(&call.block), "called here"),
             None if inputs.is_empty() => diagnostic,
             None => diagnostic.note(format!("this happens{inputs}")),
         }
@@ -111,11 +115,17 @@ impl Context<'_> {
 
     /// Moves a finding to where `value` was written, if a caller or a tfvars file gave it.
     pub fn blaming(&self, mut diagnostic: Diagnostic, module_instance: usize, value: Option<&Value>) -> Diagnostic {
-        let Some(origin) = value.map(|value| value.origin).filter(|origin| origin.is_in_a_file() && !diagnostic.span.contains(*origin)) else {
+        let Some(origin) = value
+            .map(|value| value.origin)
+            .filter(|origin| origin.is_in_a_file() && !diagnostic.span.contains(*origin))
+        else {
             return diagnostic;
         };
-        let callers = std::iter::successors(self.run.modules[module_instance].parent, |id| self.run.modules[*id].parent);
-        let is_given = callers.map(|id| &self.run.modules[id]).any(|caller| !caller.installed && caller.module.file(origin.file).is_some())
+        let callers =
+            std::iter::successors(self.run.modules[module_instance].parent, |id| self.run.modules[*id].parent);
+        let is_given = callers
+            .map(|id| &self.run.modules[id])
+            .any(|caller| !caller.installed && caller.module.file(origin.file).is_some())
             || self.var_files.iter().any(|file| file.source.syntax.id == origin.file);
         if !is_given {
             return diagnostic.related(origin, "the value comes from here");
@@ -130,7 +140,9 @@ impl Context<'_> {
             let path = self.sources.path(span.file);
             self.run.modules.iter().position(|about| about.installed && path.starts_with(&about.module.dir))
         };
-        diagnostic.fixes.retain(|fix| fix.edits.iter().all(|edit| installed(edit.span).is_none() && !self.is_json(edit.span)));
+        diagnostic
+            .fixes
+            .retain(|fix| fix.edits.iter().all(|edit| installed(edit.span).is_none() && !self.is_json(edit.span)));
         if !diagnostic.span.is_in_a_file() {
             diagnostic.span = diagnostic.related.first()?.span;
         }
@@ -139,7 +151,10 @@ impl Context<'_> {
         };
         let chain = std::iter::successors(Some(instance), |id| self.run.modules[*id].parent);
         let outermost = chain.take_while(|id| self.run.modules[*id].installed).last()?;
-        let call = self.run.call_of(outermost).filter(|_| diagnostic.cause.is_some() && diagnostic.severity <= Severity::Warning)?;
+        let call = self
+            .run
+            .call_of(outermost)
+            .filter(|_| diagnostic.cause.is_some() && diagnostic.severity <= Severity::Warning)?;
         let inside = std::mem::replace(&mut diagnostic.span, header(&call.block));
         Some(diagnostic.distinct().related(inside, "in the module, here"))
     }
@@ -172,8 +187,12 @@ impl Diagnostic {
         let schema = format!("{}{version}", selected.schema.name());
         match fit {
             Fit::Exact => self,
-            Fit::Allowed => self.at_most(Severity::Warning).note(format!("this goes by {schema}, as no lock file says which version is in use")),
-            Fit::Mismatched | Fit::Borrowed => self.at_most(Severity::Hint).note(format!("this goes by {schema}, which is not the one in use")),
+            Fit::Allowed => self
+                .at_most(Severity::Warning)
+                .note(format!("this goes by {schema}, as no lock file says which version is in use")),
+            Fit::Mismatched | Fit::Borrowed => {
+                self.at_most(Severity::Hint).note(format!("this goes by {schema}, which is not the one in use"))
+            }
         }
     }
 }

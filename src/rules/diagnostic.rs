@@ -3,7 +3,7 @@
 use crate::syntax::Span;
 
 /// Ordered from the gravest.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub enum Severity {
     /// Terraform rejects this, whatever the inputs and the state.
     Error,
@@ -43,6 +43,8 @@ pub struct Diagnostic {
     pub is_inherent: bool,
     /// Another finding of the rule at this place is a different fault if its message differs.
     pub is_distinct: bool,
+    /// The text there is a sensitive value, so it must not be quoted.
+    pub hides_source: bool,
     /// Turned off, but kept so that its cause is not reported elsewhere instead.
     pub silenced: bool,
 }
@@ -91,8 +93,23 @@ impl Edit {
     /// The new text with the line ends of `file_text`.
     pub fn text_for(&self, file_text: &str) -> String {
         let text = self.text.replace("\r\n", "\n");
-        if file_text.split_once('\n').is_some_and(|(line, _)| line.ends_with('\r')) { text.replace('\n', "\r\n") } else { text }
+        if file_text.split_once('\n').is_some_and(|(line, _)| line.ends_with('\r')) {
+            text.replace('\n', "\r\n")
+        } else {
+            text
+        }
     }
+}
+
+/// The edits of as many of the fixes as can be applied together, each fix whole or not at all.
+pub fn compatible_edits<'f>(fixes: impl IntoIterator<Item = &'f Fix>) -> Vec<&'f Edit> {
+    let mut accepted: Vec<&Edit> = Vec::new();
+    for fix in fixes {
+        if fix.edits.iter().all(|edit| accepted.iter().all(|other| !edit.span.overlaps(other.span))) {
+            accepted.extend(&fix.edits);
+        }
+    }
+    accepted
 }
 
 /// `text` with edits that do not overlap.
@@ -123,6 +140,7 @@ impl Diagnostic {
             cause: None,
             is_inherent: false,
             is_distinct: false,
+            hides_source: false,
             silenced: false,
         }
     }
@@ -178,6 +196,12 @@ impl Diagnostic {
 
     pub fn preferred_fix(&self) -> Option<&Fix> {
         self.fixes.iter().find(|fix| fix.kind != FixKind::Choice)
+    }
+
+    /// The fix to apply without asking. What merely tidies up is applied only if it is safe.
+    pub fn automatic_fix(&self, with_unsafe: bool) -> Option<&Fix> {
+        let safe = self.fixes.iter().find(|fix| fix.kind == FixKind::Safe);
+        self.preferred_fix().filter(|_| with_unsafe && self.severity <= Severity::Warning).or(safe)
     }
 
     /// The message with its notes and help, for where there is no room to lay them out.

@@ -16,7 +16,11 @@ pub fn key(name: &str) -> String {
 
 impl Context<'_> {
     fn with_text<T: Default>(&self, span: Span, work: impl FnOnce(&str) -> T) -> T {
-        self.sources.text(span.file).filter(|text| text.get(span.range()).is_some()).map(|text| work(&text)).unwrap_or_default()
+        self.sources
+            .text(span.file)
+            .filter(|text| text.get(span.range()).is_some())
+            .map(|text| work(&text))
+            .unwrap_or_default()
     }
 
     /// Removes an item, with its comma, and its line if nothing else is on it.
@@ -26,14 +30,25 @@ impl Context<'_> {
             let comma = after.trim_start_matches([' ', '\t']).strip_prefix(',');
             let (mut head, mut tail) = (before, comma.unwrap_or(after).trim_start_matches([' ', '\t']));
             let line_start = before.trim_end_matches([' ', '\t']);
-            let next_line = |text: &'_ str| text.strip_prefix("\r\n").or(text.strip_prefix('\n')).or(text.is_empty().then_some("")).map(str::len);
-            if let Some(rest) = next_line(tail).filter(|_| line_start.trim_start_matches('\u{feff}').is_empty() || line_start.ends_with('\n')) {
+            let next_line = |text: &'_ str| {
+                text.strip_prefix("\r\n").or(text.strip_prefix('\n')).or(text.is_empty().then_some("")).map(str::len)
+            };
+            if let Some(rest) = next_line(tail)
+                .filter(|_| line_start.trim_start_matches('\u{feff}').is_empty() || line_start.ends_with('\n'))
+            {
                 (head, tail) = (line_start, &tail[tail.len() - rest..]);
                 // One of the blank lines around it goes too.
-                let blank_before = head.strip_suffix("\r\n").or(head.strip_suffix('\n')).filter(|above| above.ends_with('\n'));
+                let blank_before =
+                    head.strip_suffix("\r\n").or(head.strip_suffix('\n')).filter(|above| above.ends_with('\n'));
                 match (blank_before, next_line(tail)) {
-                    (Some(above), _) if tail.is_empty() || tail.trim_start_matches([' ', '\t']).starts_with('}') => head = above,
-                    (_, Some(rest)) if blank_before.is_some() || head.trim_end().is_empty() || head.trim_end().ends_with('{') => tail = &tail[tail.len() - rest..],
+                    (Some(above), _) if tail.is_empty() || tail.trim_start_matches([' ', '\t']).starts_with('}') => {
+                        head = above
+                    }
+                    (_, Some(rest))
+                        if blank_before.is_some() || head.trim_end().is_empty() || head.trim_end().ends_with('{') =>
+                    {
+                        tail = &tail[tail.len() - rest..]
+                    }
                     _ => {}
                 }
             } else if comma.is_none() && line_start.ends_with(',') {
@@ -49,17 +64,24 @@ impl Context<'_> {
         self.with_text(braces, |text| {
             let inner = text[braces.range()].strip_prefix('{')?.strip_suffix('}')?;
             let (outer, content) = (indentation(text, braces.start), inner.trim());
-            let span = |from: usize, to: usize| Span::new(braces.file, braces.start + 1 + from as u32, braces.start + 1 + to as u32);
+            let span = |from: usize, to: usize| {
+                Span::new(braces.file, braces.start + 1 + from as u32, braces.start + 1 + to as u32)
+            };
             let indent = match inner.contains('\n') && !content.is_empty() {
                 true => indentation(text, span(inner.len() - inner.trim_start().len(), 0).start).to_owned(),
                 false => format!("{outer}  "),
             };
-            let added: String = lines.lines().map(|line| if line.is_empty() { "\n".into() } else { format!("\n{indent}{line}") }).collect();
+            let added: String = lines
+                .lines()
+                .map(|line| if line.is_empty() { "\n".into() } else { format!("\n{indent}{line}") })
+                .collect();
             let end = inner.trim_end().len();
             Some(match (inner[end..].contains('\n'), content) {
                 (true, _) => Edit::replace(span(end, end), added),
                 (_, "") => Edit::replace(span(0, inner.len()), format!("{added}\n{outer}")),
-                _ if is_object && !lines.contains('\n') => Edit::replace(span(end, end), format!("{} {lines}", if content.ends_with(',') { "" } else { "," })),
+                _ if is_object && !lines.contains('\n') => {
+                    Edit::replace(span(end, end), format!("{} {lines}", if content.ends_with(',') { "" } else { "," }))
+                }
                 _ => Edit::replace(span(0, inner.len()), format!("\n{indent}{content}{added}\n{outer}")),
             })
         })
@@ -68,7 +90,13 @@ impl Context<'_> {
     /// Adds a top-level block at the end of a file.
     pub(super) fn appendix(&self, file: crate::syntax::FileId, block: &str) -> Option<Edit> {
         self.with_text(Span::new(file, 0, 0), |text| {
-            let gap = if text.trim().is_empty() { "" } else if text.ends_with('\n') { "\n" } else { "\n\n" };
+            let gap = if text.trim().is_empty() {
+                ""
+            } else if text.ends_with('\n') {
+                "\n"
+            } else {
+                "\n\n"
+            };
             Some(Edit::replace(Span::new(file, text.len() as u32, text.len() as u32), format!("{gap}{block}\n")))
         })
     }
@@ -76,7 +104,11 @@ impl Context<'_> {
     /// The expression's text, in parentheses unless a step can follow it as it is.
     pub(super) fn operand(&self, expr: &Expr) -> String {
         let text = self.text(expr.span);
-        if matches!(expr.kind, ExprKind::Unary(..) | ExprKind::Binary(..) | ExprKind::Conditional(_)) { format!("({text})") } else { text }
+        if matches!(expr.kind, ExprKind::Unary(..) | ExprKind::Binary(..) | ExprKind::Conditional(_)) {
+            format!("({text})")
+        } else {
+            text
+        }
     }
 }
 

@@ -24,15 +24,25 @@ pub fn root() -> PathBuf {
 
 impl Fixture {
     pub fn new(text: &str) -> Fixture {
-        let margin = text.lines().filter(|line| !line.trim().is_empty()).map(|line| line.len() - line.trim_start().len()).min();
+        let margin =
+            text.lines().filter(|line| !line.trim().is_empty()).map(|line| line.len() - line.trim_start().len()).min();
         let mut fixture = Fixture { files: BTreeMap::new(), marks: Vec::new() };
         let (mut path, mut line_start) = (root().join("main.tf"), 0);
-        for line in text.trim_end().lines().skip_while(|line| line.is_empty()).map(|line| line.get(margin.unwrap_or(0)..).unwrap_or("")) {
+        for line in text
+            .trim_end()
+            .lines()
+            .skip_while(|line| line.is_empty())
+            .map(|line| line.get(margin.unwrap_or(0)..).unwrap_or(""))
+        {
             if let Some(name) = line.strip_prefix("#- ") {
                 path = root().join(name);
             } else if let Some((before, after)) = line.split_once('^').filter(|(before, _)| before.trim() == "#") {
                 let column = if before == "#" { 0 } else { before.len() };
-                fixture.marks.push((path.clone(), line_start + column, after.trim_start_matches('^').trim().to_owned()));
+                fixture.marks.push((
+                    path.clone(),
+                    line_start + column,
+                    after.trim_start_matches('^').trim().to_owned(),
+                ));
             } else {
                 let text = fixture.files.entry(path.clone()).or_default();
                 line_start = text.len();
@@ -61,8 +71,13 @@ impl Fixture {
     }
 
     pub fn with_fix(&self, fix: &Fix) -> Fixture {
-        let edited = |path: &Path, text: &str| apply_edits(text, fix.edits.iter().filter(|edit| *path_of(edit.span.file) == *path));
-        Fixture { files: self.files.iter().map(|(path, text)| (path.clone(), edited(path, text))).collect(), marks: Vec::new() }
+        let edited = |path: &Path, text: &str| {
+            apply_edits(text, fix.edits.iter().filter(|edit| *path_of(edit.span.file) == *path))
+        };
+        Fixture {
+            files: self.files.iter().map(|(path, text)| (path.clone(), edited(path, text))).collect(),
+            marks: Vec::new(),
+        }
     }
 
     /// Each fix must leave text that parses, without the finding that offered it.
@@ -71,7 +86,12 @@ impl Fixture {
             let fixed = self.with_fix(fix);
             let shown = fixed.files.values().cloned().collect::<String>();
             for (_, text) in fixed.files.iter().filter(|(path, _)| FileKind::of(path) != FileKind::Other) {
-                assert_eq!(crate::syntax::parse(FileId::NONE, text.as_str().into()).errors, [], "`{}` breaks the syntax:\n{shown}", fix.title);
+                assert_eq!(
+                    crate::syntax::parse(FileId::NONE, text.as_str().into()).errors,
+                    [],
+                    "`{}` breaks the syntax:\n{shown}",
+                    fix.title
+                );
             }
             let count = |all: &[Diagnostic]| all.iter().filter(|other| other.message == finding.message).count();
             assert!(count(&fixed.of_rule(code)) < count(found), "`{}` leaves the finding:\n{shown}", fix.title);
@@ -84,13 +104,25 @@ impl Fixture {
 pub fn check(rule: &super::Rule, text: &str) {
     let fixture = Fixture::new(text);
     let found = fixture.of_rule(rule.code);
-    let describe = |found: &Diagnostic| (path_of(found.span.file).to_path_buf(), found.span.start as usize, format!("{}: {}", found.severity.name(), found.full_message()));
+    let describe = |found: &Diagnostic| {
+        (
+            path_of(found.span.file).to_path_buf(),
+            found.span.start as usize,
+            format!("{}: {}", found.severity.name(), found.full_message()),
+        )
+    };
     let actual: Vec<_> = found.iter().map(describe).collect();
     let matches = |(path, start, expected): &(PathBuf, usize, String)| {
         let (severity, words) = expected.split_once(':').unwrap_or((expected, ""));
-        actual.iter().any(|found| (&found.0, found.1) == (path, *start) && found.2.starts_with(severity) && found.2.contains(words.trim()))
+        actual.iter().any(|found| {
+            (&found.0, found.1) == (path, *start) && found.2.starts_with(severity) && found.2.contains(words.trim())
+        })
     };
-    assert!(actual.len() == fixture.marks.len() && fixture.marks.iter().all(matches), "expected {:?}\n   found {actual:?}", fixture.marks);
+    assert!(
+        actual.len() == fixture.marks.len() && fixture.marks.iter().all(matches),
+        "expected {:?}\n   found {actual:?}",
+        fixture.marks
+    );
     fixture.assert_fixes_settle(rule.code, &found);
 }
 

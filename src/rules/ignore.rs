@@ -25,7 +25,10 @@ fn item_at(file: &SourceFile, offset: u32) -> Option<Span> {
         ExprKind::Object(items) => items.iter().map(|item| item.key.span.to(item.value.span)).collect(),
         _ => vec![expr.span],
     });
-    blocks.chain(file.attribute_around(place).map(|attribute| attribute.span)).chain(items).find(|item| item.start == offset)
+    blocks
+        .chain(file.attribute_around(place).map(|attribute| attribute.span))
+        .chain(items)
+        .find(|item| item.start == offset)
 }
 
 fn reach(file: &SourceFile, comment: Span) -> Option<Span> {
@@ -36,14 +39,20 @@ fn reach(file: &SourceFile, comment: Span) -> Option<Span> {
     }
     let mut later = file.syntax.tokens().skip_while(|(_, token)| token.start < comment.end);
     let (_, next) = later.find(|(kind, token)| !kind.is_comment() && !file.syntax.slice(*token).trim().is_empty())?;
-    let line_end = text[next.start as usize..].find('\n').map_or(text.len() as u32, |length| next.start + length as u32);
+    let line_end =
+        text[next.start as usize..].find('\n').map_or(text.len() as u32, |length| next.start + length as u32);
     Some(item_at(file, next.start).unwrap_or(Span { end: line_end, ..next }))
 }
 
 pub fn is_ignored(diagnostic: &Diagnostic, file: &SourceFile) -> bool {
     let names_it = |comment: &Span| codes(file.syntax.slice(*comment)).any(|code| code == diagnostic.code);
     file.syntax.text.contains(MARKER)
-        && file.syntax.comments().filter(names_it).filter_map(|comment| reach(file, comment)).any(|reach| reach.touches(diagnostic.span.start))
+        && file
+            .syntax
+            .comments()
+            .filter(names_it)
+            .filter_map(|comment| reach(file, comment))
+            .any(|reach| reach.touches(diagnostic.span.start))
 }
 
 /// Inserts the comment above the attribute or the block that has the diagnostic.
@@ -52,9 +61,15 @@ pub fn ignore_fix(diagnostic: &Diagnostic, file: &SourceFile) -> Option<Fix> {
         return None;
     }
     let (text, span) = (&file.syntax.text, diagnostic.span.before());
-    let starts_line = |item: &Span| line_start(text, item.start) + indentation(text, item.start).len() as u32 == item.start || item.start <= 3;
+    let starts_line = |item: &Span| {
+        line_start(text, item.start) + indentation(text, item.start).len() as u32 == item.start || item.start <= 3
+    };
     let attribute = file.attribute_around(span).map(|attribute| attribute.span);
-    let item = attribute.into_iter().chain(file.blocks_around(span).into_iter().rev().map(|block| block.span)).find(starts_line)?;
-    let edit = Edit::replace(item.before(), format!("# {MARKER} {}\n{}", diagnostic.code, indentation(text, item.start)));
+    let item = attribute
+        .into_iter()
+        .chain(file.blocks_around(span).into_iter().rev().map(|block| block.span))
+        .find(starts_line)?;
+    let edit =
+        Edit::replace(item.before(), format!("# {MARKER} {}\n{}", diagnostic.code, indentation(text, item.start)));
     Some(Fix { title: format!("Ignore `{}` here", diagnostic.code), kind: FixKind::Choice, edits: vec![edit] })
 }

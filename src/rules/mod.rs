@@ -9,7 +9,7 @@ mod ignore;
 mod spelling;
 
 pub use context::{Context, Sources, VarFile};
-pub use diagnostic::{Diagnostic, Edit, Fix, FixKind, Severity, Tag, apply_edits};
+pub use diagnostic::{Diagnostic, Edit, Fix, FixKind, Severity, Tag, apply_edits, compatible_edits};
 pub use ignore::{ignore_fix, is_ignored};
 pub use invalid_settings::settings_mistake;
 pub use syntax_error::syntax_errors;
@@ -55,6 +55,13 @@ pub fn check(context: &Context) -> Vec<Diagnostic> {
     }
     // Many instances often give the same finding.
     let mut seen = rustc_hash::FxHashSet::default();
-    found.retain(|finding| seen.insert((finding.code, finding.span, finding.severity, finding.is_distinct.then(|| finding.message.clone()))));
+    found.retain(|finding| {
+        seen.insert((
+            finding.code,
+            finding.span,
+            finding.severity,
+            finding.is_distinct.then(|| finding.message.clone()),
+        ))
+    });
     found.into_iter().filter_map(|diagnostic| context.in_users_files(diagnostic)).collect()
 }

@@ -8,15 +8,22 @@ pub fn closest<S: AsRef<str>>(wrong: &str, candidates: impl IntoIterator<Item = 
     let squash = |name: &str| name.to_lowercase().replace(['_', '-'], "");
     let (squashed, length) = (squash(wrong), wrong.chars().count());
     let distance = |candidate: &str| {
-        let typos = (squashed.len().abs_diff(candidate.len()) < 12).then(|| strsim::osa_distance(&squashed, &squash(candidate)))?;
-        let extends = |long: &str, short: &str| long.strip_prefix(short).is_some_and(|rest| rest.starts_with('_')) || long.strip_suffix(short).is_some_and(|rest| rest.ends_with('_'));
+        let typos = (squashed.len().abs_diff(candidate.len()) < 12)
+            .then(|| strsim::osa_distance(&squashed, &squash(candidate)))?;
+        let extends = |long: &str, short: &str| {
+            long.strip_prefix(short).is_some_and(|rest| rest.starts_with('_'))
+                || long.strip_suffix(short).is_some_and(|rest| rest.ends_with('_'))
+        };
         if typos <= (length / 3).clamp(1, 3) && typos < length {
             Some(typos)
         } else {
             (extends(wrong, candidate) || extends(candidate, wrong)).then_some(4 + typos)
         }
     };
-    let scored = candidates.into_iter().filter(|candidate| candidate.as_ref() != wrong).filter_map(|candidate| Some((distance(candidate.as_ref())?, candidate)));
+    let scored = candidates
+        .into_iter()
+        .filter(|candidate| candidate.as_ref() != wrong)
+        .filter_map(|candidate| Some((distance(candidate.as_ref())?, candidate)));
     scored.min_by_key(|(distance, _)| *distance).map(|(_, candidate)| candidate)
 }
 
@@ -36,7 +43,12 @@ pub fn listed<S: AsRef<str>>(names: impl IntoIterator<Item = S>, conjunction: &s
 
 impl Diagnostic {
     /// Offers the closest candidate in the place of the bare word at `span`.
-    pub(super) fn suggesting<S: AsRef<str>>(self, span: Span, wrong: &str, candidates: impl IntoIterator<Item = S>) -> Diagnostic {
+    pub(super) fn suggesting<S: AsRef<str>>(
+        self,
+        span: Span,
+        wrong: &str,
+        candidates: impl IntoIterator<Item = S>,
+    ) -> Diagnostic {
         match closest(wrong, candidates) {
             Some(meant) => self.meaning(span, meant.as_ref(), meant.as_ref()),
             None => self,
@@ -45,7 +57,11 @@ impl Diagnostic {
 
     /// `written` is `meant` as it must stand in the file.
     pub(super) fn meaning(self, span: Span, meant: &str, written: &str) -> Diagnostic {
-        self.help(format!("did you mean `{meant}`?")).fix(FixKind::Unsafe, format!("Change to `{meant}`"), [Edit::replace(span, written)])
+        self.help(format!("did you mean `{meant}`?")).fix(
+            FixKind::Unsafe,
+            format!("Change to `{meant}`"),
+            [Edit::replace(span, written)],
+        )
     }
 }
 

@@ -7,6 +7,7 @@ mod catalog;
 mod constraint;
 mod facts;
 mod json;
+mod knowledge;
 mod lock_file;
 mod provider;
 mod stored;
@@ -19,6 +20,7 @@ pub use catalog::{Catalog, Fit, Selected};
 pub use constraint::Constraint;
 pub use facts::{AfterUpdate, Allowed, Facts, Range, Rewrite, Unset};
 pub use json::parse_json;
+pub use knowledge::{Knowledge, Lore};
 pub use lock_file::LockFile;
 pub use provider::{FunctionSchema, Mode, Parameter, ProviderParts, ProviderSchema};
 

@@ -83,7 +83,9 @@ impl Unknown {
     }
 
     pub fn is_source(&self) -> bool {
-        self.source.as_ref().is_some_and(|source| self.term == Some(Term::of((source.name.as_str(), self.attribute.as_str()))))
+        self.source
+            .as_ref()
+            .is_some_and(|source| self.term == Some(Term::of((source.name.as_str(), self.attribute.as_str()))))
     }
 
     /// The result of `operation` on inputs that are not all known. It is known after apply only
@@ -162,7 +164,12 @@ impl Value {
     }
 
     /// An unknown that is so because of `causes`, and whose term also covers `rest`.
-    pub fn decided_by<'a>(causes: &[Value], operation: &str, rest: impl IntoIterator<Item = &'a Value>, element: Option<Type>) -> Value {
+    pub fn decided_by<'a>(
+        causes: &[Value],
+        operation: &str,
+        rest: impl IntoIterator<Item = &'a Value>,
+        element: Option<Type>,
+    ) -> Value {
         let unknown = Unknown::strict(operation, Type::Dynamic, causes);
         let term = unknown.term.zip(Term::combine((), rest)).map(Term::of);
         Unknown { term, element: element.filter(|ty| !ty.is_dynamic()), ..unknown }.into()
@@ -170,7 +177,9 @@ impl Value {
 
     /// An unknown takes the marks of all it may come from, and Terraform, knowing more, may see fewer.
     pub fn marks_are_certain(&self) -> bool {
-        self.as_unknown().is_none_or(|unknown| unknown.is_after_apply() || unknown.is_source() || unknown.ty == Type::String && unknown.not_null)
+        self.as_unknown().is_none_or(|unknown| {
+            unknown.is_after_apply() || unknown.is_source() || unknown.ty == Type::String && unknown.not_null
+        })
     }
 
     pub fn find_unknown(&self, test: fn(&Unknown) -> bool) -> Option<&Unknown> {

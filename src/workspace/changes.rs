@@ -55,7 +55,10 @@ impl Changes {
                 // Folders may have come or gone with it, and it may be a folder itself.
                 path.ancestors().for_each(|folder| touch(Dependency::Listing(file_id(folder))));
                 let inside = if FileKind::of(path) == FileKind::Other { known_under(path) } else { Vec::new() };
-                inside.into_iter().flat_map(|id| [Dependency::File(id), Dependency::Module(id), Dependency::Listing(id)]).for_each(touch);
+                inside
+                    .into_iter()
+                    .flat_map(|id| [Dependency::File(id), Dependency::Module(id), Dependency::Listing(id)])
+                    .for_each(touch);
             }
         }
         revision
@@ -126,7 +129,9 @@ impl Reader<'_> {
 
     pub fn memoized<K: Eq + Hash, V: Clone>(&self, memo: &Memo<K, V>, key: K, compute: impl FnOnce(&Reader) -> V) -> V {
         let (revision, changes) = (self.snapshot.revision, &self.snapshot.shared.changes);
-        let holds = |answer: &Answer<V>| answer.revision <= revision && changes.still_holds(answer.revision, &answer.dependencies);
+        let holds = |answer: &Answer<V>| {
+            answer.revision <= revision && changes.still_holds(answer.revision, &answer.dependencies)
+        };
         if let Some(answer) = memo.0.get(&key).filter(|answer| holds(answer)) {
             self.read.borrow_mut().extend(answer.dependencies.iter());
             return answer.value.clone();

@@ -41,7 +41,14 @@ impl Reader<'_> {
         }
         let tests: Vec<_> = setup.test_files.iter().filter(|_| kind.is_alone()).map(|path| self.source(path)).collect();
         let knowledge = &self.settings(&setup.dir).knowledge;
-        rules::check(&Context { run: &run, sources: &environment, dialect: setup.dialect, knowledge, var_files: &var_files, tests: &tests })
+        rules::check(&Context {
+            run: &run,
+            sources: &environment,
+            dialect: setup.dialect,
+            knowledge,
+            var_files: &var_files,
+            tests: &tests,
+        })
     }
 
     fn diagnose_file(&self, path: &Path) -> Vec<Diagnostic> {
@@ -66,9 +73,17 @@ impl Reader<'_> {
             _ => rules::is_ignored(diagnostic, &self.source(&path)),
         };
         // A template has no comments of its own, so the call that renders it can be marked.
-        let ignored_at_call = || FileKind::of(&path) == FileKind::Other && diagnostic.related.iter().filter(|related| related.span.file != diagnostic.span.file).any(|related| {
-            rules::is_ignored(&Diagnostic { span: related.span, ..diagnostic.clone() }, &self.source(&path_of(related.span.file)))
-        });
+        let ignored_at_call = || {
+            FileKind::of(&path) == FileKind::Other
+                && diagnostic.related.iter().filter(|related| related.span.file != diagnostic.span.file).any(
+                    |related| {
+                        rules::is_ignored(
+                            &Diagnostic { span: related.span, ..diagnostic.clone() },
+                            &self.source(&path_of(related.span.file)),
+                        )
+                    },
+                )
+        };
         diagnostic.silenced |= settings.excludes(&path) || is_ignored() || ignored_at_call();
     }
 }
@@ -81,13 +96,19 @@ impl Snapshot {
         }
         let setup = self.setup(dir);
         let var_files = setup.optional_var_files.into_iter().take(MAX_VAR_FILES).map(Some);
-        let roots = [None].into_iter().chain(var_files).filter(|_| setup.is_root).map(|var_file| Job::Root(dir.to_owned(), var_file));
+        let roots = [None]
+            .into_iter()
+            .chain(var_files)
+            .filter(|_| setup.is_root)
+            .map(|var_file| Job::Root(dir.to_owned(), var_file));
         [Job::Alone(dir.to_owned())].into_iter().chain(roots).collect()
     }
 
     /// The jobs of files that belong to no module, open ones of other HCL included.
     pub fn file_jobs(&self) -> Vec<Job> {
-        let foreign = self.open_documents().filter(|path| FileKind::of(path) == FileKind::OtherHcl && !path.ends_with(SETTINGS_FILE));
+        let foreign = self
+            .open_documents()
+            .filter(|path| FileKind::of(path) == FileKind::OtherHcl && !path.ends_with(SETTINGS_FILE));
         self.graph().lone_files.iter().cloned().chain(foreign.map(Path::to_owned)).map(Job::File).collect()
     }
 
@@ -105,7 +126,9 @@ impl Snapshot {
         let (_, findings) = self.reader().memoized(memo, job.clone(), |reader| {
             let mut found = match (job, &setup) {
                 (Job::Root(_, var_file), Some(setup)) => reader.diagnose_run(setup, RunKind::Root, var_file.as_deref()),
-                (_, Some(setup)) => reader.diagnose_run(setup, if setup.is_root { RunKind::RootAlone } else { RunKind::Library }, None),
+                (_, Some(setup)) => {
+                    reader.diagnose_run(setup, if setup.is_root { RunKind::RootAlone } else { RunKind::Library }, None)
+                }
                 (Job::File(path) | Job::Alone(path) | Job::Root(path, _), None) => reader.diagnose_file(path),
             };
             found.iter_mut().for_each(|diagnostic| reader.adjust(diagnostic));
@@ -120,10 +143,16 @@ impl Snapshot {
 pub fn merge<'d>(results: impl IntoIterator<Item = &'d Diagnostic>) -> Vec<&'d Diagnostic> {
     let mut all: Vec<&Diagnostic> = results.into_iter().collect();
     // What a module does whoever calls it is not held against its callers.
-    let own_causes: FxHashSet<_> = all.iter().filter(|found| found.is_inherent).filter_map(|found| found.cause).collect();
+    let own_causes: FxHashSet<_> =
+        all.iter().filter(|found| found.is_inherent).filter_map(|found| found.cause).collect();
     all.retain(|found| found.is_inherent || found.cause.is_none_or(|cause| !own_causes.contains(&cause)));
-    all.sort_by_cached_key(|found| (path_of(found.span.file), found.span.start, found.span.end, found.code, found.severity));
-    all.dedup_by(|later, earlier| (later.span, later.code) == (earlier.span, earlier.code) && (later.message == earlier.message || !later.is_distinct));
+    all.sort_by_cached_key(|found| {
+        (path_of(found.span.file), found.span.start, found.span.end, found.code, found.severity)
+    });
+    all.dedup_by(|later, earlier| {
+        (later.span, later.code) == (earlier.span, earlier.code)
+            && (later.message == earlier.message || !later.is_distinct)
+    });
     all.retain(|found| !found.silenced);
     all
 }

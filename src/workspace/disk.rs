@@ -29,7 +29,10 @@ pub trait Disk: Send + Sync {
 
     /// The files that may be HCL in and under `folder`, but for hidden ones and those that git ignores.
     fn walk(&self, folder: &Path) -> Vec<PathBuf> {
-        let visible = self.entries(folder).into_iter().filter(|entry| !is_hidden(&entry.path) && !(entry.is_folder && entry.is_link));
+        let visible = self
+            .entries(folder)
+            .into_iter()
+            .filter(|entry| !is_hidden(&entry.path) && !(entry.is_folder && entry.is_link));
         visible.flat_map(|entry| if entry.is_folder { self.walk(&entry.path) } else { vec![entry.path] }).collect()
     }
 }
@@ -60,7 +63,11 @@ impl Disk for RealDisk {
     fn entries(&self, folder: &Path) -> Vec<DiskEntry> {
         let describe = |entry: fs::DirEntry| {
             let (path, kind) = (entry.path(), entry.file_type().ok()?);
-            Some(DiskEntry { is_folder: kind.is_dir() || kind.is_symlink() && path.is_dir(), is_link: kind.is_symlink(), path })
+            Some(DiskEntry {
+                is_folder: kind.is_dir() || kind.is_symlink() && path.is_dir(),
+                is_link: kind.is_symlink(),
+                path,
+            })
         };
         fs::read_dir(folder).into_iter().flatten().flatten().filter_map(describe).collect()
     }
@@ -70,7 +77,13 @@ impl Disk for RealDisk {
     }
 
     fn walk(&self, folder: &Path) -> Vec<PathBuf> {
-        let entries = ignore::WalkBuilder::new(folder).filter_entry(|entry| entry.depth() == 0 || !is_hidden(entry.path())).build().flatten();
-        entries.filter(|entry| entry.file_type().is_some_and(|kind| !kind.is_dir())).map(ignore::DirEntry::into_path).collect()
+        let entries = ignore::WalkBuilder::new(folder)
+            .filter_entry(|entry| entry.depth() == 0 || !is_hidden(entry.path()))
+            .build()
+            .flatten();
+        entries
+            .filter(|entry| entry.file_type().is_some_and(|kind| !kind.is_dir()))
+            .map(ignore::DirEntry::into_path)
+            .collect()
     }
 }

@@ -39,7 +39,8 @@ impl<'a> RunEnvironment<'a> {
     fn installed(&self, source: &str, key: &str) -> Option<Arc<Module>> {
         let installed = self.reader.installed_modules(&self.setup.dir);
         // `init` spells a source out in full, so only its end can be compared.
-        let last_word = |source: &str| source.rsplit(['/', ':']).next().map(|word| word.replace(".git", "").to_lowercase());
+        let last_word =
+            |source: &str| source.rsplit(['/', ':']).next().map(|word| word.replace(".git", "").to_lowercase());
         let (_, dir) = installed.get(key).filter(|(recorded, _)| last_word(recorded) == last_word(source))?;
         self.module_in(dir)
     }
@@ -58,7 +59,11 @@ impl<'a> RunEnvironment<'a> {
     /// Whether following a link to a folder would go round in a circle.
     fn leads_back(&self, link: &Path) -> bool {
         let disk = &self.reader.snapshot.shared.disk;
-        let through_link = link.ancestors().skip(1).take_while(|above| above.starts_with(&self.setup.dir)).any(|above| disk.link_target(above).is_some());
+        let through_link = link
+            .ancestors()
+            .skip(1)
+            .take_while(|above| above.starts_with(&self.setup.dir))
+            .any(|above| disk.link_target(above).is_some());
         through_link || disk.link_target(link).is_none_or(|target| link.starts_with(target))
     }
 }
@@ -69,14 +74,24 @@ impl Environment for RunEnvironment<'_> {
             return self.installed(source, key).ok_or(Unresolved::NotInstalled);
         }
         let mut modules = self.modules.borrow_mut();
-        let found = modules.entry((file_id(&caller.dir), source.to_owned())).or_insert_with(|| self.module_in(&self.reader.local_target(&caller.dir, source)));
+        let found = modules
+            .entry((file_id(&caller.dir), source.to_owned()))
+            .or_insert_with(|| self.module_in(&self.reader.local_target(&caller.dir, source)));
         found.clone().ok_or(Unresolved::NoSuchFolder)
     }
 
     fn provider(&self, source: &str) -> Option<Selected> {
-        let given = self.reader.settings(&self.setup.dir).schemas.iter().chain(&self.reader.snapshot.options.schemas).cloned().collect();
+        let given = self
+            .reader
+            .settings(&self.setup.dir)
+            .schemas
+            .iter()
+            .chain(&self.reader.snapshot.options.schemas)
+            .cloned()
+            .collect();
         let catalog = Catalog { given, installed: Vec::new() };
-        let constraints: Vec<&str> = self.setup.constraints.iter().filter(|(of, _)| of == source).map(|(_, text)| text.as_str()).collect();
+        let constraints: Vec<&str> =
+            self.setup.constraints.iter().filter(|(of, _)| of == source).map(|(_, text)| text.as_str()).collect();
         let locked = self.setup.locks.iter().filter_map(|(_, lock)| lock.version(source));
         // A module must suit each of its roots, so the worst fit counts.
         let selections = locked.filter_map(|version| catalog.select(source, Some(version), &constraints));
@@ -91,7 +106,11 @@ impl Environment for RunEnvironment<'_> {
     fn list(&self, directory: &Path, depth: usize) -> Result<Vec<String>, FileError> {
         let mut found = Vec::new();
         self.collect(&normalize(directory), "", depth, &mut found);
-        if found.len() > MAX_LISTED_FILES { Err(FileError::PastLimit(format!("a listing may have {MAX_LISTED_FILES} files at most"))) } else { Ok(found) }
+        if found.len() > MAX_LISTED_FILES {
+            Err(FileError::PastLimit(format!("a listing may have {MAX_LISTED_FILES} files at most")))
+        } else {
+            Ok(found)
+        }
     }
 
     fn template(&self, file: &FileContent, text: &str) -> Arc<ParsedTemplate> {
@@ -124,7 +143,12 @@ impl Sources for RunEnvironment<'_> {
 
 impl Reader<'_> {
     /// `var_file` is tried on top of the inputs that always apply.
-    pub fn request<'p>(&self, dir: &Path, kind: RunKind, var_file: Option<&Path>) -> (Request<'p>, Vec<crate::rules::VarFile>) {
+    pub fn request<'p>(
+        &self,
+        dir: &Path,
+        kind: RunKind,
+        var_file: Option<&Path>,
+    ) -> (Request<'p>, Vec<crate::rules::VarFile>) {
         let mut request = Request::new(self.module(dir), kind);
         if kind.is_alone() {
             return (request, Vec::new());

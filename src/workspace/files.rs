@@ -64,7 +64,11 @@ impl Reader<'_> {
 
     pub fn files_in(&self, folder: &Path, kind: FileKind) -> Vec<PathBuf> {
         let listing = self.listing(folder);
-        listing.iter().filter(|entry| !entry.is_folder && FileKind::of(&entry.path) == kind).map(|entry| entry.path.clone()).collect()
+        listing
+            .iter()
+            .filter(|entry| !entry.is_folder && FileKind::of(&entry.path) == kind)
+            .map(|entry| entry.path.clone())
+            .collect()
     }
 
     pub fn source(&self, path: &Path) -> Arc<SourceFile> {
@@ -72,8 +76,12 @@ impl Reader<'_> {
         self.memoized(&self.caches().sources, id, |reader| {
             Arc::new(match reader.text(path) {
                 Ok(text) => SourceFile::parse(id, path.to_owned(), text),
-                Err(FileError::Unreadable(why) | FileError::PastLimit(why)) => SourceFile::unreadable(id, path.to_owned(), format!("this file cannot be read: {why}")),
-                Err(_) => SourceFile::unreadable(id, path.to_owned(), "this file cannot be read: it does not exist".into()),
+                Err(FileError::Unreadable(why) | FileError::PastLimit(why)) => {
+                    SourceFile::unreadable(id, path.to_owned(), format!("this file cannot be read: {why}"))
+                }
+                Err(_) => {
+                    SourceFile::unreadable(id, path.to_owned(), "this file cannot be read: it does not exist".into())
+                }
             })
         })
     }
@@ -88,7 +96,9 @@ impl Reader<'_> {
     /// The folder that a local `source` leads to.
     pub fn local_target(&self, caller: &Path, source: &str) -> PathBuf {
         let target = normalize(&caller.join(source.replace('\\', "/")));
-        let is_link = target.parent().is_some_and(|parent| self.listing(parent).iter().any(|entry| entry.is_link && entry.path == target));
+        let is_link = target
+            .parent()
+            .is_some_and(|parent| self.listing(parent).iter().any(|entry| entry.is_link && entry.path == target));
         is_link.then(|| self.snapshot.shared.disk.link_target(&target)).flatten().unwrap_or(target)
     }
 
@@ -103,7 +113,9 @@ impl Reader<'_> {
 
     /// One that cannot be read locks nothing.
     pub fn lock_file(&self, dir: &Path) -> Option<Arc<LockFile>> {
-        self.memoized(&self.caches().locks, file_id(dir), |reader| LockFile::parse(&reader.text(&dir.join(LOCK_FILE)).ok()?).ok().map(Arc::new))
+        self.memoized(&self.caches().locks, file_id(dir), |reader| {
+            LockFile::parse(&reader.text(&dir.join(LOCK_FILE)).ok()?).ok().map(Arc::new)
+        })
     }
 
     pub fn installed_modules(&self, root: &Path) -> Arc<Installed> {
@@ -121,8 +133,14 @@ impl Reader<'_> {
         }
         self.memoized(&self.caches().installed, file_id(root), |reader| {
             let bytes = reader.bytes(&root.join(".terraform/modules/modules.json")).unwrap_or_default();
-            let records = serde_json::from_slice::<Manifest>(&bytes).map(|manifest| manifest.modules).unwrap_or_default();
-            Arc::new(records.into_iter().map(|record| (record.key, (record.source, normalize(&root.join(record.dir))))).collect())
+            let records =
+                serde_json::from_slice::<Manifest>(&bytes).map(|manifest| manifest.modules).unwrap_or_default();
+            Arc::new(
+                records
+                    .into_iter()
+                    .map(|record| (record.key, (record.source, normalize(&root.join(record.dir)))))
+                    .collect(),
+            )
         })
     }
 }
@@ -154,7 +172,8 @@ impl Snapshot {
     /// Whether the folder's listing, as last read, is wrong about `path` being there.
     pub(super) fn listing_differs(&self, path: &Path) -> bool {
         let listing = path.parent().and_then(|parent| self.shared.files.listings.last(&file_id(parent)));
-        let was_file = listing.is_some_and(|listing| listing.iter().any(|entry| entry.path == path && !entry.is_folder));
+        let was_file =
+            listing.is_some_and(|listing| listing.iter().any(|entry| entry.path == path && !entry.is_folder));
         !(was_file && path.is_file())
     }
 }

@@ -43,7 +43,11 @@ pub(super) struct Summary {
 impl Reader<'_> {
     pub fn summary(&self, dir: &Path) -> Summary {
         let module = self.module(dir);
-        let sources = module.calls.values().filter_map(|call| call.source.as_ref()).filter(|source| ModuleCall::is_local_source(source));
+        let sources = module
+            .calls
+            .values()
+            .filter_map(|call| call.source.as_ref())
+            .filter(|source| ModuleCall::is_local_source(source));
         let callees: BTreeSet<PathBuf> = sources.map(|source| self.local_target(dir, source)).collect();
         Summary {
             callees: callees.into_iter().collect(),
@@ -56,12 +60,20 @@ impl Reader<'_> {
 impl Graph {
     fn build(snapshot: &Snapshot) -> Graph {
         let on_disk = snapshot.folders.iter().flat_map(|folder| snapshot.shared.disk.walk(folder));
-        let files: BTreeSet<PathBuf> = on_disk.chain(snapshot.open_documents().map(Path::to_owned)).filter(|path| FileKind::of(path) != FileKind::Other).collect();
+        let files: BTreeSet<PathBuf> = on_disk
+            .chain(snapshot.open_documents().map(Path::to_owned))
+            .filter(|path| FileKind::of(path) != FileKind::Other)
+            .collect();
         let configurations = files.iter().filter(|path| FileKind::of(path) == FileKind::Configuration);
-        let mut pending: BTreeSet<PathBuf> = configurations.filter_map(|path| Some(path.parent()?.to_owned())).collect();
+        let mut pending: BTreeSet<PathBuf> =
+            configurations.filter_map(|path| Some(path.parent()?.to_owned())).collect();
         let mut graph = Graph::default();
         while !pending.is_empty() {
-            let summaries: Vec<(PathBuf, Summary)> = std::mem::take(&mut pending).into_par_iter().map(|dir| (snapshot.reader().summary(&dir), dir)).map(|(summary, dir)| (dir, summary)).collect();
+            let summaries: Vec<(PathBuf, Summary)> = std::mem::take(&mut pending)
+                .into_par_iter()
+                .map(|dir| (snapshot.reader().summary(&dir), dir))
+                .map(|(summary, dir)| (dir, summary))
+                .collect();
             for (dir, summary) in &summaries {
                 for callee in &summary.callees {
                     graph.callers.entry(callee.clone()).or_default().push(dir.clone());

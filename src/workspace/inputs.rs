@@ -28,7 +28,10 @@ pub(super) struct Inputs {
 impl Inputs {
     fn load(&mut self, source: Arc<SourceFile>, automatic: bool) {
         let assignments = source.syntax.body.attributes.iter();
-        self.values.extend(assignments.map(|assignment| Input { name: assignment.name.text.clone(), value: constant(&assignment.value).0 }));
+        self.values.extend(
+            assignments
+                .map(|assignment| Input { name: assignment.name.text.clone(), value: constant(&assignment.value).0 }),
+        );
         self.files.push(VarFile { source, automatic });
     }
 }
@@ -59,7 +62,9 @@ impl Reader<'_> {
         self.settings(&module.dir).var_files.iter().for_each(|path| inputs.load(self.source(path), false));
         for given in &self.snapshot.options.inputs {
             match given {
-                GivenInput::Value(name, text) => inputs.values.push(Input { name: name.clone(), value: command_line_value(module, name, text) }),
+                GivenInput::Value(name, text) => {
+                    inputs.values.push(Input { name: name.clone(), value: command_line_value(module, name, text) })
+                }
                 GivenInput::File(path) => {
                     let path = super::normalize(&module.dir.join(path));
                     if self.bytes(&path).is_ok() {

@@ -90,7 +90,13 @@ impl Workspace {
     pub fn on_disk(disk: Arc<dyn Disk>, folders: Vec<PathBuf>, options: Options) -> Workspace {
         let (changes, files, graph, settings, diagnostics) = Default::default();
         let shared = Arc::new(Shared { disk, changes, files, graph, settings, diagnostics });
-        let first = Snapshot { shared, revision: 0, documents: Arc::default(), folders: folders.into(), options: Arc::new(options) };
+        let first = Snapshot {
+            shared,
+            revision: 0,
+            documents: Arc::default(),
+            folders: folders.into(),
+            options: Arc::new(options),
+        };
         Workspace { current: RwLock::new(first) }
     }
 

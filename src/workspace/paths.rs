@@ -10,7 +10,8 @@ use rustc_hash::FxBuildHasher;
 use crate::syntax::FileId;
 
 /// The first entry stands for [`FileId::NONE`].
-static PATHS: LazyLock<RwLock<IndexSet<Arc<Path>, FxBuildHasher>>> = LazyLock::new(|| RwLock::new([Path::new("").into()].into_iter().collect()));
+static PATHS: LazyLock<RwLock<IndexSet<Arc<Path>, FxBuildHasher>>> =
+    LazyLock::new(|| RwLock::new([Path::new("").into()].into_iter().collect()));
 
 pub fn file_id(path: &Path) -> FileId {
     let known = PATHS.read().get_index_of(path);

@@ -73,7 +73,10 @@ struct Pattern {
 impl Pattern {
     fn new(base: &Path, text: &str) -> anyhow::Result<Pattern> {
         let text = if text == "." { "" } else { text.trim_start_matches("./").trim_end_matches('/') };
-        Ok(Pattern { base: base.to_owned(), glob: GlobBuilder::new(text).literal_separator(true).build()?.compile_matcher() })
+        Ok(Pattern {
+            base: base.to_owned(),
+            glob: GlobBuilder::new(text).literal_separator(true).build()?.compile_matcher(),
+        })
     }
 
     fn matches(&self, path: &Path) -> bool {
@@ -93,28 +96,42 @@ impl Settings {
 
     fn apply(&mut self, text: &str, dir: &Path, reader: &Reader) -> anyhow::Result<()> {
         let locate = |path: &Path| normalize(&dir.join(path));
-        let read = |path: &Path| reader.text(&locate(path)).map_err(|_| anyhow::anyhow!("`{}` cannot be read", path.display()));
-        let patterns = |texts: Vec<String>| texts.iter().map(|text| Pattern::new(dir, text)).collect::<anyhow::Result<Vec<_>>>();
-        let item = serde_json::from_value(hcl::from_str(text)?).map_err(|error| anyhow::anyhow!("{}", error.to_string().replace("variant", "word")))?;
+        let read = |path: &Path| {
+            reader.text(&locate(path)).map_err(|_| anyhow::anyhow!("`{}` cannot be read", path.display()))
+        };
+        let patterns =
+            |texts: Vec<String>| texts.iter().map(|text| Pattern::new(dir, text)).collect::<anyhow::Result<Vec<_>>>();
+        let item = serde_json::from_value(hcl::from_str(text)?)
+            .map_err(|error| anyhow::anyhow!("{}", error.to_string().replace("variant", "word")))?;
         match item {
             Item::Rules(levels) => {
                 let unknown = levels.keys().find(|code| rules::find(code).is_none()).cloned();
                 self.severities.extend(levels.into_iter().map(|(code, level)| (code, level.severity())));
-                unknown.map_or(Ok(()), |code| Err(anyhow::anyhow!("there is no rule `{code}`; `tfsight rules` lists them")))?;
+                unknown.map_or(Ok(()), |code| {
+                    Err(anyhow::anyhow!("there is no rule `{code}`; `tfsight rules` lists them"))
+                })?;
             }
             Item::Exclude(texts) => self.excluded.extend(patterns(texts)?),
             Item::Roots(texts) => self.roles.extend(patterns(texts)?.into_iter().map(|pattern| (pattern, true))),
             Item::Libraries(texts) => self.roles.extend(patterns(texts)?.into_iter().map(|pattern| (pattern, false))),
-            Item::VarFiles(paths) => paths.iter().try_for_each(|path| read(path).map(|_| self.var_files.push(locate(path))))?,
+            Item::VarFiles(paths) => {
+                paths.iter().try_for_each(|path| read(path).map(|_| self.var_files.push(locate(path))))?
+            }
             Item::State(path) => self.state = Some(locate(&path)),
             Item::Schemas(paths) => {
                 for path in paths {
-                    self.schemas.extend(reader.schemas_in(&locate(&path)).map_err(|error| anyhow::anyhow!("`{}`: {error:#}", path.display()))?);
+                    self.schemas.extend(
+                        reader
+                            .schemas_in(&locate(&path))
+                            .map_err(|error| anyhow::anyhow!("`{}`: {error:#}", path.display()))?,
+                    );
                 }
             }
             Item::Knowledge(paths) => {
                 for path in paths {
-                    self.knowledge.add(&read(&path)?).map_err(|error| anyhow::anyhow!("`{}`: {error:#}", path.display()))?;
+                    self.knowledge
+                        .add(&read(&path)?)
+                        .map_err(|error| anyhow::anyhow!("`{}`: {error:#}", path.display()))?;
                 }
             }
             Item::Dialect(dialect) => self.dialect = Some(dialect),

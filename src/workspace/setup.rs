@@ -31,7 +31,14 @@ pub struct Setup {
 impl Reader<'_> {
     fn is_root(&self, dir: &Path, graph: &Graph, has_var_files: bool) -> bool {
         let module = self.module(dir);
-        let configures = |block: &crate::syntax::Block| !block.body.blocks.is_empty() || block.body.attributes.iter().any(|argument| !matches!(argument.name.text.as_str(), "alias" | "version"));
+        let configures = |block: &crate::syntax::Block| {
+            !block.body.blocks.is_empty()
+                || block
+                    .body
+                    .attributes
+                    .iter()
+                    .any(|argument| !matches!(argument.name.text.as_str(), "alias" | "version"))
+        };
         let is_called = !graph.callers(dir).is_empty();
         let has_provider = module.providers.iter().any(|provider| !is_called || configures(&provider.block));
         let folder = self.snapshot.folders.iter().find_map(|folder| dir.strip_prefix(folder).ok());
@@ -47,13 +54,18 @@ impl Reader<'_> {
         };
         let (settings, mut var_files) = (self.settings(dir), files(FileKind::Variables));
         // The tfvars files of a library's tests do not make it a root.
-        var_files.retain(|path| path.strip_prefix(dir).is_ok_and(|relative| !relative.starts_with("tests") && !relative.starts_with("test")) && !settings.excludes(path));
+        var_files.retain(|path| {
+            path.strip_prefix(dir).is_ok_and(|relative| !relative.starts_with("tests") && !relative.starts_with("test"))
+                && !settings.excludes(path)
+        });
         let is_root = settings.says_root(dir).unwrap_or_else(|| self.is_root(dir, graph, !var_files.is_empty()));
-        var_files.retain(|path| !(is_automatic(path) && path.parent() == Some(dir)) && !settings.var_files.contains(path));
+        var_files
+            .retain(|path| !(is_automatic(path) && path.parent() == Some(dir)) && !settings.var_files.contains(path));
 
         let callers = graph.with_callers(dir);
         let lock_of = |dir: &Path| Some((dir.to_owned(), self.lock_file(dir)?));
-        let locks = lock_of(dir).map_or_else(|| callers.iter().filter_map(|caller| lock_of(caller)).collect(), |own| vec![own]);
+        let locks =
+            lock_of(dir).map_or_else(|| callers.iter().filter_map(|caller| lock_of(caller)).collect(), |own| vec![own]);
         let (mut constraints, mut has_tofu_files) = (Vec::new(), false);
         let mut note = |summary: &Summary| {
             constraints.extend(summary.constraints.iter().cloned());
@@ -74,7 +86,15 @@ impl Reader<'_> {
             (_, count) => (count > 0 && count == locks.len()).then_some(Dialect::OpenTofu),
         };
         let dialect = self.snapshot.options.dialect.or(settings.dialect).or(inferred);
-        Setup { dir: dir.to_owned(), is_root, dialect, locks, constraints, optional_var_files: var_files, test_files: files(FileKind::Test) }
+        Setup {
+            dir: dir.to_owned(),
+            is_root,
+            dialect,
+            locks,
+            constraints,
+            optional_var_files: var_files,
+            test_files: files(FileKind::Test),
+        }
     }
 }
 

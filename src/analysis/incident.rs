@@ -1,0 +1,117 @@
+//! What goes wrong in a run.
+
+use std::fmt;
+use std::sync::Arc;
+
+use smol_str::SmolStr;
+
+use super::{Existence, Unresolved};
+use crate::eval::{Basis, Failure};
+use crate::syntax::{Attribute, Span};
+use crate::value::{ConversionError, Unknown, Value};
+
+/// Something that Terraform would refuse, or that could not be followed.
+#[derive(Clone)]
+pub struct Incident {
+    pub module_instance: usize,
+    pub existence: Existence,
+    pub span: Span,
+    pub basis: Basis,
+    pub fault: Fault,
+}
+
+#[derive(Clone)]
+pub enum Fault {
+    Expression(Failure),
+    /// A provider's argument.
+    Argument {
+        name: SmolStr,
+        given: Value,
+        error: ConversionError,
+    },
+    /// A variable's value; the span is where it is given.
+    Input {
+        name: SmolStr,
+        error: ConversionError,
+    },
+    NullInput {
+        name: SmolStr,
+    },
+    Repetition {
+        attribute: Arc<Attribute>,
+        value: Value,
+        fault: RepetitionFault,
+    },
+    /// Each node needs the next, and the last the first.
+    Cycle(Vec<(String, Span)>),
+    Unresolved {
+        source: SmolStr,
+        why: Unresolved,
+    },
+    PastLimit(String),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum RepetitionFault {
+    Null,
+    /// The text says what is needed.
+    Unfit(&'static str),
+    Sensitive,
+    KnownAfterApply,
+}
+
+/// How many nodes of a cycle a message names.
+const CYCLE_NAMES: usize = 12;
+
+impl fmt::Display for Fault {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Fault::Expression(failure) => failure.problem.fmt(f),
+            Fault::Argument { name, error, .. } => write!(f, "this does not fit `{name}`: {error}"),
+            Fault::Input { name, error } => write!(f, "this does not fit `var.{name}`: {error}"),
+            Fault::NullInput { name } => write!(f, "`var.{name}` is not nullable and has no default, but this is null"),
+            Fault::Repetition { attribute, value, fault } => fault.describe(&attribute.name.text, value, f),
+            Fault::Cycle(nodes) if nodes.len() == 1 => write!(f, "`{}` refers to itself", nodes[0].0),
+            Fault::Cycle(nodes) => {
+                let names: Vec<&str> = nodes.iter().take(CYCLE_NAMES).map(|(name, _)| name.as_str()).collect();
+                let more = if nodes.len() > CYCLE_NAMES { " → …" } else { "" };
+                write!(f, "these depend on each other in a cycle: {}{more} → {}", names.join(" → "), names[0])
+            }
+            Fault::Unresolved { source, why: Unresolved::NoSuchFolder } => {
+                write!(f, "there is no module at `{source}`")
+            }
+            Fault::Unresolved { why: Unresolved::NotInstalled, .. } => {
+                f.write_str("this module is not installed, so its inputs and outputs are not checked")
+            }
+            Fault::Unresolved { why: Unresolved::CallsItself, .. } => {
+                f.write_str("this module calls itself, without end")
+            }
+            Fault::PastLimit(limit) => write!(f, "not evaluated: {limit}"),
+        }
+    }
+}
+
+impl RepetitionFault {
+    fn describe(self, argument: &str, value: &Value, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            RepetitionFault::Null => write!(f, "`{argument}` cannot be null"),
+            RepetitionFault::Unfit(needed) if value.is_known() && value.ty().is_primitive() => {
+                write!(f, "`{argument}` needs {needed}, but this is {}", value.brief())
+            }
+            RepetitionFault::Unfit(needed) => {
+                write!(f, "`{argument}` needs {needed}, but this is {}", value.ty().in_words())
+            }
+            RepetitionFault::Sensitive => {
+                write!(f, "`{argument}` cannot take a sensitive or ephemeral value, as its keys would show in the plan")
+            }
+            RepetitionFault::KnownAfterApply => {
+                let source = value.find_unknown(Unknown::is_after_apply).and_then(Unknown::source_name);
+                write!(
+                    f,
+                    "`{argument}` depends on {}, which is known only after apply",
+                    source.map_or("a value".into(), |name| format!("`{name}`"))
+                )
+            }
+        }
+    }
+}

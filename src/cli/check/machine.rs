@@ -1,0 +1,86 @@
+//! Diagnostics for programs to read.
+
+use serde_json::{Value as Json, json};
+use tower_lsp::lsp_types::Url;
+
+use super::Places;
+use crate::rules::{Diagnostic, FixKind, RULES, Severity};
+use crate::syntax::Span;
+
+pub fn json(diagnostics: &[Diagnostic], places: &Places) -> Json {
+    let range = |span: Span| {
+        let [start, end] = places.ends(span).map(|(line, column)| json!({ "line": line, "column": column }));
+        json!({ "start": start, "end": end })
+    };
+    let file = |span: Span| places.file(span.file).name.clone();
+    let describe = |found: &Diagnostic| {
+        json!({
+            "code": found.code,
+            "severity": found.severity.name(),
+            "message": found.full_message(),
+            "file": file(found.span),
+            "range": range(found.span),
+            "related": found.related.iter().map(|other| json!({ "file": file(other.span), "range": range(other.span), "message": other.message })).collect::<Json>(),
+            "fixes": found.fixes.iter().map(|fix| json!({ "title": fix.title, "safe": fix.kind == FixKind::Safe })).collect::<Json>(),
+        })
+    };
+    json!({ "diagnostics": diagnostics.iter().map(describe).collect::<Json>() })
+}
+
+fn relative_uri(name: &str) -> String {
+    let escaped = |segment: &str| match Url::parse("file:///") {
+        Ok(mut url) if segment != ".." => {
+            _ = url.path_segments_mut().map(|mut segments| _ = segments.push(segment));
+            url.path().trim_start_matches('/').replace(':', "%3A")
+        }
+        _ => segment.to_owned(),
+    };
+    name.split('/').map(escaped).collect::<Vec<_>>().join("/")
+}
+
+pub fn sarif(diagnostics: &[Diagnostic], places: &Places) -> Json {
+    let location = |span: Span| {
+        let [(start_line, start_column), (end_line, end_column)] = places.ends(span);
+        json!({
+            "artifactLocation": { "uri": relative_uri(&places.file(span.file).name) },
+            "region": { "startLine": start_line, "startColumn": start_column, "endLine": end_line, "endColumn": end_column },
+        })
+    };
+    let result = |found: &Diagnostic| {
+        let related = found.related.iter().enumerate().map(|(id, other)| json!({ "id": id, "physicalLocation": location(other.span), "message": { "text": other.message } }));
+        json!({
+            "ruleId": found.code,
+            "level": if found.severity <= Severity::Warning { found.severity.name() } else { "note" },
+            "message": { "text": found.full_message() },
+            "locations": [{ "physicalLocation": location(found.span) }],
+            "relatedLocations": related.collect::<Json>(),
+        })
+    };
+    let rules = RULES.iter().map(|rule| json!({ "id": rule.code, "shortDescription": { "text": rule.summary }, "help": { "text": rule.page, "markdown": rule.page } }));
+    json!({
+        "$schema": "https://json.schemastore.org/sarif-2.1.0.json",
+        "version": "2.1.0",
+        "runs": [{
+            "tool": { "driver": { "name": "tfsight", "version": env!("CARGO_PKG_VERSION"), "rules": rules.collect::<Json>() } },
+            "columnKind": "unicodeCodePoints",
+            "results": diagnostics.iter().map(result).collect::<Json>(),
+        }],
+    })
+}
+
+/// Workflow commands, which GitHub Actions shows on the lines of a pull request.
+pub fn github(diagnostics: &[Diagnostic], places: &Places) -> String {
+    let data = |text: &str| text.replace('%', "%25").replace('\r', "%0D").replace('\n', "%0A");
+    let command = |found: &Diagnostic| {
+        let level = if found.severity <= Severity::Warning { found.severity.name() } else { "notice" };
+        let file = data(&places.file(found.span.file).name).replace(':', "%3A").replace(',', "%2C");
+        let [(line, column), (end_line, end_column)] = places.ends(found.span);
+        let columns = if line == end_line { format!(",col={column},endColumn={end_column}") } else { String::new() };
+        format!(
+            "::{level} file={file},line={line},endLine={end_line}{columns},title={}::{}\n",
+            found.code,
+            data(&found.full_message())
+        )
+    };
+    diagnostics.iter().map(command).collect()
+}

@@ -1,0 +1,63 @@
+//! Spans as files, lines and columns.
+
+use std::cell::RefCell;
+use std::path::{Path, PathBuf};
+use std::rc::Rc;
+use std::sync::Arc;
+
+use rustc_hash::FxHashMap;
+
+use crate::syntax::{Encoding, FileId, LineIndex, Span};
+use crate::workspace::{Snapshot, path_of};
+
+pub struct Places<'s> {
+    snapshot: &'s Snapshot,
+    working_directory: PathBuf,
+    files: RefCell<FxHashMap<FileId, Rc<FileView>>>,
+}
+
+pub struct FileView {
+    /// Relative to the working directory, with `/`.
+    pub name: String,
+    pub text: Arc<str>,
+    pub lines: LineIndex,
+}
+
+pub fn relative(path: &Path, base: &Path) -> String {
+    pathdiff::diff_paths(path, base)
+        .as_deref()
+        .unwrap_or(path)
+        .to_string_lossy()
+        .replace(std::path::MAIN_SEPARATOR, "/")
+}
+
+impl<'s> Places<'s> {
+    pub fn new(snapshot: &'s Snapshot) -> std::io::Result<Places<'s>> {
+        Ok(Places { snapshot, working_directory: std::env::current_dir()?, files: RefCell::default() })
+    }
+
+    pub fn file(&self, id: FileId) -> Rc<FileView> {
+        let view = || {
+            let text = self.snapshot.text_of(id).unwrap_or_default();
+            Rc::new(FileView {
+                name: relative(&path_of(id), &self.working_directory),
+                lines: LineIndex::new(text.clone()),
+                text,
+            })
+        };
+        self.files.borrow_mut().entry(id).or_insert_with(view).clone()
+    }
+
+    /// The line and column of each end, from 1 and in characters.
+    pub fn ends(&self, span: Span) -> [(u32, u32); 2] {
+        let file = self.file(span.file);
+        [span.start, span.end]
+            .map(|offset| file.lines.position(offset, Encoding::Characters))
+            .map(|at| (at.line + 1, at.column + 1))
+    }
+
+    pub fn label(&self, span: Span) -> String {
+        let [(line, column), _] = self.ends(span);
+        format!("{}:{line}:{column}", self.file(span.file).name)
+    }
+}

@@ -1,0 +1,82 @@
+//! The options that `check`, `preview` and `eval` share.
+
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, ensure};
+
+use crate::schema::parse_json;
+use crate::workspace::{GivenInput, Options, normalize};
+
+#[derive(clap::Args)]
+struct Flags {
+    /// Set a root variable; of several `--var` and `--var-file`, the last wins
+    #[arg(long, value_name = "NAME=VALUE")]
+    var: Vec<String>,
+    /// Read root variables from a tfvars file
+    #[arg(long, value_name = "FILE")]
+    var_file: Vec<PathBuf>,
+    /// Add the output of `terraform providers schema -json`
+    #[arg(long, value_name = "FILE")]
+    schema: Vec<PathBuf>,
+}
+
+/// [`Flags`], with the order in which `--var` and `--var-file` were given.
+pub struct Inputs {
+    flags: Flags,
+    positions: [Vec<usize>; 2],
+}
+
+impl clap::FromArgMatches for Inputs {
+    fn from_arg_matches(matches: &clap::ArgMatches) -> Result<Inputs, clap::Error> {
+        let positions = ["var", "var_file"].map(|flag| matches.indices_of(flag).into_iter().flatten().collect());
+        Ok(Inputs { flags: Flags::from_arg_matches(matches)?, positions })
+    }
+
+    fn update_from_arg_matches(&mut self, matches: &clap::ArgMatches) -> Result<(), clap::Error> {
+        Inputs::from_arg_matches(matches).map(|inputs| *self = inputs)
+    }
+}
+
+impl clap::Args for Inputs {
+    fn augment_args(command: clap::Command) -> clap::Command {
+        Flags::augment_args(command)
+    }
+
+    fn augment_args_for_update(command: clap::Command) -> clap::Command {
+        Flags::augment_args_for_update(command)
+    }
+}
+
+/// The path as a workspace wants it; an error if there is nothing there.
+pub fn existing(path: &Path) -> anyhow::Result<PathBuf> {
+    path.metadata().with_context(|| format!("cannot read {}", path.display()))?;
+    Ok(normalize(&std::path::absolute(path)?))
+}
+
+pub fn existing_folder(path: &Path) -> anyhow::Result<PathBuf> {
+    let folder = existing(path)?;
+    ensure!(folder.is_dir(), "{} is not a folder", path.display());
+    Ok(folder)
+}
+
+impl Inputs {
+    pub fn options(&self) -> anyhow::Result<Options> {
+        let values = self.flags.var.iter().map(|assignment| {
+            // The value may be a secret, so the message does not repeat it.
+            let (name, value) = assignment.split_once('=').context("--var needs NAME=VALUE")?;
+            Ok(GivenInput::Value(name.into(), value.to_owned()))
+        });
+        let files = self.flags.var_file.iter().map(|path| existing(path).map(GivenInput::File));
+        let mut inputs: Vec<_> = self.positions.iter().flatten().zip(values.chain(files)).collect();
+        inputs.sort_by_key(|(position, _)| **position);
+        let mut options = Options {
+            inputs: inputs.into_iter().map(|(_, input)| input).collect::<anyhow::Result<_>>()?,
+            ..Options::default()
+        };
+        for path in &self.flags.schema {
+            let text = std::fs::read_to_string(path).with_context(|| format!("cannot read {}", path.display()))?;
+            options.schemas.extend(parse_json(&text).with_context(|| format!("{} is not a schema", path.display()))?);
+        }
+        Ok(options)
+    }
+}

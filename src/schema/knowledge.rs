@@ -1,0 +1,184 @@
+//! What only a service's API or documentation knows. `docs/knowledge.md` has the format.
+
+use std::sync::{Arc, LazyLock};
+
+use anyhow::{bail, ensure};
+use rustc_hash::FxHashMap;
+use smol_str::SmolStr;
+
+use crate::eval::{Basis, Constants, Evaluator};
+use crate::syntax::{self, Block, Body, FileId, LineIndex};
+use crate::value::Value;
+
+const BUNDLED: [&str; 5] = [
+    include_str!("../../data/knowledge/aws.hcl"),
+    include_str!("../../data/knowledge/azurerm.hcl"),
+    include_str!("../../data/knowledge/consul.hcl"),
+    include_str!("../../data/knowledge/google.hcl"),
+    include_str!("../../data/knowledge/import-ids.hcl"),
+];
+
+const RESOURCE_ARGUMENTS: [&str; 6] = ["twins", "import_ids", "import_parts", "same_as_id", "note", "regenerates"];
+
+/// Each kind of block in a `resource`, its required arguments, and its optional ones.
+const ENTRIES: [(&str, &[&str], &[&str]); 4] = [
+    ("allowed", &["argument", "values"], &["ignore_case"]),
+    ("check", &["when", "message"], &["for_each", "blame", "help", "versions", "add", "remove"]),
+    ("sentence", &["text"], &[]),
+    ("owner", &["key", "exclusive"], &["for_each", "when", "path", "covers_path", "holds", "blame"]),
+];
+
+/// The bundled files, and those that `tfsight.hcl` adds.
+#[derive(Clone)]
+pub struct Knowledge(Vec<Arc<KnowledgeFile>>);
+
+#[derive(Default)]
+struct KnowledgeFile {
+    by_type: FxHashMap<SmolStr, Vec<Arc<Block>>>,
+    /// What comes before and after the `*` of a label.
+    by_pattern: Vec<(SmolStr, SmolStr, Arc<Block>)>,
+}
+
+impl Default for Knowledge {
+    fn default() -> Knowledge {
+        static FILES: LazyLock<Vec<Arc<KnowledgeFile>>> =
+            LazyLock::new(|| BUNDLED.iter().filter_map(|text| KnowledgeFile::parse(text).ok()).map(Arc::new).collect());
+        Knowledge(FILES.clone())
+    }
+}
+
+impl KnowledgeFile {
+    fn parse(text: &str) -> anyhow::Result<KnowledgeFile> {
+        let parsed = syntax::parse(FileId::NONE, text.into());
+        let line = |offset: u32| LineIndex::new(parsed.text.clone()).line_of(offset) + 1;
+        if let Some(error) = parsed.errors.first() {
+            bail!("line {}: {}", line(error.span.start), error.message);
+        }
+        let expect = |body: &Body, required: &[&str], optional: &[&str]| {
+            for name in body.attributes.iter().map(|attribute| &attribute.name) {
+                ensure!(
+                    required.iter().chain(optional).any(|known| name.text == *known),
+                    "line {}: `{}` is not expected here",
+                    line(name.span.start),
+                    name.text
+                );
+            }
+            required.iter().try_for_each(|name| {
+                Ok(ensure!(body.attribute(name).is_some(), "line {}: `{name}` is missing", line(body.span.start)))
+            })
+        };
+        expect(&parsed.body, &[], &[])?;
+        let mut file = KnowledgeFile::default();
+        for block in &parsed.body.blocks {
+            ensure!(
+                block.kind.text == "resource" && !block.labels.is_empty(),
+                "line {}: expected `resource \"TYPE\"`",
+                line(block.span.start)
+            );
+            expect(&block.body, &[], &RESOURCE_ARGUMENTS)?;
+            for entry in &block.body.blocks {
+                let Some((_, required, optional)) =
+                    ENTRIES.iter().find(|(kind, ..)| entry.kind.text == *kind && entry.labels.len() == 1)
+                else {
+                    bail!(
+                        "line {}: expected `allowed`, `check`, `sentence` or `owner`, with one label",
+                        line(entry.span.start)
+                    );
+                };
+                expect(&entry.body, required, optional)?;
+            }
+            for label in &block.labels {
+                match label.text.split_once('*') {
+                    Some((start, end)) => file.by_pattern.push((start.into(), end.into(), block.clone())),
+                    None => file.by_type.entry(label.text.clone()).or_default().push(block.clone()),
+                }
+            }
+        }
+        Ok(file)
+    }
+}
+
+/// A block of a knowledge file, whose arguments are expressions.
+#[derive(Clone, Copy)]
+pub struct Lore<'k>(&'k Block);
+
+impl Knowledge {
+    pub fn add(&mut self, text: &str) -> anyhow::Result<()> {
+        self.0.push(Arc::new(KnowledgeFile::parse(text)?));
+        Ok(())
+    }
+
+    /// The `resource` blocks about a type, a team's own first.
+    pub fn about<'k>(&'k self, ty: &'k str) -> impl Iterator<Item = Lore<'k>> {
+        self.0.iter().rev().flat_map(move |file| {
+            let matching = file
+                .by_pattern
+                .iter()
+                .filter(move |(start, end, _)| ty.starts_with(start.as_str()) && ty.ends_with(end.as_str()));
+            file.by_type.get(ty).into_iter().flatten().chain(matching.map(|(.., block)| block)).map(|block| Lore(block))
+        })
+    }
+
+    /// The blocks of one kind, such as `check`, about a type.
+    pub fn entries<'k>(&'k self, ty: &'k str, kind: &'k str) -> impl Iterator<Item = Lore<'k>> {
+        self.about(ty).flat_map(move |resource| resource.0.body.blocks_named(kind).map(|block| Lore(block)))
+    }
+
+    /// A constant argument of the first `resource` block that has it.
+    pub fn fact(&self, ty: &str, name: &str) -> Option<Value> {
+        self.about(ty).find_map(|resource| resource.get(name, &[]))
+    }
+
+    /// Each computed attribute with the argument that it is made from.
+    pub fn twins(&self, ty: &str) -> Vec<(SmolStr, SmolStr)> {
+        let tables: Vec<Value> = self.about(ty).filter_map(|resource| resource.get("twins", &[])).collect();
+        let entries = tables.iter().flat_map(|table| table.entries().unwrap_or_default());
+        entries.filter_map(|entry| Some((entry.key.clone(), entry.value.as_text()?.clone()))).collect()
+    }
+}
+
+impl<'k> Lore<'k> {
+    pub fn label(self) -> &'k str {
+        &self.0.labels[0].text
+    }
+
+    /// Evaluates an argument with `names` in scope. One that fails is unknown.
+    pub fn get(self, argument: &str, names: &[(&str, &Value)]) -> Option<Value> {
+        let expr = &self.0.body.attribute(argument)?.value;
+        let mut evaluator = Evaluator::new(&Constants);
+        names.iter().for_each(|(name, value)| evaluator.bind((*name).into(), (*value).clone(), Basis::empty()));
+        let value = evaluator.value_of(expr);
+        Some(if evaluator.take_failures().is_empty() { value } else { Value::opaque(crate::value::Type::Dynamic) })
+    }
+
+    pub fn text(self, argument: &str, names: &[(&str, &Value)]) -> Option<String> {
+        self.get(argument, names).filter(|text| !text.is_sensitive())?.as_str().map(str::to_owned)
+    }
+
+    /// The values that `each` takes: the elements of `for_each`, or one null without it.
+    pub fn elements(self, names: &[(&str, &Value)]) -> Vec<Value> {
+        match self.get("for_each", names) {
+            Some(collection) => collection.children().map(|element| element.clone().marked(collection.marks)).collect(),
+            None => vec![Value::null(crate::value::Type::Dynamic)],
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_bundled_file_is_valid() {
+        for text in BUNDLED {
+            KnowledgeFile::parse(text).map(drop).unwrap();
+        }
+    }
+
+    #[test]
+    fn a_mistake_names_its_line() {
+        let error =
+            Knowledge::default().add("resource \"a_b\" {\n  check \"\" {\n    when = true\n  }\n}").unwrap_err();
+        assert_eq!(error.to_string(), "line 2: `message` is missing");
+    }
+}
