@@ -6,6 +6,7 @@ mod analysis;
 mod cli;
 mod config;
 mod eval;
+mod plan;
 mod provider;
 mod rules;
 mod schema;

@@ -3,9 +3,12 @@
 mod bundle;
 mod check;
 mod eval;
+mod explain;
 mod fmt;
 mod inputs;
+mod preview;
 mod rules;
+mod trust;
 
 use std::io::{ErrorKind, Write};
 use std::process::ExitCode;
@@ -34,6 +37,12 @@ struct Cli {
 enum Command {
     /// Report the mistakes in every module under the given folders
     Check(check::Arguments),
+    /// Show the plan for a root module, with no init and no credentials
+    Preview(preview::Arguments),
+    /// Say which of a real plan is noise, which is real, and why
+    Explain(explain::Arguments),
+    /// Let tfsight run the providers installed under a folder
+    Trust(trust::Arguments),
     /// List the rules, or explain one
     Rules(rules::Arguments),
     /// Evaluate an expression in a module
@@ -62,6 +71,9 @@ impl Outcome {
 fn dispatch(command: Command) -> anyhow::Result<Outcome> {
     match command {
         Command::Check(arguments) => check::run(arguments),
+        Command::Preview(arguments) => preview::run(arguments),
+        Command::Explain(arguments) => explain::run(arguments),
+        Command::Trust(arguments) => trust::run(arguments),
         Command::Rules(arguments) => rules::run(arguments),
         Command::Eval(arguments) => eval::run(arguments),
         Command::Fmt(arguments) => fmt::run(arguments),
@@ -76,7 +88,9 @@ fn dispatch(command: Command) -> anyhow::Result<Outcome> {
 }
 
 pub fn run() -> ExitCode {
-    match dispatch(Cli::parse().command) {
+    let outcome = dispatch(Cli::parse().command);
+    crate::provider::stop_all();
+    match outcome {
         Ok(Outcome::Clean) => ExitCode::SUCCESS,
         Ok(Outcome::SomethingToReport) => ExitCode::from(1),
         Err(error)

@@ -1,11 +1,15 @@
 //! Talks to a provider's process over plugin protocols 5 and 6.
 
+mod cache;
 mod client;
+mod host;
+mod installed;
 mod messages;
 mod probe;
 mod process;
 mod schemas;
 mod wire;
 
-pub use client::{Failure, Plugin};
+pub use host::{Complaint, Host, stop_all};
+pub use installed::{Program, installed_in};
 pub use probe::probe;

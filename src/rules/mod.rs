@@ -12,6 +12,8 @@ pub use context::{Context, Sources, VarFile};
 pub use diagnostic::{Diagnostic, Edit, Fix, FixKind, Severity, Tag, apply_edits, compatible_edits};
 pub use ignore::{ignore_fix, is_ignored};
 pub use invalid_settings::settings_mistake;
+pub use provider_unavailable::{provider_failed, untrusted_providers};
+pub use provider_validation::provider_complaints;
 pub use syntax_error::syntax_errors;
 
 pub struct Rule {
@@ -39,6 +41,9 @@ macro_rules! rules {
 
 rules! {
     invalid_settings,
+    invalid_value,
+    provider_unavailable,
+    provider_validation,
     syntax_error,
 }
 

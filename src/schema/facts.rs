@@ -102,12 +102,16 @@ impl Rewrite {
             Rewrite::CompactJson => {
                 let mut json: serde_json::Value = serde_json::from_str(text).ok()?;
                 json.sort_all_objects();
-                let compact = json.to_string();
-                Some(compact.replace('<', "\\u003c").replace('>', "\\u003e").replace('&', "\\u0026"))
+                Some(escaped_as_go_does(&json.to_string()))
             }
             Rewrite::Other => None,
         }
     }
+}
+
+/// JSON text as providers write it.
+pub fn escaped_as_go_does(json: &str) -> String {
+    json.replace('<', "\\u003c").replace('>', "\\u003e").replace('&', "\\u0026")
 }
 
 /// What an update in place does to a computed attribute that is not configured.

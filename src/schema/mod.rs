@@ -18,7 +18,7 @@ pub use block::{
 pub use bundle::bundled;
 pub use catalog::{Catalog, Fit, Selected};
 pub use constraint::Constraint;
-pub use facts::{AfterUpdate, Allowed, Facts, Range, Rewrite, Unset};
+pub use facts::{AfterUpdate, Allowed, Facts, Range, Rewrite, Unset, escaped_as_go_does};
 pub use json::parse_json;
 pub use knowledge::{Knowledge, Lore};
 pub use lock_file::LockFile;

@@ -24,6 +24,8 @@ pub enum Job {
     Alone(PathBuf),
     /// A root with its defaults and tfvars, and with one further tfvars file if given.
     Root(PathBuf, Option<PathBuf>),
+    /// What a module's installed providers say. It waits for their processes.
+    Providers(PathBuf),
 }
 
 type Findings = Arc<[Diagnostic]>;
@@ -118,7 +120,7 @@ impl Snapshot {
         let memo = &self.shared.diagnostics.0;
         let setup = match job {
             Job::File(_) => None,
-            Job::Alone(dir) | Job::Root(dir, _) => Some(Arc::new(self.setup(dir))),
+            Job::Alone(dir) | Job::Root(dir, _) | Job::Providers(dir) => Some(Arc::new(self.setup(dir))),
         };
         if memo.last(job).is_some_and(|(earlier, _)| earlier != setup) {
             memo.forget(job);
@@ -126,10 +128,13 @@ impl Snapshot {
         let (_, findings) = self.reader().memoized(memo, job.clone(), |reader| {
             let mut found = match (job, &setup) {
                 (Job::Root(_, var_file), Some(setup)) => reader.diagnose_run(setup, RunKind::Root, var_file.as_deref()),
+                (Job::Providers(_), Some(setup)) => reader.diagnose_with_providers(setup),
                 (_, Some(setup)) => {
                     reader.diagnose_run(setup, if setup.is_root { RunKind::RootAlone } else { RunKind::Library }, None)
                 }
-                (Job::File(path) | Job::Alone(path) | Job::Root(path, _), None) => reader.diagnose_file(path),
+                (Job::File(path) | Job::Alone(path) | Job::Root(path, _) | Job::Providers(path), None) => {
+                    reader.diagnose_file(path)
+                }
             };
             found.iter_mut().for_each(|diagnostic| reader.adjust(diagnostic));
             (setup.clone(), found.into())

@@ -89,7 +89,7 @@ impl Environment for RunEnvironment<'_> {
             .chain(&self.reader.snapshot.options.schemas)
             .cloned()
             .collect();
-        let catalog = Catalog { given, installed: Vec::new() };
+        let catalog = Catalog { given, installed: self.reader.snapshot.providers.schemas(self.setup) };
         let constraints: Vec<&str> =
             self.setup.constraints.iter().filter(|(of, _)| of == source).map(|(_, text)| text.as_str()).collect();
         let locked = self.setup.locks.iter().filter_map(|(_, lock)| lock.version(source));

@@ -3,6 +3,7 @@
 //! A [`Workspace`] takes changes. A [`Snapshot`] answers questions about one revision, from any
 //! thread; its answers are cached until something that they read changes.
 
+mod blame;
 mod changes;
 mod diagnose;
 mod disk;
@@ -11,9 +12,13 @@ mod files;
 mod graph;
 mod inputs;
 mod paths;
+mod preview;
 mod probe;
+mod providers;
+mod revision;
 mod settings;
 mod setup;
+mod trust;
 pub mod write;
 
 use std::path::{Path, PathBuf};
@@ -26,8 +31,10 @@ use smol_str::SmolStr;
 pub use diagnose::{Job, merge};
 pub use disk::{Disk, DiskEntry, RealDisk};
 pub use paths::{file_id, normalize, path_of};
+pub use preview::{Against, Preview, read_printout};
 pub use settings::{SETTINGS_FILE, Settings};
 pub use setup::Setup;
+pub use trust::TrustList;
 
 use crate::config::Dialect;
 use crate::schema::ProviderSchema;
@@ -42,6 +49,8 @@ pub struct Options {
     pub dialect: Option<Dialect>,
     /// `terraform.workspace`.
     pub workspace: Option<SmolStr>,
+    /// The editor lets tfsight run the providers under the workspace's folders.
+    pub trusted: bool,
 }
 
 #[derive(Clone, Debug)]
@@ -71,6 +80,7 @@ pub struct Snapshot {
     /// Where modules are looked for.
     pub folders: Arc<[PathBuf]>,
     pub options: Arc<Options>,
+    providers: Arc<providers::Providers>,
 }
 
 struct Shared {
@@ -96,6 +106,7 @@ impl Workspace {
             documents: Arc::default(),
             folders: folders.into(),
             options: Arc::new(options),
+            providers: Arc::default(),
         };
         Workspace { current: RwLock::new(first) }
     }

@@ -63,7 +63,10 @@ fn jobs(snapshot: &Snapshot, paths: &[PathBuf]) -> Vec<Job> {
         .flat_map(|path| path.ancestors())
         .map(|dir| dir.join(crate::workspace::SETTINGS_FILE))
         .filter(|file| file.is_file());
-    let mut jobs: Vec<Job> = modules.par_iter().flat_map_iter(|dir| snapshot.jobs_of(dir)).collect();
+    let mut jobs: Vec<Job> = modules
+        .par_iter()
+        .flat_map_iter(|dir| snapshot.jobs_of(dir).into_iter().chain(snapshot.provider_job(dir)))
+        .collect();
     jobs.extend(lone.chain(settings).map(Job::File));
     jobs
 }
@@ -105,6 +108,7 @@ pub fn run(arguments: Arguments) -> anyhow::Result<Outcome> {
     folders.sort();
     folders.dedup_by(|inner, outer| inner.starts_with(outer));
     let workspace = Workspace::new(folders, arguments.inputs.options()?);
+    workspace.load_providers(workspace.snapshot().graph().modules());
     let mut diagnostics = diagnose(&workspace.snapshot(), &paths)?;
     let is_reportable =
         |diagnostics: &[Diagnostic]| diagnostics.iter().any(|found| found.severity <= Severity::Warning);

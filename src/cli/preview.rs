@@ -1,0 +1,63 @@
+//! `tfsight preview`.
+
+use std::io::Write;
+use std::path::PathBuf;
+
+use super::Outcome;
+use super::inputs::{Inputs, existing_folder};
+use crate::plan::render::{self, Format};
+use crate::workspace::{Against, Workspace};
+
+#[derive(clap::Args)]
+pub struct Arguments {
+    /// The root module
+    #[arg(default_value = ".")]
+    dir: PathBuf,
+    /// Compare with a state file, or the output of `terraform state pull` or `terraform show -json`
+    #[arg(long, value_name = "FILE")]
+    state: Option<PathBuf>,
+    /// Compare with the same root at a git revision
+    #[arg(long, value_name = "REV", conflicts_with = "state")]
+    since: Option<String>,
+    #[command(flatten)]
+    layout: Layout,
+    #[command(flatten)]
+    inputs: Inputs,
+}
+
+#[derive(clap::Args)]
+pub struct Layout {
+    #[arg(long, value_enum, default_value = "text")]
+    pub format: Format,
+    /// Show the changes that are folded as noise
+    #[arg(long)]
+    noise: bool,
+}
+
+impl Layout {
+    /// The stream that it goes through takes the colours off where they do not belong.
+    pub fn options(&self) -> render::Options {
+        render::Options { unfolds_noise: self.noise, colored: true, verdicts: false }
+    }
+}
+
+pub fn run(arguments: Arguments) -> anyhow::Result<Outcome> {
+    let dir = existing_folder(&arguments.dir)?;
+    let workspace = Workspace::new(vec![dir.clone()], arguments.inputs.options()?);
+    let against = match (arguments.state, arguments.since) {
+        (Some(file), _) => Against::State(file),
+        (_, Some(revision)) => Against::Revision(revision),
+        _ => Against::Default,
+    };
+    match against {
+        Against::Revision(_) => workspace.load_cached_providers([dir.as_path()]),
+        _ => workspace.load_providers([dir.as_path()]),
+    };
+    let plan = workspace.snapshot().preview(&dir, &against)?;
+    let Layout { format, .. } = arguments.layout;
+    anstream::stdout().write_all(render::preview(&plan, format, arguments.layout.options()).as_bytes())?;
+    if !plan.errors.is_empty() && format != Format::Text {
+        eprintln!("error: the configuration has errors, so this preview is incomplete; `tfsight check` shows them");
+    }
+    Ok(Outcome::reporting(!plan.errors.is_empty()))
+}

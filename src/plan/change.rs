@@ -1,0 +1,213 @@
+//! A plan, whether it was forecast here or read from Terraform.
+
+use std::sync::Arc;
+
+use smol_str::SmolStr;
+
+use super::Address;
+use super::diff::{self, Diff, Nature};
+use crate::schema::ResourceSchema;
+use crate::syntax::{Span, is_identifier, quote};
+use crate::value::{PathStep, Value};
+
+pub type Path = Vec<PathStep>;
+
+#[derive(Clone, Debug, Default)]
+pub struct Plan {
+    pub changes: Vec<Change>,
+    pub outputs: Vec<OutputChange>,
+    pub undecided: Vec<Undecided>,
+    pub conditions: Vec<Condition>,
+    /// What would stop Terraform, each with its place.
+    pub errors: Vec<String>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Action {
+    NoOp,
+    Create,
+    Read,
+    Update,
+    Replace,
+    /// With `create_before_destroy`.
+    CreateThenDelete,
+    Delete,
+    Forget,
+}
+
+impl Action {
+    const WORDS: [(Action, &[&str]); 8] = [
+        (Action::NoOp, &["no-op"]),
+        (Action::Create, &["create"]),
+        (Action::Read, &["read"]),
+        (Action::Update, &["update"]),
+        (Action::Replace, &["delete", "create"]),
+        (Action::CreateThenDelete, &["create", "delete"]),
+        (Action::Delete, &["delete"]),
+        (Action::Forget, &["forget"]),
+    ];
+
+    pub fn words(self) -> &'static [&'static str] {
+        Action::WORDS[self as usize].1
+    }
+
+    pub fn from_words(words: &[&str]) -> Option<Action> {
+        Action::WORDS.iter().find(|(_, known)| *known == words).map(|(action, _)| *action)
+    }
+
+    pub fn replaces(self) -> bool {
+        matches!(self, Action::Replace | Action::CreateThenDelete)
+    }
+
+    pub fn destroys(self) -> bool {
+        self.replaces() || self == Action::Delete
+    }
+}
+
+#[derive(Clone, Debug)]
+pub struct Change {
+    pub address: Address,
+    pub previous_address: Option<Address>,
+    /// Names an old object that a failed replacement left behind.
+    pub deposed: Option<SmolStr>,
+    pub action: Action,
+    /// As Terraform's `action_reason`: `replace_because_tainted`.
+    pub reason: Option<SmolStr>,
+    pub before: Option<Value>,
+    pub after: Option<Value>,
+    pub replace_paths: Vec<Path>,
+    /// Changed arguments of which it is not known whether they force replacement.
+    pub may_replace: Vec<Path>,
+    /// An object with `id` or `identity`.
+    pub importing: Option<Value>,
+    pub schema: Option<Arc<ResourceSchema>>,
+    /// Top-level arguments whose new value may be unknown because of a reference.
+    pub referring: Referring,
+    /// What to do about it, in sentences.
+    pub advice: Vec<String>,
+    /// The header of the block, where that is still in the configuration.
+    pub span: Span,
+}
+
+#[derive(Clone, Debug, Default)]
+pub enum Referring {
+    #[default]
+    Any,
+    Only(Vec<SmolStr>),
+}
+
+#[derive(Clone, Debug)]
+pub struct OutputChange {
+    pub name: SmolStr,
+    pub action: Action,
+    pub before: Option<Value>,
+    pub after: Option<Value>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Undecided {
+    pub address: String,
+    pub reason: String,
+}
+
+/// A validation, a pre- or postcondition, or an assertion of a `check` block.
+#[derive(Clone, Debug)]
+pub struct Condition {
+    pub address: String,
+    /// Absent while it is undecided.
+    pub holds: Option<bool>,
+    pub message: Option<String>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Verdict {
+    Noise,
+    Real,
+    Mixed,
+}
+
+impl Verdict {
+    pub fn word(self) -> &'static str {
+        match self {
+            Verdict::Noise => "noise",
+            Verdict::Real => "real",
+            Verdict::Mixed => "mixed",
+        }
+    }
+}
+
+impl Change {
+    pub fn new(address: Address, action: Action) -> Change {
+        Change {
+            address,
+            previous_address: None,
+            deposed: None,
+            action,
+            reason: None,
+            before: None,
+            after: None,
+            replace_paths: Vec::new(),
+            may_replace: Vec::new(),
+            importing: None,
+            schema: None,
+            referring: Referring::Any,
+            advice: Vec::new(),
+            span: Span::NONE,
+        }
+    }
+
+    /// Whether a plan mentions it.
+    pub fn is_notable(&self) -> bool {
+        self.action != Action::NoOp || self.previous_address.is_some() || self.importing.is_some()
+    }
+
+    pub fn is_modification(&self) -> bool {
+        self.action == Action::Update || self.action.replaces()
+    }
+
+    pub fn diff(&self) -> Diff {
+        diff::of_resource(self)
+    }
+
+    pub fn verdict(&self, diff: &Diff) -> Verdict {
+        let has = |nature| diff.count(nature) > 0;
+        let is_forced = self.action.replaces() && (self.replace_paths.is_empty() || self.is_replaced_on_request());
+        match (has(Nature::Noise) && self.is_modification(), has(Nature::Real) || is_forced) {
+            (true, false) => Verdict::Noise,
+            (true, true) => Verdict::Mixed,
+            (false, _) => Verdict::Real,
+        }
+    }
+
+    fn is_replaced_on_request(&self) -> bool {
+        self.reason.as_ref().is_some_and(|reason| reason != "replace_because_cannot_update")
+    }
+}
+
+/// `rule[0].tags["a b"]`.
+pub fn path_text(path: &[PathStep]) -> String {
+    let step = |step: &PathStep| match step {
+        PathStep::Key(key) if is_identifier(key) => format!(".{key}"),
+        PathStep::Key(key) => format!("[{}]", quote(key)),
+        PathStep::Index(index) => format!("[{index}]"),
+    };
+    path.iter().map(step).collect::<String>().trim_start_matches('.').to_owned()
+}
+
+/// "1 to add, 2 to change", leaving out what does not occur.
+pub fn tally<'a>(changes: impl Iterator<Item = &'a Change> + Clone) -> String {
+    let count = |test: &dyn Fn(&Change) -> bool| changes.clone().filter(|change| test(change)).count();
+    let counts = [
+        (count(&|c| c.importing.is_some()), "import"),
+        (count(&|c| c.action == Action::Create), "add"),
+        (count(&|c| c.action == Action::Update && c.may_replace.is_empty()), "change"),
+        (count(&|c| c.action == Action::Update && !c.may_replace.is_empty()), "change or replace"),
+        (count(&|c| c.action.replaces()), "replace"),
+        (count(&|c| c.action == Action::Delete), "destroy"),
+        (count(&|c| c.action == Action::Forget), "forget"),
+        (count(&|c| c.previous_address.is_some()), "move"),
+        (count(&|c| c.action == Action::Read), "read"),
+    ];
+    let parts = counts.iter().filter(|(count, _)| *count > 0).map(|(count, verb)| format!("{count} to {verb}"));
+    parts.collect::<Vec<_>>().join(", ")
+}

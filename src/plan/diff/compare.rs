@@ -1,0 +1,165 @@
+//! Walks two values side by side.
+
+use smol_str::SmolStr;
+
+use super::noise::{self, Setting};
+use super::place::Place;
+use super::{Cause, Diff, Form, Leaf, Member, Nature, pairing};
+use crate::plan::change::{Change, Referring};
+use crate::plan::documents::parse_json;
+use crate::plan::values::is_legacy;
+use crate::schema::AfterUpdate;
+use crate::value::{Marks, PathStep, Value};
+
+#[derive(Clone, Copy, Default)]
+struct Comparison<'c> {
+    change: Option<&'c Change>,
+    is_legacy: bool,
+    /// Inside JSON text, whose own strings are compared to the letter.
+    is_in_a_document: bool,
+}
+
+pub fn resource(change: &Change) -> Diff {
+    let schema = change.schema.as_deref();
+    let place = schema.map_or(Place::Unschooled, |schema| Place::Body(&schema.block));
+    let comparison =
+        Comparison { change: Some(change), is_legacy: schema.is_some_and(is_legacy), ..Default::default() };
+    comparison.values(change.before.as_ref(), change.after.as_ref(), place, Setting::default(), true)
+}
+
+pub fn free(before: &Value, after: &Value) -> Diff {
+    Comparison::default().values(Some(before), Some(after), Place::Free, Setting::default(), false)
+}
+
+impl Comparison<'_> {
+    fn values(
+        self,
+        before: Option<&Value>,
+        after: Option<&Value>,
+        place: Place,
+        setting: Setting,
+        is_top: bool,
+    ) -> Diff {
+        let leaf = |cause| Diff::Leaf(Leaf { before: before.cloned(), after: after.cloned(), cause });
+        if before.into_iter().chain(after).any(Value::is_sensitive) {
+            return self.secrets(before, after, place, setting);
+        }
+        // Terraform itself does not show an attribute that goes between null and the empty string.
+        let is_blank = |value: Option<&Value>| value.is_none_or(|v| v.is_null() || v.as_str() == Some(""));
+        if setting.slot.is_own && is_blank(before) && is_blank(after) {
+            return Diff::Same;
+        }
+        let (Some(old), Some(new)) = (before, after) else {
+            return leaf(noise::judge(before, after, setting));
+        };
+        if old.is_null() && new.is_null() || old == new && old.deep_marks() == new.deep_marks() {
+            return Diff::Same;
+        }
+        if old.entries().is_some() && new.entries().is_some() {
+            return nested(Form::Object, self.entries(old, new, place, setting, is_top));
+        }
+        if let Some((old_items, new_items)) = old.items().zip(new.items()) {
+            return match nested(Form::Sequence, self.items(old_items, new_items, place, setting)) {
+                Diff::Same if place.is_set() && !ordered_alike(old_items, new_items) => leaf(Cause::SetOrder),
+                diff => diff,
+            };
+        }
+        let cause = noise::judge(before, after, setting);
+        let document = |value: &Value| Some(Value::from_json(&parse_json(value.as_str()?)?));
+        match cause {
+            Cause::JsonLayout | Cause::YamlLayout if self.is_in_a_document => leaf(Cause::Edited),
+            Cause::Edited if let Some((old, new)) = document(old).zip(document(new)) => {
+                let inside = Comparison { is_in_a_document: true, ..self };
+                match inside.values(Some(&old), Some(&new), Place::Free, Setting::default(), false) {
+                    Diff::Same => leaf(cause),
+                    diff => Diff::Nested(Form::Json, vec![Member { step: PathStep::Index(0), diff, kept: None }]),
+                }
+            }
+            _ => leaf(cause),
+        }
+    }
+
+    /// Judges by the content, and keeps nothing of it, not even its keys.
+    fn secrets(self, before: Option<&Value>, after: Option<&Value>, place: Place, setting: Setting) -> Diff {
+        let [old, new] = [before, after].map(|value| value.map(Value::without_marks));
+        let inner = self.values(old.as_ref(), new.as_ref(), place, setting, false);
+        let leaves = inner.leaves();
+        let of_nature = |nature| leaves.iter().map(|(_, leaf)| leaf.cause).find(|cause| cause.nature() == nature);
+        let is_secret = |value: Option<&Value>| value.filter(|v| !v.is_null()).map(Value::is_sensitive);
+        let cause = match of_nature(Nature::Real) {
+            Some(_) => Cause::Hidden,
+            None if is_secret(before).zip(is_secret(after)).is_some_and(|(a, b)| a != b) => Cause::Sensitivity,
+            None => match of_nature(Nature::Noise).or(of_nature(Nature::Consequence)) {
+                Some(cause) => cause,
+                None => return Diff::Same,
+            },
+        };
+        let hidden = |value: Option<&Value>| {
+            value.map(
+                |v| if v.is_null() || !v.is_known() { v.without_marks() } else { v.clone().marked(Marks::SENSITIVE) },
+            )
+        };
+        Diff::Leaf(Leaf { before: hidden(before), after: hidden(after), cause })
+    }
+
+    fn entries(self, before: &Value, after: &Value, place: Place, outer: Setting, is_top: bool) -> Vec<Member> {
+        let entries = [before, after].into_iter().flat_map(|value| value.entries().unwrap_or_default());
+        let mut names: Vec<&SmolStr> = entries.map(|entry| &entry.key).collect();
+        names.sort();
+        names.dedup();
+        let member = |name: &SmolStr| {
+            let (inner, slot) = place.member(name);
+            let flag = format!("send_{name}_if_zero");
+            let is_zero_sent =
+                [before, after].iter().any(|body| body.get(&flag).and_then(Value::as_bool) == Some(true));
+            let setting = Setting {
+                slot,
+                zero_is_null: self.is_legacy && !is_zero_sent,
+                is_unconfigured: if is_top { self.is_unconfigured(name) } else { outer.is_unconfigured },
+                is_in_a_set: outer.is_in_a_set,
+            };
+            let diff = self.values(before.get(name), after.get(name), inner, setting, false);
+            let kept = diff.is_same().then(|| after.get(name).cloned()).flatten();
+            Member { step: PathStep::Key(name.clone()), diff, kept }
+        };
+        names.into_iter().map(member).collect()
+    }
+
+    fn items(self, before: &[Value], after: &[Value], place: Place, outer: Setting) -> Vec<Member> {
+        let pairs = if place.is_set() { pairing::unordered(before, after) } else { pairing::ordered(before, after) };
+        let setting = Setting {
+            is_unconfigured: outer.is_unconfigured,
+            is_in_a_set: outer.is_in_a_set || place.is_set(),
+            ..Setting::default()
+        };
+        let member = |(old, new): pairing::Pair| {
+            let [old_item, new_item] = [old.map(|index| &before[index]), new.map(|index| &after[index])];
+            let diff = self.values(old_item, new_item, place.element(), setting, false);
+            let kept = diff.is_same().then(|| new_item.cloned()).flatten();
+            Member { step: PathStep::Index(new.or(old).unwrap_or_default()), diff, kept }
+        };
+        pairs.into_iter().map(member).collect()
+    }
+
+    /// Whether an unknown in the top-level argument `name` must come from the provider.
+    fn is_unconfigured(self, name: &SmolStr) -> bool {
+        let Some(change) = self.change else { return false };
+        let forces = change.replace_paths.iter().any(|path| path.first() == Some(&PathStep::Key(name.clone())));
+        let facts = change.schema.as_ref().and_then(|schema| schema.block.facts(name));
+        let is_kept_by_updates = self.is_legacy && facts.is_none_or(|facts| facts.after_update == AfterUpdate::Kept);
+        match &change.referring {
+            _ if forces => false,
+            _ if name == "id" || name == "tags_all" => true,
+            Referring::Only(names) => !names.contains(name) && (change.action.replaces() || !is_kept_by_updates),
+            Referring::Any => false,
+        }
+    }
+}
+
+fn nested(form: Form, members: Vec<Member>) -> Diff {
+    if members.iter().all(|member| member.diff.is_same()) { Diff::Same } else { Diff::Nested(form, members) }
+}
+
+fn ordered_alike(before: &[Value], after: &[Value]) -> bool {
+    pairing::unordered(before, after).iter().all(|(old, new)| old == new)
+}

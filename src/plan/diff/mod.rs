@@ -1,0 +1,105 @@
+//! What differs between a resource's two values, and which of it is noise.
+
+mod compare;
+mod noise;
+pub mod pairing;
+mod place;
+
+use smol_str::SmolStr;
+
+pub use self::noise::Cause;
+use super::change::{Change, Path};
+use crate::value::{PathStep, Value};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Nature {
+    Real,
+    Noise,
+    /// The provider works the value out anew because something else changes.
+    Consequence,
+}
+
+#[derive(Clone, Debug)]
+pub enum Diff {
+    Same,
+    Leaf(Leaf),
+    Nested(Form, Vec<Member>),
+}
+
+/// A side is absent where a key or an element comes or goes.
+#[derive(Clone, Debug)]
+pub struct Leaf {
+    pub before: Option<Value>,
+    pub after: Option<Value>,
+    pub cause: Cause,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Form {
+    Object,
+    Sequence,
+    /// Text that holds JSON; its one member is the document.
+    Json,
+}
+
+#[derive(Clone, Debug)]
+pub struct Member {
+    /// For an element, its position after the change, or before it if it goes.
+    pub step: PathStep,
+    pub diff: Diff,
+    /// The unchanged value, for context.
+    pub kept: Option<Value>,
+}
+
+pub fn of_resource(change: &Change) -> Diff {
+    compare::resource(change)
+}
+
+/// For values that no schema describes, such as outputs.
+pub fn of_free_values(before: &Value, after: &Value) -> Diff {
+    compare::free(before, after)
+}
+
+impl Diff {
+    pub fn count(&self, nature: Nature) -> usize {
+        match self {
+            Diff::Same => 0,
+            Diff::Leaf(leaf) => usize::from(leaf.cause.nature() == nature),
+            Diff::Nested(_, members) => members.iter().map(|member| member.diff.count(nature)).sum(),
+        }
+    }
+
+    pub fn is_same(&self) -> bool {
+        matches!(self, Diff::Same)
+    }
+
+    pub fn leaves(&self) -> Vec<(Path, &Leaf)> {
+        let mut found = Vec::new();
+        self.collect(&mut Vec::new(), &mut found);
+        found
+    }
+
+    fn collect<'d>(&'d self, path: &mut Path, found: &mut Vec<(Path, &'d Leaf)>) {
+        match self {
+            Diff::Same => {}
+            Diff::Leaf(leaf) => found.push((path.clone(), leaf)),
+            Diff::Nested(Form::Json, members) => members.iter().for_each(|member| member.diff.collect(path, found)),
+            Diff::Nested(_, members) => {
+                for member in members {
+                    path.push(member.step.clone());
+                    member.diff.collect(path, found);
+                    path.pop();
+                }
+            }
+        }
+    }
+}
+
+impl Member {
+    pub fn name(&self) -> Option<&SmolStr> {
+        if let PathStep::Key(name) = &self.step { Some(name) } else { None }
+    }
+}
+
+#[cfg(test)]
+mod tests;

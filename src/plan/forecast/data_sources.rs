@@ -1,0 +1,83 @@
+//! Data sources: read at apply, computed here, taken from the state, or not known.
+
+use super::differences::Likeness;
+use super::planner::{Planned, change_of};
+use super::{policy_document, schemaless};
+use crate::analysis::ResourceInstance;
+use crate::config::header;
+use crate::plan::change::{Action, Change};
+use crate::plan::state::{Form, Instance};
+use crate::plan::values::{mark_by_schema, rebuild};
+use crate::value::{PathStep, Source, Term, Type, Unknown, UnknownKind, Value};
+
+pub fn read(resource: &ResourceInstance, stored: Option<&Instance>, waits: bool, is_applying: bool) -> Planned {
+    let written = schemaless::written(&resource.body);
+    let is_pending = !is_applying && written.find_unknown(Unknown::is_after_apply).is_some();
+    if is_pending || waits {
+        let reason = if is_pending { "read_because_config_unknown" } else { "read_because_dependency_pending" };
+        return read_at_apply(resource, filled(resource, &written, UnknownKind::AfterApply), &written, reason);
+    }
+    let stored =
+        stored.filter(|stored| stored.form != Form::Forecast).map(|stored| stored.typed(resource.block_schema()));
+    let stored = stored.filter(|stored| schemaless::against_stored(stored, &written) == Likeness::Same);
+    let here = filled(resource, &written, UnknownKind::NotHere);
+    let is_offline = !resource.read_offline.is_empty() || resource.name.ty == policy_document::TYPE_NAME;
+    let planned = match (stored, resource.block_schema()) {
+        (Some(stored), Some(schema)) if !is_offline => Planned::unplanned(mark_by_schema(&stored, schema)),
+        (Some(stored), None) => Planned::unplanned(stored),
+        _ if is_offline => Planned::unplanned(here),
+        _ => Planned {
+            doubt: Some("it is not read here, so what it returns is not known".into()),
+            ..Planned::unplanned(here)
+        },
+    };
+    let is_in_a_check =
+        resource.module.blocks_named("check").any(|check| check.span.contains(resource.body.block.span));
+    if is_in_a_check && !is_applying {
+        return read_at_apply(resource, planned.value, &written, "read_because_check_nested_block");
+    }
+    planned
+}
+
+fn read_at_apply(resource: &ResourceInstance, value: Value, written: &Value, reason: &str) -> Planned {
+    let after = if value.is_known() { value.clone() } else { written.clone() };
+    let change = Change { reason: Some(reason.into()), ..change_of(resource, Action::Read, None, after) };
+    Planned { value, change: Some(change), doubt: None }
+}
+
+/// The same arguments read the same, whatever the data source is called in either revision.
+fn filled(resource: &ResourceInstance, written: &Value, kind: UnknownKind) -> Value {
+    let source = Source::new(resource.label.clone(), resource.waits_because.unwrap_or(header(&resource.body.block)));
+    let settings = resource.provider_body.as_deref().map(|settings| {
+        ["region", "project", "profile", "subscription_id", "host"].map(|name| settings.get(name).map(Value::term))
+    });
+    let reading = written
+        .term()
+        .map(|arguments| Term::of((&resource.name.ty, arguments, settings, kind == UnknownKind::AfterApply)));
+    let unknown = |name: &str, ty: Type| {
+        let term = reading.map(|reading| Term::of((reading, name)));
+        Value::from(Unknown { term, ..Unknown::from_source(&source, name, ty, kind) })
+    };
+    let Some(schema) = resource.block_schema() else {
+        return unknown("", Type::Dynamic);
+    };
+    let config = resource.body.to_value(schema);
+    let computed = match (kind, resource.name.ty.as_str()) {
+        (UnknownKind::AfterApply, _) => Vec::new(),
+        (_, policy_document::TYPE_NAME) => policy_document::read(&config).unwrap_or_default(),
+        _ => resource.read_offline.clone(),
+    };
+    let value = rebuild(&config, |step, given| {
+        let PathStep::Key(name) = step else { return given.clone() };
+        let is_computed = match schema.attribute(&name) {
+            Some(attribute) => attribute.computed && given.is_null(),
+            None => kind == UnknownKind::NotHere && given.length() == Some(0) && computed.is_empty(),
+        };
+        match computed.iter().find(|entry| entry.key == name) {
+            Some(entry) => entry.value.clone(),
+            None if is_computed => unknown(&name, given.ty()),
+            None => given.clone(),
+        }
+    });
+    mark_by_schema(&value, schema)
+}

@@ -1,0 +1,214 @@
+//! Whether a planned value differs from the prior one, and whether that forces replacement.
+
+use smol_str::SmolStr;
+
+use crate::plan::change::Path;
+use crate::plan::diff::pairing;
+use crate::plan::state::Form;
+use crate::plan::values::{is_empty, is_zero};
+use crate::schema::{BlockSchema, Facts, Nesting};
+use crate::value::{Data, PathStep, Type, Value};
+
+/// Ordered so that the greatest of the parts is that of the whole.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Likeness {
+    Same,
+    /// Nothing is known of the new value.
+    Undecided,
+    /// The two are written differently, and yet might come out equal.
+    Probably,
+    Differs,
+}
+
+#[derive(Clone, Copy)]
+pub struct Comparer {
+    /// Null and zero are alike.
+    pub is_legacy: bool,
+    pub form: Form,
+}
+
+impl Comparer {
+    pub fn values(self, before: &Value, after: &Value) -> Likeness {
+        match (before.as_unknown(), after.as_unknown()) {
+            (_, Some(new)) if new.is_after_apply() => return Likeness::Differs,
+            (Some(_), Some(_)) if before == after => return Likeness::Same,
+            (_, Some(new)) if new.term.is_none() || self.form != Form::Forecast => return Likeness::Undecided,
+            (Some(old), _) if old.term.is_none() => return Likeness::Undecided,
+            (Some(old), None) if after.is_null() && old.not_null => return Likeness::Differs,
+            (Some(_), _) | (_, Some(_)) => return Likeness::Probably,
+            (None, None) => {}
+        }
+        if before.is_null() && after.is_null() || self.is_legacy && is_zero(before) && is_zero(after) {
+            return Likeness::Same;
+        }
+        let worst = |parts: &mut dyn Iterator<Item = Likeness>| parts.max().unwrap_or(Likeness::Same);
+        match (before.entries().zip(after.entries()), before.items().zip(after.items())) {
+            (Some((old, new)), _) => {
+                let is_absent = |value: Option<&Value>| self.is_legacy && value.is_none_or(Value::is_null);
+                worst(&mut old.iter().chain(new).map(|entry| match (before.get(&entry.key), after.get(&entry.key)) {
+                    (Some(old), Some(new)) => self.values(old, new),
+                    (old, new) if is_absent(old) && is_absent(new) => Likeness::Same,
+                    _ => Likeness::Differs,
+                }))
+            }
+            (_, Some((old, new))) if matches!(after.data, Data::Set(_)) => self.sets(old, new),
+            (_, Some((old, new))) if old.len() == new.len() => {
+                worst(&mut old.iter().zip(new).map(|(a, b)| self.values(a, b)))
+            }
+            _ if before == after => Likeness::Same,
+            _ => Likeness::Differs,
+        }
+    }
+
+    fn sets(self, before: &[Value], after: &[Value]) -> Likeness {
+        let pairs = paired(before, after);
+        let each = pairs.into_iter().map(|pair| match pair {
+            (Some(old), Some(new)) => self.values(&before[old], &after[new]),
+            _ => Likeness::Differs,
+        });
+        each.max().unwrap_or(Likeness::Same)
+    }
+
+    /// Where any type will do, a change of type alone is a change.
+    pub fn free_form(self, before: &Value, after: &Value) -> Likeness {
+        let strict = Comparer { is_legacy: false, ..self };
+        let has_types = self.form != Form::Shown && [before, after].iter().all(|v| v.is_wholly_known() && !v.is_null());
+        match strict.values(before, after) {
+            Likeness::Same if has_types && before.ty() != after.ty() => Likeness::Differs,
+            likeness => likeness,
+        }
+    }
+}
+
+/// As many pairs as the smaller set has elements.
+fn paired(before: &[Value], after: &[Value]) -> Vec<pairing::Pair> {
+    let (mut pairs, alone): (Vec<_>, Vec<_>) =
+        pairing::unordered(before, after).into_iter().partition(|(old, new)| old.is_some() && new.is_some());
+    let (mut gone, mut come) = (alone.iter().filter_map(|pair| pair.0), alone.iter().filter_map(|pair| pair.1));
+    pairs.extend(std::iter::from_fn(|| Some((gone.next(), come.next())).filter(|pair| *pair != (None, None))));
+    pairs
+}
+
+pub struct Differences<'a> {
+    comparer: Comparer,
+    /// The instance's own computed values come from here.
+    label: &'a str,
+    pub likeness: Likeness,
+    /// The top-level members that change, and how surely.
+    pub changed: Vec<(SmolStr, Likeness)>,
+    pub replacing: Vec<Path>,
+    pub may_replace: Vec<Path>,
+}
+
+impl<'a> Differences<'a> {
+    pub fn between(before: &Value, after: &Value, block: &BlockSchema, comparer: Comparer, label: &'a str) -> Self {
+        let (changed, replacing, may_replace) = Default::default();
+        let mut found = Differences { comparer, label, likeness: Likeness::Same, changed, replacing, may_replace };
+        found.likeness = found.body(Some(before), Some(after), block, &[], false);
+        found
+    }
+
+    /// A path stops at a set, whose elements have no positions.
+    fn body(
+        &mut self,
+        before: Option<&Value>,
+        after: Option<&Value>,
+        block: &BlockSchema,
+        path: &[PathStep],
+        is_in_a_set: bool,
+    ) -> Likeness {
+        let null = Value::null(Type::Dynamic);
+        let attributes = block.attributes.iter().map(|a| (&a.name, &a.facts));
+        let mut whole = Likeness::Same;
+        for (name, facts) in attributes.chain(block.blocks.iter().map(|b| (&b.name, &b.facts))) {
+            let [old, new] = [before, after].map(|body| body.and_then(|body| body.get(name)).unwrap_or(&null));
+            let attribute = block.attribute(name);
+            let likeness = match attribute {
+                Some(attribute) if attribute.ty.is_dynamic() => self.comparer.free_form(old, new),
+                _ => self.comparer.values(old, new),
+            };
+            if likeness == Likeness::Same {
+                continue;
+            }
+            whole = whole.max(likeness);
+            if path.is_empty() {
+                self.changed.push((name.clone(), likeness));
+            }
+            let is_own_unknown =
+                new.as_unknown().and_then(|unknown| unknown.source.as_ref()).is_some_and(|s| s.name == self.label);
+            let is_computed = attribute
+                .is_some_and(|a| !a.is_configurable() || a.computed && (after.is_none() || name == "tags_all"));
+            if is_computed
+                || is_own_unknown && new.as_unknown().is_some_and(|u| u.is_after_apply())
+                || path.is_empty() && name == "timeouts"
+            {
+                continue;
+            }
+            let here = if is_in_a_set { path.to_vec() } else { [path, &[PathStep::Key(name.clone())]].concat() };
+            match block.inner(name) {
+                Some((nesting, inner)) if old.is_known() && new.is_known() => {
+                    self.blocks([old, new], (nesting, inner, facts), &here, is_in_a_set);
+                }
+                Some((_, inner)) => {
+                    self.note(&here, facts.forces_replacement.filter(|&forces| forces || never_forces(inner)), likeness)
+                }
+                // The providers that keep such maps overlook whether one is null or empty.
+                None if matches!(name.as_str(), "triggers" | "keepers")
+                    && [old, new].iter().all(|v| v.is_null() || is_empty(v)) => {}
+                // The block's own fact has answered for a member that comes or goes with it.
+                None if before.zip(after).is_none() && facts.forces_replacement.is_none() => {}
+                None => self.note(&here, facts.forces_replacement, likeness),
+            }
+        }
+        whole
+    }
+
+    fn blocks(
+        &mut self,
+        sides: [&Value; 2],
+        (nesting, block, facts): (Nesting, &BlockSchema, &Facts),
+        path: &[PathStep],
+        is_in_a_set: bool,
+    ) {
+        let is_single = matches!(nesting, Nesting::Single | Nesting::Group);
+        let [old, new]: [Vec<Value>; 2] = sides.map(|side| match side {
+            _ if is_single && !side.is_null() => vec![side.clone()],
+            _ => side.children().cloned().collect(),
+        });
+        if old.len() != new.len() {
+            self.note(path, facts.forces_replacement, Likeness::Differs);
+        }
+        let in_order = || {
+            (0..old.len().max(new.len()))
+                .map(|at| ((at < old.len()).then_some(at), (at < new.len()).then_some(at)))
+                .collect()
+        };
+        let pairs: Vec<pairing::Pair> = if nesting == Nesting::Set { paired(&old, &new) } else { in_order() };
+        let is_in_a_set = is_in_a_set || matches!(nesting, Nesting::Set | Nesting::Map);
+        for (before, after) in pairs {
+            let position = after.or(before).filter(|_| !is_in_a_set && !is_single).map(PathStep::Index);
+            let here = [path, position.as_slice()].concat();
+            self.body(before.map(|at| &old[at]), after.map(|at| &new[at]), block, &here, is_in_a_set);
+        }
+    }
+
+    fn note(&mut self, path: &[PathStep], forces: Option<bool>, likeness: Likeness) {
+        let list = match forces {
+            Some(false) => return,
+            Some(true) if likeness > Likeness::Undecided => &mut self.replacing,
+            _ => &mut self.may_replace,
+        };
+        if !list.iter().any(|known| path.starts_with(known)) {
+            list.push(path.to_vec());
+        }
+    }
+}
+
+fn never_forces(block: &BlockSchema) -> bool {
+    let mut settable = block.attributes.iter().filter(|attribute| attribute.is_configurable());
+    settable.all(|attribute| attribute.facts.forces_replacement == Some(false))
+        && block
+            .blocks
+            .iter()
+            .all(|nested| nested.facts.forces_replacement == Some(false) && never_forces(&nested.block))
+}

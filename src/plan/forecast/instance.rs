@@ -1,0 +1,194 @@
+//! The action for one managed instance whose schema is known.
+
+use smol_str::SmolStr;
+
+use super::differences::{Comparer, Differences, Likeness};
+use super::planner::{Planned, change_of};
+use super::proposal::Proposer;
+use super::{ignore, imports, provider_values};
+use crate::analysis::ResourceInstance;
+use crate::config::header;
+use crate::plan::change::{Action, Change, Path};
+use crate::plan::path_text;
+use crate::plan::state::{Form, Instance};
+use crate::plan::values::{is_legacy, mark_by_schema, rebuild, with_entry};
+use crate::schema::{BUILTIN_SOURCE, BlockSchema, Fit, ResourceSchema, Unset};
+use crate::value::{PathStep, Source, Term, Value};
+
+pub struct Subject<'a> {
+    resource: &'a ResourceInstance,
+    block: &'a BlockSchema,
+    config: Value,
+    proposer: Proposer<'a>,
+    is_applying: bool,
+}
+
+fn quoted(paths: impl Iterator<Item = String>) -> String {
+    paths.map(|path| format!("`{path}`")).collect::<Vec<_>>().join(", ")
+}
+
+impl<'a> Subject<'a> {
+    pub fn new(resource: &'a ResourceInstance, schema: &'a ResourceSchema, is_applying: bool) -> Subject<'a> {
+        let proposer = Proposer {
+            resource,
+            source: Source::new(resource.label.clone(), header(&resource.body.block)),
+            comparer: Comparer { is_legacy: is_legacy(schema), form: Form::StateFile },
+            generation: Term::of((&resource.label, is_applying)),
+        };
+        Subject { resource, block: &schema.block, config: resource.body.to_value(&schema.block), proposer, is_applying }
+    }
+
+    pub fn plan(mut self, stored: Option<&Instance>, triggered: Likeness) -> Planned {
+        let Some(stored) = stored else {
+            return match &self.resource.import {
+                Some(import) => self.import(import, triggered),
+                None => self.planned(Action::Create, None, self.created()),
+            };
+        };
+        self.proposer.comparer.form = stored.form;
+        let prior = mark_by_schema(&self.upgraded(stored), self.block);
+        if stored.is_tainted {
+            return self.replaced(prior, "replace_because_tainted", Vec::new());
+        }
+        self.update(prior, triggered)
+    }
+
+    fn created(&self) -> Value {
+        self.proposer.propose(self.block, &self.config, None)
+    }
+
+    fn planned(&self, action: Action, before: Option<Value>, after: Value) -> Planned {
+        let after = mark_by_schema(&after, self.block);
+        Planned { value: after.clone(), change: Some(change_of(self.resource, action, before, after)), doubt: None }
+    }
+
+    fn replaced(&self, prior: Value, reason: &str, replace_paths: Vec<Path>) -> Planned {
+        let mut planned = self.planned(Action::Replace, Some(prior), self.created());
+        planned.change = planned.change.map(|change| Change { reason: Some(reason.into()), replace_paths, ..change });
+        planned
+    }
+
+    /// An argument that the state has never heard of is not one of the provider version in use.
+    fn upgraded(&self, stored: &Instance) -> Value {
+        let mut prior = stored.typed(Some(self.block));
+        if self.resource.provider.as_ref().is_some_and(|provider| provider.fit != Fit::Exact) {
+            let created = std::cell::LazyCell::new(|| self.created());
+            for attribute in self.block.attributes.iter().filter(|a| stored.value.get(&a.name).is_none()) {
+                let is_filled = matches!(attribute.facts.when_unset, Some(Unset::Default(_) | Unset::FromProvider));
+                if is_filled && self.resource.body.get(&attribute.name).is_none() {
+                    prior = with_entry(&prior, &attribute.name, created.get(&attribute.name).cloned());
+                }
+            }
+        }
+        prior
+    }
+
+    fn import(self, import: &crate::analysis::Import, triggered: Likeness) -> Planned {
+        let found = import.id.as_ref().and_then(|id| imports::offline(self.resource, id.as_str()?, &self.created()));
+        let mut planned = match found {
+            Some(prior) => self.update(mark_by_schema(&prior, self.block), triggered),
+            None => {
+                let after = crate::plan::values::settled(&self.created(), self.proposer.generation);
+                let doubt = "what it imports is not known here, so it may also be updated or replaced".to_owned();
+                Planned { doubt: Some(doubt), ..self.planned(Action::NoOp, None, after) }
+            }
+        };
+        if import.to.is_none() && !self.is_applying {
+            return Planned {
+                change: None,
+                doubt: Some("whether it is imported or created is not known here".into()),
+                ..planned
+            };
+        }
+        planned.change = planned.change.map(|change| Change { importing: Some(imports::described(import)), ..change });
+        planned
+    }
+
+    fn update(&self, prior: Value, triggered: Likeness) -> Planned {
+        let ignored = &self.resource.declaration().lifecycle.ignore_changes;
+        let config = ignore::apply(ignored, &self.config, &prior);
+        let proposed =
+            if ignored.all { prior.clone() } else { self.proposer.propose(self.block, &config, Some(&prior)) };
+        let proposed = mark_by_schema(&proposed, self.block);
+        let found = Differences::between(&prior, &proposed, self.block, self.proposer.comparer, &self.resource.label);
+        let names = |likeness| {
+            quoted(found.changed.iter().filter(|(_, how)| *how == likeness).map(|(name, _)| name.to_string()))
+        };
+        let may_be_equal = (found.likeness == Likeness::Probably).then(|| {
+            format!(
+                "{} is written differently, but its values are not known here and might be equal",
+                names(Likeness::Probably)
+            )
+        });
+        if !found.replacing.is_empty() {
+            return Planned {
+                doubt: may_be_equal,
+                ..self.replaced(prior, "replace_because_cannot_update", found.replacing)
+            };
+        }
+        if triggered == Likeness::Differs {
+            return self.replaced(prior, "replace_by_triggers", Vec::new());
+        }
+        let may_replace = !found.may_replace.is_empty() || triggered == Likeness::Undecided;
+        if found.likeness == Likeness::Same && !may_replace {
+            let action = if self.changes_sensitivity(&prior, &proposed) { Action::Update } else { Action::NoOp };
+            return self.planned(action, Some(prior), proposed);
+        }
+        let changed: Vec<SmolStr> = found.changed.iter().map(|(name, _)| name.clone()).collect();
+        let mut after = self.proposer.recompute(self.block, &config, &proposed, &changed);
+        if let Some(input) = after
+            .get("input")
+            .filter(|_| self.resource.provider_source == BUILTIN_SOURCE && changed.contains(&"input".into()))
+        {
+            after = with_entry(&after, "output", Some(provider_values::output_for(&self.proposer, input)));
+        }
+        if found.likeness <= Likeness::Undecided {
+            let doubt = match found.likeness {
+                Likeness::Same => "whether `replace_triggered_by` fires is not known here".to_owned(),
+                _ => format!("whether it changes depends on {}, which is not known here", names(Likeness::Undecided)),
+            };
+            let value = self.uncertain(&config, &after, |value| {
+                may_replace || value.as_unknown().is_some_and(|u| u.is_after_apply())
+            });
+            return Planned { value, change: None, doubt: Some(doubt) };
+        }
+        let mut planned = self.planned(Action::Update, Some(prior), self.uncertain(&config, &after, |_| may_replace));
+        planned.doubt = match found.may_replace.as_slice() {
+            [] if may_replace => Some("whether `replace_triggered_by` fires is not known here".to_owned()),
+            [] => may_be_equal,
+            paths => Some(format!(
+                "whether this change of {} replaces it is not known",
+                quoted(paths.iter().map(|path| path_text(path)))
+            )),
+        };
+        planned.change = planned.change.map(|change| Change { may_replace: found.may_replace, ..change });
+        planned
+    }
+
+    /// Forgets the computed values that `is_in_doubt` picks, as they may or may not be computed anew.
+    fn uncertain(&self, config: &Value, after: &Value, is_in_doubt: impl Fn(&Value) -> bool) -> Value {
+        rebuild(after, |step, value| {
+            let PathStep::Key(name) = step else { return value.clone() };
+            let is_computed = self.block.attribute(&name).is_some_and(|attribute| {
+                attribute.computed && matches!(attribute.facts.when_unset, None | Some(Unset::KnownAfterApply))
+            });
+            let is_unset = config.get(&name).is_none_or(Value::is_null);
+            if is_computed && is_unset && is_in_doubt(value) {
+                Value::opaque(value.ty()).marked(value.marks)
+            } else {
+                value.clone()
+            }
+        })
+    }
+
+    fn changes_sensitivity(&self, prior: &Value, proposed: &Value) -> bool {
+        fn differs(a: &Value, b: &Value) -> bool {
+            let is_comparable = a.is_known() && b.is_known() && !a.is_null() && !b.is_null();
+            is_comparable
+                && (a.is_sensitive() != b.is_sensitive()
+                    || !a.is_sensitive() && a.children().zip(b.children()).any(|(a, b)| differs(a, b)))
+        }
+        let configured = self.resource.body.arguments.iter().map(|argument| argument.name());
+        configured.filter_map(|name| prior.get(name).zip(proposed.get(name))).any(|(a, b)| differs(a, b))
+    }
+}

@@ -1,0 +1,84 @@
+//! Works out what Terraform would plan, from a run and what there is before it.
+
+mod data_sources;
+mod differences;
+mod ignore;
+mod imports;
+mod instance;
+mod moves;
+mod outcome;
+mod planner;
+mod policy_document;
+mod proposal;
+mod provider_values;
+mod schemaless;
+mod tree;
+
+use std::collections::BTreeMap;
+
+use smol_str::SmolStr;
+
+use self::planner::Forecaster;
+use self::tree::Tree;
+use super::state::{Form, Instance, State};
+use super::{Plan, values};
+use crate::analysis::{self, Environment, Existence, Request, Run};
+use crate::config::Address;
+use crate::value::{Term, Value};
+
+/// What a plan is made against.
+#[derive(Default)]
+pub struct Baseline {
+    state: State,
+    revision: Option<Revision>,
+}
+
+/// What is known of an earlier revision besides its instances.
+struct Revision {
+    tree: Tree,
+    /// Blocks whose instances could not be listed, each with the term of its `count` or `for_each`.
+    open: Vec<(Address, Option<Term>)>,
+    /// The instances that stand for those, by label.
+    supposed: BTreeMap<SmolStr, Instance>,
+}
+
+impl From<State> for Baseline {
+    fn from(state: State) -> Baseline {
+        Baseline { state, revision: None }
+    }
+}
+
+impl Baseline {
+    /// The state that applying a configuration would leave. What only the apply would tell is
+    /// unknown in it, with a term that stays the same for as long as the object does.
+    pub fn applying(request: Request, environment: &dyn Environment) -> (Baseline, Run) {
+        let tree = Tree::of(&request.module, environment);
+        let forecaster = Forecaster::applying();
+        let run = analysis::analyse(&Request { planner: Some(&forecaster), ..request }, environment);
+        let (mut state, mut supposed) = (State::default(), BTreeMap::new());
+        for (resource, planned) in run.resources.iter().zip(forecaster.finish()) {
+            let Some(value) = planned.change.and_then(|change| change.after) else { continue };
+            let provider = resource.provider_source.to_string();
+            let instance = Instance { value, form: Form::Forecast, provider, is_tainted: false };
+            match resource.existence {
+                Existence::Certain => drop(state.instances.insert(resource.address.clone(), instance)),
+                _ => drop(supposed.insert(resource.label.clone(), instance)),
+            }
+        }
+        let outputs = outcome::output_values(&run).filter(|(_, value)| !value.is_null());
+        state.outputs = outputs.map(|(name, value)| (name.clone(), values::settled(&value, Term::of(name)))).collect();
+        let open = outcome::open_blocks(&run)
+            .into_iter()
+            .map(|open| (open.address, open.cause.as_ref().and_then(Value::term)));
+        (Baseline { state, revision: Some(Revision { tree, open: open.collect(), supposed }) }, run)
+    }
+}
+
+pub fn forecast(request: Request, environment: &dyn Environment, baseline: &Baseline) -> (Plan, Run) {
+    let tree = Tree::of(&request.module, environment);
+    let prior = moves::apply(&baseline.state, &tree);
+    let forecaster = Forecaster::planning(&prior, baseline);
+    let run = analysis::analyse(&Request { planner: Some(&forecaster), ..request }, environment);
+    let sources = outcome::Sources { run: &run, tree: &tree, prior: &prior, baseline, environment };
+    (sources.plan(forecaster.finish()), run)
+}

@@ -1,0 +1,289 @@
+//! Puts the plan together once the run is over: what is left to delete, outputs, and open questions.
+
+use std::collections::BTreeSet;
+
+use smol_str::SmolStr;
+
+use super::Baseline;
+use super::differences::{Comparer, Likeness};
+use super::moves::{self, Prior};
+use super::planner::Planned;
+use super::tree::{Tree, call_names};
+use crate::analysis::{Environment, Existence, Fault, Run, Unresolved};
+use crate::config::{Address, Name, header};
+use crate::plan::change::{Action, Change, Condition, OutputChange, Plan, Undecided};
+use crate::plan::state::{Form, Instance};
+use crate::plan::values::conceal;
+use crate::schema::Mode;
+use crate::value::{Marks, Value};
+
+pub struct Sources<'a> {
+    pub run: &'a Run,
+    pub tree: &'a Tree,
+    pub prior: &'a Prior<'a>,
+    pub baseline: &'a Baseline,
+    pub environment: &'a dyn Environment,
+}
+
+/// A resource or a call whose instances cannot be listed.
+pub struct Open {
+    pub address: Address,
+    pub cause: Option<Value>,
+    reason: String,
+}
+
+pub fn output_values(run: &Run) -> impl Iterator<Item = (&SmolStr, Value)> {
+    run.outputs.iter().map(|output| {
+        let is_secret =
+            run.module().outputs[&output.name].marks.contains(Marks::SENSITIVE) || output.value.holds_sensitive();
+        (&output.name, output.value.clone().marked(if is_secret { Marks::SENSITIVE } else { Marks::empty() }))
+    })
+}
+
+pub fn open_blocks(run: &Run) -> Vec<Open> {
+    let inside = |instance: usize, name: &Name| {
+        let mut address = run.modules[instance].address.clone();
+        match name {
+            Name::Resource(name) => address.resource = Some((name.clone(), None)),
+            other => address.modules.push((other.last_word().clone(), None)),
+        }
+        (run.modules[instance].existence == Existence::Certain).then_some(address)
+    };
+    let expansions = run.expansions.iter().filter_map(|expansion| {
+        let cause = expansion.count.as_ref().err()?;
+        let source = cause.find_unknown(|unknown| unknown.source.is_some()).and_then(|unknown| unknown.source_name());
+        let reason = match source {
+            Some(source) => format!("its instances depend on `{source}`, which is not known here"),
+            None => "which instances it has is not known here".to_owned(),
+        };
+        Some(Open { address: inside(expansion.module_instance, &expansion.name)?, cause: Some(cause.clone()), reason })
+    });
+    let unresolved = run.incidents.iter().filter_map(|incident| {
+        let Fault::Unresolved { why, .. } = &incident.fault else { return None };
+        let mut calls = run.modules[incident.module_instance].module.calls.iter();
+        let (name, _) = calls.find(|(_, call)| {
+            call.block.body.attribute("source").is_some_and(|source| source.span.contains(incident.span))
+        })?;
+        let reason = match why {
+            Unresolved::NotInstalled => "the module is not installed; `terraform get` installs it",
+            _ => "the module cannot be read",
+        };
+        Some(Open {
+            address: inside(incident.module_instance, &Name::Module(name.clone()))?,
+            cause: None,
+            reason: reason.into(),
+        })
+    });
+    expansions.chain(unresolved).collect()
+}
+
+fn undecided(address: impl ToString, reason: impl Into<String>) -> Undecided {
+    Undecided { address: address.to_string(), reason: reason.into() }
+}
+
+impl Sources<'_> {
+    pub fn plan(&self, planned: Vec<Planned>) -> Plan {
+        let mut plan = Plan::default();
+        let open = open_blocks(self.run);
+        let is_quiet = |open: &Open| self.is_unchanged(open, &planned);
+        plan.undecided
+            .extend(open.iter().filter(|open| !is_quiet(open)).map(|open| undecided(&open.address, &open.reason)));
+        self.add_instances(planned, &mut plan);
+        self.add_deletions(&open, &mut plan);
+        self.withdraw_other_versions(&mut plan);
+        self.add_outputs(&mut plan);
+        for change in &mut plan.changes {
+            for value in [&mut change.before, &mut change.after].into_iter().flatten() {
+                *value = conceal(change.address.type_name(), value, change.schema.as_deref());
+            }
+            if change.action.destroys()
+                && change.deposed.is_none()
+                && self.tree.resource(&change.address).is_some_and(|r| r.lifecycle.prevent_destroy)
+            {
+                plan.errors.push(format!("{} has `prevent_destroy`, but this plan destroys it", change.address));
+            }
+        }
+        plan.changes.sort_by(|a, b| a.address.cmp(&b.address));
+        let certain = self.run.conditions.iter().filter(|condition| condition.existence == Existence::Certain);
+        let conditions = certain.map(|condition| {
+            let is_shown = condition.holds == Some(false) && condition.message.marks.is_empty();
+            let message = condition.message.as_str().filter(|_| is_shown).map(str::to_owned);
+            Condition { address: condition.owner.to_string(), holds: condition.holds, message }
+        });
+        plan.conditions = conditions.collect();
+        plan
+    }
+
+    /// Whatever instances it has, it had the same ones in the earlier revision, and they stay as they are.
+    fn is_unchanged(&self, open: &Open, planned: &[Planned]) -> bool {
+        let (Some(revision), Some(term)) = (&self.baseline.revision, open.cause.as_ref().and_then(Value::term)) else {
+            return false;
+        };
+        let label = open.address.to_string();
+        let is_inside = |other: &str| {
+            other.strip_prefix(&label).is_some_and(|rest| rest.starts_with(['[', '.']) || rest.is_empty())
+        };
+        let now: Vec<_> = self
+            .run
+            .resources
+            .iter()
+            .zip(planned)
+            .filter(|(r, _)| r.name.mode == Mode::Managed && is_inside(&r.label))
+            .collect();
+        revision.open.contains(&(open.address.clone(), Some(term)))
+            && now.len() == revision.supposed.keys().filter(|label| is_inside(label)).count()
+            && now
+                .iter()
+                .all(|(_, planned)| planned.change.as_ref().is_some_and(|change| change.action == Action::NoOp))
+    }
+
+    fn add_instances(&self, planned: Vec<Planned>, plan: &mut Plan) {
+        let resources = &self.run.resources;
+        let mut creates_first: Vec<bool> =
+            resources.iter().map(|r| r.declaration().lifecycle.create_before_destroy).collect();
+        for position in (0..resources.len()).rev() {
+            if creates_first[position] {
+                resources[position].depends_on.iter().for_each(|&dependency| creates_first[dependency] = true);
+            }
+        }
+        let revision = self.baseline.revision.as_ref();
+        for ((resource, planned), creates_first) in resources.iter().zip(planned).zip(creates_first) {
+            // Between two revisions, a data source matters only where it makes an instance undecided.
+            let is_worth_saying = resource.name.mode == Mode::Managed || revision.is_none();
+            if resource.existence != Existence::Certain {
+                continue;
+            }
+            plan.undecided
+                .extend(planned.doubt.filter(|_| is_worth_saying).map(|reason| undecided(&resource.address, reason)));
+            let Some(mut change) = planned.change else { continue };
+            if change.action == Action::Create
+                && revision.is_some_and(|r| r.open.iter().any(|(open, _)| open.encloses(&change.address)))
+            {
+                plan.undecided
+                    .push(undecided(&change.address, "whether the earlier revision had it is not known here"));
+                continue;
+            }
+            if change.action == Action::Replace && creates_first {
+                change.action = Action::CreateThenDelete;
+            }
+            change.previous_address = self.moved_from(&change.address).filter(|_| resource.name.mode == Mode::Managed);
+            plan.changes.push(change);
+        }
+    }
+
+    fn moved_from(&self, address: &Address) -> Option<Address> {
+        Some(self.prior.get(address)?.stored_at).filter(|stored_at| *stored_at != address).cloned()
+    }
+
+    fn add_deletions(&self, open: &[Open], plan: &mut Plan) {
+        let present: BTreeSet<&Address> = self.run.certain_resources().map(|resource| &resource.address).collect();
+        let modules: BTreeSet<&Address> = self.run.modules.iter().map(|module| &module.address).collect();
+        let forgotten = moves::forgotten(self.tree);
+        for (address, moved) in
+            self.prior.iter().filter(|(address, _)| address.mode() == Mode::Managed && !present.contains(address))
+        {
+            if open.iter().any(|open| open.address.encloses(address)) {
+                continue;
+            } else if self.tree.may_hide(address) {
+                plan.undecided.push(undecided(address, "a syntax error may be hiding its block"));
+                continue;
+            }
+            let is_forgotten = forgotten.iter().any(|from| from.encloses(&address.without_keys()));
+            let previous_address = self.moved_from(address);
+            let reason = moves::reason_for_deleting(
+                address,
+                previous_address.is_some(),
+                self.tree,
+                modules.contains(&address.module_part()),
+            );
+            let change =
+                self.removal(address, moved.instance, if is_forgotten { Action::Forget } else { Action::Delete });
+            plan.changes.push(Change { previous_address, reason: Some(reason.into()), ..change });
+        }
+        for (address, key, instance) in &self.baseline.state.deposed {
+            plan.changes.push(Change { deposed: Some(key.clone()), ..self.removal(address, instance, Action::Delete) });
+        }
+        let earlier = self.baseline.revision.iter().flat_map(|revision| &revision.open);
+        for (address, _) in earlier
+            .filter(|(address, _)| address.mode() == Mode::Managed && open.iter().all(|open| open.address != *address))
+        {
+            plan.undecided.push(undecided(address, "which instances the earlier revision had is not known here"));
+        }
+    }
+
+    fn removal(&self, address: &Address, instance: &Instance, action: Action) -> Change {
+        let provider = self.environment.provider(&instance.provider);
+        let schema = provider.and_then(|provider| provider.schema.resource(Mode::Managed, address.type_name()));
+        Change {
+            before: Some(instance.typed(schema.as_ref().map(|schema| &schema.block))),
+            span: self.tree.resource(address).map(|resource| header(&resource.block)).unwrap_or_default(),
+            schema,
+            ..Change::new(address.clone(), action)
+        }
+    }
+
+    /// Only one version of a remote module is installed, so two cannot be compared.
+    fn withdraw_other_versions(&self, plan: &mut Plan) {
+        let Some(revision) = &self.baseline.revision else { return };
+        for (path, module) in self.tree.modules() {
+            for (name, call) in &module.calls {
+                let path = [path, std::slice::from_ref(name)].concat();
+                let is_remote = |call: &crate::config::ModuleCall| {
+                    call.source.as_deref().is_some_and(|s| !crate::config::ModuleCall::is_local_source(s))
+                };
+                let differs = revision.tree.call(&path).is_some_and(|old| {
+                    (is_remote(old) || is_remote(call)) && (&old.source, &old.version) != (&call.source, &call.version)
+                });
+                if differs {
+                    plan.changes.retain(|change| !call_names(&change.address).starts_with(&path));
+                    let address =
+                        Address { modules: path.into_iter().map(|name| (name, None)).collect(), resource: None };
+                    plan.undecided
+                        .push(undecided(address, "its source or version changed, and only one of the two is at hand"));
+                }
+            }
+        }
+    }
+
+    fn add_outputs(&self, plan: &mut Plan) {
+        let stored = &self.baseline.state.outputs;
+        let form = if self.baseline.revision.is_some() { Form::Forecast } else { Form::StateFile };
+        for (name, after) in output_values(self.run) {
+            let before = stored.get(name).cloned();
+            let likeness = before.as_ref().map(|before| Comparer { is_legacy: false, form }.free_form(before, &after));
+            let action = match (likeness, after.is_null()) {
+                (None, true) => Action::NoOp,
+                (None, false) => Action::Create,
+                (Some(_), true) => Action::Delete,
+                (Some(Likeness::Same), _)
+                    if before.as_ref().is_some_and(|old| old.is_sensitive() == after.is_sensitive()) =>
+                {
+                    Action::NoOp
+                }
+                (Some(Likeness::Undecided), _) => {
+                    plan.undecided.push(undecided(format!("output.{name}"), "its new value is not known here"));
+                    continue;
+                }
+                _ => Action::Update,
+            };
+            plan.outputs.push(OutputChange {
+                name: name.clone(),
+                action,
+                before,
+                after: Some(after).filter(|v| !v.is_null()),
+            });
+        }
+        let root = self.run.module();
+        for (name, before) in
+            stored.iter().filter(|(name, _)| !root.outputs.contains_key(*name) && !root.may_hide(name))
+        {
+            plan.outputs.push(OutputChange {
+                name: name.clone(),
+                action: Action::Delete,
+                before: Some(before.clone()),
+                after: None,
+            });
+        }
+        plan.outputs.sort_by(|a, b| a.name.cmp(&b.name));
+    }
+}

@@ -1,0 +1,113 @@
+//! Instances whose provider has no schema here. Only what is written can be compared.
+
+use super::differences::{Comparer, Likeness};
+use super::imports;
+use super::planner::{Planned, change_of};
+use crate::analysis::{BodyValue, Existence, ResourceInstance, inner_schema};
+use crate::plan::change::Action;
+use crate::plan::state::{Form, Instance};
+use crate::plan::values::{mark_like, with_entry};
+use crate::schema::{BlockSchema, Fit, ResourceSchema};
+use crate::value::{Entry, PathStep, Type, Value};
+
+/// Another version's schema is of no use for a body that has names that it lacks.
+pub fn usable_schema(resource: &ResourceInstance) -> Option<&ResourceSchema> {
+    fn covers(schema: &BlockSchema, body: &BodyValue) -> bool {
+        body.arguments.iter().all(|argument| argument.value.is_null() || schema.attribute(argument.name()).is_some())
+            && body
+                .blocks
+                .iter()
+                .all(|block| inner_schema(schema, &block.name).is_some_and(|(_, inner)| covers(&inner, &block.body)))
+    }
+    let is_doubtful = resource.provider.as_ref().is_some_and(|provider| provider.fit >= Fit::Mismatched);
+    resource.schema.as_deref().filter(|schema| !is_doubtful || covers(&schema.block, &resource.body))
+}
+
+pub fn written(body: &BodyValue) -> Value {
+    let set = body.arguments.iter().filter(|argument| !argument.value.is_null());
+    let arguments = set.map(|argument| Entry::new(argument.name().clone(), argument.value.clone()));
+    let blocks = body.blocks.iter().map(|block| {
+        let bodies: Vec<Value> = body.blocks_named(&block.name).map(|block| written(&block.body)).collect();
+        let open = body.blocks_named(&block.name).find(|block| block.existence == Existence::Supposed);
+        let value = match open {
+            Some(open) => Value::derived("dynamic", Type::Dynamic, bodies.iter().chain(&open.made_for)),
+            None => Value::tuple(bodies),
+        };
+        Entry::new(block.name.clone(), value)
+    });
+    Value::object(arguments.chain(blocks).collect())
+}
+
+/// Compares what is written with a stored value, which has more attributes and the provider's types.
+pub fn against_stored(stored: &Value, written: &Value) -> Likeness {
+    let as_text = |value: &Value| value.convert(&Type::String).ok();
+    match (written.entries(), written.items().zip(stored.items())) {
+        _ if !written.is_known() => Comparer { is_legacy: true, form: Form::Shown }.values(stored, written),
+        (Some(entries), _) => {
+            let null = Value::null(Type::Dynamic);
+            let each =
+                entries.iter().map(|entry| against_stored(stored.get(&entry.key).unwrap_or(&null), &entry.value));
+            each.max().unwrap_or(Likeness::Same)
+        }
+        (_, Some((new, old))) if new.len() == old.len() => {
+            // It may be a set, so the order says nothing.
+            let best = |new: &Value| old.iter().map(|old| against_stored(old, new)).min().unwrap_or(Likeness::Same);
+            new.iter().map(best).max().unwrap_or(Likeness::Same)
+        }
+        _ if let (Some([body]), Some(_)) = (written.items(), stored.entries()) => against_stored(stored, body),
+        _ if as_text(written).is_some_and(|text| Some(text) == as_text(stored)) => Likeness::Same,
+        _ => Comparer { is_legacy: true, form: Form::Shown }.values(stored, written),
+    }
+}
+
+pub fn plan(resource: &ResourceInstance, stored: Option<&Instance>, triggered: Likeness) -> Planned {
+    let mut after = written(&resource.body);
+    let Some(stored) = stored else {
+        let action = if resource.import.is_some() { Action::NoOp } else { Action::Create };
+        let mut change = change_of(resource, action, None, after);
+        change.importing = resource.import.as_ref().map(imports::described);
+        return Planned { value: resource.estimate(), change: Some(change), doubt: None };
+    };
+    let prior = stored.typed(None);
+    let ignored = &resource.declaration().lifecycle.ignore_changes;
+    let names = [&prior, &after].map(|side| side.entries().unwrap_or_default().to_vec()).concat();
+    let (mut likeness, mut changed) = (Likeness::Same, Vec::new());
+    for name in names.into_iter().map(|entry| entry.key) {
+        let how = match (prior.get(&name), after.get(&name)) {
+            _ if ignored.touches(&name) => Likeness::Same,
+            (Some(old), Some(new)) if stored.form == Form::Forecast => {
+                Comparer { is_legacy: false, form: stored.form }.values(old, new)
+            }
+            (Some(old), Some(new)) => against_stored(old, new),
+            (Some(_), None) if stored.form != Form::Forecast => Likeness::Same,
+            _ => Likeness::Differs,
+        };
+        likeness = likeness.max(how);
+        if how == Likeness::Same {
+            let kept = prior.get(&name).map(|old| after.get(&name).map_or(old.clone(), |new| mark_like(old, new)));
+            after = with_entry(&after, &name, kept);
+        } else if !changed.contains(&vec![PathStep::Key(name.clone())]) {
+            changed.push(vec![PathStep::Key(name)]);
+        }
+    }
+    let unknown = Value::opaque(Type::Dynamic);
+    let (action, value, doubt) = match likeness {
+        _ if stored.is_tainted || triggered == Likeness::Differs => (Action::Replace, unknown, None),
+        Likeness::Same if stored.form == Form::Forecast => (Action::NoOp, resource.estimate(), None),
+        Likeness::Same => (Action::NoOp, after.clone(), None),
+        Likeness::Undecided => {
+            return Planned { doubt: Some("its arguments are not known here".into()), ..Planned::unplanned(unknown) };
+        }
+        _ => (
+            Action::Update,
+            unknown,
+            Some("with no schema for it, whether this change replaces it is not known".into()),
+        ),
+    };
+    let mut change = change_of(resource, action, Some(prior), after);
+    change.may_replace = if action == Action::Update { changed } else { Vec::new() };
+    change.reason = action
+        .replaces()
+        .then(|| if stored.is_tainted { "replace_because_tainted" } else { "replace_by_triggers" }.into());
+    Planned { value, change: Some(change), doubt }
+}

@@ -1,0 +1,18 @@
+//! Plans: forecasting one from a run, reading a real one, and telling its noise from its changes.
+
+mod address;
+mod advice;
+mod change;
+mod diff;
+mod documents;
+pub mod forecast;
+pub mod real;
+pub mod render;
+mod state;
+mod values;
+
+pub use self::advice::advise;
+pub use self::change::{Action, Change, Plan, Undecided, Verdict, path_text, tally};
+pub use self::diff::Nature;
+pub use self::state::State;
+use crate::config::Address;

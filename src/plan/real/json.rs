@@ -1,0 +1,108 @@
+//! The output of `terraform show -json` for a plan.
+
+use anyhow::{Context, bail};
+use serde_json::Value as Json;
+
+use crate::plan::change::{Action, Change, OutputChange, Plan, Referring};
+use crate::plan::values::{mark_by_mask, pending};
+use crate::plan::{Address, real};
+use crate::schema::Catalog;
+use crate::value::{Entry, PathStep, Value};
+
+/// The plan that is the whole text, or one line of a log.
+pub fn find(text: &str, lines: &[String]) -> anyhow::Result<Option<Json>> {
+    if let Some(line) = lines.iter().find(|line| line.trim_start().starts_with("{\"format_version\"")) {
+        return serde_json::from_str(line).map(Some).context("the JSON plan is cut short or damaged");
+    }
+    if lines.iter().any(|line| line.starts_with("{\"@level\"")) {
+        bail!(
+            "`terraform plan -json` prints no values; use `terraform plan -out=FILE`, then `terraform show -json FILE`"
+        );
+    }
+    let is_json = text.trim_start().starts_with('{');
+    is_json.then(|| serde_json::from_str(text).context("the JSON plan is cut short or damaged")).transpose()
+}
+
+pub fn read(document: &Json, catalog: &Catalog) -> anyhow::Result<Plan> {
+    if ["resource_changes", "output_changes", "planned_values"].iter().all(|key| document.get(key).is_none()) {
+        bail!("this JSON is no plan, as it has no `resource_changes`; `terraform show -json PLAN_FILE` prints one");
+    }
+    let mut plan = Plan::default();
+    for (position, resource) in document["resource_changes"].as_array().into_iter().flatten().enumerate() {
+        let change = change(resource, &document["configuration"]["root_module"], catalog);
+        plan.changes
+            .push(change.with_context(|| format!("resource_changes[{position}] has no address or no known actions"))?);
+    }
+    for (name, change) in document["output_changes"].as_object().into_iter().flatten() {
+        let action = action(change).with_context(|| format!("the output {name} has no known actions"))?;
+        plan.outputs.push(OutputChange { name: name.into(), action, before: before(change), after: after(change) });
+    }
+    Ok(plan)
+}
+
+fn action(change: &Json) -> Option<Action> {
+    let words: Vec<&str> = change["actions"].as_array()?.iter().filter_map(Json::as_str).collect();
+    Action::from_words(&words).or_else(|| words.contains(&"create").then_some(Action::CreateThenDelete))
+}
+
+fn before(change: &Json) -> Option<Value> {
+    (!change["before"].is_null())
+        .then(|| mark_by_mask(&Value::from_json(&change["before"]), &change["before_sensitive"]))
+}
+
+fn after(change: &Json) -> Option<Value> {
+    let value = with_unknowns(&change["after"], &change["after_unknown"]);
+    (!value.is_null()).then(|| mark_by_mask(&value, &change["after_sensitive"]))
+}
+
+fn with_unknowns(json: &Json, mask: &Json) -> Value {
+    match (json, mask) {
+        (_, Json::Bool(true)) => pending(),
+        (Json::Array(items), _) => {
+            Value::tuple(items.iter().enumerate().map(|(index, item)| with_unknowns(item, &mask[index])).collect())
+        }
+        (Json::Object(entries), Json::Object(masks)) => {
+            let unknown = masks.iter().filter(|(key, mask)| *mask == true && !entries.contains_key(*key));
+            let names = entries.iter().chain(unknown).map(|(name, _)| name);
+            Value::object(names.map(|name| Entry::new(name, with_unknowns(&json[name], &mask[name]))).collect())
+        }
+        _ => Value::from_json(json),
+    }
+}
+
+fn change(resource: &Json, root_module: &Json, catalog: &Catalog) -> Option<Change> {
+    let address = Address::from_text(resource["address"].as_str()?)?;
+    let json = &resource["change"];
+    let step = |step: &Json| {
+        step.as_str().map(|key| PathStep::Key(key.into())).or(step.as_u64().map(|i| PathStep::Index(i as usize)))
+    };
+    let paths = json["replace_paths"].as_array().into_iter().flatten();
+    let schema = real::schema_of(&address, resource["provider_name"].as_str(), catalog);
+    // Terraform leaves `dynamic` blocks out of the configuration that it prints.
+    let blocks = schema.iter().flat_map(|schema| &schema.block.blocks).map(|nested| nested.name.clone());
+    let may_be_dynamic =
+        blocks.filter(|name| json["after"][name.as_str()].as_array().is_some_and(|all| !all.is_empty()));
+    let referring = configured(&address, root_module).map_or(Referring::Any, |expressions| {
+        let names = expressions.as_object().into_iter().flatten().map(|(name, _)| name.into());
+        Referring::Only(names.chain(may_be_dynamic).collect())
+    });
+    Some(Change {
+        previous_address: resource["previous_address"].as_str().and_then(Address::from_text),
+        deposed: resource["deposed"].as_str().map(Into::into),
+        reason: resource["action_reason"].as_str().map(Into::into),
+        before: before(json),
+        after: after(json),
+        replace_paths: paths.filter_map(|path| path.as_array()?.iter().map(step).collect()).collect(),
+        importing: json.get("importing").map(Value::from_json),
+        schema,
+        referring,
+        ..Change::new(address, action(json)?)
+    })
+}
+
+fn configured<'j>(address: &Address, root_module: &'j Json) -> Option<&'j Json> {
+    let module =
+        address.modules.iter().fold(root_module, |module, (call, _)| &module["module_calls"][call.as_str()]["module"]);
+    let local = Address { modules: Vec::new(), ..address.with_last_key(None) }.to_string();
+    Some(&module["resources"].as_array()?.iter().find(|resource| resource["address"] == local)?["expressions"])
+}

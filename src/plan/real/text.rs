@@ -1,0 +1,107 @@
+//! A plan as Terraform prints it for people.
+
+use anyhow::Context;
+
+use super::text_values::{Line, Reader};
+use crate::plan::change::{Action, Change, OutputChange, Plan};
+use crate::plan::{Address, real};
+use crate::schema::Catalog;
+use crate::value::{Entry, Value};
+
+/// How a resource's heading ends, and what that says.
+const HEADINGS: [(&str, Action, Option<&str>); 13] = [
+    (" will be created", Action::Create, None),
+    (" will be read during apply", Action::Read, None),
+    (" will be updated in-place", Action::Update, None),
+    (" is tainted, so must be replaced", Action::Replace, Some("replace_because_tainted")),
+    (" is tainted, so it must be replaced", Action::Replace, Some("replace_because_tainted")),
+    (" must be replaced", Action::Replace, Some("replace_because_cannot_update")),
+    (" will be replaced, as requested", Action::Replace, Some("replace_by_request")),
+    (" will be replaced due to changes in replace_triggered_by", Action::Replace, Some("replace_by_triggers")),
+    (" will be destroyed", Action::Delete, None),
+    (" will no longer be managed by", Action::Forget, None),
+    (" will be removed from the", Action::Forget, None),
+    (" will be imported", Action::NoOp, None),
+    (" has moved to ", Action::NoOp, None),
+];
+
+pub fn read(lines: &[String], catalog: &Catalog) -> anyhow::Result<Plan> {
+    let mut plan = Plan::default();
+    let mut reader = Reader::new(lines);
+    while let Some(line) = reader.next_line() {
+        if line.trim() == "Changes to Outputs:" {
+            plan.outputs = outputs(&mut reader);
+        } else if let Some(mut change) = heading(line) {
+            body(&mut reader, &mut change).with_context(|| {
+                format!("the plan is cut short or garbled in {}, near line {}", change.address, reader.position)
+            })?;
+            change.schema = real::schema_of(&change.address, None, catalog);
+            // A log may hold the plan twice: once from `plan` and once from `apply`.
+            plan.changes.retain(|other| (&other.address, &other.deposed) != (&change.address, &change.deposed));
+            plan.changes.push(change);
+        }
+    }
+    Ok(plan)
+}
+
+fn heading(line: &str) -> Option<Change> {
+    let text = line.trim().strip_prefix("# ")?;
+    let (start, (words, action, reason)) =
+        HEADINGS.iter().find_map(|heading| Some((text.rfind(heading.0)?, heading)))?;
+    let (address, deposed) = match text[..start].rsplit_once(" (deposed object ") {
+        Some((address, key)) => (address, Some(key.trim_end_matches(')').into())),
+        None => (&text[..start], None),
+    };
+    let mut change =
+        Change { deposed, reason: reason.map(Into::into), ..Change::new(Address::from_text(address)?, *action) };
+    if *words == " has moved to " {
+        let target = Address::from_text(&text[start + words.len()..])?;
+        change.previous_address = Some(std::mem::replace(&mut change.address, target));
+    } else if *words == " will be imported" {
+        change.importing = Some(Value::object(Vec::new()));
+    }
+    Some(change)
+}
+
+fn body(reader: &mut Reader, change: &mut Change) -> Option<()> {
+    let opening = loop {
+        let line = reader.next_line()?.trim();
+        let note = |start: &str| line.strip_prefix(start)?.strip_suffix(')');
+        if let Some(previous) = note("# (moved from ") {
+            change.previous_address = Address::from_text(previous);
+        } else if let Some(id) = note("# (imported from ") {
+            change.importing = Some(Value::object(vec![Entry::new("id", Value::string(id.trim_matches('"')))]));
+        } else if !line.starts_with('#') && !line.is_empty() {
+            break line;
+        }
+    };
+    if opening.starts_with("+/-") {
+        change.action = Action::CreateThenDelete;
+    }
+    let sides = match opening {
+        _ if opening.ends_with("{}") => return Some(()),
+        _ if opening.ends_with('{') => reader.members(true)?,
+        _ => return None,
+    };
+    change.replace_paths = std::mem::take(&mut reader.replace_paths);
+    change.before = sides.before.filter(|_| !matches!(change.action, Action::Create | Action::Read));
+    change.after = sides.after.filter(|_| !matches!(change.action, Action::Delete | Action::Forget));
+    Some(())
+}
+
+fn outputs(reader: &mut Reader) -> Vec<OutputChange> {
+    let mut outputs = Vec::new();
+    while let Some(line) = reader.next_line().map(Line::new) {
+        if line.text.starts_with('#') {
+            continue;
+        }
+        let Some((name, sides)) = reader.attribute(line) else { break };
+        let action = match (&sides.before, &sides.after) {
+            (None, _) => Action::Create,
+            (_, None) => Action::Delete,
+            _ => Action::Update,
+        };
+        outputs.push(OutputChange { name, action, before: sides.before, after: sides.after });
+    }
+    outputs
+}

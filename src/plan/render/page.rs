@@ -1,0 +1,165 @@
+//! Lines that each have a sign and a depth, and whole values written as such lines.
+
+use crate::plan::documents::parse_json;
+use crate::plan::values::is_empty;
+use crate::schema::{BlockSchema, Nesting};
+use crate::syntax::{is_identifier, quote};
+use crate::value::Value;
+
+#[derive(Default)]
+pub struct Page {
+    pub lines: Vec<Line>,
+}
+
+pub struct Line {
+    pub depth: usize,
+    /// `+`, `-`, `~`, `-/+`, `<=`, or none.
+    pub sign: &'static str,
+    pub text: String,
+}
+
+pub fn label(name: &str) -> String {
+    if is_identifier(name) { name.to_owned() } else { quote(name) }
+}
+
+pub fn counted(count: usize, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}
+
+/// Text that reads better as a heredoc, and holds nothing that a terminal would obey.
+pub fn several_lines(value: &Value) -> Option<&str> {
+    let text = value.as_str().filter(|_| value.marks.is_empty())?;
+    (text.trim_end().contains('\n') && text.chars().all(|c| !c.is_control() || c == '\n' || c == '\t')).then_some(text)
+}
+
+/// The bodies of a nested block, where they can be listed.
+pub fn bodies(value: &Value, nesting: Nesting) -> Option<Vec<&Value>> {
+    match nesting {
+        _ if !value.marks.is_empty() || !value.is_known() || nesting == Nesting::Map => None,
+        _ if value.entries().is_some() => Some(vec![value]),
+        _ => Some(value.children().collect()),
+    }
+}
+
+impl Page {
+    pub fn push(&mut self, depth: usize, sign: &'static str, text: impl Into<String>) {
+        self.lines.push(Line { depth, sign, text: text.into() });
+    }
+
+    pub fn append(&mut self, text: &str) {
+        if let Some(line) = self.lines.last_mut() {
+            line.text.push_str(text);
+        }
+    }
+
+    /// Continues the last line, which stands at `depth`, with `value`.
+    pub fn value(&mut self, depth: usize, sign: &'static str, value: &Value) {
+        let document = value.as_str().filter(|_| value.marks.is_empty()).and_then(parse_json);
+        if let Some(document) = document.map(|json| Value::from_json(&json)).filter(|document| !is_empty(document)) {
+            self.append("jsonencode(");
+            self.value(depth, sign, &document);
+            self.append(")");
+        } else if let Some(text) = several_lines(value) {
+            self.append("<<-EOT");
+            text.lines().for_each(|line| self.push(depth + 1, "", line));
+            self.push(depth, "", "EOT");
+        } else if !value.marks.is_empty() || value.children().next().is_none() {
+            self.append(&value.to_string());
+        } else if let Some(entries) = value.entries() {
+            self.append("{");
+            self.assignments(depth + 1, sign, entries.iter().map(|entry| (entry.key.as_str(), &entry.value)).collect());
+            self.push(depth, "", "}");
+        } else {
+            self.append("[");
+            for item in value.children() {
+                self.push(depth + 1, sign, "");
+                self.value(depth + 1, sign, item);
+                self.append(",");
+            }
+            self.push(depth, "", "]");
+        }
+    }
+
+    fn assignments(&mut self, depth: usize, sign: &'static str, entries: Vec<(&str, &Value)>) {
+        let width = entries.iter().map(|(name, _)| label(name).chars().count()).max().unwrap_or(0);
+        for (name, value) in entries {
+            self.push(depth, sign, format!("{:width$} = ", label(name)));
+            self.value(depth, sign, value);
+        }
+    }
+
+    /// The members of a body, without those that are unset or empty.
+    pub fn body(&mut self, depth: usize, sign: &'static str, body: &Value, schema: Option<&BlockSchema>) {
+        if !body.marks.is_empty() || !body.is_known() {
+            return self.push(depth, "", format!("# {body}"));
+        }
+        let (mut attributes, mut blocks, mut folded) = (Vec::new(), Vec::new(), 0);
+        for entry in body.entries().unwrap_or_default() {
+            let nested = schema.and_then(|schema| schema.block(&entry.key));
+            let is_free_form =
+                schema.and_then(|schema| schema.attribute(&entry.key)).is_some_and(|a| a.ty.is_dynamic());
+            match nested.and_then(|nested| Some((nested, bodies(&entry.value, nested.nesting)?))) {
+                Some((nested, bodies)) => blocks.extend(bodies.into_iter().map(|body| (nested, body))),
+                None if entry.value.is_null()
+                    || is_empty(&entry.value) && !is_free_form && !entry.value.is_sensitive() =>
+                {
+                    folded += 1
+                }
+                None => attributes.push((entry.key.as_str(), &entry.value)),
+            }
+        }
+        let mut is_first = attributes.is_empty() && folded == 0;
+        self.assignments(depth, sign, attributes);
+        if folded > 0 {
+            self.push(depth, "", format!("# ({} hidden)", counted(folded, "unset attribute")));
+        }
+        for (nested, body) in blocks {
+            if !std::mem::take(&mut is_first) {
+                self.push(0, "", "");
+            }
+            self.block(depth, sign, &nested.name, body, &nested.block);
+        }
+    }
+
+    pub fn block(&mut self, depth: usize, sign: &'static str, name: &str, body: &Value, schema: &BlockSchema) {
+        self.push(depth, sign, format!("{name} {{"));
+        self.body(depth + 1, sign, body, Some(schema));
+        self.push(depth, "", "}");
+    }
+
+    /// As Terraform lays it out.
+    pub fn to_text(&self, colored: bool) -> String {
+        let line = |line: &Line| {
+            let color = match line.sign {
+                "+" => "32",
+                "-" | "-/+" | "+/-" => "31",
+                "~" => "33",
+                _ => "36",
+            };
+            let padding = " ".repeat((4 * line.depth + 3).saturating_sub(line.sign.len()));
+            let text = match line.sign {
+                "" if line.depth == 0 && line.text.starts_with('#') && colored => {
+                    format!("  \x1b[1m{}\x1b[0m", line.text)
+                }
+                "" if line.depth == 0 && line.text.starts_with('#') => format!("  {}", line.text),
+                sign if colored && !sign.is_empty() => format!("{padding}\x1b[{color}m{sign}\x1b[0m {}", line.text),
+                sign => format!("{padding}{sign} {}", line.text),
+            };
+            format!("{}\n", text.trim_end())
+        };
+        self.lines.iter().map(line).collect()
+    }
+
+    /// With the signs in the first column, where a `diff` code block colours them.
+    pub fn to_diff(&self) -> String {
+        let line = |line: &Line| {
+            let sign = match line.sign {
+                "~" => "!",
+                "" => " ",
+                sign => sign,
+            };
+            format!("{}\n", format!("{sign} {}{}", "  ".repeat(line.depth), line.text).trim_end())
+        };
+        self.lines.iter().map(line).collect()
+    }
+}

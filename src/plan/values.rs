@@ -1,0 +1,146 @@
+//! Small operations on a resource's values that several parts of planning share.
+
+use serde_json::Value as Json;
+
+use crate::schema::{BlockSchema, Nesting, ResourceSchema};
+use crate::value::{Data, Entry, Marks, PathStep, Term, Type, Unknown, UnknownKind, Value};
+
+/// An empty string or collection.
+pub fn is_empty(value: &Value) -> bool {
+    value.as_str() == Some("") || value.length() == Some(0)
+}
+
+/// What the old SDK cannot tell from null.
+pub fn is_zero(value: &Value) -> bool {
+    value.is_null()
+        || is_empty(value)
+        || value.as_bool() == Some(false)
+        || value.as_number().is_some_and(|n| n.is_zero())
+}
+
+/// Every scalar in it is zero.
+pub fn holds_only_zeros(value: &Value) -> bool {
+    is_zero(value) || value.length().is_some() && value.children().all(holds_only_zeros)
+}
+
+/// Where the probe did not tell, the old SDK gives itself away by an `id` that can be set.
+pub fn is_legacy(schema: &ResourceSchema) -> bool {
+    schema.legacy.unwrap_or_else(|| schema.block.attribute("id").is_some_and(|id| id.optional && id.computed))
+}
+
+pub fn pending() -> Value {
+    Unknown::new(Type::Dynamic, UnknownKind::AfterApply, None).into()
+}
+
+/// The value once it is applied: what was to come is now there, though it is not known here.
+pub fn settled(value: &Value, place: Term) -> Value {
+    match value.as_unknown() {
+        _ if value.is_wholly_known() => value.clone(),
+        Some(unknown) if unknown.is_after_apply() => {
+            let settled = Unknown { kind: UnknownKind::NotHere, term: unknown.term.or(Some(place)), ..unknown.clone() };
+            value.with_data(Value::from(settled).data)
+        }
+        _ => rebuild(value, |step, child| settled(child, Term::of((place, format!("{step:?}"))))),
+    }
+}
+
+pub fn at<'v>(value: &'v Value, path: &[PathStep]) -> Option<&'v Value> {
+    path.iter().try_fold(value, |value, step| match step {
+        PathStep::Key(key) => value.get(key),
+        PathStep::Index(index) => value.items()?.get(*index),
+    })
+}
+
+/// The same collection with each child replaced, possibly by a value of another type.
+pub fn rebuild(value: &Value, mut change: impl FnMut(PathStep, &Value) -> Value) -> Value {
+    let mut position = 0;
+    let entries = value.entries();
+    value.map_children(|child| {
+        position += 1;
+        let key = entries.map(|entries| PathStep::Key(entries[position - 1].key.clone()));
+        change(key.unwrap_or(PathStep::Index(position - 1)), child)
+    })
+}
+
+/// An object or a map with `key` set, or with `None` removed.
+pub fn with_entry(value: &Value, key: &str, entry: Option<Value>) -> Value {
+    let others = value.entries().unwrap_or_default().iter().filter(|entry| entry.key != key).cloned();
+    let entries = others.chain(entry.map(|value| Entry::new(key, value))).collect();
+    let rebuilt = match value.ty() {
+        Type::Map(element) => Value::map((*element).clone(), entries),
+        _ => Value::object(entries),
+    };
+    rebuilt.marked(value.marks).at(value.origin)
+}
+
+/// Applies `change` to each body of a nested block or of an attribute with members.
+pub fn map_bodies(value: &Value, nesting: Nesting, mut change: impl FnMut(PathStep, &Value) -> Value) -> Value {
+    match nesting {
+        _ if value.is_null() || !value.is_known() => value.clone(),
+        Nesting::Single | Nesting::Group => change(PathStep::Index(0), value),
+        _ => rebuild(value, |step, body| if body.entries().is_some() { change(step, body) } else { body.clone() }),
+    }
+}
+
+pub fn mark_by_schema(body: &Value, block: &BlockSchema) -> Value {
+    rebuild(body, |step, value| {
+        let PathStep::Key(name) = step else { return value.clone() };
+        match block.inner(&name) {
+            _ if block.attribute(&name).is_some_and(|a| a.sensitive) => value.clone().marked(Marks::SENSITIVE),
+            // A plan's text gives a single block as a list of one.
+            Some((_, inner)) if value.items().is_some() => mark_bodies(value, Nesting::List, inner),
+            Some((nesting, inner)) => mark_bodies(value, nesting, inner),
+            None => value.clone(),
+        }
+    })
+}
+
+fn mark_bodies(value: &Value, nesting: Nesting, block: &BlockSchema) -> Value {
+    fn has_secret(body: &Value, block: &BlockSchema) -> bool {
+        let is_set = |name: &str| body.get(name).is_some_and(|value| !value.is_null() && !is_empty(value));
+        block.attributes.iter().any(|a| (a.sensitive || a.nested.is_some()) && is_set(&a.name))
+            || block.blocks.iter().any(|b| is_set(&b.name))
+    }
+    // One mark hides a whole set, so do not spend it on a secret that is not there.
+    let is_set = matches!(value.data, Data::Set(_));
+    map_bodies(value, nesting, |_, body| {
+        if is_set && !has_secret(body, block) { body.clone() } else { mark_by_schema(body, block) }
+    })
+}
+
+/// Marks what a mask in the form of `after_sensitive` says is sensitive.
+pub fn mark_by_mask(value: &Value, mask: &Json) -> Value {
+    match mask {
+        Json::Bool(true) => value.clone().marked(Marks::SENSITIVE),
+        Json::Array(_) | Json::Object(_) => rebuild(value, |step, child| match step {
+            PathStep::Key(key) => mark_by_mask(child, &mask[key.as_str()]),
+            PathStep::Index(index) => mark_by_mask(child, &mask[index]),
+        }),
+        _ => value.clone(),
+    }
+}
+
+/// Hides in `value` whatever is sensitive at the same place of `model`.
+pub fn mark_like(value: &Value, model: &Value) -> Value {
+    if !model.holds_sensitive() {
+        return value.clone();
+    }
+    let is_alike = value.entries().is_some() && model.entries().is_some()
+        || value.items().zip(model.items()).is_some_and(|(a, b)| a.len() == b.len());
+    if model.is_sensitive() || !is_alike && !value.is_null() && value.is_known() && !is_empty(value) {
+        return value.clone().marked(Marks::SENSITIVE);
+    }
+    rebuild(value, |step, child| at(model, &[step]).map_or_else(|| child.clone(), |model| mark_like(child, model)))
+}
+
+/// Hides what a resource's schema or its other values show to be sensitive.
+pub fn conceal(type_name: &str, value: &Value, schema: Option<&ResourceSchema>) -> Value {
+    let value = schema.map_or_else(|| value.clone(), |schema| mark_by_schema(value, &schema.block));
+    match (type_name, value.get("input"), value.get("output")) {
+        // Terraform forgets the marks when it copies one to the other.
+        ("terraform_data", Some(input), Some(output)) if output.is_known() => {
+            with_entry(&value, "output", Some(mark_like(output, input)))
+        }
+        _ => value,
+    }
+}

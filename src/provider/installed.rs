@@ -1,0 +1,64 @@
+//! The providers that `init` has put in a root's `.terraform`. Finding them runs nothing.
+
+use std::path::{Path, PathBuf};
+use std::time::SystemTime;
+
+use semver::Version;
+
+use crate::schema::normalize_source;
+
+/// A file whose size or time differs is another program.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Program {
+    pub source: String,
+    pub version: Version,
+    /// With links resolved, so that roots which share a plugin cache share the program.
+    pub path: PathBuf,
+    size: u64,
+    modified: Option<SystemTime>,
+}
+
+fn children(folder: &Path) -> impl Iterator<Item = PathBuf> + use<> {
+    let mut paths: Vec<PathBuf> =
+        std::fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.path()).collect();
+    paths.sort();
+    paths.into_iter()
+}
+
+fn platform() -> String {
+    let system = std::env::consts::OS.replace("macos", "darwin");
+    let processor = match std::env::consts::ARCH {
+        "x86_64" => "amd64",
+        "aarch64" => "arm64",
+        "x86" => "386",
+        other => other,
+    };
+    format!("{system}_{processor}")
+}
+
+/// They lie in `HOST/NAMESPACE/NAME/VERSION/PLATFORM`.
+pub fn installed_in(root: &Path) -> Vec<Program> {
+    let top = root.join(".terraform").join("providers");
+    let versions =
+        (0..4).fold(vec![top.clone()], |folders, _| folders.iter().flat_map(|folder| children(folder)).collect());
+    let program = |folder: PathBuf| {
+        let parts: Vec<&str> =
+            folder.strip_prefix(&top).ok()?.iter().map(|part| part.to_str()).collect::<Option<_>>()?;
+        let [host, namespace, name, version] = parts[..] else { return None };
+        let prefix = format!("terraform-provider-{name}");
+        let is_program = |path: &PathBuf| {
+            path.is_file() && path.file_name().is_some_and(|file| file.to_string_lossy().starts_with(&prefix))
+        };
+        let path = dunce::canonicalize(children(&folder.join(platform())).find(is_program)?).ok()?;
+        let metadata = path.metadata().ok()?;
+        let source = normalize_source(&format!("{host}/{namespace}/{name}"));
+        Some(Program {
+            source,
+            version: version.parse().ok()?,
+            path,
+            size: metadata.len(),
+            modified: metadata.modified().ok(),
+        })
+    };
+    versions.into_iter().filter_map(program).collect()
+}

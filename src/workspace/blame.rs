@@ -1,0 +1,84 @@
+//! Finds the lines of a configuration that are behind a real plan's changes.
+
+use std::collections::BTreeSet;
+use std::path::Path;
+
+use super::{Cancelled, Snapshot, merge};
+use crate::analysis::{ResourceInstance, analyse};
+use crate::plan::{Change, Nature, Plan};
+use crate::rules::{Diagnostic, Severity};
+use crate::syntax::Span;
+use crate::value::PathStep;
+
+/// A finding that repeats down a block is shown this many times.
+const MOST_FINDINGS: usize = 3;
+
+impl Snapshot {
+    /// Puts what the root in `dir` shows before each change's advice. Files are named as seen from `base`.
+    pub fn blame(&self, dir: &Path, plan: &mut Plan, base: &Path) -> Result<(), Cancelled> {
+        let setup = self.setup(dir);
+        let run = self.with_environment(&setup, |environment| analyse(&self.plan_request(dir), environment));
+        let dirs: BTreeSet<&Path> = run.modules.iter().map(|about| about.module.dir.as_path()).collect();
+        let jobs = dirs.into_iter().flat_map(|dir| self.jobs_of(dir));
+        let results: Vec<_> = jobs.map(|job| self.diagnose(&job)).collect::<Result<_, _>>()?;
+        let mut findings = merge(results.iter().flat_map(|found| found.iter()));
+        findings.retain(|found| found.severity <= Severity::Warning);
+        for change in plan.changes.iter_mut().filter(|change| change.is_modification()) {
+            let of_block = || run.resources.iter().find(|r| r.address.without_keys() == change.address.without_keys());
+            if let Some(resource) = run.resources.iter().find(|r| r.address == change.address).or_else(of_block) {
+                let advice = self.culprits(change, resource, &findings, base);
+                change.advice.splice(..0, advice);
+            }
+        }
+        Ok(())
+    }
+
+    fn culprits(
+        &self,
+        change: &Change,
+        resource: &ResourceInstance,
+        findings: &[&Diagnostic],
+        base: &Path,
+    ) -> Vec<String> {
+        let diff = change.diff();
+        let leaves = diff.leaves().into_iter().filter(|(_, leaf)| leaf.cause.nature() != Nature::Consequence);
+        let names: BTreeSet<_> = leaves
+            .filter_map(|(path, _)| if let PathStep::Key(name) = path.first()? { Some(name.clone()) } else { None })
+            .collect();
+        let mut sentences = Vec::new();
+        for name in names {
+            let blocks = resource
+                .body
+                .block
+                .body
+                .blocks
+                .iter()
+                .filter(|b| b.kind.text == name || b.labels.first().is_some_and(|l| l.text == name));
+            let spans: Vec<Span> = resource
+                .body
+                .argument(&name)
+                .map(|a| a.attribute.span)
+                .into_iter()
+                .chain(blocks.map(|b| b.span))
+                .collect();
+            let is_inside = |found: &&&Diagnostic| {
+                let mut places =
+                    [found.span].into_iter().chain(found.cause).chain(found.related.iter().map(|related| related.span));
+                places.any(|place| spans.iter().any(|span| span.contains(place)))
+            };
+            let culprits = findings.iter().filter(is_inside).take(MOST_FINDINGS).map(|found| {
+                let fix = found.help.as_ref().or(found.preferred_fix().map(|fix| &fix.title));
+                let fix = fix.map(|fix| format!(" To fix it: {fix}")).unwrap_or_default();
+                format!("{}: {} ({}).{fix}", self.place(found.span, base), found.message, found.code)
+            });
+            let culprits: Vec<String> = culprits.collect();
+            match spans.first() {
+                Some(span) if culprits.is_empty() => {
+                    sentences.push(format!("{}: `{name}` is set here.", self.place(*span, base)))
+                }
+                _ => sentences.extend(culprits),
+            }
+        }
+        sentences
+    }
+}

@@ -1,0 +1,188 @@
+//! The plan for a root, against nothing, a state or a git revision.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use anyhow::{Context as _, ensure};
+use rayon::prelude::*;
+
+use super::environment::RunEnvironment;
+use super::revision::Revision;
+use super::{Cancelled, GivenInput, Job, Setup, Snapshot, Workspace, merge, normalize, path_of};
+use crate::analysis::{Existence, Fault, Run, Unresolved};
+use crate::plan::forecast::{Baseline, forecast};
+use crate::plan::{Plan, State, Undecided};
+use crate::rules::{self, Context, Diagnostic, Severity};
+use crate::schema::{Fit, Mode};
+use crate::syntax::Span;
+
+const MAX_PLAN_BYTES: u64 = 512 << 20;
+
+#[derive(Clone, Debug, Default)]
+pub enum Against {
+    /// The state that `tfsight.hcl` names, or else nothing.
+    #[default]
+    Default,
+    State(PathBuf),
+    Revision(String),
+}
+
+pub struct Preview {
+    pub plan: Plan,
+    pub run: Run,
+}
+
+/// A state or a plan, in whichever encoding a shell redirected it.
+pub fn read_printout(source: impl std::io::Read) -> anyhow::Result<String> {
+    let mut bytes = Vec::new();
+    std::io::Read::read_to_end(&mut source.take(MAX_PLAN_BYTES + 1), &mut bytes)?;
+    ensure!(bytes.len() as u64 <= MAX_PLAN_BYTES, "a state or a plan may have {} MiB at most", MAX_PLAN_BYTES >> 20);
+    Ok(encoding_rs::UTF_8.decode(&bytes).0.into_owned())
+}
+
+fn read_state(path: &Path) -> anyhow::Result<Baseline> {
+    let read = || State::parse(&read_printout(std::fs::File::open(path)?)?);
+    Ok(read().with_context(|| format!("cannot read the state {}", path.display()))?.into())
+}
+
+impl Snapshot {
+    /// The plan, with the errors that would stop Terraform. It covers unsaved text.
+    pub fn preview(&self, dir: &Path, against: &Against) -> anyhow::Result<Plan> {
+        let Preview { mut plan, run } = self.forecast(dir, against)?;
+        plan.errors.splice(..0, self.errors_of(&run)?);
+        Ok(plan)
+    }
+
+    /// As [`Snapshot::preview`], without looking for errors.
+    pub fn forecast(&self, dir: &Path, against: &Against) -> anyhow::Result<Preview> {
+        ensure!(!self.module(dir).files.is_empty(), "{} has no Terraform files", dir.display());
+        let setup = self.setup_at_once(dir);
+        let mut doubts = Vec::new();
+        let baseline = match (against, &self.settings(dir).state) {
+            (Against::Revision(name), _) => self.baseline_at(&setup, name, &mut doubts)?,
+            (Against::State(path), _) => read_state(path)?,
+            (Against::Default, Some(path)) => read_state(path)?,
+            (Against::Default, None) => Baseline::default(),
+        };
+        let request = self.plan_request(dir);
+        let is_given = |name: &str| request.inputs.iter().any(|input| input.name == name);
+        for (name, _) in
+            request.module.variables.iter().filter(|(name, variable)| variable.is_required() && !is_given(name))
+        {
+            doubts.push(Undecided {
+                address: format!("var.{name}"),
+                reason: "it has no value; give one with --var or --var-file".into(),
+            });
+        }
+        let (mut plan, run) = self.with_environment(&setup, |environment| forecast(request, environment, &baseline));
+        ensure!(!self.is_stale(), Cancelled);
+        doubts.extend(doubtful_providers(&run));
+        plan.undecided.splice(..0, doubts);
+        Ok(Preview { plan, run })
+    }
+
+    fn baseline_at(&self, now: &Setup, revision: &str, doubts: &mut Vec<Undecided>) -> anyhow::Result<Baseline> {
+        let (dir, settings) = (&now.dir, self.settings(&now.dir));
+        let given = self.options.inputs.iter().filter_map(|input| match input {
+            GivenInput::File(path) => Some(normalize(&dir.join(path))),
+            GivenInput::Value(..) => None,
+        });
+        let disk = Revision::open(dir, revision, given.chain(settings.var_files.iter().cloned()).collect())?;
+        let earlier = Workspace::on_disk(Arc::new(disk), self.folders.to_vec(), (*self.options).clone()).snapshot();
+        let earlier = Snapshot { providers: self.providers.clone(), ..earlier };
+        let then = earlier.setup_at_once(dir);
+        let (baseline, run) =
+            earlier.with_environment(&then, |environment| Baseline::applying(earlier.plan_request(dir), environment));
+        let is_broken =
+            run.modules.iter().flat_map(|instance| &instance.module.files).any(|file| !file.syntax.errors.is_empty());
+        if is_broken || run.incidents.iter().any(stops_terraform) {
+            doubts.push(Undecided {
+                address: revision.to_owned(),
+                reason: "that revision has errors, so what it made is only partly known".into(),
+            });
+        }
+        let used: BTreeSet<&str> = run.resources.iter().map(|resource| resource.provider_source.as_str()).collect();
+        for source in used {
+            if let Some((old, new)) =
+                version_of(&then, source).zip(version_of(now, source)).filter(|(old, new)| old != new)
+            {
+                let reason = format!("its version goes from {old} to {new}, and what that changes is not known here");
+                doubts.push(Undecided { address: format!("provider[\"{source}\"]"), reason });
+            }
+        }
+        Ok(baseline)
+    }
+
+    fn errors_of(&self, run: &Run) -> Result<Vec<String>, Cancelled> {
+        let dirs: BTreeSet<&Path> =
+            run.modules.iter().filter(|about| !about.installed).map(|about| about.module.dir.as_path()).collect();
+        let alone: Vec<_> =
+            dirs.into_par_iter().map(|dir| self.diagnose(&Job::Alone(dir.to_owned()))).collect::<Result<_, _>>()?;
+        let mut found: Vec<Diagnostic> =
+            alone.iter().flat_map(|all| all.iter()).filter(|d| d.severity == Severity::Error).cloned().collect();
+        let stops: Vec<Span> =
+            run.incidents.iter().filter(|incident| stops_terraform(incident)).map(|incident| incident.span).collect();
+        let root = &run.module().dir;
+        if !stops.is_empty() {
+            let (reader, setup) = (self.reader(), self.setup_at_once(root));
+            let (sources, knowledge) = (&RunEnvironment::new(&reader, &setup), &self.settings(root).knowledge);
+            let planned =
+                rules::check(&Context { run, sources, dialect: setup.dialect, knowledge, var_files: &[], tests: &[] });
+            found.extend(
+                planned
+                    .into_iter()
+                    .filter(|d| d.severity <= Severity::Warning && d.cause.is_some_and(|cause| stops.contains(&cause))),
+            );
+        }
+        let mut errors: Vec<String> =
+            merge(&found).into_iter().map(|d| format!("{}: {}", self.place(d.span, root), d.message)).collect();
+        let failed = run
+            .conditions
+            .iter()
+            .filter(|c| c.holds == Some(false) && c.existence == Existence::Certain && c.block.kind.text != "assert");
+        errors
+            .extend(failed.map(|c| {
+                format!("{}: the {} of {} fails", self.place(c.block.span, root), c.block.kind.text, c.owner)
+            }));
+        Ok(errors)
+    }
+
+    /// `file:line`, with the file as seen from `base`.
+    pub fn place(&self, span: Span, base: &Path) -> String {
+        let path = path_of(span.file);
+        let line =
+            self.text_of(span.file).and_then(|text| Some(text.get(..span.start as usize)?.matches('\n').count() + 1));
+        format!("{}:{}", pathdiff::diff_paths(&path, base).unwrap_or(path.to_path_buf()).display(), line.unwrap_or(1))
+    }
+}
+
+fn stops_terraform(incident: &crate::analysis::Incident) -> bool {
+    let is_harmless = matches!(incident.fault, Fault::Unresolved { why: Unresolved::NotInstalled, .. });
+    incident.existence == Existence::Certain && !incident.basis.contains(crate::eval::Basis::SUPPOSED) && !is_harmless
+}
+
+/// The locked version, or else the constraints.
+fn version_of(setup: &Setup, source: &str) -> Option<String> {
+    let constraints: Vec<&str> =
+        setup.constraints.iter().filter(|(of, _)| of == source).map(|(_, text)| text.as_str()).collect();
+    match setup.locks.first() {
+        Some((_, lock)) => Some(lock.version(source)?.to_string()),
+        None => Some(format!("\"{}\"", constraints.join(", "))),
+    }
+}
+
+fn doubtful_providers(run: &Run) -> Vec<Undecided> {
+    let managed = run.certain_resources().filter(|resource| resource.name.mode == Mode::Managed);
+    let providers: BTreeMap<_, _> = managed.map(|resource| (&resource.provider_source, &resource.provider)).collect();
+    let doubt = |(source, selected): (_, &Option<crate::schema::Selected>)| {
+        let reason = match selected.as_ref().map(|selected| (selected.facts_fit, selected.schema.facts_version())) {
+            None => "it has no schema here, so only the arguments that are written are shown and compared; --schema or `tfsight trust` gives one".to_owned(),
+            Some((Fit::Exact | Fit::Allowed, _)) => return None,
+            Some((_, None)) => "its defaults, and which changes replace a resource, are not known".to_owned(),
+            Some((_, Some(version))) => format!("defaults and replacements are those of version {version}, which is not the one in use"),
+        };
+        Some(Undecided { address: format!("provider[\"{source}\"]"), reason })
+    };
+    providers.into_iter().filter_map(doubt).collect()
+}

@@ -1,0 +1,173 @@
+//! The providers that roots have installed. One is a stranger's program until its folder is trusted.
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use super::changes::Reader;
+use super::environment::RunEnvironment;
+use super::{Job, Setup, Snapshot, TrustList, Workspace};
+use crate::analysis::{ResourceInstance, RunKind, analyse};
+use crate::provider::{Host, Program, installed_in};
+use crate::rules::{self, Context, Diagnostic, Severity};
+use crate::schema::ProviderSchema;
+
+/// By the folder of the root.
+#[derive(Default)]
+pub(super) struct Providers(BTreeMap<PathBuf, Root>);
+
+#[derive(Clone)]
+struct Root {
+    programs: Vec<Program>,
+    /// One for each program, or none while the folder is not trusted.
+    hosts: Vec<(Arc<Host>, Option<Arc<ProviderSchema>>)>,
+}
+
+impl Providers {
+    /// A child module uses what its roots have installed.
+    fn roots_of<'a>(&'a self, setup: &'a Setup) -> impl Iterator<Item = &'a Root> {
+        let callers = setup.locks.iter().map(|(dir, _)| dir).filter(|dir| **dir != setup.dir);
+        [&setup.dir].into_iter().chain(callers).filter_map(|dir| self.0.get(dir))
+    }
+
+    pub fn schemas(&self, setup: &Setup) -> Vec<Arc<ProviderSchema>> {
+        self.roots_of(setup).flat_map(|root| &root.hosts).filter_map(|(_, schema)| schema.clone()).collect()
+    }
+}
+
+impl Workspace {
+    /// Looks at what the modules in `dirs` have installed, and gets the schemas of what is trusted,
+    /// which may take seconds. Tells whether anything changed.
+    pub fn load_providers<'d>(&self, dirs: impl IntoIterator<Item = &'d Path>) -> bool {
+        self.load(dirs, Host::schema)
+    }
+
+    /// As [`Workspace::load_providers`], but runs no program.
+    pub fn load_cached_providers<'d>(&self, dirs: impl IntoIterator<Item = &'d Path>) -> bool {
+        self.load(dirs, Host::cached_schema)
+    }
+
+    fn load<'d>(
+        &self,
+        dirs: impl IntoIterator<Item = &'d Path>,
+        schema_of: fn(&Host) -> Option<Arc<ProviderSchema>>,
+    ) -> bool {
+        let snapshot = self.snapshot();
+        let mut found: BTreeMap<PathBuf, Vec<Program>> =
+            dirs.into_iter().map(|dir| (dir.to_owned(), snapshot.programs_of(dir))).collect();
+        found.retain(|_, programs| !programs.is_empty());
+        // A list that cannot be read trusts nothing, and `tfsight trust` says why.
+        let list = std::cell::LazyCell::new(|| TrustList::load().unwrap_or_default());
+        let by_editor =
+            |dir: &Path| snapshot.options.trusted && snapshot.folders.iter().any(|folder| dir.starts_with(folder));
+        let wanted: Vec<_> = found
+            .into_iter()
+            .map(|(dir, programs)| (by_editor(&dir) || list.covering(&dir).is_some(), dir, programs))
+            .collect();
+        let known = snapshot.providers.0.iter().map(|(dir, root)| (!root.hosts.is_empty(), dir, &root.programs));
+        if known.eq(wanted.iter().map(|(is_trusted, dir, programs)| (*is_trusted, dir, programs))) {
+            return false;
+        }
+        let load = |(is_trusted, dir, programs): (bool, PathBuf, Vec<Program>)| {
+            // Threads of their own, as they mostly wait, and one that hangs must not hold up the rest.
+            let hosts = std::thread::scope(|scope| {
+                let hosts = programs.iter().filter(|_| is_trusted).map(|program| Host::of(program.clone()));
+                let loading: Vec<_> = hosts.map(|host| scope.spawn(move || (host.clone(), schema_of(&host)))).collect();
+                loading.into_iter().filter_map(|thread| thread.join().ok()).collect()
+            });
+            (dir, Root { programs, hosts })
+        };
+        let providers = Arc::new(Providers(wanted.into_iter().map(load).collect()));
+        self.change_everything(|current| current.providers = providers);
+        true
+    }
+}
+
+impl Snapshot {
+    /// Without the versions that an earlier `init` left behind.
+    fn programs_of(&self, dir: &Path) -> Vec<Program> {
+        let mut programs = installed_in(dir);
+        if let Some(lock) = programs.first().and_then(|_| self.reader().lock_file(dir)) {
+            programs.retain(|program| lock.version(&program.source) == Some(&program.version));
+        }
+        programs
+    }
+
+    /// Those that a root has installed or that its settings name, the strongest last.
+    pub fn schemas_beside_the_bundle(&self, dir: &Path) -> Vec<Arc<ProviderSchema>> {
+        [self.providers.schemas(&self.setup_at_once(dir)), self.settings(dir).schemas.clone()].concat()
+    }
+
+    /// The job that waits for a module's providers, if it has any.
+    pub fn provider_job(&self, dir: &Path) -> Option<Job> {
+        let has_any = !self.providers.0.is_empty() && self.providers.roots_of(&self.setup(dir)).next().is_some();
+        (has_any && !self.jobs_of(dir).is_empty()).then(|| Job::Providers(dir.to_owned()))
+    }
+}
+
+impl Reader<'_> {
+    pub(super) fn diagnose_with_providers(&self, setup: &Setup) -> Vec<Diagnostic> {
+        let providers = &self.snapshot.providers;
+        let hosts: Vec<_> = providers.roots_of(setup).flat_map(|root| &root.hosts).collect();
+        let mut found = Vec::new();
+        let kinds = if setup.is_root { &[RunKind::RootAlone, RunKind::Root][..] } else { &[RunKind::Library] };
+        for &kind in kinds.iter().filter(|_| !hosts.is_empty()) {
+            let environment = RunEnvironment::new(self, setup);
+            let (request, var_files) = self.request(&setup.dir, kind, None);
+            let (run, knowledge) = (analyse(&request, &environment), &self.settings(&setup.dir).knowledge);
+            let context = Context {
+                run: &run,
+                sources: &environment,
+                dialect: setup.dialect,
+                knowledge,
+                var_files: &var_files,
+                tests: &[],
+            };
+            let validate = |resource: &ResourceInstance| {
+                let (selected, block) = (&resource.provider.as_ref()?.schema, resource.block_schema()?);
+                let is_of = |schema: &Arc<ProviderSchema>| {
+                    Arc::ptr_eq(schema, selected) || selected.version.is_none() && schema.source == selected.source
+                };
+                let (host, schema) = hosts.iter().find(|(_, schema)| schema.as_ref().is_some_and(is_of))?;
+                // A given schema may differ from the provider's own, which then could not decode the value.
+                let own = schema.as_ref()?.resource(resource.name.mode, &resource.name.ty)?;
+                (!self.snapshot.is_stale() && own.block.implied_type() == block.implied_type()).then(|| {
+                    host.validate(
+                        resource.name.mode,
+                        &resource.name.ty,
+                        &resource.body.to_value(block),
+                        block.implied_type(),
+                    )
+                })
+            };
+            let complaints = rules::provider_complaints(&context, &validate);
+            let said = if complaints.is_empty() { Vec::new() } else { rules::check(&context) };
+            let is_said = |complaint: &Diagnostic| {
+                said.iter().any(|other| {
+                    other.severity <= Severity::Warning
+                        && (other.span == complaint.span || other.cause.is_some() && other.cause == complaint.cause)
+                })
+            };
+            found.extend(complaints.into_iter().filter(|complaint| !is_said(complaint)));
+        }
+        // Each notice stands in the first root that it is true of, so that it is given once.
+        for (host, _) in hosts {
+            let first =
+                providers.0.iter().find(|(_, root)| !root.hosts.is_empty() && root.programs.contains(&host.program));
+            if let Some((failure, (dir, _))) = host.failure().zip(first) {
+                found.push(rules::provider_failed(
+                    &self.module(dir),
+                    &host.program.source,
+                    &host.program.version,
+                    &failure.to_string(),
+                ));
+            }
+        }
+        let untrusted =
+            providers.0.iter().find(|(_, root)| root.hosts.is_empty()).filter(|(dir, _)| **dir == setup.dir);
+        found.extend(untrusted.map(|(dir, root)| {
+            rules::untrusted_providers(&self.module(dir), root.programs.iter().map(|p| p.source.as_str()))
+        }));
+        found
+    }
+}

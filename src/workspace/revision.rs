@@ -1,0 +1,182 @@
+//! A git revision as a [`Disk`]. It reads the repository's objects and runs no program.
+
+use std::cell::RefCell;
+use std::path::{Path, PathBuf};
+use std::rc::Rc;
+use std::sync::Arc;
+
+use anyhow::{Context, anyhow};
+use dashmap::DashMap;
+use gix::object::tree::EntryKind;
+
+use super::disk::MAX_FILE_BYTES;
+use super::{Disk, DiskEntry, RealDisk, SETTINGS_FILE, normalize};
+use crate::eval::functions::FileError;
+
+const MOST_LINKS: usize = 16;
+
+thread_local! {
+/// A repository cannot pass between threads.
+static OPENED: RefCell<Option<Rc<gix::Repository>>> = const { RefCell::new(None) };
+}
+
+pub struct Revision {
+    git_dir: PathBuf,
+    tree: gix::ObjectId,
+    /// The working tree's top, spelled as the workspace's paths are.
+    top: PathBuf,
+    /// Files that count as they are now if the revision lacks them, as a given `--var-file` does.
+    borrowed: Vec<PathBuf>,
+    /// For each folder of the working tree, the entries that git does not ignore.
+    unignored: DashMap<PathBuf, Arc<[PathBuf]>>,
+}
+
+enum Found {
+    File(gix::ObjectId),
+    Folder(gix::ObjectId),
+    Missing,
+    /// In a submodule, or outside the repository.
+    Elsewhere,
+}
+
+impl Revision {
+    pub fn open(dir: &Path, name: &str, borrowed: Vec<PathBuf>) -> anyhow::Result<Revision> {
+        let local = gix::discover_opts(dir, Default::default(), gix::open::Options::isolated()).map_err(|_| {
+            anyhow!(
+                "{} is in no git repository, so it has no revision `{name}`; use --state, or `git init` and commit",
+                dir.display()
+            )
+        })?;
+
+        let tree = local.rev_parse_single(name).ok().and_then(|id| Some(id.object().ok()?.peel_to_tree().ok()?.id));
+        let tree = tree.with_context(|| {
+            let fetch = if local.common_dir().join("shallow").exists() { "git fetch --unshallow" } else { "git fetch" };
+            format!("the revision `{name}` is unknown; `git log --oneline --all` lists the revisions, and `{fetch}` brings missing ones")
+        })?;
+        let real_top = dunce::canonicalize(local.workdir().context("the repository has no working tree")?)?;
+        let top = dir.ancestors().find(|above| dunce::canonicalize(above).is_ok_and(|real| real == real_top));
+        let top = top.with_context(|| {
+            format!("{} leads into the repository through a link; give its real path", dir.display())
+        })?;
+        let revision = Revision {
+            tree,
+            top: top.to_owned(),
+            git_dir: local.git_dir().to_owned(),
+            borrowed,
+            unignored: DashMap::new(),
+        };
+        OPENED.set(Some(Rc::new(local)));
+        Ok(revision)
+    }
+
+    fn repository(&self) -> Option<Rc<gix::Repository>> {
+        OPENED.with_borrow_mut(|opened| {
+            if opened.as_ref().is_none_or(|repository| repository.git_dir() != self.git_dir) {
+                *opened = gix::open_opts(&self.git_dir, gix::open::Options::isolated()).ok().map(Rc::new);
+            }
+            opened.clone()
+        })
+    }
+
+    /// Also gives the path that links lead to.
+    fn find(&self, path: &Path) -> (Found, PathBuf) {
+        let Some(repository) = self.repository() else { return (Found::Missing, path.to_owned()) };
+        let mut path = path.to_owned();
+        'links: for _ in 0..MOST_LINKS {
+            let Ok(relative) = path.strip_prefix(&self.top) else {
+                return (Found::Elsewhere, path);
+            };
+            let (mut found, mut here, mut steps) = (Found::Folder(self.tree), self.top.clone(), relative.iter());
+            while let (Found::Folder(folder), Some(name)) = (&found, steps.clone().next()) {
+                steps.next();
+                let tree = repository.find_tree(*folder).ok();
+                let entry = tree.as_ref().and_then(|tree| tree.find_entry(name.as_encoded_bytes()));
+                found = match entry.map(|entry| (entry.mode().kind(), entry.object_id())) {
+                    None => return (Found::Missing, path),
+                    Some((EntryKind::Commit, _)) => return (Found::Elsewhere, path),
+                    Some((EntryKind::Tree, id)) => Found::Folder(id),
+                    Some((EntryKind::Link, id)) => {
+                        let target =
+                            repository.find_blob(id).map(|blob| String::from_utf8_lossy(&blob.data).into_owned());
+                        path = normalize(&here.join(target.unwrap_or_default()).join(steps.as_path()));
+                        continue 'links;
+                    }
+                    Some((_, id)) => Found::File(id),
+                };
+                here.push(name);
+            }
+            return (if steps.next().is_some() { Found::Missing } else { found }, path);
+        }
+        (Found::Missing, path)
+    }
+
+    /// What git ignores, such as tfvars with secrets and `.terraform`, belongs to every revision.
+    fn is_shared(&self, path: &Path) -> bool {
+        let is_ignored = |path: &Path| {
+            let Some(parent) = path.parent() else { return false };
+            let list = || {
+                let walk = ignore::WalkBuilder::new(parent).max_depth(Some(1)).hidden(false).ignore(false).build();
+                walk.flatten().map(ignore::DirEntry::into_path).collect()
+            };
+            !self.unignored.entry(parent.to_owned()).or_insert_with(list).iter().any(|other| other == path)
+        };
+        self.borrowed.iter().any(|borrowed| borrowed == path)
+            || path
+                .ancestors()
+                .take_while(|above| *above != self.top)
+                .any(|above| above.ends_with(".terraform") || is_ignored(above))
+    }
+
+    fn blob(&self, id: gix::ObjectId, path: &Path) -> Result<Vec<u8>, FileError> {
+        let repository = self.repository().ok_or(FileError::Missing)?;
+        let unreadable = |_| FileError::Unreadable("the repository lacks its content; `git fetch` may bring it".into());
+        if repository.find_header(id).map_err(unreadable)?.size() > MAX_FILE_BYTES {
+            return Err(FileError::PastLimit(format!("a file may have {} MiB at most", MAX_FILE_BYTES >> 20)));
+        }
+        let bytes = repository.find_blob(id).map_err(unreadable)?.take_data();
+        // Git may store with LF what it checks out with CRLF, which is no edit.
+        let is_checked_out_with_crlf =
+            || RealDisk.read(path).is_ok_and(|now| now.windows(2).any(|pair| pair == b"\r\n"));
+        match std::str::from_utf8(&bytes) {
+            Ok(text) if !text.contains('\r') && is_checked_out_with_crlf() => Ok(text.replace('\n', "\r\n").into()),
+            _ => Ok(bytes),
+        }
+    }
+}
+
+impl Disk for Revision {
+    fn read(&self, path: &Path) -> Result<Vec<u8>, FileError> {
+        match self.find(path) {
+            // Both revisions are run with today's settings.
+            _ if path.ends_with(SETTINGS_FILE) => RealDisk.read(path),
+            (Found::File(id), target) => self.blob(id, &target),
+            (Found::Folder(_), _) => Err(FileError::Unreadable("it is a folder, not a file".into())),
+            (Found::Missing, target) if !self.is_shared(&target) => Err(FileError::Missing),
+            (_, target) => RealDisk.read(&target),
+        }
+    }
+
+    fn entries(&self, folder: &Path) -> Vec<DiskEntry> {
+        let mut entries = Vec::new();
+        let Some(repository) = self.repository() else { return entries };
+        let tree = match self.find(folder).0 {
+            Found::Elsewhere => return RealDisk.entries(folder),
+            Found::Folder(id) => repository.find_tree(id).ok(),
+            _ => None,
+        };
+        for entry in tree.iter().flat_map(|tree| tree.iter().flatten()) {
+            let (path, kind) = (folder.join(entry.filename().to_string()), entry.mode().kind());
+            let is_link = kind == EntryKind::Link;
+            let is_folder = matches!(kind, EntryKind::Tree | EntryKind::Commit)
+                || is_link && matches!(self.find(&path).0, Found::Folder(_));
+            entries.push(DiskEntry { path, is_folder, is_link });
+        }
+        let mut shared = RealDisk.entries(folder);
+        shared.retain(|now| entries.iter().all(|then| then.path != now.path) && self.is_shared(&now.path));
+        [entries, shared].concat()
+    }
+
+    fn link_target(&self, path: &Path) -> Option<PathBuf> {
+        Some(self.find(path).1).filter(|target| target != path)
+    }
+}
