@@ -46,6 +46,9 @@ pub trait Environment {
     /// `source` is normalized.
     fn provider(&self, source: &str) -> Option<Selected>;
 
+    /// Absent where nothing tells.
+    fn dialect(&self) -> Option<crate::config::Dialect>;
+
     fn read(&self, path: &Path) -> Result<FileContent, FileError>;
 
     fn list(&self, directory: &Path, depth: usize) -> Result<Vec<String>, FileError>;

@@ -124,6 +124,14 @@ impl Files for ModuleScope<'_> {
 }
 
 impl Scope for ModuleScope<'_> {
+    /// In doubt a check stays silent, while a plan has to choose.
+    fn nests_templates(&self) -> bool {
+        self.engine
+            .environment
+            .dialect()
+            .map_or(self.engine.request.planner.is_none(), |dialect| dialect == crate::config::Dialect::OpenTofu)
+    }
+
     fn resolve(&self, reference: &Reference) -> Result<Resolved, String> {
         let (target, steps) = Target::of(reference)?;
         let (value, basis) = match &target {

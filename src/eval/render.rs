@@ -28,6 +28,9 @@ impl Evaluator<'_> {
         let [source, variables] = arguments else {
             return Err(CallError::Arity("it takes 2".into()));
         };
+        if !self.rendering.is_empty() && !self.scope.nests_templates() {
+            return Err(CallError::Failed("Terraform does not let a template render another".into()));
+        }
         let of_file = call.name.text.ends_with("file");
         let invalid = |index: usize, text: &str| Err(CallError::Argument(index, text.into()));
         if !of_file && !matches!(call.arguments[0].kind, ExprKind::Reference(_)) {

@@ -104,6 +104,11 @@ pub trait Scope: Files {
         ParsedTemplate::new(file.id, text)
     }
 
+    /// OpenTofu lets a template render another; Terraform does not.
+    fn nests_templates(&self) -> bool {
+        true
+    }
+
     fn observe(&self, _event: Event) {}
 }
 

@@ -66,6 +66,8 @@ pub struct Unknown {
     pub not_null: bool,
     /// What a string is known to start with.
     pub prefix: SmolStr,
+    /// The length of a string, where its form fixes that.
+    pub characters: Option<u8>,
     /// For a collection whose exact type is not known, the type that its elements would have.
     pub element: Option<Type>,
 }
@@ -73,7 +75,7 @@ pub struct Unknown {
 impl Unknown {
     pub fn new(ty: Type, kind: UnknownKind, term: Option<Term>) -> Unknown {
         let (attribute, prefix) = Default::default();
-        Unknown { ty, kind, term, source: None, attribute, not_null: false, prefix, element: None }
+        Unknown { ty, kind, term, source: None, attribute, not_null: false, prefix, characters: None, element: None }
     }
 
     /// A variable, or an attribute of an instance, as it is before any operation.

@@ -98,6 +98,10 @@ impl Environment for RunEnvironment<'_> {
         selections.max_by_key(|selected| selected.fit).or_else(|| catalog.select(source, None, &constraints))
     }
 
+    fn dialect(&self) -> Option<crate::config::Dialect> {
+        self.setup.dialect
+    }
+
     fn read(&self, path: &Path) -> Result<FileContent, FileError> {
         let read = |path: &PathBuf| Ok(FileContent { id: file_id(path), bytes: self.reader.bytes(path)? });
         self.files.borrow_mut().entry(normalize(path)).or_insert_with_key(read).clone()

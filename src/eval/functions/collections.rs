@@ -45,6 +45,7 @@ fn length(call: &Call) -> Outcome {
         Data::Unknown(unknown) => match &unknown.ty {
             Type::Bool | Type::Number => return Err(call.wrong_type(0, "a string or a collection")),
             Type::Tuple(_) | Type::Object(_) => Some(unknown.ty.children().count()),
+            Type::String => unknown.characters.map(usize::from),
             _ => None,
         },
         _ => call[0].length(),

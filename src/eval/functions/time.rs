@@ -84,7 +84,8 @@ fn timestamp_argument(call: &Call, index: usize) -> Result<Timestamp, CallError>
 /// Terraform knows it while planning, but it is another in each plan.
 fn plantimestamp(call: &Call) -> Outcome {
     let source = call.impure()?.as_unknown().and_then(|unknown| unknown.source.clone());
-    Ok(Unknown { source, ..Unknown::new(Type::String, UnknownKind::NotHere, None) }.not_null().into())
+    let characters = Some("2000-01-01T00:00:00Z".len() as u8);
+    Ok(Unknown { source, characters, ..Unknown::new(Type::String, UnknownKind::NotHere, None) }.not_null().into())
 }
 
 fn timeadd(call: &Call) -> Outcome {

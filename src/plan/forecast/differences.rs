@@ -31,6 +31,7 @@ impl Comparer {
     pub fn values(self, before: &Value, after: &Value) -> Likeness {
         match (before.as_unknown(), after.as_unknown()) {
             (_, Some(new)) if new.is_after_apply() => return Likeness::Differs,
+            (_, Some(new)) if new.is_impure() && before != after => return Likeness::Probably,
             (Some(_), Some(_)) if before == after => return Likeness::Same,
             (_, Some(new)) if new.term.is_none() || self.form != Form::Forecast => return Likeness::Undecided,
             (Some(old), _) if old.term.is_none() => return Likeness::Undecided,

@@ -3,14 +3,19 @@
 //! What Terraform hides as unchanged is left out of both. What it marks as changed without
 //! showing how gets two values that differ, so that it can never pass for noise.
 
+use std::collections::HashSet;
+
 use smol_str::SmolStr;
 
 use crate::plan::address::take_quoted;
 use crate::plan::change::Path;
+use crate::plan::documents::parse_json;
 use crate::plan::values::pending;
 use crate::value::{Entry, Marks, Number, PathStep, Type, Value};
 
 const DEEPEST: usize = 128;
+/// Terraform trims a heredoc before it prints it.
+const EDGES_CHANGE: &str = "(white space at either end changes)\n";
 
 #[derive(Clone, Copy)]
 pub struct Line<'t> {
@@ -273,7 +278,7 @@ impl<'t> Reader<'t> {
             }
         }
         if opening.sign == '~' && before == after && !self.tail.contains("->") {
-            after.push_str("(white space at either end changes)\n");
+            after.push_str(EDGES_CHANGE);
         }
         Some(Sides { before: Some(Value::string(before)), after: Some(Value::string(after)) })
     }
@@ -287,7 +292,24 @@ fn split_attribute(text: &str) -> Option<(SmolStr, &str)> {
     Some((name, rest.trim_start().strip_prefix("= ")?))
 }
 
-fn sequence(elements: Vec<Sides>, of_blocks: bool) -> Sides {
+/// An element that is removed and added again just as it was must differ in what is not printed.
+fn with_unprinted_difference(element: &Value) -> Value {
+    match element.as_str() {
+        Some(text) if parse_json(text).is_some() => Value::string(format!("{text}\n")),
+        Some(text) if text.contains('\n') => Value::string(format!("{text}{EDGES_CHANGE}")),
+        _ => element.map_children(with_unprinted_difference),
+    }
+}
+
+fn sequence(mut elements: Vec<Sides>, of_blocks: bool) -> Sides {
+    let removed =
+        elements.iter().filter(|sides| sides.after.is_none()).filter_map(|sides| sides.before.as_ref()?.term());
+    let removed: HashSet<_> = removed.collect();
+    for added in elements.iter_mut().filter(|sides| sides.before.is_none()).filter_map(|sides| sides.after.as_mut()) {
+        if added.term().is_some_and(|term| removed.contains(&term)) {
+            *added = with_unprinted_difference(added);
+        }
+    }
     let (before, after): (Vec<_>, Vec<_>) = elements.into_iter().map(|sides| (sides.before, sides.after)).unzip();
     let after: Vec<Value> = after.into_iter().flatten().collect();
     let is_pending = of_blocks && after.iter().any(|body| !body.is_known());

@@ -331,10 +331,8 @@ impl Writer<'_> {
                 }
                 self.page.push(depth, "", "EOT");
             }
-            // Two layouts of one document would look the same as documents.
-            (Some(before), Some(after)) if leaf.cause.nature() == Nature::Noise => {
-                self.page.append(&format!("{before} -> {after}"))
-            }
+            (_, Some(after)) if leaf.cause == Cause::JsonLayout => self.page.value(depth, "", after),
+
             (Some(before), Some(after)) => {
                 self.page.value(depth, "-", before);
                 self.page.append(" -> ");

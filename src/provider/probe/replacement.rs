@@ -56,9 +56,16 @@ pub fn probe(subject: &mut Subject) {
     seen.retain(|&id| sightings.has_seen(id) && !subject.shape.is_in_a_set(id));
     sightings.try_edit(subject, seen, Edit::SecondToFirst, patience / 4);
 
+    // Last, as a provider may well crash on a state without a block that it requires.
+    for depth in 1..=deepest {
+        let blocks = subject.shape.select(|node| node.path.len() == depth && node.required && node.may_repeat);
+        sightings.try_edit(subject, blocks, Edit::Set, patience / 8);
+    }
+
     for (facts, [in_place, replaced]) in subject.facts.iter_mut().zip(&sightings.seen) {
         facts.forces_replacement = (in_place != replaced).then_some(*replaced);
     }
+    subject.forgive();
     probe_updates(subject);
 }
 

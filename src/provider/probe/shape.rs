@@ -23,6 +23,8 @@ pub struct Node<'s> {
     /// Present for a container: a nested block or an attribute with members.
     pub inner: Option<(Nesting, &'s BlockSchema)>,
     pub required: bool,
+    /// There may be several of this container.
+    pub may_repeat: bool,
 }
 
 impl Node<'_> {
@@ -83,7 +85,9 @@ impl<'s> Shape<'s> {
             path.push(name.clone());
             self.children.insert((parent, name), self.nodes.len());
             let inner = block.inner(name);
-            self.nodes.push(Node { path, parent, attribute, inner, required });
+            let may_repeat = inner.is_some_and(|(nesting, _)| !matches!(nesting, Nesting::Single | Nesting::Group))
+                && block.block(name).is_none_or(|nested| nested.max_items != Some(1));
+            self.nodes.push(Node { path, parent, attribute, inner, required, may_repeat });
         }
     }
 
