@@ -6,6 +6,8 @@ mod analysis;
 mod cli;
 mod config;
 mod eval;
+mod ide;
+mod lsp;
 mod plan;
 mod provider;
 mod rules;

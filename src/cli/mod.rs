@@ -8,6 +8,7 @@ mod fmt;
 mod inputs;
 mod preview;
 mod rules;
+mod serve;
 mod trust;
 
 use std::io::{ErrorKind, Write};
@@ -35,6 +36,8 @@ struct Cli {
 
 #[derive(Subcommand)]
 enum Command {
+    /// Run the language server on standard input and output
+    Serve(serve::Arguments),
     /// Report the mistakes in every module under the given folders
     Check(check::Arguments),
     /// Show the plan for a root module, with no init and no credentials
@@ -77,6 +80,7 @@ fn dispatch(command: Command) -> anyhow::Result<Outcome> {
         Command::Rules(arguments) => rules::run(arguments),
         Command::Eval(arguments) => eval::run(arguments),
         Command::Fmt(arguments) => fmt::run(arguments),
+        Command::Serve(arguments) => serve::run(arguments),
         Command::Bundle(arguments) => bundle::run(arguments),
         Command::Completions { shell } => {
             let mut script = Vec::new();

@@ -10,6 +10,7 @@ mod spelling;
 
 pub use context::{Context, Sources, VarFile};
 pub use diagnostic::{Diagnostic, Edit, Fix, FixKind, Severity, Tag, apply_edits, compatible_edits};
+pub use edits::{indentation, key};
 pub use ignore::{ignore_fix, is_ignored};
 pub use invalid_settings::settings_mistake;
 pub use provider_unavailable::{provider_failed, untrusted_providers};

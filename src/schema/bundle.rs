@@ -30,6 +30,10 @@ static PACKED: [(&str, &[u8]); 16] = packed![
     "tls"
 ];
 
+pub fn bundled_sources() -> impl Iterator<Item = String> {
+    PACKED.iter().map(|(name, _)| format!("hashicorp/{name}"))
+}
+
 /// `source` is normalized.
 pub fn bundled(source: &str) -> Option<Arc<ProviderSchema>> {
     static BUILTIN: LazyLock<Arc<ProviderSchema>> = LazyLock::new(|| Arc::new(builtin::schema()));

@@ -15,7 +15,7 @@ mod stored;
 pub use block::{
     AttributeSchema, BlockSchema, IdentityAttribute, NestedAttributes, NestedBlock, Nesting, ResourceSchema,
 };
-pub use bundle::bundled;
+pub use bundle::{bundled, bundled_sources};
 pub use catalog::{Catalog, Fit, Selected};
 pub use constraint::Constraint;
 pub use facts::{AfterUpdate, Allowed, Facts, Range, Rewrite, Unset, escaped_as_go_does};

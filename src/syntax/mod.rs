@@ -15,7 +15,7 @@ mod walk;
 use std::sync::Arc;
 
 pub use ast::*;
-pub use format::format;
+pub use format::{format, keep_formatted};
 pub use lexer::{Token, TokenKind, is_identifier};
 pub use line_index::{Encoding, LineColumn, LineIndex};
 pub use literal::quote;

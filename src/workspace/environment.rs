@@ -176,6 +176,24 @@ impl Snapshot {
         Request { on_this_machine: true, workspace: request.workspace.clone().or(Some("default".into())), ..request }
     }
 
+    /// The module that the call `name` in `dir` leads to. `init` may have installed it for a caller.
+    pub fn callee(&self, dir: &Path, source: &str, name: &str) -> Option<Arc<Module>> {
+        let reader = self.reader();
+        if ModuleCall::is_local_source(source) {
+            return Some(self.module(&reader.local_target(dir, source))).filter(|module| !module.files.is_empty());
+        }
+        let callers = self.graph_if_built().unwrap_or_default().with_callers(dir);
+        let above = dir.ancestors().filter(|above| above.ends_with(".terraform")).filter_map(Path::parent);
+        callers.iter().map(PathBuf::as_path).chain(above).find_map(|root| {
+            let installed = reader.installed_modules(root);
+            let own_key =
+                installed.iter().find(|(_, (_, folder))| folder == dir).map(|(key, _)| key).filter(|_| root != dir);
+            let key = own_key.map_or(name.to_owned(), |own| format!("{own}.{name}"));
+            let (_, folder) = installed.get(&key).filter(|_| root == dir || own_key.is_some())?;
+            Some(self.module(folder)).filter(|module| !module.files.is_empty())
+        })
+    }
+
     /// Gives `work` the environment for runs of a module, and for finding schemas and callees.
     pub fn with_environment<T>(&self, setup: &Setup, work: impl FnOnce(&dyn Environment) -> T) -> T {
         work(&RunEnvironment::new(&self.reader(), setup))

@@ -113,7 +113,7 @@ impl Graph {
         closure(dir, |dir| self.callers(dir).to_vec())
     }
 
-    pub(super) fn adopted(&self, dir: &Path) -> &[PathBuf] {
+    pub fn adopted(&self, dir: &Path) -> &[PathBuf] {
         self.adopted.get(dir).map_or(&[], Vec::as_slice)
     }
 

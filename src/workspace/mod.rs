@@ -30,7 +30,7 @@ use smol_str::SmolStr;
 
 pub use diagnose::{Job, merge};
 pub use disk::{Disk, DiskEntry, RealDisk};
-pub use paths::{file_id, normalize, path_of};
+pub use paths::{file_id, is_known, normalize, path_of};
 pub use preview::{Against, Preview, read_printout};
 pub use settings::{SETTINGS_FILE, Settings};
 pub use setup::Setup;
@@ -154,6 +154,10 @@ impl Snapshot {
     /// Whether the workspace has changed since.
     pub fn is_stale(&self) -> bool {
         self.shared.changes.latest() > self.revision
+    }
+
+    pub fn document(&self, path: &Path) -> Option<Arc<str>> {
+        self.documents.get(path).cloned()
     }
 
     pub fn open_documents(&self) -> impl Iterator<Item = &Path> {

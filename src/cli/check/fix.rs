@@ -8,7 +8,7 @@ use anyhow::Context;
 
 use super::places::relative;
 use crate::rules::{Diagnostic, apply_edits, compatible_edits};
-use crate::syntax::{FileId, parse};
+use crate::syntax::{FileId, keep_formatted};
 use crate::workspace::{Snapshot, Workspace, path_of, write};
 
 /// One fix can uncover another, but not without end.
@@ -48,13 +48,6 @@ pub fn settle(
         *diagnostics = diagnose(&workspace.snapshot())?;
     }
     Ok(fixed)
-}
-
-/// A file that `fmt` would have left alone stays so; any other keeps its own layout.
-fn keep_formatted(old: &Arc<str>, edited: String) -> String {
-    let formatted = |text: Arc<str>| crate::syntax::format(&parse(FileId::NONE, text)).ok();
-    let was_formatted = formatted(old.clone()).is_some_and(|text| *text == **old);
-    was_formatted.then(|| formatted(edited.as_str().into())).flatten().unwrap_or(edited)
 }
 
 impl Fixed {

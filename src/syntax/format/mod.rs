@@ -5,8 +5,9 @@ mod layout;
 mod modernize;
 
 use std::borrow::Cow;
+use std::sync::Arc;
 
-use super::{BOM, File, SyntaxError, TokenKind};
+use super::{BOM, File, FileId, SyntaxError, TokenKind, parse};
 
 /// A token to print, and the blanks before it. A line comment includes its line break.
 #[derive(Clone)]
@@ -36,6 +37,13 @@ pub fn format(file: &File) -> Result<String, &SyntaxError> {
         text.extend(std::iter::repeat_n(' ', last.range().len()));
     }
     Ok(text)
+}
+
+/// `edited`, formatted if `old` was: a file that `fmt` would have left alone stays so.
+pub fn keep_formatted(old: &Arc<str>, edited: String) -> String {
+    let formatted = |text: Arc<str>| format(&parse(FileId::NONE, text)).ok();
+    let was_formatted = formatted(old.clone()).is_some_and(|text| *text == **old);
+    was_formatted.then(|| formatted(edited.as_str().into())).flatten().unwrap_or(edited)
 }
 
 fn words(file: &File) -> Vec<Word<'_>> {

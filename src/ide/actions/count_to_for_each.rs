@@ -1,0 +1,135 @@
+//! Turns `count = length(list)` into `for_each`, with a `moved` block for each instance.
+
+use smol_str::SmolStr;
+
+use super::{Action, ActionKind};
+use crate::config::language::Kind;
+use crate::config::{Name, ResourceName};
+use crate::ide::Cursor;
+use crate::ide::cursor::steps_of;
+use crate::ide::edit::blocks_after;
+use crate::ide::edit::moved_block;
+use crate::ide::occurrences::{Occurrence, Role, Symbol};
+use crate::ide::references::everywhere;
+use crate::ide::shape::file_spec;
+use crate::rules::Edit;
+use crate::syntax::{Block, Expr, ExprKind, Span, StepKind, quote};
+use crate::value::Value;
+
+/// The attributes that may tell a list's objects apart, the likeliest first.
+const KEY_ATTRIBUTES: [&str; 3] = ["name", "key", "id"];
+
+struct Keyed<'a> {
+    /// The list as it is written.
+    list: &'a str,
+    /// `.name`, or nothing for a list of strings.
+    key_step: String,
+    keys: Vec<SmolStr>,
+}
+
+pub(super) fn count_to_for_each(cursor: &Cursor) -> Option<Action> {
+    let block = *cursor.blocks().first().filter(|block| !block.body.damaged)?;
+    let count = block
+        .body
+        .attribute("count")
+        .filter(|count| cursor.is_on(count.span) || cursor.offset() <= block.body.span.start)?;
+    let name = match (block.kind.text.as_str(), &block.labels[..]) {
+        ("module", [label]) => Name::Module(label.text.clone()),
+        _ => Name::Resource(ResourceName::of(block)?),
+    };
+    let ExprKind::Call(call) = &count.value.kind else { return None };
+    let ("length", [list @ Expr { kind: ExprKind::Reference(_), .. }]) = (call.name.text.as_str(), &call.arguments[..])
+    else {
+        return None;
+    };
+    let keyed = keyed(cursor, list)?;
+    let (mut edits, needs_position) = body_edits(cursor, block, &keyed);
+    let Keyed { list, key_step, keys } = &keyed;
+    let for_each = match (needs_position, key_step.is_empty()) {
+        (false, true) => format!("toset({list})"),
+        (false, false) => format!("{{ for item in {list} : item{key_step} => item }}"),
+        (true, _) => format!("{{ for index, item in {list} : item{key_step} => index }}"),
+    };
+    edits.push(Edit::replace(count.span, format!("for_each = {for_each}")));
+    for at in everywhere(cursor, &Symbol::Declared(cursor.module.dir.clone(), name.clone()))
+        .iter()
+        .filter(|at| at.role == Role::Reads)
+    {
+        edits.extend(use_edits(cursor, at, &keyed)?);
+    }
+    if matches!(block.kind.text.as_str(), "resource" | "module") {
+        let moves = keys
+            .iter()
+            .enumerate()
+            .map(|(index, key)| moved_block(format!("{name}[{index}]"), format!("{name}[{}]", quote(key))));
+        edits.push(blocks_after(&cursor.file, block.span, &moves.collect::<String>()));
+    }
+    Some(Action {
+        title: "Use `for_each` instead of `count`, and move the instances".into(),
+        kind: ActionKind::Rewrite,
+        edits,
+    })
+}
+
+/// The keys must be known, distinct, and the same for every caller.
+fn keyed<'a>(cursor: &'a Cursor, list: &Expr) -> Option<Keyed<'a>> {
+    let samples = cursor.samples_of(list.span);
+    let keys_by = |attribute: Option<&str>| {
+        let key = |item: &Value| attribute.map_or(Some(item), |name| item.get(name))?.as_text().cloned();
+        let keys_of = |list: &Value| -> Option<Vec<SmolStr>> {
+            list.items()
+                .filter(|_| list.deep_marks().is_empty() && list.ty().kind() != "set")?
+                .iter()
+                .map(key)
+                .collect()
+        };
+        let keys = keys_of(&samples.first()?.value).filter(|keys| !keys.is_empty())?;
+        let are_distinct = keys.iter().collect::<std::collections::BTreeSet<_>>().len() == keys.len();
+        let are_shared = samples.iter().all(|sample| keys_of(&sample.value).as_ref() == Some(&keys));
+        let key_step = attribute.map(|name| format!(".{name}")).unwrap_or_default();
+        (are_distinct && are_shared).then(|| Keyed { list: cursor.slice(list.span), key_step, keys })
+    };
+    [None].into_iter().chain(KEY_ATTRIBUTES.map(Some)).find_map(keys_by)
+}
+
+/// Also says whether the body needs an instance's position for more than finding its element.
+fn body_edits(cursor: &Cursor, block: &Block, keyed: &Keyed) -> (Vec<Edit>, bool) {
+    let (mut elements, mut positions): (Vec<Span>, Vec<Span>) = Default::default();
+    let is_position = |expr: &Expr| cursor.slice(expr.span) == "count.index";
+    crate::config::Site::visit_body(&cursor.file.syntax.body, file_spec(cursor.file.kind), &mut |site| {
+        site.attribute.value.walk(&mut |expr| match &expr.kind {
+            _ if !block.span.contains(expr.span) => {}
+            _ if is_position(expr) => positions.push(expr.span),
+            ExprKind::Call(call) if call.name.text == "element" && matches!(&call.arguments[..], [list, index] if cursor.slice(list.span) == keyed.list && is_position(index)) => elements.push(expr.span),
+            _ => {
+                let picks = steps_of(expr).into_iter().filter(|at| cursor.slice(at.base()) == keyed.list && matches!(&at.step.kind, StepKind::Index(key) if is_position(key)));
+                elements.extend(picks.map(|at| at.base().to(at.step.span)));
+            }
+        });
+    });
+    let is_for_element = |position: &Span| elements.iter().any(|element| element.contains(*position));
+    let needs_position = !positions.iter().all(is_for_element);
+    let replaced = if needs_position { positions } else { elements };
+    (replaced.into_iter().map(|span| Edit::replace(span, "each.value")).collect(), needs_position)
+}
+
+/// What keeps a use of the block meaning the same; absent if nothing can.
+fn use_edits(cursor: &Cursor, at: &Occurrence, keyed: &Keyed) -> Option<Vec<Edit>> {
+    let file = cursor.snapshot.source_of(at.whole.file).filter(|file| !file.syntax.body.json)?;
+    let place = Cursor::new(cursor.snapshot, file, at.whole.start, at.whole.end);
+    let Keyed { list, key_step, keys } = keyed;
+    let next = steps_of(place.exprs().pop()?).into_iter().find(|step| step.base_end == at.whole.end);
+    let is_evaluated_here = place.value_kind() == Kind::Expression && place.module.dir == cursor.module.dir;
+    Some(match next.map(|next| (&next.step.kind, next.step.span)) {
+        Some((StepKind::Index(index), step)) if let ExprKind::Number(digits) = &index.kind => {
+            vec![Edit::replace(step, format!("[{}]", quote(keys.get(digits.parse::<usize>().ok()?)?)))]
+        }
+        None if place.value_kind() == Kind::References => Vec::new(),
+        _ if !is_evaluated_here => return None,
+        Some((StepKind::Index(index), _)) => vec![
+            Edit::replace(index.span.before(), format!("{list}[")),
+            Edit::replace(index.span.after(), format!("]{key_step}")),
+        ],
+        _ => vec![Edit::replace(at.whole, format!("[for item in {list} : {}[item{key_step}]]", place.slice(at.whole)))],
+    })
+}

@@ -1,0 +1,149 @@
+//! Gives an expression a name of its own.
+
+use super::{Action, ActionKind};
+use crate::config::language::Kind;
+use crate::eval::{constant, free_references};
+use crate::ide::Cursor;
+use crate::ide::edit::blocks_after;
+use crate::ide::edit::{formatted, unused_name};
+use crate::ide::occurrences::Symbol;
+use crate::rules::{Edit, indentation};
+use crate::syntax::{BinaryOp, Expr, ExprKind, Span, is_identifier};
+use crate::value::{Field, Type};
+
+/// The expressions down to the one that is selected, or with no selection the one at the cursor.
+fn selected<'a>(cursor: &'a Cursor) -> Option<Vec<&'a Expr>> {
+    let exprs = cursor.exprs();
+    let expr = *exprs.last()?;
+    let is_whole =
+        cursor.slice(cursor.selection).trim() == cursor.slice(expr.span) || cursor.selection.range().len() <= 1;
+    let is_key = exprs.iter().any(
+        |outer| matches!(&outer.kind, ExprKind::Object(items) if items.iter().any(|item| item.key.span == expr.span)),
+    );
+    let is_static =
+        matches!(cursor.attribute()?.name.text.as_str(), "source" | "version") && cursor.shape().spec.name == "module";
+    let is_broken = cursor.file.syntax.errors.iter().any(|error| error.span.overlaps(exprs[0].span));
+    (is_whole && !is_key && !is_static && !is_broken && cursor.value_kind() == Kind::Expression).then_some(exprs)
+}
+
+/// The nearest key, or else the argument, names what the value is.
+fn suggested_name(cursor: &Cursor, exprs: &[&Expr]) -> String {
+    let key = exprs.iter().rev().find_map(|outer| match &outer.kind {
+        ExprKind::Object(items) => {
+            items.iter().find(|item| cursor.is_on(item.value.span)).map(|item| cursor.slice(item.key.span))
+        }
+        _ => None,
+    });
+    let name =
+        key.filter(|key| is_identifier(key)).or(cursor.attribute().map(|attribute| attribute.name.text.as_str()));
+    match name.unwrap_or_default() {
+        "count" => "instance_count".into(),
+        "for_each" => "instances".into(),
+        name @ ("source" | "version" | "providers" | "lifecycle" | "depends_on" | "locals") => format!("{name}_value"),
+        name => name.into(),
+    }
+}
+
+pub(super) fn to_local(cursor: &Cursor) -> Option<Action> {
+    let exprs = selected(cursor)?;
+    let (expr, outer) = exprs.split_last()?;
+    let references = free_references(expr);
+    let binds_outside =
+        |symbol: &Symbol| matches!(symbol, Symbol::Bound { declaration, .. } if !expr.span.contains(*declaration));
+    let needs_its_place =
+        references.iter().any(|reference| matches!(reference.root.text.as_str(), "each" | "count" | "self"))
+            || cursor.occurrences().iter().any(|at| expr.span.contains(at.word) && binds_outside(&at.symbol));
+    let is_local = matches!(&expr.kind, ExprKind::Reference(reference) if reference.root.text == "local" && reference.steps.len() == 1);
+    let block = *cursor.blocks().first()?;
+    if needs_its_place
+        || is_local
+        || block.kind.text == "variable"
+        || (!references.is_empty() && outer.iter().any(|outer| absorbs_errors(outer, expr.span)))
+    {
+        return None;
+    }
+    let name = unused_name(&suggested_name(cursor, &exprs), |name| cursor.module.locals.contains_key(name));
+    let text = cursor.slice(expr.span);
+    let is_loose = matches!(expr.kind, ExprKind::Binary(..) | ExprKind::Conditional(_)) && text.contains('\n');
+    let definition = if is_loose { format!("{name} = (\n{text}\n)\n") } else { format!("{name} = {text}\n") };
+    let (before, added) = match cursor.attribute() {
+        Some(local) if block.kind.text == "locals" && cursor.slice(block.span).contains('\n') => {
+            (local.span, definition + indentation(cursor.text(), local.span.start))
+        }
+        _ => (before_comments(cursor, block.span), formatted(&format!("locals {{\n{definition}}}\n\n"))),
+    };
+    let edits = vec![Edit::replace(before.before(), &added), Edit::replace(expr.span, format!("local.{name}"))];
+    Some(Action { title: format!("Extract to `local.{name}`"), kind: ActionKind::Extract, edits })
+}
+
+/// A local is always evaluated, so a failure that this hides would come out.
+fn absorbs_errors(outer: &Expr, inner: Span) -> bool {
+    match &outer.kind {
+        ExprKind::Call(call) => matches!(call.name.text.as_str(), "try" | "can"),
+        ExprKind::Conditional(conditional) => !conditional.condition.span.contains(inner),
+        ExprKind::Binary(_, rest) => matches!(rest[0].0, BinaryOp::And | BinaryOp::Or),
+        _ => false,
+    }
+}
+
+/// The start of a block, with the comments directly above it.
+fn before_comments(cursor: &Cursor, block: Span) -> Span {
+    let comments: Vec<Span> = cursor.file.syntax.comments().take_while(|comment| comment.end < block.start).collect();
+    comments.into_iter().rev().fold(block, |start, comment| {
+        let is_attached = matches!(cursor.slice(comment.after().to(start.before())), "\n" | "\r\n")
+            && cursor.text()[..comment.start as usize].rsplit('\n').next() == Some("");
+        if is_attached { comment } else { start }
+    })
+}
+
+pub(super) fn to_variable(cursor: &Cursor) -> Option<Action> {
+    let exprs = selected(cursor)?;
+    let expr = *exprs.last()?;
+    let mut is_constant = true;
+    expr.walk(&mut |part| is_constant &= !matches!(part.kind, ExprKind::Reference(_) | ExprKind::Call(_)));
+    let (value, failures) = constant(expr);
+    if !is_constant || !failures.is_empty() {
+        return None;
+    }
+    let name = unused_name(&suggested_name(cursor, &exprs), |name| cursor.module.variables.contains_key(name));
+    let expected = Some(cursor.expected_of(&exprs).ty)
+        .filter(|ty| !ty.has_dynamic() && !ty.to_string().contains("object") && value.convert(ty).is_ok());
+    let ty = expected.unwrap_or_else(|| declarable(&value.ty()));
+    let block =
+        format!("variable \"{name}\" {{\ntype = {}\ndefault = {}\n}}\n\n", ty.to_multiline(), cursor.slice(expr.span));
+    let last = cursor
+        .module
+        .variables
+        .values()
+        .rfind(|variable| !variable.block.body.json)
+        .map(|variable| variable.block.span);
+    let declaration = match last.and_then(|last| Some((cursor.module.file(last.file)?, last))) {
+        Some((file, last)) => blocks_after(file, last, &block),
+        None => Edit::replace(before_comments(cursor, cursor.blocks().first()?.span).before(), &formatted(&block)),
+    };
+    let edits = vec![declaration, Edit::replace(expr.span, format!("var.{name}"))];
+    Some(Action { title: format!("Extract to `var.{name}`"), kind: ActionKind::Extract, edits })
+}
+
+/// The type that a person would declare for a literal: a list where its elements are alike.
+fn declarable(ty: &Type) -> Type {
+    let children: Vec<Type> = ty.children().map(declarable).collect();
+    match ty {
+        Type::Tuple(_) if children.iter().all(|child| *child == children[0]) => {
+            Type::list(children.first().cloned().unwrap_or_default())
+        }
+        Type::Tuple(_) => Type::tuple(children),
+        Type::Object(fields) if fields.is_empty() => Type::map(Type::Dynamic),
+        Type::Object(fields) if fields.iter().any(|field| !is_identifier(&field.name)) => {
+            if children.iter().all(|child| *child == children[0]) {
+                Type::map(children[0].clone())
+            } else {
+                Type::Dynamic
+            }
+        }
+        Type::Object(fields) => {
+            Type::object(fields.iter().zip(children).map(|(field, ty)| Field::new(field.name.clone(), ty)))
+        }
+        _ => ty.clone(),
+    }
+}

@@ -1,0 +1,65 @@
+//! Replaces each use of a local by its expression, and removes it.
+
+use super::{Action, ActionKind};
+use crate::config::language::Kind;
+use crate::config::{Name, iterator_name};
+use crate::eval::free_references;
+use crate::ide::Cursor;
+use crate::ide::edit::remove_lines;
+use crate::ide::occurrences::{Role, Symbol};
+use crate::ide::references::everywhere;
+use crate::ide::scopes::{bound_at, loops_in};
+use crate::rules::Edit;
+use crate::syntax::{Expr, ExprKind, Span};
+
+pub(super) fn inline_local(cursor: &Cursor) -> Option<Action> {
+    let symbol = cursor.occurrence()?.symbol;
+    let Symbol::Declared(_, Name::Local(name)) = &symbol else { return None };
+    let local = cursor.module.locals.get(name)?;
+    let home =
+        cursor.module.file(local.span.file).filter(|file| !file.syntax.body.json && file.syntax.errors.is_empty())?;
+    let (declarations, uses): (Vec<_>, Vec<_>) =
+        everywhere(cursor, &symbol).into_iter().partition(|at| at.role == Role::Declares);
+    if declarations.len() != 1 || uses.is_empty() || uses.iter().any(|at| local.span.contains(at.word)) {
+        return None;
+    }
+    let mut edits = Vec::new();
+    for at in uses {
+        let file = cursor.module.file(at.whole.file).filter(|file| !file.syntax.body.json)?;
+        let place = Cursor::new(cursor.snapshot, file.clone(), at.whole.start, at.whole.end);
+        edits.push(Edit::replace(at.whole, &inlined(&place, &local.value, home.syntax.slice(local.value.span))?));
+    }
+    let block = home.blocks_around(local.span).pop()?;
+    edits.push(remove_lines(home, if block.body.attributes.len() == 1 { block.span } else { local.span }));
+    Some(Action { title: format!("Inline `local.{name}`"), kind: ActionKind::Inline, edits })
+}
+
+/// The text to stand at `place`; absent if it would mean something else there.
+fn inlined(place: &Cursor, value: &Expr, text: &str) -> Option<String> {
+    let (exprs, here): (Vec<&Expr>, Span) = (place.exprs(), place.selection);
+    let loops = loops_in(exprs.first()?);
+    let is_captured = free_references(value).iter().any(|reference| {
+        bound_at(&loops, here).any(|(name, _)| name.text == reference.root.text)
+            || place
+                .bodies()
+                .iter()
+                .any(|block| block.kind.text == "dynamic" && iterator_name(block) == reference.root.text)
+    });
+    let has_steps = exprs.last()?.span != here;
+    let is_whole_value = exprs.len() == 1 && !has_steps;
+    let needs_a_reference =
+        exprs.iter().any(|outer| matches!(&outer.kind, ExprKind::Call(call) if call.name.text == "templatestring"));
+    if is_captured
+        || needs_a_reference
+        || place.value_kind() != Kind::Expression
+        || (text.starts_with("<<") && !is_whole_value)
+    {
+        return None;
+    }
+    let is_operand = exprs.len() > 1
+        && matches!(exprs[exprs.len() - 2].kind, ExprKind::Binary(..) | ExprKind::Unary(..) | ExprKind::Conditional(_));
+    let is_loose = matches!(value.kind, ExprKind::Binary(..) | ExprKind::Unary(..) | ExprKind::Conditional(_));
+    // A later step would otherwise go inside a splat.
+    let takes_in_steps = has_steps && (text.contains('*') || matches!(value.kind, ExprKind::Number(_)));
+    Some(if takes_in_steps || (is_loose && (is_operand || has_steps)) { format!("({text})") } else { text.to_owned() })
+}

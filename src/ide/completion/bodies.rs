@@ -1,0 +1,131 @@
+//! The arguments and blocks that a body may still take.
+
+use super::{Completions, Item, ItemKind, Rank};
+use crate::ide::Cursor;
+use crate::ide::hover::{facts, short_type};
+use crate::ide::shape::Shape;
+use crate::ide::snippets::{assignment, braced, empty_value, language_block, required_by_schema};
+use crate::syntax::Body;
+use crate::value::Type;
+
+pub(super) fn body(cursor: &Cursor) -> Option<Completions> {
+    let before = cursor.text()[..cursor.word().start as usize].trim_end_matches([' ', '\t', '\u{feff}']);
+    let starts_item = before.is_empty() || before.ends_with(['\n', '{']);
+    if cursor.template.is_some() || !starts_item || !cursor.exprs().is_empty() {
+        return None;
+    }
+    let (shape, bodies) = (cursor.shape(), cursor.bodies());
+    let body = bodies.last().map_or(&cursor.file.syntax.body, |block| &block.body);
+    let mut items =
+        [of_provider(cursor, &shape, body), of_module(cursor, &shape, body), of_language(cursor, &shape, body)]
+            .into_iter()
+            .flatten()
+            .collect::<Vec<_>>();
+    // Where the rest of the item is already there, only its name is completed.
+    if cursor.attribute().is_some() || cursor.header().is_some() {
+        items.iter_mut().for_each(|item| item.text = item.label.clone());
+    }
+    cursor.offer(items)
+}
+
+fn is_unset(cursor: &Cursor, body: &Body, name: &str) -> bool {
+    body.attribute(name).is_none_or(|attribute| cursor.is_on(attribute.name.span))
+}
+
+fn argument(name: &str, ty: &Type, is_required: bool) -> Item {
+    let detail = format!("{}{}", short_type(ty), if is_required { ", required" } else { "" });
+    let item = Item::new(name, ItemKind::Argument)
+        .inserting(assignment(name, &if *ty == Type::String { empty_value(&Type::Dynamic) } else { empty_value(ty) }));
+    Item { detail, ..item.ranked(if is_required { Rank::Required } else { Rank::Usual }) }
+}
+
+fn of_provider(cursor: &Cursor, shape: &Shape, body: &Body) -> Vec<Item> {
+    let Some((schema, provided)) = shape.schema().zip(shape.provided.as_ref()) else { return Vec::new() };
+    // The old SDK lists `id` as optional, though setting it does nothing.
+    let is_id = |attribute: &crate::schema::AttributeSchema| {
+        attribute.name == "id" && attribute.computed && shape.path().is_empty() && shape.spec.name == "resource"
+    };
+    let attributes = schema.attributes.iter().filter(|attribute| {
+        attribute.is_configurable() && !is_id(attribute) && is_unset(cursor, body, &attribute.name)
+    });
+    let attributes = attributes.map(|attribute| Item {
+        is_deprecated: attribute.deprecated,
+        ..argument(&attribute.name, &attribute.ty, attribute.required)
+            .documented(facts::of_attribute(attribute, provided))
+    });
+    let blocks = schema.blocks.iter().filter_map(|nested| {
+        let written = body.blocks_named(&nested.name).filter(|block| !cursor.is_on(block.kind.span)).count() as u32;
+        let most = nested.max_items.or(matches!(
+            nested.nesting,
+            crate::schema::Nesting::Single | crate::schema::Nesting::Group
+        )
+        .then_some(1));
+        let text = format!("{} {}", nested.name, braced(&required_by_schema(&nested.block, None, empty_value)));
+        let item = Item::new(nested.name.as_str(), ItemKind::Block)
+            .inserting(text)
+            .documented(facts::of_block(nested, provided));
+        let item = item.ranked(if written < nested.min_items { Rank::Required } else { Rank::Usual });
+        most.is_none_or(|most| written < most).then_some(Item {
+            detail: "block".into(),
+            is_deprecated: nested.block.deprecated,
+            ..item
+        })
+    });
+    attributes.chain(blocks).collect()
+}
+
+fn of_module(cursor: &Cursor, shape: &Shape, body: &Body) -> Vec<Item> {
+    let variables =
+        shape.inputs_of.iter().flat_map(|module| &module.variables).filter(|(name, _)| is_unset(cursor, body, name));
+    variables
+        .map(|(name, variable)| {
+            argument(name, &variable.ty, variable.is_required()).documented(facts::of_variable(variable))
+        })
+        .collect()
+}
+
+fn of_language(cursor: &Cursor, shape: &Shape, body: &Body) -> Vec<Item> {
+    let spec = shape.spec;
+    let usual = if spec.open { Rank::Last } else { Rank::Usual };
+    let excludes = |name: &str| {
+        matches!(name, "count" | "for_each") && !(is_unset(cursor, body, "count") && is_unset(cursor, body, "for_each"))
+    };
+    let arguments = spec
+        .arguments
+        .iter()
+        .filter(|own| is_unset(cursor, body, own.name) && !excludes(own.name) && cursor.speaks(own.dialect));
+    let arguments = arguments.map(|own| {
+        let item =
+            Item::new(own.name, ItemKind::Keyword).inserting(assignment(own.name, &empty_value(&shape_of_value(own))));
+        item.summarized(own.summary).ranked(if own.required { Rank::Required } else { usual })
+    });
+    let has_room = |own: &&&crate::config::language::BlockSpec| {
+        !own.single || body.blocks_named(own.name).all(|block| cursor.is_on(block.kind.span))
+    };
+    let blocks = spec.blocks.iter().filter(|own| own.name != "_" && cursor.speaks(own.dialect)).filter(has_room);
+    let blocks = blocks.map(|own| {
+        Item::new(own.name, ItemKind::Block).inserting(language_block(own)).summarized(own.summary).ranked(usual)
+    });
+    let requirements =
+        (spec.name == "required_providers").then(|| crate::schema::bundled_sources()).into_iter().flatten().filter_map(
+            |source| {
+                let name = source.rsplit('/').next().filter(|name| is_unset(cursor, body, name))?;
+                let entry = braced(&[
+                    assignment("source", &crate::syntax::quote(&source)),
+                    assignment("version", &empty_value(&Type::String)),
+                ]);
+                Some(Item::new(name, ItemKind::Module).inserting(assignment(name, &entry)))
+            },
+        );
+    arguments.chain(blocks).chain(requirements).collect()
+}
+
+fn shape_of_value(argument: &crate::config::language::ArgumentSpec) -> Type {
+    use crate::config::language::{ConstantType, Kind};
+    match (argument.kind, argument.name) {
+        (Kind::References | Kind::AttributePaths, _) => Type::list(Type::Dynamic),
+        (Kind::ProviderMap, _) => Type::map(Type::Dynamic),
+        (Kind::Constant(ConstantType::Text), _) | (_, "source" | "version" | "error_message") => Type::String,
+        _ => Type::Dynamic,
+    }
+}

@@ -1,0 +1,110 @@
+//! A block's labels: resource types, providers, backends and the blocks that `dynamic` makes.
+
+use std::collections::BTreeSet;
+
+use super::{BLANK, Completions, Item, ItemKind};
+use crate::config::ResourceName;
+use crate::ide::Cursor;
+use crate::ide::outline::has_in_order;
+use crate::ide::snippets::{braced, empty_value, required_by_schema};
+use crate::schema::Mode;
+use crate::syntax::{Block, Span};
+
+/// Each type's snippet takes its schema, so only the closest are listed at a time.
+const MAX_TYPES: usize = 60;
+const BACKENDS: [&str; 11] =
+    ["azurerm", "consul", "cos", "gcs", "http", "kubernetes", "local", "oss", "pg", "remote", "s3"];
+const PROVISIONERS: [&str; 3] = ["file", "local-exec", "remote-exec"];
+
+pub(super) fn label(cursor: &Cursor) -> Option<Completions> {
+    let block = cursor.header().filter(|block| cursor.offset() > block.kind.span.end)?;
+    let Some(typed) = block.labels.first().and_then(|first| cursor.typed_in_quotes(first.span)) else {
+        return cursor.offer([]);
+    };
+    let words = |words: Vec<String>, kind| cursor.offer_for(typed, words.into_iter().map(|word| Item::new(word, kind)));
+    match block.kind.text.as_str() {
+        "resource" => resource_types(cursor, block, typed, Mode::Managed),
+        "data" => resource_types(cursor, block, typed, Mode::Data),
+        "ephemeral" => resource_types(cursor, block, typed, Mode::Ephemeral),
+        "action" => resource_types(cursor, block, typed, Mode::Action),
+        "provider" | "mock_provider" | "provider_meta" => words(
+            providers_in_use(cursor).into_iter().chain(bundled_names()).collect::<BTreeSet<_>>().into_iter().collect(),
+            ItemKind::Module,
+        ),
+        "backend" => words(BACKENDS.map(String::from).into(), ItemKind::Keyword),
+        "provisioner" => words(PROVISIONERS.map(String::from).into(), ItemKind::Keyword),
+        "dynamic" => words(
+            cursor.shape().schema()?.blocks.iter().map(|nested| nested.name.to_string()).collect(),
+            ItemKind::Block,
+        ),
+        "variable" => words(undeclared_variables(cursor), ItemKind::Variable),
+        _ => cursor.offer([]),
+    }
+}
+
+fn bundled_names() -> impl Iterator<Item = String> {
+    crate::schema::bundled_sources().filter_map(|source| Some(source.rsplit('/').next()?.to_owned()))
+}
+
+fn providers_in_use(cursor: &Cursor) -> BTreeSet<String> {
+    let module = &cursor.module;
+    let configured = module.providers.iter().map(|provider| &provider.name.name);
+    let implied = module
+        .resources
+        .values()
+        .filter(|resource| !cursor.is_on(resource.block.span))
+        .map(|resource| &resource.provider.name);
+    module.requirements.keys().chain(configured).chain(implied).map(ToString::to_string).collect()
+}
+
+fn undeclared_variables(cursor: &Cursor) -> Vec<String> {
+    let mut names = BTreeSet::new();
+    cursor.module.visit_references(&mut |_, reference| {
+        if let Ok((crate::config::Target::Declared(crate::config::Name::Variable(name)), _)) =
+            crate::config::Target::of(reference)
+        {
+            names.extend((!name.is_empty() && !cursor.module.variables.contains_key(&name)).then(|| name.to_string()));
+        }
+    });
+    names.into_iter().collect()
+}
+
+fn resource_types(cursor: &Cursor, block: &Block, typed: Span, mode: Mode) -> Option<Completions> {
+    let (query, mut providers) = (cursor.slice(typed), providers_in_use(cursor));
+    let prefix = query.split('_').next().unwrap_or_default();
+    let has_none = providers.is_empty();
+    providers.extend(
+        bundled_names()
+            .chain(["terraform".to_owned()])
+            .filter(|name| name.starts_with(prefix) && (has_none || !prefix.is_empty())),
+    );
+    let selected: Vec<_> =
+        providers.iter().filter_map(|name| cursor.snapshot.provider_in(&cursor.module, name)).collect();
+    let mut types: Vec<_> = selected
+        .iter()
+        .flat_map(|provider| provider.schema.type_names(mode).map(move |ty| (ty, provider)))
+        .filter(|(ty, _)| has_in_order(ty, query))
+        .collect();
+    types.sort_by_key(|(ty, _)| (!ty.starts_with(query), !ty.contains(query), ty.len(), *ty));
+    types.dedup_by_key(|(ty, _)| *ty);
+    // A block with no body yet, or an empty one, is written out whole.
+    let is_blank =
+        cursor.slice(block.body.span).trim_matches(|c: char| c.is_whitespace() || "{}".contains(c)).is_empty();
+    let is_on_one_line = !cursor.slice(block.span).contains('\n');
+    let name = ResourceName::of(block).map_or_else(String::new, |name| name.name.to_string());
+    let items = types.iter().take(MAX_TYPES).filter_map(|&(ty, provider)| {
+        let schema = provider.schema.resource(mode, ty)?;
+        let item = Item {
+            detail: provider.schema.source.clone(),
+            is_deprecated: schema.block.deprecated,
+            ..Item::new(ty, ItemKind::Resource)
+        };
+        if !is_blank || !is_on_one_line || !crate::syntax::is_identifier(&format!("a{name}")) {
+            return Some(item);
+        }
+        let body = braced(&required_by_schema(&schema.block, None, empty_value));
+        let name = if name.is_empty() { BLANK.to_string() } else { name.clone() };
+        Some(Item { replaces: Some(typed.to(block.span)), ..item.inserting(format!("{ty}\" \"{name}\" {body}")) })
+    });
+    Some(Completions { replaces: typed, items: items.collect(), is_partial: true })
+}

@@ -1,0 +1,76 @@
+//! After a dot or a bracket: what the evaluated value has.
+
+use indexmap::IndexMap;
+
+use super::paths::in_quotes;
+use super::{Completions, Item, ItemKind, Rank, names};
+use crate::ide::Cursor;
+use crate::ide::cursor::StepAt;
+use crate::ide::hover::facts;
+use crate::ide::markup::Part;
+use crate::ide::values::members;
+use crate::syntax::{ExprKind, Span, StepKind, is_identifier, quote};
+use crate::value::{Data, Type, Value};
+
+const MAX_MEMBERS: usize = 1000;
+
+fn members_before(cursor: &Cursor, at: &StepAt) -> IndexMap<smol_str::SmolStr, Value> {
+    let bases = cursor.values_of(at.base());
+    let mut found = IndexMap::new();
+    for (name, value, _) in bases.iter().flat_map(members) {
+        if found.len() < MAX_MEMBERS {
+            found.entry(name).or_insert(value);
+        }
+    }
+    found
+}
+
+fn member_item(name: &str, value: &Value, expected: &Type) -> Item {
+    let preview = (value.is_wholly_known() && !matches!(value.data, Data::Null(_))).then(|| Part::Code(value.brief()));
+    Item::new(name, ItemKind::Member).typed(&value.ty(), expected).documented(Vec::from_iter(preview))
+}
+
+pub(super) fn after_dot(cursor: &Cursor) -> Option<Completions> {
+    let at = cursor.step().filter(|at| matches!(at.step.kind, StepKind::Attribute(_)))?;
+    let expected = cursor.expected_here().ty;
+    if let Some(declared) = names::after_keyword(cursor, &at, &expected) {
+        return cursor.offer(declared);
+    }
+    let described = cursor.schema_path(at.expr, at.base_end);
+    let schema = described.as_ref().and_then(|(provided, path)| Some((provided.at(path)?, provided)));
+    let items = members_before(cursor, &at).into_iter().map(|(name, value)| {
+        let mut item = member_item(&name, &value, &expected);
+        if let Some((attribute, provided)) =
+            schema.as_ref().and_then(|(schema, provided)| Some((schema.attribute(&name)?, provided)))
+        {
+            item.documentation.extend(facts::of_attribute(attribute, provided));
+            item.is_deprecated = attribute.deprecated;
+        }
+        if is_identifier(&name) {
+            return item;
+        }
+        Item {
+            replaces: Some(Span { end: cursor.offset(), ..at.step.span }),
+            ..item.inserting(format!("[{}]", quote(&name)))
+        }
+    });
+    cursor.offer(items)
+}
+
+pub(super) fn key_in_brackets(cursor: &Cursor) -> Option<Completions> {
+    let at = cursor.step()?;
+    let StepKind::Index(key) = &at.step.kind else { return None };
+    let keys = || {
+        members_before(cursor, &at)
+            .into_iter()
+            .map(|(name, value)| member_item(&name, &value, &Type::Dynamic).ranked(Rank::Required))
+    };
+    match key.kind {
+        ExprKind::String(_) => cursor.offer_for(cursor.typed_in_quotes(key.span)?, keys().map(in_quotes)),
+        ExprKind::Invalid if cursor.is_on(key.span) => {
+            let quoted = keys().map(|item| Item { label: quote(&item.label), text: quote(&item.label), ..item });
+            cursor.offer(quoted.chain(names::in_scope(cursor, &Type::Dynamic)))
+        }
+        _ => None,
+    }
+}

@@ -1,0 +1,118 @@
+//! Literal values: the allowed ones, and the attributes of an object that has a type.
+
+use super::paths::in_quotes;
+use super::{Completions, Item, ItemKind, Rank};
+use crate::config::Variable;
+use crate::eval::constant;
+use crate::ide::Cursor;
+use crate::ide::expected::Expected;
+use crate::ide::hover::{facts, short_type};
+use crate::ide::markup::{Part, code};
+use crate::ide::snippets::{assignment, empty_value};
+use crate::rules::key;
+use crate::syntax::{ExprKind, TemplatePart};
+use crate::value::Type;
+
+pub(super) fn object_key(cursor: &Cursor) -> Option<Completions> {
+    let (items, expected) = cursor.object_for_key()?;
+    let is_written = |name: &str| {
+        items
+            .iter()
+            .any(|item| !cursor.is_on(item.key.span) && matches!(&item.key.kind, ExprKind::String(key) if key == name))
+    };
+    let has_value = items.iter().any(|item| cursor.is_on(item.key.span) && item.value.span.start > item.key.span.end);
+    let shape = cursor.shape();
+    let members = shape
+        .provided
+        .as_ref()
+        .filter(|_| !expected.schema_path.is_empty())
+        .and_then(|provided| Some((provided.at(&expected.schema_path)?, provided)));
+    let fields = expected.ty.fields().iter().filter(|field| !is_written(&field.name)).filter_map(|field| {
+        let in_schema =
+            members.as_ref().and_then(|(members, provided)| Some((members.attribute(&field.name)?, provided)));
+        let default =
+            field.default.iter().map(|default| Part::Prose(format!("The default is {}.", code(default.brief()))));
+        let documentation = in_schema
+            .map_or_else(|| default.collect(), |(attribute, provided)| facts::of_attribute(attribute, provided));
+        let value = empty_value(if field.ty == Type::String { &Type::Dynamic } else { &field.ty });
+        let item = Item::new(field.name.as_str(), ItemKind::Argument).inserting(if has_value {
+            key(&field.name)
+        } else {
+            assignment(&field.name, &value)
+        });
+        let detail = format!("{}{}", short_type(&field.ty), if field.optional { "" } else { ", required" });
+        let item = Item {
+            detail,
+            ..item.documented(documentation).ranked(if field.optional { Rank::Usual } else { Rank::Required })
+        };
+        in_schema.is_none_or(|(attribute, _)| attribute.is_configurable()).then_some(item)
+    });
+    cursor.offer(fields)
+}
+
+/// In a string's own text only its allowed values make sense.
+pub(super) fn inside_string(cursor: &Cursor) -> Option<Completions> {
+    let string = cursor.exprs().pop()?;
+    match &string.kind {
+        ExprKind::String(_) if let Some(typed) = cursor.typed_in_quotes(string.span) => {
+            let values = allowed(cursor, &cursor.expected_here());
+            cursor.offer_for(typed, values.into_iter().map(|value| in_quotes(Item::new(value, ItemKind::Value))))
+        }
+        ExprKind::Template(template) if template.parts.iter().any(|part| matches!(part, TemplatePart::Interpolation(_, span) if span.start + 2 <= cursor.offset() && cursor.offset() < span.end)) => None,
+        ExprKind::String(_) | ExprKind::Template(_) | ExprKind::Number(_) => cursor.offer([]),
+        _ => None,
+    }
+}
+
+pub(super) fn literals(cursor: &Cursor, expected: &Expected) -> Vec<Item> {
+    let allowed =
+        allowed(cursor, expected).into_iter().filter(|_| expected.ty.is_primitive() || expected.ty.is_dynamic());
+    let allowed =
+        allowed.map(|value| Item::new(facts::literal(&value, &expected.ty), ItemKind::Value).ranked(Rank::Required));
+    let truth = if expected.ty == Type::Bool { Rank::Required } else { Rank::Last };
+    let words = [("true", truth), ("false", truth), ("null", Rank::Last)]
+        .map(|(word, rank)| Item::new(word, ItemKind::Keyword).ranked(rank));
+    allowed.chain(words).collect()
+}
+
+fn allowed(cursor: &Cursor, expected: &Expected) -> Vec<String> {
+    let by_schema = || {
+        let (name, outer) = expected.schema_path.split_last()?;
+        let shape = cursor.shape();
+        let schema = shape.provided.as_ref()?.at(outer)?;
+        Some(
+            schema
+                .facts(name)?
+                .allowed
+                .as_ref()?
+                .values
+                .iter()
+                .filter(|value| !value.is_empty())
+                .map(ToString::to_string)
+                .collect(),
+        )
+    };
+    by_schema().or_else(|| expected.variable().map(validated)).unwrap_or_default()
+}
+
+/// The values that a variable's `contains([…], var.x)` validation lists.
+fn validated(variable: &Variable) -> Vec<String> {
+    let mut values = Vec::new();
+    for condition in
+        variable.block.body.blocks_named("validation").filter_map(|validation| validation.body.attribute("condition"))
+    {
+        let mut is_negated = false;
+        condition.value.walk(&mut |expr| match &expr.kind {
+            ExprKind::Unary(..) => is_negated = true,
+            ExprKind::Call(call) if call.name.text == "contains" && !is_negated => {
+                if let [list, tested] = &call.arguments[..]
+                    && matches!(&tested.kind, ExprKind::Reference(reference) if reference.root.text == "var" && reference.steps.len() == 1)
+                {
+                    values.extend(constant(list).0.children().filter_map(|value| Some(value.convert(&Type::String).ok()?.as_str()?.to_owned())));
+                }
+            }
+            _ => {}
+        });
+    }
+    values
+}

@@ -1,0 +1,78 @@
+//! Hover on the name of an argument, or on a key of an object that has a type.
+
+use super::samples::describe;
+use super::{Hover, facts};
+use crate::config::FileKind;
+use crate::config::language::Kind;
+use crate::ide::Cursor;
+use crate::ide::markup::{Part, code};
+use crate::syntax::{Expr, ExprKind};
+use crate::value::{Marks, Type};
+
+pub(super) fn argument_name(cursor: &Cursor) -> Option<Hover> {
+    let attribute = cursor.attribute().filter(|attribute| cursor.is_on(attribute.name.span))?;
+    let (name, shape) = (&attribute.name.text, cursor.shape());
+    if cursor.file.kind == FileKind::OtherHcl {
+        return None;
+    }
+    let (mut ty, mut marks, mut facts) = (None, Marks::empty(), Vec::new());
+    if let Some(own) = shape.spec.argument(name) {
+        facts.push(Part::Prose(own.summary.to_owned()));
+        if own.kind != Kind::Expression {
+            return Some(Hover {
+                span: attribute.name.span,
+                parts: [vec![Part::Code(name.to_string())], facts].concat(),
+            });
+        }
+    } else if let Some(variable) = shape.inputs_of.as_ref().and_then(|module| module.variables.get(name)) {
+        (ty, marks, facts) = (Some(variable.ty.clone()), variable.marks, facts::of_variable(variable));
+    } else if let Some((schema, provided)) =
+        shape.schema().as_ref().and_then(|schema| schema.attribute(name)).zip(shape.provided.as_ref())
+    {
+        marks.set(Marks::SENSITIVE, schema.sensitive || schema.write_only);
+        (ty, facts) = (Some(schema.ty.clone()), facts::of_attribute(schema, provided));
+    }
+    let parts = [valued(cursor, name, ty.as_ref(), marks, &attribute.value), facts].concat();
+    Some(Hover { span: attribute.name.span, parts })
+}
+
+/// The value as an argument of type `ty` takes it.
+fn valued(cursor: &Cursor, name: &str, ty: Option<&Type>, marks: Marks, value: &Expr) -> Vec<Part> {
+    let mut samples = cursor.samples_of(value.span);
+    for sample in &mut samples {
+        let conformed = ty.and_then(|ty| sample.value.conform(ty).ok());
+        sample.value = conformed.unwrap_or_else(|| sample.value.clone()).marked(marks);
+    }
+    describe(name, ty, &samples, value.span)
+}
+
+pub(super) fn typed_key(cursor: &Cursor) -> Option<Hover> {
+    let (items, expected) = cursor.object_for_key()?;
+    let item = items.iter().find(|item| cursor.is_on(item.key.span))?;
+    let ExprKind::String(name) = &item.key.kind else { return None };
+    if cursor.value_kind() == Kind::Type {
+        return None;
+    }
+    let (field, shape) = (expected.ty.field(name), cursor.shape());
+    let members = shape
+        .provided
+        .as_ref()
+        .filter(|_| !expected.schema_path.is_empty())
+        .and_then(|provided| Some((provided.at(&expected.schema_path)?, provided)));
+    let in_schema = members.as_ref().and_then(|(members, provided)| Some((members.attribute(name)?, provided)));
+    let facts = match (in_schema, field) {
+        (Some((attribute, provided)), _) => facts::of_attribute(attribute, provided),
+        (_, Some(field)) if !field.optional => vec![Part::Prose("**Required**: you must set it.".into())],
+        (_, Some(field)) => {
+            let default = field.default.as_ref().map_or("null".to_owned(), |default| default.brief());
+            vec![Part::Prose(format!("**Optional**: left out, it is {}.", code(default)))]
+        }
+        _ => Vec::new(),
+    };
+    let is_secret = in_schema.is_some_and(|(attribute, _)| attribute.sensitive) || cursor.feeds_secret();
+    let marks = if is_secret { Marks::SENSITIVE } else { Marks::empty() };
+    Some(Hover {
+        span: item.key.span,
+        parts: [valued(cursor, name, field.map(|field| &field.ty), marks, &item.value), facts].concat(),
+    })
+}

@@ -1,0 +1,164 @@
+//! Hover on a reference, a call or any other expression.
+
+use smol_str::SmolStr;
+
+use super::samples::describe;
+use super::{Hover, facts};
+use crate::config::language::Kind;
+use crate::config::{Name, ResourceName, Target};
+use crate::ide::Cursor;
+use crate::ide::cursor::steps_of;
+use crate::ide::markup::Part;
+use crate::ide::occurrences::{Role, Symbol};
+use crate::ide::shape::Provided;
+use crate::ide::signature::Signature;
+use crate::ide::values::Sample;
+use crate::syntax::{Expr, ExprKind, Span};
+use crate::value::Marks;
+
+const MAX_NAME_CHARACTERS: usize = 60;
+const MAX_RENDERED_BYTES: usize = 4000;
+
+fn samples(cursor: &Cursor, span: Span) -> Vec<Sample> {
+    let mut samples = cursor.samples_of(span);
+    if cursor.feeds_secret() {
+        samples.iter_mut().for_each(|sample| sample.value.marks |= Marks::SENSITIVE);
+    }
+    samples
+}
+
+pub(super) fn function_name(cursor: &Cursor) -> Option<Hover> {
+    let expr = cursor.exprs().pop().filter(|_| cursor.value_kind() != Kind::Type)?;
+    let ExprKind::Call(call) = &expr.kind else { return None };
+    let signature = Signature::of(cursor, &call.name.text).filter(|_| cursor.is_on(call.name.span))?;
+    let summary = if call.name.text.starts_with("provider::") { Part::Quoted } else { Part::Prose };
+    let result = text_or_value(&format!("{}(…)", call.name.text), &samples(cursor, expr.span), expr.span);
+    Some(Hover {
+        span: call.name.span,
+        parts: [result, vec![Part::Code(signature.label), summary(signature.summary)]].concat(),
+    })
+}
+
+/// Text of several lines, such as a rendered template, is shown as it will be written.
+fn text_or_value(name: &str, samples: &[Sample], here: Span) -> Vec<Part> {
+    let shown = |sample: &Sample| {
+        sample.value.as_text().filter(|text| text.contains('\n') && sample.value.marks.is_empty()).cloned()
+    };
+    let Some((first, text)) = samples.first().and_then(|first| Some((first, shown(first)?))) else {
+        return describe(name, None, samples, here);
+    };
+    let cut = &text[..text.floor_char_boundary(MAX_RENDERED_BYTES)];
+    let mut parts = describe(name, Some(&crate::value::Type::String), &[], here);
+    parts.push(Part::Preformatted(if cut.len() < text.len() { format!("{cut}…") } else { cut.to_owned() }));
+    if samples.iter().any(|other| other.value != first.value) {
+        let owner = if first.owner.is_empty() {
+            "the first element".to_owned()
+        } else {
+            crate::ide::markup::code(&first.owner)
+        };
+        parts.push(Part::Prose(format!("That is the text for {owner}; it differs for others.")));
+    }
+    parts
+}
+
+/// The name that a `for` clause declares.
+pub(super) fn loop_name(cursor: &Cursor) -> Option<Hover> {
+    let at = cursor.occurrence().filter(|at| at.role == Role::Declares && matches!(at.symbol, Symbol::Bound { .. }))?;
+    Some(Hover { span: at.word, parts: describe(cursor.slice(at.word), None, &samples(cursor, at.word), at.word) })
+}
+
+pub(super) fn expression(cursor: &Cursor) -> Option<Hover> {
+    let expr = cursor.exprs().pop()?;
+    let is_evaluated = matches!(cursor.value_kind(), Kind::Expression | Kind::References | Kind::Address);
+    let says_itself = match expr.kind {
+        ExprKind::Invalid | ExprKind::Null | ExprKind::Bool(_) | ExprKind::Number(_) | ExprKind::String(_) => true,
+        // Blank space between items is no question.
+        ExprKind::Object(_) | ExprKind::Tuple(_) => {
+            cursor.offset() > expr.span.start && cursor.offset() + 1 < expr.span.end
+        }
+        _ => cursor.template.as_ref().is_some_and(|template| template.expr.span == expr.span),
+    };
+    if !is_evaluated || says_itself {
+        return None;
+    }
+    let span = prefix_at(cursor, expr);
+    let name = Some(cursor.slice(span)).filter(|text| {
+        text.len() <= MAX_NAME_CHARACTERS && !text.contains('\n') && !steps_of(expr).is_empty()
+            || crate::syntax::is_identifier(text)
+    });
+    let (samples, declared) = (samples(cursor, span), declaration(cursor, expr, span));
+    if samples.is_empty() && declared.is_empty() {
+        return None;
+    }
+    Some(Hover { span, parts: [text_or_value(name.unwrap_or_default(), &samples, span), declared].concat() })
+}
+
+/// A reference up to the step that the cursor is on, and at least as far as it names something.
+fn prefix_at(cursor: &Cursor, expr: &Expr) -> Span {
+    let steps = steps_of(expr);
+    let is_bound = |root: Span| {
+        cursor.template.is_some()
+            || cursor.moved_to(root.after()).occurrence().is_some_and(|at| matches!(at.symbol, Symbol::Bound { .. }))
+    };
+    let (root, naming) = match &expr.kind {
+        ExprKind::Reference(reference) if is_bound(reference.root.span) => (reference.root.span, 0),
+        ExprKind::Reference(reference) => (reference.root.span, Target::of(reference).map_or(0, |(_, used)| used)),
+        _ => (expr.span, 0),
+    };
+    let reached =
+        steps.iter().enumerate().take_while(|(index, at)| *index < naming || at.step.span.start < cursor.offset());
+    reached.last().map_or(root, |(_, at)| expr.span.before().to(at.step.span))
+}
+
+/// What the declaration or the schema says of what `prefix` names.
+fn declaration(cursor: &Cursor, expr: &Expr, prefix: Span) -> Vec<Part> {
+    if let Some(Symbol::Declared(dir, name)) = cursor.moved_to(prefix.after()).occurrence().map(|at| at.symbol) {
+        let module = cursor.snapshot.module(&dir);
+        return match &name {
+            Name::Variable(name) => module.variables.get(name).map(facts::of_variable).unwrap_or_default(),
+            Name::Output(name) => Vec::from_iter(
+                module.outputs.get(name).and_then(|output| Some(Part::Quoted(output.description()?.to_string()))),
+            ),
+            _ => Vec::new(),
+        };
+    }
+    let described = cursor.schema_path(expr, prefix.end).and_then(|(provided, path)| {
+        let (name, outer) = path.split_last()?;
+        let schema = provided.at(outer)?;
+        schema
+            .attribute(name)
+            .map(|attribute| facts::of_attribute(attribute, &provided))
+            .or_else(|| Some(facts::of_block(schema.block(name)?, &provided)))
+    });
+    described.unwrap_or_default()
+}
+
+impl Cursor<'_> {
+    /// The resource that a reference starts with, and the attributes that it reads up to `end`.
+    pub(in crate::ide) fn schema_path(&self, expr: &Expr, end: u32) -> Option<(Provided, Vec<SmolStr>)> {
+        let ExprKind::Reference(reference) = &expr.kind else { return None };
+        let (name, used) = match Target::of(reference).ok()? {
+            (Target::Declared(Name::Resource(name)), used) => (name, used),
+            (Target::SelfObject, used) => (ResourceName::of(self.blocks().first()?)?, used),
+            _ => return None,
+        };
+        let provided = Provided::resource(self.snapshot, &self.module, self.module.resources.get(&name)?)?;
+        let names = steps_of(expr).into_iter().skip(used).filter_map(|at| match &at.step.kind {
+            crate::syntax::StepKind::Attribute(name) if name.span.end <= end => Some(name.text.clone()),
+            _ => None,
+        });
+        Some((provided, names.collect()))
+    }
+
+    /// Whether the cursor is in the value of a sensitive variable, where nothing marks it yet.
+    pub(in crate::ide) fn feeds_secret(&self) -> bool {
+        let Some(attribute) = self.attribute() else { return false };
+        let (shape, blocks) = (self.shape(), self.blocks());
+        let variable = match (&shape.inputs_of, blocks.first().and_then(|block| block.labels.first())) {
+            (Some(module), _) => module.variables.get(&attribute.name.text),
+            (_, Some(label)) if shape.spec.name == "variable" => self.module.variables.get(&label.text),
+            _ => None,
+        };
+        variable.is_some_and(|variable| !variable.marks.is_empty())
+    }
+}

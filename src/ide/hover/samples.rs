@@ -1,0 +1,96 @@
+//! An expression's type and value, for each caller or instance where they differ.
+
+use indexmap::IndexMap;
+
+use crate::ide::markup::{Part, code};
+use crate::ide::values::Sample;
+use crate::syntax::Span;
+use crate::value::{Type, Unknown};
+
+const MAX_VARIANTS: usize = 8;
+const MAX_OWNERS: usize = 3;
+const VALUE_BYTES: usize = 1500;
+const TYPE_CHARACTERS: usize = 60;
+
+/// The whole type where it is short, or there is no value to show in its place.
+pub(in crate::ide) fn short_type(ty: &Type) -> String {
+    let whole = ty.to_string();
+    match ty.element() {
+        _ if whole.len() <= TYPE_CHARACTERS => whole,
+        Some(element) => format!("{}({})", ty.kind(), element.kind()),
+        None => ty.kind().to_owned(),
+    }
+}
+
+pub(super) fn long_type(ty: &Type) -> String {
+    let whole = ty.to_string();
+    let whole = if whole.len() <= TYPE_CHARACTERS { whole } else { ty.to_multiline() };
+    match whole[..whole.floor_char_boundary(VALUE_BYTES)].rsplit_once('\n') {
+        Some((start, _)) if whole.len() > VALUE_BYTES => format!("{start}\n  …"),
+        _ => whole,
+    }
+}
+
+/// `name: type = value`, and why it is not known or where it came from. `here` is not worth
+/// naming as its origin.
+pub(super) fn describe(name: &str, declared: Option<&Type>, samples: &[Sample], here: Span) -> Vec<Part> {
+    let mut variants: IndexMap<String, Vec<&Sample>> = IndexMap::new();
+    for sample in samples {
+        let text = sample.value.multiline(if samples.len() > 1 { VALUE_BYTES / 2 } else { VALUE_BYTES });
+        variants.entry(text).or_default().push(sample);
+    }
+    let mut types = samples.iter().map(|sample| sample.value.ty()).filter(|ty| !ty.is_dynamic());
+    let shared = types.next().filter(|first| types.all(|ty| ty == *first));
+    let ty = declared.filter(|ty| !ty.is_dynamic()).cloned().or(shared).unwrap_or_default();
+    let lead = if name.is_empty() { String::new() } else { format!("{name}: ") };
+    let Some((text, alike)) = variants.first() else {
+        return vec![Part::Code(format!("{lead}{}", long_type(&ty)))];
+    };
+    if variants.len() > 1 {
+        let mut lines = vec![format!("{lead}{}", short_type(&ty))];
+        lines.extend(variants.iter().take(MAX_VARIANTS).map(|(text, alike)| variant(text, alike)));
+        lines.extend(
+            (variants.len() > MAX_VARIANTS).then(|| format!("# and {} other values", variants.len() - MAX_VARIANTS)),
+        );
+        return vec![Part::Code(lines.join("\n"))];
+    }
+    let value = &alike[0].value;
+    match value.as_unknown() {
+        Some(unknown) => {
+            let secrecy = value.is_sensitive().then(|| Part::Prose("Sensitive.".into()));
+            [Part::Code(format!("{lead}{}", long_type(&ty))), Part::Prose(why_unknown(unknown, name))]
+                .into_iter()
+                .chain(secrecy)
+                .collect()
+        }
+        None => {
+            let has_one_origin = alike.iter().all(|sample| sample.value.origin == value.origin);
+            let origin = (has_one_origin && value.origin.is_in_a_file() && !value.origin.overlaps(here))
+                .then_some(Part::Place { lead: "From", span: value.origin });
+            [Part::Code(format!("{lead}{} = {text}", short_type(&ty)))].into_iter().chain(origin).collect()
+        }
+    }
+}
+
+fn variant(text: &str, alike: &[&Sample]) -> String {
+    let mut owners: Vec<&str> =
+        alike.iter().map(|sample| sample.owner.as_str()).filter(|owner| !owner.is_empty()).collect();
+    owners.dedup();
+    let more =
+        if owners.len() > MAX_OWNERS { format!(" and {} more", owners.len() - MAX_OWNERS) } else { String::new() };
+    let owners = owners[..owners.len().min(MAX_OWNERS)].join(", ").replace('\n', " ");
+    match text.contains('\n') {
+        _ if owners.is_empty() => format!("= {text}"),
+        true => format!("# {owners}{more}\n= {text}"),
+        false => format!("= {text} # {owners}{more}"),
+    }
+}
+
+fn why_unknown(unknown: &Unknown, name: &str) -> String {
+    let source = unknown.source_name().filter(|source| !source.ends_with(name) || name.is_empty());
+    let state = if unknown.is_after_apply() { "Known after apply" } else { "Not known here" };
+    match source {
+        Some(source) => format!("{state}: it depends on {}.", code(source)),
+        None => format!("{state}."),
+    }
+}

@@ -1,0 +1,51 @@
+//! Lines of information above declarations.
+
+use rustc_hash::FxHashMap;
+
+use super::Cursor;
+use super::occurrences::{Role, Symbol};
+use super::references::files_of;
+use crate::config::{FileKind, Name};
+use crate::syntax::Span;
+
+pub struct Lens {
+    pub span: Span,
+    pub title: String,
+    pub action: LensAction,
+}
+
+pub enum LensAction {
+    ShowReferences(Vec<Span>),
+}
+
+/// How often each variable of the file is read, and each output by the module's callers and tests.
+pub fn reference_counts(cursor: &Cursor) -> Vec<Lens> {
+    let is_counted = |symbol: &Symbol| matches!(symbol, Symbol::Declared(_, Name::Variable(_) | Name::Output(_)));
+    let mut declared = cursor.occurrences();
+    declared.retain(|at| {
+        at.role == Role::Declares && is_counted(&at.symbol) && cursor.file.kind == FileKind::Configuration
+    });
+    if declared.is_empty() {
+        return Vec::new();
+    }
+    let mut modules = vec![cursor.module.clone()];
+    if declared.iter().any(|at| matches!(at.symbol, Symbol::Declared(_, Name::Output(_)))) {
+        modules.extend(cursor.snapshot.calling(&cursor.module));
+    }
+    let mut reads: FxHashMap<Symbol, Vec<Span>> = FxHashMap::default();
+    for file in files_of(cursor.snapshot, &modules) {
+        for at in Cursor::new(cursor.snapshot, file, 0, 0).occurrences().into_iter().filter(|at| at.role == Role::Reads)
+        {
+            reads.entry(at.symbol).or_default().push(at.word);
+        }
+    }
+    let lens = |at: super::occurrences::Occurrence| {
+        let places = reads.remove(&at.symbol).unwrap_or_default();
+        // A root's outputs are read by people, so a zero would say nothing.
+        let is_for_people =
+            places.is_empty() && modules.len() == 1 && matches!(at.symbol, Symbol::Declared(_, Name::Output(_)));
+        let title = if places.len() == 1 { "1 reference".to_owned() } else { format!("{} references", places.len()) };
+        (!is_for_people).then_some(Lens { span: at.word, title, action: LensAction::ShowReferences(places) })
+    };
+    declared.into_iter().filter_map(lens).collect()
+}

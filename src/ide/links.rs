@@ -1,0 +1,122 @@
+//! Links to modules, files and providers' documentation.
+
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use super::Cursor;
+use super::shape::{Provided, file_spec};
+use crate::config::{FileKind, ModuleCall, ResourceName, Site};
+use crate::schema::{BUILTIN_SOURCE, Mode};
+use crate::syntax::{Block, Expr, ExprKind, Span, TemplatePart};
+
+const REGISTRY: &str = "https://registry.terraform.io";
+
+pub struct Link {
+    pub span: Span,
+    pub target: Target,
+}
+
+pub enum Target {
+    File(PathBuf),
+    Url(String),
+}
+
+pub fn links(cursor: &Cursor) -> Vec<Link> {
+    let mut links: Vec<Link> = Vec::new();
+    if cursor.file.kind != FileKind::Configuration {
+        return links;
+    }
+    let body = &cursor.file.syntax.body;
+    let mut add = |span: Span, target: Option<Target>| {
+        links.extend(target.map(|target| Link { span: cursor.unquoted(span), target }))
+    };
+    for block in &body.blocks {
+        if let Some(source) = block.body.attribute("source").filter(|_| block.kind.text == "module") {
+            add(source.value.span, module_target(cursor, block));
+        } else if let Some(resource) = ResourceName::of(block).and_then(|name| cursor.module.resources.get(&name)) {
+            let source = cursor.module.provider_source(&resource.provider.name);
+            add(block.labels[0].span, documentation_url(&source, None, Some(&resource.name)).map(Target::Url));
+        }
+    }
+    for required in
+        cursor.module.requirements.values().filter(|required| required.entry.span.file == cursor.selection.file)
+    {
+        add(required.entry.name.span, documentation_url(&required.source, None, None).map(Target::Url));
+    }
+    Site::visit_body(body, file_spec(cursor.file.kind), &mut |site| {
+        site.attribute.value.walk(&mut |expr| {
+            if let Some(path) = path_argument(expr) {
+                let file =
+                    written_path(path).map(|relative| crate::workspace::normalize(&cursor.module.dir.join(relative)));
+                let exists = |file: &PathBuf| {
+                    file.parent().is_some_and(|folder| {
+                        cursor.snapshot.listing(folder).iter().any(|entry| entry.path == *file && !entry.is_folder)
+                    })
+                };
+                add(path.span, file.filter(exists).map(Target::File));
+            }
+        });
+    });
+    links
+}
+
+fn module_target(cursor: &Cursor, block: &Arc<Block>) -> Option<Target> {
+    let source = cursor.module.calls.get(&block.labels.first()?.text)?.source.as_deref()?;
+    if let Some(called) = cursor.snapshot.called_by_block(&cursor.module, block) {
+        let main = called.files.iter().find(|file| file.name().starts_with("main.")).or(called.files.first());
+        return Some(Target::File(main?.path.clone()));
+    }
+    let package = source
+        .split("//")
+        .next()
+        .filter(|package| is_registry_address(package, 3) && !ModuleCall::is_local_source(source));
+    Some(Target::Url(format!("{REGISTRY}/modules/{}/latest", package?)))
+}
+
+fn is_registry_address(address: &str, parts: usize) -> bool {
+    address.split('/').count() == parts && address.chars().all(|c| c.is_ascii_alphanumeric() || "/-_".contains(c))
+}
+
+fn documentation_url(source: &str, version: Option<String>, resource: Option<&ResourceName>) -> Option<String> {
+    if source == BUILTIN_SOURCE || !is_registry_address(source, 2) {
+        return None;
+    }
+    let index = format!("{REGISTRY}/providers/{source}/{}/docs", version.as_deref().unwrap_or("latest"));
+    let Some(resource) = resource else { return Some(index) };
+    let section = match resource.mode {
+        Mode::Managed => "resources",
+        Mode::Data => "data-sources",
+        Mode::Ephemeral => "ephemeral-resources",
+        Mode::Action => "actions",
+    };
+    let page = resource.ty.split_once('_').map_or(resource.ty.as_str(), |(_, page)| page);
+    is_registry_address(page, 1).then(|| format!("{index}/{section}/{page}"))
+}
+
+impl Provided {
+    pub(super) fn documentation_url(&self) -> Option<String> {
+        let schema = &self.selected.schema;
+        documentation_url(&schema.source, schema.version.as_ref().map(ToString::to_string), self.name.as_ref())
+    }
+}
+
+/// The first argument of a function that reads files.
+pub(super) fn path_argument(expr: &Expr) -> Option<&Expr> {
+    let ExprKind::Call(call) = &expr.kind else { return None };
+    call.arguments.first().filter(|_| call.name.text.starts_with("file") || call.name.text == "templatefile")
+}
+
+/// The path of `"a/b"` or `"${path.module}/a/b"`, from the module's folder.
+fn written_path(expr: &Expr) -> Option<&str> {
+    match &expr.kind {
+        ExprKind::String(path) => Some(path),
+        ExprKind::Template(template) => match &template.parts[..] {
+            [
+                TemplatePart::Interpolation(Expr { kind: ExprKind::Reference(base), .. }, _),
+                TemplatePart::Text(path, _),
+            ] if base.root.text == "path" => path.strip_prefix('/'),
+            _ => None,
+        },
+        _ => None,
+    }
+}

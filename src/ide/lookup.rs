@@ -1,0 +1,170 @@
+//! What the features ask of the workspace. An answer that a change cut short is empty.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use rayon::prelude::*;
+
+use super::values::Sample;
+use crate::analysis::{Run, RunKind, analyse, console};
+use crate::config::{Dialect, FileKind, Module, ModuleCall, SourceFile};
+use crate::schema::Selected;
+use crate::syntax::{Block, Expr, FileId, Span};
+use crate::value::Value;
+use crate::workspace::{Setup, Snapshot, normalize, path_of};
+
+/// How far above a tfvars, test or template file its module may be.
+const MAX_FOLDERS_UP: usize = 4;
+/// A module with more roots than this is shown with the values of the nearest.
+const MAX_ROOTS: usize = 32;
+
+fn alone(setup: &Setup) -> RunKind {
+    if setup.is_root { RunKind::RootAlone } else { RunKind::Library }
+}
+
+impl Snapshot {
+    /// The module that a file is part of, gives values to, tests or lies under.
+    pub fn module_near(&self, file: &Path) -> Option<Arc<Module>> {
+        let reach = match FileKind::of(file) {
+            FileKind::Configuration => 1,
+            FileKind::OtherHcl => 0,
+            _ => MAX_FOLDERS_UP,
+        };
+        file.ancestors().skip(1).take(reach).map(|dir| self.module(dir)).find(|module| !module.files.is_empty())
+    }
+
+    pub(super) fn source_of(&self, file: FileId) -> Option<Arc<SourceFile>> {
+        (file != FileId::NONE).then(|| self.source(&path_of(file)))
+    }
+
+    pub(super) fn all_modules(&self) -> Vec<Arc<Module>> {
+        self.graph().modules().map(|dir| self.module(dir)).collect()
+    }
+
+    pub(super) fn calling(&self, module: &Module) -> Vec<Arc<Module>> {
+        self.graph().callers(&module.dir).iter().map(|dir| self.module(dir)).collect()
+    }
+
+    pub(super) fn called(&self, caller: &Module, call: &ModuleCall) -> Option<Arc<Module>> {
+        self.callee(&caller.dir, call.source.as_ref()?, &call.block.labels.first()?.text)
+    }
+
+    pub(super) fn called_by_block(&self, caller: &Module, block: &Block) -> Option<Arc<Module>> {
+        self.called(caller, caller.calls.get(&block.labels.first()?.text)?)
+    }
+
+    /// The module at the end of a chain of calls.
+    pub(super) fn descend<'a>(
+        &self,
+        from: &Arc<Module>,
+        calls: impl IntoIterator<Item = &'a str>,
+    ) -> Option<Arc<Module>> {
+        calls.into_iter().try_fold(from.clone(), |module, name| self.called(&module, module.calls.get(name)?))
+    }
+
+    /// The module that a test's `run` block names, or else the one given.
+    pub(super) fn tested_in(&self, module: &Arc<Module>, run: Option<&Block>) -> Arc<Module> {
+        let named = run.filter(|run| run.kind.text == "run").and_then(|run| run.body.blocks_named("module").next());
+        let Some(source) = named.and_then(|named| named.body.attribute("source")) else { return module.clone() };
+        let source = crate::eval::constant(&source.value).0;
+        source.as_str().and_then(|source| self.callee(&module.dir, source, "")).unwrap_or_default()
+    }
+
+    /// A module's tfvars and test files, and the variable files that its settings name.
+    pub(super) fn companions(&self, module: &Module) -> Vec<Arc<SourceFile>> {
+        let listing = self.listing(&module.dir);
+        let beside = listing
+            .iter()
+            .map(|entry| &entry.path)
+            .filter(|path| matches!(FileKind::of(path), FileKind::Variables | FileKind::Test));
+        self.graph().adopted(&module.dir).iter().chain(beside).map(|path| self.source(path)).collect()
+    }
+
+    /// The schema of the provider that a module calls `name`.
+    pub(super) fn provider_in(&self, module: &Module, name: &str) -> Option<Selected> {
+        self.with_environment(&self.setup_at_once(&module.dir), |environment| {
+            environment.provider(&module.provider_source(name))
+        })
+    }
+
+    pub(super) fn dialect_of(&self, module: &Module) -> Option<Dialect> {
+        self.setup_at_once(&module.dir).dialect
+    }
+
+    pub(super) fn sample_alone(&self, module: &Module, span: Span) -> Vec<Sample> {
+        let setup = self.setup_at_once(&module.dir);
+        self.probe(&setup, alone(&setup), span).map(|run| samples_of(run, "")).unwrap_or_default()
+    }
+
+    /// From each root that leads to the module, with a tfvars file too where one is chosen.
+    pub(super) fn sample_as_called(&self, module: &Module, span: Span) -> Vec<Sample> {
+        self.in_concrete_runs(&module.dir, |setup, kind, root| {
+            self.probe(setup, kind, span).map(|run| samples_of(run, root)).unwrap_or_default()
+        })
+    }
+
+    /// `work` also gets a name for the root, which is empty if there is no other.
+    fn in_concrete_runs<T: Send>(&self, dir: &Path, work: impl Fn(&Setup, RunKind, &str) -> Vec<T> + Sync) -> Vec<T> {
+        let runs: Vec<(Setup, RunKind)> = self.concrete_runs(dir).take(MAX_ROOTS).collect();
+        let name = |root: &Path| {
+            let inside =
+                self.folders.iter().find_map(|folder| root.strip_prefix(folder).ok()).filter(|path| *path != "");
+            let shown = inside.unwrap_or(root.file_name().unwrap_or_default().as_ref());
+            if runs.len() > 1 { shown.to_string_lossy().into_owned() } else { String::new() }
+        };
+        runs.par_iter().flat_map_iter(|(setup, kind)| work(setup, *kind, &name(&setup.dir))).collect()
+    }
+
+    pub(super) fn evaluate_alone(&self, module: &Module, exprs: &[Expr]) -> Vec<Option<Value>> {
+        let setup = self.setup_at_once(&module.dir);
+        let request = self.request(&module.dir, alone(&setup));
+        self.with_environment(&setup, |environment| {
+            console(&request, environment, |evaluate| exprs.iter().map(|expr| evaluate(expr).ok()).collect())
+        })
+    }
+
+    /// What each call that renders a template passes to it, with the call's owner.
+    pub(super) fn template_variables(&self, template: &SourceFile) -> Vec<(String, Value)> {
+        let passed = |setup: &Setup, kind: RunKind, root: &str| -> Vec<(String, Value)> {
+            let run = self.with_environment(setup, |environment| analyse(&self.request(&setup.dir, kind), environment));
+            let ours = run
+                .observations
+                .renderings
+                .iter()
+                .filter(|rendering| rendering.template.expr.span.file == template.syntax.id);
+            ours.map(|rendering| {
+                (owner(root, &run.modules[rendering.module_instance].label), rendering.variables.clone())
+            })
+            .collect()
+        };
+        let renderers = self.template_renderers(&template.path).into_iter().flat_map(|dir| {
+            let as_called = self.in_concrete_runs(&dir, passed);
+            let setup = self.setup_at_once(&dir);
+            if as_called.is_empty() { passed(&setup, alone(&setup), "") } else { as_called }
+        });
+        renderers.collect()
+    }
+
+    /// The modules that may render a template: the one above it, and those that spell its name.
+    pub fn template_renderers(&self, template: &Path) -> Vec<PathBuf> {
+        let name = template.file_name().unwrap_or_default().to_string_lossy();
+        let names_it = |module: &Arc<Module>| module.files.iter().any(|file| file.syntax.text.contains(&*name));
+        let near = self.module_near(template);
+        let modules = match near.clone().filter(names_it) {
+            Some(module) => vec![module],
+            None => self.all_modules().into_iter().filter(names_it).chain(near).take(MAX_ROOTS).collect(),
+        };
+        modules.iter().map(|module| normalize(&module.dir)).collect()
+    }
+}
+
+fn owner(root: &str, instance: &str) -> String {
+    if root.is_empty() || instance.is_empty() { format!("{root}{instance}") } else { format!("{root}: {instance}") }
+}
+
+fn samples_of(run: Run, root: &str) -> Vec<Sample> {
+    run.probed
+        .into_iter()
+        .map(|probed| Sample { owner: owner(root, &probed.owner), span: probed.span, value: probed.value })
+        .collect()
+}

@@ -1,0 +1,28 @@
+//! What an editor asks, answered in offsets and plain structs.
+
+pub mod actions;
+pub mod completion;
+mod cursor;
+pub mod definition;
+mod edit;
+mod expected;
+pub mod highlighting;
+pub mod hover;
+pub mod inlay_hints;
+pub mod lenses;
+pub mod links;
+mod lookup;
+pub mod markup;
+mod occurrences;
+pub mod outline;
+pub mod ranges;
+pub mod references;
+pub mod rename;
+mod scopes;
+mod shape;
+pub mod signature;
+mod snippets;
+
+mod values;
+
+pub use cursor::Cursor;

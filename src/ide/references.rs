@@ -1,0 +1,96 @@
+//! Every place that names what the cursor is on, in this module and beyond.
+
+use std::sync::Arc;
+
+use super::Cursor;
+use super::cursor::steps_of;
+use super::occurrences::{Occurrence, Role, Symbol};
+use crate::config::{Module, Name, SourceFile};
+use crate::syntax::Span;
+use crate::value::Value;
+use crate::workspace::Snapshot;
+
+pub fn references(cursor: &Cursor, with_declaration: bool) -> Vec<Span> {
+    let found = cursor.occurrence().map(|at| everywhere(cursor, &at.symbol)).unwrap_or_default();
+    found.into_iter().filter(|other| with_declaration || other.role != Role::Declares).map(|other| other.word).collect()
+}
+
+/// The places in the cursor's own file, and whether each gives the thing its value.
+pub fn highlights(cursor: &Cursor) -> Vec<(Span, bool)> {
+    let Some(at) = cursor.occurrence() else { return Vec::new() };
+    let same = cursor.occurrences().into_iter().filter(|other| other.symbol == at.symbol);
+    same.map(|other| (other.word, matches!(other.role, Role::Declares | Role::Sets))).collect()
+}
+
+pub(super) fn everywhere(cursor: &Cursor, symbol: &Symbol) -> Vec<Occurrence> {
+    let Symbol::Declared(dir, name) = symbol else {
+        return cursor.occurrences().into_iter().filter(|other| other.symbol == *symbol).collect();
+    };
+    let (snapshot, module) = (cursor.snapshot, cursor.snapshot.module(dir));
+    let modules = match name {
+        Name::Local(_) => vec![module.clone()],
+        _ => with_callers(snapshot, &module),
+    };
+    let files = files_of(snapshot, &modules).filter(|file| file.syntax.text.contains(name.last_word().as_str()));
+    let mut found = Vec::new();
+    for file in files.map(|file| Cursor::new(snapshot, file, 0, 0)) {
+        found.extend(file.occurrences().into_iter().filter(|other| other.symbol == *symbol));
+        if matches!(name, Name::Output(_)) && file.module.dir != module.dir {
+            let word = |word| Occurrence { symbol: symbol.clone(), role: Role::Reads, word, whole: word };
+            let indirect = indirect_reads(&file, &module, name.last_word(), &found);
+            found.extend(indirect.into_iter().map(word));
+        }
+    }
+    found.sort_by_key(|other| other.word);
+    found.dedup_by_key(|other| other.word);
+    found
+}
+
+/// A module and all that call it, directly or not.
+pub(super) fn with_callers(snapshot: &Snapshot, module: &Arc<Module>) -> Vec<Arc<Module>> {
+    let mut modules = vec![module.clone()];
+    let mut next = 0;
+    while let Some(module) = modules.get(next) {
+        for caller in snapshot.calling(module) {
+            if modules.iter().all(|known| known.dir != caller.dir) {
+                modules.push(caller);
+            }
+        }
+        next += 1;
+    }
+    modules
+}
+
+pub(super) fn files_of(snapshot: &Snapshot, modules: &[Arc<Module>]) -> impl Iterator<Item = Arc<SourceFile>> {
+    modules.iter().flat_map(|module| module.files.iter().cloned().chain(snapshot.companions(module)))
+}
+
+/// Reads of an output through a local, a loop or a function: `[for m in module.x : m.id]`.
+fn indirect_reads(file: &Cursor, module: &Module, output: &str, direct: &[Occurrence]) -> Vec<Span> {
+    let mut reads = Vec::new();
+    let named: Vec<Span> = file.occurrences().iter().chain(direct).map(|other| other.word).collect();
+    crate::config::Site::visit_body(&file.file.syntax.body, super::shape::file_spec(file.file.kind), &mut |site| {
+        site.attribute.value.walk(&mut |expr| {
+            for step in steps_of(expr) {
+                if let Some((name, span)) = step.name()
+                    && name == output
+                    && !named.contains(&file.unquoted(span))
+                    && file.moved_to(span).values_of(step.base()).iter().any(|value| is_outputs_of(value, module))
+                {
+                    reads.push(file.unquoted(span));
+                }
+            }
+        });
+    });
+    reads
+}
+
+/// An object with just a module's outputs, whose keys were written in no literal and no type.
+pub(super) fn is_outputs_of(value: &Value, module: &Module) -> bool {
+    let ty = value.ty();
+    let is_written = value.entries().unwrap_or_default().iter().any(|entry| entry.key_origin.is_in_a_file());
+    !is_written
+        && !module.outputs.is_empty()
+        && ty.fields().len() == module.outputs.len()
+        && ty.fields().iter().all(|field| module.outputs.contains_key(&field.name) && !field.origin.is_in_a_file())
+}

@@ -1,0 +1,150 @@
+//! Renaming, with the `moved` block that keeps an object alive.
+
+use super::Cursor;
+use super::edit::moved_block;
+use super::occurrences::{Role, Symbol};
+use super::references::everywhere;
+use crate::config::{Address, Module, Name, ResourceName};
+use crate::ide::edit::blocks_after;
+use crate::ide::edit::remove_lines;
+use crate::rules::{Edit, indentation};
+use crate::schema::Mode;
+use crate::syntax::{Span, is_identifier};
+
+const RESERVED_INPUTS: [&str; 8] =
+    ["source", "version", "providers", "count", "for_each", "lifecycle", "depends_on", "locals"];
+const RESERVED_WORDS: [&str; 14] = [
+    "var",
+    "local",
+    "module",
+    "data",
+    "each",
+    "count",
+    "self",
+    "path",
+    "terraform",
+    "true",
+    "false",
+    "null",
+    "for",
+    "in",
+];
+
+/// The name that would be renamed, or why nothing can be.
+pub fn prepare(cursor: &Cursor) -> Result<Span, String> {
+    Ok(renamable(cursor)?.1)
+}
+
+fn renamable(cursor: &Cursor) -> Result<(Symbol, Span), String> {
+    let at = cursor.occurrence().ok_or("There is nothing here that can be renamed.")?;
+    if let Symbol::Declared(dir, name) = &at.symbol {
+        if dir.components().any(|part| part.as_os_str() == ".terraform") {
+            return Err(format!("`{name}` belongs to an installed module, which `init` would overwrite."));
+        }
+        cursor.snapshot.module(dir).declaration(name).ok_or(format!("`{name}` is not declared."))?;
+    }
+    Ok((at.symbol, at.word))
+}
+
+pub fn rename(cursor: &Cursor, new: &str) -> Result<Vec<Edit>, String> {
+    let (symbol, word) = renamable(cursor)?;
+    if !is_identifier(new) {
+        return Err(format!(
+            "`{new}` is not a valid name: start with a letter or `_`, and go on with letters, digits, `_` or `-`."
+        ));
+    }
+    if cursor.slice(word) == new {
+        return Ok(Vec::new());
+    }
+    let named = everywhere(cursor, &symbol).into_iter().filter(|other| other.role != Role::Recalls);
+    let mut edits: Vec<Edit> = named.map(|other| Edit::replace(other.word, new)).collect();
+    match symbol {
+        Symbol::Bound { declaration, scope } => {
+            check_binding(cursor, declaration, scope, new)?;
+            name_iterator(cursor, declaration, new, &mut edits)?;
+        }
+        Symbol::Declared(dir, old) => {
+            let module = cursor.snapshot.module(&dir);
+            let new = with_word(&old, new);
+            check_declaration(&module, &new)?;
+            edits.extend(moves(&module, &old, &new)?);
+        }
+    }
+    Ok(edits)
+}
+
+fn with_word(name: &Name, word: &str) -> Name {
+    match name {
+        Name::Variable(_) => Name::Variable(word.into()),
+        Name::Local(_) => Name::Local(word.into()),
+        Name::Output(_) => Name::Output(word.into()),
+        Name::Module(_) => Name::Module(word.into()),
+        Name::Resource(resource) => Name::Resource(ResourceName { name: word.into(), ..resource.clone() }),
+    }
+}
+
+fn check_declaration(module: &Module, new: &Name) -> Result<(), String> {
+    match new {
+        _ if module.declaration(new).is_some() => Err(format!("`{new}` is already declared in this module.")),
+        Name::Variable(word) if RESERVED_INPUTS.contains(&word.as_str()) => {
+            Err(format!("A variable cannot be named `{word}`, which has its own meaning in a `module` block."))
+        }
+        _ => Ok(()),
+    }
+}
+
+fn check_binding(cursor: &Cursor, declaration: Span, scope: Span, new: &str) -> Result<(), String> {
+    if RESERVED_WORDS.contains(&new) {
+        return Err(format!("`{new}` has its own meaning in expressions."));
+    }
+    let reach = Span { start: declaration.start.min(scope.start), ..scope };
+    let clashes = cursor.occurrences().into_iter().any(|other| {
+        let is_sibling = matches!(other.symbol, Symbol::Bound { scope: shared, .. } if shared == scope);
+        (is_sibling || reach.contains(other.whole)) && cursor.slice(other.whole).split('.').next() == Some(new)
+    });
+    if clashes { Err(format!("`{new}` already means something else where this name is used.")) } else { Ok(()) }
+}
+
+/// An iterator that is named by its block's label needs an `iterator` argument instead.
+fn name_iterator(cursor: &Cursor, declaration: Span, new: &str, edits: &mut Vec<Edit>) -> Result<(), String> {
+    let at = cursor.moved_to(declaration);
+    let Some(for_each) = at.header().and_then(|dynamic| dynamic.body.attribute("for_each")) else { return Ok(()) };
+    if cursor.file.syntax.body.json {
+        return Err("Add an `iterator` property to this block first.".into());
+    }
+    edits.retain(|edit| edit.span != declaration);
+    let indentation = indentation(cursor.text(), for_each.span.start);
+    edits.push(Edit::replace(for_each.span.before(), &format!("iterator = {new}\n{indentation}")));
+    Ok(())
+}
+
+fn moves(module: &Module, old: &Name, new: &Name) -> Result<Vec<Edit>, String> {
+    if !matches!(old, Name::Module(_) | Name::Resource(ResourceName { mode: Mode::Managed, .. })) {
+        return Ok(Vec::new());
+    }
+    let declared = module.block_of(old).and_then(|block| Some((block, module.file(block.span.file)?)));
+    let native = declared.filter(|(block, _)| !block.body.json);
+    let (block, file) =
+        native.ok_or(format!("`{old}` is declared in JSON, where its `moved` block cannot be written for you."))?;
+    let mut edits = vec![blocks_after(file, block.span, &moved_block(old, new))];
+    // Back at an earlier name, the block that moved it away would close a circle.
+    for earlier in module.blocks_named("moved") {
+        let from = earlier.body.attribute("from").and_then(|from| Address::constant(&from.value));
+        if from.is_some_and(|from| from.to_string() == new.to_string()) {
+            if !leads_to(module, &new.to_string(), &old.to_string()) {
+                return Err(format!("A `moved` block already says that `{new}` became something else."));
+            }
+            edits.extend(module.file(earlier.span.file).map(|file| remove_lines(file, earlier.span)));
+        }
+    }
+    Ok(edits)
+}
+
+fn leads_to(module: &Module, start: &str, end: &str) -> bool {
+    let address =
+        |block: &crate::syntax::Block, name| Some(Address::constant(&block.body.attribute(name)?.value)?.to_string());
+    let next = |at: &String| {
+        address(module.blocks_named("moved").find(|block| address(block, "from").as_ref() == Some(at))?, "to")
+    };
+    std::iter::successors(Some(start.to_owned()), next).take(module.blocks.len()).any(|at| at == end)
+}

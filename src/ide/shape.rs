@@ -1,0 +1,153 @@
+//! What a body may hold: the language's own arguments, and a provider's or a module's.
+
+use std::borrow::Cow;
+use std::sync::Arc;
+
+use smol_str::SmolStr;
+
+use super::Cursor;
+use crate::analysis::inner_schema;
+use crate::config::language::{self, BlockSpec, ConstantType, Kind};
+use crate::config::{FileKind, Module, Resource, ResourceName};
+use crate::schema::{BlockSchema, ResourceSchema, Selected};
+use crate::syntax::Block;
+use crate::workspace::Snapshot;
+
+#[derive(Clone)]
+pub(super) struct Shape {
+    pub spec: &'static BlockSpec,
+    /// The provider's block that this body is, or is inside.
+    pub provided: Option<Provided>,
+    /// The nested blocks from there to here; absent in a block that is the language's own.
+    path: Option<Vec<SmolStr>>,
+    /// The module whose variables this body gives values to.
+    pub inputs_of: Option<Arc<Module>>,
+    only_constants: bool,
+}
+
+#[derive(Clone)]
+pub(super) struct Provided {
+    pub selected: Selected,
+    /// Absent for the provider's own configuration.
+    pub name: Option<ResourceName>,
+    schema: Root,
+}
+
+#[derive(Clone)]
+enum Root {
+    Resource(Arc<ResourceSchema>),
+    Provider(Arc<BlockSchema>),
+}
+
+impl Provided {
+    pub fn resource(snapshot: &Snapshot, module: &Arc<Module>, resource: &Resource) -> Option<Provided> {
+        Provided::named(snapshot, module, &resource.provider.name, &resource.name)
+    }
+
+    fn named(snapshot: &Snapshot, module: &Arc<Module>, provider: &str, name: &ResourceName) -> Option<Provided> {
+        let selected = snapshot.provider_in(module, provider)?;
+        let schema = Root::Resource(selected.schema.resource(name.mode, &name.ty)?);
+        Some(Provided { selected, name: Some(name.clone()), schema })
+    }
+
+    fn of_block(cursor: &Cursor, block: &Block) -> Option<Provided> {
+        let (snapshot, module) = (cursor.snapshot, &cursor.module);
+        if block.kind.text == "provider" {
+            let selected = snapshot.provider_in(module, &block.labels.first()?.text)?;
+            return Some(Provided { schema: Root::Provider(selected.schema.provider_block()?), selected, name: None });
+        }
+        let name = ResourceName::of(block)?;
+        match module.resources.get(&name) {
+            Some(resource) => Provided::resource(snapshot, module, resource),
+            None => Provided::named(snapshot, module, name.ty.split('_').next()?, &name),
+        }
+    }
+
+    pub fn block(&self) -> &BlockSchema {
+        match &self.schema {
+            Root::Resource(resource) => &resource.block,
+            Root::Provider(block) => block,
+        }
+    }
+
+    pub fn identity(&self) -> &[crate::schema::IdentityAttribute] {
+        match &self.schema {
+            Root::Resource(resource) => resource.identity.as_deref().unwrap_or_default(),
+            Root::Provider(_) => &[],
+        }
+    }
+
+    /// The members of the nested block or attribute at `path`.
+    pub fn at(&self, path: &[SmolStr]) -> Option<Cow<'_, BlockSchema>> {
+        fn inner<'s>(schema: &'s BlockSchema, name: &str) -> Option<Cow<'s, BlockSchema>> {
+            schema.inner(name).map(|(_, inner)| Cow::Borrowed(inner)).or_else(|| Some(inner_schema(schema, name)?.1))
+        }
+        path.iter().try_fold(Cow::Borrowed(self.block()), |schema, name| match schema {
+            Cow::Borrowed(schema) => inner(schema, name),
+            Cow::Owned(schema) => Some(Cow::Owned(inner(&schema, name)?.into_owned())),
+        })
+    }
+}
+
+impl Shape {
+    /// The shape of the body of the last of `blocks`, or of the file's if there are none.
+    pub fn of(cursor: &Cursor, blocks: &[&Arc<Block>]) -> Shape {
+        let kind = cursor.file.kind;
+        let mut shape = Shape {
+            spec: file_spec(kind),
+            provided: None,
+            path: None,
+            inputs_of: (kind == FileKind::Variables).then(|| cursor.module.clone()),
+            only_constants: kind == FileKind::Variables,
+        };
+        for (depth, block) in blocks.iter().enumerate() {
+            shape.enter(cursor, block, blocks[..depth].last().copied());
+        }
+        shape
+    }
+
+    fn enter(&mut self, cursor: &Cursor, block: &Block, parent: Option<&Arc<Block>>) {
+        let kind = &block.kind.text;
+        let listed = self.spec.block(kind);
+        self.spec = self.spec.inner(kind).unwrap_or(&language::UNCHECKED);
+        self.inputs_of = match listed.map(|spec| spec.name) {
+            Some("module") if parent.is_none() => cursor.snapshot.called_by_block(&cursor.module, block),
+            Some("variables") => Some(cursor.snapshot.tested_in(&cursor.module, parent.map(|run| &**run))),
+            Some("_") => self.inputs_of.take(),
+            _ => None,
+        };
+        let nested = match listed.map(|spec| spec.name) {
+            Some("resource" | "data" | "ephemeral" | "action" | "provider") => {
+                self.provided = Provided::of_block(cursor, block);
+                self.path = Some(Vec::new());
+                return;
+            }
+            Some("content" | "config" | "_") => return,
+            Some("dynamic") => block.labels.first().map(|label| &label.text),
+            Some(_) => None,
+            None => Some(kind),
+        };
+        self.path = self.path.take().zip(nested).map(|(path, name)| [&path[..], std::slice::from_ref(name)].concat());
+    }
+
+    /// The provider's arguments and blocks that may stand here.
+    pub fn schema(&self) -> Option<Cow<'_, BlockSchema>> {
+        self.provided.as_ref().filter(|_| self.spec.open)?.at(self.path.as_ref()?)
+    }
+
+    pub fn path(&self) -> &[SmolStr] {
+        self.path.as_deref().unwrap_or_default()
+    }
+
+    pub fn kind_of(&self, argument: &str) -> Kind {
+        if self.only_constants { Kind::Constant(ConstantType::Anything) } else { self.spec.kind_of(argument) }
+    }
+}
+
+pub(super) fn file_spec(kind: FileKind) -> &'static BlockSpec {
+    match kind {
+        FileKind::Configuration => &language::CONFIGURATION,
+        FileKind::Test => &language::TEST_FILE,
+        _ => &language::UNCHECKED,
+    }
+}

@@ -1,0 +1,96 @@
+//! Text to insert, with places for the user to fill in.
+
+use crate::config::Module;
+use crate::config::language::BlockSpec;
+use crate::rules::key;
+use crate::schema::BlockSchema;
+use crate::syntax::Body;
+use crate::value::Type;
+
+/// Stands in the text for a place to fill in. An editor without snippets gets nothing there.
+pub const BLANK: char = '\u{1}';
+
+/// An empty value of a type, with a blank inside.
+pub(super) fn empty_value(ty: &Type) -> String {
+    match ty {
+        Type::String => format!("\"{BLANK}\""),
+        ty if ty.is_sequence() => format!("[{BLANK}]"),
+        ty if ty.is_mapping() => format!("{{{BLANK}}}"),
+        _ => BLANK.into(),
+    }
+}
+
+/// A value of a type that parses as it stands, with an object's required attributes.
+pub(super) fn placeholder(ty: &Type) -> String {
+    let required: Vec<String> = ty
+        .fields()
+        .iter()
+        .filter(|field| !field.optional)
+        .map(|field| assignment(&field.name, &placeholder(&field.ty)))
+        .collect();
+    match ty {
+        Type::Bool => "false".into(),
+        Type::Number => "0".into(),
+        Type::Dynamic => "null".into(),
+        _ if required.is_empty() => empty_value(ty).replace(BLANK, ""),
+        _ => braced(&required),
+    }
+}
+
+pub(super) fn assignment(name: &str, value: &str) -> String {
+    format!("{} = {value}", key(name))
+}
+
+/// Lines between braces, with their `=` aligned; a blank if there are none.
+pub(super) fn braced(lines: &[String]) -> String {
+    let name_width =
+        |line: &String| line.split_once(" = ").filter(|_| !line.contains('\n')).map(|(name, _)| name.chars().count());
+    let widest = lines.iter().filter_map(name_width).max().unwrap_or(0);
+    let aligned = |line: &String| match name_width(line) {
+        Some(width) => line.replacen(" = ", &format!("{} = ", " ".repeat(widest - width)), 1),
+        None => line.clone(),
+    };
+    let inside = if lines.is_empty() { BLANK.into() } else { lines.iter().map(aligned).collect::<Vec<_>>().join("\n") };
+    format!("{{\n  {}\n}}", inside.replace('\n', "\n  "))
+}
+
+fn has(body: Option<&Body>, name: &str) -> bool {
+    let is_block = |block: &std::sync::Arc<crate::syntax::Block>| {
+        block.kind.text == name
+            || (block.kind.text == "dynamic" && block.labels.first().is_some_and(|label| label.text == name))
+    };
+    body.is_some_and(|body| body.attribute(name).is_some() || body.blocks.iter().any(is_block))
+}
+
+/// The required arguments and blocks that `body` lacks, with values from `value`.
+pub(super) fn required_by_schema(schema: &BlockSchema, body: Option<&Body>, value: fn(&Type) -> String) -> Vec<String> {
+    let attributes = schema.attributes.iter().filter(|attribute| attribute.required && !has(body, &attribute.name));
+    let blocks = schema.blocks.iter().filter(|nested| nested.min_items > 0 && !has(body, &nested.name));
+    let blocks =
+        blocks.map(|nested| format!("{} {}", nested.name, braced(&required_by_schema(&nested.block, None, value))));
+    attributes.map(|attribute| assignment(&attribute.name, &value(&attribute.ty))).chain(blocks).collect()
+}
+
+pub(super) fn required_by_module(module: &Module, body: Option<&Body>, value: fn(&Type) -> String) -> Vec<String> {
+    let missing = module.variables.iter().filter(|(name, variable)| variable.is_required() && !has(body, name));
+    missing.map(|(name, variable)| assignment(name, &value(&variable.ty))).collect()
+}
+
+/// One of the language's own blocks, with its labels and what it needs.
+pub(super) fn language_block(spec: &BlockSpec) -> String {
+    let labels: String = spec.labels.iter().map(|_| format!(" \"{BLANK}\"")).collect();
+    let usual = spec
+        .arguments
+        .iter()
+        .filter(|argument| argument.required || (spec.name, argument.name) == ("variable", "type"));
+    let is_text = |name| matches!(name, "source" | "error_message");
+    let mut lines: Vec<String> = usual
+        .map(|argument| {
+            assignment(argument.name, &empty_value(if is_text(argument.name) { &Type::String } else { &Type::Dynamic }))
+        })
+        .collect();
+    if spec.name == "dynamic" {
+        lines.push(format!("content {}", braced(&[])));
+    }
+    format!("{}{labels} {}", spec.name, braced(&lines))
+}

@@ -1,0 +1,144 @@
+//! The values that an expression takes, as the one evaluator gives them.
+
+use std::cell::RefCell;
+
+use super::Cursor;
+use crate::config::FileKind;
+use crate::eval::functions::{FileContent, FileError, Files};
+use crate::eval::{Basis, Constants, Evaluator, Event, Resolved, Scope};
+use crate::syntax::{Expr, Reference, Span, parse_expression_at};
+use crate::value::{Type, Value};
+
+/// One value of an expression.
+#[derive(Clone)]
+pub(super) struct Sample {
+    /// The root, caller and instance that it has this value for; may be empty.
+    pub owner: String,
+    pub span: Span,
+    pub value: Value,
+}
+
+impl Cursor<'_> {
+    /// The values of what overlaps `span` with the module's variables unknown. This is quick.
+    pub(super) fn samples_alone(&self, span: Span) -> Vec<Sample> {
+        match self.file.kind {
+            FileKind::Configuration => self.snapshot.sample_alone(&self.module, span),
+            FileKind::Other => self.samples_in_template(span),
+            _ => Vec::new(),
+        }
+    }
+
+    /// The values for each caller and instance; where there is none, those of the module alone.
+    pub(super) fn samples(&self, span: Span) -> Vec<Sample> {
+        let is_called = self.file.kind == FileKind::Configuration;
+        let mut samples = if is_called { self.snapshot.sample_as_called(&self.module, span) } else { Vec::new() };
+        if samples.is_empty() {
+            samples = self.samples_alone(span);
+        }
+        samples
+    }
+
+    /// The samples of the expression, or the start of one, at exactly `span`.
+    pub(super) fn samples_of(&self, span: Span) -> Vec<Sample> {
+        let exact = |samples: Vec<Sample>| -> Vec<Sample> {
+            samples.into_iter().filter(|sample| sample.span == span).collect()
+        };
+        let samples = exact(self.samples(span.after()));
+        let samples = if samples.is_empty() { exact(self.samples_alone(span.after())) } else { samples };
+        if samples.is_empty() {
+            self.evaluated(span).map(|value| Sample { owner: String::new(), span, value }).into_iter().collect()
+        } else {
+            samples
+        }
+    }
+
+    /// Enough values of the expression at `span` to tell its attributes or keys.
+    pub(super) fn values_of(&self, span: Span) -> Vec<Value> {
+        let alone = self.samples_alone(span.after()).into_iter().filter(|sample| sample.span == span);
+        let mut values: Vec<Value> = alone.map(|sample| sample.value).collect();
+        if !values
+            .iter()
+            .any(|value| value.entries().is_some() || matches!(value.ty(), Type::Object(_) | Type::List(_)))
+        {
+            values.extend(self.samples_of(span).into_iter().map(|sample| sample.value));
+        }
+        values
+    }
+
+    /// For text that no run reaches, such as a test's assertion.
+    fn evaluated(&self, span: Span) -> Option<Value> {
+        let (expr, errors) = parse_expression_at(span, self.slice(span));
+        let module = self.snapshot.tested_in(&self.module, self.bodies().first().map(|block| &***block));
+        errors.is_empty().then(|| self.snapshot.evaluate_alone(&module, &[expr]).pop()).flatten().flatten()
+    }
+
+    /// A template is evaluated here, not by its callers' runs, so that a half-typed one is too.
+    fn samples_in_template(&self, span: Span) -> Vec<Sample> {
+        let Some(template) = &self.template else { return Vec::new() };
+        let scope = Recorder::default();
+        for (owner, variables) in self.snapshot.template_variables(&self.file) {
+            scope.owner.replace(owner);
+            evaluate_template(&scope, &template.expr, &variables, span);
+        }
+        scope.samples.into_inner()
+    }
+}
+
+fn evaluate_template(scope: &Recorder, template: &Expr, variables: &Value, probe: Span) {
+    let mut evaluator = Evaluator::new(scope);
+    evaluator.probe = Some(probe);
+    for (name, value, _) in members(variables) {
+        evaluator.bind(name, value, Basis::empty());
+    }
+    evaluator.value_of(template);
+}
+
+/// The attributes or keys of a value, each with its value and where it is declared or written.
+pub(super) fn members(of: &Value) -> Vec<(smol_str::SmolStr, Value, Span)> {
+    let ty = of.ty();
+    match of.entries() {
+        // Even the keys of a sensitive map are secret.
+        Some(_) if of.is_sensitive() && !matches!(ty, Type::Object(_)) => Vec::new(),
+        Some(entries) => entries
+            .iter()
+            .map(|entry| (entry.key.clone(), entry.value.clone().marked(of.marks), entry.key_origin))
+            .collect(),
+        None => ty
+            .fields()
+            .iter()
+            .map(|field| (field.name.clone(), Value::opaque(field.ty.clone()), field.origin))
+            .collect(),
+    }
+}
+
+#[derive(Default)]
+struct Recorder {
+    owner: RefCell<String>,
+    samples: RefCell<Vec<Sample>>,
+}
+
+impl Scope for Recorder {
+    fn resolve(&self, reference: &Reference) -> Result<Resolved, String> {
+        Constants.resolve(reference)
+    }
+
+    fn observe(&self, event: Event) {
+        if let Event::Probed { span, value, .. } = event {
+            self.samples.borrow_mut().push(Sample { owner: self.owner.borrow().clone(), span, value: value.clone() });
+        }
+    }
+}
+
+impl Files for Recorder {
+    fn read(&self, path: &str) -> Result<FileContent, FileError> {
+        Constants.read(path)
+    }
+
+    fn list(&self, directory: &str, depth: usize) -> Result<Vec<String>, FileError> {
+        Constants.list(directory, depth)
+    }
+
+    fn absolute(&self, path: &str) -> Option<String> {
+        Constants.absolute(path)
+    }
+}

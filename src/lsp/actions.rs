@@ -1,0 +1,113 @@
+//! The requests that give edits: code actions, renaming and formatting.
+
+use tower_lsp::lsp_types::*;
+
+use super::convert::View;
+use super::{commands, diagnostics};
+use crate::config::FileKind;
+use crate::ide::actions::ActionKind;
+use crate::ide::{self, Cursor};
+use crate::rules::{self, Fix, compatible_edits, ignore_fix};
+use crate::syntax;
+
+pub fn code_actions(view: &View, params: &CodeActionParams) -> Option<CodeActionResponse> {
+    let cursor = view.cursor_over(&params.text_document.uri, params.range)?;
+    let only = params.context.only.as_deref();
+    let is_within =
+        |kind: &str, outer: &str| kind.strip_prefix(outer).is_some_and(|rest| rest.is_empty() || rest.starts_with('.'));
+    let wants = |kind: &str| {
+        only.is_none_or(|only| {
+            only.iter().any(|asked| is_within(kind, asked.as_str()) || is_within(asked.as_str(), kind))
+        })
+    };
+    let found = if wants("quickfix") || wants("source.fixAll") {
+        diagnostics::in_file(&view.snapshot, &cursor.file.path)
+    } else {
+        Vec::new()
+    };
+    let mut actions = Vec::new();
+    let mut silencers = Vec::new();
+    // What an editor shows at the cursor may begin elsewhere on the line.
+    let is_asked = |found: &&rules::Diagnostic| {
+        found.span.overlaps(cursor.selection)
+            || params.context.diagnostics.iter().any(|shown| shown.range == view.range(found.span))
+    };
+    for found in found.iter().filter(|_| wants("quickfix")).filter(is_asked) {
+        actions.extend(found.fixes.iter().map(|fix| quick_fix(view, found, fix)));
+        silencers.extend(ignore_fix(found, &cursor.file).map(|fix| quick_fix(view, found, &fix)));
+    }
+    if wants("refactor") {
+        actions.extend(
+            refactors(view, &cursor).filter(|action| action.kind.as_ref().is_some_and(|kind| wants(kind.as_str()))),
+        );
+    }
+    actions.extend(wants("source.fixAll").then(|| fix_all(view, &found)).flatten());
+    actions.extend(silencers);
+    if wants("source") && only.is_none_or(|only| only.contains(&CodeActionKind::SOURCE)) {
+        actions.extend(commands::as_actions(&cursor, &params.text_document.uri));
+    }
+    Some(actions.into_iter().map(CodeActionOrCommand::CodeAction).collect())
+}
+
+fn quick_fix(view: &View, found: &rules::Diagnostic, fix: &Fix) -> CodeAction {
+    CodeAction {
+        title: fix.title.clone(),
+        kind: Some(CodeActionKind::QUICKFIX),
+        diagnostics: Some(vec![view.diagnostic(found)]),
+        edit: Some(view.workspace_edit(&fix.edits)),
+        is_preferred: Some(found.preferred_fix() == Some(fix)),
+        ..Default::default()
+    }
+}
+
+fn refactors(view: &View, cursor: &Cursor) -> impl Iterator<Item = CodeAction> {
+    ide::actions::refactors(cursor).into_iter().map(|action| CodeAction {
+        kind: Some(match action.kind {
+            ActionKind::Extract => CodeActionKind::REFACTOR_EXTRACT,
+            ActionKind::Inline => CodeActionKind::REFACTOR_INLINE,
+            ActionKind::Rewrite => CodeActionKind::REFACTOR_REWRITE,
+        }),
+        edit: Some(view.workspace_edit(&action.edits)),
+        title: action.title,
+        ..Default::default()
+    })
+}
+
+fn fix_all(view: &View, found: &[rules::Diagnostic]) -> Option<CodeAction> {
+    let edits = compatible_edits(found.iter().filter_map(|found| found.automatic_fix(false)));
+    (!edits.is_empty()).then(|| CodeAction {
+        title: "Apply all safe fixes in this file".into(),
+        kind: Some(CodeActionKind::SOURCE_FIX_ALL),
+        edit: Some(view.workspace_edit(edits)),
+        ..Default::default()
+    })
+}
+
+pub fn prepare_rename(view: &View, at: &TextDocumentPositionParams) -> Option<Result<PrepareRenameResponse, String>> {
+    Some(ide::rename::prepare(&view.cursor(at)?).map(|word| PrepareRenameResponse::Range(view.range(word))))
+}
+
+pub fn rename(view: &View, params: &RenameParams) -> Option<Result<WorkspaceEdit, String>> {
+    let edits = ide::rename::rename(&view.cursor(&params.text_document_position)?, &params.new_name);
+    Some(edits.map(|edits| view.workspace_edit(&edits)))
+}
+
+pub fn format(view: &View, document: &TextDocumentIdentifier) -> Option<Result<Vec<TextEdit>, String>> {
+    let file = view.cursor_in(document)?.file;
+    if file.kind == FileKind::Other || file.syntax.body.json {
+        return None;
+    }
+    let refusal = |error: &syntax::SyntaxError| {
+        format!(
+            "{} was not formatted: on line {}, {}.",
+            file.name(),
+            view.range(error.span).start.line + 1,
+            error.message
+        )
+    };
+    Some(
+        syntax::format(&file.syntax)
+            .map(|new| view.line_edits(file.syntax.id, &file.syntax.text, &new))
+            .map_err(refusal),
+    )
+}

@@ -1,0 +1,194 @@
+//! The commands of `workspace/executeCommand`. Each takes one object.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use anyhow::Context;
+use serde::Deserialize;
+use serde_json::{Value, json};
+use tower_lsp::jsonrpc::{Error, Result};
+use tower_lsp::lsp_types::*;
+
+use super::convert::View;
+use super::session::{Session, refusal};
+use super::settings::Layer;
+use crate::config::FileKind;
+use crate::ide::Cursor;
+use crate::plan::render::{self, Format};
+use crate::plan::{Plan, advise, real};
+use crate::schema::Catalog;
+use crate::workspace::Against;
+
+const PREVIEW: &str = "tfsight.preview";
+pub const OPEN_PREVIEW: &str = "tfsight.openPreview";
+const EXPLAIN: &str = "tfsight.explain";
+const LIST_INPUTS: &str = "tfsight.listInputs";
+const SELECT_INPUTS: &str = "tfsight.selectInputs";
+pub const ALL: [&str; 5] = [PREVIEW, OPEN_PREVIEW, EXPLAIN, LIST_INPUTS, SELECT_INPUTS];
+
+const NO_FILE: &str = "None";
+
+#[derive(Clone, Default, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+struct Arguments {
+    /// A file or a folder, which stands for its module.
+    uri: Option<Url>,
+    format: Format,
+    since: Option<String>,
+    state: Option<PathBuf>,
+    noise: bool,
+    text: String,
+    var_file: Option<String>,
+    workspace: Option<String>,
+}
+
+pub async fn execute(session: &Arc<Session>, params: ExecuteCommandParams) -> Result<Value> {
+    let given = params.arguments.into_iter().next().map(serde_json::from_value::<Arguments>).transpose();
+    let arguments = given.map_err(|error| Error::invalid_params(error.to_string()))?.unwrap_or_default();
+    let ask = |work: fn(&View, &Arguments) -> anyhow::Result<Value>| {
+        let arguments = arguments.clone();
+        session.answer(move |view| work(view, &arguments).map_err(refusal))
+    };
+    match params.command.as_str() {
+        PREVIEW => ask(preview).await,
+        EXPLAIN => ask(explain).await,
+        LIST_INPUTS => ask(list_inputs).await,
+        OPEN_PREVIEW => show(session, &ask(write_preview).await?).await,
+        SELECT_INPUTS if arguments.var_file.is_none() && arguments.workspace.is_none() => {
+            Ok(pick_var_file(session, &ask(list_inputs).await?)
+                .await?
+                .map_or(Value::Null, |file| select(session, Some(file), None)))
+        }
+        SELECT_INPUTS => Ok(select(session, arguments.var_file, arguments.workspace)),
+        other => Err(Error::invalid_params(format!("there is no command `{other}`"))),
+    }
+}
+
+/// For editors in which a command can be reached only as a code action.
+pub fn as_actions(cursor: &Cursor, uri: &Url) -> Vec<CodeAction> {
+    let action = |title: &str, command: &str| CodeAction {
+        title: title.into(),
+        kind: Some(CodeActionKind::SOURCE),
+        command: Some(Command::new(title.into(), command.into(), Some(vec![json!({ "uri": uri })]))),
+        ..Default::default()
+    };
+    if !matches!(cursor.file.kind, FileKind::Configuration | FileKind::Variables) || cursor.module.files.is_empty() {
+        return Vec::new();
+    }
+    let has_choice = !cursor.snapshot.setup_at_once(&cursor.module.dir).optional_var_files.is_empty();
+    [action("Preview the plan", OPEN_PREVIEW)]
+        .into_iter()
+        .chain(has_choice.then(|| action("Choose the tfvars file to show values for", SELECT_INPUTS)))
+        .collect()
+}
+
+fn module_folder(view: &View, arguments: &Arguments) -> anyhow::Result<PathBuf> {
+    let uri = arguments.uri.as_ref().context("the command needs the `uri` of a file or a folder")?;
+    let path = view.documents.path(uri).with_context(|| format!("{uri} is neither a file nor an open document"))?;
+    if path.is_dir() || !view.snapshot.module(&path).files.is_empty() {
+        return Ok(path);
+    }
+    Ok(view
+        .snapshot
+        .module_near(&path)
+        .with_context(|| format!("{} belongs to no module", path.display()))?
+        .dir
+        .clone())
+}
+
+fn plan(view: &View, arguments: &Arguments) -> anyhow::Result<(PathBuf, Plan)> {
+    let dir = module_folder(view, arguments)?;
+    let against = match (&arguments.state, &arguments.since) {
+        (Some(_), Some(_)) => anyhow::bail!("give `state` or `since`, not both"),
+        (Some(file), _) => Against::State(dir.join(file)),
+        (_, Some(revision)) => Against::Revision(revision.clone()),
+        _ => Against::Default,
+    };
+    Ok((dir.clone(), view.snapshot.preview(&dir, &against)?))
+}
+
+impl Arguments {
+    fn layout(&self) -> render::Options {
+        render::Options { unfolds_noise: self.noise, ..Default::default() }
+    }
+}
+
+fn preview(view: &View, arguments: &Arguments) -> anyhow::Result<Value> {
+    let (_, plan) = plan(view, arguments)?;
+    Ok(match arguments.format {
+        Format::Json => render::json::preview(&plan),
+        format => render::preview(&plan, format, arguments.layout()).into(),
+    })
+}
+
+/// Writes the preview to the user's cache folder, and gives the file's URI.
+fn write_preview(view: &View, arguments: &Arguments) -> anyhow::Result<Value> {
+    let (dir, plan) = plan(view, arguments)?;
+    let folder = dirs::cache_dir().context("this user has no cache folder")?.join("tfsight/previews");
+    let file = folder.join(format!("{}.diff", dir.file_name().unwrap_or_default().to_string_lossy()));
+    let text = render::preview(&plan, Format::Text, arguments.layout());
+    std::fs::create_dir_all(&folder)
+        .and_then(|()| std::fs::write(&file, text))
+        .with_context(|| format!("cannot write {}", file.display()))?;
+    Ok(json!(view.documents.uri(&file)))
+}
+
+/// Helix shows documents without declaring it, so every editor is asked.
+async fn show(session: &Session, uri: &Value) -> Result<Value> {
+    let uri = Url::deserialize(uri).map_err(refusal)?;
+    let request = ShowDocumentParams { uri: uri.clone(), external: None, take_focus: Some(true), selection: None };
+    if session.client.show_document(request).await != Ok(true) {
+        session.client.show_message(MessageType::INFO, format!("The preview is in {}.", uri.path())).await;
+    }
+    Ok(json!(uri))
+}
+
+fn explain(view: &View, arguments: &Arguments) -> anyhow::Result<Value> {
+    let (snapshot, dir) = (&view.snapshot, module_folder(view, arguments).ok());
+    let dir = dir.filter(|dir| !snapshot.module(dir).files.is_empty());
+    let of_module = dir.iter().flat_map(|dir| snapshot.schemas_beside_the_bundle(dir));
+    let catalog =
+        Catalog { given: of_module.chain(snapshot.options.schemas.iter().cloned()).collect(), installed: Vec::new() };
+    let mut printout = real::read(&arguments.text, &catalog)?;
+    printout.plan.changes.iter_mut().for_each(|change| change.advice = advise(change));
+    if let Some(dir) = &dir {
+        snapshot.blame(dir, &mut printout.plan, dir)?;
+    }
+    Ok(match arguments.format {
+        Format::Json => render::json::explanation(&printout),
+        format => render::explanation(&printout, format, arguments.layout()).into(),
+    })
+}
+
+/// The tfvars files that can be chosen for the roots that lead to a module, and what is chosen.
+fn list_inputs(view: &View, arguments: &Arguments) -> anyhow::Result<Value> {
+    let (dir, graph) = (module_folder(view, arguments)?, view.snapshot.graph());
+    let of_root = |root: &Path| {
+        let files = view.snapshot.setup(root).optional_var_files;
+        files
+            .iter()
+            .filter_map(|file| Some(file.strip_prefix(root).ok()?.to_str()?.replace('\\', "/")))
+            .collect::<Vec<_>>()
+    };
+    let files: std::collections::BTreeSet<String> =
+        graph.with_callers(&dir).iter().flat_map(|root| of_root(root)).collect();
+    Ok(json!({"varFiles": files, "varFile": view.settings.var_file, "workspace": view.settings.workspace}))
+}
+
+async fn pick_var_file(session: &Session, listed: &Value) -> Result<Option<String>> {
+    let files = listed["varFiles"].as_array().into_iter().flatten().filter_map(Value::as_str);
+    let choices =
+        files.chain([NO_FILE]).map(|title| MessageActionItem { title: title.into(), properties: Default::default() });
+    let picked = session
+        .client
+        .show_message_request(MessageType::INFO, "Show values for which tfvars file?", Some(choices.collect()))
+        .await?;
+    Ok(picked.map(|choice| if choice.title == NO_FILE { String::new() } else { choice.title }))
+}
+
+/// An empty string chooses nothing; what is absent stays as it is.
+fn select(session: &Session, var_file: Option<String>, workspace: Option<String>) -> Value {
+    session.configure(Layer::Chosen, &json!({"varFile": var_file, "workspace": workspace}));
+    let settings = session.view().settings;
+    json!({"varFile": settings.var_file, "workspace": settings.workspace})
+}

@@ -1,0 +1,168 @@
+//! Between offsets and the protocol's positions, for one revision.
+
+use std::cell::RefCell;
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use rustc_hash::FxHashMap;
+use tower_lsp::lsp_types::*;
+
+use super::capabilities::Editor;
+use super::documents::Documents;
+use super::settings::Settings;
+use crate::config::FileKind;
+use crate::ide::Cursor;
+use crate::ide::markup::{self, Part};
+use crate::rules::{self, Edit, Severity, Tag, apply_edits};
+use crate::syntax::{FileId, LineColumn, LineIndex, Span, keep_formatted};
+use crate::workspace::{Snapshot, file_id, path_of};
+
+#[derive(Clone)]
+pub struct View {
+    pub snapshot: Snapshot,
+    pub documents: Documents,
+    pub editor: Arc<Editor>,
+    pub settings: Arc<Settings>,
+    pub(super) lines: RefCell<FxHashMap<FileId, Arc<LineIndex>>>,
+}
+
+impl View {
+    pub fn lines(&self, file: FileId) -> Arc<LineIndex> {
+        let index = || Arc::new(LineIndex::new(self.snapshot.text_of(file).unwrap_or_default()));
+        self.lines.borrow_mut().entry(file).or_insert_with(index).clone()
+    }
+
+    pub fn cursor_over(&self, uri: &Url, range: Range) -> Option<Cursor<'_>> {
+        let path = self.documents.path(uri)?;
+        let lines = self.lines(file_id(&path));
+        let offset =
+            |at: Position| lines.offset(LineColumn { line: at.line, column: at.character }, self.editor.encoding);
+        let (start, end) = (offset(range.start), offset(range.end));
+        Some(Cursor::new(&self.snapshot, self.snapshot.source(&path), start.min(end), end.max(start)))
+    }
+
+    pub fn cursor(&self, at: &TextDocumentPositionParams) -> Option<Cursor<'_>> {
+        self.cursor_over(&at.text_document.uri, Range::new(at.position, at.position))
+    }
+
+    /// At the start of a document, for what is asked of all of it.
+    pub fn cursor_in(&self, document: &TextDocumentIdentifier) -> Option<Cursor<'_>> {
+        self.cursor_over(&document.uri, Range::default())
+    }
+
+    pub fn position(&self, file: FileId, offset: u32) -> Position {
+        let LineColumn { line, column } = self.lines(file).position(offset, self.editor.encoding);
+        Position::new(line, column)
+    }
+
+    pub fn range(&self, span: Span) -> Range {
+        Range::new(self.position(span.file, span.start), self.position(span.file, span.end))
+    }
+
+    pub fn location(&self, span: Span) -> Option<Location> {
+        Some(Location::new(self.documents.uri(&path_of(span.file))?, self.range(span)))
+    }
+
+    pub fn locations(&self, spans: impl IntoIterator<Item = Span>) -> Vec<Location> {
+        spans.into_iter().filter_map(|span| self.location(span)).collect()
+    }
+
+    /// `formats` is the capability that lists the formats which the editor shows there.
+    pub fn markup(&self, parts: &[Part], formats: &str) -> MarkupContent {
+        let locate = |span: Span| {
+            let (Location { uri, range }, path) = (self.location(span)?, path_of(span.file));
+            let shown = self
+                .snapshot
+                .folders
+                .iter()
+                .find_map(|folder| path.strip_prefix(folder).ok())
+                .or(path.file_name().map(AsRef::as_ref))?;
+            Some((format!("{}:{}", shown.display(), range.start.line + 1), format!("{uri}#L{}", range.start.line + 1)))
+        };
+        let markdown = self.editor.lists(formats, "markdown");
+        MarkupContent {
+            kind: if markdown { MarkupKind::Markdown } else { MarkupKind::PlainText },
+            value: markup::render(parts, markdown, &locate),
+        }
+    }
+
+    pub fn diagnostic(&self, found: &rules::Diagnostic) -> Diagnostic {
+        let related = found.related.iter().filter_map(|related| {
+            Some(DiagnosticRelatedInformation {
+                location: self.location(related.span)?,
+                message: related.message.clone(),
+            })
+        });
+        let tag = |tag| if tag == Tag::Unused { DiagnosticTag::UNNECESSARY } else { DiagnosticTag::DEPRECATED };
+        Diagnostic {
+            range: self.range(found.span),
+            severity: Some(match found.severity {
+                Severity::Error => DiagnosticSeverity::ERROR,
+                Severity::Warning => DiagnosticSeverity::WARNING,
+                Severity::Info => DiagnosticSeverity::INFORMATION,
+                Severity::Hint => DiagnosticSeverity::HINT,
+            }),
+            code: Some(NumberOrString::String(found.code.to_owned())),
+            source: Some("tfsight".into()),
+            message: found.full_message(),
+            related_information: (!found.related.is_empty()).then(|| related.collect()),
+            tags: found.tag.map(|found| vec![tag(found)]),
+            ..Default::default()
+        }
+    }
+
+    /// Names each document's version where the editor can check it.
+    pub fn workspace_edit<'e>(&self, edits: impl IntoIterator<Item = &'e Edit>) -> WorkspaceEdit {
+        let mut by_file: BTreeMap<FileId, Vec<&Edit>> = BTreeMap::new();
+        edits.into_iter().for_each(|edit| by_file.entry(edit.span.file).or_default().push(edit));
+        let documents = by_file.into_iter().filter_map(|(file, edits)| {
+            let path = path_of(file);
+            let version = self.documents.get(&path).map(|document| document.version);
+            Some((
+                OptionalVersionedTextDocumentIdentifier { uri: self.documents.uri(&path)?, version },
+                self.text_edits(file, edits),
+            ))
+        });
+        if !self.editor.has("workspace/workspaceEdit/documentChanges") {
+            return WorkspaceEdit::new(documents.map(|(document, edits)| (document.uri, edits)).collect());
+        }
+        let versioned = |(text_document, edits): (_, Vec<TextEdit>)| TextDocumentEdit {
+            text_document,
+            edits: edits.into_iter().map(OneOf::Left).collect(),
+        };
+        WorkspaceEdit {
+            document_changes: Some(DocumentChanges::Edits(documents.map(versioned).collect())),
+            ..Default::default()
+        }
+    }
+
+    /// A file that was formatted stays so.
+    fn text_edits(&self, file: FileId, mut edits: Vec<&Edit>) -> Vec<TextEdit> {
+        let old = self.snapshot.text_of(file).unwrap_or_default();
+        if FileKind::of(&path_of(file)) != FileKind::Other {
+            let edited = apply_edits(&old, edits.iter().copied());
+            let formatted = keep_formatted(&old, edited.clone());
+            if formatted != edited {
+                return self.line_edits(file, &old, &formatted);
+            }
+        }
+        edits.sort_by_key(|edit| edit.span);
+        edits.into_iter().map(|edit| TextEdit::new(self.range(edit.span), edit.text_for(&old))).collect()
+    }
+
+    /// The edits of whole lines that turn `old`, the file's text, into `new`.
+    pub fn line_edits(&self, file: FileId, old: &str, new: &str) -> Vec<TextEdit> {
+        let [before, after] =
+            [old, new].map(|text| text.trim_start_matches('\u{feff}').split_inclusive('\n').collect::<Vec<_>>());
+        let mut starts = vec![(old.len() - old.trim_start_matches('\u{feff}').len()) as u32];
+        before.iter().for_each(|line| starts.push(starts[starts.len() - 1] + line.len() as u32));
+        let changes = similar::capture_diff_slices(similar::Algorithm::Myers, &before, &after)
+            .into_iter()
+            .filter(|change| change.tag() != similar::DiffTag::Equal);
+        let edit = |change: similar::DiffOp| {
+            let span = Span::new(file, starts[change.old_range().start], starts[change.old_range().end]);
+            TextEdit::new(self.range(span), after[change.new_range()].concat())
+        };
+        changes.map(edit).collect()
+    }
+}

@@ -1,0 +1,138 @@
+//! The latest findings of each job, and what the editor has been told of them.
+
+use std::collections::BTreeMap;
+use std::path::Path;
+use std::sync::Arc;
+
+use rustc_hash::{FxHashMap, FxHashSet};
+use tower_lsp::lsp_types::{self as lsp, Url};
+
+use crate::lsp::convert::View;
+use crate::lsp::session::Session;
+use crate::rules::Diagnostic;
+use crate::syntax::{FileId, Span};
+use crate::workspace::{Job, file_id, merge, path_of};
+
+#[derive(Default)]
+pub(super) struct Board {
+    findings: BTreeMap<Job, Arc<[Diagnostic]>>,
+    /// The text of each open document that the findings refer to.
+    texts: FxHashMap<FileId, Arc<str>>,
+    /// Files whose diagnostics may differ from those last sent.
+    touched: FxHashSet<FileId>,
+    sent: FxHashMap<FileId, (Url, Vec<lsp::Diagnostic>)>,
+}
+
+impl Board {
+    pub fn record(&mut self, job: &Job, found: Arc<[Diagnostic]>) {
+        let earlier =
+            if found.is_empty() { self.findings.remove(job) } else { self.findings.insert(job.clone(), found.clone()) };
+        let earlier = earlier.unwrap_or_default();
+        if !Arc::ptr_eq(&earlier, &found) {
+            self.touch(earlier.iter().chain(found.iter()));
+        }
+    }
+
+    pub fn keep_only(&mut self, is_current: impl Fn(&Job) -> bool) {
+        let gone: Vec<Job> = self.findings.keys().filter(|job| !is_current(job)).cloned().collect();
+        gone.iter().for_each(|job| self.record(job, Arc::default()));
+    }
+
+    /// A finding can hide those of other jobs that have its cause.
+    fn touch<'d>(&mut self, changed: impl Iterator<Item = &'d Diagnostic>) {
+        let mut causes = FxHashSet::default();
+        for found in changed {
+            self.touched.insert(found.span.file);
+            causes.extend(found.cause.filter(|_| found.is_inherent));
+        }
+        if !causes.is_empty() {
+            let hidden = self
+                .findings
+                .values()
+                .flat_map(|all| all.iter())
+                .filter(|other| other.cause.is_some_and(|cause| causes.contains(&cause)));
+            self.touched.extend(hidden.map(|other| other.span.file));
+        }
+    }
+
+    /// Moves findings along with the text, until their jobs have run again.
+    pub fn follow_edits(&mut self, view: &View) {
+        let open =
+            view.snapshot.open_documents().filter_map(|path| Some((file_id(path), view.snapshot.document(path)?)));
+        let earlier = std::mem::replace(&mut self.texts, open.collect());
+        for (file, new) in &self.texts {
+            let Some(old) = earlier.get(file).filter(|old| !Arc::ptr_eq(old, new)) else { continue };
+            let shift = Shift::between(*file, old.as_bytes(), new.as_bytes());
+            let is_affected =
+                |found: &Diagnostic| found.span.file == *file || found.cause.is_some_and(|cause| cause.file == *file);
+            for all in self.findings.values_mut().filter(|all| all.iter().any(is_affected)) {
+                *all = all.iter().map(|found| shift.applied_to(found)).collect();
+            }
+        }
+    }
+
+    pub fn publish(&mut self, session: &Session, view: &View, answered: Option<&Path>) {
+        let answered = answered.map(file_id);
+        self.touched.extend(answered);
+        if self.touched.is_empty() || view.editor.pulls_diagnostics() {
+            return;
+        }
+        let mut by_file: FxHashMap<FileId, Vec<lsp::Diagnostic>> =
+            self.touched.drain().map(|file| (file, Vec::new())).collect();
+        let matters =
+            |found: &&Diagnostic| by_file.contains_key(&found.span.file) || found.is_inherent && found.cause.is_some();
+        for found in merge(self.findings.values().flat_map(|all| all.iter()).filter(matters).collect::<Vec<_>>()) {
+            by_file.entry(found.span.file).and_modify(|list| list.push(view.diagnostic(found)));
+        }
+        for (file, list) in by_file {
+            let (path, last) = (path_of(file), self.sent.remove(&file));
+            let document = view.documents.get(&path);
+            let uri = document
+                .map(|open| open.uri.clone())
+                .or(last.as_ref().map(|(uri, _)| uri.clone()))
+                .or_else(|| view.documents.uri(&path));
+            let Some(uri) = uri else { continue };
+            if Some(file) == answered || last.map(|(_, last)| last).unwrap_or_default() != list {
+                session.runtime.block_on(session.client.publish_diagnostics(
+                    uri.clone(),
+                    list.clone(),
+                    document.map(|open| open.version),
+                ));
+            }
+            if !list.is_empty() {
+                self.sent.insert(file, (uri, list));
+            }
+        }
+    }
+}
+
+/// The one replacement that accounts for all the difference between two texts.
+struct Shift {
+    replaced: Span,
+    new_end: u32,
+}
+
+impl Shift {
+    fn between(file: FileId, old: &[u8], new: &[u8]) -> Shift {
+        let start = old.iter().zip(new).take_while(|(a, b)| a == b).count();
+        let kept = old[start..].iter().rev().zip(new[start..].iter().rev()).take_while(|(a, b)| a == b).count();
+        Shift { replaced: Span::new(file, start as u32, (old.len() - kept) as u32), new_end: (new.len() - kept) as u32 }
+    }
+
+    fn moved(&self, span: Span) -> Span {
+        let offset = |at: u32| {
+            if at >= self.replaced.end { at - self.replaced.end + self.new_end } else { at.min(self.new_end) }
+        };
+        if span.file == self.replaced.file { Span::new(span.file, offset(span.start), offset(span.end)) } else { span }
+    }
+
+    fn applied_to(&self, found: &Diagnostic) -> Diagnostic {
+        let mut moved = Diagnostic {
+            span: self.moved(found.span),
+            cause: found.cause.map(|cause| self.moved(cause)),
+            ..found.clone()
+        };
+        moved.related.iter_mut().for_each(|related| related.span = self.moved(related.span));
+        moved
+    }
+}

@@ -1,0 +1,43 @@
+//! The language server: a thin front on `workspace` and `ide`.
+
+mod actions;
+mod capabilities;
+mod commands;
+mod completion;
+mod convert;
+mod diagnostics;
+mod documents;
+mod progress;
+mod requests;
+mod server;
+mod session;
+mod settings;
+mod transport;
+mod watcher;
+
+use std::time::Duration;
+
+use tower_lsp::LspService;
+
+/// Requests that are still running get this long once the editor has gone.
+const GRACE: Duration = Duration::from_secs(1);
+/// Slow requests must not hold up the edits behind them.
+const MAX_PENDING_MESSAGES: usize = 4096;
+
+/// Serves one editor on standard input and output. Says whether it asked to shut down first.
+pub fn serve() -> anyhow::Result<bool> {
+    let runtime = tokio::runtime::Builder::new_current_thread().enable_all().thread_stack_size(8 << 20).build()?;
+    let was_shut_down = runtime.block_on(async {
+        let (service, socket) = LspService::build(server::Server::new)
+            .custom_method(transport::MALFORMED, server::Server::malformed)
+            .finish();
+        let (input, reading) = transport::standard_input();
+        let server = tower_lsp::Server::new(input, tokio::io::stdout(), socket).concurrency_level(MAX_PENDING_MESSAGES);
+        let serving = tokio::spawn(server.serve(service));
+        let was_shut_down = reading.await.unwrap_or(false);
+        _ = tokio::time::timeout(GRACE, serving).await;
+        was_shut_down
+    });
+    runtime.shutdown_background();
+    Ok(was_shut_down)
+}

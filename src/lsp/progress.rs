@@ -1,0 +1,49 @@
+//! Progress, for editors that show it.
+
+use std::sync::Arc;
+
+use tokio::sync::mpsc;
+use tower_lsp::lsp_types::*;
+
+use super::session::Session;
+
+/// Ends when it is dropped.
+pub struct Progress(mpsc::UnboundedSender<(usize, usize)>);
+
+impl Progress {
+    pub fn begin(session: &Arc<Session>, title: &'static str) -> Option<Progress> {
+        let client = session.editor.has("window/workDoneProgress").then(|| session.client.clone())?;
+        let (sender, mut receiver) = mpsc::unbounded_channel::<(usize, usize)>();
+        session.runtime.spawn(async move {
+            let token = NumberOrString::String(format!("tfsight/{}", client.next_request_id()));
+            client
+                .send_request::<request::WorkDoneProgressCreate>(WorkDoneProgressCreateParams { token: token.clone() })
+                .await
+                .ok()?;
+            let send = |step| {
+                client.send_notification::<notification::Progress>(ProgressParams {
+                    token: token.clone(),
+                    value: ProgressParamsValue::WorkDone(step),
+                })
+            };
+            send(WorkDoneProgress::Begin(WorkDoneProgressBegin {
+                title: title.into(),
+                percentage: Some(0),
+                ..Default::default()
+            }))
+            .await;
+            while let Some((done, total)) = receiver.recv().await {
+                let (message, percentage) =
+                    (Some(format!("{done} of {total} modules")), Some((100 * done / total.max(1)) as u32));
+                send(WorkDoneProgress::Report(WorkDoneProgressReport { message, percentage, cancellable: None })).await;
+            }
+            send(WorkDoneProgress::End(WorkDoneProgressEnd::default())).await;
+            Some(())
+        });
+        Some(Progress(sender))
+    }
+
+    pub fn report(&self, done: usize, total: usize) {
+        _ = self.0.send((done, total));
+    }
+}

@@ -1,0 +1,114 @@
+//! The editor's settings for tfsight.
+
+use std::path::{Path, PathBuf};
+
+use serde::Deserialize;
+use serde_json::Value;
+
+use crate::config::Dialect;
+use crate::ide::inlay_hints;
+use crate::workspace::{GivenInput, Options};
+
+#[derive(Clone, Default, PartialEq, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+pub struct Settings {
+    pub trusted: bool,
+    pub dialect: Option<Dialect>,
+    /// Looked for in each root.
+    pub var_file: Option<PathBuf>,
+    pub workspace: Option<String>,
+    pub schemas: Vec<PathBuf>,
+    pub inlay_hints: inlay_hints::Options,
+    pub code_lens: CodeLens,
+}
+
+#[derive(Clone, PartialEq, Deserialize)]
+#[serde(default)]
+pub struct CodeLens {
+    pub references: bool,
+}
+
+impl Default for CodeLens {
+    fn default() -> CodeLens {
+        CodeLens { references: true }
+    }
+}
+
+/// Where settings come from, the weakest first.
+#[derive(Clone, Copy)]
+pub enum Layer {
+    Initialization,
+    Configuration,
+    /// The inputs picked with `tfsight.selectInputs`.
+    Chosen,
+}
+
+#[derive(Default)]
+pub struct Layers([Value; 3]);
+
+impl Layers {
+    /// Takes the section `tfsight`, or an object that holds it.
+    pub fn set(&mut self, layer: Layer, given: &Value) {
+        let given = given.get("tfsight").unwrap_or(given);
+        match layer {
+            Layer::Chosen => overlay(&mut self.0[layer as usize], given),
+            _ => self.0[layer as usize] = given.clone(),
+        }
+    }
+
+    /// A setting that is wrong keeps its default, and gets a message.
+    pub fn settings(&self) -> (Settings, Vec<String>) {
+        let mut merged = serde_json::json!({});
+        self.0.iter().for_each(|layer| overlay(&mut merged, layer));
+        let mut problems = Vec::new();
+        if let Value::Object(fields) = &mut merged {
+            fields.retain(|name, value| {
+                let mistake = Settings::deserialize(serde_json::json!({ name: value })).err().filter(|_| value != "");
+                problems.extend(
+                    mistake.iter().map(|mistake| format!("The setting `tfsight.{name}` is ignored: {mistake}.")),
+                );
+                mistake.is_none() && value != ""
+            });
+        }
+        (Settings::deserialize(merged).unwrap_or_default(), problems)
+    }
+}
+
+fn overlay(base: &mut Value, over: &Value) {
+    for (name, value) in over.as_object().into_iter().flatten().filter(|(_, value)| !value.is_null()) {
+        match &mut base[name] {
+            inner @ Value::Object(_) if value.is_object() => overlay(inner, value),
+            // Lua cannot tell an empty object from an empty list.
+            _ if value.as_array().is_some_and(Vec::is_empty) && name != "schemas" => {}
+            other => *other = value.clone(),
+        }
+    }
+}
+
+impl Settings {
+    /// Whether a change to `other` changes what is analysed, and not only what is shown.
+    pub fn analyses_like(&self, other: &Settings) -> bool {
+        *self == Settings { inlay_hints: self.inlay_hints, code_lens: self.code_lens.clone(), ..other.clone() }
+    }
+
+    /// Schema files are found from `base`.
+    pub fn options(&self, base: &Path, problems: &mut Vec<String>) -> Options {
+        let read = |path: &PathBuf| {
+            let schemas = std::fs::read_to_string(base.join(path))
+                .map_err(anyhow::Error::from)
+                .and_then(|text| crate::schema::parse_json(&text));
+            schemas
+                .inspect_err(|error| {
+                    problems.push(format!("The schema file {} cannot be read: {error:#}.", path.display()))
+                })
+                .ok()
+        };
+        Options {
+            inputs: self.var_file.iter().cloned().map(GivenInput::File).collect(),
+            schemas: self.schemas.iter().filter_map(read).flatten().collect(),
+            dialect: self.dialect,
+            workspace: self.workspace.as_deref().map(Into::into),
+            trusted: self.trusted,
+        }
+    }
+}

@@ -1,0 +1,70 @@
+//! Stands between the editor and `tower-lsp`, which would end at the first malformed message,
+//! refuse null parameters and outlive `exit`.
+
+use serde::Deserialize;
+use serde_json::{Value, json};
+use tokio::io::{AsyncBufRead, AsyncBufReadExt, AsyncReadExt, AsyncWriteExt, BufReader, DuplexStream};
+use tokio::task::JoinHandle;
+use tower_lsp::jsonrpc::{Request, Response};
+
+/// The request that stands in for a malformed message, so that it gets its error.
+pub const MALFORMED: &str = "tfsight/malformed";
+const MAX_MESSAGE_BYTES: u64 = 256 << 20;
+
+/// The well-formed messages, and a task that ends with the session: true if after `shutdown`.
+pub fn standard_input() -> (DuplexStream, JoinHandle<bool>) {
+    let (mut sender, receiver) = tokio::io::duplex(1 << 20);
+    let reading = tokio::spawn(async move {
+        let (mut input, mut was_shut_down) = (BufReader::with_capacity(1 << 16, tokio::io::stdin()), false);
+        while let Some(body) = next_body(&mut input).await {
+            let message = well_formed(&body);
+            match message["method"].as_str() {
+                Some("exit") => break,
+                Some("shutdown") => was_shut_down = true,
+                _ => {}
+            }
+            let text = message.to_string();
+            if sender.write_all(format!("Content-Length: {}\r\n\r\n{text}", text.len()).as_bytes()).await.is_err() {
+                break;
+            }
+        }
+        was_shut_down
+    });
+    (receiver, reading)
+}
+
+/// Passes over anything before the next `Content-Length`.
+async fn next_body(input: &mut (impl AsyncBufRead + Unpin)) -> Option<Vec<u8>> {
+    let mut length = None;
+    loop {
+        let mut line = Vec::new();
+        input.read_until(b'\n', &mut line).await.ok().filter(|&read| read > 0)?;
+        let line = String::from_utf8_lossy(&line).to_ascii_lowercase();
+        if let Some((_, digits)) = line.rsplit_once("content-length:") {
+            length = digits.trim().parse::<u64>().ok().filter(|&length| length <= MAX_MESSAGE_BYTES);
+        } else if let Some(length) = length.filter(|_| line.trim().is_empty()) {
+            let mut body = Vec::new();
+            input.take(length).read_to_end(&mut body).await.ok()?;
+            return Some(body);
+        }
+    }
+}
+
+fn well_formed(body: &[u8]) -> Value {
+    let refusal = |id: &Value, is_json: bool| {
+        let id = if id.is_i64() || id.is_string() { id } else { &Value::Null };
+        json!({"jsonrpc": "2.0", "id": id, "method": MALFORMED, "params": {"isJson": is_json}})
+    };
+    let Ok(mut message) = serde_json::from_slice::<Value>(body) else { return refusal(&Value::Null, false) };
+    let takes_none = matches!(message["method"].as_str(), Some("shutdown" | "exit"));
+    if let Some(fields) =
+        message.as_object_mut().filter(|fields| takes_none || fields.get("params") == Some(&Value::Null))
+    {
+        fields.remove("params");
+    }
+    let is_valid = match message.get("method") {
+        Some(_) => Request::deserialize(&message).is_ok(),
+        None => message.is_object() && Response::deserialize(&message).is_ok(),
+    };
+    if is_valid { message } else { refusal(&message["id"], true) }
+}
