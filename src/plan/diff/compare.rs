@@ -150,7 +150,10 @@ impl Comparison<'_> {
         match &change.referring {
             _ if forces => false,
             _ if name == "id" || name == "tags_all" => true,
-            Referring::Only(names) => !names.contains(name) && (change.action.replaces() || !is_kept_by_updates),
+            Referring::Only(names) => {
+                !names.contains(name)
+                    && (change.action.replaces() || !change.may_replace.is_empty() || !is_kept_by_updates)
+            }
             Referring::Any => false,
         }
     }

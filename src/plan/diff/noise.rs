@@ -88,7 +88,9 @@ pub fn judge(before: Option<&Value>, after: Option<&Value>, setting: Setting) ->
         Some((a, b)) if documents::same_json(a, b) => Cause::JsonLayout,
         Some((a, b)) if documents::same_yaml(a, b) => Cause::YamlLayout,
         _ if after.is_known() && before.is_known() => Cause::Edited,
-        _ if setting.slot.attribute.is_some_and(|attribute| !attribute.is_configurable()) => Cause::Recomputed,
+        _ if is_recomputed(Some(before), Setting { is_in_a_set: false, ..setting }) && !after.is_known() => {
+            Cause::Recomputed
+        }
         _ => Cause::NotKnownHere,
     }
 }

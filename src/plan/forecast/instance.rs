@@ -130,6 +130,12 @@ impl<'a> Subject<'a> {
             return self.replaced(prior, "replace_by_triggers", Vec::new());
         }
         let may_replace = !found.may_replace.is_empty() || triggered == Likeness::Undecided;
+        if self.proposer.comparer.is_legacy
+            && matches!(&found.changed[..], [(name, _)] if name == "timeouts")
+            && !may_replace
+        {
+            return self.planned(Action::NoOp, Some(prior.clone()), prior);
+        }
         if found.likeness == Likeness::Same && !may_replace {
             let action = if self.changes_sensitivity(&prior, &proposed) { Action::Update } else { Action::NoOp };
             return self.planned(action, Some(prior), proposed);

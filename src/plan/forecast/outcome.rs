@@ -254,7 +254,7 @@ impl Sources<'_> {
             let action = match (likeness, after.is_null()) {
                 (None, true) => Action::NoOp,
                 (None, false) => Action::Create,
-                (Some(_), true) => Action::Delete,
+
                 (Some(Likeness::Same), _)
                     if before.as_ref().is_some_and(|old| old.is_sensitive() == after.is_sensitive()) =>
                 {
@@ -266,12 +266,7 @@ impl Sources<'_> {
                 }
                 _ => Action::Update,
             };
-            plan.outputs.push(OutputChange {
-                name: name.clone(),
-                action,
-                before,
-                after: Some(after).filter(|v| !v.is_null()),
-            });
+            plan.outputs.push(OutputChange { name: name.clone(), action, before, after: Some(after) });
         }
         let root = self.run.module();
         for (name, before) in

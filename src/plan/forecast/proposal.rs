@@ -86,6 +86,11 @@ impl Proposer<'_> {
             return self.unset(attribute, prior, spot);
         }
         let value = match (attribute.facts.rewrite, given.as_str()) {
+            // The old SDK cannot count a collection that has an unknown element.
+            _ if is_legacy && given.children().any(|item| item.as_unknown().is_some_and(Unknown::is_after_apply)) => {
+                let whole = Unknown { kind: UnknownKind::AfterApply, ..Unknown::derived("whole", given.ty(), [given]) };
+                Value::from(whole).marked(given.deep_marks())
+            }
             (Some(rewrite), Some(text)) if let Some(text) = rewrite.apply(text) => {
                 given.with_data(Value::string(text).data)
             }

@@ -140,6 +140,12 @@ struct Writer<'c> {
 impl Writer<'_> {
     /// Counts and leaves out a part that holds nothing but noise. What forces replacement stays.
     fn folds(&mut self, member: &Member) -> bool {
+        let is_blank = |value: &Option<Value>| {
+            value.as_ref().and_then(Value::as_unknown).is_some_and(|unknown| !unknown.is_after_apply())
+        };
+        if matches!(&member.diff, Diff::Leaf(leaf) if leaf.cause == Cause::Recomputed && is_blank(&leaf.after)) {
+            return true;
+        }
         let here = [&self.path[..], std::slice::from_ref(&member.step)].concat();
         let mut forcing = self.change.iter().flat_map(|change| &change.replace_paths);
         let is_loud = forcing.any(|path| path.starts_with(&here) || here.starts_with(path));

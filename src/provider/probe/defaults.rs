@@ -71,9 +71,9 @@ fn find_dependencies(subject: &mut Subject, optional_leaves: Vec<Id>) {
     let watched: Vec<Id> = watched.into_iter().filter(is_settled).collect();
     let (computed, plain): (Vec<Id>, Vec<Id>) =
         optional_leaves.into_iter().partition(|id| subject.shape.nodes[*id].is_computed());
-    let with_defaults =
-        computed.into_iter().filter(|id| matches!(subject.facts[*id].when_unset, Some(Unset::Default(_))));
-    let groups: Vec<Vec<Id>> = with_defaults.map(|id| vec![id]).chain([plain]).collect();
+    let (with_defaults, others): (Vec<Id>, Vec<Id>) =
+        computed.into_iter().partition(|id| matches!(subject.facts[*id].when_unset, Some(Unset::Default(_))));
+    let groups: Vec<Vec<Id>> = with_defaults.into_iter().map(|id| vec![id]).chain([plain, others]).collect();
     for group in groups {
         subject.explore(group, 24, |subject, set| {
             let mut config = subject.config(set, 0);

@@ -162,7 +162,7 @@ impl<'s> Subject<'s> {
             if is_meant {
                 self.samples[id] = better;
             } else if !node.is_settable() && node.path != ["id"] && pointed.is_none() && own_name.is_none() {
-                self.samples[id] = [Wire::Nil, Wire::Nil];
+                self.samples[id] = if node.name().ends_with("_time") { better } else { [Wire::Nil, Wire::Nil] };
             } else {
                 continue;
             }

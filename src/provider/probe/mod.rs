@@ -57,6 +57,9 @@ pub fn probe(
             let mut subject = Subject::new(&sessions, *mode, type_name, &block);
             validation::probe(&mut subject);
             if *mode == Mode::Managed {
+                if let Some(chart) = subject.shape.child(None, "chart").filter(|_| name == "helm") {
+                    subject.samples[chart] = stage.charts().map(Into::into);
+                }
                 defaults::probe(&mut subject);
                 replacement::probe(&mut subject);
                 rewrites::probe(&mut subject);

@@ -3,7 +3,7 @@
 use super::experiment::{Outcome, Refusal, Subject};
 use super::shape::{Config, Id};
 use crate::provider::wire;
-use crate::schema::AfterUpdate;
+use crate::schema::{AfterUpdate, Unset};
 
 #[derive(Clone, Copy, PartialEq)]
 enum Edit {
@@ -204,8 +204,14 @@ fn probe_updates(subject: &mut Subject) {
     subject.explore(members, 80, |subject, group| {
         let (prior, config) = before_and_after(subject, group, Edit::FirstToSecond);
         let planned = subject.plan(0, Some(&prior), &config)?.planned;
-        let is_unknown =
-            |id: &&Id| config[**id].is_none() && subject.shape.read(&planned, **id).is_some_and(wire::is_unknown);
+        let at_rest = subject.plan(0, Some(&prior), &subject.config(group, 0))?.planned;
+        // A value that the provider works out at once is no more known here than one that it leaves open.
+        let is_unknown = |id: &&Id| {
+            let values = subject.shape.read(&planned, **id).zip(subject.shape.read(&at_rest, **id));
+            let is_followed = !matches!(subject.facts[**id].when_unset, Some(Unset::FromProvider));
+            config[**id].is_none()
+                && values.is_some_and(|(new, old)| wire::is_unknown(new) || is_followed && !wire::same(new, old))
+        };
         let unknown: Vec<Id> = watched.iter().filter(is_unknown).copied().collect();
         if !unknown.is_empty() && group.len() > 1 {
             return Err(Refusal(group[..1].to_vec()));

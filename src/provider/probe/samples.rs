@@ -113,7 +113,14 @@ pub fn suggested_by(message: &str, node: &Node) -> Option<[Wire; 2]> {
     if let Some((values, _)) = super::refusals::allowed_values(message) {
         return Some(pair(node, &values.iter().filter(|value| !value.is_empty()).collect::<Vec<_>>()));
     }
-    let kinds = [("RFC3339", TIME), ("ARN", ARN), ("JSON", JSON), ("CIDR", CIDR), ("uration", DURATION)];
+    let kinds = [
+        ("RFC3339", TIME),
+        ("parsing time", TIME),
+        ("ARN", ARN),
+        ("JSON", JSON),
+        ("CIDR", CIDR),
+        ("uration", DURATION),
+    ];
     let (_, texts) = kinds.into_iter().find(|(word, _)| message.contains(word))?;
     Some(texts.map(|text| holding(node, text.into())))
 }

@@ -31,7 +31,7 @@ impl Session {
     pub fn open(program: &Path, stage: &Stage, settings: Wire) -> Result<Session, Failure> {
         let session = Session {
             program: program.to_owned(),
-            stage: *stage,
+            stage: stage.clone(),
             settings,
             running: Mutex::new(None),
             floor: RwLock::new(()),

@@ -3,14 +3,19 @@
 use std::io::{BufRead, BufReader, Write};
 use std::net::{SocketAddr, TcpListener, TcpStream};
 
+use std::sync::Arc;
+
 use base64::Engine;
 use serde_json::{Value, json};
+use tempfile::TempDir;
 
+const CHARTS: [&str; 2] = ["first", "second"];
 const NIL_UUID: &str = "00000000-0000-0000-0000-000000000000";
 
-#[derive(Clone, Copy)]
+#[derive(Clone)]
 pub struct Stage {
     address: SocketAddr,
+    charts: Arc<TempDir>,
 }
 
 impl Stage {
@@ -22,7 +27,20 @@ impl Stage {
                 std::thread::spawn(move || answer(stream));
             }
         });
-        Ok(Stage { address })
+        let charts = tempfile::tempdir()?;
+        for name in CHARTS {
+            std::fs::create_dir(charts.path().join(name))?;
+            std::fs::write(
+                charts.path().join(name).join("Chart.yaml"),
+                format!("apiVersion: v2\nname: {name}\nversion: 1.0.0\n"),
+            )?;
+        }
+        Ok(Stage { address, charts: Arc::new(charts) })
+    }
+
+    /// helm plans a release only if it can read the chart.
+    pub fn charts(&self) -> [String; 2] {
+        CHARTS.map(|name| self.charts.path().join(name).display().to_string())
     }
 
     pub fn environment(&self) -> Vec<(String, String)> {
