@@ -23,6 +23,8 @@ mod shape;
 pub mod signature;
 mod snippets;
 
+#[cfg(test)]
+mod tests;
 mod values;
 
 pub use cursor::Cursor;

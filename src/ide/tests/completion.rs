@@ -1,0 +1,154 @@
+use super::Scene;
+use crate::ide::completion::{BLANK, complete};
+
+fn labels(text: &str) -> Vec<String> {
+    let scene = Scene::new(text);
+    complete(&scene.cursor()).into_iter().flat_map(|found| found.items).map(|item| item.label).collect()
+}
+
+/// `expected` lists labels in their order; `!` marks one that is absent, and `.` ends the list.
+#[track_caller]
+fn check(text: &str, expected: &str) {
+    let offered = labels(text);
+    let (absent, mut present): (Vec<&str>, Vec<&str>) =
+        expected.split_whitespace().partition(|word| word.starts_with('!'));
+    let is_whole = present.pop_if(|last| *last == ".").is_some();
+    let among: Vec<&str> =
+        offered.iter().map(String::as_str).filter(|label| is_whole || present.contains(label)).collect();
+    assert_eq!(among, present, "{offered:?}");
+    assert!(absent.iter().all(|word| !offered.contains(&word[1..].to_owned())), "{offered:?}");
+}
+
+#[track_caller]
+fn check_text(text: &str, label: &str, expected: &str) {
+    let scene = Scene::new(text);
+    let found = complete(&scene.cursor()).unwrap();
+    let item = found.items.iter().find(|item| item.label == label).expect(label);
+    let mut text = scene.cursor().text().to_owned();
+    text.replace_range(item.replaces.unwrap_or(found.replaces).range(), &item.text.replace(BLANK, "‸"));
+    assert!(text.contains(expected), "{text}");
+}
+
+const MODULE: &str = r#"
+#- m/main.tf
+variable "name" {
+  type = string
+  validation {
+    condition     = contains(["dev", "prod"], var.name)
+    error_message = "No."
+  }
+}
+variable "rules" {
+  type    = list(object({ action = string, when = optional(object({ age = number, live = optional(bool) })) }))
+  default = []
+}
+resource "aws_vpc" "inner" {}
+output "vpc" {
+  value = aws_vpc.inner
+}"#;
+
+#[test]
+fn blocks_and_labels() {
+    check("res$0", "variable resource module");
+    check_text("vari$0", "variable", "variable \"‸\" {\n  type = ‸\n}");
+    check("resource \"google_storage_b$0", "google_storage_bucket google_storage_bucket_acl !aws_vpc");
+    check_text("resource \"random_str$0\"", "random_string", "resource \"random_string\" \"‸\" {\n  length = ‸\n}\n");
+    check_text("data \"aws_am$0\" \"x\" {\n  a = 1\n}", "aws_ami", "data \"aws_ami\" \"x\" {\n  a = 1");
+    check("terraform {\n  backend \"$0\" {}\n}", "gcs s3");
+    check("resource \"google_storage_bucket\" \"b\" {\n  dynamic \"$0\" {}\n}", "cors lifecycle_rule");
+    check("# res$0", ".");
+}
+
+#[test]
+fn arguments_not_yet_set() {
+    check(
+        "resource \"google_storage_bucket\" \"b\" {\n  name = \"a\"\n  $0\n}",
+        "location labels versioning count !name !url !self_link !id",
+    );
+    check(
+        "resource \"google_storage_bucket\" \"b\" {\n  versioning {}\n  count = 1\n  l$0\n}",
+        "location !versioning !for_each",
+    );
+    check(
+        "resource \"google_storage_bucket\" \"b\" {\n  dynamic \"lifecycle_rule\" {\n    content {\n      action {\n        $0",
+        "type storage_class dynamic .",
+    );
+    check(&format!("module \"m\" {{\n  source = \"./m\"\n  $0\n}}{MODULE}"), "name rules version");
+    check(&format!("#- m/a.tfvars\n$0{MODULE}"), "name rules .");
+    check(&format!("#- m/tests/a.tftest.hcl\nrun \"a\" {{\n  variables {{\n    $0\n  }}\n}}{MODULE}"), "name rules .");
+}
+
+#[test]
+fn values_and_typed_objects() {
+    check("resource \"aws_vpc\" \"v\" {\n  instance_tenancy = \"$0\"\n}", "dedicated");
+    check(&format!("module \"m\" {{\n  source = \"./m\"\n  name = $0\n}}{MODULE}"), "\"dev\" \"prod\" upper");
+    check(&format!("module \"m\" {{\n  source = \"./m\"\n  rules = [{{ $0 }}]\n}}{MODULE}"), "action when .");
+    check(&format!("#- m/a.tfvars\nrules = [{{\n  when = {{\n    age = 1\n    l$0\n  }}\n}}]{MODULE}"), "live .");
+    check("variable \"a\" {\n  type = object({ b = $0 })\n}", "string object optional !upper");
+}
+
+#[test]
+fn what_fits_comes_first() {
+    let variables = "variable \"text\" {\n  type = string\n}\nvariable \"flag\" {\n  type = bool\n}\nlocals {\n  n = 1\n  t = { a = \"b\" }\n}\n";
+    check(&format!("{variables}resource \"aws_vpc\" \"v\" {{\n  enable_dns_support = var.$0\n}}"), "flag text .");
+    check(&format!("{variables}resource \"aws_vpc\" \"v\" {{\n  tags = merge(local.$0\n}}"), "t n .");
+    check(
+        &format!("{variables}resource \"aws_vpc\" \"v\" {{\n  count = 2\n  enable_dns_support = $0\n}}"),
+        "true var.flag count.index var.text !aws_vpc.v",
+    );
+}
+
+#[test]
+fn dots_follow_the_evaluated_type() {
+    let with = |expr: &str| {
+        format!(
+            "module \"m\" {{\n  source = \"./m\"\n}}\ndata \"aws_ami\" \"ami\" {{}}\nlocals {{\n  map = {{ a = {{ b = 1 }}, \"c d\" = {{ e = 2 }} }}\n  it = {expr}\n  next = 1\n}}{MODULE}"
+        )
+    };
+    check(&with("module.$0"), "m .");
+    check(&with("module.m.$0"), "vpc .");
+    check(&with("module.m.vpc.ar$0"), "arn cidr_block");
+    check(&with("data.$0"), "aws_ami .");
+    check(&with("data.aws_ami.ami.$0"), "architecture");
+    check(&with("[for v in local.map : v.$0]"), "b e .");
+    check(&with("\"${local.map.a.$0"), "b .");
+    check(&with("[module.m][*].$0"), "vpc .");
+    assert_eq!(labels(&with("local.map[\"$0\"]")), ["a", "c d"]);
+    check_text(&with("local.map.$0"), "c d", "local.map[\"c d\"]");
+    let inside = |body: &str| format!("{MODULE}\nresource \"google_storage_bucket\" \"b\" {{\n{body}\n}}");
+    check(&inside("  for_each = { for r in var.rules : r.action => r }\n  name = each.value.when.$0"), "age live .");
+    check(
+        &inside(
+            "  dynamic \"cors\" {\n    for_each = var.rules\n    content {\n      origin = cors.value.$0\n    }\n  }",
+        ),
+        "action when .",
+    );
+    check(
+        &format!("#- m/a.tftest.hcl\nrun \"a\" {{\n  assert {{\n    condition = aws_vpc.inner.$0\n  }}\n}}{MODULE}"),
+        "arn",
+    );
+}
+
+#[test]
+fn addresses() {
+    let with = |rest: &str| {
+        format!("module \"m\" {{\n  source = \"./m\"\n}}\nresource \"aws_vpc\" \"v\" {{}}\n{rest}{MODULE}")
+    };
+    check(&with("resource \"aws_vpc\" \"w\" {\n  depends_on = [$0]\n}"), "aws_vpc.v module.m .");
+    check(&with("moved {\n  to = module.m.$0\n}"), "aws_vpc.inner .");
+    check(&with("import {\n  to = aws_vpc.$0\n}"), "v .");
+    check(
+        &with("resource \"aws_vpc\" \"w\" {\n  tags = {}\n  lifecycle {\n    ignore_changes = [$0]\n  }\n}"),
+        "tags cidr_block !arn",
+    );
+}
+
+#[test]
+fn paths_and_templates() {
+    check(&format!("module \"m\" {{\n  source = \"$0\"\n}}{MODULE}"), "./m .");
+    check("locals {\n  a = file(\"${path.module}/files/$0\")\n}\n#- files/key.pem\nx", "key.pem .");
+    let call = "locals {\n  a = templatefile(\"t.tpl\", { port = 1, hosts = [{ ip = \"\" }] })\n}\n#- t.tpl\n";
+    check(&format!("{call}a ${{$0}}"), "hosts port upper");
+    check(&format!("{call}%{{ for h in hosts }}${{h.$0"), "ip .");
+    check(&format!("{call}plain te$0xt ${{port}}"), ".");
+}

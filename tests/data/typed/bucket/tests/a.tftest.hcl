@@ -1,0 +1,8 @@
+run "named" {
+  variables {
+    rules = [{ action = "x" }]
+  }
+  assert {
+    condition = output.url != run.named.url
+  }
+}
