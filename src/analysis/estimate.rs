@@ -60,6 +60,10 @@ impl Estimate<'_> {
                 Some(value) if attribute.nested.is_some() || attribute.facts.rewrite.is_some() && value.is_known() => {
                     unknown(name, attribute.value_type(), UnknownKind::NotHere).marked(value.marks)
                 }
+                // Whether it changes in every run is this resource's affair, and not its readers'.
+                Some(value) if value.find_unknown(Unknown::is_impure).is_some() => {
+                    unknown(name, value.ty(), UnknownKind::NotHere).marked(value.marks)
+                }
                 Some(value) => value.clone(),
                 None => match offline(name) {
                     Some(entry) => entry.value.clone(),

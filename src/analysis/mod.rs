@@ -12,6 +12,7 @@ mod imports;
 mod incident;
 mod named_values;
 mod offline;
+mod placed;
 mod providers;
 mod repetition;
 mod resources;
@@ -25,6 +26,7 @@ use smol_str::SmolStr;
 
 pub use body::{Argument, BlockValue, BodyValue, inner_schema};
 pub use incident::{Fault, Incident, RepetitionFault};
+pub use placed::PlacedBody;
 pub use run::*;
 
 use crate::config::Module;

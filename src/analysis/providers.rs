@@ -19,14 +19,7 @@ impl Engine<'_> {
     pub fn provider_block(&self, instance: &Instance, wanted: &ProviderRef) -> Option<(usize, usize)> {
         let module = instance.module();
         let own = module.providers.iter().position(|provider| provider.name == *wanted);
-        // A child's block without settings only stands for the one that its caller passes.
-        let is_proxy = |index: &usize| {
-            let body = &module.providers[*index].block.body;
-            instance.id > 0
-                && body.blocks.is_empty()
-                && body.attributes.iter().all(|attribute| language::PROVIDER.argument(&attribute.name.text).is_some())
-        };
-        if let Some(index) = own.filter(|index| !is_proxy(index)) {
+        if let Some(index) = own.filter(|index| instance.id == 0 || module.providers[*index].has_settings()) {
             return Some((instance.id, index));
         }
         let parent = self.instance(instance.about.parent?);

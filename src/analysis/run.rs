@@ -192,6 +192,8 @@ pub struct Observations {
     pub fallbacks: Vec<Fallback>,
     /// Likewise of each `==` and `!=`.
     pub comparisons: Vec<[(Span, Value); 2]>,
+    /// Likewise of each failure that `try` absorbs, if it follows from types.
+    pub absorbed: Vec<crate::eval::Failure>,
     pub renderings: Vec<Rendering>,
     /// Every interpolation that gave JSON text, or the result of `jsonencode` if unknown.
     pub interpolated_json: Vec<(Span, Value)>,
@@ -218,6 +220,8 @@ pub struct Rendering {
     pub template: Arc<ParsedTemplate>,
     pub variables: Value,
     pub result: Value,
+    /// In a branch that may not be taken, or in `try`.
+    pub guarded: bool,
 }
 
 pub struct DroppedInput {

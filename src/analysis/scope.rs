@@ -197,19 +197,26 @@ impl Scope for ModuleScope<'_> {
                 name if name.starts_with("provider::") => seen.consumed.extend_from_slice(arguments),
                 _ => {}
             },
-            Event::Compared { operands, .. } if self.is_first_sight(operands[0].0.to(operands[1].0)) => {
+            Event::Absorbed(failure) if failure.problem.follows_from_types() && self.is_first_sight(failure.span) => {
+                seen.absorbed.push(failure.clone())
+            }
+            Event::Compared { operands, basis }
+                if !basis.intersects(Basis::LOOSE_TYPE | Basis::DOUBTFUL_SCHEMA)
+                    && self.is_first_sight(operands[0].0.to(operands[1].0)) =>
+            {
                 seen.comparisons.push(operands.map(|(span, value)| (span, value.clone())));
             }
             Event::Interpolated { span, value } if self.is_json(value) => {
                 seen.interpolated_json.push((span, value.clone()))
             }
-            Event::Rendered { call, template, variables, result } => {
+            Event::Rendered { call, template, variables, result, guarded } => {
                 seen.renderings.push(Rendering {
                     module_instance,
                     call,
                     template: template.clone(),
                     variables: variables.clone(),
                     result: result.clone(),
+                    guarded,
                 });
             }
             Event::KeyRead(origin) if origin.is_in_a_file() => _ = seen.keys_read.insert(origin),

@@ -165,6 +165,16 @@ pub struct ProviderBlock {
 }
 
 impl ProviderBlock {
+    /// In a called module, a block without any only stands for the one that its caller passes.
+    pub fn has_settings(&self) -> bool {
+        let body = &self.block.body;
+        !body.blocks.is_empty()
+            || body
+                .attributes
+                .iter()
+                .any(|attribute| super::language::PROVIDER.argument(&attribute.name.text).is_none())
+    }
+
     pub(super) fn new(block: &Arc<Block>) -> ProviderBlock {
         let name = ProviderRef { name: block.labels[0].text.clone(), alias: text(&block.body, "alias") };
         ProviderBlock { name, block: block.clone(), version: text(&block.body, "version") }

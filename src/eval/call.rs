@@ -89,7 +89,15 @@ impl Evaluator<'_> {
             let (value, failed) = if rest.is_empty() {
                 (self.value_of(expr), false)
             } else {
-                self.quietly(|evaluator| evaluator.value_of(expr))
+                self.quietly(|evaluator| {
+                    let (before, value) = (evaluator.failures.len(), evaluator.value_of(expr));
+                    evaluator
+                        .failures
+                        .get(before)
+                        .into_iter()
+                        .for_each(|failure| evaluator.scope.observe(Event::Absorbed(failure)));
+                    value
+                })
             };
             if failed {
                 continue;

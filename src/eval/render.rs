@@ -91,7 +91,13 @@ impl Evaluator<'_> {
             failure.span = call;
         }
         let result = result.marked(variables.marks);
-        self.scope.observe(Event::Rendered { call, template, variables, result: &result });
+        self.scope.observe(Event::Rendered {
+            call,
+            template,
+            variables,
+            result: &result,
+            guarded: self.guarded || self.supposing,
+        });
         result
     }
 

@@ -78,10 +78,13 @@ pub enum Event<'a> {
         template: &'a Arc<ParsedTemplate>,
         variables: &'a Value,
         result: &'a Value,
+        guarded: bool,
     },
     /// An entry was read by its key, which was written here.
     KeyRead(Span),
     Iterated(&'a Value),
+    /// An argument of `try` failed, and the next is tried.
+    Absorbed(&'a super::Failure),
     /// A value went somewhere that may use all of it.
     Consumed(&'a Value),
     Probed {

@@ -17,6 +17,8 @@ pub trait Sources {
     fn text(&self, id: FileId) -> Option<Arc<str>>;
     fn path(&self, id: FileId) -> Arc<Path>;
     fn environment(&self) -> &dyn Environment;
+    /// The version that is locked, or else that `init` would most likely pick.
+    fn provider_version(&self, source: &str) -> Option<semver::Version>;
 }
 
 pub struct VarFile {
@@ -96,6 +98,18 @@ impl Context<'_> {
         Some(diagnostic.resting_on(basis))
     }
 
+    /// For a finding about evaluated values: as it is if it holds for any inputs, and otherwise a
+    /// warning that names them.
+    pub fn under_run(&self, diagnostic: Diagnostic, module_instance: usize) -> Diagnostic {
+        let cause = diagnostic.cause.unwrap_or(diagnostic.span);
+        let diagnostic = diagnostic.caused_at(cause);
+        if self.is_alone(module_instance) {
+            diagnostic.inherent()
+        } else {
+            self.assuming(diagnostic.at_most(Severity::Warning), module_instance)
+        }
+    }
+
     /// Names the call and the inputs under which a finding holds.
     pub fn assuming(&self, diagnostic: Diagnostic, module_instance: usize) -> Diagnostic {
         let name = |file: &VarFile| format!("`{}`", file.source.name());
@@ -131,7 +145,7 @@ impl Context<'_> {
             return diagnostic.related(origin, "the value comes from here");
         }
         let effect = std::mem::replace(&mut diagnostic.span, origin);
-        diagnostic.related(effect, "the value is used here")
+        value.into_iter().fold(diagnostic.related(effect, "the value is used here"), Diagnostic::hiding)
     }
 
     /// What lies in an installed module is reported at the call, or not at all.
@@ -166,6 +180,15 @@ impl Context<'_> {
 }
 
 impl Diagnostic {
+    pub(super) fn inherent(self) -> Diagnostic {
+        Diagnostic { is_inherent: true, ..self }
+    }
+
+    /// Keeps the source out of the report if it may spell out `value`, and that is sensitive.
+    pub(super) fn hiding(self, value: &Value) -> Diagnostic {
+        Diagnostic { hides_source: self.hides_source || value.is_known() && value.holds_sensitive(), ..self }
+    }
+
     pub(super) fn at_most(self, severity: Severity) -> Diagnostic {
         Diagnostic { severity: self.severity.max(severity), ..self }
     }

@@ -1,7 +1,8 @@
 //! Edits that keep a file's layout.
 
-use super::{Context, Edit};
+use super::{Context, Diagnostic, Edit, FixKind};
 use crate::syntax::{Expr, ExprKind, Span, is_identifier, quote};
+use crate::value::Type;
 
 /// The blanks that start the line with `offset`.
 pub fn indentation(text: &str, offset: u32) -> &str {
@@ -120,4 +121,28 @@ pub fn wrapping(span: Span, before: &str, after: &str) -> [Edit; 2] {
 /// The step that reads `name`: `.name` or `["a name"]`.
 pub fn step(name: &str) -> String {
     if is_identifier(name) { format!(".{name}") } else { format!("[{}]", quote(name)) }
+}
+
+/// An empty value of a type, for the user to replace.
+pub fn placeholder(ty: &Type) -> &'static str {
+    match ty {
+        Type::Number => "0",
+        Type::Bool => "false",
+        Type::String => "\"\"",
+        _ if ty.is_sequence() => "[]",
+        _ if ty.is_mapping() => "{}",
+        _ => "null",
+    }
+}
+
+impl Diagnostic {
+    /// Offers to leave the `${` at the start of `span` to the shell.
+    pub(super) fn escaping(self, span: Span, name: &str) -> Diagnostic {
+        let kind = if name.chars().any(char::is_lowercase) { FixKind::Choice } else { FixKind::Unsafe };
+        self.help("if it is the shell's variable, write `$${`").fix(
+            kind,
+            "Leave it to the shell",
+            [Edit::replace(span.before(), "$")],
+        )
+    }
 }

@@ -1,12 +1,18 @@
 //! The rules. Each has a file with its check, its fixes, its page and its tests.
 
+mod bodies;
 mod context;
+mod declared_types;
 mod diagnostic;
 mod edits;
+mod failures;
 #[cfg(test)]
 pub mod fixture;
 mod ignore;
+mod inference;
+mod shell;
 mod spelling;
+mod templates;
 
 pub use context::{Context, Sources, VarFile};
 pub use diagnostic::{Diagnostic, Edit, Fix, FixKind, Severity, Tag, apply_edits, compatible_edits};
@@ -41,11 +47,58 @@ macro_rules! rules {
 }
 
 rules! {
+    argument_type,
+    block_count,
+    computed_attribute_set,
+    cycle,
+    default_never_applies,
+    deferred_read,
+    deprecated,
+    dropped_attribute,
+    duplicate_declaration,
+    duplicate_key,
+    failed_condition,
+    ignore_changes,
+    import_id,
+    import_target,
+    impossible_comparison,
+    impure_argument,
+    invalid_access,
+    invalid_block,
+    invalid_expression,
+    invalid_lookup,
+    invalid_meta_argument,
+    invalid_provider,
+    invalid_reference,
+    invalid_repetition,
     invalid_settings,
+    invalid_template,
     invalid_value,
+    limit,
+    lookup_never_hits,
+    lookup_on_iterator,
+    missing_argument,
+    missing_file,
+    module_source,
+    null_argument,
+    other_dialect,
     provider_unavailable,
     provider_validation,
+    sensitive_output,
+    service_constraint,
+    splat_on_for_each,
     syntax_error,
+    template_output,
+    two_owners,
+    undeclared_input,
+    undeclared_reference,
+    unknown_argument,
+    unknown_repetition,
+    unknown_type,
+    unquoted_json,
+    unused_declaration,
+    unused_template_variable,
+    weak_guard,
 }
 
 pub fn find(code: &str) -> Option<&'static Rule> {
@@ -59,6 +112,15 @@ pub fn check(context: &Context) -> Vec<Diagnostic> {
         (rule.check)(context, &mut found);
         found[first..].iter_mut().for_each(|diagnostic| diagnostic.code = rule.code);
     }
+    // A rule that needs no evaluation says more about a reference than its failure does.
+    let explained: Vec<_> = found
+        .iter()
+        .filter(|finding| finding.code != invalid_access::RULE.code && finding.is_inherent)
+        .filter_map(|finding| finding.cause)
+        .collect();
+    found.retain(|finding| {
+        finding.code != invalid_access::RULE.code || finding.cause.is_none_or(|cause| !explained.contains(&cause))
+    });
     // Many instances often give the same finding.
     let mut seen = rustc_hash::FxHashSet::default();
     found.retain(|finding| {

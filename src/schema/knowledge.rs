@@ -6,6 +6,7 @@ use anyhow::{bail, ensure};
 use rustc_hash::FxHashMap;
 use smol_str::SmolStr;
 
+use super::BlockSchema;
 use crate::eval::{Basis, Constants, Evaluator};
 use crate::syntax::{self, Block, Body, FileId, LineIndex};
 use crate::value::Value;
@@ -18,7 +19,7 @@ const BUNDLED: [&str; 5] = [
     include_str!("../../data/knowledge/import-ids.hcl"),
 ];
 
-const RESOURCE_ARGUMENTS: [&str; 6] = ["twins", "import_ids", "import_parts", "same_as_id", "note", "regenerates"];
+const RESOURCE_ARGUMENTS: [&str; 5] = ["twins", "import_ids", "import_parts", "same_as_id", "note"];
 
 /// Each kind of block in a `resource`, its required arguments, and its optional ones.
 const ENTRIES: [(&str, &[&str], &[&str]); 4] = [
@@ -129,8 +130,20 @@ impl Knowledge {
         self.about(ty).find_map(|resource| resource.get(name, &[]))
     }
 
-    /// Each computed attribute with the argument that it is made from.
-    pub fn twins(&self, ty: &str) -> Vec<(SmolStr, SmolStr)> {
+    /// The argument that a computed attribute is made from.
+    pub fn configured_twin(&self, ty: &str, schema: &BlockSchema, computed: &str) -> Option<SmolStr> {
+        let listed = self.twins(ty).into_iter().filter(|(from, _)| from == computed).map(|(_, to)| to);
+        let stems = ["effective_", "final_"]
+            .into_iter()
+            .filter_map(|prefix| computed.strip_prefix(prefix))
+            .chain(computed.strip_suffix("_all"));
+        let by_name = stems.flat_map(|stem| [format!("base_{stem}").into(), stem.into()]);
+        listed
+            .chain(by_name)
+            .find(|twin: &SmolStr| schema.attribute(twin).is_some_and(|attribute| attribute.is_configurable()))
+    }
+
+    fn twins(&self, ty: &str) -> Vec<(SmolStr, SmolStr)> {
         let tables: Vec<Value> = self.about(ty).filter_map(|resource| resource.get("twins", &[])).collect();
         let entries = tables.iter().flat_map(|table| table.entries().unwrap_or_default());
         entries.filter_map(|entry| Some((entry.key.clone(), entry.value.as_text()?.clone()))).collect()

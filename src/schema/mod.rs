@@ -6,6 +6,7 @@ mod bundle;
 mod catalog;
 mod constraint;
 mod facts;
+mod import_id;
 mod json;
 mod knowledge;
 mod lock_file;

@@ -99,6 +99,12 @@ pub struct Step {
     pub span: Span,
 }
 
+impl Step {
+    pub fn attribute_name(&self) -> Option<&Ident> {
+        if let StepKind::Attribute(name) = &self.kind { Some(name) } else { None }
+    }
+}
+
 #[derive(Clone, Debug)]
 pub enum StepKind {
     /// The name is empty after a dot with nothing behind it yet.

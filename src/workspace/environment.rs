@@ -6,6 +6,8 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
+use semver::Version;
+
 use super::changes::Reader;
 use super::{Setup, Snapshot, file_id, normalize, path_of};
 use crate::analysis::{Environment, Request, RunKind, Unresolved};
@@ -13,7 +15,7 @@ use crate::config::{FileKind, Module, ModuleCall, SourceFile};
 use crate::eval::ParsedTemplate;
 use crate::eval::functions::{FileContent, FileError};
 use crate::rules::Sources;
-use crate::schema::{Catalog, Selected};
+use crate::schema::{Catalog, Constraint, Selected};
 use crate::syntax::FileId;
 
 /// How many files `fileset` may have to go through.
@@ -138,6 +140,20 @@ impl Sources for RunEnvironment<'_> {
 
     fn path(&self, id: FileId) -> Arc<Path> {
         path_of(id)
+    }
+
+    fn provider_version(&self, source: &str) -> Option<Version> {
+        if let Some(locked) = self.setup.locks.iter().find_map(|(_, lock)| lock.version(source)) {
+            return Some(locked.clone());
+        }
+        let written = self.setup.constraints.iter().filter(|(of, _)| of == source);
+        let constraints: Vec<Constraint> = written.filter_map(|(_, text)| Constraint::parse(text).ok()).collect();
+        // Which releases exist is not known offline, so the newest of any plausible ones stands in.
+        let plausible = (0..20).rev().flat_map(|major| (0..120).rev().map(move |minor| Version::new(major, minor, 9)));
+        let bundled = self.provider(source).and_then(|selected| selected.schema.version.clone());
+        let mut candidates =
+            constraints.iter().filter_map(|constraint| constraint.pinned().cloned()).chain(bundled).chain(plausible);
+        candidates.find(|version| constraints.iter().all(|constraint| constraint.allows(version)))
     }
 
     fn environment(&self) -> &dyn Environment {

@@ -31,16 +31,8 @@ pub struct Setup {
 impl Reader<'_> {
     fn is_root(&self, dir: &Path, graph: &Graph, has_var_files: bool) -> bool {
         let module = self.module(dir);
-        let configures = |block: &crate::syntax::Block| {
-            !block.body.blocks.is_empty()
-                || block
-                    .body
-                    .attributes
-                    .iter()
-                    .any(|argument| !matches!(argument.name.text.as_str(), "alias" | "version"))
-        };
         let is_called = !graph.callers(dir).is_empty();
-        let has_provider = module.providers.iter().any(|provider| !is_called || configures(&provider.block));
+        let has_provider = module.providers.iter().any(|provider| !is_called || provider.has_settings());
         let folder = self.snapshot.folders.iter().find_map(|folder| dir.strip_prefix(folder).ok());
         let is_under_modules = folder.unwrap_or(dir).components().any(|component| component.as_os_str() == "modules");
         let is_complete = !is_called && !is_under_modules && !module.variables.values().any(Variable::is_required);

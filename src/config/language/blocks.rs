@@ -239,7 +239,7 @@ static DYNAMIC: BlockSpec = BlockSpec {
     ..block("dynamic", "Makes a nested block for each element of a collection.")
 };
 
-static CONTENT: BlockSpec =
+pub static CONTENT: BlockSpec =
     BlockSpec { blocks: &[&DYNAMIC], open: true, single: true, ..block("content", "The body of each block.") };
 
 static ESCAPE: BlockSpec = BlockSpec {

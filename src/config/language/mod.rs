@@ -2,7 +2,7 @@
 
 mod blocks;
 
-pub use blocks::{CONFIGURATION, MODULE, NESTED, PROVIDER, PROVISIONER, RESOURCE, TEST_FILE, UNCHECKED};
+pub use blocks::{CONFIGURATION, CONTENT, MODULE, NESTED, PROVIDER, PROVISIONER, RESOURCE, TEST_FILE, UNCHECKED};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Deserialize)]
 #[serde(rename_all = "lowercase")]

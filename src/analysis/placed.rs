@@ -1,0 +1,57 @@
+//! The bodies that a path of block names leads to in an instance.
+
+use std::borrow::Cow;
+
+use super::{BodyValue, Existence, ResourceInstance, inner_schema};
+use crate::config::header;
+use crate::schema::BlockSchema;
+use crate::syntax::Span;
+use crate::value::Value;
+
+pub struct PlacedBody<'a> {
+    pub body: &'a BodyValue,
+    schema: Cow<'a, BlockSchema>,
+    pub header: Span,
+    /// Given that the instance exists.
+    pub existence: Existence,
+    /// The element of the nearest `dynamic` block around it.
+    pub made_for: Option<&'a Value>,
+}
+
+impl<'a> PlacedBody<'a> {
+    /// With null for what is unset.
+    pub fn value(&self) -> Value {
+        self.body.to_value(&self.schema)
+    }
+
+    fn inner(&self, name: &str) -> Vec<PlacedBody<'a>> {
+        let schema = match &self.schema {
+            Cow::Borrowed(schema) => inner_schema(schema, name).map(|(_, inner)| inner),
+            Cow::Owned(schema) => inner_schema(schema, name).map(|(_, inner)| Cow::Owned(inner.into_owned())),
+        };
+        let blocks = self.body.blocks.iter().filter(|block| block.name == name);
+        let place = |block: &'a super::BlockValue| {
+            let (existence, made_for) =
+                (self.existence.max(block.existence), block.made_for.as_ref().or(self.made_for));
+            Some(PlacedBody { body: &block.body, schema: schema.clone()?, header: block.header, existence, made_for })
+        };
+        blocks.filter_map(place).collect()
+    }
+}
+
+impl ResourceInstance {
+    /// `path` is like `rule.filter`, or empty for the instance's own body. None without a schema.
+    pub fn bodies_at(&self, path: &str) -> Vec<PlacedBody<'_>> {
+        let own = |schema| PlacedBody {
+            body: &self.body,
+            schema: Cow::Borrowed(schema),
+            header: header(&self.body.block),
+            existence: Existence::Certain,
+            made_for: None,
+        };
+        let names = path.split('.').filter(|name| !name.is_empty());
+        names.fold(self.block_schema().map(own).into_iter().collect(), |bodies: Vec<PlacedBody>, name| {
+            bodies.iter().flat_map(|body| body.inner(name)).collect()
+        })
+    }
+}

@@ -1,0 +1,99 @@
+use super::bodies::WrittenBody;
+use super::{Context, Diagnostic, Rule, Runs};
+use crate::analysis::{BodyValue, Existence, ResourceInstance};
+use crate::config::header;
+use crate::schema::{BlockSchema, Fit, NestedBlock, Nesting};
+use crate::syntax::Span;
+
+pub static RULE: Rule = Rule {
+    code: "block-count",
+    summary: "Too few or too many nested blocks of one kind",
+    page: "A provider's schema says how many blocks of each kind a resource takes. Blocks that `dynamic` makes
+are counted where its collection is known.",
+    runs: Runs::Every,
+    check,
+};
+
+fn check(context: &Context, found: &mut Vec<Diagnostic>) {
+    if context.run.kind.is_alone() {
+        context.visit_bodies(&mut |written| as_written(written, found));
+    }
+    for resource in context.run.certain_resources() {
+        resource.block_schema().into_iter().for_each(|schema| as_expanded(context, resource, &resource.body, schema, found));
+    }
+}
+
+fn miscount(nested: &NestedBlock, blocks: &[Span], parent: Span) -> Option<Diagnostic> {
+    let most = if matches!(nested.nesting, Nesting::Single | Nesting::Group) { Some(1) } else { nested.max_items };
+    let (name, count) = (&nested.name, blocks.len());
+    match most.and_then(|most| blocks.get(most as usize)) {
+        Some(extra) => Some(Diagnostic::error(*extra, format!("there may be {} `{name}` at most, but there are {count}", most?))),
+        None => (count < nested.min_items as usize).then(|| Diagnostic::error(parent, format!("at least {} `{name}` block is needed here", nested.min_items)).distinct()),
+    }
+}
+
+fn as_written(written: &WrittenBody, found: &mut Vec<Diagnostic>) {
+    for (index, block) in written.body.blocks.iter().enumerate().filter(|_| written.block.is_some()) {
+        let is_single = written.spec.block(&block.kind.text).is_some_and(|spec| spec.single);
+        if let Some(first) = written.body.blocks[..index].iter().find(|earlier| is_single && earlier.kind.text == block.kind.text) {
+            found.push(Diagnostic::error(header(block), format!("there may be only one `{}` block here", block.kind.text)).related(header(first), "the first"));
+        }
+    }
+    // A provider's own configuration is checked only if something uses it.
+    let schema = written.schema.filter(|_| !written.body.damaged && !written.body.json && (written.spec.name != "provider" || !written.body.attributes.is_empty()));
+    for nested in schema.iter().flat_map(|(schema, _)| &schema.blocks).filter(|nested| written.body.attribute(&nested.name).is_none()) {
+        let blocks: Vec<_> = written.own_blocks().filter(|(name, _)| name.text == nested.name).map(|(_, block)| block).collect();
+        if blocks.iter().all(|block| block.kind.text != "dynamic") && (written.spec.name != "provider" || !blocks.is_empty()) {
+            let headers: Vec<Span> = blocks.iter().map(|block| header(block)).collect();
+            found.extend(miscount(nested, &headers, written.header).and_then(|diagnostic| written.by_schema(diagnostic)));
+        }
+    }
+}
+
+fn as_expanded(context: &Context, resource: &ResourceInstance, body: &BodyValue, schema: &BlockSchema, found: &mut Vec<Diagnostic>) {
+    for dynamic in body.block.body.blocks_named("dynamic") {
+        let Some(nested) = dynamic.labels.first().and_then(|label| schema.block(&label.text)) else {
+            continue;
+        };
+        // Equal blocks of a set become one.
+        let is_countable = nested.nesting != Nesting::Set || body.blocks_named(&nested.name).next().is_none();
+        if is_countable && body.blocks_named(&nested.name).all(|block| block.existence == Existence::Certain) {
+            let headers: Vec<Span> = body.blocks_named(&nested.name).map(|block| block.header).collect();
+            let selected = resource.provider.iter().filter(|selected| selected.fit != Fit::Borrowed);
+            for (diagnostic, selected) in miscount(nested, &headers, header(dynamic)).into_iter().zip(selected) {
+                found.push(context.under_run(diagnostic, resource.module_instance).by_schema(selected, selected.fit));
+            }
+        }
+    }
+    for block in body.blocks.iter().filter(|block| block.existence == Existence::Certain) {
+        schema.block(&block.name).into_iter().for_each(|nested| as_expanded(context, resource, &block.body, &nested.block, found));
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::RULE;
+    use crate::rules::fixture::{check};
+
+#[test]
+fn written_and_generated_blocks() {
+    check(&RULE, r#"
+            variable "flags" { default = [true, false] }
+            resource "google_storage_bucket" "a" {
+              lifecycle_rule {
+            # ^ warning: at least 1 `condition`
+                action { type = "Delete" }
+              }
+              dynamic "versioning" {
+            # ^ warning: there are 2
+                for_each = var.flags
+                content { enabled = versioning.value }
+              }
+              lifecycle {}
+              lifecycle {}
+            # ^ error: only one
+            }
+            "#);
+}
+
+}

@@ -1,0 +1,64 @@
+use super::{Context, Diagnostic, Edit, FixKind, Rule, Runs};
+
+pub static RULE: Rule = Rule {
+    code: "computed-attribute-set",
+    summary: "A value for an attribute that only the provider decides",
+    page: r#"```hcl
+resource "google_storage_bucket" "logs" {
+  effective_labels = { team = "video" }
+}
+```
+
+Many computed attributes have a twin that can be set: `labels` for `effective_labels`, `tags` for
+`tags_all`, `base_x` for `final_x`. The fix moves the value to the twin, or else removes it."#,
+    runs: Runs::Alone,
+    check,
+};
+
+fn check(context: &Context, found: &mut Vec<Diagnostic>) {
+    context.visit_bodies(&mut |written| {
+        let Some((schema, _)) = written.schema else {
+            return;
+        };
+        for attribute in written.own_arguments().filter(|attribute| !matches!(attribute.value.kind, crate::syntax::ExprKind::Null)) {
+            let name = &attribute.name;
+            if schema.attribute(&name.text).is_none_or(|declared| declared.is_configurable()) {
+                continue;
+            }
+            let mut diagnostic = Diagnostic::error(name.span, format!("`{}` is decided by the provider, and cannot be set", name.text));
+            if let Some(twin) = context.knowledge.configured_twin(written.resource_type.unwrap_or_default(), schema, &name.text) {
+                let renaming = (!written.has(&twin)).then(|| Edit::replace(name.span, twin.as_str()));
+                diagnostic = diagnostic.help(format!("set `{twin}`, from which it is made")).fix(FixKind::Unsafe, format!("Set `{twin}` instead"), renaming);
+            }
+            found.extend(written.by_schema(diagnostic.fix(FixKind::Unsafe, format!("Remove `{}`", name.text), context.removal(attribute.span))));
+        }
+    });
+}
+
+#[cfg(test)]
+mod tests {
+    use super::RULE;
+    use crate::rules::fixture::{check_fix};
+
+#[test]
+fn moves_the_value_to_the_twin() {
+    check_fix(&RULE, r#"
+            resource "google_storage_bucket" "a" {
+              effective_labels = { team = "video" }
+            # ^ warning: set `labels`
+            }
+            "#, "{ labels = { team");
+}
+
+#[test]
+fn removes_one_without_a_twin() {
+    check_fix(&RULE, r#"
+            resource "terraform_data" "a" {
+              input  = 1
+              output = 2
+            # ^ error: decided by the provider
+            }
+            "#, "{ input = 1 }");
+}
+
+}

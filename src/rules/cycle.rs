@@ -1,0 +1,58 @@
+use super::{Context, Diagnostic, Rule, Runs};
+use crate::analysis::Fault;
+
+pub static RULE: Rule = Rule {
+    code: "cycle",
+    summary: "Values that need each other",
+    page: "Two modules may feed each other, as long as no variable, local, resource or output ends up needing
+itself. The related places follow the cycle.",
+    runs: Runs::Every,
+    check,
+};
+
+const MAX_RELATED: usize = 20;
+
+fn check(context: &Context, found: &mut Vec<Diagnostic>) {
+    for incident in &context.run.incidents {
+        if let Fault::Cycle(nodes) = &incident.fault {
+            let diagnostic = Diagnostic::error(incident.span, incident.fault.to_string()).caused_at(incident.span);
+            found.push(nodes.iter().take(MAX_RELATED).fold(diagnostic, |diagnostic, (name, span)| diagnostic.related(*span, format!("`{name}`"))));
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::RULE;
+    use crate::rules::fixture::{check};
+
+#[test]
+fn among_locals() {
+    check(&RULE, r#"
+            locals {
+              a = local.b
+            # ^ error: local.a → local.b → local.a
+              b = false ? local.a : 1
+            }
+            "#);
+}
+
+#[test]
+fn modules_may_feed_each_other() {
+    check(&RULE, r#"
+            module "a" {
+              source = "./m"
+              peer   = module.b.id
+            }
+            module "b" {
+              source = "./m"
+              peer   = module.a.id
+            }
+            #- m/main.tf
+            variable "peer" {}
+            output "id" { value = "x" }
+            output "echo" { value = var.peer }
+            "#);
+}
+
+}

@@ -1,0 +1,97 @@
+use super::bodies::WrittenBody;
+use super::{Context, Diagnostic, Edit, FixKind, Rule, Runs, Tag};
+use crate::config::as_expression;
+use crate::config::language::Kind;
+use crate::syntax::{Expr, ExprKind, Span, TemplatePart};
+
+pub static RULE: Rule = Rule {
+    code: "deprecated",
+    summary: "An argument, a type or a form that is on its way out",
+    page: r#"What a provider's schema or a module marks as deprecated, references in quotes, and `"${x}"` where
+`x` will do. The fixes for old syntax are safe."#,
+    runs: Runs::Alone,
+    check,
+};
+
+fn check(context: &Context, found: &mut Vec<Diagnostic>) {
+    let first = found.len();
+    context.visit_bodies(&mut |written| marked(written, found));
+    context.module().visit_sites(&mut |site| {
+        let value = &site.attribute.value;
+        match site.kind {
+            _ if site.blocks.last().is_some_and(|block| block.body.json) => {}
+            Kind::Expression => found.extend(lone_interpolation(context, value)),
+            Kind::References | Kind::AttributePaths => found.extend(value.children().into_iter().filter_map(quoted_reference)),
+            Kind::Provider | Kind::Keyword(_) => found.extend(quoted_reference(value)),
+            _ => {}
+        }
+    });
+    found[first..].iter_mut().for_each(|diagnostic| diagnostic.tag = Some(Tag::Deprecated));
+}
+
+fn marked(written: &WrittenBody, found: &mut Vec<Diagnostic>) {
+    let deprecated = |span: Span, name: &str| Diagnostic::hint(span, format!("`{name}` is deprecated"));
+    for name in written.own_arguments().map(|attribute| &attribute.name) {
+        let variable = written.callee.and_then(|callee| callee.variables.get(&name.text));
+        if let Some(reason) = variable.and_then(|variable| variable.block.body.attribute("deprecated")) {
+            found.push(deprecated(name.span, &name.text).related(reason.span, "the module says why"));
+        } else if written.schema.and_then(|(schema, _)| schema.attribute(&name.text)).is_some_and(|attribute| attribute.deprecated) {
+            found.push(deprecated(name.span, &name.text));
+        }
+    }
+    if written.schema.is_some_and(|(schema, _)| schema.deprecated) {
+        found.push(deprecated(written.header, written.name));
+    }
+    if let Some(version) = written.body.attribute("version").filter(|_| written.spec.name == "provider") {
+        found.push(deprecated(version.name.span, "version").help("move it to `required_providers`"));
+    }
+}
+
+fn lone_interpolation(context: &Context, value: &Expr) -> Option<Diagnostic> {
+    let ExprKind::Template(template) = &value.kind else {
+        return None;
+    };
+    let [TemplatePart::Interpolation(inner, _)] = template.parts.as_slice() else {
+        return None;
+    };
+    let (text, whole) = (context.text(inner.span), context.text(value.span));
+    let unwrapped = (!whole.contains(['\n', '#']) && !whole.contains("/*")).then(|| Edit::replace(value.span, text));
+    Some(Diagnostic::hint(value.span, "an expression on its own needs no `\"${…}\"` around it").fix(FixKind::Safe, "Unwrap the expression", unwrapped))
+}
+
+fn quoted_reference(item: &Expr) -> Option<Diagnostic> {
+    let ExprKind::String(text) = &item.kind else {
+        return None;
+    };
+    let diagnostic = Diagnostic::hint(item.span, "this is written without quotes").fix(FixKind::Safe, "Remove the quotes", [Edit::replace(item.span, text.as_str())]);
+    matches!(as_expression(item).kind, ExprKind::Reference(_)).then_some(diagnostic)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::RULE;
+    use crate::rules::fixture::{check, check_fix};
+
+#[test]
+fn old_syntax() {
+    check_fix(&RULE, r#"
+            resource "terraform_data" "a" {
+              input      = "${path.module}"
+            #              ^ hint: on its own
+              depends_on = ["terraform_data.b"]
+            #               ^ hint: without quotes
+            }
+            "#, "input = path.module");
+}
+
+#[test]
+fn what_a_schema_marks() {
+    check(&RULE, r#"
+            resource "random_string" "a" {
+              number = true
+            # ^ hint: is deprecated
+            }
+            "#);
+}
+
+}

@@ -1,0 +1,259 @@
+//! The type that a variable's or a local's uses ask of it.
+
+use smol_str::SmolStr;
+
+use super::Context;
+use crate::analysis::{Environment, inner_schema};
+use crate::config::{Module, Name, ResourceName, Target, iterator_name};
+use crate::eval::functions;
+use crate::schema::BlockSchema;
+use crate::syntax::{BinaryOp, Body, Call, Expr, ExprKind, ForClause, StepKind, TemplatePart, UnaryOp};
+use crate::value::{Field, Type};
+
+impl Context<'_> {
+    pub(super) fn type_wanted_of(&self, name: &Name) -> Type {
+        type_wanted_of(self.module(), name, self.sources.environment())
+    }
+}
+
+/// `any` wherever the uses say nothing.
+pub fn type_wanted_of(module: &Module, name: &Name, environment: &dyn Environment) -> Type {
+    let mut inference = Inference { name, aliases: Vec::new(), ty: Type::Dynamic, optional: false };
+    for block in &module.blocks {
+        let resource = ResourceName::of(block).and_then(|name| module.resources.get(&name));
+        let schema = resource.and_then(|resource| {
+            environment
+                .provider(&module.provider_source(&resource.provider.name))?
+                .schema
+                .resource(resource.name.mode, &resource.name.ty)
+        });
+        let call = block
+            .labels
+            .first()
+            .filter(|_| block.kind.text == "module")
+            .and_then(|label| Some((&label.text, module.calls.get(&label.text)?.source.as_ref()?)));
+        let callee = call.and_then(|(key, source)| environment.module(module, source, key).ok());
+        inference.aliases.clear();
+        if let Some(for_each) = block.body.attribute("for_each") {
+            inference.iterate("each".into(), &for_each.value, Type::map, true);
+        }
+        inference.body(&block.body, schema.as_ref().map(|schema| &schema.block), callee.as_deref());
+    }
+    inference.ty
+}
+
+#[derive(Clone)]
+enum Part {
+    Field(SmolStr, bool),
+    Element(fn(Type) -> Type),
+}
+
+/// A name that stands for the elements of a part of the value.
+struct Alias {
+    name: SmolStr,
+    /// Absent where it stands for something else, and only hides the names outside it.
+    path: Option<Vec<Part>>,
+    has_value_attribute: bool,
+}
+
+struct Inference<'a> {
+    name: &'a Name,
+    aliases: Vec<Alias>,
+    ty: Type,
+    /// Inside `try`, where the last attribute read may be missing.
+    optional: bool,
+}
+
+fn merged(a: &Type, b: &Type) -> Type {
+    match (a, b) {
+        (Type::Dynamic, _) => b.clone(),
+        (Type::Object(_), Type::Object(_)) => {
+            let of_a = a.fields().iter().map(|field| match b.field(&field.name) {
+                Some(other) => Field {
+                    ty: merged(&field.ty, &other.ty),
+                    optional: field.optional || other.optional,
+                    ..field.clone()
+                },
+                None => field.clone(),
+            });
+            Type::object(of_a.chain(b.fields().iter().filter(|field| a.field(&field.name).is_none()).cloned()))
+        }
+        (Type::String, Type::Number | Type::Bool) => b.clone(),
+        _ => a.element().zip(b.element()).map_or(a.clone(), |(ours, theirs)| a.with_element(merged(ours, theirs))),
+    }
+}
+
+impl Inference<'_> {
+    /// The part of the value that an expression reads, if it does nothing else.
+    fn path(&self, expr: &Expr) -> Option<Vec<Part>> {
+        let reference = match &expr.kind {
+            ExprKind::Reference(reference) => reference,
+            ExprKind::Parens(inner) => return self.path(inner),
+            ExprKind::Call(call) => {
+                return match (call.name.text.as_str(), call.arguments.as_slice()) {
+                    ("lookup", [map, Expr { kind: ExprKind::String(key), .. }, rest @ ..]) => {
+                        Some([self.path(map)?, vec![Part::Field(key.clone(), !rest.is_empty())]].concat())
+                    }
+                    ("try", [first, ..]) => self.path(first).map(with_optional_end),
+                    _ => None,
+                };
+            }
+            _ => return None,
+        };
+        let (mut path, used) = match self.aliases.iter().rfind(|alias| alias.name == reference.root.text) {
+            Some(alias) if alias.has_value_attribute => reference
+                .steps
+                .first()?
+                .attribute_name()
+                .filter(|name| name.text == "value")
+                .and(alias.path.clone())
+                .map(|path| (path, 1))?,
+            Some(alias) => (alias.path.clone()?, 0),
+            None => Target::of(reference)
+                .ok()
+                .filter(|(target, _)| *target == Target::Declared(self.name.clone()))
+                .map(|(_, used)| (Vec::new(), used))?,
+        };
+        for step in &reference.steps[used..] {
+            path.push(match &step.kind {
+                StepKind::Attribute(name) => Part::Field(name.text.clone(), false),
+                StepKind::Index(key) => match &key.kind {
+                    ExprKind::String(name) => Part::Field(name.clone(), false),
+                    ExprKind::Number(_) => Part::Element(Type::list),
+                    ExprKind::Reference(key) if key.root.text == "count" => Part::Element(Type::list),
+                    _ => Part::Element(Type::map),
+                },
+                StepKind::Splat(_) => return None,
+            });
+        }
+        Some(path)
+    }
+
+    fn note(&mut self, path: &[Part], leaf: &Type) {
+        let wrap = |inner: Type, part: &Part| match part {
+            Part::Field(name, optional) => {
+                Type::object([Field { optional: *optional, ..Field::new(name.clone(), inner) }])
+            }
+            Part::Element(collection) => collection(inner),
+        };
+        self.ty = merged(&self.ty, &path.iter().rev().fold(leaf.clone(), wrap));
+    }
+
+    fn iterate(&mut self, name: SmolStr, collection: &Expr, kind: fn(Type) -> Type, has_value_attribute: bool) {
+        let path = self.path(collection).map(|path| [path, vec![Part::Element(kind)]].concat());
+        match &path {
+            Some(path) => self.note(path, &Type::Dynamic),
+            None => self.expr(collection, &Type::Dynamic),
+        }
+        self.aliases.push(Alias { name, path, has_value_attribute });
+    }
+
+    fn body(&mut self, body: &Body, schema: Option<&BlockSchema>, callee: Option<&Module>) {
+        for attribute in body.attributes.iter().filter(|attribute| attribute.name.text != "for_each") {
+            let name = &attribute.name.text;
+            let declared = schema
+                .and_then(|schema| schema.attribute(name))
+                .map(|declared| &declared.ty)
+                .or(callee.and_then(|callee| Some(&callee.variables.get(name)?.ty)));
+            self.expr(
+                &attribute.value,
+                declared.unwrap_or(if name == "count" { &Type::Number } else { &Type::Dynamic }),
+            );
+        }
+        for block in &body.blocks {
+            let (outer, for_each) =
+                (self.aliases.len(), block.body.attribute("for_each").filter(|_| block.kind.text == "dynamic"));
+            let name = &block.labels.first().filter(|_| for_each.is_some()).unwrap_or(&block.kind).text;
+            let inner = schema.and_then(|schema| inner_schema(schema, name)).map(|(_, inner)| inner);
+            for_each
+                .into_iter()
+                .for_each(|for_each| self.iterate(iterator_name(block), &for_each.value, Type::list, true));
+            self.body(&block.body, if name == "content" { schema } else { inner.as_deref() }, None);
+            self.aliases.truncate(outer);
+        }
+    }
+
+    fn within(&mut self, clause: &ForClause, body: impl FnOnce(&mut Self)) {
+        let outer = self.aliases.len();
+        let is_indexed = clause.key.as_ref().is_none_or(|key| matches!(key.text.as_str(), "i" | "idx" | "index"));
+        self.iterate(
+            clause.value.text.clone(),
+            &clause.collection,
+            if is_indexed { Type::list } else { Type::map },
+            false,
+        );
+        body(self);
+        self.aliases.truncate(outer);
+    }
+
+    fn expr(&mut self, expr: &Expr, wanted: &Type) {
+        if let Some(path) = self.path(expr) {
+            return self.note(&if self.optional { with_optional_end(path) } else { path }, wanted);
+        }
+        let element = wanted.element().unwrap_or(&Type::Dynamic);
+        match &expr.kind {
+            ExprKind::Template(template) => match template.parts.as_slice() {
+                [TemplatePart::Interpolation(only, _)] => self.expr(only, wanted),
+                parts => parts.iter().for_each(|part| {
+                    if let TemplatePart::Interpolation(inner, _) = part {
+                        self.expr(inner, &Type::String)
+                    }
+                }),
+            },
+            ExprKind::Tuple(items) => items.iter().for_each(|item| self.expr(item, element)),
+            ExprKind::Object(items) => items.iter().for_each(|item| self.expr(&item.value, element)),
+            ExprKind::Unary(operator, operand) => {
+                self.expr(operand, if *operator == UnaryOp::Not { &Type::Bool } else { &Type::Number })
+            }
+            ExprKind::Binary(first, rest) => {
+                let ty = match rest[0].0 {
+                    BinaryOp::And | BinaryOp::Or => Type::Bool,
+                    BinaryOp::Equal | BinaryOp::NotEqual => {
+                        Some(crate::eval::constant(&rest[0].1).0.ty()).filter(Type::is_primitive).unwrap_or_default()
+                    }
+                    _ => Type::Number,
+                };
+                [&**first]
+                    .into_iter()
+                    .chain(rest.iter().map(|(_, operand)| operand))
+                    .for_each(|operand| self.expr(operand, &ty));
+            }
+            ExprKind::Conditional(branches) => {
+                self.expr(&branches.condition, &Type::Bool);
+                [&branches.then, &branches.otherwise].into_iter().for_each(|branch| self.expr(branch, wanted));
+            }
+            ExprKind::For(each) => self.within(&each.clause, |inference| {
+                let parts = [
+                    (each.key.as_ref(), &Type::String),
+                    (Some(&each.value), element),
+                    (each.filter.as_ref(), &Type::Bool),
+                ];
+                parts.into_iter().for_each(|(part, ty)| part.into_iter().for_each(|part| inference.expr(part, ty)));
+            }),
+            ExprKind::Call(call) => self.call(call, wanted),
+            _ => expr.children().into_iter().for_each(|child| self.expr(child, &Type::Dynamic)),
+        }
+    }
+
+    fn call(&mut self, call: &Call, wanted: &Type) {
+        let name = call.name.text.as_str();
+        let outer = std::mem::replace(&mut self.optional, matches!(name, "try" | "can"));
+        for (index, argument) in call.arguments.iter().enumerate() {
+            let parameter = functions::find(name)
+                .and_then(|function| function.parameters.get(index).or(function.variadic.as_ref()));
+            match name {
+                "try" | "coalesce" | "merge" | "concat" => self.expr(argument, wanted),
+                "toset" => self.expr(argument, &Type::list(Type::String)),
+                _ => self.expr(argument, parameter.map_or(&Type::Dynamic, |parameter| &parameter.ty)),
+            }
+        }
+        self.optional = outer;
+    }
+}
+
+fn with_optional_end(mut path: Vec<Part>) -> Vec<Part> {
+    if let Some(Part::Field(_, optional)) = path.last_mut() {
+        *optional = true;
+    }
+    path
+}

@@ -1,0 +1,172 @@
+use super::edits::wrapping;
+use super::failures::Topic;
+use super::spelling::listed;
+use super::{Context, Diagnostic, Edit, FixKind, Rule, Runs};
+use crate::config::{Name, Target};
+use crate::eval::Problem;
+use crate::syntax::{ExprKind, Span, quote};
+use crate::value::{Type, Value};
+
+pub static RULE: Rule = Rule {
+    code: "invalid-access",
+    summary: "An attribute, key or index that the value does not have",
+    page: "This covers reading from null, an index past the end, an index into a set, an output that a module
+lacks, and an instance that `count` did not make.
+
+The fixes take the closest name, sort a set, or read an instance that may be absent with `one`.",
+    runs: Runs::Every,
+    check,
+};
+
+fn check(context: &Context, found: &mut Vec<Diagnostic>) {
+    for (failure, diagnostic) in context.failures_of(Topic::Access) {
+        if let Problem::Access { base, on, key } = &failure.problem {
+            let read = Read { base: *base, step: failure.span, on, key, declared: declared_at(context, *base) };
+            found.push(if key.as_str().is_some() { by_name(context, &read, diagnostic) } else { by_index(context, &read, diagnostic) });
+        }
+    }
+}
+
+struct Read<'a> {
+    base: Span,
+    step: Span,
+    on: &'a Value,
+    key: &'a Value,
+    /// What `base` names, if it is a plain reference.
+    declared: Option<Name>,
+}
+
+fn declared_at(context: &Context, base: Span) -> Option<Name> {
+    context.with_exprs_around(base, |exprs| match &exprs.last()?.kind {
+        ExprKind::Reference(reference) if let Ok((Target::Declared(name), steps)) = Target::of(reference) => (reference.steps[steps - 1].span.end == base.end).then_some(name),
+        _ => None,
+    })
+}
+
+fn by_name(context: &Context, read: &Read, mut diagnostic: Diagnostic) -> Diagnostic {
+    let (name, ty) = (read.key.as_str().unwrap_or_default(), read.on.ty());
+    if read.on.is_null() || !(read.on.marks | read.key.marks).is_empty() {
+        return diagnostic;
+    }
+    let names: Vec<&str> = read.on.entries().map_or_else(|| ty.fields().iter().map(|field| field.name.as_str()).collect(), |entries| entries.iter().map(|entry| entry.key.as_str()).collect());
+    let is_dotted = !read.key.origin.is_in_a_file();
+    let is_on_every_element = read.on.children().next().is_some() && read.on.children().all(|child| child.get(name).is_some()) || ty.element().is_some_and(|element| element.field(name).is_some());
+    let has_instances = |declared: &Name| match declared {
+        Name::Module(call) => context.run.modules.iter().any(|about| about.module.file(read.base.file).is_some() && about.module.calls.get(call).is_some_and(|call| call.repetition.has_keys())),
+        _ => false,
+    };
+    match &read.declared {
+        Some(declared @ (Name::Module(_) | Name::Resource(_))) if is_dotted && (is_on_every_element || has_instances(declared)) => {
+            diagnostic.message = format!("`{declared}` has several instances, so `{name}` must be read from one of them");
+            let key = names.first().map_or("0".into(), |key| quote(key));
+            return diagnostic.fix(FixKind::Choice, format!("Read from `{declared}[{key}]`"), [Edit::replace(read.base.after(), format!("[{key}]"))]);
+        }
+        Some(declared @ Name::Module(_)) if is_dotted => diagnostic.message = format!("`{declared}` has no output `{name}`"),
+        _ if is_dotted && is_on_every_element && ty.is_sequence() => {
+            return diagnostic.help("read it from one element, or from each with `[*]`").fix(FixKind::Choice, "Read it from each element", [Edit::replace(read.base.after(), "[*]")]);
+        }
+        _ => {}
+    }
+    context.offering_iterator(diagnostic, read.base, name).unwrap_or_else(|diagnostic| match super::spelling::closest(name, &names) {
+        Some(meant) if is_dotted => diagnostic.meaning(read.step, meant, meant),
+        Some(meant) if context.expr_at(read.key.origin).is_some_and(|expr| matches!(expr.kind, ExprKind::String(_))) => diagnostic.meaning(read.key.origin, meant, &quote(meant)),
+        _ if !names.is_empty() => diagnostic.note(format!("it has {}", listed(&names, "and"))),
+        _ => *diagnostic,
+    })
+}
+
+fn by_index(context: &Context, read: &Read, mut diagnostic: Diagnostic) -> Diagnostic {
+    match (read.on.ty(), &read.declared) {
+        (Type::Set(element), _) => {
+            let function = if *element == Type::String { "sort" } else { "tolist" };
+            diagnostic.help(format!("`{function}` gives a list")).fix(FixKind::Unsafe, format!("Index `{function}` of it"), wrapping(read.base, &format!("{function}("), ")"))
+        }
+        (_, Some(declared @ (Name::Resource(_) | Name::Module(_)))) if read.on.length() == Some(0) && read.key.as_i64() == Some(0) => {
+            diagnostic.message = format!("`{declared}` has no instances here, so it has no `[0]`");
+            let whole = context.with_exprs_around(read.step, |exprs| exprs.last().map(|expr| expr.span));
+            let edits = whole.map(|whole| [Edit::replace(whole.before(), "one("), Edit::replace(read.step, "[*]"), Edit::replace(whole.after(), ")")]);
+            diagnostic.help("`one` gives null where there is no instance").fix(FixKind::Unsafe, "Give null where there is no instance", edits.into_iter().flatten())
+        }
+        _ => diagnostic,
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::RULE;
+    use crate::rules::fixture::{check, check_fix};
+
+#[test]
+fn an_index_into_a_set() {
+    check_fix(&RULE, r#"
+            variable "a" { type = set(string) }
+            output "a" { value = var.a[0] }
+            #                         ^ error: have no index
+            "#, "sort(var.a)[0]");
+}
+
+#[test]
+fn an_instance_that_a_caller_turns_off() {
+    check_fix(&RULE, r#"
+            module "a" {
+              source  = "./a"
+              enabled = false
+            }
+            #- a/main.tf
+            variable "enabled" { type = bool }
+            resource "terraform_data" "a" { count = var.enabled ? 1 : 0 }
+            output "id" { value = terraform_data.a[0].id }
+            #                                     ^ warning: has no instances here
+            "#, "one(terraform_data.a[*].id)");
+}
+
+#[test]
+fn outputs_and_instance_keys() {
+    check(&RULE, r#"
+            module "one" { source = "./a" }
+            module "many" {
+              source   = "./a"
+              for_each = toset(["x"])
+            }
+            output "a" { value = [module.one.ulr, module.many.url] }
+            #                                ^ error: has no output `ulr`
+            #                                                 ^ error: several instances
+            #- a/main.tf
+            output "url" { value = "x" }
+            "#);
+}
+
+#[test]
+fn each_where_the_iterator_was_meant() {
+    check_fix(&RULE, r#"
+            variable "a" { type = map(object({ rules = list(object({ port = number })) })) }
+            resource "acme_a" "a" {
+              for_each = var.a
+              dynamic "rule" {
+                for_each = each.value.rules
+                content { port = each.value.port }
+            #                               ^ warning: `rule.value`
+              }
+            }
+            "#, "port = rule.value.port");
+}
+
+#[test]
+fn a_guard_that_is_not_known_keeps_it_silent() {
+    check(&RULE, r#"
+            module "a" {
+              source  = "./a"
+              enabled = var.enabled
+            }
+            variable "enabled" { type = bool }
+            #- a/main.tf
+            variable "enabled" {}
+            variable "settings" { default = null }
+            resource "terraform_data" "a" {
+              count = var.enabled ? 1 : 0
+              input = var.settings.name
+            }
+            "#);
+}
+
+}

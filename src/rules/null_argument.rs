@@ -1,0 +1,53 @@
+use super::{Context, Diagnostic, Rule, Runs};
+use crate::analysis::{BodyValue, Existence, Fault, Incident, ResourceInstance, schema_basis};
+use crate::schema::BlockSchema;
+
+pub static RULE: Rule = Rule {
+    code: "null-argument",
+    summary: "A required argument that comes out null",
+    page: "A null is the same as leaving the argument out. It often starts as an omitted `optional` attribute,
+a default of null, or a `lookup` that misses.",
+    runs: Runs::Every,
+    check,
+};
+
+fn check(context: &Context, found: &mut Vec<Diagnostic>) {
+    for resource in context.run.certain_resources() {
+        resource.block_schema().into_iter().for_each(|schema| visit(context, resource, &resource.body, schema, found));
+    }
+}
+
+fn visit(context: &Context, resource: &ResourceInstance, body: &BodyValue, schema: &BlockSchema, found: &mut Vec<Diagnostic>) {
+    for argument in body.arguments.iter().filter(|argument| argument.value.is_null()) {
+        if schema.attribute(argument.name()).is_some_and(|attribute| attribute.required) {
+            let (module_instance, basis) = (resource.module_instance, argument.basis | schema_basis(resource.provider.as_ref()));
+            let incident = Incident { module_instance, existence: Existence::Certain, span: argument.attribute.value.span, basis, fault: Fault::NullInput { name: argument.name().clone() } };
+            let diagnostic = context.refusal(&incident, false, format!("`{}` is required by `{}`, but it comes out null", argument.name(), resource.name.ty));
+            found.extend(diagnostic.map(|diagnostic| context.blaming(diagnostic, module_instance, Some(&argument.value)).distinct()));
+        }
+    }
+    for block in body.blocks.iter().filter(|block| block.existence == Existence::Certain) {
+        schema.block(&block.name).into_iter().for_each(|nested| visit(context, resource, &block.body, &nested.block, found));
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::RULE;
+    use crate::rules::fixture::{check};
+
+#[test]
+fn an_omitted_optional_attribute() {
+    check(&RULE, r#"
+            module "a" {
+              source   = "./a"
+              password = {}
+            #            ^ warning: `length` is required
+            }
+            #- a/main.tf
+            variable "password" { type = object({ length = optional(number) }) }
+            resource "random_password" "a" { length = var.password.length }
+            "#);
+}
+
+}

@@ -1,0 +1,243 @@
+use super::edits::key;
+use super::lookup_on_iterator::misused_iterator;
+use super::spelling::{closest, listed};
+use super::{Context, Diagnostic, Edit, FixKind, Rule, Runs};
+use crate::analysis::{BodyValue, Existence, PlacedBody, ResourceInstance};
+use crate::config::header;
+use crate::schema::{Constraint, Lore, Mode};
+use crate::syntax::{Expr, ExprKind, Span, quote};
+use crate::value::Value;
+
+pub static RULE: Rule = Rule {
+    code: "service-constraint",
+    summary: "Values that the provider takes and the service refuses, or that are never sent",
+    page: "```hcl
+condition {
+  age = 0 # not sent without send_age_if_zero
+}
+```
+
+These are the lifecycle rules of Cloud Storage, S3 and Azure Storage: allowed values, dates,
+companions and conflicts, minimum days, and expiry before a transition. They are checked on
+evaluated values, so the finding often stands in a caller. The facts are in [knowledge
+files](knowledge.md), to which a team can add its own.",
+    runs: Runs::Every,
+    check,
+};
+
+fn check(context: &Context, found: &mut Vec<Diagnostic>) {
+    for resource in context.run.resources.iter().filter(|resource| resource.name.mode == Mode::Managed) {
+        // A literal that is wrong is wrong for any instance; a caller's value only if it is used.
+        let surest = if context.is_alone(resource.module_instance) { Existence::Supposed } else { Existence::Certain };
+        for (kind, judge) in [("allowed", allowed as fn(&Judged, Lore, &mut Vec<Diagnostic>)), ("check", constraint)] {
+            for lore in context.knowledge.entries(&resource.name.ty, kind).filter(|_| resource.existence <= surest) {
+                for placed in resource.bodies_at(lore.label()).iter().filter(|placed| placed.existence <= surest) {
+                    judge(&Judged { context, resource, placed }, lore, found);
+                }
+            }
+        }
+    }
+}
+
+struct Judged<'a> {
+    context: &'a Context<'a>,
+    resource: &'a ResourceInstance,
+    placed: &'a PlacedBody<'a>,
+}
+
+fn allowed(judged: &Judged, lore: Lore, found: &mut Vec<Diagnostic>) {
+    let Some((name, argument)) = lore.text("argument", &[]).and_then(|name| Some((name.clone(), judged.placed.body.argument(&name)?))) else {
+        return;
+    };
+    let values = lore.get("values", &[]).unwrap_or(Value::tuple(Vec::new()));
+    let values: Vec<&str> = values.children().filter_map(Value::as_str).collect();
+    let ignores_case = lore.get("ignore_case", &[]).and_then(|flag| flag.as_bool()) == Some(true);
+    for given in [&argument.value].into_iter().chain(argument.value.children()).filter(|_| !argument.value.holds_sensitive()) {
+        let Some(text) = given.as_str().filter(|text| !text.is_empty() && !values.iter().any(|value| value == text || ignores_case && value.eq_ignore_ascii_case(text))) else {
+            continue;
+        };
+        let diagnostic = judged.report(format!("`{name}` cannot be {}", given.brief()), argument.attribute.value.span, Some(given)).note(format!("it takes {}", listed(&values, "or")));
+        let literal = judged.context.expr_at(given.origin).filter(|expr| matches!(expr.kind, ExprKind::String(_))).map(|expr| expr.span);
+        found.push(match (literal, closest(text, &values)) {
+            (Some(literal), Some(meant)) => diagnostic.meaning(literal, meant, &quote(meant)),
+            (Some(literal), None) => values.iter().fold(diagnostic, |diagnostic, value| diagnostic.fix(FixKind::Choice, format!("Change to `{value}`"), [Edit::replace(literal, quote(value))])),
+            _ => diagnostic,
+        });
+    }
+}
+
+fn constraint(judged: &Judged, lore: Lore, found: &mut Vec<Diagnostic>) {
+    let (context, body) = (judged.context, judged.placed.body);
+    let own = judged.placed.value();
+    for each in lore.elements(&[("self", &own)]) {
+        let names = [("self", &own), ("each", &each)];
+        if lore.get("when", &names).and_then(|verdict| verdict.as_bool()) != Some(true) || !judged.is_for_this_version(lore) {
+            continue;
+        }
+        let blamed = lore.get("blame", &names).filter(|blamed| blamed.origin.is_in_a_file());
+        // An empty block is only the consequence of a lookup that is reported as such.
+        if blamed.is_none() && body.arguments.iter().any(|argument| misused_iterator(context, &argument.attribute.value).is_some()) {
+            continue;
+        }
+        let mut place = None;
+        body.visit_arguments(&mut |argument| place = place.or(blamed.as_ref().filter(|blamed| blamed.origin == argument.value.origin).map(|_| argument.attribute.value.span)));
+        let message = lore.text("message", &names).unwrap_or_else(|| "the service refuses this".into());
+        let mut diagnostic = judged.report(message, place.unwrap_or(judged.placed.header), blamed.as_ref().or(judged.placed.made_for));
+        diagnostic.help = lore.text("help", &names);
+        found.push(judged.with_fixes(diagnostic, lore, &names, blamed.as_ref()));
+    }
+}
+
+impl Judged<'_> {
+    fn report(&self, message: String, place: Span, blamed: Option<&Value>) -> Diagnostic {
+        let instance = self.resource.module_instance;
+        let diagnostic = self.context.under_run(Diagnostic::warning(place, message), instance);
+        self.context.blaming(diagnostic, instance, blamed).related(header(&self.resource.body.block), format!("in `{}`", self.resource.name)).distinct()
+    }
+
+    fn is_for_this_version(&self, lore: Lore) -> bool {
+        let Some(versions) = lore.text("versions", &[]).and_then(|text| Constraint::parse(&text).ok()) else {
+            return true;
+        };
+        self.context.sources.provider_version(&self.resource.provider_source).is_some_and(|version| versions.allows(&version))
+    }
+
+    fn with_fixes(&self, mut diagnostic: Diagnostic, lore: Lore, names: &[(&str, &Value)], blamed: Option<&Value>) -> Diagnostic {
+        for addition in lore.get("add", names).iter().flat_map(|added| added.entries().unwrap_or_default()) {
+            let (choices, kind) = addition.value.items().map_or((std::slice::from_ref(&addition.value), FixKind::Unsafe), |choices| (choices, FixKind::Choice));
+            for choice in choices {
+                diagnostic = diagnostic.fix(kind, format!("Set `{} = {choice}`", addition.key), self.setting(&addition.key, choice, blamed));
+            }
+        }
+        let removed = lore.text("remove", names).and_then(|name| self.placed.body.argument(&name));
+        let removed = removed.filter(|argument| argument.value.origin == argument.attribute.value.span);
+        removed.into_iter().fold(diagnostic, |diagnostic, argument| diagnostic.fix(FixKind::Unsafe, format!("Remove `{}`", argument.name()), self.context.removal(argument.attribute.span)))
+    }
+
+    /// Sets an argument in its block, or in the object that the block reads it from.
+    fn setting(&self, name: &str, value: &Value, blamed: Option<&Value>) -> Option<Edit> {
+        let (context, body): (_, &BodyValue) = (self.context, self.placed.body);
+        let Some(argument) = body.argument(name) else {
+            return context.addition(body.block.body.span, &format!("{name} = {value}"));
+        };
+        let (origin, written) = (argument.value.origin, &argument.attribute.value);
+        let is_literal = |span: Span| context.expr_at(span).is_some_and(|expr| matches!(expr.kind, ExprKind::Null | ExprKind::Bool(_) | ExprKind::String(_) | ExprKind::Number(_)));
+        let in_declaration = context.type_expr_at(origin).is_some();
+        if is_literal(origin) && !in_declaration && (origin == written.span || !written.span.contains(origin)) {
+            return Some(Edit::replace(origin, value.to_string()));
+        }
+        let object_around = |span: Span| context.with_exprs_around(span, |exprs| exprs.iter().rfind(|expr| matches!(expr.kind, ExprKind::Object(_))).map(|object| object.span));
+        let object = object_around(origin).filter(|_| !in_declaration).or_else(|| object_around(blamed?.origin))?;
+        context.addition(object, &format!("{} = {value}", key(last_name_read(written)?)))
+    }
+}
+
+fn last_name_read(expr: &Expr) -> Option<&str> {
+    match &expr.kind {
+        ExprKind::Reference(reference) if reference.steps.len() > 1 || !matches!(reference.root.text.as_str(), "var" | "local") => Some(&reference.steps.last()?.attribute_name()?.text),
+        ExprKind::Call(call) if call.name.text == "try" => last_name_read(call.arguments.first()?),
+        ExprKind::Call(call) if call.name.text == "lookup" && let ExprKind::String(name) = &call.arguments.get(1)?.kind => Some(name),
+        _ => None,
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::RULE;
+    use crate::rules::fixture::{check, check_fix};
+
+#[test]
+fn a_zero_that_is_not_sent() {
+    check_fix(&RULE, r#"
+            resource "google_storage_bucket" "a" {
+              lifecycle_rule {
+                action { type = "Delete" }
+                condition { age = 0 }
+            #                     ^ warning: is not sent
+              }
+            }
+            "#, "age = 0 send_age_if_zero = true");
+}
+
+#[test]
+fn google_5_sends_an_age_of_zero() {
+    check(&RULE, r#"
+            terraform {
+              required_providers {
+                google = { version = "~> 5.0" }
+              }
+            }
+            resource "google_storage_bucket" "a" {
+              lifecycle_rule {
+                action { type = "delete" }
+            #                   ^ warning: did you mean `Delete`
+                condition {
+                  age            = 0
+                  created_before = "01/02/2024"
+            #                      ^ warning: YYYY-MM-DD
+                }
+              }
+            }
+            "#);
+}
+
+#[test]
+fn a_missing_class_is_added_in_the_caller() {
+    check_fix(&RULE, r#"
+            module "a" {
+              source = "./a"
+              rules  = [{ type = "SetStorageClass" }]
+            #                    ^ warning: needs a `storage_class`
+            }
+            #- a/main.tf
+            variable "rules" { type = list(object({ type = string, class = optional(string) })) }
+            resource "google_storage_bucket" "a" {
+              dynamic "lifecycle_rule" {
+                for_each = var.rules
+                content {
+                  action {
+                    type          = lifecycle_rule.value.type
+                    storage_class = lifecycle_rule.value.class
+                  }
+                  condition { age = 30 }
+                }
+              }
+            }
+            "#, r#"type = "SetStorageClass", class = "NEARLINE" }"#);
+}
+
+#[test]
+fn days_in_s3() {
+    check(&RULE, r#"
+            resource "aws_s3_bucket_lifecycle_configuration" "a" {
+              rule {
+                id     = "a"
+                status = "Enabled"
+                transition {
+                  days          = 20
+            #                     ^ warning: at least 30
+                  storage_class = "STANDARD_IA"
+                }
+                expiration { days = 10 }
+            #                       ^ warning: must expire later
+              }
+            }
+            "#);
+}
+
+#[test]
+fn append_blobs_in_azure() {
+    check(&RULE, r#"
+            resource "azurerm_storage_management_policy" "a" {
+              rule {
+                filters { blob_types = ["appendBlob"] }
+                actions {
+                  base_blob { tier_to_cool_after_days_since_modification_greater_than = 10 }
+            #                                                                           ^ warning: can only be deleted
+                }
+              }
+            }
+            "#);
+}
+
+}

@@ -1,0 +1,49 @@
+use super::edits::wrapping;
+use super::{Context, Diagnostic, FixKind, Rule, Runs};
+use crate::config::{Repetition, Target};
+use crate::syntax::{Reference, StepKind};
+
+pub static RULE: Rule = Rule {
+    code: "splat-on-for-each",
+    summary: "A splat on a resource or a call that has `for_each`",
+    page: "Its instances are a map, and `[*]` wraps a map in a list of one instead of going over it. The fix
+goes over `values(…)`.",
+    runs: Runs::Alone,
+    check,
+};
+
+fn check(context: &Context, found: &mut Vec<Diagnostic>) {
+    context.module().visit_references(&mut |_, reference| found.extend(judge(context, reference)));
+}
+
+fn judge(context: &Context, reference: &Reference) -> Option<Diagnostic> {
+    let (Target::Declared(name), steps) = Target::of(reference).ok()? else {
+        return None;
+    };
+    let StepKind::Splat(each) = &reference.steps.get(steps)?.kind else {
+        return None;
+    };
+    let attribute = each.first()?.attribute_name()?;
+    let Repetition::ForEach(_) = Repetition::of(&context.module().block_of(&name)?.body) else {
+        return None;
+    };
+    let base = reference.root.span.to(reference.steps[steps - 1].span);
+    let diagnostic = Diagnostic::warning(base.to(attribute.span), format!("`{name}` has `for_each`, so the splat looks for an instance named `{}`", attribute.text));
+    Some(diagnostic.caused_at(attribute.span).inherent().help(format!("write `values({name})[*]`")).fix(FixKind::Unsafe, "Go over the instances", wrapping(base, "values(", ")")))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::RULE;
+    use crate::rules::fixture::{check_fix};
+
+#[test]
+fn goes_over_the_values() {
+    check_fix(&RULE, r#"
+            resource "acme_a" "a" { for_each = var.names }
+            output "a" { value = acme_a.a[*].id }
+            #                    ^ warning: has `for_each`
+            "#, "values(acme_a.a)[*].id");
+}
+
+}

@@ -1,0 +1,101 @@
+use super::{Context, Diagnostic, Edit, FixKind, Rule, Runs};
+use crate::analysis::Rendering;
+use crate::syntax::{ExprKind, Span};
+use crate::value::Value;
+
+pub static RULE: Rule = Rule {
+    code: "template-output",
+    summary: "A JSON or YAML template that does not render to JSON or YAML",
+    page: "A template counts as JSON or YAML by its file's name, such as `policy.json.tftpl`; a string, by
+feeding an argument whose name ends in `policy`. `jsonencode` and `yamlencode` cannot go wrong in
+this way.
+
+Where JSON is interpolated between quotes, the fix removes the quotes.",
+    runs: Runs::Every,
+    check,
+};
+
+fn check(context: &Context, found: &mut Vec<Diagnostic>) {
+    let certain = |module_instance: usize| context.run.modules[module_instance].existence == crate::analysis::Existence::Certain;
+    let renderings = context.run.observations.renderings.iter().filter(|rendering| certain(rendering.module_instance) && !rendering.guarded);
+    found.extend(renderings.filter_map(|rendering| of_file(context, rendering)));
+    for resource in context.run.certain_resources() {
+        for argument in resource.body.arguments.iter().filter(|argument| argument.name().ends_with("policy")) {
+            let is_written = || context.expr_at(argument.value.origin).is_some_and(|expr| matches!(expr.kind, ExprKind::String(_) | ExprKind::Template(_)));
+            if let Some(fault) = json_fault(&argument.value).filter(|_| is_written()) {
+                let diagnostic = Diagnostic::warning(argument.attribute.name.span, format!("`{}` is not valid JSON: {fault}", argument.name()));
+                found.push(unquoting(context, context.under_run(diagnostic.help("build it with `jsonencode`"), resource.module_instance), argument.value.origin));
+            }
+        }
+    }
+}
+
+/// Text that is still a template, for whatever reads it next, is left alone.
+fn final_text(value: &Value) -> Option<&str> {
+    value.as_str().map(|text| text.trim_start_matches('\u{feff}')).filter(|text| !text.contains("{{") && !text.contains("{%"))
+}
+
+fn json_fault(value: &Value) -> Option<String> {
+    let text = final_text(value).filter(|text| text.trim_start().starts_with(['{', '[']))?;
+    // Several values in a row are a fragment of something larger.
+    let first = serde_json::Deserializer::from_str(text).into_iter::<serde::de::IgnoredAny>().next()?;
+    first.err().map(|error| error.to_string())
+}
+
+fn yaml_fault(value: &Value) -> Option<String> {
+    let error = saphyr_parser::Parser::new_from_str(final_text(value)?).find_map(Result::err)?;
+    // Terraform's own reader, like most, is laxer about these than the standard.
+    let is_disputed = ["indentation", "anchor", "comment", "tab"].iter().any(|word| error.info().contains(word));
+    (!is_disputed).then(|| format!("{} at line {}", error.info(), error.marker().line()))
+}
+
+fn of_file(context: &Context, rendering: &Rendering) -> Option<Diagnostic> {
+    let template = rendering.template.expr.span;
+    let name = context.file_name(template);
+    let is = |extensions: &[&str]| name.split('.').skip(1).any(|extension| extensions.contains(&extension));
+    let (format, fault) = match (is(&["json"]), is(&["yaml", "yml"])) {
+        (true, _) => ("JSON", json_fault(&rendering.result)?),
+        (_, true) => ("YAML", yaml_fault(&rendering.result)?),
+        _ => return None,
+    };
+    let diagnostic = Diagnostic::warning(rendering.call, format!("`{name}` does not render to valid {format}: {fault}")).related(template.before(), "the template");
+    Some(unquoting(context, context.under_run(diagnostic, rendering.module_instance), template))
+}
+
+fn unquoting(context: &Context, diagnostic: Diagnostic, template: Span) -> Diagnostic {
+    let widened = |span: &Span| Span::new(span.file, span.start.saturating_sub(1), span.end + 1);
+    let is_quoted = |span: &&Span| template.contains(**span) && matches!(context.text(widened(span)).as_bytes(), [b'"', .., b'"']);
+    match context.run.observations.interpolated_json.iter().map(|(span, _)| span).find(is_quoted) {
+        Some(span) => diagnostic.related(*span, "this is JSON already, and needs no quotes").fix(FixKind::Unsafe, "Remove the quotes around the JSON", [Edit::replace(widened(span), context.text(*span))]),
+        None => diagnostic,
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::RULE;
+    use crate::rules::fixture::{check, check_fix};
+
+#[test]
+fn json_between_quotes() {
+    check_fix(&RULE, r#"
+            output "a" { value = templatefile("a.json.tftpl", { peers = ["a"] }) }
+            #                    ^ warning: does not render to valid JSON
+            #- a.json.tftpl
+            { "peers": "${jsonencode(peers)}" }
+            "#, r#""peers": ${jsonencode(peers)} }"#);
+}
+
+#[test]
+fn yaml_and_a_policy() {
+    check(&RULE, r#"
+            output "a" { value = templatefile("a.yaml", { title = "a: b" }) }
+            #                    ^ warning: valid YAML
+            resource "acme_a" "a" { policy = "{\"a\": 1,}" }
+            #                       ^ warning: is not valid JSON
+            #- a.yaml
+            title: ${title}
+            "#);
+}
+
+}

@@ -1,0 +1,225 @@
+use super::spelling::closest;
+use super::{Context, Diagnostic, Edit, FixKind, Rule, Runs};
+use crate::config::language::{self, Kind};
+use crate::config::{Module, Name, Repetition, Site, Target};
+use crate::syntax::{ExprKind, Reference, Span, StepKind, TemplatePart};
+
+pub static RULE: Rule = Rule {
+    code: "undeclared-reference",
+    summary: "A reference to something that is not declared",
+    page: "It is an error wherever it stands, in `try` and in a dead branch too. So are `each`, `count` and
+`self` where nothing gives them a value.
+
+The fixes take the closest name, or declare the variable or the local, with the type that its use
+needs. In a script, `${HOME}` gets its escape; in a `dynamic` block, `each` becomes the iterator.",
+    runs: Runs::Alone,
+    check,
+};
+
+fn check(context: &Context, found: &mut Vec<Diagnostic>) {
+    context.module().visit_references(&mut |site, reference| found.extend(judge(context, site, reference)));
+    for file in context.tests {
+        let supplied = |name: &str| file.syntax.text.match_indices(name).any(|(at, _)| !file.syntax.text[..at].ends_with('.'));
+        Site::visit_body(&file.syntax.body, &language::TEST_FILE, &mut |site| {
+            // Only an assertion is in the module's scope, and only if the run names no other module.
+            if let [run, assertion] = site.blocks
+                && assertion.kind.text == "assert"
+                && run.body.blocks_named("module").next().is_none()
+            {
+                site.references(&mut |reference| found.extend(in_test(context, site, reference, &supplied)));
+            }
+        });
+    }
+}
+
+fn name_span(reference: &Reference, steps: usize) -> Span {
+    reference.steps[..steps].last().map_or(reference.root.span, |step| reference.root.span.to(step.span))
+}
+
+fn in_test(context: &Context, site: &Site, reference: &Reference, supplied: &dyn Fn(&str) -> bool) -> Option<Diagnostic> {
+    let (module, word) = (context.module(), reference.steps.first().and_then(|step| step.attribute_name())?);
+    let missing = |what: &str| Diagnostic::error(name_span(reference, 1), format!("there is no {what} `{}`", word.text));
+    match reference.root.text.as_str() {
+        "run" => (!supplied(&word.text)).then(|| missing("run")),
+        "output" if module.outputs.contains_key(&word.text) || module.may_hide(&word.text) => None,
+        "output" => Some(missing("output").suggesting(word.span, &word.text, module.outputs.keys())),
+        "var" if supplied(&word.text) => None,
+        _ => judge(context, site, reference),
+    }
+}
+
+fn judge(context: &Context, site: &Site, reference: &Reference) -> Option<Diagnostic> {
+    let module = context.module();
+    // A dot with nothing after it is a syntax error already.
+    if reference.steps.iter().take(2).any(|step| step.attribute_name().is_some_and(|name| name.text.is_empty())) {
+        return None;
+    }
+    match Target::of(reference) {
+        Err(message) => Some(bare_word(context, site, reference, message)),
+        Ok((Target::Declared(name), _)) if module.declaration(&name).is_some() || module.may_hide(name.last_word()) => None,
+        Ok((Target::Declared(name), steps)) => Some(undeclared(context, site, reference, &name, name_span(reference, steps))),
+        Ok((Target::Builtin(object, attribute), _)) => builtin(site, reference, object, &attribute),
+        Ok((Target::SelfObject, _)) => {
+            let has_self = site.blocks.iter().any(|block| matches!(block.kind.text.as_str(), "provisioner" | "connection" | "postcondition"));
+            (!has_self).then(|| Diagnostic::error(reference.root.span, "`self` exists only in a provisioner, a connection or a postcondition"))
+        }
+    }
+}
+
+fn bare_word(context: &Context, site: &Site, reference: &Reference, message: String) -> Diagnostic {
+    let (word, module) = (&reference.root, context.module());
+    let diagnostic = Diagnostic::error(word.span, message);
+    if let Some(name) = [Name::Variable(word.text.clone()), Name::Local(word.text.clone())].into_iter().find(|name| module.declaration(name).is_some()) {
+        return diagnostic.meaning(word.span, &name.to_string(), &name.to_string());
+    }
+    let mut interpolation = None;
+    site.attribute.value.walk(&mut |expr| {
+        let parts = if let ExprKind::Template(template) = &expr.kind { template.parts.as_slice() } else { &[] };
+        let is_it = |part: &TemplatePart| if let TemplatePart::Interpolation(inner, span) = part { (inner.span == word.span).then_some(*span) } else { None };
+        interpolation = interpolation.or(parts.iter().find_map(is_it));
+    });
+    match interpolation {
+        Some(span) => diagnostic.escaping(span, &word.text),
+        None => diagnostic,
+    }
+}
+
+fn builtin(site: &Site, reference: &Reference, object: &str, attribute: &str) -> Option<Diagnostic> {
+    let attributes: &[&str] = match object {
+        "path" => &["module", "root", "cwd"],
+        "terraform" => &["workspace", "applying"],
+        "count" => &["index"],
+        _ => &["key", "value"],
+    };
+    let span = name_span(reference, 1);
+    if !attributes.contains(&attribute) {
+        let diagnostic = Diagnostic::error(span, format!("`{object}` has only {}", super::spelling::listed(attributes, "and")));
+        return Some(diagnostic.suggesting(reference.steps[0].attribute_name()?.span, attribute, attributes));
+    }
+    let owner = site.blocks.iter().find(|block| block.kind.text != "check")?;
+    let is_own = |name: &str| site.blocks.len() == 1 && site.attribute.name.text == name;
+    let (needed, is_bound) = match (object, Repetition::of(&owner.body)) {
+        ("count", repetition) => ("count", matches!(repetition, Repetition::Count(_)) && !is_own("count")),
+        ("each", _) => ("for_each", owner.body.attribute("for_each").is_some() && !is_own("for_each")),
+        _ => return None,
+    };
+    let is_plain = matches!(owner.kind.text.as_str(), "locals" | "output");
+    if is_bound && !is_plain || owner.body.damaged || owner.kind.text == "removed" {
+        return None;
+    }
+    let diagnostic = Diagnostic::error(span, format!("`{object}` has a value only in the body of a block with `{needed}`"));
+    Some(match site.iterators.last().filter(|_| object == "each") {
+        Some((iterator, _)) => diagnostic.help(format!("the iterator of this `dynamic` block is `{iterator}`")).fix(FixKind::Unsafe, format!("Use `{iterator}`"), [Edit::replace(reference.root.span, iterator.as_str())]),
+        None => diagnostic,
+    })
+}
+
+fn undeclared(context: &Context, site: &Site, reference: &Reference, name: &Name, span: Span) -> Diagnostic {
+    let mut diagnostic = Diagnostic::error(span, format!("`{name}` is not declared"));
+    if let Some((iterator, _)) = site.iterators.last().filter(|_| matches!(name.last_word().as_str(), "key" | "value") && matches!(name, Name::Resource(_))) {
+        return diagnostic.meaning(reference.root.span, iterator, iterator);
+    } else if let Some(meant) = meant_name(context, reference, name) {
+        diagnostic = diagnostic.meaning(span, &meant, &meant);
+    }
+    let declaration = match name {
+        Name::Variable(word) if site.kind == Kind::Expression => {
+            let ty = context.type_wanted_of(name);
+            format!("variable \"{word}\" {{\n  type = {}\n}}", ty.to_multiline().replace('\n', "\n  "))
+        }
+        Name::Local(word) => format!("locals {{\n  {word} = {}\n}}", super::edits::placeholder(&context.type_wanted_of(name))),
+        _ => return diagnostic,
+    };
+    let usual = context.module().files.iter().find(|file| matches!(name, Name::Variable(_)) && file.name() == "variables.tf");
+    let home = usual.or(context.module().file(span.file)).map(|file| file.syntax.id);
+    diagnostic.fix(FixKind::Choice, format!("Declare `{name}`"), home.and_then(|file| context.appendix(file, &declaration)))
+}
+
+fn meant_name(context: &Context, reference: &Reference, name: &Name) -> Option<String> {
+    let module: &Module = context.module();
+    if let Name::Resource(written) = name {
+        // The name was left out, and an attribute stands in its place.
+        let of_type: Vec<_> = module.resources.values().filter(|other| (other.name.mode, &other.name.ty) == (written.mode, &written.ty)).collect();
+        let has_it = |resource: &crate::config::Resource| context.provider(&resource.provider.name)?.schema.resource(written.mode, &written.ty)?.block.attribute(&written.name).map(drop);
+        if let [only] = of_type[..]
+            && has_it(only).is_some()
+            && reference.steps.iter().all(|step| !matches!(step.kind, StepKind::Splat(_)))
+        {
+            return Some(format!("{}.{}", only.name, written.name));
+        }
+    }
+    let prefix = |name: &Name| name.to_string().strip_suffix(name.last_word().as_str()).map(str::to_owned);
+    let (siblings, others): (Vec<Name>, Vec<Name>) = module.names().partition(|other| prefix(other) == prefix(name));
+    let misspelt = closest(name.last_word(), siblings.iter().map(Name::last_word)).and_then(|word| Some(prefix(name)? + word));
+    let is_resource = |name: &Name| matches!(name, Name::Resource(_));
+    let namesakes = others.iter().filter(|other| other.last_word() == name.last_word() && is_resource(other) == is_resource(name)).map(Name::to_string);
+    misspelt.or_else(|| if is_resource(name) { namesakes.filter(|other| strsim::osa_distance(other, &name.to_string()) <= 5).min() } else { namesakes.min() })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::RULE;
+    use crate::rules::fixture::{check, check_fix};
+
+#[test]
+fn a_misspelt_name_even_in_try() {
+    check_fix(&RULE, r#"
+            variable "region" {}
+            output "a" { value = try(var.regoin, "") }
+            #                        ^ error: did you mean `var.region`
+            "#, "try(var.region,");
+}
+
+#[test]
+fn declares_a_variable_with_the_type_that_its_use_needs() {
+    check_fix(&RULE, r#"
+            resource "random_pet" "a" { length = var.words }
+            #                                    ^ error: not declared
+            "#, r#"variable "words" { type = number }"#);
+}
+
+#[test]
+fn a_data_source_without_its_name() {
+    check_fix(&RULE, r#"
+            data "consul_keys" "flags" {}
+            output "a" { value = data.consul_keys.var.locked }
+            #                    ^ error: not declared
+            "#, "data.consul_keys.flags.var.locked");
+}
+
+#[test]
+fn each_where_the_iterator_was_meant() {
+    check_fix(&RULE, r#"
+            resource "acme_a" "a" {
+              dynamic "rule" {
+                for_each = [1]
+                content { port = each.value }
+            #                    ^ error: the iterator of this `dynamic` block is `rule`
+              }
+            }
+            "#, "port = rule.value");
+}
+
+#[test]
+fn a_variable_of_the_shell() {
+    check_fix(&RULE, r#"
+            output "a" { value = "cd ${HOME}" }
+            #                          ^ error: nothing here is named `HOME`
+            "#, "cd $${HOME}");
+}
+
+#[test]
+fn in_a_test_file() {
+    check(&RULE, r#"
+            output "name" { value = 1 }
+            #- tests/a.tftest.hcl
+            run "first" {
+              assert {
+                condition     = output.name == output.nmae
+            #                                  ^ error: there is no output
+                error_message = "No."
+              }
+            }
+            "#);
+}
+
+}

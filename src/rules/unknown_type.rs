@@ -1,0 +1,51 @@
+use super::spelling::closest;
+use super::{Context, Diagnostic, Rule, Runs};
+use crate::schema::{Fit, Mode};
+use crate::syntax::quote;
+
+pub static RULE: Rule = Rule {
+    code: "unknown-type",
+    summary: "A resource type that its provider does not have",
+    page: "The fix takes the closest type. Only providers with a schema are checked; `--schema` and
+`tfsight.hcl` add more.",
+    runs: Runs::Alone,
+    check,
+};
+
+fn check(context: &Context, found: &mut Vec<Diagnostic>) {
+    for resource in context.module().resources.values() {
+        let (mode, ty, label) = (resource.name.mode, &resource.name.ty, resource.block.labels[0].span);
+        let Some(selected) = context.provider(&resource.provider.name).filter(|selected| selected.fit != Fit::Borrowed) else {
+            continue;
+        };
+        if selected.schema.resource(mode, ty).is_some() {
+            continue;
+        }
+        let kind = match mode {
+            Mode::Managed => "resource type",
+            Mode::Data => "data source",
+            Mode::Ephemeral => "ephemeral resource",
+            Mode::Action => "action",
+        };
+        let mut diagnostic = Diagnostic::error(label, format!("the provider `{}` has no {kind} `{ty}`", selected.schema.name()));
+        if let Some(meant) = closest(ty, selected.schema.type_names(mode)) {
+            diagnostic = diagnostic.meaning(label, meant, &quote(meant));
+        }
+        found.push(diagnostic.by_schema(&selected, selected.fit));
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::RULE;
+    use crate::rules::fixture::{check_fix};
+
+#[test]
+fn a_misspelt_type() {
+    check_fix(&RULE, r#"
+            resource "random_pett" "a" {}
+            #        ^ warning: did you mean `random_pet`
+            "#, r#"resource "random_pet" "a""#);
+}
+
+}

@@ -1,0 +1,134 @@
+use std::collections::BTreeMap;
+
+pub static RULE: Rule = Rule {
+    code: "weak-guard",
+    summary: "A guard that lets `[0]` be read when `count` made no instance",
+    page: r#"```hcl
+resource "aws_eip" "nat" {
+  count = var.create && var.public ? 1 : 0
+}
+output "ip" {
+  value = var.create ? aws_eip.nat[0].public_ip : null
+}
+```
+
+The guard has only some of the conditions of the `count`, so it fails when the others are false. The
+fix adds them."#,
+    runs: Runs::Alone,
+    check,
+};
+
+use super::spelling::listed;
+use super::{Context, Diagnostic, Edit, FixKind, Rule, Runs};
+use crate::config::{Name, Repetition, Site, Target};
+use crate::eval::{constant, free_references};
+use crate::syntax::{BinaryOp, Expr, ExprKind, Reference, Span, StepKind};
+
+/// How many locals are looked through.
+const MAX_DEPTH: usize = 8;
+
+/// Conditions that must all hold: the text of each, with the variables that it reads. The list is
+/// absent for one that reads anything else.
+type Conjuncts = BTreeMap<String, Option<Vec<Name>>>;
+
+fn check(context: &Context, found: &mut Vec<Diagnostic>) {
+    context.module().visit_references(&mut |site, reference| found.extend(judge(context, site, reference)));
+}
+
+fn collect(context: &Context, condition: &Expr, depth: usize, into: &mut Conjuncts) {
+    let declared = |reference: &Reference| if let Ok((Target::Declared(name), steps)) = Target::of(reference) { Some((name, steps)) } else { None };
+    match &condition.kind {
+        ExprKind::Parens(inner) => collect(context, inner, depth, into),
+        ExprKind::Binary(first, rest) if rest[0].0 == BinaryOp::And => [&**first].into_iter().chain(rest.iter().map(|(_, operand)| operand)).for_each(|operand| collect(context, operand, depth, into)),
+        ExprKind::Reference(reference) if let Some((Name::Local(name), 1)) = declared(reference) && reference.steps.len() == 1 && depth < MAX_DEPTH && let Some(local) = context.module().locals.get(&name) => {
+            collect(context, &local.value, depth + 1, into);
+        }
+        _ => {
+            let variables = free_references(condition).into_iter().map(|reference| declared(reference).map(|(name, _)| name).filter(|name| matches!(name, Name::Variable(_))));
+            into.insert(context.text(condition.span).split_whitespace().collect::<Vec<_>>().join(" "), variables.collect());
+        }
+    }
+}
+
+/// The condition of `condition ? something : nothing`.
+fn switch(expr: &Expr) -> Option<&Expr> {
+    let ExprKind::Conditional(branches) = &expr.kind else {
+        return None;
+    };
+    let otherwise = constant(&branches.otherwise).0;
+    (otherwise.as_i64() == Some(0) || otherwise.length() == Some(0)).then_some(&branches.condition)
+}
+
+fn judge(context: &Context, site: &Site, reference: &Reference) -> Option<Diagnostic> {
+    let (Target::Declared(name), steps) = Target::of(reference).ok()? else {
+        return None;
+    };
+    let index = reference.steps.get(steps).filter(|step| matches!(&step.kind, StepKind::Index(key) if matches!(key.kind, ExprKind::Number(_))))?;
+    let Repetition::Count(count) = Repetition::of(&context.module().block_of(&name)?.body) else {
+        return None;
+    };
+    let (mut needed, mut guarded) = (Conjuncts::new(), Conjuncts::new());
+    collect(context, switch(&count.value)?, 0, &mut needed);
+    let read = reference.root.span.to(index.span);
+    let guards = guards(context, site, read)?;
+    guards.iter().for_each(|guard| collect(context, guard, 0, &mut guarded));
+    // Any further condition might imply the missing ones.
+    if guarded.is_empty() || !guarded.keys().all(|condition| needed.contains_key(condition)) {
+        return None;
+    }
+    let in_guard = |variable: &Name| guarded.values().any(|variables| variables.as_ref().is_none_or(|variables| variables.contains(variable)));
+    let missing: Vec<_> = needed.iter().filter(|(condition, _)| !guarded.contains_key(*condition)).collect();
+    if !missing.iter().any(|(_, variables)| variables.as_ref().is_some_and(|variables| !variables.is_empty() && !variables.iter().any(in_guard))) {
+        return None;
+    }
+    let added: String = missing.iter().map(|(condition, _)| if condition.contains("||") || condition.contains('?') { format!(" && ({condition})") } else { format!(" && {condition}") }).collect();
+    let guard = guards.last()?;
+    let diagnostic = Diagnostic::warning(read, format!("the guard here lacks {}, without which `{name}` has no instance", listed(missing.iter().map(|(condition, _)| condition), "and")));
+    let is_loose = matches!(&guard.kind, ExprKind::Binary(_, rest) if rest[0].0 == BinaryOp::Or);
+    let edit = Edit::replace(guard.span, format!("{}{added}", if is_loose { context.operand(guard) } else { context.text(guard.span) }));
+    Some(diagnostic.related(count.value.span, "its `count`").related(guard.span, "the guard").fix(FixKind::Unsafe, "Add the missing conditions to the guard", [edit]))
+}
+
+/// The conditions under which `read` is evaluated, outermost first; absent if it is under anything
+/// else that may keep it from failing.
+fn guards(context: &Context, site: &Site, read: Span) -> Option<Vec<Expr>> {
+    let mut guards = Vec::new();
+    for repeater in site.blocks.iter().filter_map(|block| block.body.attribute("count").or(block.body.attribute("for_each"))).filter(|repeater| !repeater.span.contains(read)) {
+        let ExprKind::Conditional(branches) = &repeater.value.kind else {
+            return None;
+        };
+        guards.push(switch(&repeater.value).filter(|_| free_references(&branches.then).is_empty())?.clone());
+    }
+    context.with_exprs_around(read, |exprs| {
+        for expr in exprs {
+            match &expr.kind {
+                ExprKind::Conditional(branches) if branches.then.span.contains(read) => guards.push(branches.condition.clone()),
+                ExprKind::Conditional(_) | ExprKind::For(_) | ExprKind::Binary(..) => return None,
+                ExprKind::Call(call) if matches!(call.name.text.as_str(), "try" | "can") => return None,
+                ExprKind::Template(template) if template.parts.iter().any(|part| matches!(part, crate::syntax::TemplatePart::If(_) | crate::syntax::TemplatePart::For(_))) => return None,
+                _ => {}
+            }
+        }
+        Some(guards)
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::RULE;
+    use crate::rules::fixture::{check_fix};
+
+#[test]
+fn a_guard_with_only_some_conditions() {
+    check_fix(&RULE, r#"
+            locals { wanted = var.create && var.public }
+            resource "acme_ip" "a" { count = local.wanted ? 1 : 0 }
+            output "a" { value = var.create ? acme_ip.a[0].id : null }
+            #                                 ^ warning: lacks `var.public`
+            output "b" { value = local.wanted ? acme_ip.a[0].id : null }
+            output "c" { value = var.other ? acme_ip.a[0].id : null }
+            output "d" { value = var.create ? try(acme_ip.a[0].id, null) : null }
+            "#, "var.create && var.public ? acme_ip");
+}
+
+}
