@@ -23,6 +23,8 @@ pub struct Subject<'s> {
     /// What the first session planned for members that were left unset.
     pub planned_when_unset: Config,
     pub legacy: Option<bool>,
+    /// A prior state gets no made-up computed value but its ID, as the provider would parse them.
+    pub has_bare_state: bool,
     mishaps: usize,
     lessons: usize,
 }
@@ -48,6 +50,7 @@ impl<'s> Subject<'s> {
             planned_when_unset: vec![None; shape.nodes.len()],
             shape,
             legacy: None,
+            has_bare_state: false,
             mishaps: 0,
             lessons: 0,
         }
@@ -77,6 +80,7 @@ impl<'s> Subject<'s> {
                 state[id] = match &self.planned_when_unset[id] {
                     Some(planned) if wire::is_known(planned) => Some(planned.clone()),
                     _ if matches!(self.facts[id].when_unset, Some(Unset::Null)) => None,
+                    _ if self.has_bare_state && node.path != ["id"] => None,
                     _ => node.is_computed().then(|| self.samples[id][0].clone()),
                 };
             }

@@ -79,6 +79,10 @@ fn settle(subject: &mut Subject) -> Result<Outcome, Refusal> {
         Ok(outcome) => return Ok(outcome),
         Err(refusal) => refusal,
     };
+    subject.has_bare_state = true;
+    if let Ok(outcome) = subject.persist(at_rest) {
+        return Ok(outcome);
+    }
     for id in blamed.into_iter().take(6) {
         let node = &mut subject.shape.nodes[id];
         if node.required {
@@ -210,7 +214,7 @@ fn probe_updates(subject: &mut Subject) {
             let values = subject.shape.read(&planned, **id).zip(subject.shape.read(&at_rest, **id));
             let is_followed = !matches!(subject.facts[**id].when_unset, Some(Unset::FromProvider));
             config[**id].is_none()
-                && values.is_some_and(|(new, old)| wire::is_unknown(new) || is_followed && !wire::same(new, old))
+                && values.is_some_and(|(new, old)| !wire::same(new, old) && (is_followed || wire::is_unknown(new)))
         };
         let unknown: Vec<Id> = watched.iter().filter(is_unknown).copied().collect();
         if !unknown.is_empty() && group.len() > 1 {

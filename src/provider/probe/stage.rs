@@ -66,7 +66,7 @@ impl Stage {
                 "access_key": "made-up", "secret_key": "made-up", "max_retries": 1,
                 "region": (["us-east-1", "eu-west-1"][variant]),
                 "skip_credentials_validation": true, "skip_metadata_api_check": "true",
-                "skip_requesting_account_id": true,
+                "skip_requesting_account_id": true, "endpoints": [{"dynamodb": url}],
                 "default_tags": if labels.is_null() { json!([]) } else { json!([{"tags": labels}]) },
             }),
             "google" => json!({
@@ -91,16 +91,22 @@ impl Stage {
     }
 }
 
-/// Refuses everything, so that providers give up at once, but for the token azurerm needs to start.
-fn answer(stream: TcpStream) -> std::io::Result<()> {
+/// Refuses everything, so that providers give up at once. But azurerm needs a token to start, and
+/// aws plans a DynamoDB table only if it hears that there is none.
+fn answer(stream: TcpStream) -> std::io::Result<u64> {
     let lines = BufReader::new(&stream).lines().map_while(Result::ok);
     let head: Vec<String> = lines.take_while(|line| !line.is_empty()).collect();
     let (status, body) = match head.first() {
         Some(request) if request.starts_with("GET /token") => ("200 OK", made_up_token()),
+        _ if head.iter().any(|line| line.ends_with(".DescribeTable")) => {
+            ("400 Bad Request", json!({"__type": "ResourceNotFoundException"}).to_string())
+        }
         _ => ("403 Forbidden", String::new()),
     };
     let length = body.len();
-    write!(&stream, "HTTP/1.1 {status}\r\nContent-Length: {length}\r\nConnection: close\r\n\r\n{body}")
+    write!(&stream, "HTTP/1.1 {status}\r\nContent-Length: {length}\r\nConnection: close\r\n\r\n{body}")?;
+    // Closing with a request's body unread would reset the connection.
+    std::io::copy(&mut &stream, &mut std::io::sink())
 }
 
 fn made_up_token() -> String {

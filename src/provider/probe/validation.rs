@@ -128,7 +128,8 @@ impl Examiner {
     fn find_allowed(&mut self, subject: &mut Subject, verdicts: &Verdicts) {
         let mut lists: BTreeMap<Id, Vec<SmolStr>> = BTreeMap::new();
         let mut to_verify = Vec::new();
-        for (&id, complaints) in verdicts {
+        for (&id, complaints) in verdicts.iter().filter(|(id, _)| samples::scalar(&subject.shape.nodes[**id]).is_some())
+        {
             // Two complaints may be two alternatives, of which the list is only one.
             let [complaint] = &complaints[..] else { continue };
             let Some((values, certain)) = refusals::allowed_values(complaint) else { continue };
