@@ -16,6 +16,8 @@ pub struct Lens {
 
 pub enum LensAction {
     ShowReferences(Vec<Span>),
+    /// Of this root, since the last commit.
+    ShowPreview(std::path::PathBuf),
 }
 
 /// How often each variable of the file is read, and each output by the module's callers and tests.

@@ -15,6 +15,7 @@ mod lookup;
 pub mod markup;
 mod occurrences;
 pub mod outline;
+pub mod plan;
 pub mod ranges;
 pub mod references;
 pub mod rename;

@@ -26,6 +26,7 @@ const LIST_INPUTS: &str = "tfsight.listInputs";
 const SELECT_INPUTS: &str = "tfsight.selectInputs";
 pub const ALL: [&str; 5] = [PREVIEW, OPEN_PREVIEW, EXPLAIN, LIST_INPUTS, SELECT_INPUTS];
 
+const MOST_ROOTS_OFFERED: usize = 5;
 const NO_FILE: &str = "None";
 
 #[derive(Clone, Default, Deserialize)]
@@ -76,8 +77,21 @@ pub fn as_actions(cursor: &Cursor, uri: &Url) -> Vec<CodeAction> {
         return Vec::new();
     }
     let has_choice = !cursor.snapshot.setup_at_once(&cursor.module.dir).optional_var_files.is_empty();
+    let roots = cursor.snapshot.roots_planning(&cursor.module.dir);
+    let since_the_commit =
+        roots.iter().filter(|root| cursor.snapshot.last_commit_of(root).is_some()).filter_map(|root| {
+            let way = pathdiff::diff_paths(root, &cursor.module.dir).filter(|way| !way.as_os_str().is_empty());
+            let title = format!(
+                "Preview the changes since the last commit{}",
+                way.map(|way| format!(" in {}", way.display())).unwrap_or_default()
+            );
+            let argument = json!({"uri": Url::from_file_path(root).ok()?, "since": "HEAD"});
+            let command = Command::new(title.clone(), OPEN_PREVIEW.into(), Some(vec![argument]));
+            Some(CodeAction { command: Some(command), ..action(&title, OPEN_PREVIEW) })
+        });
     [action("Preview the plan", OPEN_PREVIEW)]
         .into_iter()
+        .chain(since_the_commit.take(MOST_ROOTS_OFFERED).collect::<Vec<_>>())
         .chain(has_choice.then(|| action("Choose the tfvars file to show values for", SELECT_INPUTS)))
         .collect()
 }

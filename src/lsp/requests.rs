@@ -191,13 +191,17 @@ pub fn lenses(view: &View, document: &TextDocumentIdentifier) -> Option<Vec<Code
     let lens = |lens: ide::lenses::Lens| {
         let range = view.range(lens.span);
         let (command, arguments) = match lens.action {
+            LensAction::ShowPreview(root) => {
+                (super::commands::OPEN_PREVIEW, vec![json!({"uri": view.documents.uri(&root), "since": "HEAD"})])
+            }
             LensAction::ShowReferences(places) => {
                 (SHOW_REFERENCES, vec![json!(document.uri), json!(range.start), json!(view.locations(places))])
             }
         };
         CodeLens { range, command: Some(Command::new(lens.title, command.into(), Some(arguments))), data: None }
     };
-    Some(counts.into_iter().flatten().map(lens).collect())
+    let effects = view.settings.code_lens.plan.then(|| ide::plan::lenses(&cursor));
+    Some(counts.into_iter().chain(effects).flatten().map(lens).collect())
 }
 
 pub fn diagnostics(view: &View, document: &TextDocumentIdentifier) -> DocumentDiagnosticReportResult {

@@ -26,11 +26,12 @@ pub struct Settings {
 #[serde(default)]
 pub struct CodeLens {
     pub references: bool,
+    pub plan: bool,
 }
 
 impl Default for CodeLens {
     fn default() -> CodeLens {
-        CodeLens { references: true }
+        CodeLens { references: true, plan: true }
     }
 }
 

@@ -15,6 +15,7 @@ mod spelling;
 mod templates;
 
 pub use context::{Context, Sources, VarFile};
+pub use destructive_edit::destructive_edit;
 pub use diagnostic::{Diagnostic, Edit, Fix, FixKind, Severity, Tag, apply_edits, compatible_edits};
 pub use edits::{indentation, key};
 pub use ignore::{ignore_fix, is_ignored};
@@ -54,6 +55,7 @@ rules! {
     default_never_applies,
     deferred_read,
     deprecated,
+    destructive_edit,
     dropped_attribute,
     duplicate_declaration,
     duplicate_key,

@@ -41,6 +41,10 @@ impl Changes {
         self.latest.load(SeqCst)
     }
 
+    pub fn last_change_of_everything(&self) -> Revision {
+        self.everything.load(SeqCst)
+    }
+
     /// Each path comes with whether it appeared or vanished. Gives the new revision.
     pub fn record<'a>(&self, paths: impl IntoIterator<Item = (&'a Path, bool)>) -> Revision {
         let revision = self.latest.fetch_add(1, SeqCst) + 1;

@@ -26,6 +26,8 @@ pub enum Job {
     Root(PathBuf, Option<PathBuf>),
     /// What a module's installed providers say. It waits for their processes.
     Providers(PathBuf),
+    /// What the edits since the last commit destroy in a root. Only editors ask for it.
+    Edits(PathBuf),
 }
 
 type Findings = Arc<[Diagnostic]>;
@@ -117,9 +119,28 @@ impl Snapshot {
     /// The same `Arc` as last time, if nothing that the job read has changed. Pass results
     /// through [`merge`] before showing them.
     pub fn diagnose(&self, job: &Job) -> Result<Findings, Cancelled> {
+        let findings = self.findings(job)?;
+        if matches!(job, Job::Providers(_) | Job::Edits(_)) {
+            self.shared.slow_jobs_finished.insert(job.clone(), self.revision);
+        }
+        Ok(findings)
+    }
+
+    /// Whether one of the slow kinds of job would answer at once.
+    pub fn has_finished(&self, job: &Job) -> bool {
+        self.shared.slow_jobs_finished.get(job).is_some_and(|revision| *revision == self.revision)
+    }
+
+    fn findings(&self, job: &Job) -> Result<Findings, Cancelled> {
         let memo = &self.shared.diagnostics.0;
         let setup = match job {
             Job::File(_) => None,
+            // It also depends on the repository, so its plan is cached by other means.
+            Job::Edits(root) => {
+                let mut found = self.destructive_edits(root);
+                found.iter_mut().for_each(|diagnostic| self.reader().adjust(diagnostic));
+                return if self.is_stale() { Err(Cancelled) } else { Ok(found.into()) };
+            }
             Job::Alone(dir) | Job::Root(dir, _) | Job::Providers(dir) => Some(Arc::new(self.setup(dir))),
         };
         if memo.last(job).is_some_and(|(earlier, _)| earlier != setup) {
@@ -132,9 +153,10 @@ impl Snapshot {
                 (_, Some(setup)) => {
                     reader.diagnose_run(setup, if setup.is_root { RunKind::RootAlone } else { RunKind::Library }, None)
                 }
-                (Job::File(path) | Job::Alone(path) | Job::Root(path, _) | Job::Providers(path), None) => {
-                    reader.diagnose_file(path)
-                }
+                (
+                    Job::File(path) | Job::Alone(path) | Job::Root(path, _) | Job::Providers(path) | Job::Edits(path),
+                    None,
+                ) => reader.diagnose_file(path),
             };
             found.iter_mut().for_each(|diagnostic| reader.adjust(diagnostic));
             (setup.clone(), found.into())

@@ -5,8 +5,10 @@
 
 mod blame;
 mod changes;
+mod destruction;
 mod diagnose;
 mod disk;
+mod effects;
 mod environment;
 mod files;
 mod graph;
@@ -30,8 +32,9 @@ use smol_str::SmolStr;
 
 pub use diagnose::{Job, merge};
 pub use disk::{Disk, DiskEntry, RealDisk};
+pub use effects::Effect;
 pub use paths::{file_id, is_known, normalize, path_of};
-pub use preview::{Against, Preview, read_printout};
+pub use preview::{Against, read_printout};
 pub use settings::{SETTINGS_FILE, Settings};
 pub use setup::Setup;
 pub use trust::TrustList;
@@ -90,6 +93,8 @@ struct Shared {
     graph: graph::Cache,
     settings: settings::Cache,
     diagnostics: diagnose::Cache,
+    effects: effects::Cache,
+    slow_jobs_finished: dashmap::DashMap<Job, Revision>,
 }
 
 impl Workspace {
@@ -99,7 +104,16 @@ impl Workspace {
 
     pub fn on_disk(disk: Arc<dyn Disk>, folders: Vec<PathBuf>, options: Options) -> Workspace {
         let (changes, files, graph, settings, diagnostics) = Default::default();
-        let shared = Arc::new(Shared { disk, changes, files, graph, settings, diagnostics });
+        let shared = Arc::new(Shared {
+            disk,
+            changes,
+            files,
+            graph,
+            settings,
+            diagnostics,
+            effects: Default::default(),
+            slow_jobs_finished: Default::default(),
+        });
         let first = Snapshot {
             shared,
             revision: 0,

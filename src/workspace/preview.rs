@@ -28,9 +28,27 @@ pub enum Against {
     Revision(String),
 }
 
-pub struct Preview {
-    pub plan: Plan,
-    pub run: Run,
+/// A root as it was at a revision.
+pub(super) struct Earlier {
+    pub baseline: Baseline,
+    pub snapshot: Snapshot,
+    setup: Setup,
+    has_errors: bool,
+}
+
+impl Earlier {
+    fn doubts(&self, name: &str, now: &Setup, run: &Run) -> Vec<Undecided> {
+        let reason = "that revision has errors, so what it made is only partly known".to_owned();
+        let broken = self.has_errors.then(|| Undecided { address: name.to_owned(), reason });
+        let used: BTreeSet<&str> = run.resources.iter().map(|resource| resource.provider_source.as_str()).collect();
+        let upgraded = used.into_iter().filter_map(|source| {
+            let (old, new) =
+                version_of(&self.setup, source).zip(version_of(now, source)).filter(|(old, new)| old != new)?;
+            let reason = format!("its version goes from {old} to {new}, and what that changes is not known here");
+            Some(Undecided { address: format!("provider[\"{source}\"]"), reason })
+        });
+        broken.into_iter().chain(upgraded).collect()
+    }
 }
 
 /// A state or a plan, in whichever encoding a shell redirected it.
@@ -49,69 +67,53 @@ fn read_state(path: &Path) -> anyhow::Result<Baseline> {
 impl Snapshot {
     /// The plan, with the errors that would stop Terraform. It covers unsaved text.
     pub fn preview(&self, dir: &Path, against: &Against) -> anyhow::Result<Plan> {
-        let Preview { mut plan, run } = self.forecast(dir, against)?;
+        ensure!(!self.module(dir).files.is_empty(), "{} has no Terraform files", dir.display());
+        let setup = self.setup_at_once(dir);
+        let (mut plan, run) = match (against, &self.settings(dir).state) {
+            (Against::Revision(name), _) => {
+                let earlier = self.earlier(dir, Revision::open(dir, name, self.given_var_files(dir))?);
+                let (mut plan, run) = self.forecast(&setup, &earlier.baseline)?;
+                plan.undecided.splice(..0, earlier.doubts(name, &setup, &run));
+                (plan, run)
+            }
+            (Against::State(path), _) | (Against::Default, Some(path)) => self.forecast(&setup, &read_state(path)?)?,
+            (Against::Default, None) => self.forecast(&setup, &Baseline::default())?,
+        };
         plan.errors.splice(..0, self.errors_of(&run)?);
         Ok(plan)
     }
 
-    /// As [`Snapshot::preview`], without looking for errors.
-    pub fn forecast(&self, dir: &Path, against: &Against) -> anyhow::Result<Preview> {
-        ensure!(!self.module(dir).files.is_empty(), "{} has no Terraform files", dir.display());
-        let setup = self.setup_at_once(dir);
-        let mut doubts = Vec::new();
-        let baseline = match (against, &self.settings(dir).state) {
-            (Against::Revision(name), _) => self.baseline_at(&setup, name, &mut doubts)?,
-            (Against::State(path), _) => read_state(path)?,
-            (Against::Default, Some(path)) => read_state(path)?,
-            (Against::Default, None) => Baseline::default(),
-        };
-        let request = self.plan_request(dir);
+    pub(super) fn forecast(&self, setup: &Setup, baseline: &Baseline) -> Result<(Plan, Run), Cancelled> {
+        let request = self.plan_request(&setup.dir);
         let is_given = |name: &str| request.inputs.iter().any(|input| input.name == name);
-        for (name, _) in
-            request.module.variables.iter().filter(|(name, variable)| variable.is_required() && !is_given(name))
-        {
-            doubts.push(Undecided {
-                address: format!("var.{name}"),
-                reason: "it has no value; give one with --var or --var-file".into(),
-            });
-        }
-        let (mut plan, run) = self.with_environment(&setup, |environment| forecast(request, environment, &baseline));
-        ensure!(!self.is_stale(), Cancelled);
-        doubts.extend(doubtful_providers(&run));
-        plan.undecided.splice(..0, doubts);
-        Ok(Preview { plan, run })
+        let unset =
+            request.module.variables.iter().filter(|(name, variable)| variable.is_required() && !is_given(name));
+        let reason = "it has no value; give one with --var or --var-file";
+        let unset: Vec<_> =
+            unset.map(|(name, _)| Undecided { address: format!("var.{name}"), reason: reason.into() }).collect();
+        let (mut plan, run) = self.with_environment(setup, |environment| forecast(request, environment, baseline));
+        plan.undecided.splice(..0, unset.into_iter().chain(doubtful_providers(&run)));
+        if self.is_stale() { Err(Cancelled) } else { Ok((plan, run)) }
     }
 
-    fn baseline_at(&self, now: &Setup, revision: &str, doubts: &mut Vec<Undecided>) -> anyhow::Result<Baseline> {
-        let (dir, settings) = (&now.dir, self.settings(&now.dir));
+    pub(super) fn given_var_files(&self, dir: &Path) -> Vec<PathBuf> {
         let given = self.options.inputs.iter().filter_map(|input| match input {
             GivenInput::File(path) => Some(normalize(&dir.join(path))),
             GivenInput::Value(..) => None,
         });
-        let disk = Revision::open(dir, revision, given.chain(settings.var_files.iter().cloned()).collect())?;
-        let earlier = Workspace::on_disk(Arc::new(disk), self.folders.to_vec(), (*self.options).clone()).snapshot();
-        let earlier = Snapshot { providers: self.providers.clone(), ..earlier };
-        let then = earlier.setup_at_once(dir);
-        let (baseline, run) =
-            earlier.with_environment(&then, |environment| Baseline::applying(earlier.plan_request(dir), environment));
-        let is_broken =
-            run.modules.iter().flat_map(|instance| &instance.module.files).any(|file| !file.syntax.errors.is_empty());
-        if is_broken || run.incidents.iter().any(stops_terraform) {
-            doubts.push(Undecided {
-                address: revision.to_owned(),
-                reason: "that revision has errors, so what it made is only partly known".into(),
-            });
-        }
-        let used: BTreeSet<&str> = run.resources.iter().map(|resource| resource.provider_source.as_str()).collect();
-        for source in used {
-            if let Some((old, new)) =
-                version_of(&then, source).zip(version_of(now, source)).filter(|(old, new)| old != new)
-            {
-                let reason = format!("its version goes from {old} to {new}, and what that changes is not known here");
-                doubts.push(Undecided { address: format!("provider[\"{source}\"]"), reason });
-            }
-        }
-        Ok(baseline)
+        given.chain(self.settings(dir).var_files.iter().cloned()).collect()
+    }
+
+    pub(super) fn earlier(&self, dir: &Path, revision: Revision) -> Earlier {
+        let snapshot =
+            Workspace::on_disk(Arc::new(revision), self.folders.to_vec(), (*self.options).clone()).snapshot();
+        let snapshot = Snapshot { providers: self.providers.clone(), ..snapshot };
+        let setup = snapshot.setup_at_once(dir);
+        let (baseline, run) = snapshot
+            .with_environment(&setup, |environment| Baseline::applying(snapshot.plan_request(dir), environment));
+        let mut files = run.modules.iter().flat_map(|instance| &instance.module.files);
+        let has_errors = files.any(|file| !file.syntax.errors.is_empty()) || run.incidents.iter().any(stops_terraform);
+        Earlier { baseline, snapshot, setup, has_errors }
     }
 
     fn errors_of(&self, run: &Run) -> Result<Vec<String>, Cancelled> {

@@ -22,7 +22,7 @@ static OPENED: RefCell<Option<Rc<gix::Repository>>> = const { RefCell::new(None)
 
 pub struct Revision {
     git_dir: PathBuf,
-    tree: gix::ObjectId,
+    pub tree: gix::ObjectId,
     /// The working tree's top, spelled as the workspace's paths are.
     top: PathBuf,
     /// Files that count as they are now if the revision lacks them, as a given `--var-file` does.

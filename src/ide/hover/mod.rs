@@ -30,7 +30,7 @@ const FINDERS: &[Finder] = &[
 ];
 
 /// Each adds what it knows to the answer, whose span says what the hover is about.
-const NOTES: &[fn(&Cursor, Span) -> Vec<Part>] = &[];
+const NOTES: &[fn(&Cursor, Span) -> Vec<Part>] = &[super::plan::instances];
 
 pub fn hover(cursor: &Cursor) -> Option<Hover> {
     let mut hover = FINDERS.iter().find_map(|finder| finder(cursor))?;

@@ -1,8 +1,8 @@
 //! Keeps the editor's diagnostics up to date, on a thread of its own: the edited module alone
 //! first, then its callers, then the rest of the workspace.
 
+mod background;
 mod board;
-mod providers;
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::{Path, PathBuf};
@@ -20,6 +20,7 @@ use super::watcher::Watcher;
 use crate::config::FileKind;
 use crate::rules::Diagnostic;
 use crate::workspace::{Cancelled, Job, Snapshot, file_id, merge};
+use background::Kind;
 use board::Board;
 
 /// The rest of the workspace waits for this much of a pause in the typing.
@@ -65,12 +66,20 @@ impl Wakeup {
 
 pub fn start(session: Arc<Session>) -> std::io::Result<()> {
     session.wakeup.changed();
+    let board = Arc::new(Mutex::new(Board::default()));
+    let background = Kind::ALL.into_iter().map(|kind| background::start(kind, session.clone(), board.clone()));
+    let background = background.collect::<Result<_, _>>()?;
     let work = move || {
         let progress = Progress::begin(&session, "Analysing");
-        let board = Arc::new(Mutex::new(Board::default()));
-        let providers = providers::start(session.clone(), board.clone());
-        let mut updater =
-            Updater { watcher: Watcher::start(&session), session, board, providers, edited: IndexSet::new(), progress };
+
+        let mut updater = Updater {
+            watcher: Watcher::start(&session),
+            session,
+            board,
+            background,
+            edited: IndexSet::new(),
+            progress,
+        };
         loop {
             for path in updater.session.wakeup.wait() {
                 updater.edited.shift_insert(0, path);
@@ -85,7 +94,7 @@ pub fn start(session: Arc<Session>) -> std::io::Result<()> {
 struct Updater {
     session: Arc<Session>,
     board: Arc<Mutex<Board>>,
-    providers: std::sync::mpsc::Sender<View>,
+    background: Vec<std::sync::mpsc::Sender<View>>,
     watcher: Watcher,
     /// Those whose callers are not yet up to date, the latest first.
     edited: IndexSet<PathBuf>,
@@ -112,7 +121,7 @@ impl Updater {
         self.run_everything(view)?;
         self.progress = None;
         self.session.refresh();
-        _ = self.providers.send(view.clone());
+        self.background.iter().for_each(|worker| _ = worker.send(view.clone()));
         Ok(())
     }
 
@@ -128,7 +137,7 @@ impl Updater {
             current.extend(jobs.iter().cloned());
             self.run(view, jobs, None)?;
         }
-        self.board.lock().keep_only(|job| current.contains(job) || matches!(job, Job::Providers(_)));
+        self.board.lock().keep_only(|job| current.contains(job) || Kind::ALL.iter().any(|kind| kind.owns(job)));
         self.board.lock().publish(&self.session, view, None);
         Ok(())
     }
@@ -168,6 +177,10 @@ fn jobs_for<'a>(snapshot: &'a Snapshot, path: &Path) -> impl Iterator<Item = Job
 /// A file's diagnostics for this very revision.
 pub fn in_file(snapshot: &Snapshot, path: &Path) -> Vec<Diagnostic> {
     let mut jobs: Vec<Job> = jobs_for(snapshot, path).collect();
+    let graph = snapshot.graph();
+    let slow =
+        graph.module_of(path).into_iter().flat_map(|dir| Kind::ALL.map(|kind| kind.jobs_of(snapshot, dir))).flatten();
+    jobs.extend(slow.filter(|job| snapshot.has_finished(job)));
     jobs.sort();
     let (results, file) = (diagnose_all(snapshot, &jobs).unwrap_or_default(), file_id(path));
     merge(results.iter().flat_map(|found| found.iter()))

@@ -19,7 +19,7 @@ use std::collections::BTreeMap;
 use smol_str::SmolStr;
 
 use self::planner::Forecaster;
-use self::tree::Tree;
+pub use self::tree::{Tree, call_names};
 use super::state::{Form, Instance, State};
 use super::{Plan, values};
 use crate::analysis::{self, Environment, Existence, Request, Run};
@@ -49,6 +49,11 @@ impl From<State> for Baseline {
 }
 
 impl Baseline {
+    /// The modules of the earlier revision, if it is one.
+    pub fn tree(&self) -> Option<&Tree> {
+        Some(&self.revision.as_ref()?.tree)
+    }
+
     /// The state that applying a configuration would leave. What only the apply would tell is
     /// unknown in it, with a term that stays the same for as long as the object does.
     pub fn applying(request: Request, environment: &dyn Environment) -> (Baseline, Run) {

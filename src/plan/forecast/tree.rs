@@ -37,6 +37,10 @@ impl Tree {
         self.0.iter().map(|(path, module)| (path.as_slice(), module))
     }
 
+    pub fn module(&self, path: &[SmolStr]) -> Option<&Module> {
+        self.0.get(path).map(Arc::as_ref)
+    }
+
     pub fn call(&self, path: &[SmolStr]) -> Option<&ModuleCall> {
         let (name, caller) = path.split_last()?;
         self.0.get(caller)?.calls.get(name)

@@ -1,0 +1,101 @@
+//! Work that nothing else waits for, each kind on a thread of its own: asking installed providers,
+//! and comparing with the last commit. Only the modules of open documents are worth it.
+
+use std::collections::BTreeSet;
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::path::Path;
+use std::sync::Arc;
+use std::sync::mpsc::{RecvTimeoutError, Sender, channel};
+use std::time::Duration;
+
+use parking_lot::Mutex;
+
+use super::board::Board;
+use crate::lsp::convert::View;
+use crate::lsp::session::Session;
+use crate::workspace::{Cancelled, Job, Snapshot};
+
+/// No event tells of a commit or of `tfsight trust`, so they are looked for this often.
+const LOOKING_AGAIN: Duration = Duration::from_secs(3);
+
+#[derive(Clone, Copy)]
+pub(super) enum Kind {
+    Providers,
+    Edits,
+}
+
+impl Kind {
+    pub const ALL: [Kind; 2] = [Kind::Providers, Kind::Edits];
+
+    pub fn owns(self, job: &Job) -> bool {
+        matches!((self, job), (Kind::Providers, Job::Providers(_)) | (Kind::Edits, Job::Edits(_)))
+    }
+
+    pub fn jobs_of(self, snapshot: &Snapshot, dir: &Path) -> Vec<Job> {
+        match self {
+            Kind::Providers => {
+                snapshot.graph().with_callers(dir).iter().filter_map(|dir| snapshot.provider_job(dir)).collect()
+            }
+            Kind::Edits => snapshot
+                .roots_planning(dir)
+                .into_iter()
+                .filter(|root| snapshot.last_commit_of(root).is_some())
+                .map(Job::Edits)
+                .collect(),
+        }
+    }
+}
+
+/// Takes each view whose other diagnostics are complete.
+pub(super) fn start(kind: Kind, session: Arc<Session>, board: Arc<Mutex<Board>>) -> std::io::Result<Sender<View>> {
+    let (sender, views) = channel::<View>();
+    let work = move || {
+        let mut worker = Worker { kind, session, board, shown: Default::default() };
+        let mut latest = None;
+        loop {
+            match views.recv_timeout(LOOKING_AGAIN) {
+                Ok(view) => latest = Some(view),
+                Err(RecvTimeoutError::Timeout) => {}
+                Err(RecvTimeoutError::Disconnected) => return,
+            }
+            latest.take_if(|view| view.snapshot.is_stale());
+            _ = catch_unwind(AssertUnwindSafe(|| latest.as_ref().map(|view| worker.update(view))));
+        }
+    };
+    std::thread::Builder::new().stack_size(8 << 20).spawn(work).map(|_| sender)
+}
+
+struct Worker {
+    kind: Kind,
+    session: Arc<Session>,
+    board: Arc<Mutex<Board>>,
+    /// The findings and the commits that the editor was last told to ask about.
+    shown: (Vec<crate::rules::Diagnostic>, Vec<String>),
+}
+
+impl Worker {
+    fn update(&mut self, view: &View) -> Result<(), Cancelled> {
+        let (snapshot, graph) = (&view.snapshot, view.snapshot.graph());
+        if matches!(self.kind, Kind::Providers) && self.session.workspace.load_providers(graph.modules()) {
+            self.session.wakeup.changed();
+            return Err(Cancelled);
+        }
+        let open: BTreeSet<&Path> = snapshot.open_documents().filter_map(|path| graph.module_of(path)).collect();
+        let jobs: BTreeSet<Job> = open.into_iter().flat_map(|dir| self.kind.jobs_of(snapshot, dir)).collect();
+        let results: Vec<_> = jobs.iter().map(|job| snapshot.diagnose(job)).collect::<Result<_, _>>()?;
+        let commits =
+            jobs.iter().filter_map(|job| if let Job::Edits(root) = job { snapshot.last_commit_of(root) } else { None });
+        let shown = (results.concat(), commits.collect());
+        let board = &mut *self.board.lock();
+        if snapshot.is_stale() {
+            return Err(Cancelled);
+        }
+        board.keep_only(|job| !self.kind.owns(job) || jobs.contains(job));
+        jobs.iter().zip(results).for_each(|(job, found)| board.record(job, found));
+        board.publish(&self.session, view, None);
+        if std::mem::replace(&mut self.shown, shown) != self.shown {
+            self.session.refresh();
+        }
+        Ok(())
+    }
+}
