@@ -1,5 +1,9 @@
 //! Tests of the `tfsight` program as its users run it.
 
+mod explain;
 mod expressions;
 mod fmt;
+mod preview;
 mod program;
+#[cfg(target_os = "linux")]
+mod trust;

@@ -22,8 +22,21 @@ pub fn folder_with(files: &[(&str, &str)]) -> TempDir {
     folder
 }
 
+/// Makes the folder a repository if it is none yet, and commits all that is in it.
+pub fn commit(folder: &Path) {
+    let identity = ["-c", "user.name=t", "-c", "user.email=t@example.com", "-c", "commit.gpgsign=false"];
+    for step in [&["init"][..], &["add", "--all"], &["commit", "--allow-empty", "--message=."]] {
+        assert!(Command::new("git").args(identity).args(step).current_dir(folder).output().unwrap().status.success());
+    }
+}
+
 pub fn run(folder: &Path, arguments: &[&str], stdin: &str) -> Ran {
+    run_with(folder, arguments, stdin, &[])
+}
+
+pub fn run_with(folder: &Path, arguments: &[&str], stdin: &str, environment: &[(&str, &Path)]) -> Ran {
     let mut command = Command::new(env!("CARGO_BIN_EXE_tfsight"));
+    command.envs(environment.iter().copied());
     command.args(arguments).current_dir(folder).stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
     let mut child = command.spawn().unwrap();
     let mut input = child.stdin.take().unwrap();
