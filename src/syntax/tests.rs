@@ -83,6 +83,7 @@ fn an_open_brace_or_heredoc_costs_its_block_at_most() {
 fn errors_say_what_to_do() {
     check_error("a {\n  b = {\n    c = 1\n}\n", "{", "never closed");
     check_error("a = [\n  x\n  y\n]\n", "x", "comma is missing");
+    check_error("b {\n  a = f(1 +\n}\n", "+", "expected a value");
     check_error("a = 1,\n", ",", "remove this comma");
     check_error("a = 1\na = 2\n", "a", "already set");
     check_error("a = \"\\d+\"\n", "\\d", "write `\\\\d`");

@@ -4,6 +4,7 @@ mod explain;
 mod expressions;
 mod fmt;
 mod preview;
+mod lsp;
 mod program;
 #[cfg(target_os = "linux")]
 mod trust;

@@ -119,7 +119,7 @@ fn dots_follow_the_evaluated_type() {
     check(&inside("  for_each = { for r in var.rules : r.action => r }\n  name = each.value.when.$0"), "age live .");
     check(
         &inside(
-            "  dynamic \"cors\" {\n    for_each = var.rules\n    content {\n      origin = cors.value.$0\n    }\n  }",
+            "  dynamic \"cors\" {\n    for_each = var.rules\n    content {\n      origin = [cors.value.$0\n    }\n  }",
         ),
         "action when .",
     );

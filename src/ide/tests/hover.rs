@@ -4,7 +4,7 @@ use crate::ide::{hover, markup};
 fn hovered(text: &str) -> String {
     let scene = Scene::new(text);
     let parts = hover::hover(&scene.cursor()).map(|hover| hover.parts).unwrap_or_default();
-    markup::render(&parts, true, &|span| Some((scene.place(span), String::new())))
+    markup::render(&parts, true, &|span| Some((scene.place(span).split(' ').next()?.to_owned(), String::new())))
 }
 
 #[track_caller]
@@ -70,7 +70,7 @@ fn values_are_given_for_each_caller_and_instance() {
 fn a_value_says_where_it_came_from() {
     check(
         "variable \"a\" {}\nlocals {\n  b = var.$0a\n}\n#- terraform.tfvars\na = 5",
-        &["var.a: number = 5", "From [terraform.tfvars:1 5]"],
+        &["var.a: number = 5", "From [terraform.tfvars:1]"],
     );
 }
 

@@ -42,8 +42,10 @@ impl Parser<'_> {
 
     pub(super) fn error_at_next(&mut self, message: impl Into<String>) {
         let (start, text) = (self.start(), self.peek_text());
+        let is_past_the_line =
+            self.peek().closes() && self.text[self.last_end..start].contains('\n') && self.skips_newlines;
         match self.peek() {
-            TokenKind::Newline | TokenKind::End => {
+            kind if is_past_the_line || matches!(kind, TokenKind::Newline | TokenKind::End) => {
                 let last = self.text.floor_char_boundary(self.last_end.saturating_sub(1));
                 self.error(self.span_from(last), message);
             }

@@ -1,0 +1,5 @@
+//! The server, through the real protocol.
+
+pub mod editor;
+mod manners;
+mod methods;
