@@ -1,0 +1,122 @@
+-- Run in a copy of the bucket-lifecycle example: nvim --clean --headless -l story.lua
+vim.opt.runtimepath:append(vim.fs.dirname(vim.fs.dirname(vim.fs.abspath(arg[0]))))
+vim.cmd("runtime plugin/tfsight.lua")
+vim.lsp.enable("tfsight")
+
+local function await(what, condition)
+  assert(vim.wait(30000, condition, 20), "waited in vain for " .. what)
+  print("ok: " .. what .. "\n")
+end
+
+local function text_of(name)
+  return table.concat(vim.fn.getbufline(name, 1, "$"), "\n")
+end
+
+local function go_to(file, pattern)
+  vim.cmd.edit(file)
+  assert(vim.wait(30000, function()
+    return #vim.lsp.get_clients({ bufnr = 0 }) > 0
+  end))
+  vim.cmd("1")
+  assert(vim.fn.search(pattern, "c") > 0, pattern)
+end
+
+local function problems()
+  return vim.diagnostic.get(nil, { severity = { min = vim.diagnostic.severity.WARN } })
+end
+
+local function count(code)
+  return #vim.tbl_filter(function(found)
+    return found.code == code
+  end, problems())
+end
+
+-- Applies the preferred fix of the first diagnostic with this code, and sees one fewer.
+local function fix(code)
+  local before = count(code)
+  local found = vim.iter(problems()):find(function(found)
+    return found.code == code
+  end)
+  go_to(vim.api.nvim_buf_get_name(found.bufnr), ".")
+  vim.api.nvim_win_set_cursor(0, { found.lnum + 1, found.col })
+  vim.lsp.buf.code_action({
+    apply = true,
+    filter = function(action)
+      return action.isPreferred and action.diagnostics[1].code == code
+    end,
+  })
+  await("a fix to remove a " .. code, function()
+    return count(code) < before
+  end)
+end
+
+go_to("main.tf", "age_days")
+await("the diagnostics", function()
+  return count("lookup-on-iterator") == 3 and count("dropped-attribute") == 1
+end)
+
+vim.cmd.TfsightPreview()
+await("the preview", function()
+  return text_of("tfsight://preview"):match("module%.uploads")
+end)
+assert(not text_of("tfsight://preview"):match("age += 30"))
+
+fix("dropped-attribute")
+for _ = 1, 3 do
+  fix("lookup-on-iterator")
+end
+await("the preview to follow the unsaved fixes", function()
+  return text_of("tfsight://preview"):match("module%.uploads.*age += 30")
+end)
+
+go_to("modules/bucket/main.tf", [[var\.\zsname]])
+vim.lsp.buf.hover()
+await("the hover", function()
+  local window = vim.b.lsp_floating_preview
+  return window and text_of(vim.api.nvim_win_get_buf(window)):match('"example%-uploads" # module%.uploads')
+end)
+
+go_to("modules/bucket/main.tf", "this")
+vim.lsp.buf.rename("bucket")
+await("the rename to write a moved block, and the preview to show it", function()
+  return text_of("%"):match("moved {%s+from = google_storage_bucket%.this")
+    and text_of("tfsight://preview"):match("google_storage_bucket%.bucket")
+end)
+
+go_to("modules/bucket/variables.tf", "name")
+await("code lenses", function()
+  return vim.inspect(vim.lsp.codelens.get({ bufnr = 0 })):match("1 reference")
+end)
+
+vim.fn.win_gotoid(vim.fn.bufwinid("tfsight://preview"))
+vim.api.nvim_feedkeys(vim.keycode("4G<CR>"), "x", false)
+assert(vim.fn.getline("."):match("^resource"), "<CR> in the preview leads to the block")
+
+vim.fn.writefile(vim.split([[
+  # terraform_data.a will be updated in-place
+  ~ resource "terraform_data" "a" {
+      ~ input = "a" -> "b"
+    }
+]], "\n"), "plan.txt")
+vim.cmd.TfsightExplain("plan.txt")
+await("the explanation", function()
+  return text_of("tfsight://explanation"):match("terraform_data%.a")
+end)
+
+for name, filetype in pairs({ ["new.tf"] = "terraform", ["a.tofu"] = "terraform", ["a.tftpl"] = "terraform-template" }) do
+  assert(vim.filetype.match({ filename = name }) == filetype, name)
+end
+vim.cmd.checkhealth("tfsight")
+await("a clean bill of health", function()
+  return text_of("%"):match("The server is enabled") and not text_of("%"):match("ERROR")
+end)
+
+local said = ""
+vim.notify = function(message)
+  said = message
+end
+vim.lsp.config("tfsight", { cmd = { "no-such-tfsight" } })
+vim.cmd("new missing.tf")
+await("a word about a missing server", function()
+  return said:match("was not found")
+end)

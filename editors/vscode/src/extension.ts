@@ -1,0 +1,79 @@
+import * as vscode from "vscode";
+import type { Location, Position } from "vscode-languageclient";
+
+import { Explainer } from "./explain";
+import { chooseVarFile, chooseWorkspace } from "./inputs";
+import { Preview, toRange } from "./preview";
+import { Server } from "./server";
+
+const KEEPS_BOTH = "keepsBothServers";
+
+let running: Server | undefined;
+
+function activeUri(): string {
+  const uri = vscode.window.activeTextEditor?.document.uri ?? vscode.workspace.workspaceFolders?.[0]?.uri;
+  if (!uri) {
+    throw new Error("Open a Terraform file first.");
+  }
+  return uri.toString();
+}
+
+function showReferences(uri: string, { line, character }: Position, places: Location[]): Thenable<unknown> {
+  const locations = places.map((place) => new vscode.Location(vscode.Uri.parse(place.uri), toRange(place)));
+  const position = new vscode.Position(line, character);
+  return vscode.commands.executeCommand("editor.action.showReferences", vscode.Uri.parse(uri), position, locations);
+}
+
+/** The two extensions share their languages, but two servers would answer everything twice. */
+async function offerToSilenceOtherServer(context: vscode.ExtensionContext): Promise<void> {
+  const other = vscode.workspace.getConfiguration("terraform.languageServer");
+  if (!vscode.extensions.getExtension("hashicorp.terraform") || !other.get("enable") || context.globalState.get(KEEPS_BOTH)) {
+    return;
+  }
+  const message = "HashiCorp's language server is running beside tfsight, so completions and hovers come twice.";
+  const choice = await vscode.window.showInformationMessage(message, "Turn It Off", "Keep Both");
+  if (choice === "Turn It Off") {
+    await other.update("enable", false, vscode.ConfigurationTarget.Global);
+  } else if (choice) {
+    await context.globalState.update(KEEPS_BOTH, true);
+  }
+}
+
+export async function activate(context: vscode.ExtensionContext): Promise<void> {
+  const server: Server = new Server(context, (question) => {
+    Preview.show(context, server, question);
+  });
+  running = server;
+  const explainer = new Explainer(context, server);
+  const commands = {
+    showPreview: () => {
+      Preview.show(context, server, { uri: activeUri() });
+    },
+    explainFile: () => explainer.explainFile(),
+    explainClipboard: () => explainer.explainClipboard(),
+    chooseVarFile: () => chooseVarFile(server, activeUri()),
+    chooseWorkspace: () => chooseWorkspace(server),
+    restart: () => server.restart(),
+    showLog: () => {
+      server.log.show();
+    },
+    showReferences,
+  };
+  context.subscriptions.push(
+    ...Object.entries(commands).map(([name, run]) => vscode.commands.registerCommand(`tfsight.${name}`, run)),
+    vscode.workspace.onDidGrantWorkspaceTrust(() => server.sendSettings()),
+    vscode.workspace.onDidChangeConfiguration(async (change) => {
+      if (change.affectsConfiguration("tfsight.server.path")) {
+        await server.restart();
+      } else if (change.affectsConfiguration("tfsight")) {
+        await server.sendSettings();
+      }
+    }),
+  );
+  void offerToSilenceOtherServer(context);
+  await server.restart();
+}
+
+export async function deactivate(): Promise<void> {
+  await running?.stop();
+}

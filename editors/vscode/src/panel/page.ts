@@ -1,0 +1,81 @@
+// Runs inside the preview. All text goes in as text nodes, never as markup.
+import type { FromPage, Outline, Resource, ToPage } from "../protocol";
+
+declare function acquireVsCodeApi(): { postMessage(message: FromPage): void };
+
+const editor = acquireVsCodeApi();
+/** A longer plan starts with all but what it destroys folded. */
+const MAX_UNFOLDED = 12;
+const SIGNS: Record<string, string> = { "+": "create", "-": "delete", "!": "update", "~": "update", "#": "note" };
+/** What the user folded or unfolded, by address. */
+const toggled = new Map<string, boolean>();
+
+function element<Tag extends keyof HTMLElementTagNameMap>(
+  tag: Tag,
+  className: string,
+  ...children: (Node | string)[]
+): HTMLElementTagNameMap[Tag] {
+  const made = Object.assign(document.createElement(tag), { className });
+  made.append(...children);
+  return made;
+}
+
+function button(className: string, label: string, message: FromPage): HTMLElement {
+  const made = element("button", className, label);
+  made.addEventListener("click", (event) => {
+    event.preventDefault();
+    editor.postMessage(message);
+  });
+  return made;
+}
+
+function lines(text: string): HTMLElement {
+  const line = (content: string) => element("div", SIGNS[content.trimStart().charAt(0)] ?? "", content);
+  return element("pre", "", ...text.trimEnd().split("\n").map(line));
+}
+
+function resourceView(resource: Resource, isShort: boolean): HTMLElement {
+  const { address, module, location } = resource;
+  const name = module ? address.slice(module.length + 1) : address;
+  const action = resource.actions.length > 1 ? "replace" : (resource.actions[0] ?? "");
+  const heading = element(
+    "summary",
+    "",
+    location ? button("address", name, { kind: "reveal", location }) : element("span", "address", name),
+    element("span", `outlook ${resource.isNoise ? "note" : action}`, resource.outlook + (resource.isNoise ? " (noise)" : "")),
+  );
+  // The first line repeats the heading.
+  const view = element("details", action, heading, lines(resource.diff.slice(resource.diff.indexOf("\n") + 1)));
+  view.open = toggled.get(address) ?? (resource.destroys || (isShort && !resource.isNoise));
+  heading.addEventListener("click", (event) => {
+    if (!event.defaultPrevented) {
+      toggled.set(address, !view.open);
+    }
+  });
+  return view;
+}
+
+/** Resources come with those that are destroyed first, so their modules do too. */
+function planView({ resources, sections }: Outline): HTMLElement[] {
+  const modules = new Map<string, HTMLElement>();
+  for (const resource of resources) {
+    const group = modules.get(resource.module) ?? element("section", "", element("h2", "", resource.module || "Root module"));
+    group.append(resourceView(resource, resources.length <= MAX_UNFOLDED));
+    modules.set(resource.module, group);
+  }
+  const rest = sections.map(({ title, text }) => element("section", "", element("h2", "", title), lines(text)));
+  return [...modules.values(), ...rest];
+}
+
+window.addEventListener("message", ({ data: page }: MessageEvent<ToPage>) => {
+  const choices = element(
+    "nav",
+    "",
+    button("choice", `Baseline: ${page.baseline}`, { kind: "chooseBaseline" }),
+    button("choice", `tfvars: ${page.varFile}`, { kind: "chooseVarFile" }),
+    button("choice", `Noise: ${page.noise ? "shown" : "folded"}`, { kind: "toggleNoise" }),
+  );
+  const summary = element("h1", page.outline ? "" : "delete", page.outline?.summary ?? `No preview: ${page.error ?? ""}`);
+  document.body.replaceChildren(element("header", "", summary, choices), ...(page.outline ? planView(page.outline) : []));
+});
+editor.postMessage({ kind: "ready" });

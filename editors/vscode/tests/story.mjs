@@ -1,0 +1,119 @@
+// Drives code-server in Chromium, with the packed extension, through a copy of the bucket-lifecycle
+// example in STORY. With SCREENS, leaves screenshots in that folder.
+import { execFileSync, spawn } from "node:child_process";
+import { once } from "node:events";
+import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { chromium } from "playwright-core";
+
+const scratch = mkdtempSync(join(tmpdir(), "tfsight-vscode-"));
+const own = ["--user-data-dir", scratch, "--extensions-dir", join(scratch, "extensions"), "--config", join(scratch, "config.yaml")];
+
+function configure(more = {}) {
+  const settings = { "workbench.startupEditor": "none", "workbench.colorTheme": "Default Dark Modern", "editor.minimap.enabled": false };
+  const quiet = { "files.autoSave": "off", "chat.disableAIFeatures": true, "workbench.secondarySideBar.defaultVisibility": "hidden" };
+  mkdirSync(join(scratch, "User"), { recursive: true });
+  writeFileSync(join(scratch, "User/settings.json"), JSON.stringify({ ...settings, ...quiet, ...more }));
+}
+
+async function startServer() {
+  execFileSync("code-server", [...own, "--install-extension", "tfsight.vsix"], { stdio: "inherit" });
+  const flags = ["--auth", "none", "--bind-addr", "127.0.0.1:0", "--disable-telemetry", "--disable-update-check", "--disable-workspace-trust"];
+  const server = spawn("code-server", [...own, ...flags], { stdio: ["ignore", "pipe", "inherit"], detached: true });
+  for (;;) {
+    const url = /listening on (http\S+)/.exec((await once(server.stdout, "data")).toString());
+    if (url) {
+      return { server, url: url[1] };
+    }
+  }
+}
+
+async function story(page) {
+  const see = async (what, locator) => {
+    await locator.first().waitFor();
+    console.log(`ok: ${what}`);
+  };
+  const shoot = (name) => process.env.SCREENS && page.screenshot({ path: join(process.env.SCREENS, `vscode-${name}.png`) });
+  const pick = async (text, row) => {
+    await page.keyboard.press("Control+p");
+    await page.locator(".quick-input-box input").fill(text);
+    await page.locator(".quick-input-list .monaco-list-row.focused", { hasText: row }).waitFor();
+    await page.keyboard.press("Enter");
+    await page.locator(".quick-input-widget").waitFor({ state: "hidden" });
+  };
+  const command = (name) => pick(`>${name}`, name);
+  const goTo = (line, column) => pick(`:${line}:${column}`, String(line));
+  const code = (text) => page.locator(".view-line", { hasText: text });
+  const quickFix = async (title) => {
+    await page.keyboard.press("Control+.");
+    await page.locator(".action-widget .monaco-list-row.focused", { hasText: title }).waitFor();
+    await page.keyboard.press("Enter");
+  };
+  const plan = page.frameLocator("iframe.webview").frameLocator("#active-frame");
+
+  await see("the server", page.locator(".statusbar-item", { hasText: "tfsight" }).locator(".codicon-eye"));
+  await command("View: Toggle Primary Side Bar Visibility");
+  await pick("./main.tf", "main.tf");
+  await see("a diagnostic", page.locator(".squiggly-warning"));
+  await command("tfsight: Preview the Plan");
+  await see("the preview", plan.getByText("Plan: 2 to add"));
+  await goTo(29, 9);
+  await quickFix("age");
+  await see("a quick fix", code(/\sage\s=\s30/));
+
+  await plan.getByRole("button", { name: "google_storage_bucket.this" }).first().click();
+  await see("a click that leads to the source", code("lifecycle_rule"));
+  const warnings = await page.locator(".squiggly-warning").count();
+  await goTo(19, 34);
+  await quickFix("condition.value.age");
+  await page.waitForFunction((count) => globalThis.document.querySelectorAll(".squiggly-warning").length < count, warnings);
+  await see("the preview follow the fix", plan.getByText(/age\s+= 30/));
+
+  await goTo(19, 50);
+  await command("Show or Focus Hover");
+  await see("a hover with a value", page.locator(".monaco-hover", { hasText: /30\s#\smodule.uploads/ }));
+  await shoot("dark");
+  await page.keyboard.press("Escape");
+
+  await goTo(1, 36);
+  await page.keyboard.press("F2");
+  await page.locator("input.rename-input").fill("bucket");
+  await page.keyboard.press("Enter");
+  await see("a rename that writes moved", code(/from\s=\sgoogle_storage_bucket.this/));
+  await see("the preview follow the rename", plan.getByText("google_storage_bucket.bucket"));
+  configure({ "workbench.colorTheme": "Default Light Modern" });
+  await see("the light theme", plan.locator("body.vscode-light"));
+  await shoot("light");
+
+  await page.evaluate((text) => globalThis.navigator.clipboard.writeText(text), PLAN);
+  await command("tfsight: Explain Plan on the Clipboard");
+  await see("an explanation", code("terraform_data.a"));
+  configure({ "tfsight.server.path": join(scratch, "absent") });
+  await see("a word about a missing server", page.locator(".notification-toast", { hasText: "tfsight.server.path" }));
+  await shoot("missing");
+}
+
+const PLAN = `  # terraform_data.a will be updated in-place
+  ~ resource "terraform_data" "a" {
+      ~ input = "a" -> "b"
+    }
+`;
+
+configure();
+const { server, url } = await startServer();
+const browser = await chromium.launch({ executablePath: execFileSync("which", ["chromium"]).toString().trim() });
+const page = await browser.newPage({ viewport: { width: 1400, height: 800 }, permissions: ["clipboard-read", "clipboard-write"] });
+try {
+  page.setDefaultTimeout(Number(process.env.PATIENCE ?? 90_000));
+  await page.goto(`${url}?folder=${encodeURIComponent(process.env.STORY)}`, { timeout: 90_000 });
+  await story(page);
+} catch (error) {
+  await page.screenshot({ path: join(process.env.SCREENS ?? tmpdir(), "vscode-failure.png") });
+  throw error;
+} finally {
+  await browser.close();
+  process.kill(-server.pid);
+  await once(server, "exit");
+  rmSync(scratch, { recursive: true, force: true, maxRetries: 5 });
+}
