@@ -68,7 +68,8 @@ impl Evaluator<'_> {
         match &unknown.ty {
             Type::Object(_) => {
                 let field = unknown.ty.field(name)?;
-                Some(self.part_of(on, key, field.ty.clone()).at(field.origin).or_at(on.origin))
+                let part = self.part_of(on, key, field.ty.clone()).at(field.origin).or_at(on.origin);
+                Some(self.resembling(part, || on.likely_parts(Some(name))))
             }
             Type::Map(_) | Type::Dynamic => Some(self.element_of(on, key)),
             _ => None,
@@ -114,7 +115,8 @@ impl Evaluator<'_> {
         self.basis |= basis;
         // Any of the elements may be the one, with its marks.
         let marks = on.children().fold(Marks::empty(), |marks, child| marks | child.marks);
-        self.part_of(on, key, ty).at(on.origin).marked(marks)
+        let element = self.part_of(on, key, ty).at(on.origin).marked(marks);
+        self.resembling(element, || on.likely_parts(key.as_str()))
     }
 
     fn part_of(&mut self, on: &Value, key: &Value, ty: Type) -> Value {
@@ -145,7 +147,8 @@ impl Evaluator<'_> {
                     _ => Type::Dynamic,
                 };
                 let element = Some(sample.ty()).filter(|ty| !ty.is_dynamic());
-                Unknown { element, ..Unknown::strict("splat", ty, [on, &sample]).not_null() }.into()
+                let all = Unknown { element, ..Unknown::strict("splat", ty, [on, &sample]).not_null() };
+                self.resembling(all.into(), || vec![Value::tuple(vec![sample])])
             }
             (Data::Set(_), _) if on.length().is_none() => Value::derived("splat", Type::Dynamic, [on]),
             (Data::Tuple(_), Some(items)) => {
@@ -195,7 +198,10 @@ fn element_type(collection: &Value) -> (Type, Basis) {
 pub fn supposed_element(collection: &Value, depth: usize) -> (Value, (Value, Basis)) {
     let (element, basis) = element_type(collection);
     let part = |role: &str, ty: Type| Unknown::derived((role, depth), ty, [collection]);
-    let value = Value::from(part("element", element)).at(collection.origin).marked(collection.marks);
+    let mut value = Value::from(part("element", element)).at(collection.origin).marked(collection.marks);
+    if collection.as_unknown().is_some_and(|unknown| unknown.likeness.is_some()) {
+        value = value.resembling(&collection.likely_parts(None));
+    }
     let key = match collection.ty() {
         Type::Set(_) => value.clone(),
         Type::List(_) | Type::Tuple(_) => part("key", Type::Number).not_null().into(),

@@ -1,7 +1,7 @@
 //! Function calls, and the forms that look like calls but do not evaluate their arguments first.
 
 use super::functions::{self, CallError, CallSite, FileError};
-use super::{Basis, Evaluator, Event, Problem, ProviderFunction};
+use super::{Basis, Evaluator, Event, Problem, ProviderFunction, likeness};
 use crate::syntax::{Call, Expr, ExprKind, Span};
 use crate::value::{Term, Type, Unknown, Value};
 
@@ -21,7 +21,11 @@ impl Evaluator<'_> {
                 return self.fail(call.name.span, Problem::UnknownFunction(call.name.text.clone()));
             }
             _ if self.failures.len() > before => return Value::opaque(Type::Dynamic),
-            (Err(unexpanded), ..) => return Value::derived(name, Type::Dynamic, unexpanded),
+            (Err(unexpanded), ..) => {
+                let parts = || unexpanded.last().map(|list| list.likely_parts(None)).unwrap_or_default();
+                return self
+                    .resembling(Value::derived(name, Type::Dynamic, unexpanded), || likeness::of_call(name, &parts()));
+            }
             (Ok(arguments), "try", _) => {
                 arguments.first().cloned().ok_or(CallError::Arity("it takes at least 1".into()))
             }
@@ -34,7 +38,7 @@ impl Evaluator<'_> {
         };
         let arguments = arguments.unwrap_or_default();
         let result = match outcome {
-            Ok(result) => result.or_at(span),
+            Ok(result) => self.resembling(result.or_at(span), || likeness::of_call(name, &arguments)),
             Err(CallError::PastLimit(limit) | CallError::File(FileError::PastLimit(limit))) => {
                 self.past_limit(span, limit)
             }
@@ -131,7 +135,8 @@ impl Evaluator<'_> {
             let keeps_type = pending.is_none() && fallbacks.iter().all(Value::is_null);
             let ty = if keeps_type { value.ty() } else { Type::Dynamic };
             let blamed = pending.filter(|_| cannot_fail).map_or(value.clone(), |pending| pending.clone().into());
-            return Value::from(Unknown { term, ..Unknown::derived((), ty, [&blamed]) }).marked(value.marks);
+            let result = Value::from(Unknown { term, ..Unknown::derived((), ty, [&blamed]) }).marked(value.marks);
+            return self.resembling(result, || [vec![value], fallbacks].concat());
         }
         Value::opaque(Type::Dynamic)
     }

@@ -95,7 +95,13 @@ impl Evaluator<'_> {
                 values.first().map(Value::ty).filter(|ty| !each.groups && values.iter().all(|value| value.ty() == *ty));
             let keys = Value::tuple(keys.into_keys().map(Value::string).collect());
             let shape = if each.groups { "groups" } else { "for" };
-            return Value::decided_by(&undecided, shape, values.iter().chain([&keys]), element).marked(marks);
+            let result = Value::decided_by(&undecided, shape, values.iter().chain([&keys]), element).marked(marks);
+            let holding = |value: Value| match (&each.key, each.groups) {
+                (None, _) => Value::tuple(vec![value]),
+                (_, true) => Value::under_any_key(Value::tuple(vec![value])),
+                _ => Value::under_any_key(value),
+            };
+            return self.resembling(result, || values.into_iter().map(holding).collect());
         } else if each.key.is_none() {
             return Value::tuple(values).marked(marks);
         }

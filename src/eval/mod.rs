@@ -10,6 +10,7 @@ mod failure;
 pub mod functions;
 #[cfg(test)]
 mod hcl_suite;
+mod likeness;
 mod loops;
 mod operators;
 mod references;
@@ -156,7 +157,8 @@ impl<'a> Evaluator<'a> {
         }
         let (keys, values): (Vec<Value>, Vec<Value>) = unknown_keys.into_iter().unzip();
         let rest = Value::tuple(values);
-        Value::decided_by(&keys, "object", [&object, &rest], None).marked(marks)
+        let result = Value::decided_by(&keys, "object", [&object, &rest], None).marked(marks);
+        self.resembling(result, || rest.children().cloned().map(Value::under_any_key).chain([object]).collect())
     }
 
     /// Evaluates something that must be a primitive of one type and not null.

@@ -129,7 +129,7 @@ impl Evaluator<'_> {
                 Ok(result) => result,
                 Err(_) => self.fail(span, Problem::Branches([then, otherwise])),
             },
-            None => undecided(&condition, ty, [&then, &otherwise]),
+            None => self.resembling(undecided(&condition, ty, [&then, &otherwise]), || vec![then, otherwise]),
         };
         result.marked(marks)
     }

@@ -7,7 +7,7 @@ use super::values::members;
 use crate::config::language::Kind;
 use crate::config::{Name, ProviderRef, Repetition, Target, header};
 use crate::syntax::{ExprKind, Span};
-use crate::value::{Field, Type};
+use crate::value::Field;
 
 type Finder = fn(&Cursor) -> Option<Vec<Span>>;
 
@@ -62,7 +62,7 @@ fn member(cursor: &Cursor) -> Option<Vec<Span>> {
         };
         let written =
             || Some(members(&base).into_iter().find(|(key, ..)| key == name)?.2).filter(|span| span.is_in_a_file());
-        in_type.or_else(written).or_else(output).filter(|_| !matches!(base.ty(), Type::Dynamic))
+        in_type.or_else(written).or_else(output)
     });
     let places: Vec<Span> = places.collect();
     if !places.is_empty() {

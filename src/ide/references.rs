@@ -87,10 +87,8 @@ fn indirect_reads(file: &Cursor, module: &Module, output: &str, direct: &[Occurr
 
 /// An object with just a module's outputs, whose keys were written in no literal and no type.
 pub(super) fn is_outputs_of(value: &Value, module: &Module) -> bool {
-    let ty = value.ty();
-    let is_written = value.entries().unwrap_or_default().iter().any(|entry| entry.key_origin.is_in_a_file());
-    !is_written
-        && !module.outputs.is_empty()
-        && ty.fields().len() == module.outputs.len()
-        && ty.fields().iter().all(|field| module.outputs.contains_key(&field.name) && !field.origin.is_in_a_file())
+    let members = super::values::members(value);
+    !members.is_empty()
+        && members.len() == module.outputs.len()
+        && members.iter().all(|(name, _, written)| module.outputs.contains_key(name) && !written.is_in_a_file())
 }

@@ -56,10 +56,11 @@ impl Cursor<'_> {
     pub(super) fn values_of(&self, span: Span) -> Vec<Value> {
         let alone = self.samples_alone(span.after()).into_iter().filter(|sample| sample.span == span);
         let mut values: Vec<Value> = alone.map(|sample| sample.value).collect();
-        if !values
-            .iter()
-            .any(|value| value.entries().is_some() || matches!(value.ty(), Type::Object(_) | Type::List(_)))
-        {
+        if !values.iter().any(|value| {
+            value.entries().is_some()
+                || matches!(value.ty(), Type::Object(_) | Type::List(_))
+                || !members(value).is_empty()
+        }) {
             values.extend(self.samples_of(span).into_iter().map(|sample| sample.value));
         }
         values
@@ -95,20 +96,10 @@ fn evaluate_template(scope: &Recorder, template: &Expr, variables: &Value, probe
 
 /// The attributes or keys of a value, each with its value and where it is declared or written.
 pub(super) fn members(of: &Value) -> Vec<(smol_str::SmolStr, Value, Span)> {
-    let ty = of.ty();
-    match of.entries() {
-        // Even the keys of a sensitive map are secret.
-        Some(_) if of.is_sensitive() && !matches!(ty, Type::Object(_)) => Vec::new(),
-        Some(entries) => entries
-            .iter()
-            .map(|entry| (entry.key.clone(), entry.value.clone().marked(of.marks), entry.key_origin))
-            .collect(),
-        None => ty
-            .fields()
-            .iter()
-            .map(|field| (field.name.clone(), Value::opaque(field.ty.clone()), field.origin))
-            .collect(),
-    }
+    let (ty, likeness) = (of.ty(), of.likeness());
+    // Even the keys of a sensitive map are secret.
+    let entries = likeness.named_entries().filter(|_| !of.is_sensitive() || matches!(ty, Type::Object(_)));
+    entries.map(|entry| (entry.key.clone(), entry.value.clone().marked(of.marks), entry.key_origin)).collect()
 }
 
 #[derive(Default)]

@@ -14,17 +14,19 @@ use super::session::{Session, refusal};
 use super::settings::Layer;
 use crate::config::FileKind;
 use crate::ide::Cursor;
+use crate::plan::render::outline::outline;
 use crate::plan::render::{self, Format};
 use crate::plan::{Plan, advise, real};
 use crate::schema::Catalog;
-use crate::workspace::Against;
+use crate::workspace::{Against, read_printout};
 
 const PREVIEW: &str = "tfsight.preview";
 pub const OPEN_PREVIEW: &str = "tfsight.openPreview";
+const PREVIEW_OUTLINE: &str = "tfsight.previewOutline";
 const EXPLAIN: &str = "tfsight.explain";
 const LIST_INPUTS: &str = "tfsight.listInputs";
 const SELECT_INPUTS: &str = "tfsight.selectInputs";
-pub const ALL: [&str; 5] = [PREVIEW, OPEN_PREVIEW, EXPLAIN, LIST_INPUTS, SELECT_INPUTS];
+pub const ALL: [&str; 6] = [PREVIEW, PREVIEW_OUTLINE, OPEN_PREVIEW, EXPLAIN, LIST_INPUTS, SELECT_INPUTS];
 
 const MOST_ROOTS_OFFERED: usize = 5;
 const NO_FILE: &str = "None";
@@ -38,7 +40,9 @@ struct Arguments {
     since: Option<String>,
     state: Option<PathBuf>,
     noise: bool,
+    /// A plan to explain, or else the file that holds it.
     text: String,
+    file: Option<PathBuf>,
     var_file: Option<String>,
     workspace: Option<String>,
 }
@@ -52,6 +56,7 @@ pub async fn execute(session: &Arc<Session>, params: ExecuteCommandParams) -> Re
     };
     match params.command.as_str() {
         PREVIEW => ask(preview).await,
+        PREVIEW_OUTLINE => ask(preview_outline).await,
         EXPLAIN => ask(explain).await,
         LIST_INPUTS => ask(list_inputs).await,
         OPEN_PREVIEW => show(session, &ask(write_preview).await?).await,
@@ -110,15 +115,20 @@ fn module_folder(view: &View, arguments: &Arguments) -> anyhow::Result<PathBuf> 
         .clone())
 }
 
-fn plan(view: &View, arguments: &Arguments) -> anyhow::Result<(PathBuf, Plan)> {
+/// A module that others call is shown as the nearest root that leads to it plans it.
+fn root_folder(view: &View, arguments: &Arguments) -> anyhow::Result<PathBuf> {
     let dir = module_folder(view, arguments)?;
+    Ok(view.snapshot.roots_planning(&dir).into_iter().next().unwrap_or(dir))
+}
+
+fn plan(view: &View, dir: &Path, arguments: &Arguments) -> anyhow::Result<Plan> {
     let against = match (&arguments.state, &arguments.since) {
         (Some(_), Some(_)) => anyhow::bail!("give `state` or `since`, not both"),
         (Some(file), _) => Against::State(dir.join(file)),
         (_, Some(revision)) => Against::Revision(revision.clone()),
         _ => Against::Default,
     };
-    Ok((dir.clone(), view.snapshot.preview(&dir, &against)?))
+    view.snapshot.preview(dir, &against)
 }
 
 impl Arguments {
@@ -128,19 +138,26 @@ impl Arguments {
 }
 
 fn preview(view: &View, arguments: &Arguments) -> anyhow::Result<Value> {
-    let (_, plan) = plan(view, arguments)?;
+    let plan = plan(view, &module_folder(view, arguments)?, arguments)?;
     Ok(match arguments.format {
         Format::Json => render::json::preview(&plan),
         format => render::preview(&plan, format, arguments.layout()).into(),
     })
 }
 
+fn preview_outline(view: &View, arguments: &Arguments) -> anyhow::Result<Value> {
+    let dir = root_folder(view, arguments)?;
+    let mut parts = json!(outline(&plan(view, &dir, arguments)?, arguments.layout(), |span| view.location(span)));
+    parts["root"] = json!(dir.to_string_lossy());
+    Ok(parts)
+}
+
 /// Writes the preview to the user's cache folder, and gives the file's URI.
 fn write_preview(view: &View, arguments: &Arguments) -> anyhow::Result<Value> {
-    let (dir, plan) = plan(view, arguments)?;
+    let dir = root_folder(view, arguments)?;
     let folder = dirs::cache_dir().context("this user has no cache folder")?.join("tfsight/previews");
     let file = folder.join(format!("{}.diff", dir.file_name().unwrap_or_default().to_string_lossy()));
-    let text = render::preview(&plan, Format::Text, arguments.layout());
+    let text = outline(&plan(view, &dir, arguments)?, arguments.layout(), Some).to_diff();
     std::fs::create_dir_all(&folder)
         .and_then(|()| std::fs::write(&file, text))
         .with_context(|| format!("cannot write {}", file.display()))?;
@@ -163,7 +180,11 @@ fn explain(view: &View, arguments: &Arguments) -> anyhow::Result<Value> {
     let of_module = dir.iter().flat_map(|dir| snapshot.schemas_beside_the_bundle(dir));
     let catalog =
         Catalog { given: of_module.chain(snapshot.options.schemas.iter().cloned()).collect(), installed: Vec::new() };
-    let mut printout = real::read(&arguments.text, &catalog)?;
+    let in_file = |file: &PathBuf| {
+        read_printout(std::fs::File::open(file).with_context(|| format!("cannot read {}", file.display()))?)
+    };
+    let text = arguments.file.as_ref().map(in_file).transpose()?;
+    let mut printout = real::read(text.as_ref().unwrap_or(&arguments.text), &catalog)?;
     printout.plan.changes.iter_mut().for_each(|change| change.advice = advise(change));
     if let Some(dir) = &dir {
         snapshot.blame(dir, &mut printout.plan, dir)?;

@@ -6,6 +6,7 @@ mod convert;
 mod defaults;
 mod equality;
 mod json;
+mod likeness;
 mod number;
 mod render;
 mod set;

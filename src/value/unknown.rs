@@ -70,12 +70,25 @@ pub struct Unknown {
     pub characters: Option<u8>,
     /// For a collection whose exact type is not known, the type that its elements would have.
     pub element: Option<Type>,
+    /// A value that this one probably resembles. Only completion may rely on so little.
+    pub likeness: Option<Box<Value>>,
 }
 
 impl Unknown {
     pub fn new(ty: Type, kind: UnknownKind, term: Option<Term>) -> Unknown {
         let (attribute, prefix) = Default::default();
-        Unknown { ty, kind, term, source: None, attribute, not_null: false, prefix, characters: None, element: None }
+        Unknown {
+            ty,
+            kind,
+            term,
+            source: None,
+            attribute,
+            not_null: false,
+            prefix,
+            characters: None,
+            element: None,
+            likeness: None,
+        }
     }
 
     /// A variable, or an attribute of an instance, as it is before any operation.

@@ -137,8 +137,12 @@ impl Workspace {
             Some(text) => documents.insert(path.to_owned(), text).is_some(),
             None => documents.remove(path).is_none(),
         };
-        // A document with no file behind it comes and goes like a file.
-        let comes_or_goes = !stays_open && current.shared.disk.read(path).is_err();
+        // A document comes and goes like a file where the walk of the folders does not find it.
+        let is_in_graph = || {
+            current.folders.iter().any(|folder| path.starts_with(folder))
+                && current.graph_if_built().is_some_and(|graph| graph.module_of(path) == path.parent())
+        };
+        let comes_or_goes = !stays_open && (current.shared.disk.read(path).is_err() || !is_in_graph());
         current.revision = current.shared.changes.record([(path, comes_or_goes)]);
     }
 

@@ -60,7 +60,9 @@ fn a_sensitive_value_is_in_no_format() {
 
 #[test]
 fn noise_is_counted_until_it_is_unfolded_but_a_replacement_stays_loud() {
-    let text = |case: &str, flags: &[&str]| run(&data("drift").join(case), &[&["explain", "plan.json"], flags].concat(), "").stdout;
+    let text = |case: &str, flags: &[&str]| {
+        run(&data("drift").join(case), &[&["explain", "plan.json"], flags].concat(), "").stdout
+    };
     let folded = text("gcs-lifecycle-perpetual", &[]);
     assert!(folded.contains("8 changes folded as noise") && !folded.contains("= 0 -> null"), "{folded}");
     assert!(text("gcs-lifecycle-perpetual", &["--noise"]).contains("= 0 -> null # noise: null against zero"));

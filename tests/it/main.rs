@@ -3,8 +3,8 @@
 mod explain;
 mod expressions;
 mod fmt;
-mod preview;
 mod lsp;
+mod preview;
 mod program;
 #[cfg(target_os = "linux")]
 mod trust;

@@ -15,7 +15,8 @@ fn preview(folder: &Path, arguments: &[&str]) -> Value {
 
 fn changes(plan: &Value) -> BTreeMap<String, &Value> {
     let resources = plan["resource_changes"].as_array().unwrap().iter();
-    let outputs = plan["output_changes"].as_object().unwrap().iter().map(|(name, change)| (format!("output.{name}"), change));
+    let outputs =
+        plan["output_changes"].as_object().unwrap().iter().map(|(name, change)| (format!("output.{name}"), change));
     resources.map(|r| (r["address"].as_str().unwrap().to_owned(), &r["change"])).chain(outputs).collect()
 }
 
@@ -23,17 +24,29 @@ fn changes(plan: &Value) -> BTreeMap<String, &Value> {
 fn outline(plan: &Value) -> Vec<String> {
     let acting = changes(plan).into_iter().filter(|(_, change)| change["actions"] != json!(["no-op"]));
     let acting = acting.map(|(address, change)| format!("{address}: {}", change["actions"]).replace('"', ""));
-    acting.chain(plan["undecided"].as_array().unwrap().iter().map(|item| format!("{}?", item["address"].as_str().unwrap()))).collect()
+    acting
+        .chain(
+            plan["undecided"].as_array().unwrap().iter().map(|item| format!("{}?", item["address"].as_str().unwrap())),
+        )
+        .collect()
 }
 
 /// What is known and not sensitive. Blocks have no order.
 fn scalars(value: &Value, secret: &Value, path: &str) -> Vec<String> {
     match value {
         _ if *secret == true || value.is_null() || *value == "" => Vec::new(),
-        Value::Object(entries) => entries.iter().flat_map(|(key, item)| scalars(item, &secret[key], &format!("{path}.{key}"))).collect(),
+        Value::Object(entries) => {
+            entries.iter().flat_map(|(key, item)| scalars(item, &secret[key], &format!("{path}.{key}"))).collect()
+        }
         Value::Array(items) => {
-            let step = |index: usize, item: &Value| if item.is_object() { format!("{path}.*") } else { format!("{path}.{index}") };
-            items.iter().enumerate().flat_map(|(index, item)| scalars(item, &secret[index], &step(index, item))).collect()
+            let step = |index: usize, item: &Value| {
+                if item.is_object() { format!("{path}.*") } else { format!("{path}.{index}") }
+            };
+            items
+                .iter()
+                .enumerate()
+                .flat_map(|(index, item)| scalars(item, &secret[index], &step(index, item)))
+                .collect()
         }
         _ => vec![format!("{path} = {value}")],
     }
@@ -43,8 +56,12 @@ fn scalars(value: &Value, secret: &Value, path: &str) -> Vec<String> {
 fn recorded_plans_have_terraforms_actions_and_values() {
     for entry in fs::read_dir(Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/data/plans")).unwrap() {
         let folder = entry.unwrap().path();
-        let state: &[&str] = if folder.join("terraform.tfstate").exists() { &["--state", "terraform.tfstate"] } else { &[] };
-        let (real, ours) = (serde_json::from_slice(&fs::read(folder.join("expected.json")).unwrap()).unwrap(), preview(&folder, state));
+        let state: &[&str] =
+            if folder.join("terraform.tfstate").exists() { &["--state", "terraform.tfstate"] } else { &[] };
+        let (real, ours) = (
+            serde_json::from_slice(&fs::read(folder.join("expected.json")).unwrap()).unwrap(),
+            preview(&folder, state),
+        );
         let (real, ours) = (changes(&real), changes(&ours));
         assert_eq!(Vec::from_iter(ours.keys()), Vec::from_iter(real.keys()), "{}", folder.display());
         let (mut known, mut matched) = (0, 0);
@@ -52,7 +69,9 @@ fn recorded_plans_have_terraforms_actions_and_values() {
             assert_eq!(ours[&address]["actions"], change["actions"], "{address} in {}", folder.display());
             let expected = scalars(&change["after"], &change["after_sensitive"], "");
             let claimed = scalars(&ours[&address]["after"], &Value::Null, "");
-            claimed.iter().for_each(|value| assert!(expected.contains(value), "{address}{value} in {}", folder.display()));
+            claimed
+                .iter()
+                .for_each(|value| assert!(expected.contains(value), "{address}{value} in {}", folder.display()));
             (known, matched) = (known + expected.len(), matched + claimed.len());
         }
         assert!(matched * 10 >= known * 9, "{matched} of {known} values in {}", folder.display());
@@ -78,7 +97,10 @@ resource "terraform_data" "by_separator" { input = random_pet.a.separator }
 fn an_edit_ripples_only_as_far_as_it_would() {
     let files = [("main.tf", PET), ("terraform.tfvars", "length = 2")];
     assert_eq!(since(&files, &[]), [""; 0]);
-    assert_eq!(since(&files, &[("terraform.tfvars", "length = 3")]), ["random_pet.a: [delete,create]", "terraform_data.by_id: [update]"]);
+    assert_eq!(
+        since(&files, &[("terraform.tfvars", "length = 3")]),
+        ["random_pet.a: [delete,create]", "terraform_data.by_id: [update]"]
+    );
 }
 
 #[test]
@@ -96,13 +118,19 @@ fn line_ends_that_git_converts_are_no_edit() {
 
 #[test]
 fn what_cannot_be_decided_is_said() {
-    let counted = |input: &str| format!("variable \"n\" {{}}\nresource \"terraform_data\" \"a\" {{\ncount = var.n\ninput = {input}\n}}");
+    let counted = |input: &str| {
+        format!("variable \"n\" {{}}\nresource \"terraform_data\" \"a\" {{\ncount = var.n\ninput = {input}\n}}")
+    };
     assert_eq!(since(&[("main.tf", &counted("1"))], &[]), ["var.n?"]);
     assert_eq!(since(&[("main.tf", &counted("1"))], &[("main.tf", &counted("2"))]), ["var.n?", "terraform_data.a?"]);
 
     let call = |version: &str| format!("module \"m\" {{\nsource = \"a/b/c\"\nversion = \"{version}\"\n}}");
     let manifest = r#"{"Modules": [{"Key": "m", "Source": "a/b/c", "Dir": ".terraform/modules/m"}]}"#;
-    let installed = [(".gitignore", ".terraform"), (".terraform/modules/modules.json", manifest), (".terraform/modules/m/main.tf", "resource \"terraform_data\" \"a\" {}")];
+    let installed = [
+        (".gitignore", ".terraform"),
+        (".terraform/modules/modules.json", manifest),
+        (".terraform/modules/m/main.tf", "resource \"terraform_data\" \"a\" {}"),
+    ];
     let old = call("1.0.0");
     let files = [&installed[..], &[("main.tf", old.as_str())]].concat();
     assert_eq!(since(&files, &[]), [""; 0]);
@@ -121,14 +149,25 @@ fn what_a_state_a_schema_or_a_variable_marks_is_in_no_format() {
     let config = "variable \"v\" { sensitive = true }\nresource \"terraform_data\" \"a\" { input = var.v }";
     let folder = folder_with(&[("main.tf", config), ("s.json", STATE)]);
     for format in ["text", "json", "markdown"] {
-        let ran = run(folder.path(), &["preview", "--state", "s.json", "--var", "v=hunter4", "--noise", "--format", format], "");
-        assert!(ran.stdout.contains("terraform_data") && !format!("{}{}", ran.stdout, ran.stderr).contains("hunter"), "{}", ran.stdout);
+        let ran = run(
+            folder.path(),
+            &["preview", "--state", "s.json", "--var", "v=hunter4", "--noise", "--format", format],
+            "",
+        );
+        assert!(
+            ran.stdout.contains("terraform_data") && !format!("{}{}", ran.stdout, ran.stderr).contains("hunter"),
+            "{}",
+            ran.stdout
+        );
     }
 }
 
 #[test]
 fn an_unset_variable_leaves_its_instance_undecided_against_a_state() {
-    let folder = folder_with(&[("main.tf", "variable \"v\" {}\nresource \"terraform_data\" \"a\" { input = var.v }"), ("s.json", STATE)]);
+    let folder = folder_with(&[
+        ("main.tf", "variable \"v\" {}\nresource \"terraform_data\" \"a\" { input = var.v }"),
+        ("s.json", STATE),
+    ]);
     let plan = preview(folder.path(), &["--state", "s.json"]);
     assert_eq!(outline(&plan), ["output.o: [delete]", "random_password.gone: [delete]", "var.v?", "terraform_data.a?"]);
 }
@@ -154,7 +193,10 @@ resource "terraform_data" "b" { input = local.missing }
 fn a_bad_baseline_gives_status_2_with_its_cause_and_a_command() {
     let folder = folder_with(&[("main.tf", "locals {}"), ("cut.json", &STATE[..200])]);
     commit(folder.path());
-    for (arguments, words) in [(["--state", "cut.json"], ["truncated", "state pull"]), (["--since", "nowhere"], ["`nowhere` is unknown", "git log"])] {
+    for (arguments, words) in [
+        (["--state", "cut.json"], ["truncated", "state pull"]),
+        (["--since", "nowhere"], ["`nowhere` is unknown", "git log"]),
+    ] {
         let ran = run(folder.path(), &[&["preview"], &arguments[..]].concat(), "");
         assert!(ran.code == 2 && words.iter().all(|words| ran.stderr.contains(words)), "{}", ran.stderr);
     }

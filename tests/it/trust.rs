@@ -17,19 +17,29 @@ impl User {
     /// The project's `random` provider is a script that leaves its environment in `ran`.
     fn with_planted(script: &str) -> User {
         let config = "resource \"random_pet\" \"a\" { lenght = 1 }\n";
-        let user = User { home: folder_with(&[]), project: folder_with(&[("main.tf", config), ("tfsight.hcl", "trusted = true\ntrust = [\".\"]\n")]) };
-        let platform = format!("linux_{}", std::env::consts::ARCH.replace("x86_64", "amd64").replace("aarch64", "arm64"));
-        let folder = user.project.path().join(".terraform/providers/registry.terraform.io/hashicorp/random/3.9.0").join(platform);
+        let user = User {
+            home: folder_with(&[]),
+            project: folder_with(&[("main.tf", config), ("tfsight.hcl", "trusted = true\ntrust = [\".\"]\n")]),
+        };
+        let platform =
+            format!("linux_{}", std::env::consts::ARCH.replace("x86_64", "amd64").replace("aarch64", "arm64"));
+        let folder = user
+            .project
+            .path()
+            .join(".terraform/providers/registry.terraform.io/hashicorp/random/3.9.0")
+            .join(platform);
         fs::create_dir_all(&folder).unwrap();
         let program = folder.join("terraform-provider-random_v3.9.0");
-        fs::write(&program, format!("#!/bin/sh\nexport > '{}'\n{script}\n", user.home.path().join("ran").display())).unwrap();
+        fs::write(&program, format!("#!/bin/sh\nexport > '{}'\n{script}\n", user.home.path().join("ran").display()))
+            .unwrap();
         fs::set_permissions(program, fs::Permissions::from_mode(0o755)).unwrap();
         user
     }
 
     fn run(&self, arguments: &[&str]) -> Ran {
         let home = self.home.path();
-        let environment = [("XDG_CONFIG_HOME", home), ("XDG_CACHE_HOME", home), ("AWS_SECRET_ACCESS_KEY", Path::new("made-up"))];
+        let environment =
+            [("XDG_CONFIG_HOME", home), ("XDG_CACHE_HOME", home), ("AWS_SECRET_ACCESS_KEY", Path::new("made-up"))];
         run_with(self.project.path(), arguments, "", &environment)
     }
 
@@ -49,7 +59,10 @@ fn a_planted_program_runs_only_while_its_folder_is_trusted() {
     assert_eq!((hints, user.planted_environment()), (1, None));
 
     assert_eq!(user.run(&["trust"]).code, 0);
-    assert_eq!(user.run(&["trust", "--list"]).stdout.trim(), user.project.path().canonicalize().unwrap().to_str().unwrap());
+    assert_eq!(
+        user.run(&["trust", "--list"]).stdout.trim(),
+        user.project.path().canonicalize().unwrap().to_str().unwrap()
+    );
     user.run(&["preview", "--since", "HEAD"]);
     assert_eq!(user.planted_environment(), None);
     user.run(&["check"]);

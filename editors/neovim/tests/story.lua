@@ -13,7 +13,7 @@ local function text_of(name)
 end
 
 local function go_to(file, pattern)
-  vim.cmd.edit(file)
+  vim.cmd.drop(vim.fn.fnameescape(file))
   assert(vim.wait(30000, function()
     return #vim.lsp.get_clients({ bufnr = 0 }) > 0
   end))

@@ -130,6 +130,22 @@ fn dots_follow_the_evaluated_type() {
 }
 
 #[test]
+fn dots_follow_what_has_no_type_until_it_is_known() {
+    let with = |expr: &str| {
+        format!(
+            "{MODULE}\nlocals {{\n  pairs = flatten([for r in var.rules : [for i in r.when[*] : {{ age = i.age, rule = r }}]])\n  it = {expr}\n}}"
+        )
+    };
+    check(&with("[for p in local.pairs : p.$0]"), "age rule .");
+    check(
+        &with("merge({ for p in local.pairs : p.age => p }, { b = { extra = 1 } })[var.name].$0"),
+        "age extra rule .",
+    );
+    check(&with("try(local.pairs[0].rule.when, {}).$0"), "age live .");
+    check(&with("[for r in values(merge([for p in local.pairs : { (p.age) = p.rule }]...)) : r.$0]"), "action when .");
+}
+
+#[test]
 fn addresses() {
     let with = |rest: &str| {
         format!("module \"m\" {{\n  source = \"./m\"\n}}\nresource \"aws_vpc\" \"v\" {{}}\n{rest}{MODULE}")

@@ -2,6 +2,7 @@
 
 pub mod json;
 pub mod markdown;
+pub mod outline;
 mod page;
 mod resource;
 pub mod text;

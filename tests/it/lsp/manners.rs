@@ -3,6 +3,7 @@ use std::fs;
 use serde_json::{Value, json};
 
 use super::editor::Editor;
+use crate::program::folder_with;
 
 const CALLER: &str = "module \"m\" {\n  source = \"./m\"\n  size   = \"big\"\n}\n";
 const CALLED: &str = "variable \"size\" {\n  type = string\n}\n";
@@ -31,7 +32,7 @@ fn changes_on_disk_are_noticed_without_the_editor() {
 #[test]
 fn a_branch_switch_and_a_burst_of_edits_leave_it_right() {
     let names: Vec<String> = (0..1000).map(|index| format!("m{}/f{index}.tf", index % 100)).collect();
-    let mut editor = Editor::start(&names.iter().map(|name| (name.as_str(), "a = (\n")).collect::<Vec<_>>());
+    let mut editor = Editor::start(&names.iter().map(|name| (name.as_str(), "locals {\n")).collect::<Vec<_>>());
     editor.open("main.tf", "locals {\n  a = 0\n}\n");
     names.iter().for_each(|name| _ = editor.await_problems(name, 1));
     names.iter().for_each(|name| fs::write(editor.folder.path().join(name), "").unwrap());
@@ -85,6 +86,11 @@ fn it_works_with_no_folder_and_in_untitled_buffers() {
     let mut editor = Editor::start_with(&[("locals.tf", "locals {\n  a = 1\n}\n")], json!({"rootUri": null}));
     editor.open("main.tf", "output \"o\" {\n  value = local.a\n}\n");
     assert!(editor.hover("main.tf", 1, 16).starts_with("local.a: number = 1"));
+    let elsewhere = folder_with(&[("main.tf", "locals {\n")]);
+    let alone = tower_lsp::lsp_types::Url::from_file_path(elsewhere.path().join("main.tf")).unwrap();
+    editor.await_problems("main.tf", 0);
+    editor.open(alone.as_str(), "locals {\n");
+    editor.await_problems(alone.as_str(), 1);
     editor.open("untitled:Untitled-1", "output \"o\" {\n  value = local.a\n}\n");
     editor.await_problems("untitled:Untitled-1", 1);
     editor.notify("textDocument/didClose", editor.document("untitled:Untitled-1"));
@@ -93,7 +99,7 @@ fn it_works_with_no_folder_and_in_untitled_buffers() {
 
 #[test]
 fn folders_come_and_go() {
-    let mut editor = Editor::start_with(&[("one/main.tf", "a = (\n")], json!({"rootUri": null}));
+    let mut editor = Editor::start_with(&[("one/main.tf", "locals {\n")], json!({"rootUri": null}));
     let folders = json!([{"uri": editor.uri("one"), "name": "one"}]);
     editor.notify("workspace/didChangeWorkspaceFolders", json!({"event": {"added": folders, "removed": []}}));
     editor.await_problems("one/main.tf", 1);

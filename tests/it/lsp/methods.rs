@@ -49,7 +49,7 @@ fn each_request_at_a_position_answers() {
     assert_eq!(ask("documentHighlight")[1], json!({"range": range(5, 27, 31), "kind": 2}));
     assert_eq!(ask("prepareRename"), range(5, 27, 31));
     assert_eq!(ask("signatureHelp")["signatures"][0]["label"], "upper(text: string) → string");
-    assert_eq!(ask("selectionRange")[0]["parent"]["range"], range(5, 17, 32));
+    assert_eq!(ask("selectionRange")[0]["parent"]["range"], range(5, 23, 31));
 }
 
 #[test]
@@ -152,6 +152,8 @@ fn the_preview_follows_unsaved_text_and_chosen_inputs() {
     editor.command("tfsight.selectInputs", json!({"varFile": "", "workspace": "staging"}));
     editor.edit("main.tf", [5, 10, 5, 18], "\"${var.name}-${terraform.workspace}\"");
     assert_eq!(input(&mut editor), "é😀-staging");
+    let outline = editor.command("tfsight.previewOutline", json!({"uri": editor.uri("m/main.tf")}));
+    assert_eq!(outline["resources"][0]["location"]["range"]["start"]["line"], 4);
     let plan = editor.command("tfsight.preview", about.clone()).to_string();
     assert!(editor.command("tfsight.explain", json!({"text": plan})).as_str().unwrap().contains("terraform_data.a"));
     assert!(
