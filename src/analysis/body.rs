@@ -194,7 +194,11 @@ impl Frame<'_> {
             value = given.conform(&schema.ty).unwrap_or_else(|error| {
                 let fault = Fault::Argument { name: schema.name.clone(), given: given.clone(), error };
                 self.report(attribute.value.span, basis | shape.basis, fault);
-                Value::opaque(schema.value_type()).marked(marks)
+                match (&schema.ty, given.entries()) {
+                    // The keys of a map are still good, and a template needs only those to be checked.
+                    (Type::Map(element), Some(_)) => given.map_children(|_| Value::opaque(Type::clone(element))),
+                    _ => Value::opaque(schema.value_type()).marked(marks),
+                }
             });
         }
         Argument { attribute: attribute.clone(), value, basis }
@@ -245,10 +249,13 @@ impl Frame<'_> {
             let made_for = if existence == Existence::Certain { element.clone() } else { collection.clone() };
             let binding = iterator(name.clone(), key.marked(collection.marks), element.marked(collection.marks), basis);
             let repeat = Repeat { key: None, binding: Some(binding), existence };
+            let outer = frame.in_supposed_block;
+            frame.in_supposed_block |= existence != Existence::Certain;
             out.push(BlockValue {
                 existence,
                 ..frame.repeating(&repeat, |frame| frame.nested(block, content, Some(made_for), shape))
             });
+            frame.in_supposed_block = outer;
         };
         let count = collection.length();
         if count.is_none() || count == Some(0) && self.checks_absent() {

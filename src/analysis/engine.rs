@@ -114,6 +114,8 @@ pub(super) struct Frame<'f> {
     pub scope: &'f ModuleScope<'f>,
     pub evaluator: Evaluator<'f>,
     pub existence: Existence,
+    /// Terraform evaluates nothing in a `dynamic` block until that has an element.
+    pub in_supposed_block: bool,
 }
 
 impl Frame<'_> {
@@ -133,6 +135,7 @@ impl Frame<'_> {
     }
 
     pub fn report(&self, span: Span, basis: Basis, fault: Fault) {
+        let basis = if self.in_supposed_block { basis | Basis::SUPPOSED } else { basis };
         let incident = Incident { module_instance: self.instance.id, existence: self.existence, span, basis, fault };
         self.engine.run.borrow_mut().incidents.push(incident);
     }
@@ -221,7 +224,14 @@ impl<'a> Engine<'a> {
         let scope = ModuleScope::new(self, instance);
         let mut evaluator = Evaluator::new(&scope);
         evaluator.probe = self.request.probe;
-        work(&mut Frame { engine: self, instance, scope: &scope, evaluator, existence: instance.about.existence })
+        work(&mut Frame {
+            engine: self,
+            instance,
+            scope: &scope,
+            evaluator,
+            existence: instance.about.existence,
+            in_supposed_block: false,
+        })
     }
 
     /// The node's result; absent if the node needs itself.

@@ -119,6 +119,15 @@ impl Evaluator<'_> {
             self.basis |= Basis::LOOSE_TYPE;
         }
         let [(then, _), (otherwise, _)] = branches;
+        // Where one branch reads an instance, the other's often does not exist, and so has no type.
+        if self.basis.contains(Basis::PLANNED | Basis::SUPPOSED)
+            && taken.is_none()
+            && then.ty() != otherwise.ty()
+            && [&then, &otherwise].iter().all(|value| !value.is_known() && !value.ty().is_primitive())
+        {
+            return undecided(&condition, Type::Dynamic, [&then, &otherwise])
+                .marked(condition.marks | then.marks | otherwise.marks);
+        }
         let marks = condition.marks | then.marks | otherwise.marks;
         let span = conditional.then.span.to(conditional.otherwise.span);
         let Some(ty) = common_type(&then, &otherwise) else {

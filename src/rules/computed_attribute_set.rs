@@ -26,7 +26,10 @@ fn check(context: &Context, found: &mut Vec<Diagnostic>) {
                 continue;
             }
             let mut diagnostic = Diagnostic::error(name.span, format!("`{}` is decided by the provider, and cannot be set", name.text));
-            if let Some(twin) = context.knowledge.configured_twin(written.resource_type.unwrap_or_default(), schema, &name.text) {
+            if !crate::eval::free_references(&attribute.value).is_empty() {
+diagnostic = diagnostic.at_most(super::Severity::Warning).note("it fails unless the value is null");
+}
+if let Some(twin) = context.knowledge.configured_twin(written.resource_type.unwrap_or_default(), schema, &name.text) {
                 let renaming = (!written.has(&twin)).then(|| Edit::replace(name.span, twin.as_str()));
                 diagnostic = diagnostic.help(format!("set `{twin}`, from which it is made")).fix(FixKind::Unsafe, format!("Set `{twin}` instead"), renaming);
             }

@@ -11,6 +11,8 @@ use crate::schema::{Fit, Knowledge, Selected};
 use crate::syntax::{Expr, FileId, Span};
 use crate::value::Value;
 
+pub(super) const ONCE_GENERATED: &str = "it fails as soon as the `dynamic` block has an element";
+
 pub trait Sources {
     /// Absent for a file that is not HCL, such as a template.
     fn file(&self, id: FileId) -> Option<Arc<SourceFile>>;
@@ -180,6 +182,11 @@ impl Context<'_> {
 }
 
 impl Diagnostic {
+    /// For a finding about a reference, which Terraform does not look at in a `dynamic` block with no elements.
+    pub(super) fn at_site(self, site: &crate::config::Site) -> Diagnostic {
+        if site.iterators.is_empty() { self } else { self.at_most(Severity::Warning).note(ONCE_GENERATED) }
+    }
+
     pub(super) fn inherent(self) -> Diagnostic {
         Diagnostic { is_inherent: true, ..self }
     }

@@ -62,30 +62,7 @@ impl Context<'_> {
     /// Adds lines as the last item between the braces of a block or an object.
     pub(super) fn addition(&self, braces: Span, lines: &str) -> Option<Edit> {
         let is_object = self.expr_at(braces).is_some();
-        self.with_text(braces, |text| {
-            let inner = text[braces.range()].strip_prefix('{')?.strip_suffix('}')?;
-            let (outer, content) = (indentation(text, braces.start), inner.trim());
-            let span = |from: usize, to: usize| {
-                Span::new(braces.file, braces.start + 1 + from as u32, braces.start + 1 + to as u32)
-            };
-            let indent = match inner.contains('\n') && !content.is_empty() {
-                true => indentation(text, span(inner.len() - inner.trim_start().len(), 0).start).to_owned(),
-                false => format!("{outer}  "),
-            };
-            let added: String = lines
-                .lines()
-                .map(|line| if line.is_empty() { "\n".into() } else { format!("\n{indent}{line}") })
-                .collect();
-            let end = inner.trim_end().len();
-            Some(match (inner[end..].contains('\n'), content) {
-                (true, _) => Edit::replace(span(end, end), added),
-                (_, "") => Edit::replace(span(0, inner.len()), format!("{added}\n{outer}")),
-                _ if is_object && !lines.contains('\n') => {
-                    Edit::replace(span(end, end), format!("{} {lines}", if content.ends_with(',') { "" } else { "," }))
-                }
-                _ => Edit::replace(span(0, inner.len()), format!("\n{indent}{content}{added}\n{outer}")),
-            })
-        })
+        self.with_text(braces, |text| addition_in(text, braces, is_object, lines))
     }
 
     /// Adds a top-level block at the end of a file.
@@ -145,4 +122,27 @@ impl Diagnostic {
             [Edit::replace(span.before(), "$")],
         )
     }
+}
+
+/// See [`Context::addition`].
+pub fn addition_in(text: &str, braces: Span, is_object: bool, lines: &str) -> Option<Edit> {
+    let inner = text[braces.range()].strip_prefix('{')?.strip_suffix('}')?;
+    let (outer, content) = (indentation(text, braces.start), inner.trim());
+    let span =
+        |from: usize, to: usize| Span::new(braces.file, braces.start + 1 + from as u32, braces.start + 1 + to as u32);
+    let indent = match inner.contains('\n') && !content.is_empty() {
+        true => indentation(text, span(inner.len() - inner.trim_start().len(), 0).start).to_owned(),
+        false => format!("{outer}  "),
+    };
+    let added: String =
+        lines.lines().map(|line| if line.is_empty() { "\n".into() } else { format!("\n{indent}{line}") }).collect();
+    let end = inner.trim_end().len();
+    Some(match (inner[end..].contains('\n'), content) {
+        (true, _) => Edit::replace(span(end, end), added),
+        (_, "") => Edit::replace(span(0, inner.len()), format!("{added}\n{outer}")),
+        _ if is_object && !lines.contains('\n') => {
+            Edit::replace(span(end, end), format!("{} {lines}", if content.ends_with(',') { "" } else { "," }))
+        }
+        _ => Edit::replace(span(0, inner.len()), format!("\n{indent}{content}{added}\n{outer}")),
+    })
 }

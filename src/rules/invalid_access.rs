@@ -152,7 +152,24 @@ fn each_where_the_iterator_was_meant() {
 }
 
 #[test]
-fn a_guard_that_is_not_known_keeps_it_silent() {
+    fn in_a_dynamic_block_it_is_no_error() {
+        check(
+            &RULE,
+            r#"
+            variable "a" { type = object({ ports = list(number) }) }
+            resource "acme_a" "a" {
+              dynamic "rule" {
+                for_each = var.a.ports
+                content { name = var.a.name }
+            #                          ^ warning: as soon as there is an element
+              }
+            }
+            "#,
+        );
+    }
+
+    #[test]
+    fn a_guard_that_is_not_known_keeps_it_silent() {
     check(&RULE, r#"
             module "a" {
               source  = "./a"

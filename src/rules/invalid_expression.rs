@@ -84,7 +84,20 @@ fn what_fails_for_one_caller_is_reported_there() {
 }
 
 #[test]
-fn a_type_that_only_terraform_knows_is_not_guessed() {
+    fn a_resource_or_else_its_data_source() {
+        check(
+            &RULE,
+            r#"
+            variable "create" { type = bool }
+            resource "google_kms_key_ring" "a" { count = var.create ? 1 : 0 }
+            data "google_kms_key_ring" "a" { count = var.create ? 0 : 1 }
+            output "a" { value = var.create ? google_kms_key_ring.a[0] : data.google_kms_key_ring.a[0] }
+            "#,
+        );
+    }
+
+    #[test]
+    fn a_type_that_only_terraform_knows_is_not_guessed() {
     check(&RULE, r#"
             module "remote" { source = "acme/x/aws" }
             output "a" { value = true ? { a = module.remote.list, b = [1] } : {} }

@@ -22,8 +22,7 @@ fn check(context: &Context, found: &mut Vec<Diagnostic>) {
         let (base, rest) = (reference.root.span.to(reference.steps[steps - 1].span), &reference.steps[steps..]);
         found.extend(misplaced(site, &name, base, rest).or_else(|| match &name {
             Name::Resource(name) => of_resource(context, module.resources.get(name)?, base, rest),
-            _ => None,
-        }));
+            _ => None, }).map(|diagnostic| diagnostic.at_site(site)));
     });
 }
 

@@ -89,7 +89,24 @@ fn the_shells_expansion() {
 }
 
 #[test]
-fn a_list_and_the_file_of_a_data_source() {
+    fn vars_of_the_wrong_type_do_not_hide_it() {
+        check(
+            &RULE,
+            r#"
+            provider "template" {}
+            data "template_file" "a" {
+              template = file("a.tpl")
+              vars     = { list = [] }
+            }
+            #- a.tpl
+            ${list} ${HOME}
+            #         ^ error: which is not passed
+            "#,
+        );
+    }
+
+    #[test]
+    fn a_list_and_the_file_of_a_data_source() {
     check(&RULE, r#"
             variable "a" { type = list(string) }
             output "a" { value = "search ${var.a}" }

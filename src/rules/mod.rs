@@ -17,8 +17,9 @@ mod templates;
 pub use context::{Context, Sources, VarFile};
 pub use destructive_edit::destructive_edit;
 pub use diagnostic::{Diagnostic, Edit, Fix, FixKind, Severity, Tag, apply_edits, compatible_edits};
-pub use edits::{indentation, key};
+pub use edits::{addition_in, indentation, key};
 pub use ignore::{ignore_fix, is_ignored};
+pub use inference::type_wanted_of;
 pub use invalid_settings::settings_mistake;
 pub use provider_unavailable::{provider_failed, untrusted_providers};
 pub use provider_validation::provider_complaints;
@@ -134,4 +135,35 @@ pub fn check(context: &Context) -> Vec<Diagnostic> {
         ))
     });
     found.into_iter().filter_map(|diagnostic| context.in_users_files(diagnostic)).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn manual() -> String {
+        let mut rules = RULES.to_vec();
+        rules.sort_by_key(|rule| rule.code);
+        let rows: String =
+            rules.iter().map(|rule| format!("| [`{0}`](#{0}) | {1} |\n", rule.code, rule.summary)).collect();
+        let pages: String =
+            rules.iter().map(|rule| format!("\n## {}\n\n{}.\n\n{}\n", rule.code, rule.summary, rule.page)).collect();
+        format!(
+            "# Rules\n\n<!-- Generated from src/rules by `UPDATE=1 cargo test manual`. -->\n\n\
+             `tfsight rules CODE` prints one of these pages. [Checking](checking.md) explains severities, \
+             fixes and ignore comments.\n\n| Code | Finds |\n|---|---|\n{rows}{pages}"
+        )
+    }
+
+    #[test]
+    fn the_manual_has_every_rules_page() {
+        let path = concat!(env!("CARGO_MANIFEST_DIR"), "/docs/rules.md");
+        if std::env::var_os("UPDATE").is_some() {
+            std::fs::write(path, manual()).unwrap();
+        }
+        assert!(
+            std::fs::read_to_string(path).unwrap().replace("\r\n", "\n") == manual(),
+            "run `UPDATE=1 cargo test manual`"
+        );
+    }
 }

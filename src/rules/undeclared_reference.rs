@@ -8,7 +8,8 @@ pub static RULE: Rule = Rule {
     code: "undeclared-reference",
     summary: "A reference to something that is not declared",
     page: "It is an error wherever it stands, in `try` and in a dead branch too. So are `each`, `count` and
-`self` where nothing gives them a value.
+`self` where nothing gives them a value. Terraform does not look into a `dynamic` block
+until that has an element, so there it is a warning.
 
 The fixes take the closest name, or declare the variable or the local, with the type that its use
 needs. In a script, `${HOME}` gets its escape; in a `dynamic` block, `each` becomes the iterator.",
@@ -17,7 +18,7 @@ needs. In a script, `${HOME}` gets its escape; in a `dynamic` block, `each` beco
 };
 
 fn check(context: &Context, found: &mut Vec<Diagnostic>) {
-    context.module().visit_references(&mut |site, reference| found.extend(judge(context, site, reference)));
+    context.module().visit_references(&mut |site, reference| found.extend(judge(context, site, reference).map(|diagnostic| diagnostic.at_site(site))));
     for file in context.tests {
         let supplied = |name: &str| file.syntax.text.match_indices(name).any(|(at, _)| !file.syntax.text[..at].ends_with('.'));
         Site::visit_body(&file.syntax.body, &language::TEST_FILE, &mut |site| {
@@ -193,7 +194,7 @@ fn each_where_the_iterator_was_meant() {
               dynamic "rule" {
                 for_each = [1]
                 content { port = each.value }
-            #                    ^ error: the iterator of this `dynamic` block is `rule`
+            #                    ^ warning: the iterator of this `dynamic` block is `rule`
               }
             }
             "#, "port = rule.value");

@@ -1,3 +1,5 @@
+use rustc_hash::FxHashMap;
+
 use super::{Context, Diagnostic, Edit, FixKind, Rule, Runs, Severity};
 use crate::analysis::{Fault, RepetitionFault, ResourceInstance};
 use crate::eval::free_references;
@@ -19,14 +21,22 @@ source has a configured `name`, the fix uses that.",
 };
 
 fn check(context: &Context, found: &mut Vec<Diagnostic>) {
-    for incident in &context.run.incidents {
+    let mut reported: FxHashMap<_, usize> = FxHashMap::default();
+for incident in &context.run.incidents {
         let Fault::Repetition { attribute, value, fault: RepetitionFault::KnownAfterApply } = &incident.fault else {
             continue;
         };
         let (Some(diagnostic), Some(unknown)) = (context.refusal(incident, false, incident.fault.to_string()), value.find_unknown(Unknown::is_after_apply)) else {
             continue;
         };
-        let mut diagnostic = diagnostic.at_most(Severity::Warning).note("a first plan fails here");
+        // One value often reaches many blocks of a module.
+let cause = (unknown.source_name(), incident.module_instance);
+if let Some(&first) = reported.get(&cause).filter(|_| incident.module_instance > 0) {
+    found[first] = found[first].clone().related(incident.span, "and so does this");
+    continue;
+}
+reported.insert(cause, found.len());
+let mut diagnostic = diagnostic.at_most(Severity::Warning).note("a first plan fails here");
         let resource = unknown.source.as_ref().and_then(|source| context.run.resources.iter().find(|resource| resource.label == source.name));
         if let Some(entry) = resource.and_then(|resource| resource.waits_because) {
             diagnostic = diagnostic.related(entry, "this delays the read until apply").help("refer to what is needed instead of naming it in `depends_on`");

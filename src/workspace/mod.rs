@@ -20,6 +20,8 @@ mod providers;
 mod revision;
 mod settings;
 mod setup;
+#[cfg(test)]
+mod tests;
 mod trust;
 pub mod write;
 

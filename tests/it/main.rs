@@ -1,8 +1,11 @@
 //! Tests of the `tfsight` program as its users run it.
 
+mod cases;
+mod check;
 mod explain;
 mod expressions;
 mod fmt;
+mod limits;
 mod lsp;
 mod preview;
 mod program;

@@ -3,8 +3,13 @@
 mod count_to_for_each;
 mod extract;
 mod fill_required;
+mod import_resource;
+mod infer_type;
 mod inline_local;
 mod json_heredoc;
+mod keep_outside_edits;
+mod template_file;
+mod type_dynamic_block;
 
 use super::Cursor;
 use crate::config::FileKind;
@@ -27,6 +32,11 @@ const FINDERS: &[fn(&Cursor) -> Option<Action>] = &[
     fill_required::fill_required,
     count_to_for_each::count_to_for_each,
     json_heredoc::json_heredoc,
+    infer_type::infer_type,
+    type_dynamic_block::type_dynamic_block,
+    keep_outside_edits::keep_outside_edits,
+    template_file::to_templatefile,
+    import_resource::import_resource,
     extract::to_local,
     extract::to_variable,
     inline_local::inline_local,

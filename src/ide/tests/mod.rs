@@ -5,6 +5,7 @@ mod completion;
 mod hover;
 mod navigation;
 mod rename;
+mod rewrites;
 mod typing;
 mod views;
 

@@ -1,0 +1,175 @@
+//! Writes the `import` block for a resource, in the root module that has it.
+
+use std::sync::Arc;
+
+use super::{Action, ActionKind};
+use crate::analysis::{Existence, ResourceInstance, Run, RunKind, analyse};
+use crate::config::{Address, Repetition, ResourceName};
+use crate::eval::free_references;
+use crate::ide::Cursor;
+use crate::ide::edit::blocks_after;
+use crate::rules::key;
+use crate::schema::{Knowledge, Mode};
+use crate::syntax::{ExprKind, quote};
+use crate::value::{Type, Unknown};
+
+pub(super) fn import_resource(cursor: &Cursor) -> Option<Action> {
+    let block = cursor.header().filter(|_| cursor.blocks().len() == 1)?;
+    let name = ResourceName::of(block).filter(|name| name.mode == Mode::Managed)?;
+    let snapshot = cursor.snapshot;
+    let own = || (snapshot.setup_at_once(&cursor.module.dir), RunKind::Root);
+    let (setup, _) =
+        snapshot.concrete_runs(&cursor.module.dir).find(|(_, kind)| *kind == RunKind::Root).unwrap_or_else(own);
+    let run = snapshot
+        .with_environment(&setup, |environment| analyse(&snapshot.request(&setup.dir, RunKind::Root), environment));
+    let is_wanted = |resource: &&Arc<ResourceInstance>| {
+        resource.name == name && resource.module.dir == cursor.module.dir && resource.import.is_none()
+    };
+    let instances: Vec<&ResourceInstance> = run.resources.iter().filter(is_wanted).map(Arc::as_ref).collect();
+    let writer = Writer { cursor, run: &run, knowledge: &snapshot.settings(&setup.dir).knowledge };
+    let (blocks, after) = match instances.first()? {
+        first if first.module_instance == 0 => (writer.beside(first), block.span),
+        first => {
+            let outermost = run.module().calls.get(&first.address.modules.first()?.0)?;
+            (
+                writer.for_instances(
+                    instances.into_iter().filter(|instance| instance.existence == Existence::Certain).collect(),
+                )?,
+                outermost.block.span,
+            )
+        }
+    };
+    let edit = blocks_after(run.module().file(after.file).filter(|file| !file.syntax.body.json)?, after, &blocks);
+    Some(Action { title: "Import this resource".into(), kind: ActionKind::Rewrite, edits: vec![edit] })
+}
+
+/// A part of an ID or an identity.
+enum Piece {
+    Text(String),
+    Expression(String),
+}
+
+struct Writer<'a> {
+    cursor: &'a Cursor<'a>,
+    run: &'a Run,
+    knowledge: &'a Knowledge,
+}
+
+impl Writer<'_> {
+    /// In the resource's own module, where its arguments' expressions mean the same.
+    fn beside(&self, resource: &ResourceInstance) -> String {
+        let repetition = &resource.declaration().repetition;
+        let text = |attribute: &crate::syntax::Attribute| self.cursor.slice(attribute.value.span);
+        let (for_each, index) = match repetition {
+            Repetition::ForEach(each) => (format!("for_each = {}\n", text(each)), "[each.key]"),
+            Repetition::Count(count) => (format!("for_each = range({})\n", text(count)), "[each.key]"),
+            _ => Default::default(),
+        };
+        let piece = |name: &str| {
+            let argument = resource.body.argument(name).filter(|argument| {
+                argument.value.find_unknown(Unknown::is_after_apply).is_none() && !argument.value.is_null()
+            });
+            let Some(expr) =
+                argument.filter(|argument| !argument.value.holds_sensitive()).map(|argument| &argument.attribute.value)
+            else {
+                return self.known(resource, name);
+            };
+            let counts = free_references(expr).iter().any(|reference| reference.root.text == "count");
+            let written = self.cursor.slice(expr.span);
+            Some(match &expr.kind {
+                ExprKind::String(text) => Piece::Text(text.to_string()),
+                _ => Piece::Expression(if counts {
+                    written.replace("count.index", "each.key")
+                } else {
+                    written.to_owned()
+                }),
+            })
+        };
+        let (argument, value) = self.identification(resource, &piece);
+        let provider = resource
+            .body
+            .block
+            .body
+            .attribute("provider")
+            .map(|provider| format!("provider = {}\n", text(provider)))
+            .unwrap_or_default();
+        format!("import {{\n{for_each}{provider}to = {}{index}\n{argument} = {value}\n}}\n", resource.name)
+    }
+
+    /// In a caller, where only the values carry over.
+    fn for_instances(&self, instances: Vec<&ResourceInstance>) -> Option<String> {
+        let identify = |resource: &ResourceInstance| self.identification(resource, &|name| self.known(resource, name));
+        let first = instances.first()?;
+        if instances.len() == 1 || instances.iter().any(|other| other.module_instance != first.module_instance) {
+            return Some(
+                instances
+                    .iter()
+                    .map(|resource| (resource, identify(resource)))
+                    .map(|(resource, (argument, value))| {
+                        format!("import {{\nto = {}\n{argument} = {value}\n}}\n\n", resource.label)
+                    })
+                    .collect(),
+            );
+        }
+        let entry = |resource: &&ResourceInstance| match resource.key() {
+            Some(crate::config::Key::Name(name)) => format!("{} = {}\n", key(name), identify(resource).1),
+            _ => format!("{},\n", identify(resource).1),
+        };
+        let (open, close) =
+            if matches!(first.declaration().repetition, Repetition::Count(_)) { ('[', ']') } else { ('{', '}') };
+        let to = Address { resource: Some((first.name.clone(), None)), ..first.address.clone() };
+        Some(format!(
+            "import {{\nfor_each = {open}\n{}{close}\nto = {to}[each.key]\n{} = each.value\n}}\n",
+            instances.iter().map(entry).collect::<String>(),
+            identify(first).0
+        ))
+    }
+
+    /// The argument's value, or that of the provider's argument of the same name.
+    fn known(&self, resource: &ResourceInstance, name: &str) -> Option<Piece> {
+        let configuration =
+            resource.configured_by.map(|(instance, index)| &self.run.modules[instance].module.providers[index].block);
+        let of_provider = || {
+            self.run
+                .providers
+                .iter()
+                .find(|provider| configuration.is_some_and(|block| Arc::ptr_eq(block, &provider.body.block)))?
+                .body
+                .get(name)
+        };
+        let value = resource.body.get(name).or_else(of_provider).filter(|value| value.marks.is_empty())?;
+        Some(Piece::Text(value.convert(&Type::String).ok()?.as_str()?.to_owned()))
+    }
+
+    /// `identity` or `id`, with its value. What only the user knows stands as `<name>`.
+    fn identification(
+        &self,
+        resource: &ResourceInstance,
+        piece: &dyn Fn(&str) -> Option<Piece>,
+    ) -> (&'static str, String) {
+        let blank = |name: &str| Piece::Text(format!("<{name}>"));
+        let is_current = resource.provider.as_ref().is_some_and(|selected| selected.fit <= crate::schema::Fit::Allowed);
+        if let Some(attributes) =
+            resource.schema.as_ref().and_then(|schema| schema.identity.as_ref()).filter(|_| is_current)
+        {
+            let given = attributes.iter().filter_map(|attribute| {
+                Some((&attribute.name, piece(&attribute.name).or(attribute.required.then(|| blank(&attribute.name)))?))
+            });
+            let line = |(name, piece): (&smol_str::SmolStr, Piece)| match piece {
+                Piece::Text(text) => format!("{name} = {}\n", quote(&text)),
+                Piece::Expression(text) => format!("{name} = {text}\n"),
+            };
+            return ("identity", format!("{{\n{}}}", given.map(line).collect::<String>()));
+        }
+        let escaped = |text: &str| quote(text)[1..].strip_suffix('"').unwrap_or_default().to_owned();
+        let inside = |piece: Piece| match piece {
+            Piece::Text(text) => escaped(&text),
+            Piece::Expression(text) => format!("${{{text}}}"),
+        };
+        let forms = self.knowledge.import_forms(&resource.name.ty);
+        let complete = forms.iter().find_map(|form| form.fill(escaped, |name| piece(name).map(inside)));
+        let partial = || forms.first()?.fill(escaped, |name| Some(inside(piece(name).unwrap_or_else(|| blank(name)))));
+        let by_name = || Some(inside(piece(self.knowledge.fact(&resource.name.ty, "same_as_id")?.as_str()?)?));
+        ("id", format!("\"{}\"", complete.or_else(partial).or_else(by_name).unwrap_or_else(|| "<id>".into())))
+    }
+}

@@ -1,0 +1,81 @@
+//! Turns a Consul key into a default: written when missing, upgraded while untouched, and left
+//! alone once edited. A second key holds the hash of what Terraform last offered.
+
+use super::{Action, ActionKind};
+use crate::config::{Repetition, ResourceName};
+use crate::eval::free_references;
+use crate::ide::Cursor;
+use crate::ide::edit::{formatted, unused_name};
+use crate::rules::{Edit, indentation};
+use crate::syntax::{Expr, ExprKind};
+
+/// The data source must read from where the resource writes.
+const SHARED_ARGUMENTS: [&str; 5] = ["provider", "datacenter", "namespace", "partition", "token"];
+
+pub(super) fn keep_outside_edits(cursor: &Cursor) -> Option<Action> {
+    let [resource, key] = cursor.blocks()[..] else {
+        return None;
+    };
+    let name = ResourceName::of(resource)
+        .filter(|name| name.ty == "consul_keys" && resource.kind.text == "resource" && key.kind.text == "key")?;
+    let (path, value) = (&key.body.attribute("path")?.value, &key.body.attribute("value")?.value);
+    let (path_text, default) = (cursor.slice(path.span), cursor.slice(value.span));
+    let is_done = cursor.slice(resource.span).contains(&marker_path(cursor, path)) || path_text.ends_with(".seeded\"");
+    if is_done
+        || default.starts_with("<<")
+            && free_references(value).iter().any(|reference| matches!(reference.root.text.as_str(), "each" | "count"))
+    {
+        return None;
+    }
+    let is_taken = |word: &str| {
+        cursor.module.resources.keys().any(|other| other.ty == name.ty && other.name == word && *other != name)
+            || ["stored", "default"]
+                .iter()
+                .any(|end| cursor.module.locals.contains_key(format!("{word}_{end}").as_str()))
+    };
+    let data = unused_name(&name.name, is_taken);
+    let repetition = Repetition::of(&resource.body);
+    let instance = match repetition {
+        Repetition::Count(_) => "[count.index]",
+        Repetition::ForEach(_) => "[each.key]",
+        _ => "",
+    };
+    let copied = SHARED_ARGUMENTS
+        .iter()
+        .filter_map(|name| resource.body.attribute(name))
+        .chain(repetition.attribute().filter(|_| repetition.has_keys()));
+    let copied: String = copied.map(|attribute| format!("{}\n", cursor.slice(attribute.span))).collect();
+    let marker = marker_path(cursor, path);
+    let mut above = format!(
+        "data \"consul_keys\" \"{data}\" {{\n{copied}key {{\nname = \"current\"\npath = {path_text}\n}}\nkey {{\nname = \"seeded\"\npath = {marker}\n}}\n}}\n\n"
+    );
+    // A heredoc cannot stand inside an expression on one line, and is used twice.
+    let default = if default.starts_with("<<") {
+        above += &format!("locals {{\n{data}_default = {}\n}}\n\n", default.trim_end());
+        format!("local.{data}_default")
+    } else {
+        default.to_owned()
+    };
+    let stored = format!("data.consul_keys.{data}{instance}.var");
+    let indent = indentation(cursor.text(), key.span.start);
+    let chosen = format!(
+        "(\n{indent}    {stored}.current != \"\" && sha256({stored}.current) != {stored}.seeded\n{indent}    ? {stored}.current\n{indent}    : {default}\n{indent}  )"
+    );
+    let deletes =
+        key.body.attribute("delete").map(|delete| format!("{}\n", cursor.slice(delete.span))).unwrap_or_default();
+    let hashed = formatted(&format!("key {{\npath = {marker}\nvalue = sha256({default})\n{deletes}}}\n"));
+    let edits = vec![
+        Edit::replace(resource.span.before(), formatted(&above).trim_end().to_owned() + "\n\n"),
+        Edit::replace(value.span, chosen),
+        Edit::replace(key.span.after(), hashed.lines().map(|line| format!("\n{indent}{line}")).collect::<String>()),
+    ];
+    Some(Action { title: "Keep edits made outside Terraform".into(), kind: ActionKind::Rewrite, edits })
+}
+
+fn marker_path(cursor: &Cursor, path: &Expr) -> String {
+    let text = cursor.slice(path.span);
+    match (&path.kind, text.strip_suffix('"')) {
+        (ExprKind::String(_) | ExprKind::Template(_), Some(open)) => format!("{open}.seeded\""),
+        _ => format!("\"${{{text}}}.seeded\""),
+    }
+}

@@ -1,0 +1,85 @@
+//! Moves the `template_file` data source to a local that calls `templatefile`.
+
+use super::{Action, ActionKind};
+use crate::config::language::Kind;
+use crate::config::{Name, Repetition, ResourceName, Target};
+use crate::ide::Cursor;
+use crate::ide::edit::{formatted, unused_name};
+use crate::rules::Edit;
+use crate::syntax::{Block, Expr, ExprKind, Reference, Span, StepKind};
+
+pub(super) fn to_templatefile(cursor: &Cursor) -> Option<Action> {
+    let block = *cursor.blocks().first()?;
+    let name = ResourceName::of(block).filter(|name| name.ty == "template_file" && block.kind.text == "data")?;
+    let local = unused_name(&name.name, |word| cursor.module.locals.contains_key(word));
+    let mut edits = vec![Edit::replace(
+        block.span,
+        formatted(&format!("locals {{\n{local} = {}\n}}", value(cursor, block)?)).trim_end(),
+    )];
+    let mut is_complete = true;
+    cursor.module.visit_references(&mut |site, reference| {
+        if Target::of(reference).is_ok_and(|(target, _)| target == Target::Declared(Name::Resource(name.clone()))) {
+            match redirected(reference, &local).filter(|_| site.kind == Kind::Expression) {
+                Some(redirection) => edits.extend(redirection),
+                None => is_complete = false,
+            }
+        }
+    });
+    is_complete.then(|| Action { title: "Use `templatefile` instead".into(), kind: ActionKind::Rewrite, edits })
+}
+
+/// The call, inside a `for` expression if the block has instances.
+fn value(cursor: &Cursor, block: &Block) -> Option<String> {
+    let mut template = &block.body.attribute("template")?.value;
+    if let ExprKind::Template(old) = &template.kind
+        && let [crate::syntax::TemplatePart::Interpolation(only, _)] = &old.parts[..]
+    {
+        template = only;
+    }
+    let path = match &template.kind {
+        ExprKind::Call(call) if call.name.text == "file" && block.body.attribute("depends_on").is_none() => {
+            call.arguments.first()?
+        }
+        _ => return None,
+    };
+    let variables = block.body.attribute("vars").map_or("{}".into(), |vars| looped(cursor, &vars.value));
+    let call = format!("templatefile({}, {variables})", looped(cursor, path));
+    Some(match Repetition::of(&block.body) {
+        Repetition::Single => call,
+        Repetition::Count(count) => format!("[for index in range({}) : {call}]", cursor.slice(count.value.span)),
+        Repetition::ForEach(each) => {
+            format!("{{ for key, value in {} : key => {call} }}", cursor.slice(each.value.span))
+        }
+        Repetition::Enabled(_) => return None,
+    })
+}
+
+/// The expression's text with the variables of the `for` in place of `count` and `each`.
+fn looped(cursor: &Cursor, expr: &Expr) -> String {
+    let inside = |span: Span| Span::new(span.file, span.start - expr.span.start, span.end - expr.span.start);
+    let references = crate::eval::free_references(expr)
+        .into_iter()
+        .filter(|reference| matches!(reference.root.text.as_str(), "count" | "each"));
+    let edits: Vec<Edit> = references
+        .filter_map(|reference| {
+            reference
+                .steps
+                .first()?
+                .attribute_name()
+                .map(|name| Edit::replace(inside(reference.root.span.to(name.span)), name.text.as_str()))
+        })
+        .collect();
+    crate::rules::apply_edits(cursor.slice(expr.span), &edits)
+}
+
+/// Absent unless the reference reads `rendered`, the one thing that the local will hold.
+fn redirected(reference: &Reference, local: &str) -> Option<[Edit; 2]> {
+    let (name, rest) = reference.steps.split_at_checked(2)?;
+    let read = match &rest.first()?.kind {
+        StepKind::Attribute(_) => &rest[0],
+        StepKind::Index(_) => rest.get(1)?,
+        StepKind::Splat(each) => each.first()?,
+    };
+    read.attribute_name().filter(|attribute| attribute.text == "rendered")?;
+    Some([Edit::replace(reference.root.span.to(name[1].span), format!("local.{local}")), Edit::replace(read.span, "")])
+}

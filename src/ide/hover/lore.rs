@@ -1,0 +1,103 @@
+//! What the knowledge files add to a hover.
+
+use indexmap::IndexMap;
+
+use crate::analysis::{Existence, RunKind};
+use crate::config::{ResourceName, header};
+use crate::ide::Cursor;
+use crate::ide::markup::{Part, code};
+use crate::ide::shape::Provided;
+use crate::syntax::{ExprKind, Span};
+
+const MAX_ROOTS: usize = 4;
+const MAX_SENTENCES: usize = 8;
+
+/// On a resource's header, its note; on a rule's, the rule as a sentence for each instance.
+pub(super) fn of_block(cursor: &Cursor, span: Span) -> Vec<Part> {
+    let blocks = cursor.blocks();
+    let Some(name) = blocks
+        .first()
+        .and_then(|block| ResourceName::of(block))
+        .filter(|name| name.mode == crate::schema::Mode::Managed && cursor.header().is_some())
+    else {
+        return Vec::new();
+    };
+    let settings = cursor.snapshot.settings(&cursor.module.dir);
+    if blocks.len() == 1 {
+        return settings
+            .knowledge
+            .about(&name.ty)
+            .filter_map(|lore| lore.text("note", &[]))
+            .map(Part::Quoted)
+            .collect();
+    }
+    let mut sentences: IndexMap<String, Vec<String>> = IndexMap::new();
+    for lore in settings.knowledge.entries(&name.ty, "sentence") {
+        let alone = (cursor.snapshot.setup_at_once(&cursor.module.dir), RunKind::Library);
+        let runs = cursor.snapshot.concrete_runs(&cursor.module.dir).take(MAX_ROOTS).chain([alone]);
+        for run in runs.filter_map(|(setup, kind)| cursor.snapshot.probe(&setup, kind, header(blocks[0])).ok()) {
+            for resource in
+                run.resources.iter().filter(|resource| resource.name == name && resource.existence != Existence::Absent)
+            {
+                let bodies = resource
+                    .bodies_at(lore.label())
+                    .into_iter()
+                    .filter(|placed| placed.header.overlaps(span) && placed.existence == Existence::Certain);
+                for text in bodies.filter_map(|placed| lore.text("text", &[("self", &placed.value())])) {
+                    sentences.entry(text).or_default().push(run.modules[resource.module_instance].label.to_string());
+                }
+            }
+        }
+    }
+    let say = |(text, owners): (String, Vec<String>)| match owners.into_iter().find(|owner| !owner.is_empty()) {
+        Some(owner) => format!("{owner}: {text}."),
+        None => format!("{text}."),
+    };
+    sentences.into_iter().take(MAX_SENTENCES).map(say).map(Part::Quoted).collect()
+}
+
+/// Links what is asked for and what the service makes of it, both ways.
+pub(super) fn twins(cursor: &Cursor, _: Span) -> Vec<Part> {
+    let Some((provided, attribute)) = provided_attribute(cursor) else {
+        return Vec::new();
+    };
+    let (knowledge, schema) = (&cursor.snapshot.settings(&cursor.module.dir).knowledge, provided.block());
+    let ty = provided.name.as_ref().map_or("", |name| &name.ty);
+    let twin_of = |computed: &str| knowledge.configured_twin(ty, schema, computed);
+    if let Some(configured) = twin_of(&attribute) {
+        return vec![Part::Prose(format!(
+            "This is what the service made of {}, which is the one to set.",
+            code(configured)
+        ))];
+    }
+    let made = schema
+        .attributes
+        .iter()
+        .filter(|other| other.computed && twin_of(&other.name).is_some_and(|twin| twin == attribute));
+    made.map(|other| {
+        Part::Prose(format!("This is what you ask for; {} has what the service made of it.", code(&other.name)))
+    })
+    .collect()
+}
+
+/// The top-level argument under the cursor, or the attribute that a reference reads there.
+fn provided_attribute(cursor: &Cursor) -> Option<(Provided, String)> {
+    if let Some(attribute) =
+        cursor.attribute().filter(|attribute| cursor.is_on(attribute.name.span) && cursor.blocks().len() == 1)
+    {
+        return Some((cursor.shape().provided?, attribute.name.text.to_string()));
+    }
+    let at = cursor.step()?;
+    let ExprKind::Reference(reference) = &at.expr.kind else {
+        return None;
+    };
+    let (crate::config::Target::Declared(crate::config::Name::Resource(name)), _) =
+        crate::config::Target::of(reference).ok()?
+    else {
+        return None;
+    };
+    Some((
+        Provided::resource(cursor.snapshot, &cursor.module, cursor.module.resources.get(&name)?)?,
+        at.name()?.0.to_owned(),
+    ))
+}

@@ -1,0 +1,175 @@
+//! The actions and hover notes that rest on schemas and knowledge files.
+
+use super::Scene;
+use crate::ide::actions::refactors;
+use crate::ide::{hover, markup};
+use crate::rules::{Fix, FixKind, Severity};
+
+/// The result has each of `expected`, blanks aside, and nothing to warn of.
+#[track_caller]
+fn check(title: &str, text: &str, expected: &[&str]) {
+    let scene = Scene::new(text);
+    let action =
+        refactors(&scene.cursor()).into_iter().find(|action| action.title.starts_with(title)).expect("no such action");
+    let rewritten = scene.fixture.with_fix(&Fix { title: action.title, kind: FixKind::Choice, edits: action.edits });
+    let all: String = rewritten.files.values().cloned().collect();
+    let words = all.split_whitespace().collect::<Vec<_>>().join(" ");
+    assert!(expected.iter().all(|part| words.contains(part)), "{all}");
+    let grave: Vec<_> = rewritten
+        .diagnostics()
+        .into_iter()
+        .filter(|found| found.severity <= Severity::Warning)
+        .map(|found| found.message)
+        .collect();
+    assert!(grave.is_empty(), "{grave:?}\n{all}");
+}
+
+#[track_caller]
+fn check_hover(text: &str, expected: &str) {
+    let parts = hover::hover(&Scene::new(text).cursor()).expect("a hover").parts;
+    let shown = markup::render(&parts, false, &|_| None);
+    assert!(shown.contains(expected), "{shown}");
+}
+
+#[test]
+fn writes_a_type_from_uses_and_schemas() {
+    check(
+        "Write the type",
+        r#"
+        variable "$0pets" {
+          default = {}
+        }
+        resource "random_pet" "a" {
+          for_each = var.pets
+          length   = each.value.words
+          keepers  = lookup(each.value, "keepers", null)
+        }
+        "#,
+        &["type = map(object({ keepers = optional(map(string)) words = number }))"],
+    );
+}
+
+#[test]
+fn types_a_dynamic_block_with_its_nested_blocks() {
+    check(
+        "Write a typed",
+        r#"
+        resource "google_storage_bucket" "a" {
+          name     = "a"
+          location = "EU"
+          dynamic "$0lifecycle_rule" {
+          }
+        }
+        "#,
+        &[
+            "for_each = var.lifecycle_rules",
+            "for_each = lifecycle_rule.value.action[*]",
+            "age = condition.value.age",
+            "age = optional(number)",
+        ],
+    );
+}
+
+#[test]
+fn a_consul_key_becomes_a_default() {
+    check(
+        "Keep edits",
+        r#"
+        resource "consul_keys" "config" {
+          for_each = toset(["a"])
+          ke$0y {
+            path  = "shop/${each.key}"
+            value = "workers = 2"
+          }
+        }
+        "#,
+        &[
+            r#"path = "shop/${each.key}.seeded" value = sha256("workers = 2")"#,
+            "? data.consul_keys.config[each.key].var.current",
+        ],
+    );
+}
+
+#[test]
+fn template_file_becomes_a_local() {
+    check(
+        "Use `templatefile`",
+        r#"
+        data "template_file" "$0boot" {
+          count    = 2
+          template = file("boot.tpl")
+          vars     = { n = count.index }
+        }
+        output "a" { value = [data.template_file.boot[0].rendered, data.template_file.boot[*].rendered] }
+        #- boot.tpl
+        ${n}
+        "#,
+        &[
+            r#"boot = [for index in range(2) : templatefile("boot.tpl", { n = index })]"#,
+            "[local.boot[0], local.boot[*]]",
+        ],
+    );
+}
+
+#[test]
+fn imports_by_identity_or_by_an_interpolated_id() {
+    check(
+        "Import this",
+        "resource \"aws_s3_bucket\" \"$0a\" {\n  for_each = toset([\"x\"])\n  bucket = each.key\n}",
+        &["to = aws_s3_bucket.a[each.key] identity = { bucket = each.key }"],
+    );
+    check(
+        "Import this",
+        "locals { id = \"vpc-1\" }\nresource \"aws_ec2_tag\" \"$0a\" {\n  resource_id = local.id\n  key = \"team\"\n  value = \"a\"\n}",
+        &[r#"id = "${local.id},team""#],
+    );
+}
+
+#[test]
+fn an_import_goes_in_the_root_with_the_full_address() {
+    check(
+        "Import this",
+        r#"
+        module "tags" { source = "./tags" }
+        #- tags/main.tf
+        resource "aws_ec2_tag" "$0a" {
+          for_each    = toset(["a", "b"])
+          resource_id = "vpc-1"
+          key         = each.key
+          value       = "x"
+        }
+        "#,
+        &[r#"for_each = { a = "vpc-1,a" b = "vpc-1,b" } to = module.tags.aws_ec2_tag.a[each.key] id = each.value"#],
+    );
+}
+
+#[test]
+fn lifecycle_rules_read_as_sentences() {
+    check_hover(
+        "resource \"google_storage_bucket\" \"a\" {\n  lifecycle$0_rule {\n action { type = \"Delete\" }\n condition {\n age = 90\n num_newer_versions = 3\n }\n }\n}",
+        "Deletes objects older than 90 days that have at least 3 newer versions.",
+    );
+    check_hover(
+        "resource \"aws_s3_bucket_lifecycle_configuration\" \"a\" {\n  ru$0le {\n status = \"Enabled\"\n filter { prefix = \"tmp/\" }\n expiration { days = 3 }\n }\n}",
+        "For objects under tmp/: expires them after 3 days.",
+    );
+    check_hover(
+        "resource \"azurerm_storage_management_policy\" \"a\" {\n  ru$0le {\n enabled = true\n filters { blob_types = [\"blockBlob\"] }\n actions {\n base_blob { delete_after_days_since_modification_greater_than = 30 }\n }\n }\n}",
+        "For blockBlob: deletes blobs 30 days after modification.",
+    );
+}
+
+#[test]
+fn twins_link_both_ways() {
+    check_hover("resource \"aws_vpc\" \"a\" {\n  ta$0gs = {}\n}", "tags_all");
+    check_hover(
+        "resource \"google_storage_bucket\" \"a\" {}\noutput \"a\" { value = google_storage_bucket.a.effective$0_labels }",
+        "made of `labels`",
+    );
+}
+
+#[test]
+fn what_a_prefix_and_a_precondition_do() {
+    check_hover("resource \"consul_key_$0prefix\" \"a\" {}", "deletes every other key");
+    check_hover("resource \"acme_a\" \"a\" {\n  lifecycle {\n    precon$0dition {}\n  }\n}", "stops the whole plan");
+}
