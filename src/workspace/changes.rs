@@ -121,6 +121,14 @@ impl<K: Eq + Hash, V: Clone> Memo<K, V> {
         self.0.get(key).map(|answer| answer.value.clone())
     }
 
+    /// The last answer, if it still holds.
+    pub fn current(&self, key: &K, changes: &Changes) -> Option<V> {
+        self.0
+            .get(key)
+            .filter(|answer| changes.still_holds(answer.revision, &answer.dependencies))
+            .map(|answer| answer.value.clone())
+    }
+
     pub fn forget(&self, key: &K) {
         self.0.remove(key);
     }

@@ -171,7 +171,8 @@ impl Snapshot {
 
     /// Whether the folder's listing, as last read, is wrong about `path` being there.
     pub(super) fn listing_differs(&self, path: &Path) -> bool {
-        let listing = path.parent().and_then(|parent| self.shared.files.listings.last(&file_id(parent)));
+        let listing =
+            path.parent().and_then(|parent| self.shared.files.listings.current(&file_id(parent), &self.shared.changes));
         let was_file =
             listing.is_some_and(|listing| listing.iter().any(|entry| entry.path == path && !entry.is_folder));
         !(was_file && path.is_file())

@@ -151,7 +151,7 @@ impl Workspace {
     /// Files or folders were created, changed or deleted.
     pub fn changed_on_disk(&self, paths: &[PathBuf]) {
         let current = &mut *self.current.write();
-        let changed = paths.iter().map(|path| (path.as_path(), current.listing_differs(path)));
+        let changed: Vec<_> = paths.iter().map(|path| (path.as_path(), current.listing_differs(path))).collect();
         current.revision = current.shared.changes.record(changed);
     }
 
