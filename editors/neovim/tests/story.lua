@@ -103,7 +103,8 @@ await("the explanation", function()
   return text_of("tfsight://explanation"):match("terraform_data%.a")
 end)
 
-for name, filetype in pairs({ ["new.tf"] = "terraform", ["a.tofu"] = "terraform", ["a.tftpl"] = "terraform-template" }) do
+local filetypes = { ["new.tf"] = "terraform", ["a.tofu"] = "terraform", ["a.tftpl"] = "terraform-template" }
+for name, filetype in pairs(filetypes) do
   assert(vim.filetype.match({ filename = name }) == filetype, name)
 end
 vim.cmd.checkhealth("tfsight")

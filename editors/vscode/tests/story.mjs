@@ -7,14 +7,17 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { chromium } from "playwright-core";
 
+// Keeps code-server from asking a marketplace for updates.
+process.env.EXTENSIONS_GALLERY = "{}";
+
 const scratch = mkdtempSync(join(tmpdir(), "tfsight-vscode-"));
 const own = ["--user-data-dir", scratch, "--extensions-dir", join(scratch, "extensions"), "--config", join(scratch, "config.yaml")];
 
-function configure(more = {}) {
+function configure() {
   const settings = { "workbench.startupEditor": "none", "workbench.colorTheme": "Default Dark Modern", "editor.minimap.enabled": false };
   const quiet = { "files.autoSave": "off", "chat.disableAIFeatures": true, "workbench.secondarySideBar.defaultVisibility": "hidden" };
   mkdirSync(join(scratch, "User"), { recursive: true });
-  writeFileSync(join(scratch, "User/settings.json"), JSON.stringify({ ...settings, ...quiet, ...more }));
+  writeFileSync(join(scratch, "User/settings.json"), JSON.stringify({ ...settings, ...quiet, "telemetry.telemetryLevel": "off" }));
 }
 
 async function startServer() {
@@ -45,16 +48,21 @@ async function story(page) {
   const command = (name) => pick(`>${name}`, name);
   const goTo = (line, column) => pick(`:${line}:${column}`, String(line));
   const code = (text) => page.locator(".view-line", { hasText: text });
+  // The editor drops a request for fixes whenever diagnostics arrive, so a person too may press twice.
   const quickFix = async (title) => {
-    await page.keyboard.press("Control+.");
-    await page.locator(".action-widget .monaco-list-row.focused", { hasText: title }).waitFor();
+    const row = page.locator(".action-widget .monaco-list-row.focused", { hasText: title });
+    for (let attempt = 0; attempt < 10 && !(await row.isVisible()); attempt++) {
+      await page.keyboard.press("Control+.");
+      await row.waitFor({ timeout: 3000 }).catch(() => page.keyboard.press("Escape"));
+    }
+    await row.waitFor();
     await page.keyboard.press("Enter");
   };
   const plan = page.frameLocator("iframe.webview").frameLocator("#active-frame");
 
+  await page.getByRole("treeitem", { name: "main.tf" }).dblclick();
   await see("the server", page.locator(".statusbar-item", { hasText: "tfsight" }).locator(".codicon-eye"));
   await command("View: Toggle Primary Side Bar Visibility");
-  await pick("./main.tf", "main.tf");
   await see("a diagnostic", page.locator(".squiggly-warning"));
   await command("tfsight: Preview the Plan");
   await see("the preview", plan.getByText("Plan: 2 to add"));
@@ -82,14 +90,15 @@ async function story(page) {
   await page.keyboard.press("Enter");
   await see("a rename that writes moved", code(/from\s=\sgoogle_storage_bucket.this/));
   await see("the preview follow the rename", plan.getByText("google_storage_bucket.bucket"));
-  configure({ "workbench.colorTheme": "Default Light Modern" });
+  await command("Toggle between Light/Dark Themes");
   await see("the light theme", plan.locator("body.vscode-light"));
   await shoot("light");
 
   await page.evaluate((text) => globalThis.navigator.clipboard.writeText(text), PLAN);
   await command("tfsight: Explain Plan on the Clipboard");
   await see("an explanation", code("terraform_data.a"));
-  configure({ "tfsight.server.path": join(scratch, "absent") });
+  mkdirSync(join(process.env.STORY, ".vscode"));
+  writeFileSync(join(process.env.STORY, ".vscode/settings.json"), JSON.stringify({ "tfsight.server.path": join(scratch, "absent") }));
   await see("a word about a missing server", page.locator(".notification-toast", { hasText: "tfsight.server.path" }));
   await shoot("missing");
 }
@@ -109,6 +118,7 @@ try {
   await page.goto(`${url}?folder=${encodeURIComponent(process.env.STORY)}`, { timeout: 90_000 });
   await story(page);
 } catch (error) {
+  
   await page.screenshot({ path: join(process.env.SCREENS ?? tmpdir(), "vscode-failure.png") });
   throw error;
 } finally {

@@ -48,7 +48,9 @@ pub(super) fn describe(name: &str, declared: Option<&Type>, samples: &[Sample], 
     };
     if variants.len() > 1 {
         let mut lines = vec![format!("{lead}{}", short_type(&ty))];
-        lines.extend(variants.iter().take(MAX_VARIANTS).map(|(text, alike)| variant(text, alike)));
+        lines.extend(
+            variants.iter().take(MAX_VARIANTS).map(|(text, alike)| variant(text, alike, shared_ending(samples))),
+        );
         lines.extend(
             (variants.len() > MAX_VARIANTS).then(|| format!("# and {} other values", variants.len() - MAX_VARIANTS)),
         );
@@ -72,9 +74,19 @@ pub(super) fn describe(name: &str, declared: Option<&Type>, samples: &[Sample], 
     }
 }
 
-fn variant(text: &str, alike: &[&Sample]) -> String {
+/// The resource that every owner ends in, which tells none of them apart.
+fn shared_ending(samples: &[Sample]) -> &str {
+    let first = &samples[0].owner;
+    let ending = first.rmatch_indices('.').nth(1).map_or("", |(dot, _)| &first[dot..]);
+    let is_shared = !ending.contains(']')
+        && !ending.starts_with(".module.")
+        && samples.iter().all(|sample| sample.owner.ends_with(ending));
+    if is_shared { ending } else { "" }
+}
+
+fn variant(text: &str, alike: &[&Sample], ending: &str) -> String {
     let mut owners: Vec<&str> =
-        alike.iter().map(|sample| sample.owner.as_str()).filter(|owner| !owner.is_empty()).collect();
+        alike.iter().filter_map(|sample| sample.owner.strip_suffix(ending)).filter(|owner| !owner.is_empty()).collect();
     owners.dedup();
     let more =
         if owners.len() > MAX_OWNERS { format!(" and {} more", owners.len() - MAX_OWNERS) } else { String::new() };

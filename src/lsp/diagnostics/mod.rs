@@ -19,7 +19,7 @@ use super::session::Session;
 use super::watcher::Watcher;
 use crate::config::FileKind;
 use crate::rules::Diagnostic;
-use crate::workspace::{Cancelled, Job, Snapshot, file_id, merge};
+use crate::workspace::{Cancelled, Job, Snapshot, file_id, merge, path_of};
 use background::Kind;
 use board::Board;
 
@@ -182,7 +182,18 @@ pub fn in_file(snapshot: &Snapshot, path: &Path) -> Vec<Diagnostic> {
         graph.module_of(path).into_iter().flat_map(|dir| Kind::ALL.map(|kind| kind.jobs_of(snapshot, dir))).flatten();
     jobs.extend(slow.filter(|job| snapshot.has_finished(job)));
     jobs.sort();
-    let (results, file) = (diagnose_all(snapshot, &jobs).unwrap_or_default(), file_id(path));
+    let (mut results, file) = (diagnose_all(snapshot, &jobs).unwrap_or_default(), file_id(path));
+    // A called module may own the cause of a finding here, which is then not reported twice.
+    let causes = results
+        .iter()
+        .flat_map(|found| found.iter())
+        .filter(|found| found.span.file == file)
+        .filter_map(|found| found.cause);
+    let owners: IndexSet<Job> = causes
+        .filter_map(|cause| snapshot.jobs_of(graph.module_of(&path_of(cause.file))?).into_iter().next())
+        .filter(|job| !jobs.contains(job))
+        .collect();
+    results.extend(diagnose_all(snapshot, &Vec::from_iter(owners)).unwrap_or_default());
     merge(results.iter().flat_map(|found| found.iter()))
         .into_iter()
         .filter(|found| found.span.file == file)

@@ -57,7 +57,7 @@ pub fn outline<Place>(plan: &Plan, options: Options, locate: impl Fn(Span) -> Op
     });
     let sections = [outputs].into_iter().chain(lists).filter(|section| !section.text.is_empty()).collect();
     let summary = text::summary(plan, options).replace(" (--noise unfolds it)", "");
-    let caveat = if plan.errors.is_empty() { "" } else { " There are errors, so this is incomplete." };
+    let caveat = if plan.errors.is_empty() { "" } else { " Incomplete: Terraform would stop." };
     Outline { summary: summary + caveat, resources, sections }
 }
 

@@ -164,3 +164,13 @@ fn the_preview_follows_unsaved_text_and_chosen_inputs() {
             .contains("<details")
     );
 }
+
+#[test]
+fn only_findings_that_are_shown_offer_fixes() {
+    let called = "variable \"a\" {\n  type = string\n}\nresource \"aws_vpc\" \"v\" {\n  tags = var.a\n}\n";
+    let mut editor =
+        Editor::start(&[("main.tf", "module \"m\" {\n  source = \"./m\"\n  a = \"x\"\n}\n"), ("m/main.tf", called)]);
+    editor.await_problems("m/main.tf", 1);
+    let actions = editor.ask("textDocument/codeAction", editor.at("main.tf", 2, 7));
+    assert!(actions.as_array().unwrap().iter().all(|action| action["kind"] != "quickfix"), "{actions}");
+}

@@ -7,6 +7,7 @@ const editor = acquireVsCodeApi();
 /** A longer plan starts with all but what it destroys folded. */
 const MAX_UNFOLDED = 12;
 const SIGNS: Record<string, string> = { "+": "create", "-": "delete", "!": "update", "~": "update", "#": "note" };
+const PENDING = /^\+ {3}(\w+) += \(known after apply\)\n/gm;
 /** What the user folded or unfolded, by address. */
 const toggled = new Map<string, boolean>();
 
@@ -30,8 +31,23 @@ function button(className: string, label: string, message: FromPage): HTMLElemen
 }
 
 function lines(text: string): HTMLElement {
-  const line = (content: string) => element("div", SIGNS[content.trimStart().charAt(0)] ?? "", content);
+  const line = (content: string) => {
+    const tone = SIGNS[content.trimStart().charAt(0)] ?? "";
+    // A page all in green is hard to read, so what is created has only its sign coloured.
+    const parts = tone === "create" ? [element("span", tone, content.charAt(0)), content.slice(1)] : [content];
+    return element("div", tone === "create" ? "" : tone, ...parts);
+  };
   return element("pre", "", ...text.trimEnd().split("\n").map(line));
+}
+
+/** The body of a change. What a new resource's provider will fill in takes one line. */
+function details({ diff, actions }: Resource): HTMLElement[] {
+  const body = diff.slice(diff.indexOf("\n") + 1);
+  const pending = actions.join() === "create" ? [...body.matchAll(PENDING)].map((match) => match[1]) : [];
+  if (pending.length === 0) {
+    return [lines(body)];
+  }
+  return [lines(body.replace(PENDING, "")), element("p", "pending", `Known after apply: ${pending.join(", ")}`)];
 }
 
 function resourceView(resource: Resource, isShort: boolean): HTMLElement {
@@ -44,8 +60,7 @@ function resourceView(resource: Resource, isShort: boolean): HTMLElement {
     location ? button("address", name, { kind: "reveal", location }) : element("span", "address", name),
     element("span", `outlook ${resource.isNoise ? "note" : action}`, resource.outlook + (resource.isNoise ? " (noise)" : "")),
   );
-  // The first line repeats the heading.
-  const view = element("details", action, heading, lines(resource.diff.slice(resource.diff.indexOf("\n") + 1)));
+  const view = element("details", action, heading, ...details(resource));
   view.open = toggled.get(address) ?? (resource.destroys || (isShort && !resource.isNoise));
   heading.addEventListener("click", (event) => {
     if (!event.defaultPrevented) {
