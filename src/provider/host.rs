@@ -13,7 +13,7 @@ use crate::schema::{Mode, ProviderSchema};
 use crate::value::{PathStep, Type, Value};
 
 const START_PATIENCE: Duration = Duration::from_secs(10);
-const SCHEMA_PATIENCE: Duration = Duration::from_secs(20);
+const SCHEMA_PATIENCE: Duration = Duration::from_secs(15);
 const VALIDATION_PATIENCE: Duration = Duration::from_secs(10);
 const IDLE_TIME: Duration = Duration::from_secs(30);
 /// Each keystroke in a resource adds one.

@@ -78,18 +78,19 @@ impl Process {
         }
     }
 
-    pub fn stop(&mut self) {
-        // Both fail only when it has already ended.
+}
+
+impl Drop for Process {
+    fn drop(&mut self) {
+        #[cfg(target_os = "linux")]
+// SAFETY: the group is the child's own, and its number stays taken until the `wait` below.
+unsafe { libc::killpg(self.child.id() as libc::pid_t, libc::SIGKILL); }
+// Both fail only when it has already ended.
         let _ = self.child.kill();
         let _ = self.child.wait();
     }
 }
 
-impl Drop for Process {
-    fn drop(&mut self) {
-        self.stop();
-    }
-}
 
 impl Handshake {
     fn parse(line: &str) -> Option<Handshake> {
@@ -123,7 +124,8 @@ fn private_folder() -> std::io::Result<TempDir> {
 #[cfg(target_os = "linux")]
 fn die_with_this_process(command: &mut Command) {
     use std::os::unix::process::CommandExt;
-    // SAFETY: `prctl` is a plain system call, which is safe between fork and exec.
+    command.process_group(0);
+// SAFETY: `prctl` is a plain system call, which is safe between fork and exec.
     unsafe {
         command.pre_exec(|| {
             libc::prctl(libc::PR_SET_PDEATHSIG, libc::SIGKILL);

@@ -28,7 +28,12 @@ SETTINGS = {
         "skip_metadata_api_check": True,
         "skip_requesting_account_id": True,
     },
-    "google": {"project": "some-project", "region": "europe-west2", "zone": "europe-west2-a", "access_token": "made-up"},
+    "google": {
+        "project": "some-project",
+        "region": "europe-west2",
+        "zone": "europe-west2-a",
+        "access_token": "made-up",
+    },
 }
 TEXTS = {
     "region": ("eu-west-2", "eu-west-1"),
@@ -85,7 +90,11 @@ def plan(terraform: Terraform, folder: Path, draws: dict[str, Draw], variant: in
         if not errors:
             shown = json.loads(terraform.run(folder, "show", "-json", ".plan"))
             return {r["name"]: r["change"] for r in shown["resource_changes"] if r["name"] in draws}
-        refused = {name for name in draws if name in json.dumps([(e.get("address"), e.get("snippet", {}).get("context")) for e in errors])}
+        refused = {
+            name
+            for name in draws
+            if name in json.dumps([(e.get("address"), e.get("snippet", {}).get("context")) for e in errors])
+        }
         if not refused:
             raise RuntimeError(errors[0])
         draws = {name: draw for name, draw in draws.items() if name not in refused}
@@ -98,9 +107,17 @@ def as_state(draws: dict[str, Draw], created: dict[str, Any], schemas: Any) -> s
         schema = schemas[provider]["resource_schemas"][type_name]
         attributes = ({"id": "alpha"} if "id" in schema["block"]["attributes"] else {}) | created[name]["after"]
         instances = [{"schema_version": schema["version"], "attributes": attributes}]
-        return {"mode": "managed", "type": type_name, "name": name, "provider": f'provider["{provider}"]', "instances": instances}
+        return {
+            "mode": "managed",
+            "type": type_name,
+            "name": name,
+            "provider": f'provider["{provider}"]',
+            "instances": instances,
+        }
 
-    return json.dumps({"version": 4, "serial": 1, "lineage": "made-up", "resources": [resource(name) for name in created]})
+    return json.dumps(
+        {"version": 4, "serial": 1, "lineage": "made-up", "resources": [resource(name) for name in created]}
+    )
 
 
 def disagreement(draw: Draw, unset: Any, changed: Any) -> str | None:
@@ -110,7 +127,9 @@ def disagreement(draw: Draw, unset: Any, changed: Any) -> str | None:
     claim = facts["when_unset"]
     if unset is None or claim in (None, "FromProvider"):
         return None
-    planned = "KnownAfterApply" if unset["after_unknown"].get(draw.argument) is True else unset["after"].get(draw.argument)
+    planned = (
+        "KnownAfterApply" if unset["after_unknown"].get(draw.argument) is True else unset["after"].get(draw.argument)
+    )
     expected = json.loads(claim["Default"][1]) if isinstance(claim, dict) else None if claim == "Null" else claim
     return None if planned == expected else f"unset it is {planned!r}, not {expected!r}"
 
@@ -121,14 +140,22 @@ def main() -> int:
     parser.add_argument("--seed", type=int, default=1)
     arguments = parser.parse_args()
     command = [str(TFSIGHT), "bundle", "--print", "--out", "data/providers", *(str(program(name)) for name in SETTINGS)]
-    members = [json.loads(line) for line in subprocess.run(command, capture_output=True, check=True).stdout.splitlines()]
+    members = [
+        json.loads(line) for line in subprocess.run(command, capture_output=True, check=True).stdout.splitlines()
+    ]
     facts = {(m["type"], *m["path"]): m["facts"] for m in members}
-    decided = [m for m in members if len(m["path"]) == 1 and not m["block"] and m["facts"]["forces_replacement"] is not None]
+    decided = [
+        m for m in members if len(m["path"]) == 1 and not m["block"] and m["facts"]["forces_replacement"] is not None
+    ]
     with tempfile.TemporaryDirectory() as home:
         folder, terraform = Path(home), Terraform(Path(home))
         (folder / "main.tf.json").write_text(json.dumps({"provider": SETTINGS}))
         schemas = json.loads(terraform.run(folder, "providers", "schema", "-json"))["provider_schemas"]
-        blocks = {name: schema["block"] for provider in schemas.values() for name, schema in provider["resource_schemas"].items()}
+        blocks = {
+            name: schema["block"]
+            for provider in schemas.values()
+            for name, schema in provider["resource_schemas"].items()
+        }
         draws = {}
         for number, member in enumerate(random.Random(arguments.seed).sample(decided, 2 * arguments.count)):
             allowed = member["facts"]["allowed"]

@@ -103,7 +103,9 @@ def main() -> int:
                     print(f"{name}: {problem}", flush=True)
                 if problems and arguments.keep:
                     shutil.copytree(home / name, arguments.keep / name, dirs_exist_ok=True)
-    print(f"{totals['agreeing']} of {totals['edits']} edits agree; {totals['matched']} of {totals['known']} known values")
+    print(
+        f"{totals['agreeing']} of {totals['edits']} edits agree; {totals['matched']} of {totals['known']} known values"
+    )
     return 0 if 0 < totals["agreeing"] == totals["edits"] else 1
 
 

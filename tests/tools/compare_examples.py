@@ -52,7 +52,9 @@ def main() -> int:
             for problem in problems:
                 print(f"{example}: {problem}")
             instances = len(real["resource_changes"])
-            print(f"{example}: {instances} instances, {totals['matched']} of {totals['known']} known values, {len(problems)} differences")
+            print(
+                f"{example}: {instances} instances, {totals['matched']} of {totals['known']} known values, {len(problems)} differences"
+            )
             failed |= bool(problems)
     return int(failed or not examples)
 

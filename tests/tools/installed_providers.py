@@ -20,7 +20,7 @@ terraform {
   required_providers { google = { source = "hashicorp/google", version = "~> 5.0" } }
 }
 resource "google_storage_bucket" "a" {
-  name     = "a"
+  name     = "archive"
   location = "EU"
   lifecycle_rule {
     action { type = "Delete" }
@@ -82,7 +82,11 @@ class InstalledProviders(unittest.TestCase):
         self.assert_reported_once_trusted("main.tf", 3)
 
     def test_protocol_6_refuses_a_value_in_a_block(self) -> None:
-        self.install(TOOLS, "kubernetes", 'resource "kubernetes_namespace_v1" "a" {\n  metadata {\n    name = "Not_A_Name"\n  }\n}\n')
+        self.install(
+            TOOLS,
+            "kubernetes",
+            'resource "kubernetes_namespace_v1" "a" {\n  metadata {\n    name = "Not_A_Name"\n  }\n}\n',
+        )
         self.assert_reported_once_trusted("main.tf", 3)
 
     def test_a_sensitive_value_is_not_sent(self) -> None:

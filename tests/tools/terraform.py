@@ -34,7 +34,9 @@ class Terraform:
     def __init__(self, home: Path) -> None:
         overrides = "".join(f'"hashicorp/{p.name}" = "{program(p.name).parent}"\n' for p in PROVIDERS.iterdir())
         settings = home / "terraformrc"
-        settings.write_text(f"disable_checkpoint = true\nprovider_installation {{\ndev_overrides {{\n{overrides}}}\n}}\n")
+        settings.write_text(
+            f"disable_checkpoint = true\nprovider_installation {{\ndev_overrides {{\n{overrides}}}\n}}\n"
+        )
         proxy = ThreadingHTTPServer(("127.0.0.1", 0), Refuse)
         threading.Thread(target=proxy.serve_forever, daemon=True).start()
         self.environment = {

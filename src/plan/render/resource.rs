@@ -140,12 +140,6 @@ struct Writer<'c> {
 impl Writer<'_> {
     /// Counts and leaves out a part that holds nothing but noise. What forces replacement stays.
     fn folds(&mut self, member: &Member) -> bool {
-        let is_blank = |value: &Option<Value>| {
-            value.as_ref().and_then(Value::as_unknown).is_some_and(|unknown| !unknown.is_after_apply())
-        };
-        if matches!(&member.diff, Diff::Leaf(leaf) if leaf.cause == Cause::Recomputed && is_blank(&leaf.after)) {
-            return true;
-        }
         let here = [&self.path[..], std::slice::from_ref(&member.step)].concat();
         let mut forcing = self.change.iter().flat_map(|change| &change.replace_paths);
         let is_loud = forcing.any(|path| path.starts_with(&here) || here.starts_with(path));
@@ -178,8 +172,13 @@ impl Writer<'_> {
                     IDENTIFYING.contains(&name.as_str()) || depth > 1 && (name == "key" || name == "path")
                 })
         };
-        let shown: Vec<&Member> =
-            members.iter().filter(|m| is_context(m) || !m.diff.is_same() && !self.folds(m)).collect();
+        // A computed value says nothing where neither side of it is known.
+let is_blank = |member: &Member| match &member.diff {
+    Diff::Leaf(leaf) => leaf.cause == Cause::Recomputed && [&leaf.before, &leaf.after].into_iter().flatten().any(|side| side.as_unknown().is_some_and(|u| !u.is_after_apply())),
+    _ => false,
+};
+let shown: Vec<&Member> =
+            members.iter().filter(|m| is_context(m) || !m.diff.is_same() && !is_blank(m) && !self.folds(m)).collect();
         let (blocks, attributes): (Vec<&Member>, Vec<&Member>) =
             shown.into_iter().partition(|member| nested(member).is_some() && matches!(member.diff, Diff::Nested(..)));
         let name = |member: &Member| member.name().map(|name| label(name)).unwrap_or_default();
@@ -189,7 +188,8 @@ impl Writer<'_> {
         }
         let is_hidden =
             |member: &&Member| member.kept.as_ref().is_some_and(|value| !value.is_null()) && !is_context(member);
-        self.hidden(depth, members.iter().filter(is_hidden).count(), "unchanged attribute");
+        self.hidden(depth, members.iter().filter(|member| is_blank(member)).count(), "recomputed attribute");
+self.hidden(depth, members.iter().filter(is_hidden).count(), "unchanged attribute");
         for (member, nested) in blocks.into_iter().filter_map(|member| Some((member, nested(member)?))) {
             self.path.push(member.step.clone());
             match &member.diff {
