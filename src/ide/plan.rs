@@ -99,7 +99,9 @@ pub(super) fn instances(cursor: &Cursor, span: Span) -> Vec<Part> {
         } else {
             changes.truncate(left);
             left -= changes.len();
-            parts.extend(changes.into_iter().enumerate().flat_map(|(position, change)| shown(change, &effect, position == 0)));
+            parts.extend(
+                changes.into_iter().enumerate().flat_map(|(position, change)| shown(change, &effect, position == 0)),
+            );
         }
         if left == 0 {
             break;
@@ -111,6 +113,10 @@ pub(super) fn instances(cursor: &Cursor, span: Span) -> Vec<Part> {
 fn shown(change: &Change, effect: &Effect, is_first: bool) -> impl Iterator<Item = Part> + use<> {
     let is_edited = effect.is_since_a_commit() && (change.is_modification() || change.action == Action::Delete);
     let edit = is_edited.then(|| Part::Preformatted(text::change(change)));
-    let value = change.after.as_ref().filter(|_| !is_edited || is_first).map(|_| Part::Code(format!("# {}\n{}", change.address, text::instance(change))));
+    let value = change
+        .after
+        .as_ref()
+        .filter(|_| !is_edited || is_first)
+        .map(|_| Part::Code(format!("# {}\n{}", change.address, text::instance(change))));
     edit.into_iter().chain(value)
 }

@@ -120,7 +120,8 @@ impl Host {
                 Some(name) => Some(PathStep::Key(name.into())),
                 None => Some(PathStep::Index(step.index?.try_into().ok()?)),
             };
-            let path = error.path.into_iter().flat_map(|path| path.steps).map_while(step).collect();
+            let given: Vec<_> = error.path.into_iter().flat_map(|path| path.steps).map_while(step).collect();
+            let path = path_named_in(&error.summary, &given).unwrap_or(given);
             Complaint { summary: error.summary, detail: error.detail, path }
         });
         let complaints: Arc<[Complaint]> = errors.collect();
@@ -138,5 +139,30 @@ fn without_secrets(value: &Value) -> Value {
         true => value.clone(),
         false if value.marks.is_empty() || value.is_null() => value.map_children(without_secrets),
         false => Value::opaque(value.ty()),
+    }
+}
+
+/// Deep in a resource, the old SDK's paths share memory and so may lead to a neighbour. Its
+/// messages have the right one, as in `spec.0.port.1.protocol`.
+fn path_named_in(summary: &str, given: &[PathStep]) -> Option<Vec<PathStep>> {
+    let mut words = summary.split(|c: char| !c.is_alphanumeric() && c != '_' && c != '.');
+    let step = |part: &str| part.parse().map_or_else(|_| PathStep::Key(part.into()), PathStep::Index);
+    words.find_map(|word| {
+        let path: Vec<PathStep> = word.trim_end_matches('.').split('.').map(step).collect();
+        (path.first() == given.first() && matches!(path.get(1), Some(PathStep::Index(_)))).then_some(path)
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::plan::path_text;
+
+    #[test]
+    fn a_path_in_the_message_wins() {
+        let given = [PathStep::Key("spec".into()), PathStep::Index(0), PathStep::Key("zone".into())];
+        let named = path_named_in("expected spec.0.port.1.protocol to be one of [TCP], got 1.2", &given);
+        assert_eq!(path_text(&named.unwrap()), "spec[0].port[1].protocol");
+        assert_eq!(path_named_in("10.0.0.1 is no name", &given), None);
     }
 }

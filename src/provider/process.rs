@@ -77,20 +77,20 @@ impl Process {
             Err(_) => Err(Failure::TimedOut(patience)),
         }
     }
-
 }
 
 impl Drop for Process {
     fn drop(&mut self) {
         #[cfg(target_os = "linux")]
-// SAFETY: the group is the child's own, and its number stays taken until the `wait` below.
-unsafe { libc::killpg(self.child.id() as libc::pid_t, libc::SIGKILL); }
-// Both fail only when it has already ended.
+        // SAFETY: the group is the child's own, and its number stays taken until the `wait` below.
+        unsafe {
+            libc::killpg(self.child.id() as libc::pid_t, libc::SIGKILL);
+        }
+        // Both fail only when it has already ended.
         let _ = self.child.kill();
         let _ = self.child.wait();
     }
 }
-
 
 impl Handshake {
     fn parse(line: &str) -> Option<Handshake> {
@@ -125,7 +125,7 @@ fn private_folder() -> std::io::Result<TempDir> {
 fn die_with_this_process(command: &mut Command) {
     use std::os::unix::process::CommandExt;
     command.process_group(0);
-// SAFETY: `prctl` is a plain system call, which is safe between fork and exec.
+    // SAFETY: `prctl` is a plain system call, which is safe between fork and exec.
     unsafe {
         command.pre_exec(|| {
             libc::prctl(libc::PR_SET_PDEATHSIG, libc::SIGKILL);

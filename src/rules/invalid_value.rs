@@ -188,7 +188,27 @@ mod tests {
     }
 
     #[test]
-    fn another_version_gets_a_hint_and_a_secret_stays_hidden() {
+fn deep_arguments_have_their_own_lists() {
+    check(
+        &RULE,
+        r#"
+            resource "kubernetes_pod_v1" "a" {
+              spec {
+                init_container {
+                  volume_mount {
+                    sub_path          = "logs"
+                    mount_propagation = "Both"
+                    #                   ^^^ warning: `Bidirectional`
+                  }
+                }
+              }
+            }
+            "#,
+    );
+}
+
+#[test]
+fn another_version_gets_a_hint_and_a_secret_stays_hidden() {
         check(
             &RULE,
             r#"

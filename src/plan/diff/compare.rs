@@ -17,8 +17,8 @@ struct Comparison<'c> {
     is_legacy: bool,
     /// Inside JSON text, whose own strings are compared to the letter.
     is_in_a_document: bool,
-/// Terraform does not show an attribute that goes between null and the empty string.
-shows_blanks: bool,
+    /// Terraform does not show an attribute that goes between null and the empty string.
+    shows_blanks: bool,
 }
 
 pub fn resource(change: &Change) -> Diff {
@@ -26,11 +26,13 @@ pub fn resource(change: &Change) -> Diff {
     let place = schema.map_or(Place::Unschooled, |schema| Place::Body(&schema.block));
     let comparison =
         Comparison { change: Some(change), is_legacy: schema.is_some_and(is_legacy), ..Default::default() };
-    let diff = |comparison: Comparison| comparison.values(change.before.as_ref(), change.after.as_ref(), place, Setting::default(), true);
-match diff(comparison) {
-    found if found.count(Nature::Real) + found.count(Nature::Noise) > 0 => found,
-    _ => diff(Comparison { shows_blanks: true, ..comparison }),
-}
+    let diff = |comparison: Comparison| {
+        comparison.values(change.before.as_ref(), change.after.as_ref(), place, Setting::default(), true)
+    };
+    match diff(comparison) {
+        found if found.count(Nature::Real) + found.count(Nature::Noise) > 0 => found,
+        _ => diff(Comparison { shows_blanks: true, ..comparison }),
+    }
 }
 
 pub fn free(before: &Value, after: &Value) -> Diff {
@@ -50,11 +52,11 @@ impl Comparison<'_> {
         if before.into_iter().chain(after).any(Value::is_sensitive) {
             return self.secrets(before, after, place, setting);
         }
-        
+
         let is_blank = |value: Option<&Value>| value.is_none_or(|v| v.is_null() || v.as_str() == Some(""));
         let is_null = |value: Option<&Value>| value.is_none_or(Value::is_null);
-let is_unshown = !self.shows_blanks || is_null(before) && is_null(after);
-if setting.slot.is_own && is_blank(before) && is_blank(after) && is_unshown {
+        let is_unshown = !self.shows_blanks || is_null(before) && is_null(after);
+        if setting.slot.is_own && is_blank(before) && is_blank(after) && is_unshown {
             return Diff::Same;
         }
         let (Some(old), Some(new)) = (before, after) else {
@@ -158,7 +160,14 @@ if setting.slot.is_own && is_blank(before) && is_blank(after) && is_unshown {
         match &change.referring {
             _ if forces => false,
             _ if name == "id" => true,
-_ if name == "tags_all" => change.action.replaces() || change.before.as_ref().and_then(|before| before.get(name)).is_none_or(|tags| tags.children().next().is_none()),
+            _ if name == "tags_all" => {
+                change.action.replaces()
+                    || change
+                        .before
+                        .as_ref()
+                        .and_then(|before| before.get(name))
+                        .is_none_or(|tags| tags.children().next().is_none())
+            }
             Referring::Only(names) => {
                 !names.contains(name)
                     && (change.action.replaces() || !change.may_replace.is_empty() || !is_kept_by_updates)

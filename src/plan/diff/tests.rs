@@ -58,7 +58,12 @@ fn free_form_values_and_map_entries_tell_null_from_empty() {
 #[test]
 fn empty_text_against_null_counts_only_when_nothing_else_changes() {
     check("aws_iam_role", json!({"description": ""}), json!({"description": null}), Verdict::Noise);
-    check("aws_iam_role", json!({"description": "", "name": "a"}), json!({"description": null, "name": "b"}), Verdict::Real);
+    check(
+        "aws_iam_role",
+        json!({"description": "", "name": "a"}),
+        json!({"description": null, "name": "b"}),
+        Verdict::Real,
+    );
 }
 
 #[test]

@@ -26,15 +26,20 @@ pub fn offline(resource: &ResourceInstance, id: &str, created: &Value) -> Option
             numbers.into_iter().chain(parts.get(3).map(|seed| ("seed", text(seed)))).collect()
         }
         ("hashicorp/random", "random_id") => {
-let (prefix, encoded) = id.rsplit_once(',').unwrap_or(("", id));
-let bytes = URL_SAFE_NO_PAD.decode(encoded).ok()?;
-let decimal = dashu_int::UBig::from_be_bytes(&bytes).to_string();
-let forms = [("b64_url", encoded.to_owned()), ("b64_std", STANDARD.encode(&bytes)), ("hex", hex::encode(&bytes)), ("dec", decimal)];
-let forms = forms.map(|(name, form)| (name, text(&format!("{prefix}{form}"))));
-let others = [("id", text(encoded)), ("byte_length", Value::int(bytes.len() as i64))];
-forms.into_iter().chain(others).chain((!prefix.is_empty()).then(|| ("prefix", text(prefix)))).collect()
-}
-("hashicorp/random", "random_string") => {
+            let (prefix, encoded) = id.rsplit_once(',').unwrap_or(("", id));
+            let bytes = URL_SAFE_NO_PAD.decode(encoded).ok()?;
+            let decimal = dashu_int::UBig::from_be_bytes(&bytes).to_string();
+            let forms = [
+                ("b64_url", encoded.to_owned()),
+                ("b64_std", STANDARD.encode(&bytes)),
+                ("hex", hex::encode(&bytes)),
+                ("dec", decimal),
+            ];
+            let forms = forms.map(|(name, form)| (name, text(&format!("{prefix}{form}"))));
+            let others = [("id", text(encoded)), ("byte_length", Value::int(bytes.len() as i64))];
+            forms.into_iter().chain(others).chain((!prefix.is_empty()).then(|| ("prefix", text(prefix)))).collect()
+        }
+        ("hashicorp/random", "random_string") => {
             vec![("id", text(id)), ("result", text(id)), ("length", Value::int(id.len() as i64))]
         }
         _ => return None,

@@ -28,8 +28,8 @@ const HEADINGS: [(&str, Action, Option<&str>); 13] = [
 pub fn read(lines: &[String], catalog: &Catalog) -> anyhow::Result<Plan> {
     let mut plan = Plan::default();
     // A log may hold the plan twice: once from `plan` and once from `apply`.
-let mut changes = indexmap::IndexMap::new();
-let mut reader = Reader::new(lines);
+    let mut changes = indexmap::IndexMap::new();
+    let mut reader = Reader::new(lines);
     while let Some(line) = reader.next_line() {
         if line.trim() == "Changes to Outputs:" {
             plan.outputs = outputs(&mut reader);
@@ -38,10 +38,10 @@ let mut reader = Reader::new(lines);
                 format!("the plan is cut short or garbled in {}, near line {}", change.address, reader.position)
             })?;
             change.schema = real::schema_of(&change.address, None, catalog);
-changes.insert((change.address.clone(), change.deposed.clone()), change);
-}
-}
-plan.changes = changes.into_values().collect();
+            changes.insert((change.address.clone(), change.deposed.clone()), change);
+        }
+    }
+    plan.changes = changes.into_values().collect();
     Ok(plan)
 }
 

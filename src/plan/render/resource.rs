@@ -173,11 +173,17 @@ impl Writer<'_> {
                 })
         };
         // A computed value says nothing where neither side of it is known.
-let is_blank = |member: &Member| match &member.diff {
-    Diff::Leaf(leaf) => leaf.cause == Cause::Recomputed && [&leaf.before, &leaf.after].into_iter().flatten().any(|side| side.as_unknown().is_some_and(|u| !u.is_after_apply())),
-    _ => false,
-};
-let shown: Vec<&Member> =
+        let is_blank = |member: &Member| match &member.diff {
+            Diff::Leaf(leaf) => {
+                leaf.cause == Cause::Recomputed
+                    && [&leaf.before, &leaf.after]
+                        .into_iter()
+                        .flatten()
+                        .any(|side| side.as_unknown().is_some_and(|u| !u.is_after_apply()))
+            }
+            _ => false,
+        };
+        let shown: Vec<&Member> =
             members.iter().filter(|m| is_context(m) || !m.diff.is_same() && !is_blank(m) && !self.folds(m)).collect();
         let (blocks, attributes): (Vec<&Member>, Vec<&Member>) =
             shown.into_iter().partition(|member| nested(member).is_some() && matches!(member.diff, Diff::Nested(..)));
@@ -189,7 +195,7 @@ let shown: Vec<&Member> =
         let is_hidden =
             |member: &&Member| member.kept.as_ref().is_some_and(|value| !value.is_null()) && !is_context(member);
         self.hidden(depth, members.iter().filter(|member| is_blank(member)).count(), "recomputed attribute");
-self.hidden(depth, members.iter().filter(is_hidden).count(), "unchanged attribute");
+        self.hidden(depth, members.iter().filter(is_hidden).count(), "unchanged attribute");
         for (member, nested) in blocks.into_iter().filter_map(|member| Some((member, nested(member)?))) {
             self.path.push(member.step.clone());
             match &member.diff {

@@ -43,6 +43,7 @@ pub fn probe(subject: &mut Subject) {
 
     examiner.find_allowed(subject, &low);
     examiner.find_ranges(subject, &numbers, [&low, &high]);
+    examiner.confirm_alone(subject);
     if subject.mode == Mode::Managed {
         examiner.choose_samples(subject, &low);
     }
@@ -115,7 +116,11 @@ impl Examiner {
             }
             let pointed = error.path.as_ref().and_then(|path| shape.find(path.names()));
             let named = refusals::named_path(&text).and_then(|path| exactly(&path));
-            if let Some(id) = pointed.filter(|&id| shape.nodes[id].is_leaf()).or(named).or(pointed) {
+            let is_about_a_value = |id: &Id| shape.nodes[*id].is_leaf() && !refusals::is_structural(&text);
+            // Deep in a resource, the old SDK's paths share memory and so may lead to a neighbour.
+            if let Some(id) =
+                named.filter(is_about_a_value).or(pointed.filter(|&id| shape.nodes[id].is_leaf())).or(named).or(pointed)
+            {
                 let known = complaints.entry(id).or_default();
                 if !known.contains(&text) {
                     known.push(text);
@@ -207,6 +212,34 @@ impl Examiner {
         for (id, range) in ranges {
             subject.facts[id].range = Some(range);
         }
+    }
+
+    /// With many members set at once, a complaint may have been about another one than it names.
+    fn confirm_alone(&mut self, subject: &mut Subject) {
+        for id in 0..subject.facts.len() {
+            if let Some(allowed) = subject.facts[id].allowed.clone() {
+                let is_text = samples::scalar(&subject.shape.nodes[id]) == Some(Scalar::Text);
+                let bogus = if is_text { BOGUS.into() } else { (-99_999).into() };
+                let listed = self.sole_complaint(subject, id, bogus).and_then(|text| refusals::allowed_values(&text));
+                if !listed.is_some_and(|(values, _)| values.iter().all(|value| allowed.values.contains(value))) {
+                    subject.facts[id].allowed = None;
+                }
+            }
+            if let Some(range) = subject.facts[id].range {
+                let outside = range.min.map_or(2_000_000_000, |_| -99_999);
+                let stated = self.sole_complaint(subject, id, outside.into()).and_then(|text| refusals::range(&text));
+                if !stated.is_some_and(|stated| {
+                    if range.min.is_some() { stated.min == range.min } else { stated.max == range.max }
+                }) {
+                    subject.facts[id].range = None;
+                }
+            }
+        }
+    }
+
+    fn sole_complaint(&mut self, subject: &mut Subject, id: Id, scalar: Wire) -> Option<String> {
+        let complaints = self.judge(subject, vec![(id, Some(scalar))]).remove(&id)?;
+        <[String; 1]>::try_from(complaints).ok().map(|[complaint]| complaint)
     }
 
     /// Finds, for each text that is checked somehow, a kind of text that passes.
