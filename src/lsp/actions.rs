@@ -27,12 +27,7 @@ pub fn code_actions(view: &View, params: &CodeActionParams) -> Option<CodeAction
     };
     let mut actions = Vec::new();
     let mut silencers = Vec::new();
-    // What an editor shows at the cursor may begin elsewhere on the line.
-    let is_asked = |found: &&rules::Diagnostic| {
-        found.span.overlaps(cursor.selection)
-            || params.context.diagnostics.iter().any(|shown| shown.range == view.range(found.span))
-    };
-    for found in found.iter().filter(|_| wants("quickfix")).filter(is_asked) {
+    for found in asked_about(view, &found, params.range).into_iter().filter(|_| wants("quickfix")) {
         actions.extend(found.fixes.iter().map(|fix| quick_fix(view, found, fix)));
         silencers.extend(ignore_fix(found, &cursor.file).map(|fix| quick_fix(view, found, &fix)));
     }
@@ -47,6 +42,14 @@ pub fn code_actions(view: &View, params: &CodeActionParams) -> Option<CodeAction
         actions.extend(commands::as_actions(&cursor, &params.text_document.uri));
     }
     Some(actions.into_iter().map(CodeActionOrCommand::CodeAction).collect())
+}
+
+/// The findings at the cursor, or else those that start on its line.
+fn asked_about<'d>(view: &View, found: &'d [rules::Diagnostic], at: Range) -> Vec<&'d rules::Diagnostic> {
+    let those =
+        |test: &dyn Fn(Range) -> bool| found.iter().filter(|found| test(view.range(found.span))).collect::<Vec<_>>();
+    let under_cursor = those(&|range| range.start <= at.end && at.start <= range.end);
+    if under_cursor.is_empty() { those(&|range| range.start.line == at.start.line) } else { under_cursor }
 }
 
 fn quick_fix(view: &View, found: &rules::Diagnostic, fix: &Fix) -> CodeAction {

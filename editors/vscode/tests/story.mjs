@@ -48,14 +48,9 @@ async function story(page) {
   const command = (name) => pick(`>${name}`, name);
   const goTo = (line, column) => pick(`:${line}:${column}`, String(line));
   const code = (text) => page.locator(".view-line", { hasText: text });
-  // The editor drops a request for fixes whenever diagnostics arrive, so a person too may press twice.
   const quickFix = async (title) => {
-    const row = page.locator(".action-widget .monaco-list-row.focused", { hasText: title });
-    for (let attempt = 0; attempt < 10 && !(await row.isVisible()); attempt++) {
-      await page.keyboard.press("Control+.");
-      await row.waitFor({ timeout: 3000 }).catch(() => page.keyboard.press("Escape"));
-    }
-    await row.waitFor();
+    await page.keyboard.press("Control+.");
+    await page.locator(".action-widget .monaco-list-row.focused", { hasText: title }).waitFor();
     await page.keyboard.press("Enter");
   };
   const plan = page.frameLocator("iframe.webview").frameLocator("#active-frame");

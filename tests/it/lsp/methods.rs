@@ -123,7 +123,7 @@ fn code_actions_fix_refactor_and_preview() {
     let mut editor = started();
     editor.edit("main.tf", [5, 27, 5, 31], "nane");
     let shown = editor.await_problems("main.tf", 1);
-    let actions = editor.ask("textDocument/codeAction", editor.at("main.tf", 5, 28));
+    let actions = editor.ask("textDocument/codeAction", editor.at("main.tf", 5, 0));
     assert_eq!((&actions[0]["kind"], &actions[0]["diagnostics"][0]), (&json!("quickfix"), &shown[0]));
     assert!(actions[0]["edit"].to_string().contains("name"), "{actions}");
     let mut only = editor.at("main.tf", 5, 18);
