@@ -114,10 +114,15 @@ end)
 
 local said = ""
 vim.notify = function(message)
-  said = message
+  said = said .. message
 end
 vim.lsp.config("tfsight", { cmd = { "no-such-tfsight" } })
 vim.cmd("new missing.tf")
 await("a word about a missing server", function()
   return said:match("was not found")
+end)
+vim.lsp.config("tfsight", { cmd = { "sh", "-c", "read -r request; exit 3" } })
+vim.cmd("new " .. vim.fn.tempname() .. ".tf")
+await("a word about a server that died", function()
+  return said:match("stopped unexpectedly")
 end)

@@ -1,4 +1,6 @@
+import { execFile } from "node:child_process";
 import { existsSync } from "node:fs";
+import { promisify } from "node:util";
 import * as vscode from "vscode";
 import { CloseAction, ErrorAction, ExecuteCommandRequest, LanguageClient, State } from "vscode-languageclient/node";
 
@@ -70,6 +72,8 @@ export class Server {
       this.showStatus();
     });
     try {
+      // The client would report a missing program in words of its own.
+      this.log.info((await promisify(execFile)(command, ["--version"])).stdout.trim());
       await client.start();
       await this.choose(this.chosen);
     } catch (error) {
