@@ -11,7 +11,8 @@ use crate::value::Field;
 
 type Finder = fn(&Cursor) -> Option<Vec<Span>>;
 
-const FINDERS: &[Finder] = &[symbol, key_in_type, member, repetition, provider, template_variable, linked_file];
+const FINDERS: &[Finder] =
+    &[symbol, ignored_argument, key_in_type, member, repetition, provider, template_variable, linked_file];
 
 pub fn definition(cursor: &Cursor) -> Vec<Span> {
     let found = |finder: &Finder| {
@@ -30,6 +31,26 @@ fn symbol(cursor: &Cursor) -> Option<Vec<Span>> {
         Symbol::Bound { declaration, .. } => declaration,
         Symbol::Declared(dir, name) => cursor.snapshot.module(&dir).declaration(&name)?,
     }])
+}
+
+/// An entry of `ignore_changes` leads to the argument or block that it names.
+fn ignored_argument(cursor: &Cursor) -> Option<Vec<Span>> {
+    let ExprKind::Reference(path) = &cursor.exprs().pop().filter(|_| cursor.value_kind() == Kind::AttributePaths)?.kind
+    else {
+        return None;
+    };
+    let (resource, name) = (*cursor.blocks().first()?, &path.root.text);
+    let as_block = || {
+        resource
+            .body
+            .blocks
+            .iter()
+            .find(|block| block.labels.first().unwrap_or(&block.kind).text == *name)
+            .map(|block| header(block))
+    };
+    Some(vec![
+        resource.body.attribute(name).map(|argument| argument.name.span).or_else(as_block).unwrap_or(header(resource)),
+    ])
 }
 
 /// A field's origin is its type; its name is the key before that.

@@ -187,3 +187,37 @@ impl Session {
         });
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::lsp::server::Server;
+
+    fn session() -> Arc<Session> {
+        let mut session = None;
+        tower_lsp::LspService::new(|client| {
+            session = Some(Session::new(client.clone(), &InitializeParams::default()));
+            Server::new(client)
+        });
+        Arc::new(session.unwrap())
+    }
+
+    #[tokio::test]
+    async fn a_panic_fails_its_own_request_alone() {
+        let session = session();
+        let failed = session.answer(|_| -> Result<()> { panic!("on purpose") }).await;
+        assert_eq!(failed.unwrap_err().code, ErrorCode::InternalError);
+        assert_eq!(session.answer(|_| Ok(1)).await, Ok(1));
+    }
+
+    #[tokio::test]
+    async fn an_answer_that_an_edit_overtakes_is_not_given() {
+        let session = session();
+        let editing = session.clone();
+        let overtaken = session.answer(move |_| {
+            editing.open(TextDocumentItem::new("untitled:a".parse().unwrap(), "terraform".into(), 0, String::new()));
+            Ok(())
+        });
+        assert_eq!(overtaken.await, Err(Error::content_modified()));
+    }
+}

@@ -70,7 +70,9 @@ def from_terraform(expressions: list[str]) -> list[Result]:
         value, unknown, sensitive = (part(change[key]["input"], position) if "input" in change[key] else None
                                      for key in ("after", "after_unknown", "after_sensitive"))  # fmt: skip
         results[index] = {"type": types[position], "value": masked(value, sensitive)}
-        results[index] |= {key: True for key, flags in [("unknown", unknown), ("sensitive", sensitive)] if any_true(flags)}
+        results[index] |= {
+            key: True for key, flags in [("unknown", unknown), ("sensitive", sensitive)] if any_true(flags)
+        }
     return [results[index] for index in range(len(expressions))]
 
 
@@ -152,7 +154,9 @@ def difference(expression: str, ours: Result, theirs: Result) -> str | None:
     our_type = without_names(ours["type"])
     same_value = masked(ours["value"]) == theirs["value"] and ours.get("unknown") == theirs.get("unknown")
     if same_value and our_type == theirs["type"]:
-        return None if ours.get("sensitive") == theirs.get("sensitive") else "sharper" if "unknown" in theirs else "marks"
+        return (
+            None if ours.get("sensitive") == theirs.get("sensitive") else "sharper" if "unknown" in theirs else "marks"
+        )
     if "unknown" in theirs and refines(our_type, theirs["type"]):
         return "sharper"
     return "vaguer" if "unknown" in ours and refines(theirs["type"], our_type) else "value"
@@ -171,9 +175,16 @@ def main() -> None:
     if options.file:
         expressions = [line for line in options.file.read_text("utf-8").split("\n") if line]
     else:
-        expressions = sorted({generator.expression(options.only) for _ in range(options.count)}, key=lambda e: (len(e), e))
+        expressions = sorted(
+            {generator.expression(options.only) for _ in range(options.count)}, key=lambda e: (len(e), e)
+        )
     # A plan cannot hold an infinity.
-    revealed = from_tfsight([expression.replace("sensitive(", "(").replace("is(", "can(").replace("non(", "(") for expression in expressions])
+    revealed = from_tfsight(
+        [
+            expression.replace("sensitive(", "(").replace("is(", "can(").replace("non(", "(")
+            for expression in expressions
+        ]
+    )
     expressions = [e for e, result in zip(expressions, revealed, strict=True) if not re.search("[+-]Inf", str(result))]
     counts: Counter[str] = Counter()
     for start in range(0, len(expressions), BATCH):

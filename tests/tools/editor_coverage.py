@@ -100,7 +100,9 @@ def changes(client: Client, root: Path) -> set[str]:
 
 def measure_rename(client: Client, word: Word, callers: dict[Path, set[Path]], counts: Counter[str]) -> None:
     edits = client.ask("rename", *word[:3], newName="renamed_here")["changes"]
-    texts = {(path := Path(unquote(urlparse(uri).path))): edited(path.read_bytes(), some) for uri, some in edits.items()}
+    texts = {
+        (path := Path(unquote(urlparse(uri).path))): edited(path.read_bytes(), some) for uri, some in edits.items()
+    }
     roots = {word.path.parent, *sorted(callers.get(word.path.parent, set()))[:3]}
     folders = roots | {path.parent for path in texts}
     before = findings(client, folders), set().union(*(changes(client, root) for root in roots))

@@ -1,13 +1,16 @@
 //! After a dot or a bracket: what the evaluated value has.
 
+use std::collections::BTreeSet;
+
 use indexmap::IndexMap;
 
 use super::paths::in_quotes;
 use super::{Completions, Item, ItemKind, Rank, names};
 use crate::ide::Cursor;
-use crate::ide::cursor::StepAt;
+use crate::ide::cursor::{StepAt, steps_of};
 use crate::ide::hover::facts;
 use crate::ide::markup::Part;
+use crate::ide::occurrences::Symbol;
 use crate::ide::values::members;
 use crate::syntax::{ExprKind, Span, StepKind, is_identifier, quote};
 use crate::value::{Data, Type, Value};
@@ -38,7 +41,11 @@ pub(super) fn after_dot(cursor: &Cursor) -> Option<Completions> {
     }
     let described = cursor.schema_path(at.expr, at.base_end);
     let schema = described.as_ref().and_then(|(provided, path)| Some((provided.at(path)?, provided)));
-    let items = members_before(cursor, &at).into_iter().map(|(name, value)| {
+    let members = members_before(cursor, &at);
+    if members.is_empty() {
+        return cursor.offer(read_elsewhere(cursor, &at).into_iter().map(|name| Item::new(name, ItemKind::Member)));
+    }
+    let items = members.into_iter().map(|(name, value)| {
         let mut item = member_item(&name, &value, &expected);
         if let Some((attribute, provided)) =
             schema.as_ref().and_then(|(schema, provided)| Some((schema.attribute(&name)?, provided)))
@@ -55,6 +62,30 @@ pub(super) fn after_dot(cursor: &Cursor) -> Option<Completions> {
         }
     });
     cursor.offer(items)
+}
+
+/// Where nothing is known of a value, such as a module that is not installed, what else is read of it.
+fn read_elsewhere(cursor: &Cursor, at: &StepAt) -> BTreeSet<String> {
+    let (base, mut names) = (cursor.slice(at.base()), BTreeSet::new());
+    let is_declared = cursor
+        .moved_to(at.base().before())
+        .occurrence()
+        .is_some_and(|start| matches!(start.symbol, Symbol::Declared(..)));
+    let block = cursor.blocks().first().map(|block| block.span);
+    cursor.module.visit_sites(&mut |site| {
+        let file = cursor.module.file(site.attribute.span.file);
+        let Some(file) = file.filter(|_| is_declared || block.is_some_and(|block| block.contains(site.attribute.span)))
+        else {
+            return;
+        };
+        site.attribute.value.walk(&mut |expr| {
+            let alike = steps_of(expr)
+                .into_iter()
+                .filter(|other| other.step.span != at.step.span && file.syntax.slice(other.base()) == base);
+            names.extend(alike.filter_map(|other| Some(other.name()?.0.to_owned())).filter(|name| is_identifier(name)));
+        });
+    });
+    names
 }
 
 pub(super) fn key_in_brackets(cursor: &Cursor) -> Option<Completions> {

@@ -146,6 +146,14 @@ fn dots_follow_what_has_no_type_until_it_is_known() {
 }
 
 #[test]
+fn a_module_that_is_not_installed_offers_what_is_read_of_it() {
+    check(
+        "module \"m\" {\n  source = \"a/b/c\"\n}\nlocals {\n  a = module.m.$0\n}\n#- more.tf\nlocals {\n  b = module.m.id\n}",
+        "id .",
+    );
+}
+
+#[test]
 fn addresses() {
     let with = |rest: &str| {
         format!("module \"m\" {{\n  source = \"./m\"\n}}\nresource \"aws_vpc\" \"v\" {{}}\n{rest}{MODULE}")

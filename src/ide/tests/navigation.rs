@@ -20,6 +20,7 @@ resource "aws_vpc" "v" {
   provider   = aws.west
   cidr_block = local.text
   tags       = { a = aws_vpc.v.cidr_block, b = aws_vpc.v.arn }
+  lifecycle { ignore_changes = [tags.a] }
 }
 #- t.tftpl
 ${port}
@@ -60,6 +61,7 @@ fn definitions() {
         ("aws.we$0st", "main.tf:12 provider \"aws\""),
         ("v.cidr$0_block", "main.tf:17 cidr_block"),
         ("v.a$0rn", "main.tf:15 resource \"aws_vpc\" \"v\""),
+        ("[tags.$0a]", "main.tf:18 tags"),
         ("${po$0rt}", "main.tf:10 port"),
         ("\"./$0m\"", "m/main.tf:1 "),
         ("\"t.$0tftpl\"", "t.tftpl:1 "),
