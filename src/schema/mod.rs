@@ -13,9 +13,7 @@ mod lock_file;
 mod provider;
 mod stored;
 
-pub use block::{
-    AttributeSchema, BlockSchema, IdentityAttribute, NestedAttributes, NestedBlock, Nesting, ResourceSchema,
-};
+pub use block::{AttributeSchema, BlockSchema, IdentityAttribute, NestedBlock, Nesting, ResourceSchema};
 pub use bundle::{bundled, bundled_sources};
 pub use catalog::{Catalog, Fit, Selected};
 pub use constraint::Constraint;

@@ -150,6 +150,17 @@ impl Editor {
         }
     }
 
+    /// Waits until a file has a diagnostic of this rule.
+    pub fn await_code(&mut self, name: &str, code: &str) -> Value {
+        loop {
+            let mut shown = self.diagnostics.get(&self.uri(name)).into_iter().flatten();
+            match shown.find(|found| found["code"] == code) {
+                Some(found) => return found.clone(),
+                None => self.next(),
+            };
+        }
+    }
+
     pub fn await_message(&mut self, text: &str) {
         while !self.heard.iter().any(|message| message.to_string().contains(text)) {
             self.next();

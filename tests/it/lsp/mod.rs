@@ -3,3 +3,4 @@
 pub mod editor;
 mod manners;
 mod methods;
+mod plan;
