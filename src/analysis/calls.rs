@@ -14,7 +14,7 @@ use super::{Fault, MAX_CALL_DEPTH, ModuleInstance, Unresolved};
 use crate::config::{Module, ModuleCall, Name, header};
 use crate::eval::{Basis, Event, Scope};
 use crate::syntax::{Step, StepKind};
-use crate::value::{Entry, Type, Value};
+use crate::value::{Entry, Term, Type, Unknown, Value};
 
 pub(super) struct CallNode {
     repeats: Repeats,
@@ -54,10 +54,12 @@ impl Engine<'_> {
         if let Some(view) = node.views.borrow().get(&wanted).filter(|_| self.request.planner.is_none()) {
             return view.clone();
         }
-        let (label, mut basis) =
-            (instance.qualify(Name::Module(call.block.labels[0].text.clone())), node.repeats.basis | Basis::PLANNED);
+        let (name, mut basis) = (Name::Module(call.block.labels[0].text.clone()), node.repeats.basis | Basis::PLANNED);
+        let identity = self.identity(instance, &name);
         let unresolved = |suffix: String| {
-            not_known_here(format!("{label}{suffix}").into(), Type::Dynamic, header(&call.block)).not_null().into()
+            let unknown =
+                not_known_here(instance.qualify(format_args!("{name}{suffix}")), Type::Dynamic, header(&call.block));
+            Unknown { term: Some(Term::of((&identity, suffix))), ..unknown }.not_null().into()
         };
         let values = match node.children.as_slice() {
             [] => node.repeats.all.iter().map(|repeat| unresolved(repeat.suffix())).collect(),
@@ -67,7 +69,7 @@ impl Engine<'_> {
         };
         let origin = call.repetition.attribute().map_or(header(&call.block), |attribute| attribute.value.span);
         let view =
-            (node.repeats.assemble(&call.repetition, &format!("{label}{wanted:?}"), values).or_at(origin), basis);
+            (node.repeats.assemble(&call.repetition, &format!("{identity}{wanted:?}"), values).or_at(origin), basis);
         node.views.borrow_mut().insert(wanted, view.clone());
         view
     }

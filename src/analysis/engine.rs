@@ -198,6 +198,12 @@ impl<'a> Engine<'a> {
         engine
     }
 
+    pub fn identity(&self, instance: &Instance, name: &Name) -> String {
+        self.request
+            .planner
+            .map_or_else(|| instance.qualify(name).into(), |planner| planner.identity(&instance.about.address, name))
+    }
+
     pub fn add_instance(&self, about: ModuleInstance, called_by: Option<(usize, Repeat)>) -> usize {
         let (module, id) = (about.module.clone(), self.instances.borrow().len());
         self.run.borrow_mut().modules.push(about.clone());

@@ -72,6 +72,9 @@ pub enum Unresolved {
 /// Decides what references to an instance see. Without one, they see
 /// [`ResourceInstance::estimate`].
 pub trait Planner {
+    /// What stands for a block of the module instance `within` in terms, whatever it is renamed to.
+    fn identity(&self, within: &crate::config::Address, name: &crate::config::Name) -> String;
+
     /// `earlier` has all that the instance refers to or waits for, already planned.
     fn plan(&self, instance: &ResourceInstance, earlier: &[Arc<ResourceInstance>]) -> Value;
 }

@@ -48,7 +48,11 @@ impl Engine<'_> {
         let declaration = &instance.module().resources[index];
         let whole = node.whole.get_or_init(|| {
             let values = node.instances.iter().map(|(_, instance)| instance.value().clone()).collect();
-            let whole = node.repeats.assemble(&declaration.repetition, &instance.qualify(&declaration.name), values);
+            let whole = node.repeats.assemble(
+                &declaration.repetition,
+                &self.identity(instance, &Name::Resource(declaration.name.clone())),
+                values,
+            );
             whole.or_at(
                 declaration.repetition.attribute().map_or(header(&declaration.block), |attribute| attribute.value.span),
             )

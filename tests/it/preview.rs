@@ -201,3 +201,20 @@ fn a_bad_baseline_gives_status_2_with_its_cause_and_a_command() {
         assert!(ran.code == 2 && words.iter().all(|words| ran.stderr.contains(words)), "{}", ran.stderr);
     }
 }
+
+#[test]
+fn renaming_a_module_that_is_not_installed_changes_nothing_that_reads_it() {
+    let calling = |name: &str| {
+        format!(
+            "module \"{name}\" {{\n  source = \"a/b/c\"\n}}\nresource \"terraform_data\" \"d\" {{\n  input = module.{name}.id\n}}\n"
+        )
+    };
+    let renamed = calling("new") + "moved {\n  from = module.old\n  to = module.new\n}\n";
+    let is_changed = |after: &str| {
+        since(&[("main.tf", &calling("old"))], &[("main.tf", after)])
+            .iter()
+            .any(|line| line.starts_with("terraform_data.d:"))
+    };
+    assert!(!is_changed(&renamed));
+    assert!(is_changed(&calling("new")));
+}

@@ -15,6 +15,7 @@ from urllib.parse import unquote, urlparse
 from lsp_client import Client
 
 REST_OF_REFERENCE = re.compile(rb'[\w-]+(\.[\w*-]+|\[[\w*". -]+\])*')
+NEW_NAME = "renamed_here"
 DECLARATION = re.compile(r'(variable|output|module|resource|data) .*"([^"]+)"$')
 
 
@@ -95,11 +96,14 @@ def findings(client: Client, folders: set[Path]) -> Counter[tuple[str, str]]:
 def changes(client: Client, root: Path) -> set[str]:
     argument = {"uri": root.as_uri(), "format": "json", "since": "HEAD"}
     plan = client.request("workspace/executeCommand", {"command": "tfsight.preview", "arguments": [argument]})
+    # Nothing says that a root's variable with no value keeps that value under its new name.
+    if any(item["address"] == f"var.{NEW_NAME}" for item in plan["undecided"]):
+        return set()
     return {c["address"] for c in plan["resource_changes"] if c["change"]["actions"] not in (["no-op"], ["read"])}
 
 
 def measure_rename(client: Client, word: Word, callers: dict[Path, set[Path]], counts: Counter[str]) -> None:
-    edits = client.ask("rename", *word[:3], newName="renamed_here")["changes"]
+    edits = client.ask("rename", *word[:3], newName=NEW_NAME)["changes"]
     texts = {
         (path := Path(unquote(urlparse(uri).path))): edited(path.read_bytes(), some) for uri, some in edits.items()
     }

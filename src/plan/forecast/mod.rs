@@ -2,6 +2,7 @@
 
 mod data_sources;
 mod differences;
+mod identity;
 mod ignore;
 mod imports;
 mod instance;
@@ -15,8 +16,6 @@ mod schemaless;
 mod tree;
 
 use std::collections::BTreeMap;
-
-use smol_str::SmolStr;
 
 use self::planner::Forecaster;
 pub use self::tree::{Tree, call_names};
@@ -38,8 +37,8 @@ struct Revision {
     tree: Tree,
     /// Blocks whose instances could not be listed, each with the term of its `count` or `for_each`.
     open: Vec<(Address, Option<Term>)>,
-    /// The instances that stand for those, by label.
-    supposed: BTreeMap<SmolStr, Instance>,
+    /// The instances that stand for those, by identity.
+    supposed: BTreeMap<String, Instance>,
 }
 
 impl From<State> for Baseline {
@@ -67,7 +66,7 @@ impl Baseline {
             let instance = Instance { value, form: Form::Forecast, provider, is_tainted: false };
             match resource.existence {
                 Existence::Certain => drop(state.instances.insert(resource.address.clone(), instance)),
-                _ => drop(supposed.insert(resource.label.clone(), instance)),
+                _ => drop(supposed.insert(planner::identity_of(None, resource), instance)),
             }
         }
         let outputs = outcome::output_values(&run).filter(|(_, value)| !value.is_null());
@@ -82,7 +81,7 @@ impl Baseline {
 pub fn forecast(request: Request, environment: &dyn Environment, baseline: &Baseline) -> (Plan, Run) {
     let tree = Tree::of(&request.module, environment);
     let prior = moves::apply(&baseline.state, &tree);
-    let forecaster = Forecaster::planning(&prior, baseline);
+    let forecaster = Forecaster::planning(&prior, baseline, &tree);
     let run = analysis::analyse(&Request { planner: Some(&forecaster), ..request }, environment);
     let sources = outcome::Sources { run: &run, tree: &tree, prior: &prior, baseline, environment };
     (sources.plan(forecaster.finish()), run)

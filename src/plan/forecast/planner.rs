@@ -4,11 +4,12 @@ use std::cell::RefCell;
 use std::sync::Arc;
 
 use super::differences::Likeness;
+use super::identity::identity;
 use super::instance::Subject;
 use super::moves::Prior;
-use super::{Baseline, data_sources, schemaless};
+use super::{Baseline, Tree, data_sources, schemaless};
 use crate::analysis::{Existence, Planner, ResourceInstance};
-use crate::config::header;
+use crate::config::{Address, Name, header};
 use crate::plan::change::{Action, Change, Referring};
 use crate::plan::state::Instance;
 use crate::plan::values::{self, settled};
@@ -18,6 +19,8 @@ use crate::value::{PathStep, Term, Value};
 pub struct Forecaster<'a> {
     /// Absent while an earlier revision is taken as applied.
     against: Option<(&'a Prior<'a>, &'a Baseline)>,
+    /// The modules of an earlier revision and of this one.
+    trees: Option<(&'a Tree, &'a Tree)>,
     /// In the order of the run's resources.
     planned: RefCell<Vec<Planned>>,
 }
@@ -56,11 +59,15 @@ pub fn change_of(resource: &ResourceInstance, action: Action, before: Option<Val
 
 impl<'a> Forecaster<'a> {
     pub fn applying() -> Forecaster<'a> {
-        Forecaster { against: None, planned: RefCell::default() }
+        Forecaster { against: None, trees: None, planned: RefCell::default() }
     }
 
-    pub fn planning(prior: &'a Prior<'a>, baseline: &'a Baseline) -> Forecaster<'a> {
-        Forecaster { against: Some((prior, baseline)), planned: RefCell::default() }
+    pub fn planning(prior: &'a Prior<'a>, baseline: &'a Baseline, tree: &'a Tree) -> Forecaster<'a> {
+        Forecaster {
+            against: Some((prior, baseline)),
+            trees: baseline.tree().zip(Some(tree)),
+            planned: RefCell::default(),
+        }
     }
 
     pub fn finish(self) -> Vec<Planned> {
@@ -71,7 +78,7 @@ impl<'a> Forecaster<'a> {
         let (prior, baseline) = self.against?;
         match resource.existence {
             Existence::Certain => Some(prior.get(&resource.address)?.instance),
-            _ => baseline.revision.as_ref()?.supposed.get(&resource.label),
+            _ => baseline.revision.as_ref()?.supposed.get(&identity_of(self.trees, resource)),
         }
     }
 
@@ -128,7 +135,16 @@ fn as_applied(resource: &ResourceInstance, value: &Value) -> Value {
     }
 }
 
+pub fn identity_of(trees: Option<(&Tree, &Tree)>, resource: &ResourceInstance) -> String {
+    let key = resource.key().map(ToString::to_string).unwrap_or_default();
+    identity(trees, &resource.address, &Name::Resource(resource.name.clone())) + &key
+}
+
 impl Planner for Forecaster<'_> {
+    fn identity(&self, within: &Address, name: &Name) -> String {
+        identity(self.trees, within, name)
+    }
+
     fn plan(&self, resource: &ResourceInstance, _earlier: &[Arc<ResourceInstance>]) -> Value {
         let planned = self.decide(resource);
         let value = planned.value.clone().or_at(header(&resource.body.block));
