@@ -6,6 +6,8 @@ mod analysis;
 mod cli;
 mod config;
 mod eval;
+#[cfg(fuzzing)]
+pub mod fuzz;
 mod ide;
 mod lsp;
 mod plan;

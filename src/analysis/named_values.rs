@@ -9,7 +9,7 @@ use super::{DroppedInput, Fault, NamedValue, RunKind};
 use crate::config::{Name, Variable, header};
 use crate::eval::{Basis, Event, Failure, Problem, Scope};
 use crate::syntax::Span;
-use crate::value::{Source, Type, Unknown, UnknownKind, Value};
+use crate::value::{Marks, Source, Type, Unknown, UnknownKind, Value};
 
 pub(super) fn failed() -> Evaluated {
     (Value::opaque(Type::Dynamic), Basis::empty())
@@ -120,8 +120,14 @@ impl Engine<'_> {
 }
 
 fn unset(instance: &Instance, name: &SmolStr, variable: &Variable) -> Value {
-    let unknown =
-        not_known_here(instance.qualify(Name::Variable(name.clone())), variable.ty.clone(), header(&variable.block));
+    let name = instance.qualify(Name::Variable(name.clone()));
+    let source = Source {
+        name,
+        span: header(&variable.block),
+        impure: false,
+        sensitive: variable.marks.contains(Marks::SENSITIVE),
+    };
+    let unknown = Unknown::from_source(&Arc::new(source), "", variable.ty.clone(), UnknownKind::NotHere);
     Value::from(Unknown { not_null: !variable.nullable, ..unknown }).at(variable.type_span())
 }
 

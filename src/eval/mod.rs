@@ -17,6 +17,8 @@ mod references;
 mod render;
 mod scope;
 mod template;
+#[cfg(test)]
+mod tests;
 
 use smol_str::SmolStr;
 

@@ -22,14 +22,14 @@ fn check(context: &Context, found: &mut Vec<Diagnostic>) {
         };
         for attribute in written.own_arguments().filter(|attribute| !matches!(attribute.value.kind, crate::syntax::ExprKind::Null)) {
             let name = &attribute.name;
-            if schema.attribute(&name.text).is_none_or(|declared| declared.is_configurable()) {
-                continue;
-            }
+            let twin = || context.knowledge.configured_twin(written.resource_type.unwrap_or_default(), schema, &name.text);
+// The old SDK has to declare some attributes optional which it always overwrites.
+let Some(declared) = schema.attribute(&name.text).filter(|declared| declared.computed && (!declared.optional || twin().is_some())) else { continue; };
             let mut diagnostic = Diagnostic::error(name.span, format!("`{}` is decided by the provider, and cannot be set", name.text));
-            if !crate::eval::free_references(&attribute.value).is_empty() {
+            if declared.optional { diagnostic = diagnostic.at_most(super::Severity::Warning); } else if !crate::eval::free_references(&attribute.value).is_empty() {
 diagnostic = diagnostic.at_most(super::Severity::Warning).note("it fails unless the value is null");
 }
-if let Some(twin) = context.knowledge.configured_twin(written.resource_type.unwrap_or_default(), schema, &name.text) {
+if let Some(twin) = twin() {
                 let renaming = (!written.has(&twin)).then(|| Edit::replace(name.span, twin.as_str()));
                 diagnostic = diagnostic.help(format!("set `{twin}`, from which it is made")).fix(FixKind::Unsafe, format!("Set `{twin}` instead"), renaming);
             }
@@ -54,7 +54,19 @@ fn moves_the_value_to_the_twin() {
 }
 
 #[test]
-fn removes_one_without_a_twin() {
+    fn one_that_the_schema_calls_optional() {
+        check_fix(
+            &RULE,
+            r#"
+            resource "aws_vpc" "a" { tags_all = {} }
+            #                        ^ warning: set `tags`
+            "#,
+            "{ tags = {} }",
+        );
+    }
+
+    #[test]
+    fn removes_one_without_a_twin() {
     check_fix(&RULE, r#"
             resource "terraform_data" "a" {
               input  = 1

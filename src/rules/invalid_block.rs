@@ -1,6 +1,6 @@
 use super::bodies::WrittenBody;
 use super::{Context, Diagnostic, Rule, Runs};
-use crate::config::{Address, header};
+use crate::config::{Address, Name, Repetition, header};
 use crate::eval::free_references;
 use crate::schema::Nesting;
 use crate::syntax::{Block, ExprKind, is_identifier};
@@ -23,6 +23,7 @@ fn check(context: &Context, found: &mut Vec<Diagnostic>) {
             found.extend(labels(written, block).or_else(|| combination(written, block)));
             found.extend(reserved(written).map(|name| Diagnostic::error(name.span, format!("`{}` is reserved in a `{}` block", name.text, written.spec.name))));
             found.extend(nested_labels(written));
+found.extend(still_declared(context, written));
         }
     });
 }
@@ -39,6 +40,20 @@ fn labels(written: &WrittenBody, block: &Block) -> Option<Diagnostic> {
     let invalid = label.map(|label| Diagnostic::error(label.span, "a name starts with a letter or `_`, and has only letters, digits, `_` and `-`"));
     let reserved = block.labels.first().filter(|label| spec.name == "variable" && RESERVED_VARIABLES.contains(&label.text.as_str()));
     invalid.or(reserved.map(|label| Diagnostic::error(label.span, format!("a variable cannot be named `{}`, which module calls use", label.text))))
+}
+
+fn still_declared(context: &Context, written: &WrittenBody) -> Option<Diagnostic> {
+    let from = &written.body.attribute("from").filter(|_| matches!(written.spec.name, "moved" | "removed"))?.value;
+    let (address, to) = (Address::constant(from)?, written.body.attribute("to").and_then(|to| Address::constant(&to.value)));
+    let name = match (address.modules.as_slice(), &address.resource) {
+        ([], Some((name, None))) => Name::Resource(name.clone()),
+        ([(name, None)], None) => Name::Module(name.clone()),
+        _ => return None,
+    };
+    // A move that only adds a key leaves the block where it is.
+    let is_rekeyed = to.is_some_and(|to| to.without_keys() == address) || written.spec.name == "moved" && Repetition::of(&context.module().block_of(&name)?.body).attribute().is_some();
+    let declaration = context.module().declaration(&name).filter(|_| !is_rekeyed)?;
+    Some(Diagnostic::error(from.span, format!("`{name}` is still declared, so it cannot have been {}", written.spec.name)).related(declaration, "declared here"))
 }
 
 fn nested_labels(written: &WrittenBody) -> Vec<Diagnostic> {
@@ -93,6 +108,9 @@ fn labels_names_and_combinations() {
     check(&RULE, r#"
             resource "acme_a" {}
             #^ error: is written `resource "TYPE" "NAME"
+            resource "acme_a" "kept" {}
+            removed { from = acme_a.kept }
+            #                ^ error: still declared
             variable "count" {}
             #        ^ error: cannot be named
             resource "acme_a" "b" {

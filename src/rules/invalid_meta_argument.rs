@@ -106,7 +106,12 @@ fn required_provider(requirement: &Requirement) -> Option<Diagnostic> {
     let entry = &requirement.entry;
     if let ExprKind::Object(items) = &entry.value.kind {
         const KEYS: [&str; 3] = ["source", "version", "configuration_aliases"];
-        let unknown = items.iter().find_map(|item| constant(&item.key).0.as_text().cloned().filter(|key| !KEYS.contains(&key.as_str())).map(|key| (key, item.key.span)));
+        let is_text = |item: &&crate::syntax::ObjectItem| matches!(item.value.kind, ExprKind::String(_) | ExprKind::Invalid);
+let mut texts = items.iter().filter(|item| matches!(&item.key.kind, ExprKind::String(key) if key == "source" || key == "version"));
+if let Some(item) = texts.find(|item| !is_text(item)) {
+    return Some(Diagnostic::error(item.value.span, "this must be a string, written out"));
+}
+let unknown = items.iter().find_map(|item| constant(&item.key).0.as_text().cloned().filter(|key| !KEYS.contains(&key.as_str())).map(|key| (key, item.key.span)));
         if let Some((key, span)) = unknown {
             return Some(Diagnostic::error(span, format!("a required provider has only {}", listed(KEYS, "and"))).suggesting(span, &key, KEYS));
         }
@@ -131,7 +136,24 @@ fn a_quoted_type() {
 }
 
 #[test]
-fn defaults_and_flags() {
+    fn required_providers() {
+        check(
+            &RULE,
+            r#"
+            terraform {
+              required_providers {
+                a = { source = 1 }
+            #                  ^ error: must be a string
+                b = { sorce = "acme/b" }
+            #         ^ error: did you mean `source`
+              }
+            }
+            "#,
+        );
+    }
+
+    #[test]
+    fn defaults_and_flags() {
     check(&RULE, r#"
             variable "a" {
               type      = map(number)

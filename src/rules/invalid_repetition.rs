@@ -92,6 +92,9 @@ fn a_sensitive_map() {
     check(&RULE, r#"
             resource "acme_a" "a" { for_each = sensitive({ a = 1 }) }
             #                                  ^ error: sensitive
+            variable "b" { sensitive = true }
+            resource "acme_a" "b" { for_each = { for key, value in var.b : key => value } }
+            #                                  ^ error: sensitive
             "#);
 }
 

@@ -124,6 +124,13 @@ pub fn check(context: &Context) -> Vec<Diagnostic> {
     found.retain(|finding| {
         finding.code != invalid_access::RULE.code || finding.cause.is_none_or(|cause| !explained.contains(&cause))
     });
+    // Where the provider itself refuses a value, the service is never asked.
+    let refused: Vec<_> = found
+        .iter()
+        .filter(|finding| finding.code == invalid_value::RULE.code && finding.severity <= Severity::Warning)
+        .map(|finding| finding.span)
+        .collect();
+    found.retain(|finding| finding.code != service_constraint::RULE.code || !refused.contains(&finding.span));
     // Many instances often give the same finding.
     let mut seen = rustc_hash::FxHashSet::default();
     found.retain(|finding| {

@@ -1,6 +1,7 @@
 use super::{Context, Diagnostic, Rule, Runs, Severity};
 use crate::analysis::{Fault, Unresolved};
 use crate::config::ModuleCall;
+use crate::syntax::ExprKind;
 
 pub static RULE: Rule = Rule {
     code: "module-source",
@@ -23,11 +24,16 @@ fn check(context: &Context, found: &mut Vec<Diagnostic>) {
                 let local = format!("./{source}");
                 found.push(Diagnostic::error(incident.span, "a local path must start with `./` or `../`").meaning(incident.span, &local, &crate::syntax::quote(&local)));
             }
-            Fault::Unresolved { .. } => found.push(diagnostic.at_most(Severity::Hint).help("run `terraform init`")),
+            Fault::Unresolved { source, .. } if !source.contains(['/', ':', '\\']) => {
+    found.push(Diagnostic::error(incident.span, "a source is a path that starts with `./` or `../`, or the address of a remote module"));
+}
+Fault::Unresolved { .. } => found.push(diagnostic.at_most(Severity::Hint).help("run `terraform init`")),
             _ => {}
         }
     }
     for call in context.module().calls.values() {
+let unreadable = call.block.body.attribute("source").filter(|source| call.source.is_none() && matches!(source.value.kind, ExprKind::Null | ExprKind::Tuple(_) | ExprKind::Object(_)));
+found.extend(unreadable.map(|source| Diagnostic::error(source.value.span, "a source must be a string")));
         let Some((source, version)) = call.source.as_ref().zip(call.block.body.attribute("version")).filter(|_| call.version.is_some()) else {
             continue;
         };
@@ -55,6 +61,8 @@ fn missing_remote_and_endless() {
             #                     ^ error: there is no module at `./gone`
             module "b" { source = "acme/network/aws" }
             #                     ^ hint: not installed
+            module "d" { source = true }
+            #                     ^ error: a source is a path
             module "c" { source = "./" }
             #                     ^ error: calls itself
             "#);

@@ -1,5 +1,6 @@
 use super::{Context, Diagnostic, Edit, FixKind, Rule, Runs};
 use crate::analysis::Rendering;
+use crate::eval::{Constants, Evaluator};
 use crate::syntax::{ExprKind, Span};
 use crate::value::Value;
 
@@ -49,13 +50,28 @@ fn yaml_fault(value: &Value) -> Option<String> {
     (!is_disputed).then(|| format!("{} at line {}", error.info(), error.marker().line()))
 }
 
+/// An ID or an address that is known only after apply changes no syntax, so `0` can stand for it.
+fn result(rendering: &Rendering) -> Value {
+    fn settled(value: &Value) -> Value {
+        match value.as_unknown().filter(|unknown| unknown.is_after_apply() && unknown.is_source() && unknown.ty.is_primitive()) {
+            Some(unknown) => Value::string("0").convert(&unknown.ty).unwrap_or_else(|_| value.clone()),
+            None if value.is_wholly_known() => value.clone(),
+            None => value.map_children(settled),
+        }
+    }
+    if rendering.result.is_known() || !rendering.template.errors.is_empty() {
+        return rendering.result.clone();
+    }
+    Evaluator::new(&Constants).render_apart(&rendering.template, &settled(&rendering.variables), rendering.call)
+}
+
 fn of_file(context: &Context, rendering: &Rendering) -> Option<Diagnostic> {
     let template = rendering.template.expr.span;
     let name = context.file_name(template);
     let is = |extensions: &[&str]| name.split('.').skip(1).any(|extension| extensions.contains(&extension));
     let (format, fault) = match (is(&["json"]), is(&["yaml", "yml"])) {
-        (true, _) => ("JSON", json_fault(&rendering.result)?),
-        (_, true) => ("YAML", yaml_fault(&rendering.result)?),
+        (true, _) => ("JSON", json_fault(&result(rendering))?),
+        (_, true) => ("YAML", yaml_fault(&result(rendering))?),
         _ => return None,
     };
     let diagnostic = Diagnostic::warning(rendering.call, format!("`{name}` does not render to valid {format}: {fault}")).related(template.before(), "the template");
@@ -87,7 +103,21 @@ fn json_between_quotes() {
 }
 
 #[test]
-fn yaml_and_a_policy() {
+    fn with_a_value_that_is_known_only_after_apply() {
+        check(
+            &RULE,
+            r#"
+            resource "terraform_data" "a" {}
+            output "a" { value = templatefile("a.json", { id = terraform_data.a.id }) }
+            #                    ^ warning: does not render to valid JSON
+            #- a.json
+            { "id": "${id}", }
+            "#,
+        );
+    }
+
+    #[test]
+    fn yaml_and_a_policy() {
     check(&RULE, r#"
             output "a" { value = templatefile("a.yaml", { title = "a: b" }) }
             #                    ^ warning: valid YAML

@@ -22,7 +22,7 @@ use super::spelling::listed;
 use super::{Context, Diagnostic, Edit, FixKind, Rule, Runs};
 use crate::config::{Name, Repetition, Site, Target};
 use crate::eval::{constant, free_references};
-use crate::syntax::{BinaryOp, Expr, ExprKind, Reference, Span, StepKind};
+use crate::syntax::{BinaryOp, Expr, ExprKind, Reference, Span, StepKind, UnaryOp};
 
 /// How many locals are looked through.
 const MAX_DEPTH: usize = 8;
@@ -59,11 +59,15 @@ fn switch(expr: &Expr) -> Option<&Expr> {
     (otherwise.as_i64() == Some(0) || otherwise.length() == Some(0)).then_some(&branches.condition)
 }
 
+fn is_position(key: &Expr) -> bool {
+    matches!(key.kind, ExprKind::Number(_)) || matches!(&key.kind, ExprKind::Reference(reference) if reference.root.text == "count")
+}
+
 fn judge(context: &Context, site: &Site, reference: &Reference) -> Option<Diagnostic> {
     let (Target::Declared(name), steps) = Target::of(reference).ok()? else {
         return None;
     };
-    let index = reference.steps.get(steps).filter(|step| matches!(&step.kind, StepKind::Index(key) if matches!(key.kind, ExprKind::Number(_))))?;
+    let index = reference.steps.get(steps).filter(|step| matches!(&step.kind, StepKind::Index(key) if is_position(key)))?;
     let Repetition::Count(count) = Repetition::of(&context.module().block_of(&name)?.body) else {
         return None;
     };
@@ -85,7 +89,9 @@ fn judge(context: &Context, site: &Site, reference: &Reference) -> Option<Diagno
     let guard = guards.last()?;
     let diagnostic = Diagnostic::warning(read, format!("the guard here lacks {}, without which `{name}` has no instance", listed(missing.iter().map(|(condition, _)| condition), "and")));
     let is_loose = matches!(&guard.kind, ExprKind::Binary(_, rest) if rest[0].0 == BinaryOp::Or);
-    let edit = Edit::replace(guard.span, format!("{}{added}", if is_loose { context.operand(guard) } else { context.text(guard.span) }));
+    let stricter = format!("{}{added}", if is_loose { context.operand(guard) } else { context.text(guard.span) });
+    let is_negated = context.with_exprs_around(guard.span, |exprs| exprs.iter().rev().nth(1).map(|parent| matches!(parent.kind, ExprKind::Unary(..))));
+    let edit = Edit::replace(guard.span, if is_negated == Some(true) { format!("({stricter})") } else { stricter });
     Some(diagnostic.related(count.value.span, "its `count`").related(guard.span, "the guard").fix(FixKind::Unsafe, "Add the missing conditions to the guard", [edit]))
 }
 
@@ -103,7 +109,8 @@ fn guards(context: &Context, site: &Site, read: Span) -> Option<Vec<Expr>> {
         for expr in exprs {
             match &expr.kind {
                 ExprKind::Conditional(branches) if branches.then.span.contains(read) => guards.push(branches.condition.clone()),
-                ExprKind::Conditional(_) | ExprKind::For(_) | ExprKind::Binary(..) => return None,
+                ExprKind::Conditional(branches) if let ExprKind::Unary(UnaryOp::Not, negated) = &branches.condition.kind && branches.otherwise.span.contains(read) => guards.push(Expr::clone(negated)),
+ExprKind::Conditional(_) | ExprKind::For(_) | ExprKind::Binary(..) => return None,
                 ExprKind::Call(call) if matches!(call.name.text.as_str(), "try" | "can") => return None,
                 ExprKind::Template(template) if template.parts.iter().any(|part| matches!(part, crate::syntax::TemplatePart::If(_) | crate::syntax::TemplatePart::For(_))) => return None,
                 _ => {}
@@ -125,6 +132,8 @@ fn a_guard_with_only_some_conditions() {
             resource "acme_ip" "a" { count = local.wanted ? 1 : 0 }
             output "a" { value = var.create ? acme_ip.a[0].id : null }
             #                                 ^ warning: lacks `var.public`
+            output "e" { value = !var.public ? null : acme_ip.a[0].id }
+            #                                         ^ warning: lacks `var.create`
             output "b" { value = local.wanted ? acme_ip.a[0].id : null }
             output "c" { value = var.other ? acme_ip.a[0].id : null }
             output "d" { value = var.create ? try(acme_ip.a[0].id, null) : null }

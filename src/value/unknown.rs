@@ -46,11 +46,13 @@ pub struct Source {
     pub span: Span,
     /// A function that gives a new result in each run.
     pub impure: bool,
+    /// A variable that is sensitive as a whole, as is then all that is made from it.
+    pub sensitive: bool,
 }
 
 impl Source {
     pub fn new(name: impl Into<SmolStr>, span: Span) -> Arc<Source> {
-        Arc::new(Source { name: name.into(), span, impure: false })
+        Arc::new(Source { name: name.into(), span, impure: false, sensitive: false })
     }
 }
 
@@ -167,7 +169,7 @@ impl Value {
 
     /// The result of a function such as `timestamp`, called at `call`.
     pub fn impure(function: &str, ty: Type, call: Span) -> Value {
-        let source = Source { name: format!("{function}()").into(), span: call, impure: true };
+        let source = Source { name: format!("{function}()").into(), span: call, impure: true, sensitive: false };
         let unknown = Unknown::new(ty, UnknownKind::AfterApply, None).not_null();
         Unknown { source: Some(Arc::new(source)), ..unknown }.into()
     }
@@ -193,7 +195,10 @@ impl Value {
     /// An unknown takes the marks of all it may come from, and Terraform, knowing more, may see fewer.
     pub fn marks_are_certain(&self) -> bool {
         self.as_unknown().is_none_or(|unknown| {
-            unknown.is_after_apply() || unknown.is_source() || unknown.ty == Type::String && unknown.not_null
+            unknown.is_after_apply()
+                || unknown.source.as_ref().is_some_and(|source| source.sensitive)
+                || unknown.is_source()
+                || unknown.ty == Type::String && unknown.not_null
         })
     }
 

@@ -5,6 +5,7 @@ mod check;
 mod explain;
 mod expressions;
 mod fmt;
+mod layers;
 mod limits;
 mod lsp;
 mod preview;

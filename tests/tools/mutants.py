@@ -69,7 +69,7 @@ def judge(terraform: Terraform, folder: Path) -> tuple[str, str]:
     if reason:
         return ("caught" if found else "missed"), reason
     error = next((d["message"] for d in found if d["severity"] == "error"), None)
-    if error and '"type":"change_summary"' in terraform.run(folder, "plan", "-input=false", "-json", check=False):
+    if error and '"@level":"error"' not in terraform.run(folder, "plan", "-input=false", "-json", check=False):
         return "false error", error
     return "valid", ""
 

@@ -1,0 +1,15 @@
+- id: tfsight-check
+  name: tfsight check
+  description: Report mistakes in Terraform and OpenTofu modules.
+  entry: tfsight check
+  language: rust
+  files: (\.(tf|tofu|tfvars)(\.json)?|\.tftest\.hcl|\.tftpl|tfsight\.hcl)$
+  # A change to a module can break its callers, so the whole repository is checked.
+  pass_filenames: false
+
+- id: tfsight-fmt
+  name: tfsight fmt
+  description: Format Terraform and OpenTofu files.
+  entry: tfsight fmt
+  language: rust
+  files: \.(tf|tofu|tfvars|tftest\.hcl)$

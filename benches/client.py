@@ -1,0 +1,90 @@
+"""A language client, just large enough to time a server through the real protocol."""
+
+import json
+import queue
+import subprocess
+import threading
+from collections.abc import Callable
+from pathlib import Path
+from typing import IO, Any
+
+Message = dict[str, Any]
+PATIENCE_SECONDS = 120
+
+
+class Client:
+    def __init__(self, program: Path, folder: Path) -> None:
+        self.process = subprocess.Popen([program, "serve"], stdin=subprocess.PIPE, stdout=subprocess.PIPE)
+        assert self.process.stdin and self.process.stdout
+        self.pipe: IO[bytes] = self.process.stdin
+        self.inbox: queue.Queue[Message] = queue.Queue()
+        self.counter = 0
+        self.is_indexed = False
+        threading.Thread(target=self.listen, args=[self.process.stdout], daemon=True).start()
+        capabilities = {"window": {"workDoneProgress": True}}
+        self.request("initialize", {"rootUri": folder.as_uri(), "capabilities": capabilities})
+        self.send({"method": "initialized", "params": {}})
+
+    def listen(self, output: IO[bytes]) -> None:
+        while header := output.readline():
+            output.readline()
+            self.inbox.put(json.loads(output.read(int(header.split(b":")[1]))))
+
+    def send(self, message: Message) -> None:
+        body = json.dumps({"jsonrpc": "2.0", **message}).encode()
+        self.pipe.write(b"Content-Length: %d\r\n\r\n%s" % (len(body), body))
+        self.pipe.flush()
+
+    def wait(self, is_wanted: Callable[[Message], bool]) -> Message:
+        while True:
+            message = self.inbox.get(timeout=PATIENCE_SECONDS)
+            if "method" in message and "id" in message:
+                self.send({"id": message["id"], "result": None})
+            self.is_indexed |= message.get("method") == "$/progress" and message["params"]["value"]["kind"] == "end"
+            if is_wanted(message):
+                return message
+
+    def wait_until_indexed(self) -> None:
+        if not self.is_indexed:
+            self.wait(lambda _: self.is_indexed)
+
+    def wait_for_diagnostic(self, file: Path, words: str) -> None:
+        def has_it(message: Message) -> bool:
+            if message.get("method") != "textDocument/publishDiagnostics" or message["params"]["uri"] != file.as_uri():
+                return False
+            return any(words in found["message"] for found in message["params"]["diagnostics"])
+
+        self.wait(has_it)
+
+    def request(self, method: str, params: Message) -> Any:
+        self.counter += 1
+        self.send({"id": self.counter, "method": method, "params": params})
+        return self.wait(lambda message: "method" not in message and message["id"] == self.counter)["result"]
+
+    def ask_at(self, method: str, file: Path, line: int, character: int) -> Any:
+        place = {"textDocument": {"uri": file.as_uri()}, "position": {"line": line, "character": character}}
+        return self.request(f"textDocument/{method}", place)
+
+    def open(self, file: Path, text: str) -> None:
+        document = {"uri": file.as_uri(), "languageId": "terraform", "version": 0, "text": text}
+        self.send({"method": "textDocument/didOpen", "params": {"textDocument": document}})
+
+    def replace_line(self, file: Path, line: int, text: str) -> None:
+        self.counter += 1
+        whole = {"start": {"line": line, "character": 0}, "end": {"line": line + 1, "character": 0}}
+        document = {"uri": file.as_uri(), "version": self.counter}
+        change = {"textDocument": document, "contentChanges": [{"range": whole, "text": text + "\n"}]}
+        self.send({"method": "textDocument/didChange", "params": change})
+
+    def megabytes(self, field: str) -> float:
+        """`VmHWM` is the peak, and `VmRSS` what is resident now."""
+        lines = Path(f"/proc/{self.process.pid}/status").read_text().splitlines()
+        return next(int(line.split()[1]) for line in lines if line.startswith(field)) / 1024
+
+    def cpu_milliseconds(self) -> float:
+        threads = Path(f"/proc/{self.process.pid}/task").iterdir()
+        return sum(int((thread / "schedstat").read_text().split()[0]) for thread in threads) / 1e6
+
+    def close(self) -> None:
+        self.pipe.close()
+        self.process.wait()

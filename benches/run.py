@@ -1,0 +1,214 @@
+"""Measures tfsight beside terraform and tflint, and prints the tables of docs/performance.md.
+
+Linux only. TF_TOOLS names the conda environment that has the two tools and the aws provider.
+"""
+
+import argparse
+import json
+import os
+import shutil
+import statistics
+import subprocess
+import tempfile
+import time
+from collections.abc import Callable
+from pathlib import Path
+
+from client import Client
+
+TOOLS = Path(os.environ["TF_TOOLS"])
+TFSIGHT = Path(os.environ.get("TFSIGHT", "target/release/tfsight")).resolve()
+KEYSTROKES = 100
+
+
+def row(work: str, figure: str) -> None:
+    print(f"| {work} | {figure} |", flush=True)
+
+
+def milliseconds(work: Callable[..., object], *arguments: object) -> float:
+    start = time.perf_counter()
+    work(*arguments)
+    return (time.perf_counter() - start) * 1000
+
+
+def p95(samples: list[float]) -> float:
+    return statistics.quantiles(samples, n=20)[-1]
+
+
+def command(folder: Path, *words: str | Path, runs: int = 5) -> tuple[float, float]:
+    """The median time in milliseconds, and the peak memory in megabytes."""
+    times, peak = [], 0.0
+    for _ in range(runs):
+        start = time.perf_counter()
+        process = subprocess.Popen(words, cwd=folder, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
+        _, status, usage = os.wait4(process.pid, 0)
+        times.append((time.perf_counter() - start) * 1000)
+        peak = max(peak, usage.ru_maxrss / 1024)
+        if os.waitstatus_to_exitcode(status) not in ((0, 1) if words[0] == TFSIGHT else (0, 2, 3)):
+            raise RuntimeError(f"{words} failed in {folder}")
+    return statistics.median(times), peak
+
+
+class Typist:
+    """Has a file open with a block added at its top, whose one argument it retypes."""
+
+    def __init__(self, folder: Path, file: Path) -> None:
+        self.file = file
+        text = 'output "typed" {\n  value = 0\n}\n' + file.read_text()
+        header = next(number for number, line in enumerate(text.splitlines()) if line.startswith("resource "))
+        start = time.perf_counter()
+        self.client = Client(TFSIGHT, folder)
+        self.client.open(file, text)
+        answer = self.client.ask_at("hover", file, header, 12)
+        self.first_hover = (time.perf_counter() - start) * 1000
+        if "/docs/resources/" not in json.dumps(answer):
+            raise RuntimeError("the first hover did not come from a schema")
+        self.client.wait_until_indexed()
+
+    def type(self, value: str, words: str) -> None:
+        self.client.replace_line(self.file, 1, f"  value = {value}")
+        self.client.wait_for_diagnostic(self.file, words)
+
+    def keystrokes(self, value: str, words: str, pause: float = 0.05) -> list[float]:
+        """Each edit has a new number for `#`, and ends with the diagnostic that names that number."""
+        samples = []
+        for number in map(str, range(100, 100 + KEYSTROKES)):
+            samples.append(milliseconds(self.type, value.replace("#", number), words.replace("#", number)))
+            time.sleep(pause)
+        return samples
+
+    def complete(self, number: int) -> None:
+        self.client.replace_line(self.file, 1, f"  value = {number % 10} + var.")
+        if "public_subnets" not in json.dumps(self.client.ask_at("completion", self.file, 1, 18)):
+            raise RuntimeError("completion lacks the module's variables")
+
+
+def one_module(vpc: Path) -> None:
+    tflint, _ = command(vpc, TOOLS / "bin/tflint")
+    row("`tflint` on terraform-aws-vpc", f"{tflint:.0f} ms")
+    starts = []
+    for _ in range(5):
+        typist = Typist(vpc, vpc / "main.tf")
+        starts.append(typist.first_hover)
+        typist.client.close()
+    row("Start to a hover from the schema", f"{statistics.median(starts):.0f} ms")
+    typist = Typist(vpc, vpc / "main.tf")
+    own = p95(typist.keystrokes("var.cidr#", "`var.cidr#` is not declared"))
+    row("Keystroke to the module's own diagnostics, p95", f"{own:.1f} ms, 1/{tflint / own:.0f} of `tflint`")
+    called = p95(typist.keystrokes("var.public_subnets[#]", "no element #"))
+    row("Keystroke to those that come from its callers, p95", f"{called:.0f} ms")
+    completions = [milliseconds(typist.complete, number) for number in range(KEYSTROKES)]
+    row("Completion straight after an edit, p50", f"{statistics.median(completions):.1f} ms")
+    row("Peak memory", f"{typist.client.megabytes('VmHWM'):.0f} MB")
+    time.sleep(1)
+    before = typist.client.cpu_milliseconds()
+    time.sleep(10)
+    row("CPU time in ten idle seconds", f"{typist.client.cpu_milliseconds() - before:.1f} ms")
+    typist.client.close()
+
+
+def command_line(vpc: Path, scratch: Path) -> None:
+    copy = Path(shutil.copytree(vpc, scratch / "initialized"))
+    command(copy, TOOLS / "bin/terraform", "init", f"-plugin-dir={TOOLS / 'plugins'}", runs=1)
+    validate, _ = command(copy, TOOLS / "bin/terraform", "validate", runs=3)
+    check, _ = command(vpc, TFSIGHT, "check")
+    row("`terraform validate` on its root alone", f"{validate:.0f} ms")
+    row("`tfsight check` with its examples", f"{check:.0f} ms, 1/{validate / check:.0f} of `validate`")
+    row("`tfsight preview examples/complete`", f"{command(vpc, TFSIGHT, 'preview', 'examples/complete')[0]:.0f} ms")
+
+
+def many_edits(vpc: Path) -> None:
+    typist, resident = Typist(vpc, vpc / "main.tf"), []
+    for first, last in ((0, 100), (100, 10_000)):
+        for number in range(first, last):
+            typist.type(f"var.cidr{number}", f"`var.cidr{number}` is not declared")
+        time.sleep(2)
+        resident.append(typist.client.megabytes("VmRSS"))
+    row("Memory after 100 edits, and after 10,000", f"{resident[0]:.0f} MB, {resident[1]:.0f} MB")
+    typist.client.close()
+
+
+def monorepo(fabric: Path, scratch: Path) -> None:
+    fmt, _ = command(fabric, TOOLS / "bin/terraform", "fmt", "-check", "-recursive", runs=3)
+    row("`terraform fmt -check -recursive` on cloud-foundation-fabric", f"{fmt:.0f} ms")
+    start = time.perf_counter()
+    client = Client(TFSIGHT, fabric)
+    client.wait_until_indexed()
+    took = (time.perf_counter() - start) * 1000
+    row("The server diagnoses all of it", f"{took:.0f} ms, {took / fmt:.2f} of `fmt`")
+    row("Peak memory", f"{client.megabytes('VmHWM'):.0f} MB")
+    client.close()
+    for copies in (1, 10):
+        folder = scratch / f"copies-{copies}"
+        for index in range(copies):
+            shutil.copytree(fabric, folder / str(index), symlinks=True, ignore=shutil.ignore_patterns(".git", "*.png"))
+        check, peak = command(folder, TFSIGHT, "check", runs=3)
+        typist = Typist(folder, folder / "0/modules/net-vpc/main.tf")
+        own = p95(typist.keystrokes("var.name#", "`var.name#` is not declared"))
+        figures = f"{check:.0f} ms and {peak:.0f} MB; {typist.first_hover:.0f} ms; {own:.1f} ms"
+        row(f"{copies}× the repository: `check`; first hover; keystroke, p95", figures)
+        typist.client.close()
+
+
+def instances(count: int) -> str:
+    return f'resource "terraform_data" "a" {{\n  count = {count}\n  input = count.index\n}}\n'
+
+
+def state(count: int) -> str:
+    attributes = {"id": "a", "input": {"type": "number", "value": 0}}
+    stored = [{"index_key": index, "schema_version": 0, "attributes": attributes} for index in range(count)]
+    resource = {"mode": "managed", "type": "terraform_data", "name": "a", "instances": stored}
+    provider = 'provider["terraform.io/builtin/terraform"]'
+    return json.dumps({"version": 4, "resources": [{**resource, "provider": provider}]})
+
+
+def growth(vpc: Path, scratch: Path) -> None:
+    def repeated(text: str, count: int) -> str:
+        return "".join(text.replace("#", str(n + 1)).replace("@", str(n)) for n in range(count))
+
+    bucket = 'resource "aws_s3_bucket" "b#" {\n  bucket = "b-#"\n  tags = { n = upper("#") }\n}\n'
+    call = f'module "m#" {{\n  source = "{os.path.relpath(vpc, scratch / "grown")}"\n  name = "#"\n}}\n'
+    keyed = 'resource "terraform_data" "a" {\n  for_each = toset([@])\n  input = each.key\n}\n'
+    shapes: list[tuple[str, int, Callable[[int], str]]] = [
+        ("resources in one file", 400, lambda n: repeated(bucket, n)),
+        ("calls of terraform-aws-vpc", 13, lambda n: repeated(call, n)),
+        ("chained locals", 1000, lambda n: "locals {\n  l0 = 0\n" + repeated("  l# = local.l@ + 1\n", n) + "}\n"),
+        ("keys of a `for_each`", 1000, lambda n: keyed.replace("@", repeated('"#",', n))),
+        ("instances in a state", 1000, instances),
+    ]
+    folder = scratch / "grown"
+    folder.mkdir()
+    for what, usual, write in shapes:
+        figures = []
+        for count in (usual, usual * 10):
+            (folder / "main.tf").write_text(write(count))
+            (folder / "state.json").write_text(state(count))
+            words = ["preview", "--state", "state.json"] if write is instances else ["check"]
+            figures.append("{:.0f} ms and {:.0f} MB".format(*command(folder, TFSIGHT, *words)))
+        row(f"{usual:,} {what}, and ten times that", "; ".join(figures))
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("vpc", type=Path, help="a checkout of terraform-aws-modules/terraform-aws-vpc")
+    parser.add_argument("fabric", type=Path, help="a checkout of GoogleCloudPlatform/cloud-foundation-fabric")
+    parser.add_argument("--only", action="append", choices=["module", "command", "edits", "monorepo", "growth"])
+    options = parser.parse_args()
+    vpc, fabric = options.vpc.resolve(), options.fabric.resolve()
+    os.environ["CHECKPOINT_DISABLE"] = "1"
+    print("| Work | Measured |\n|---|---|")
+    with tempfile.TemporaryDirectory() as name:
+        scratch = Path(name)
+        parts: dict[str, Callable[[], None]] = {
+            "module": lambda: one_module(vpc),
+            "command": lambda: command_line(vpc, scratch),
+            "edits": lambda: many_edits(vpc),
+            "monorepo": lambda: monorepo(fabric, scratch),
+            "growth": lambda: growth(vpc, scratch),
+        }
+        for part in options.only or parts:
+            parts[part]()
+
+
+if __name__ == "__main__":
+    main()
