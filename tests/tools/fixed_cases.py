@@ -8,8 +8,8 @@ import tempfile
 import time
 from pathlib import Path
 
-from client import Client
-from terraform import TFSIGHT, TOOLS, Terraform, tfsight
+from lsp_client import Client
+from terraform import TOOLS, Terraform, tfsight
 
 CASES = Path(__file__).resolve().parent.parent / "data" / "cases"
 KEY = "shop/config"
@@ -43,23 +43,26 @@ def fixed_cases_are_valid(terraform: Terraform, scratch: Path) -> None:
 
 
 def rewritten(file: Path) -> str:
-    client = Client(TFSIGHT, file.parent)
-    client.open(file, SEEDED)
+    client = Client(file.parent)
+    client.set_text(file, SEEDED.encode())
     place = {"line": 3, "character": 3}
-    asked = {"textDocument": {"uri": file.as_uri()}, "range": {"start": place, "end": place}}
-    actions = client.request("textDocument/codeAction", {**asked, "context": {"diagnostics": []}})
-    client.close()
+    actions = client.ask("codeAction", file, range={"start": place, "end": place}, context={"diagnostics": []})
+    client.stop()
     edit = next(action["edit"] for action in actions if action["title"] == "Keep edits made outside Terraform")
     text, lines = SEEDED, SEEDED.splitlines(keepends=True)
-    for change in reversed(sorted(edit["changes"][file.as_uri()], key=lambda c: c["range"]["start"]["line"])):
-        start, end = (len("".join(lines[: at["line"]])) + at["character"] for at in map(change["range"].get, ("start", "end")))
+    for change in sorted(edit["changes"][file.as_uri()], key=lambda c: -c["range"]["start"]["line"]):
+        start, end = (
+            len("".join(lines[: at["line"]])) + at["character"] for at in map(change["range"].get, ("start", "end"))
+        )
         text = text[:start] + change["newText"] + text[end:]
     return text
 
 
 def a_rewritten_key_is_a_default(terraform: Terraform, folder: Path) -> None:
     def consul(*words: str) -> str:
-        return subprocess.run([TOOLS / "bin/consul", "kv", *words], capture_output=True, text=True, check=False).stdout.strip()
+        return subprocess.run(
+            [TOOLS / "bin/consul", "kv", *words], capture_output=True, text=True, check=False
+        ).stdout.strip()
 
     def apply(default: str) -> str:
         terraform.run(folder, "apply", "-auto-approve", f"-var=default={default}")

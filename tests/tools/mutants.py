@@ -29,7 +29,10 @@ MUTATIONS: dict[str, tuple[str, list[str]]] = {
     "delete an argument": (r"(?m)^ +\w+ += .*[^[{(,\n]\n", [""]),
     "delete a block": (r"(?ms)^( *)\w+[^=\n]* \{\n.*?^\1\}\n", [""]),
     "repeat a block": (r"(?ms)^( *)\w+[^=\n]* \{\n.*?^\1\}\n", [r"\g<0>\g<0>"]),
-    "retype a declaration": (r"\b(?:string|number|bool)\b(?!\")", ["list(string)", "map(number)", "bool", "object({})"]),
+    "retype a declaration": (
+        r"\b(?:string|number|bool)\b(?!\")",
+        ["list(string)", "map(number)", "bool", "object({})"],
+    ),
     "retype a collection": (r"\b(?:list|map|set)\(", ["list(", "map(", "set("]),
     "retype a value": (r"(?m)^( +\w+ += ).*[^[{(,\n]$", [r"\1[]", r"\1{}", r'\1"x"', r"\1null", r"\g<1>1", r"\1true"]),
     "drop a call's argument": (r", [\w.\"]+\)", [")"]),
@@ -47,7 +50,9 @@ def mutate(folder: Path, chance: random.Random) -> str | None:
     """Changes one file, and says how."""
     kind = chance.choice(sorted(MUTATIONS))
     pattern, replacements = MUTATIONS[kind]
-    places = [(path, match) for path in sorted(folder.rglob("*.tf")) for match in re.finditer(pattern, path.read_text())]
+    places = [
+        (path, match) for path in sorted(folder.rglob("*.tf")) for match in re.finditer(pattern, path.read_text())
+    ]
     if not places:
         return None
     path, match = chance.choice(places)
