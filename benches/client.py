@@ -1,6 +1,7 @@
 """A language client, just large enough to time a server through the real protocol."""
 
 import json
+import os
 import queue
 import subprocess
 import threading
@@ -82,8 +83,8 @@ class Client:
         return next(int(line.split()[1]) for line in lines if line.startswith(field)) / 1024
 
     def cpu_milliseconds(self) -> float:
-        threads = Path(f"/proc/{self.process.pid}/task").iterdir()
-        return sum(int((thread / "schedstat").read_text().split()[0]) for thread in threads) / 1e6
+        user, system = Path(f"/proc/{self.process.pid}/stat").read_text().split()[13:15]
+        return (int(user) + int(system)) * 1000 / os.sysconf("SC_CLK_TCK")
 
     def close(self) -> None:
         self.pipe.close()
