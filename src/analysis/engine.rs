@@ -93,7 +93,7 @@ pub(super) struct Engine<'a> {
     running: RefCell<Vec<Node>>,
     /// What each node demanded. Only a planner needs to know.
     pub demands: RefCell<FxHashMap<Node, FxHashSet<Node>>>,
-    pub selections: RefCell<FxHashMap<SmolStr, Option<Selected>>>,
+
     pub files_read: RefCell<Vec<FileContent>>,
     /// Expressions that have been observed once already.
     pub observed: RefCell<FxHashSet<Span>>,
@@ -181,7 +181,7 @@ impl<'a> Engine<'a> {
             instances: RefCell::default(),
             running: RefCell::default(),
             demands: RefCell::default(),
-            selections: RefCell::default(),
+
             files_read: RefCell::default(),
             observed: RefCell::default(),
             encoders: RefCell::default(),

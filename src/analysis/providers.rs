@@ -2,19 +2,12 @@
 
 use std::sync::Arc;
 
-use smol_str::SmolStr;
-
 use super::body::Shape;
 use super::engine::{Engine, Instance};
 use super::{BodyValue, ProviderConfiguration, schema_basis};
 use crate::config::{ProviderRef, Repetition, language};
-use crate::schema::Selected;
 
 impl Engine<'_> {
-    pub fn select(&self, source: &SmolStr) -> Option<Selected> {
-        self.selections.borrow_mut().entry(source.clone()).or_insert_with(|| self.environment.provider(source)).clone()
-    }
-
     /// The module instance and the position of the block.
     pub fn provider_block(&self, instance: &Instance, wanted: &ProviderRef) -> Option<(usize, usize)> {
         let module = instance.module();
@@ -35,7 +28,7 @@ impl Engine<'_> {
 
     pub fn provider_body(&self, instance: &Instance, index: usize) -> Option<Arc<BodyValue>> {
         let provider = &instance.module().providers[index];
-        let selected = self.select(&instance.module().provider_source(&provider.name.name));
+        let selected = self.environment.provider(&instance.module().provider_source(&provider.name.name));
         let schema = selected.as_ref().and_then(|selected| selected.schema.provider_block());
         let shape = Shape { schema: schema.as_deref(), basis: schema_basis(selected.as_ref()) };
         self.demand(instance, &instance.providers, index, || {

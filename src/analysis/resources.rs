@@ -175,7 +175,7 @@ impl Frame<'_> {
         let (engine, instance) = (self.engine, self.instance);
         let declaration = &instance.module().resources[index];
         let provider_source = instance.module().provider_source(&declaration.provider.name);
-        let provider = engine.select(&provider_source);
+        let provider = engine.environment.provider(&provider_source);
         let schema = provider
             .as_ref()
             .and_then(|selected| selected.schema.resource(declaration.name.mode, &declaration.name.ty));

@@ -155,7 +155,7 @@ impl Scope for ModuleScope<'_> {
                 Basis::empty(),
             );
         }
-        let Some(selected) = self.engine.select(&module.provider_source(provider)) else {
+        let Some(selected) = self.engine.environment.provider(&module.provider_source(provider)) else {
             return ProviderFunction::Untyped;
         };
         let basis = schema_basis(Some(&selected));

@@ -24,9 +24,7 @@ pub fn visit_references<'a>(expr: &'a Expr, bound: &mut Vec<&'a str>, visit: &mu
             {
                 visit(reference);
             }
-            for child in expr.children() {
-                visit_references(child, bound, visit);
-            }
+            expr.for_each_child(&mut |child| visit_references(child, bound, visit));
         }
     }
 }

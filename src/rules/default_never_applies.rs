@@ -62,7 +62,10 @@ fn tried(context: &Context, reference: &Reference, origin: Span, text: String) -
 }
 
 fn judge(context: &Context, fallback: &Fallback) -> Option<Diagnostic> {
-    let call = context.expr_at(fallback.span)?;
+    // Most are about values that no variable declares, and need no look at their syntax.
+let first = fallback.arguments.first().filter(|first| !first.is_known())?;
+context.sources.file(first.origin.file)?.blocks_around(first.origin).first().filter(|block| block.kind.text == "variable").map(drop).or(declared_object(first).map(drop))?;
+let call = context.expr_at(fallback.span)?;
     let (read, default) = match (call.children().as_slice(), fallback.arguments.as_slice()) {
         ([object, _, default], [value, key, _]) => {
             let field = declared_object(value)?.field(key.as_str()?)?;

@@ -111,6 +111,9 @@ pub fn find(code: &str) -> Option<&'static Rule> {
 pub fn check(context: &Context) -> Vec<Diagnostic> {
     let mut found = Vec::new();
     for rule in RULES.iter().filter(|rule| rule.runs == Runs::Every || context.run.kind.is_alone()) {
+        if context.sources.environment().is_cancelled() {
+            return Vec::new();
+        }
         let first = found.len();
         (rule.check)(context, &mut found);
         found[first..].iter_mut().for_each(|diagnostic| diagnostic.code = rule.code);

@@ -72,12 +72,13 @@ fn judge(context: &Context, site: &Site, reference: &Reference) -> Option<Diagno
         return None;
     };
     let (mut needed, mut guarded) = (Conjuncts::new(), Conjuncts::new());
-    collect(context, switch(&count.value)?, 0, &mut needed);
+    
     let read = reference.root.span.to(index.span);
-    let guards = guards(context, site, read)?;
+    let (condition, guards) = (switch(&count.value)?, guards(context, site, read).filter(|guards| !guards.is_empty())?);
+collect(context, condition, 0, &mut needed);
     guards.iter().for_each(|guard| collect(context, guard, 0, &mut guarded));
     // Any further condition might imply the missing ones.
-    if guarded.is_empty() || !guarded.keys().all(|condition| needed.contains_key(condition)) {
+    if !guarded.keys().all(|condition| needed.contains_key(condition)) {
         return None;
     }
     let in_guard = |variable: &Name| guarded.values().any(|variables| variables.as_ref().is_none_or(|variables| variables.contains(variable)));

@@ -27,11 +27,32 @@ pub(super) struct RunEnvironment<'a> {
     /// The disk may change during a run, and the run must not see that.
     files: RefCell<FxHashMap<PathBuf, Result<FileContent, FileError>>>,
     modules: RefCell<FxHashMap<(FileId, String), Option<Arc<Module>>>>,
+    sources: RefCell<FxHashMap<FileId, Option<Arc<SourceFile>>>>,
+    providers: RefCell<FxHashMap<String, Option<Selected>>>,
 }
 
 impl<'a> RunEnvironment<'a> {
     pub fn new(reader: &'a Reader<'a>, setup: &'a Setup) -> RunEnvironment<'a> {
-        RunEnvironment { reader, setup, files: RefCell::default(), modules: RefCell::default() }
+        let (files, modules, sources, providers) = Default::default();
+        RunEnvironment { reader, setup, files, modules, sources, providers }
+    }
+
+    fn select(&self, source: &str) -> Option<Selected> {
+        let given = self
+            .reader
+            .settings(&self.setup.dir)
+            .schemas
+            .iter()
+            .chain(&self.reader.snapshot.options.schemas)
+            .cloned()
+            .collect();
+        let catalog = Catalog { given, installed: self.reader.snapshot.providers.schemas(self.setup) };
+        let constraints: Vec<&str> =
+            self.setup.constraints.iter().filter(|(of, _)| of == source).map(|(_, text)| text.as_str()).collect();
+        let locked = self.setup.locks.iter().filter_map(|(_, lock)| lock.version(source));
+        // A module must suit each of its roots, so the worst fit counts.
+        let selections = locked.filter_map(|version| catalog.select(source, Some(version), &constraints));
+        selections.max_by_key(|selected| selected.fit).or_else(|| catalog.select(source, None, &constraints))
     }
 
     fn module_in(&self, dir: &Path) -> Option<Arc<Module>> {
@@ -83,21 +104,7 @@ impl Environment for RunEnvironment<'_> {
     }
 
     fn provider(&self, source: &str) -> Option<Selected> {
-        let given = self
-            .reader
-            .settings(&self.setup.dir)
-            .schemas
-            .iter()
-            .chain(&self.reader.snapshot.options.schemas)
-            .cloned()
-            .collect();
-        let catalog = Catalog { given, installed: self.reader.snapshot.providers.schemas(self.setup) };
-        let constraints: Vec<&str> =
-            self.setup.constraints.iter().filter(|(of, _)| of == source).map(|(_, text)| text.as_str()).collect();
-        let locked = self.setup.locks.iter().filter_map(|(_, lock)| lock.version(source));
-        // A module must suit each of its roots, so the worst fit counts.
-        let selections = locked.filter_map(|version| catalog.select(source, Some(version), &constraints));
-        selections.max_by_key(|selected| selected.fit).or_else(|| catalog.select(source, None, &constraints))
+        self.providers.borrow_mut().entry(source.to_owned()).or_insert_with(|| self.select(source)).clone()
     }
 
     fn dialect(&self) -> Option<crate::config::Dialect> {
@@ -130,12 +137,17 @@ impl Environment for RunEnvironment<'_> {
 
 impl Sources for RunEnvironment<'_> {
     fn file(&self, id: FileId) -> Option<Arc<SourceFile>> {
-        let path = path_of(id);
-        (FileKind::of(&path) != FileKind::Other).then(|| self.reader.source(&path))
+        let parse = || {
+            Some(path_of(id)).filter(|path| FileKind::of(path) != FileKind::Other).map(|path| self.reader.source(&path))
+        };
+        self.sources.borrow_mut().entry(id).or_insert_with(parse).clone()
     }
 
     fn text(&self, id: FileId) -> Option<Arc<str>> {
-        self.reader.text_as_parsed(&path_of(id))
+        match self.file(id) {
+            Some(file) => Some(file.syntax.text.clone()),
+            None => Some(String::from_utf8_lossy(&self.read(&path_of(id)).ok()?.bytes).into()),
+        }
     }
 
     fn path(&self, id: FileId) -> Arc<Path> {
