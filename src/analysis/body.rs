@@ -192,7 +192,7 @@ impl Frame<'_> {
             let marks = if schema.sensitive { Marks::SENSITIVE } else { Marks::empty() };
             let given = value.marked(marks);
             value = given.conform(&schema.ty).unwrap_or_else(|error| {
-                let fault = Fault::Argument { name: schema.name.clone(), given: given.clone(), error };
+                let fault = Fault::Argument { name: schema.name.clone(), error };
                 self.report(attribute.value.span, basis | shape.basis, fault);
                 match (&schema.ty, given.entries()) {
                     // The keys of a map are still good, and a template needs only those to be checked.

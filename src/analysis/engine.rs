@@ -374,7 +374,7 @@ impl<'a> Engine<'a> {
         instance.id == 0 || self.request.kind != RunKind::RootAlone && instance.about.existence != Existence::Absent
     }
 
-    pub fn evaluate_for_console(&self, expr: &Expr) -> Result<Value, Incident> {
+    pub fn evaluate_for_console(&self, expr: &Expr) -> Result<Value, Box<Incident>> {
         self.steps_left.set(MAX_STEPS);
         let (value, _) = self.frame(&self.instance(0), |frame| frame.evaluate(expr));
         let incidents = &mut self.run.borrow_mut().incidents;
@@ -388,7 +388,7 @@ impl<'a> Engine<'a> {
         let own = incidents.iter().filter(is_failure).find(|incident| !incident.span.is_in_a_file());
         let failure = own.or(incidents.iter().rfind(is_failure).filter(|_| spoilt)).cloned();
         incidents.retain(|incident| incident.span.is_in_a_file());
-        failure.map_or(Ok(value), Err)
+        failure.map_or(Ok(value), |failure| Err(Box::new(failure)))
     }
 
     pub fn finish(self) -> Run {

@@ -26,7 +26,7 @@ pub enum Fault {
     /// A provider's argument.
     Argument {
         name: SmolStr,
-        given: Value,
+
         error: ConversionError,
     },
     /// A variable's value; the span is where it is given.

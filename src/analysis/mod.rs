@@ -144,7 +144,7 @@ pub fn analyse(request: &Request, environment: &dyn Environment) -> Run {
 pub fn console<T>(
     request: &Request,
     environment: &dyn Environment,
-    session: impl FnOnce(&dyn Fn(&Expr) -> Result<Value, Incident>) -> T,
+    session: impl FnOnce(&dyn Fn(&Expr) -> Result<Value, Box<Incident>>) -> T,
 ) -> T {
     let engine = Engine::new(request, environment);
     session(&|expr| engine.evaluate_for_console(expr))

@@ -46,7 +46,7 @@ impl Engine<'_> {
                 _ => (unset(instance, name, variable), Basis::empty()),
             };
             let value = value.marked(variable.marks);
-            let named = NamedValue { module_instance: instance.id, name: name.clone(), value: value.clone(), basis };
+            let named = NamedValue { name: name.clone(), value: value.clone(), basis };
             self.run.borrow_mut().variables.push(named);
             (value, basis)
         };
@@ -89,12 +89,7 @@ impl Engine<'_> {
                     Value::opaque(output.ty.clone())
                 });
                 if instance.id == 0 {
-                    self.run.borrow_mut().outputs.push(NamedValue {
-                        module_instance: 0,
-                        name: name.clone(),
-                        value: value.clone(),
-                        basis,
-                    });
+                    self.run.borrow_mut().outputs.push(NamedValue { name: name.clone(), value: value.clone(), basis });
                 }
                 (value.marked(output.marks), basis)
             })
@@ -135,7 +130,7 @@ impl Frame<'_> {
     /// Tells a probe the value of something that is no expression, such as a block's header.
     pub fn show(&self, span: Span, value: &Value) {
         if self.engine.request.probe.is_some_and(|probe| probe.overlaps(span)) {
-            self.scope.observe(Event::Probed { span, value, bindings: &self.evaluator.bindings });
+            self.scope.observe(Event::Probed { span, value });
         }
     }
 

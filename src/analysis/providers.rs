@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::body::Shape;
 use super::engine::{Engine, Instance};
-use super::{BodyValue, ProviderConfiguration, schema_basis};
+use super::{BodyValue, schema_basis};
 use crate::config::{ProviderRef, Repetition, language};
 
 impl Engine<'_> {
@@ -37,10 +37,7 @@ impl Engine<'_> {
                 let repeat = frame.any_instance(&Repetition::of(&provider.block.body));
                 frame.repeating(&repeat, |frame| frame.body(&provider.block, &language::PROVIDER, shape))
             }));
-            self.run
-                .borrow_mut()
-                .providers
-                .push(ProviderConfiguration { module_instance: instance.id, body: body.clone() });
+            self.run.borrow_mut().providers.push(body.clone());
             body
         })
     }

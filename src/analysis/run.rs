@@ -7,7 +7,7 @@ use smol_str::SmolStr;
 
 use super::{BodyValue, Incident, RunKind};
 use crate::config::{Address, Key, Module, ModuleCall, Name, Resource, ResourceName};
-use crate::eval::{Basis, Binding, ParsedTemplate};
+use crate::eval::{Basis, ParsedTemplate};
 use crate::schema::{BlockSchema, Fit, ResourceSchema, Selected};
 use crate::syntax::{Block, Span};
 use crate::value::{Dropped, Entry, Value};
@@ -19,7 +19,7 @@ pub struct Run {
     /// Each comes after those that it depends on.
     pub resources: Vec<Arc<ResourceInstance>>,
     pub expansions: Vec<Expansion>,
-    pub providers: Vec<ProviderConfiguration>,
+    pub providers: Vec<Arc<BodyValue>>,
     pub variables: Vec<NamedValue>,
     /// Those of the module that was run.
     pub outputs: Vec<NamedValue>,
@@ -147,13 +147,7 @@ pub struct Expansion {
     pub count: Result<usize, Value>,
 }
 
-pub struct ProviderConfiguration {
-    pub module_instance: usize,
-    pub body: Arc<BodyValue>,
-}
-
 pub struct NamedValue {
-    pub module_instance: usize,
     pub name: SmolStr,
     /// An output's value lacks the marks that its block adds.
     pub value: Value,
@@ -210,7 +204,6 @@ pub struct Fallback {
     pub span: Span,
     /// For `try`, only the first.
     pub arguments: Vec<Value>,
-    pub guarded: bool,
 }
 
 pub struct Rendering {
@@ -233,11 +226,8 @@ pub struct DroppedInput {
 /// One value of an expression that a probe overlaps, or of a prefix of a reference.
 #[derive(Clone)]
 pub struct Probed {
-    pub module_instance: usize,
     /// The instance that it was evaluated for: `module.a.aws_vpc.b[0]`, or the module's label.
     pub owner: SmolStr,
     pub span: Span,
     pub value: Value,
-    /// What `each`, `count`, `self`, iterators and `for` variables were there, innermost last.
-    pub bindings: Vec<Binding>,
 }

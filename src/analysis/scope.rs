@@ -179,9 +179,9 @@ impl Scope for ModuleScope<'_> {
         let run = &mut *self.engine.run.borrow_mut();
         let seen = &mut run.observations;
         match event {
-            Event::Called { call, span, arguments, guarded, .. } => match call.name.text.as_str() {
+            Event::Called { call, span, arguments } => match call.name.text.as_str() {
                 "lookup" | "try" if self.is_first_sight(span) => {
-                    seen.fallbacks.push(Fallback { span, arguments: arguments.to_vec(), guarded })
+                    seen.fallbacks.push(Fallback { span, arguments: arguments.to_vec() })
                 }
                 "keys" | "values" | "length" | "transpose" => {
                     seen.iterated.extend(arguments.iter().filter(|value| value.entries().is_some()).cloned())
@@ -222,9 +222,8 @@ impl Scope for ModuleScope<'_> {
             Event::KeyRead(origin) if origin.is_in_a_file() => _ = seen.keys_read.insert(origin),
             Event::Iterated(value) if value.entries().is_some() => seen.iterated.push(value.clone()),
             Event::Consumed(value) => seen.consumed.push(value.clone()),
-            Event::Probed { span, value, bindings } if run.probed.len() < MAX_PROBED => {
-                let (owner, value, bindings) = (self.owner.borrow().clone(), value.clone(), bindings.to_vec());
-                run.probed.push(Probed { module_instance, owner, span, value, bindings });
+            Event::Probed { span, value } if run.probed.len() < MAX_PROBED => {
+                run.probed.push(Probed { owner: self.owner.borrow().clone(), span, value: value.clone() });
             }
             _ => {}
         }

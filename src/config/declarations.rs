@@ -6,7 +6,7 @@ use std::sync::Arc;
 use smol_str::SmolStr;
 
 use super::{ResourceName, as_expression, attribute_path, list_items};
-use crate::eval::{Failure, constant, type_constraint};
+use crate::eval::{constant, type_constraint};
 use crate::schema::normalize_source;
 use crate::syntax::{Attribute, Block, Body, Expr, ExprKind, Span, StepKind};
 use crate::value::{Marks, Type, Value};
@@ -30,16 +30,15 @@ fn marks(body: &Body) -> Marks {
     marks
 }
 
-/// The declared type, and what is wrong with it.
-fn declared_type(body: &Body) -> (Type, Vec<Failure>) {
+fn declared_type(body: &Body) -> Type {
     let Some(attribute) = body.attribute("type") else {
-        return Default::default();
+        return Type::Dynamic;
     };
     let expr = as_expression(&attribute.value);
     match &expr.kind {
-        ExprKind::Reference(word) if word.root.text == "list" => (Type::list(Type::Dynamic), Vec::new()),
-        ExprKind::Reference(word) if word.root.text == "map" => (Type::map(Type::Dynamic), Vec::new()),
-        _ => type_constraint(&expr),
+        ExprKind::Reference(word) if word.root.text == "list" => Type::list(Type::Dynamic),
+        ExprKind::Reference(word) if word.root.text == "map" => Type::map(Type::Dynamic),
+        _ => type_constraint(&expr).0,
     }
 }
 
@@ -50,13 +49,12 @@ pub struct Variable {
     pub default: Option<Value>,
     pub marks: Marks,
     pub nullable: bool,
-    pub type_failures: Vec<Failure>,
 }
 
 impl Variable {
     pub(super) fn new(block: &Arc<Block>) -> Variable {
         let body = &block.body;
-        let (ty, type_failures) = declared_type(body);
+        let ty = declared_type(body);
         let default = body.attribute("default").map(|default| constant(&default.value).0);
         Variable {
             block: block.clone(),
@@ -64,7 +62,6 @@ impl Variable {
             default,
             marks: marks(body),
             nullable: flag(body, "nullable") != Some(false),
-            type_failures,
         }
     }
 
@@ -90,7 +87,7 @@ pub struct Output {
 
 impl Output {
     pub(super) fn new(block: &Arc<Block>) -> Output {
-        Output { block: block.clone(), ty: declared_type(&block.body).0, marks: marks(&block.body) }
+        Output { block: block.clone(), ty: declared_type(&block.body), marks: marks(&block.body) }
     }
 
     pub fn description(&self) -> Option<SmolStr> {

@@ -17,8 +17,7 @@ use smol_str::SmolStr;
 
 pub use address::{Address, Key, Name, ResourceName, Target, as_expression, attribute_path, list_items};
 pub use declarations::{
-    IgnoreChanges, Lifecycle, ModuleCall, Output, ProviderBlock, ProviderRef, Repetition, Requirement, Resource,
-    Variable,
+    IgnoreChanges, ModuleCall, Output, ProviderBlock, ProviderRef, Repetition, Requirement, Resource, Variable,
 };
 pub use file::{FileKind, SourceFile, active_files};
 pub use json::json_blocks;

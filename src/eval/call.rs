@@ -55,14 +55,7 @@ impl Evaluator<'_> {
         self.steps_left = self
             .steps_left
             .saturating_sub(result.length().or(result.as_str().map(|text| text.len() >> 6)).unwrap_or(0) as u64);
-        self.scope.observe(Event::Called {
-            call,
-            span,
-            arguments: &arguments,
-            result: &result,
-            basis: self.basis,
-            guarded: self.guarded,
-        });
+        self.scope.observe(Event::Called { call, span, arguments: &arguments });
         result
     }
 
@@ -109,14 +102,7 @@ impl Evaluator<'_> {
             let cannot_fail = guesses == self.guesses && matches!(expr.kind, ExprKind::Reference(_));
             let arguments = std::slice::from_ref(&value);
             if index == 0 {
-                self.scope.observe(Event::Called {
-                    call,
-                    span,
-                    arguments,
-                    result: &value,
-                    basis: self.basis,
-                    guarded: self.guarded,
-                });
+                self.scope.observe(Event::Called { call, span, arguments });
             }
             if value.is_wholly_known() {
                 self.show_unused(rest);

@@ -226,7 +226,7 @@ impl<'a> Evaluator<'a> {
 
     fn show(&self, span: Span, value: &Value) {
         if self.probe.is_some_and(|probe| probe.overlaps(span)) {
-            self.scope.observe(Event::Probed { span, value, bindings: &self.bindings });
+            self.scope.observe(Event::Probed { span, value });
         }
     }
 

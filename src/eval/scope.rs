@@ -56,14 +56,10 @@ pub enum ProviderFunction {
 
 /// Something that happened during evaluation and that a rule or an editor wants to see.
 pub enum Event<'a> {
-    /// `guarded` is true inside `try`, `can` or a branch that is not known to be taken.
     Called {
         call: &'a Call,
         span: Span,
         arguments: &'a [Value],
-        result: &'a Value,
-        basis: Basis,
-        guarded: bool,
     },
     Compared {
         operands: [(Span, &'a Value); 2],
@@ -73,6 +69,7 @@ pub enum Event<'a> {
         span: Span,
         value: &'a Value,
     },
+    /// `guarded` is true inside `try`, `can` or a branch that is not known to be taken.
     Rendered {
         call: Span,
         template: &'a Arc<ParsedTemplate>,
@@ -90,7 +87,6 @@ pub enum Event<'a> {
     Probed {
         span: Span,
         value: &'a Value,
-        bindings: &'a [Binding],
     },
 }
 

@@ -114,7 +114,7 @@ impl Scope for Recorder {
     }
 
     fn observe(&self, event: Event) {
-        if let Event::Probed { span, value, .. } = event {
+        if let Event::Probed { span, value } = event {
             self.samples.borrow_mut().push(Sample { owner: self.owner.borrow().clone(), span, value: value.clone() });
         }
     }

@@ -1,7 +1,7 @@
 use super::{Context, Diagnostic, Edit, FixKind, Rule, Runs};
 use crate::config::{Name, Repetition, Resource, Site, Target, header};
 use crate::schema::{BlockSchema, Fit, Mode, Nesting};
-use crate::syntax::{Reference, Span, Step, StepKind};
+use crate::syntax::{ Span, Step, StepKind};
 
 pub static RULE: Rule = Rule {
     code: "invalid-reference",

@@ -64,9 +64,10 @@ impl KnowledgeFile {
                     name.text
                 );
             }
-            required.iter().try_for_each(|name| {
-                Ok(ensure!(body.attribute(name).is_some(), "line {}: `{name}` is missing", line(body.span.start)))
-            })
+            for name in required {
+                ensure!(body.attribute(name).is_some(), "line {}: `{name}` is missing", line(body.span.start));
+            }
+            Ok(())
         };
         expect(&parsed.body, &[], &[])?;
         let mut file = KnowledgeFile::default();

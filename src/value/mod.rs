@@ -20,7 +20,7 @@ use smol_str::SmolStr;
 
 pub use collection::{Entry, Mapping, Sequence};
 pub use convert::{ConversionError, Dropped, PathStep, can_convert};
-pub use number::{Digits, Number, NumberError};
+pub use number::{Number, NumberError};
 pub use ty::{Field, Type};
 pub use unify::unify;
 pub use unknown::{Source, Term, Unknown, UnknownKind};

@@ -32,7 +32,7 @@ pub trait Disk: Send + Sync {
         let visible = self
             .entries(folder)
             .into_iter()
-            .filter(|entry| !is_hidden(&entry.path) && !(entry.is_folder && entry.is_link));
+            .filter(|entry| !(is_hidden(&entry.path) || entry.is_folder && entry.is_link));
         visible.flat_map(|entry| if entry.is_folder { self.walk(&entry.path) } else { vec![entry.path] }).collect()
     }
 }

@@ -21,14 +21,16 @@ use crate::syntax::FileId;
 /// How many files `fileset` may have to go through.
 const MAX_LISTED_FILES: usize = 100_000;
 
+type Answers<K, V> = RefCell<FxHashMap<K, V>>;
+
 pub(super) struct RunEnvironment<'a> {
     reader: &'a Reader<'a>,
     setup: &'a Setup,
     /// The disk may change during a run, and the run must not see that.
-    files: RefCell<FxHashMap<PathBuf, Result<FileContent, FileError>>>,
-    modules: RefCell<FxHashMap<(FileId, String), Option<Arc<Module>>>>,
-    sources: RefCell<FxHashMap<FileId, Option<Arc<SourceFile>>>>,
-    providers: RefCell<FxHashMap<String, Option<Selected>>>,
+    files: Answers<PathBuf, Result<FileContent, FileError>>,
+    modules: Answers<(FileId, String), Option<Arc<Module>>>,
+    sources: Answers<FileId, Option<Arc<SourceFile>>>,
+    providers: Answers<String, Option<Selected>>,
 }
 
 impl<'a> RunEnvironment<'a> {

@@ -37,7 +37,7 @@ pub use disk::{Disk, DiskEntry, RealDisk};
 pub use effects::Effect;
 pub use paths::{file_id, is_known, normalize, path_of};
 pub use preview::{Against, read_printout};
-pub use settings::{SETTINGS_FILE, Settings};
+pub use settings::SETTINGS_FILE;
 pub use setup::Setup;
 pub use trust::TrustList;
 

@@ -158,7 +158,7 @@ impl Reader<'_> {
         self.depend_on(super::changes::Dependency::File(file_id(path)));
         // The schemas of the large providers are past the limit for source files.
         anyhow::ensure!(path.is_file(), "there is no such file");
-        Ok(parse_json(&std::fs::read_to_string(path)?)?)
+        parse_json(&std::fs::read_to_string(path)?)
     }
 
     pub fn settings(&self, dir: &Path) -> Arc<Settings> {

@@ -52,7 +52,7 @@ impl Reader<'_> {
         });
         let is_root = settings.says_root(dir).unwrap_or_else(|| self.is_root(dir, graph, !var_files.is_empty()));
         var_files
-            .retain(|path| !(is_automatic(path) && path.parent() == Some(dir)) && !settings.var_files.contains(path));
+            .retain(|path| !(settings.var_files.contains(path) || is_automatic(path) && path.parent() == Some(dir)));
 
         let callers = graph.with_callers(dir);
         let lock_of = |dir: &Path| Some((dir.to_owned(), self.lock_file(dir)?));

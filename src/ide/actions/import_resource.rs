@@ -133,8 +133,7 @@ impl Writer<'_> {
             self.run
                 .providers
                 .iter()
-                .find(|provider| configuration.is_some_and(|block| Arc::ptr_eq(block, &provider.body.block)))?
-                .body
+                .find(|provider| configuration.is_some_and(|block| Arc::ptr_eq(block, &provider.block)))?
                 .get(name)
         };
         let value = resource.body.get(name).or_else(of_provider).filter(|value| value.marks.is_empty())?;
