@@ -48,8 +48,11 @@ impl Evaluator<'_> {
         if !collection.is_known() {
             let (key, (value, _)) = supposed_element(&collection, self.bindings.len());
             let supposing = std::mem::replace(&mut self.supposing, true);
+            let supposed_before = self.basis & Basis::SUPPOSED;
             visit(self, &|| key.clone(), &value, basis | Basis::SUPPOSED);
             self.supposing = supposing;
+            // The result is unknown whether or not there is an element.
+            self.basis = (self.basis - Basis::SUPPOSED) | supposed_before;
             return collection;
         }
         // Terraform marks the result and not the elements, but an editor must not show them.

@@ -17,10 +17,31 @@ const INPUTS: [(&str, &str); 7] = [
     ("o", "{ k = 1, l = [true] }"),
 ];
 
-const LEAVES: [&str; 16] =
-    ["s", "n", "b", "z", "l", "m", "o", "0", "1", r#""k""#, r#""a-b""#, "false", "null", "[]", "{}", r#"["x"]"#];
+const LEAVES: [&str; 20] = [
+    "try(m.k, 1)",
+    "try(m.x, s)",
+    "try(l[n], null)",
+    "can(o.l[0])",
+    "s",
+    "n",
+    "b",
+    "z",
+    "l",
+    "m",
+    "o",
+    "0",
+    "1",
+    r#""k""#,
+    r#""a-b""#,
+    "false",
+    "null",
+    "[]",
+    "{}",
+    r#"["x"]"#,
+];
 
-const FORMS: [&str; 34] = [
+/// `try` and `can` take no operands: as in Terraform, they overlook a failure that an unknown hides.
+const FORMS: [&str; 32] = [
     "(#) == (#)",
     "(#) != (#)",
     "(#) + (#)",
@@ -38,8 +59,6 @@ const FORMS: [&str; 34] = [
     r#""%{ if # }a%{ endif }""#,
     "[for v in (#) : (#)]",
     "[for v in (#) : v if (#)]",
-    "try(#, #)",
-    "can(#)",
     "length(#)",
     "lookup(#, #, #)",
     "merge(#, #)",

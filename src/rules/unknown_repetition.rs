@@ -74,7 +74,19 @@ fn offers_a_configured_key() {
 }
 
 #[test]
-fn data_sources_imports_and_known_keys_are_fine() {
+    fn through_a_for_expression() {
+        check(
+            &RULE,
+            r#"
+            resource "terraform_data" "a" {}
+            resource "acme_a" "a" { for_each = { for part in split(",", terraform_data.a.id) : part => part } }
+            #                                  ^ warning: `terraform_data.a.id`
+            "#,
+        );
+    }
+
+    #[test]
+    fn data_sources_imports_and_known_keys_are_fine() {
     check(&RULE, r#"
             resource "terraform_data" "new" {}
             resource "terraform_data" "old" {}
