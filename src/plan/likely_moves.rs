@@ -66,7 +66,8 @@ fn shortest(from: &Address, to: &Address) -> LikelyMove {
     if from.resource == to.resource && !from.modules.is_empty() && !to.modules.is_empty() {
         (from.resource, to.resource) = (None, None);
         while from.modules.len() > 1 && to.modules.len() > 1 && from.modules.last() == to.modules.last() {
-            (from.modules.pop(), to.modules.pop());
+            from.modules.pop();
+            to.modules.pop();
         }
     }
     if from.last_key() == to.last_key() {

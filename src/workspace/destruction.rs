@@ -43,7 +43,7 @@ impl Snapshot {
             Inquiry { now: self, then: &earlier.snapshot, effect: &effect, old_tree, line_diffs: Default::default() };
         let moves = likely_moves(&effect.plan);
         let mut by_place: BTreeMap<Span, Vec<&Change>> = BTreeMap::new();
-        let mut offers: BTreeMap<Span, (&Block, Vec<(Address, Address)>)> = BTreeMap::new();
+        let mut offers: BTreeMap<Span, (&Block, Vec<_>)> = BTreeMap::new();
         for change in effect.plan.changes.iter().filter(|change| change.action.destroys()) {
             let offer = moves
                 .get(&change.address)

@@ -32,8 +32,8 @@ fn observe(subject: &mut Subject, set: &[Id]) -> Result<(), Refusal> {
         Ok(outcome) => outcome.planned,
         Err(_) => subject.plan(1, None, &config)?.planned,
     };
-    for id in 0..config.len() {
-        if config[id].is_some() || subject.facts[id].when_unset.is_some() {
+    for (id, given) in config.iter().enumerate() {
+        if given.is_some() || subject.facts[id].when_unset.is_some() {
             continue;
         }
         let (Some(a), Some(b)) = (subject.shape.read(&first, id), subject.shape.read(&second, id)) else {

@@ -170,7 +170,7 @@ impl Sightings {
             let node = &shape.nodes[id];
             let (before, after) = (shape.read(&prior, id), shape.read(&outcome.planned, id));
             let changed = before.zip(after).is_some_and(|(before, after)| {
-                !wire::same(before, after) && !(wire::is_zero(before) && wire::is_zero(after))
+                !(wire::same(before, after) || wire::is_zero(before) && wire::is_zero(after))
             });
             let named = shape.lineage(id).filter(|id| outcome.replacing.contains(id)).last();
 
