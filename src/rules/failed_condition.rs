@@ -17,7 +17,7 @@ fn check(context: &Context, found: &mut Vec<Diagnostic>) {
         let Some(span) = condition.block.body.attribute("condition").map(|attribute| attribute.value.span) else {
             continue;
         };
-        let reason = condition.message.as_str().filter(|_| condition.message.marks.is_empty()).map(|text| format!(": {}", text.trim()));
+        let reason = condition.message.as_str().filter(|_| condition.message.marks.is_empty()).map(|text| format!(": {}", text.split_whitespace().collect::<Vec<_>>().join(" ")));
         let message = format!("the {} of `{}` fails{}", condition.block.kind.text, condition.owner, reason.unwrap_or_default());
         let diagnostic = context.under_run(Diagnostic::warning(span, message), condition.module_instance);
         let diagnostic = context.blaming(diagnostic, condition.module_instance, condition.subject.as_ref()).resting_on(condition.basis).distinct();

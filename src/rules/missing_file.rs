@@ -1,18 +1,23 @@
 use super::failures::Topic;
 use super::{Context, Diagnostic, Rule, Runs, Severity};
+use crate::eval::Problem;
 
 pub static RULE: Rule = Rule {
     code: "missing-file",
     summary: "A file function whose file is not there",
-    page: "It is a warning, as a build step may write the file before Terraform runs. Paths outside the
+    page: "A build step may write the file before Terraform runs, so this is a warning for `file` and
+`templatefile`, and an `info` for the functions that hash or encode an archive. Paths outside the
 configuration are never read.",
     runs: Runs::Every,
     check,
 };
 
 fn check(context: &Context, found: &mut Vec<Diagnostic>) {
-    let missing = context.failures_of(Topic::MissingFile).map(|(_, diagnostic)| diagnostic);
-    found.extend(missing.map(|diagnostic| diagnostic.at_most(Severity::Warning).note("the plan fails unless something writes it first")));
+    for (failure, diagnostic) in context.failures_of(Topic::MissingFile) {
+        let is_text = matches!(&failure.problem, Problem::Call { name, .. } if name == "file" || name == "templatefile");
+        let severity = if is_text { Severity::Warning } else { Severity::Info };
+        found.push(diagnostic.at_most(severity).note("the plan fails unless something writes it first"));
+    }
 }
 
 #[cfg(test)]
@@ -25,6 +30,8 @@ fn only_inside_the_configuration() {
     check(&RULE, r#"
             output "a" { value = [file("gone.txt"), file("here.txt"), file("~/.ssh/id.pub")] }
             #                     ^ warning: there is no file at "gone.txt"
+            output "b" { value = filesha256("lambda.zip") }
+            #                    ^ info: there is no file
             #- here.txt
             text
             "#);
