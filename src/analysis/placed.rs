@@ -40,6 +40,18 @@ impl<'a> PlacedBody<'a> {
 }
 
 impl ResourceInstance {
+    /// Its own body and each nested one that surely exists, with their schemas. None without a schema.
+    pub fn certain_bodies(&self) -> Vec<(&BodyValue, &BlockSchema)> {
+        let mut bodies: Vec<_> = self.block_schema().map(|schema| (&self.body, schema)).into_iter().collect();
+        let mut next = 0;
+        while let Some(&(body, schema)) = bodies.get(next) {
+            let certain = body.blocks.iter().filter(|block| block.existence == Existence::Certain);
+            bodies.extend(certain.filter_map(|block| Some((&block.body, &schema.block(&block.name)?.block))));
+            next += 1;
+        }
+        bodies
+    }
+
     /// `path` is like `rule.filter`, or empty for the instance's own body. None without a schema.
     pub fn bodies_at(&self, path: &str) -> Vec<PlacedBody<'_>> {
         let own = |schema| PlacedBody {

@@ -19,7 +19,7 @@ fn check(context: &Context, found: &mut Vec<Diagnostic>) {
         context.visit_bodies(&mut |written| as_written(written, found));
     }
     for resource in context.run.certain_resources() {
-        resource.block_schema().into_iter().for_each(|schema| as_expanded(context, resource, &resource.body, schema, found));
+        for (body, schema) in resource.certain_bodies() { as_expanded(context, resource, body, schema, found); }
     }
 }
 
@@ -64,9 +64,6 @@ fn as_expanded(context: &Context, resource: &ResourceInstance, body: &BodyValue,
                 found.push(context.under_run(diagnostic, resource.module_instance).by_schema(selected, selected.fit));
             }
         }
-    }
-    for block in body.blocks.iter().filter(|block| block.existence == Existence::Certain) {
-        schema.block(&block.name).into_iter().for_each(|nested| as_expanded(context, resource, &block.body, &nested.block, found));
     }
 }
 

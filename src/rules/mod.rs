@@ -60,6 +60,7 @@ rules! {
     dropped_attribute,
     duplicate_declaration,
     duplicate_key,
+    ephemeral_argument,
     failed_condition,
     ignore_changes,
     import_id,

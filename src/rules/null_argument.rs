@@ -13,7 +13,7 @@ a default of null, or a `lookup` that misses.",
 
 fn check(context: &Context, found: &mut Vec<Diagnostic>) {
     for resource in context.run.certain_resources() {
-        resource.block_schema().into_iter().for_each(|schema| visit(context, resource, &resource.body, schema, found));
+        for (body, schema) in resource.certain_bodies() { visit(context, resource, body, schema, found); }
     }
 }
 
@@ -25,9 +25,6 @@ fn visit(context: &Context, resource: &ResourceInstance, body: &BodyValue, schem
             let diagnostic = context.refusal(&incident, false, format!("`{}` is required by `{}`, but it comes out null", argument.name(), resource.name.ty));
             found.extend(diagnostic.map(|diagnostic| context.blaming(diagnostic, module_instance, Some(&argument.value)).distinct()));
         }
-    }
-    for block in body.blocks.iter().filter(|block| block.existence == Existence::Certain) {
-        schema.block(&block.name).into_iter().for_each(|nested| visit(context, resource, &block.body, &nested.block, found));
     }
 }
 

@@ -163,6 +163,15 @@ fn a_sensitive_value_is_in_no_output() {
 }
 
 #[test]
+fn another_encoding_or_line_end_is_named() {
+    let folder = folder_with(&[("mac/main.tf", "locals {\r}\r"), ("wide/main.tf", "")]);
+    let wide: Vec<u8> = "\u{feff}locals {}".encode_utf16().flat_map(u16::to_le_bytes).collect();
+    std::fs::write(folder.path().join("wide/main.tf"), wide).unwrap();
+    let report = run(folder.path(), &["check"], "").stdout;
+    assert!(report.contains("LF or CRLF") && report.contains("not UTF-8"), "{report}");
+}
+
+#[test]
 fn rules_are_listed_and_explained() {
     let folder = folder_with(&[]);
     assert!(run(folder.path(), &["rules"], "").stdout.contains("lookup-on-iterator"));

@@ -193,6 +193,8 @@ fn misplaced(text: &str) -> String {
         "|" => "there is no `|` operator: write `||` for \"or\"",
         "$" => "`${…}` works only inside a string: elsewhere, write the expression alone",
         "<<" => "a heredoc starts with `<<`, a marker such as `EOT` and at once a line break",
+        _ if text.starts_with(['\u{fffd}', '\0']) => "this is not UTF-8, the one encoding that Terraform reads",
+        _ if text.starts_with('\r') => "a carriage return alone ends no line: save the file with LF or CRLF",
         _ if text.starts_with("/*") => "this comment is never closed: add `*/`",
         _ => {
             let c = text.chars().next().unwrap_or_default();

@@ -1,0 +1,51 @@
+use super::{Context, Diagnostic, Rule, Runs};
+use crate::analysis::{BodyValue,  ResourceInstance};
+use crate::schema::{BlockSchema, Mode};
+use crate::value::{Marks, Value};
+
+pub static RULE: Rule = Rule {
+    code: "ephemeral-argument",
+    summary: "An ephemeral value in an argument that the state would keep",
+    page: "An ephemeral value may go to a provider's configuration, a provisioner or a write-only argument, but
+not to anything that is stored. Where the resource has a write-only twin, such as `password_wo`, the
+message names it.",
+    runs: Runs::Every,
+    check,
+};
+
+fn check(context: &Context, found: &mut Vec<Diagnostic>) {
+    for resource in context.run.certain_resources().filter(|resource| matches!(resource.name.mode, Mode::Managed | Mode::Data)) {
+        for (body, schema) in resource.certain_bodies() { visit(context, resource, body, schema, found); }
+    }
+}
+
+fn visit(context: &Context, resource: &ResourceInstance, body: &BodyValue, schema: &BlockSchema, found: &mut Vec<Diagnostic>) {
+    let is_ephemeral = |part: &Value| part.marks.contains(Marks::EPHEMERAL) && part.marks_are_certain();
+    let candidates = body.arguments.iter().filter(|argument| argument.value.deep_marks().contains(Marks::EPHEMERAL));
+    for argument in candidates.filter(|argument| argument.value.find(&is_ephemeral).is_some()) {
+        let name = argument.name();
+        let Some(selected) = resource.provider.as_ref().filter(|_| schema.attribute(name).is_some_and(|attribute| !attribute.write_only && attribute.nested.is_none())) else {
+            continue;
+        };
+        let mut diagnostic = Diagnostic::error(argument.attribute.value.span, format!("`{name}` is kept in the state, so it cannot take an ephemeral value"));
+        diagnostic.help = schema.attribute(&format!("{name}_wo")).map(|twin| format!("set `{}` instead", twin.name));
+        found.push(context.under_run(diagnostic, resource.module_instance).by_schema(selected, selected.fit));
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::RULE;
+    use crate::rules::fixture::{check};
+
+#[test]
+fn only_a_write_only_argument_takes_one() {
+    check(&RULE, r#"
+            variable "password" { ephemeral = true }
+            resource "aws_db_instance" "a" { password = var.password }
+            #                                           ^ warning: set `password_wo` instead
+            resource "aws_db_instance" "b" { password_wo = var.password }
+            "#);
+}
+
+}
