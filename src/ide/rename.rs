@@ -114,7 +114,7 @@ fn name_iterator(cursor: &Cursor, declaration: Span, new: &str, edits: &mut Vec<
     }
     edits.retain(|edit| edit.span != declaration);
     let indentation = indentation(cursor.text(), for_each.span.start);
-    edits.push(Edit::replace(for_each.span.before(), &format!("iterator = {new}\n{indentation}")));
+    edits.push(Edit::replace(for_each.span.before(), format!("iterator = {new}\n{indentation}")));
     Ok(())
 }
 

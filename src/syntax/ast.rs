@@ -195,7 +195,6 @@ pub struct TemplateIf {
     pub condition: Expr,
     pub then: Vec<TemplatePart>,
     pub otherwise: Vec<TemplatePart>,
-    pub span: Span,
 }
 
 #[derive(Clone, Debug)]

@@ -26,7 +26,7 @@ use std::sync::{Arc, LazyLock};
 
 use rustc_hash::FxHashMap;
 
-pub use signature::{Function, Parameter};
+pub use signature::Function;
 
 use crate::syntax::{FileId, Span};
 

@@ -213,7 +213,8 @@ fn matchkeys(call: &Call) -> Outcome {
     if call.all_known() && call.items(0).len() != call.items(1).len() {
         return Err(failed("there must be as many keys as values"));
     }
-    if !call.all_wholly_known() && !(call.all_known() && call.items(2).is_empty()) {
+    let searches_nothing = call.all_known() && call.items(2).is_empty();
+    if !call.all_wholly_known() && !searches_nothing {
         return Ok(call.unknown(Type::list(call.element(0))));
     }
     let converted =

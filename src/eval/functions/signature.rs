@@ -103,10 +103,6 @@ impl Parameter {
         Parameter { accepts_null: true, ..self.untyped() }
     }
 
-    pub(super) fn nullable(self) -> Parameter {
-        Parameter { accepts_null: true, ..self }
-    }
-
     pub(super) fn marked(self) -> Parameter {
         Parameter { keeps_marks: true, ..self }
     }

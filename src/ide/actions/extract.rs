@@ -119,7 +119,7 @@ pub(super) fn to_variable(cursor: &Cursor) -> Option<Action> {
         .map(|variable| variable.block.span);
     let declaration = match last.and_then(|last| Some((cursor.module.file(last.file)?, last))) {
         Some((file, last)) => blocks_after(file, last, &block),
-        None => Edit::replace(before_comments(cursor, cursor.blocks().first()?.span).before(), &formatted(&block)),
+        None => Edit::replace(before_comments(cursor, cursor.blocks().first()?.span).before(), formatted(&block)),
     };
     let edits = vec![declaration, Edit::replace(expr.span, format!("var.{name}"))];
     Some(Action { title: format!("Extract to `var.{name}`"), kind: ActionKind::Extract, edits })

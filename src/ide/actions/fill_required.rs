@@ -28,9 +28,9 @@ pub(super) fn fill_required(cursor: &Cursor) -> Option<Action> {
     let edit = if inside.contains('\n') {
         let end = span.start as usize + 1 + inside.trim_end().len();
         let gap = if inside.trim().is_empty() { "" } else { "\n" };
-        Edit::replace(cursor.span(end, end), &format!("{gap}{}", indented(&added)))
+        Edit::replace(cursor.span(end, end), format!("{gap}{}", indented(&added)))
     } else {
-        Edit::replace(span, &format!("{{{}{}\n{outer}}}", indented(inside.trim()), indented(&added)))
+        Edit::replace(span, format!("{{{}{}\n{outer}}}", indented(inside.trim()), indented(&added)))
     };
     Some(Action { title: format!("Fill in the required {noun}"), kind: ActionKind::Rewrite, edits: vec![edit] })
 }

@@ -107,7 +107,7 @@ fn of_language(cursor: &Cursor, shape: &Shape, body: &Body) -> Vec<Item> {
         Item::new(own.name, ItemKind::Block).inserting(language_block(own)).summarized(own.summary).ranked(usual)
     });
     let requirements =
-        (spec.name == "required_providers").then(|| crate::schema::bundled_sources()).into_iter().flatten().filter_map(
+        (spec.name == "required_providers").then(crate::schema::bundled_sources).into_iter().flatten().filter_map(
             |source| {
                 let name = source.rsplit('/').next().filter(|name| is_unset(cursor, body, name))?;
                 let entry = braced(&[

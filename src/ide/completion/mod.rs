@@ -131,7 +131,7 @@ pub fn complete(cursor: &Cursor) -> Option<Completions> {
         return None;
     }
     let mut completions = FINDERS.iter().find_map(|finder| finder(cursor))?;
-    completions.items.sort_by(|a, b| (a.is_deprecated, a.rank).cmp(&(b.is_deprecated, b.rank)));
+    completions.items.sort_by_key(|item| (item.is_deprecated, item.rank));
     Some(completions)
 }
 

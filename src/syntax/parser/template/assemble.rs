@@ -78,13 +78,13 @@ impl Parser<'_> {
                         None => Vec::new(),
                     };
                     let end = remaining.next_if(|(next, _)| matches!(next, Piece::EndIf));
-                    let span = self.directive_span(span, end, "if");
-                    TemplatePart::If(Box::new(TemplateIf { condition, then, otherwise, span }))
+                    self.close_directive(span, end, "if");
+                    TemplatePart::If(Box::new(TemplateIf { condition, then, otherwise }))
                 }
                 Piece::For(clause) if depth < MAX_NESTING => {
                     let body = self.parts(remaining, depth + 1);
                     let end = remaining.next_if(|(next, _)| matches!(next, Piece::EndFor));
-                    let span = self.directive_span(span, end, "for");
+                    let span = self.close_directive(span, end, "for");
                     TemplatePart::For(Box::new(TemplateFor { clause: *clause, body, span }))
                 }
                 _ => {
@@ -96,7 +96,8 @@ impl Parser<'_> {
         parts
     }
 
-    fn directive_span(&mut self, open: Span, end: Option<(Piece, Span)>, keyword: &str) -> Span {
+    /// Gives the span from the directive to its end.
+    fn close_directive(&mut self, open: Span, end: Option<(Piece, Span)>, keyword: &str) -> Span {
         let Some((_, end)) = end else {
             self.error(open, format!("this `{keyword}` is never closed: add `%{{ end{keyword} }}`"));
             return open.to(self.span_from(0));
