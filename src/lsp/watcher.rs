@@ -11,7 +11,7 @@ use tower_lsp::lsp_types::*;
 
 use super::session::Session;
 use crate::config::FileKind;
-use crate::workspace::is_known;
+use crate::workspace::{is_known, is_signal};
 
 /// Changes that come within this time, as in a branch switch, are taken in together.
 const SETTLING: Duration = Duration::from_millis(40);
@@ -39,10 +39,9 @@ impl Watcher {
         self.set(folders.iter().map(PathBuf::as_path).collect(), RecursiveMode::Recursive);
     }
 
-    /// Those outside the workspace's folders: of a single open file, or called from inside.
-    pub fn watch_modules(&mut self, modules: &[&Path], folders: &[PathBuf]) {
-        let outside =
-            modules.iter().copied().filter(|dir| !folders.iter().any(|folder| dir.starts_with(folder)) && dir.is_dir());
+    /// Watches those of `dirs` that the workspace's folders do not cover.
+    pub fn watch_outside<'d>(&mut self, dirs: impl Iterator<Item = &'d Path>, folders: &[PathBuf]) {
+        let outside = dirs.filter(|dir| !folders.iter().any(|folder| dir.starts_with(folder)) && dir.is_dir());
         self.set(outside.collect(), RecursiveMode::NonRecursive);
     }
 
@@ -71,7 +70,7 @@ fn run(session: &Session, events: Sender<Message>, receiver: &Receiver<Message>)
         if matches!(first, Message::Happened(_)) {
             std::thread::sleep(SETTLING);
         }
-        let mut changed = Vec::new();
+        let (mut changed, mut is_signalled) = (Vec::new(), false);
         for message in [first].into_iter().chain(receiver.try_iter()) {
             match message {
                 Message::Watch(path, mode) => match watcher.watch(&path, mode) {
@@ -85,6 +84,7 @@ fn run(session: &Session, events: Sender<Message>, receiver: &Receiver<Message>)
                     changed.extend_from_slice(&session.workspace.snapshot().folders)
                 }
                 Message::Happened(event) => {
+                    is_signalled |= event.paths.iter().any(|path| is_signal(path));
                     changed.extend(event.paths.iter().filter(|path| matters(path, event.kind)).cloned())
                 }
             }
@@ -92,6 +92,9 @@ fn run(session: &Session, events: Sender<Message>, receiver: &Receiver<Message>)
         changed.sort();
         changed.dedup();
         session.changed_on_disk(changed);
+        if is_signalled {
+            session.wakeup.changed();
+        }
     }
 }
 

@@ -4,6 +4,7 @@
 mod collection;
 mod convert;
 mod defaults;
+mod digits;
 mod equality;
 mod json;
 mod likeness;

@@ -20,6 +20,7 @@ mod providers;
 mod revision;
 mod settings;
 mod setup;
+mod signals;
 #[cfg(test)]
 mod tests;
 mod trust;
@@ -39,6 +40,7 @@ pub use paths::{file_id, is_known, normalize, path_of};
 pub use preview::{Against, read_printout};
 pub use settings::SETTINGS_FILE;
 pub use setup::Setup;
+pub use signals::is_signal;
 pub use trust::TrustList;
 
 use crate::config::Dialect;

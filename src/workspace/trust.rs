@@ -16,7 +16,7 @@ pub struct TrustList {
     rest: serde_json::Map<String, serde_json::Value>,
 }
 
-fn file() -> anyhow::Result<PathBuf> {
+pub(super) fn file() -> anyhow::Result<PathBuf> {
     Ok(dirs::config_dir().context("this user has no folder for settings")?.join("tfsight").join("trust.json"))
 }
 

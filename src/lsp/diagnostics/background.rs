@@ -5,8 +5,7 @@ use std::collections::BTreeSet;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::Path;
 use std::sync::Arc;
-use std::sync::mpsc::{RecvTimeoutError, Sender, channel};
-use std::time::Duration;
+use std::sync::mpsc::{Sender, channel};
 
 use parking_lot::Mutex;
 
@@ -14,9 +13,6 @@ use super::board::Board;
 use crate::lsp::convert::View;
 use crate::lsp::session::Session;
 use crate::workspace::{Cancelled, Job, Snapshot};
-
-/// No event tells of a commit or of `tfsight trust`, so they are looked for this often.
-const LOOKING_AGAIN: Duration = Duration::from_secs(3);
 
 #[derive(Clone, Copy)]
 pub(super) enum Kind {
@@ -51,15 +47,8 @@ pub(super) fn start(kind: Kind, session: Arc<Session>, board: Arc<Mutex<Board>>)
     let (sender, views) = channel::<View>();
     let work = move || {
         let mut worker = Worker { kind, session, board, shown: Default::default() };
-        let mut latest = None;
-        loop {
-            match views.recv_timeout(LOOKING_AGAIN) {
-                Ok(view) => latest = Some(view),
-                Err(RecvTimeoutError::Timeout) => {}
-                Err(RecvTimeoutError::Disconnected) => return,
-            }
-            latest.take_if(|view| view.snapshot.is_stale());
-            _ = catch_unwind(AssertUnwindSafe(|| latest.as_ref().map(|view| worker.update(view))));
+        for view in views.iter().filter(|view| !view.snapshot.is_stale()) {
+            _ = catch_unwind(AssertUnwindSafe(|| worker.update(&view)));
         }
     };
     std::thread::Builder::new().stack_size(8 << 20).spawn(work).map(|_| sender)

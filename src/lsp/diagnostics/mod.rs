@@ -128,7 +128,9 @@ impl Updater {
     fn run_everything(&mut self, view: &View) -> Result<(), Cancelled> {
         let (snapshot, graph) = (&view.snapshot, view.snapshot.graph());
         let modules: Vec<&Path> = graph.modules().collect();
-        self.watcher.watch_modules(&modules, &snapshot.folders);
+        let signalling = snapshot.signalling_folders();
+        self.watcher
+            .watch_outside(modules.iter().copied().chain(signalling.iter().map(PathBuf::as_path)), &snapshot.folders);
         let mut current: IndexSet<Job> = snapshot.file_jobs().into_iter().collect();
         self.run(view, current.iter().cloned().collect(), None)?;
         for (index, some) in modules.chunks(MODULES_AT_ONCE).enumerate() {

@@ -161,6 +161,12 @@ impl Editor {
         }
     }
 
+    pub fn await_no_code(&mut self, name: &str, code: &str) {
+        while self.diagnostics.get(&self.uri(name)).into_iter().flatten().any(|found| found["code"] == code) {
+            self.next();
+        }
+    }
+
     pub fn await_message(&mut self, text: &str) {
         while !self.heard.iter().any(|message| message.to_string().contains(text)) {
             self.next();

@@ -40,3 +40,13 @@ fn a_new_name_offers_its_moved_block() {
     let actions = editor.ask("textDocument/codeAction", editor.at("m/main.tf", 2, 3)).to_string();
     assert!(actions.contains(r"moved {\n  from = random_uuid.old\n  to   = random_uuid.new\n}"), "{actions}");
 }
+
+#[test]
+fn a_commit_is_noticed_with_no_edit() {
+    let mut editor = committed();
+    std::fs::write(editor.folder.path().join("prod/main.tf"), ROOT.replace('2', "3")).unwrap();
+    editor.edit("prod/main.tf", [2, 11, 2, 12], "3");
+    editor.await_code("prod/main.tf", "destructive-edit");
+    commit(editor.folder.path());
+    editor.await_no_code("prod/main.tf", "destructive-edit");
+}
