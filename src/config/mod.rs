@@ -183,18 +183,15 @@ impl Module {
         nested.any(|block| matches!(block.kind.text.as_str(), "backend" | "cloud" | "state_store"))
     }
 
-    /// Whether `required_version` rules out every release since 0.15, which removed old syntax.
+    /// Whether `required_version` rules out every 1.x release, and so may need syntax that they lack.
     pub fn needs_old_terraform(&self) -> bool {
         let constraints = self
             .blocks_named("terraform")
             .filter_map(|settings| declarations::text(&settings.body, "required_version"));
-        constraints.filter_map(|text| Constraint::parse(&text).ok().map(|constraint| (text, constraint))).any(
-            |(text, constraint)| {
-                text.contains("0.")
-                    && !text.contains("1.")
-                    && (0..30).all(|minor| !constraint.allows(&semver::Version::new(1, minor, 0)))
-            },
-        )
+        let releases = || (0..30).flat_map(|minor| (0..20).map(move |patch| semver::Version::new(1, minor, patch)));
+        constraints
+            .filter_map(|text| Constraint::parse(&text).ok())
+            .any(|constraint| !releases().any(|release| constraint.allows(&release)))
     }
 
     /// Whether a syntax error could be hiding a declaration of `word`.

@@ -197,7 +197,9 @@ impl Diagnostic {
     }
 
     pub(super) fn at_most(self, severity: Severity) -> Diagnostic {
-        Diagnostic { severity: self.severity.max(severity), ..self }
+        let lowered = Diagnostic { severity: self.severity.max(severity), ..self };
+        // What is only a hint because it may be wrong must not be fixed unasked.
+        if severity == Severity::Hint { lowered.left_to_the_user() } else { lowered }
     }
 
     /// For a finding that follows from a value, whichever providers' schemas went into it.

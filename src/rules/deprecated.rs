@@ -16,10 +16,11 @@ pub static RULE: Rule = Rule {
 fn check(context: &Context, found: &mut Vec<Diagnostic>) {
     let first = found.len();
     context.visit_bodies(&mut |written| marked(written, found));
-    context.module().visit_sites(&mut |site| {
+    let needs_old_syntax = context.module().needs_old_terraform();
+context.module().visit_sites(&mut |site| {
         let value = &site.attribute.value;
         match site.kind {
-            _ if site.blocks.last().is_some_and(|block| block.body.json) => {}
+            _ if needs_old_syntax || site.blocks.last().is_some_and(|block| block.body.json) => {}
             Kind::Expression => found.extend(lone_interpolation(context, value)),
             Kind::References | Kind::AttributePaths => found.extend(value.children().into_iter().filter_map(quoted_reference)),
             Kind::Provider | Kind::Keyword(_) => found.extend(quoted_reference(value)),

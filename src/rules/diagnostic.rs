@@ -194,6 +194,12 @@ impl Diagnostic {
         Diagnostic { is_distinct: true, ..self }
     }
 
+    /// Keeps its fixes from being applied unasked.
+    pub fn left_to_the_user(mut self) -> Diagnostic {
+        self.fixes.iter_mut().for_each(|fix| fix.kind = FixKind::Choice);
+        self
+    }
+
     pub fn preferred_fix(&self) -> Option<&Fix> {
         self.fixes.iter().find(|fix| fix.kind != FixKind::Choice)
     }

@@ -10,7 +10,8 @@ use super::environment::RunEnvironment;
 use super::{Cancelled, SETTINGS_FILE, Setup, Snapshot, path_of};
 use crate::analysis::{RunKind, analyse};
 use crate::config::FileKind;
-use crate::rules::{self, Context, Diagnostic};
+use crate::rules::{self, Context, Diagnostic, Tag};
+use crate::syntax::Span;
 
 /// Each is a run of its own, so a root with more is checked against these only.
 const MAX_VAR_FILES: usize = 32;
@@ -45,14 +46,15 @@ impl Reader<'_> {
         }
         let tests: Vec<_> = setup.test_files.iter().filter(|_| kind.is_alone()).map(|path| self.source(path)).collect();
         let knowledge = &self.settings(&setup.dir).knowledge;
-        rules::check(&Context {
+        let found = rules::check(&Context {
             run: &run,
             sources: &environment,
             dialect: setup.dialect,
             knowledge,
             var_files: &var_files,
             tests: &tests,
-        })
+        });
+        found.into_iter().filter_map(|diagnostic| minding_shared_files(diagnostic, setup)).collect()
     }
 
     fn diagnose_file(&self, path: &Path) -> Vec<Diagnostic> {
@@ -90,6 +92,14 @@ impl Reader<'_> {
         };
         diagnostic.silenced |= settings.excludes(&path) || is_ignored() || ignored_at_call();
     }
+}
+
+/// What one module does not use, or would have changed, another that shares the file may need.
+fn minding_shared_files(diagnostic: Diagnostic, setup: &Setup) -> Option<Diagnostic> {
+    let is_shared = |span: Span| setup.shared_files.contains(&span.file);
+    let edits_one = diagnostic.fixes.iter().flat_map(|fix| &fix.edits).any(|edit| is_shared(edit.span));
+    let is_moot = diagnostic.tag == Some(Tag::Unused) && is_shared(diagnostic.span);
+    (!is_moot).then(|| if edits_one { diagnostic.left_to_the_user() } else { diagnostic })
 }
 
 impl Snapshot {

@@ -7,7 +7,7 @@ use std::sync::Arc;
 use indexmap::IndexSet;
 use parking_lot::Mutex;
 use rayon::prelude::*;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use smol_str::SmolStr;
 
 use super::changes::{Reader, Revision};
@@ -30,6 +30,8 @@ pub struct Graph {
     adopted: FxHashMap<PathBuf, Vec<PathBuf>>,
     /// Tfvars and test files of no module, and every `tfsight.hcl`.
     pub lone_files: Vec<PathBuf>,
+    /// Where the files that are links lead.
+    link_targets: FxHashSet<PathBuf>,
 }
 
 #[derive(PartialEq)]
@@ -84,6 +86,7 @@ impl Graph {
             pending.retain(|dir| !graph.modules.contains_key(dir) && !snapshot.module(dir).files.is_empty());
         }
         for file in files {
+            graph.link_targets.extend(snapshot.shared.disk.link_target(&file));
             let is_adoptable = matches!(FileKind::of(&file), FileKind::Variables | FileKind::Test);
             match graph.module_of(&file).filter(|_| is_adoptable).map(Path::to_owned) {
                 Some(dir) if Some(dir.as_path()) != file.parent() => graph.adopted.entry(dir).or_default().push(file),
@@ -115,6 +118,11 @@ impl Graph {
 
     pub fn adopted(&self, dir: &Path) -> &[PathBuf] {
         self.adopted.get(dir).map_or(&[], Vec::as_slice)
+    }
+
+    /// Whether a file is, or is reached by, a link, so that other modules may have it too.
+    pub(super) fn is_shared(&self, file: &Path) -> bool {
+        !self.link_targets.is_empty() && dunce::canonicalize(file).is_ok_and(|real| self.link_targets.contains(&real))
     }
 
     pub(super) fn summary(&self, dir: &Path) -> Option<&Summary> {

@@ -12,6 +12,7 @@ use super::graph::{Graph, Summary, closure};
 use super::inputs::is_automatic;
 use crate::config::{Dialect, FileKind, Variable};
 use crate::schema::LockFile;
+use crate::syntax::FileId;
 
 /// Two runs of the same files with equal setups give the same result.
 #[derive(Clone, Debug, PartialEq)]
@@ -26,6 +27,8 @@ pub struct Setup {
     /// The tfvars files that Terraform does not load by itself.
     pub optional_var_files: Vec<PathBuf>,
     pub test_files: Vec<PathBuf>,
+    /// Those that links make part of other modules too.
+    pub shared_files: Vec<FileId>,
 }
 
 impl Reader<'_> {
@@ -86,6 +89,13 @@ impl Reader<'_> {
             constraints,
             optional_var_files: var_files,
             test_files: files(FileKind::Test),
+            shared_files: self
+                .module(dir)
+                .files
+                .iter()
+                .filter(|file| graph.is_shared(&file.path))
+                .map(|file| file.syntax.id)
+                .collect(),
         }
     }
 }

@@ -58,6 +58,26 @@ fn a_fix_keeps_comments_and_line_ends_and_diff_writes_nothing() {
     assert_eq!(read(), text.replace("\t\ta = 1\r\n", ""));
 }
 
+#[cfg(unix)]
+#[test]
+fn a_file_that_modules_share_by_a_link_is_not_tidied() {
+    let shared = "locals {\n  a = 1\n  b = 2\n}\n";
+    let folder = folder_with(&[
+        ("a/shared.tf", shared),
+        ("a/main.tf", "output \"a\" { value = local.a }"),
+        ("b/main.tf", "output \"b\" { value = local.b }"),
+    ]);
+    std::os::unix::fs::symlink("../a/shared.tf", folder.path().join("b/shared.tf")).unwrap();
+    assert_eq!(run(folder.path(), &["check", "--fix"], "").stdout, "");
+    assert_eq!(std::fs::read_to_string(folder.path().join("a/shared.tf")).unwrap(), shared);
+}
+
+#[test]
+fn what_old_releases_need_is_not_fixed() {
+    let old = "terraform { required_version = \"~> 0.11.0\" }\nvariable \"a\" { type = \"string\" }\noutput \"a\" { value = \"${var.a}\" }\n";
+    assert_eq!(run(folder_with(&[("main.tf", old)]).path(), &["check", "--diff"], "").stdout, "");
+}
+
 #[test]
 fn ignore_comments_reach_a_line_an_attribute_or_a_block() {
     let text = "locals {\n  a = { k = 1, k = 2 } # tfsight-ignore: duplicate-key, unused-declaration\n  // tfsight-ignore: duplicate-key it is meant\n  b = {\n    k = 1\n    k = 2\n  }\n}\n# tfsight-ignore: duplicate-key\n";
