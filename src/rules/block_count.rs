@@ -19,7 +19,9 @@ fn check(context: &Context, found: &mut Vec<Diagnostic>) {
         context.visit_bodies(&mut |written| as_written(written, found));
     }
     for resource in context.run.certain_resources() {
-        for (body, schema) in resource.certain_bodies() { as_expanded(context, resource, body, schema, found); }
+        for (body, schema) in resource.certain_bodies() {
+            as_expanded(context, resource, body, schema, found);
+        }
     }
 }
 
@@ -27,30 +29,58 @@ fn miscount(nested: &NestedBlock, blocks: &[Span], parent: Span) -> Option<Diagn
     let most = if matches!(nested.nesting, Nesting::Single | Nesting::Group) { Some(1) } else { nested.max_items };
     let (name, count) = (&nested.name, blocks.len());
     match most.and_then(|most| blocks.get(most as usize)) {
-        Some(extra) => Some(Diagnostic::error(*extra, format!("there may be {} `{name}` at most, but there are {count}", most?))),
-        None => (count < nested.min_items as usize).then(|| Diagnostic::error(parent, format!("at least {} `{name}` block is needed here", nested.min_items)).distinct()),
+        Some(extra) => {
+            Some(Diagnostic::error(*extra, format!("there may be {} `{name}` at most, but there are {count}", most?)))
+        }
+        None => (count < nested.min_items as usize).then(|| {
+            Diagnostic::error(parent, format!("at least {} `{name}` block is needed here", nested.min_items)).distinct()
+        }),
     }
 }
 
 fn as_written(written: &WrittenBody, found: &mut Vec<Diagnostic>) {
     for (index, block) in written.body.blocks.iter().enumerate().filter(|_| written.block.is_some()) {
         let is_single = written.spec.block(&block.kind.text).is_some_and(|spec| spec.single);
-        if let Some(first) = written.body.blocks[..index].iter().find(|earlier| is_single && earlier.kind.text == block.kind.text) {
-            found.push(Diagnostic::error(header(block), format!("there may be only one `{}` block here", block.kind.text)).related(header(first), "the first"));
+        if let Some(first) =
+            written.body.blocks[..index].iter().find(|earlier| is_single && earlier.kind.text == block.kind.text)
+        {
+            found.push(
+                Diagnostic::error(header(block), format!("there may be only one `{}` block here", block.kind.text))
+                    .related(header(first), "the first"),
+            );
         }
     }
     // A provider's own configuration is checked only if something uses it.
-    let schema = written.schema.filter(|_| !written.body.damaged && !written.body.json && (written.spec.name != "provider" || !written.body.attributes.is_empty()));
-    for nested in schema.iter().flat_map(|(schema, _)| &schema.blocks).filter(|nested| written.body.attribute(&nested.name).is_none()) {
-        let blocks: Vec<_> = written.own_blocks().filter(|(name, _)| name.text == nested.name).map(|(_, block)| block).collect();
-        if blocks.iter().all(|block| block.kind.text != "dynamic") && (written.spec.name != "provider" || !blocks.is_empty()) {
+    let schema = written.schema.filter(|_| {
+        !written.body.damaged
+            && !written.body.json
+            && (written.spec.name != "provider" || !written.body.attributes.is_empty())
+    });
+    for nested in schema
+        .iter()
+        .flat_map(|(schema, _)| &schema.blocks)
+        .filter(|nested| written.body.attribute(&nested.name).is_none())
+    {
+        let blocks: Vec<_> =
+            written.own_blocks().filter(|(name, _)| name.text == nested.name).map(|(_, block)| block).collect();
+        if blocks.iter().all(|block| block.kind.text != "dynamic")
+            && (written.spec.name != "provider" || !blocks.is_empty())
+        {
             let headers: Vec<Span> = blocks.iter().map(|block| header(block)).collect();
-            found.extend(miscount(nested, &headers, written.header).and_then(|diagnostic| written.by_schema(diagnostic)));
+            found.extend(
+                miscount(nested, &headers, written.header).and_then(|diagnostic| written.by_schema(diagnostic)),
+            );
         }
     }
 }
 
-fn as_expanded(context: &Context, resource: &ResourceInstance, body: &BodyValue, schema: &BlockSchema, found: &mut Vec<Diagnostic>) {
+fn as_expanded(
+    context: &Context,
+    resource: &ResourceInstance,
+    body: &BodyValue,
+    schema: &BlockSchema,
+    found: &mut Vec<Diagnostic>,
+) {
     for dynamic in body.block.body.blocks_named("dynamic") {
         let Some(nested) = dynamic.labels.first().and_then(|label| schema.block(&label.text)) else {
             continue;
@@ -70,11 +100,13 @@ fn as_expanded(context: &Context, resource: &ResourceInstance, body: &BodyValue,
 #[cfg(test)]
 mod tests {
     use super::RULE;
-    use crate::rules::fixture::{check};
+    use crate::rules::fixture::check;
 
-#[test]
-fn written_and_generated_blocks() {
-    check(&RULE, r#"
+    #[test]
+    fn written_and_generated_blocks() {
+        check(
+            &RULE,
+            r#"
             variable "flags" { default = [true, false] }
             resource "google_storage_bucket" "a" {
               lifecycle_rule {
@@ -90,7 +122,7 @@ fn written_and_generated_blocks() {
               lifecycle {}
             # ^ error: only one
             }
-            "#);
-}
-
+            "#,
+        );
+    }
 }

@@ -20,20 +20,39 @@ fn check(context: &Context, found: &mut Vec<Diagnostic>) {
         let Some((schema, _)) = written.schema else {
             return;
         };
-        for attribute in written.own_arguments().filter(|attribute| !matches!(attribute.value.kind, crate::syntax::ExprKind::Null)) {
+        for attribute in
+            written.own_arguments().filter(|attribute| !matches!(attribute.value.kind, crate::syntax::ExprKind::Null))
+        {
             let name = &attribute.name;
-            let twin = || context.knowledge.configured_twin(written.resource_type.unwrap_or_default(), schema, &name.text);
-// The old SDK has to declare some attributes optional which it always overwrites.
-let Some(declared) = schema.attribute(&name.text).filter(|declared| declared.computed && (!declared.optional || twin().is_some())) else { continue; };
-            let mut diagnostic = Diagnostic::error(name.span, format!("`{}` is decided by the provider, and cannot be set", name.text));
-            if declared.optional { diagnostic = diagnostic.at_most(super::Severity::Warning); } else if !crate::eval::free_references(&attribute.value).is_empty() {
-diagnostic = diagnostic.at_most(super::Severity::Warning).note("it fails unless the value is null");
-}
-if let Some(twin) = twin() {
-                let renaming = (!written.has(&twin)).then(|| Edit::replace(name.span, twin.as_str()));
-                diagnostic = diagnostic.help(format!("set `{twin}`, from which it is made")).fix(FixKind::Unsafe, format!("Set `{twin}` instead"), renaming);
+            let twin =
+                || context.knowledge.configured_twin(written.resource_type.unwrap_or_default(), schema, &name.text);
+            // The old SDK has to declare some attributes optional which it always overwrites.
+            let Some(declared) = schema
+                .attribute(&name.text)
+                .filter(|declared| declared.computed && (!declared.optional || twin().is_some()))
+            else {
+                continue;
+            };
+            let mut diagnostic =
+                Diagnostic::error(name.span, format!("`{}` is decided by the provider, and cannot be set", name.text));
+            if declared.optional {
+                diagnostic = diagnostic.at_most(super::Severity::Warning);
+            } else if !crate::eval::free_references(&attribute.value).is_empty() {
+                diagnostic = diagnostic.at_most(super::Severity::Warning).note("it fails unless the value is null");
             }
-            found.extend(written.by_schema(diagnostic.fix(FixKind::Unsafe, format!("Remove `{}`", name.text), context.removal(attribute.span))));
+            if let Some(twin) = twin() {
+                let renaming = (!written.has(&twin)).then(|| Edit::replace(name.span, twin.as_str()));
+                diagnostic = diagnostic.help(format!("set `{twin}`, from which it is made")).fix(
+                    FixKind::Unsafe,
+                    format!("Set `{twin}` instead"),
+                    renaming,
+                );
+            }
+            found.extend(written.by_schema(diagnostic.fix(
+                FixKind::Unsafe,
+                format!("Remove `{}`", name.text),
+                context.removal(attribute.span),
+            )));
         }
     });
 }
@@ -41,19 +60,23 @@ if let Some(twin) = twin() {
 #[cfg(test)]
 mod tests {
     use super::RULE;
-    use crate::rules::fixture::{check_fix};
+    use crate::rules::fixture::check_fix;
 
-#[test]
-fn moves_the_value_to_the_twin() {
-    check_fix(&RULE, r#"
+    #[test]
+    fn moves_the_value_to_the_twin() {
+        check_fix(
+            &RULE,
+            r#"
             resource "google_storage_bucket" "a" {
               effective_labels = { team = "video" }
             # ^ warning: set `labels`
             }
-            "#, "{ labels = { team");
-}
+            "#,
+            "{ labels = { team",
+        );
+    }
 
-#[test]
+    #[test]
     fn one_that_the_schema_calls_optional() {
         check_fix(
             &RULE,
@@ -67,13 +90,16 @@ fn moves_the_value_to_the_twin() {
 
     #[test]
     fn removes_one_without_a_twin() {
-    check_fix(&RULE, r#"
+        check_fix(
+            &RULE,
+            r#"
             resource "terraform_data" "a" {
               input  = 1
               output = 2
             # ^ error: decided by the provider
             }
-            "#, "{ input = 1 }");
-}
-
+            "#,
+            "{ input = 1 }",
+        );
+    }
 }

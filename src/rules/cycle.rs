@@ -16,7 +16,12 @@ fn check(context: &Context, found: &mut Vec<Diagnostic>) {
     for incident in &context.run.incidents {
         if let Fault::Cycle(nodes) = &incident.fault {
             let diagnostic = Diagnostic::error(incident.span, incident.fault.to_string()).caused_at(incident.span);
-            found.push(nodes.iter().take(MAX_RELATED).fold(diagnostic, |diagnostic, (name, span)| diagnostic.related(*span, format!("`{name}`"))));
+            found.push(
+                nodes
+                    .iter()
+                    .take(MAX_RELATED)
+                    .fold(diagnostic, |diagnostic, (name, span)| diagnostic.related(*span, format!("`{name}`"))),
+            );
         }
     }
 }
@@ -24,22 +29,27 @@ fn check(context: &Context, found: &mut Vec<Diagnostic>) {
 #[cfg(test)]
 mod tests {
     use super::RULE;
-    use crate::rules::fixture::{check};
+    use crate::rules::fixture::check;
 
-#[test]
-fn among_locals() {
-    check(&RULE, r#"
+    #[test]
+    fn among_locals() {
+        check(
+            &RULE,
+            r#"
             locals {
               a = local.b
             # ^ error: local.a → local.b → local.a
               b = false ? local.a : 1
             }
-            "#);
-}
+            "#,
+        );
+    }
 
-#[test]
-fn modules_may_feed_each_other() {
-    check(&RULE, r#"
+    #[test]
+    fn modules_may_feed_each_other() {
+        check(
+            &RULE,
+            r#"
             module "a" {
               source = "./m"
               peer   = module.b.id
@@ -52,7 +62,7 @@ fn modules_may_feed_each_other() {
             variable "peer" {}
             output "id" { value = "x" }
             output "echo" { value = var.peer }
-            "#);
-}
-
+            "#,
+        );
+    }
 }

@@ -39,67 +39,124 @@ struct NullRead {
 
 fn optional_attribute(context: &Context, origin: Span, text: String) -> Option<NullRead> {
     let declared = context.type_expr_at(origin)?;
-    inside_optional(&declared).filter(|(_, has_default)| !has_default).map(|(ty, _)| NullRead { text, declaration: ty.span, is_attribute: true })
+    inside_optional(&declared).filter(|(_, has_default)| !has_default).map(|(ty, _)| NullRead {
+        text,
+        declaration: ty.span,
+        is_attribute: true,
+    })
+}
+
+fn is_collection_type(expr: &Expr) -> bool {
+    matches!(&expr.kind, ExprKind::Call(call) if matches!(call.name.text.as_str(), "list" | "set" | "map"))
 }
 
 fn tried(context: &Context, reference: &Reference, origin: Span, text: String) -> Option<NullRead> {
     let (variable, steps) = match Target::of(reference) {
-        Ok((Target::Declared(Name::Variable(name)), steps)) => (context.module().variables.get(&name), &reference.steps[steps..]),
+        Ok((Target::Declared(Name::Variable(name)), steps)) => {
+            (context.module().variables.get(&name), &reference.steps[steps..])
+        }
         _ => (None, reference.steps.as_slice()),
     };
     let null_default = variable.filter(|variable| variable.default.as_ref().is_some_and(|default| default.is_null()));
     if let (Some(variable), []) = (variable, steps) {
-        return Some(NullRead { text, declaration: null_default.and(variable.default.as_ref())?.origin, is_attribute: false });
+        return Some(NullRead {
+            text,
+            declaration: null_default.and(variable.default.as_ref())?.origin,
+            is_attribute: false,
+        });
     }
     // The fallback has a purpose if something on the way may be null or missing.
-    let is_plain = null_default.is_none() && !steps.is_empty() && steps.iter().all(|step| step.attribute_name().is_some());
+    let is_plain =
+        null_default.is_none() && !steps.is_empty() && steps.iter().all(|step| step.attribute_name().is_some());
     let has_optional_parent = context.with_exprs_around(origin, |exprs| {
-        let parents = exprs.iter().rev().skip(1).take_while(|expr| !matches!(&expr.kind, ExprKind::Call(call) if matches!(call.name.text.as_str(), "list" | "set" | "map")));
+        let parents = exprs.iter().rev().skip(1).take_while(|expr| !is_collection_type(expr));
         let is_top = parents.clone().count() + 1 == exprs.len();
-        Some(parents.filter_map(|expr| inside_optional(expr)).any(|(_, has_default)| !has_default) || is_top && variable.is_none())
+        Some(
+            parents.filter_map(|expr| inside_optional(expr)).any(|(_, has_default)| !has_default)
+                || is_top && variable.is_none(),
+        )
     })?;
     (is_plain && !has_optional_parent).then(|| optional_attribute(context, origin, text))?
 }
 
 fn judge(context: &Context, fallback: &Fallback) -> Option<Diagnostic> {
     // Most are about values that no variable declares, and need no look at their syntax.
-let first = fallback.arguments.first().filter(|first| !first.is_known())?;
-context.sources.file(first.origin.file)?.blocks_around(first.origin).first().filter(|block| block.kind.text == "variable").map(drop).or(declared_object(first).map(drop))?;
-let call = context.expr_at(fallback.span)?;
+    let first = fallback.arguments.first().filter(|first| !first.is_known())?;
+    context
+        .sources
+        .file(first.origin.file)?
+        .blocks_around(first.origin)
+        .first()
+        .filter(|block| block.kind.text == "variable")
+        .map(drop)
+        .or(declared_object(first).map(drop))?;
+    let call = context.expr_at(fallback.span)?;
     let (read, default) = match (call.children().as_slice(), fallback.arguments.as_slice()) {
         ([object, _, default], [value, key, _]) => {
             let field = declared_object(value)?.field(key.as_str()?)?;
-            (optional_attribute(context, field.origin, format!("{}{}", context.operand(object), step(&field.name)))?, *default)
+            (
+                optional_attribute(context, field.origin, format!("{}{}", context.operand(object), step(&field.name)))?,
+                *default,
+            )
         }
-        ([Expr { kind: ExprKind::Reference(reference), span }, default], [value]) if !value.is_known() => (tried(context, reference, value.origin, context.text(*span))?, *default),
+        ([Expr { kind: ExprKind::Reference(reference), span }, default], [value]) if !value.is_known() => {
+            (tried(context, reference, value.origin, context.text(*span))?, *default)
+        }
         _ => return None,
     };
     let ((value, failures), written) = (constant(default), context.text(default.span));
     if value.is_null() {
         return None;
     }
-    let why = if read.is_attribute { "an optional attribute that is left out is null, not missing" } else { "a variable that is left out is null, and reading it does not fail" };
-    let diagnostic = Diagnostic::warning(default.span, format!("this default never applies: {why}")).related(read.declaration, "declared here");
-    let diagnostic = if is_harmless(context, fallback.span, &value) { diagnostic.at_most(Severity::Hint) } else { diagnostic };
+    let why = if read.is_attribute {
+        "an optional attribute that is left out is null, not missing"
+    } else {
+        "a variable that is left out is null, and reading it does not fail"
+    };
+    let diagnostic = Diagnostic::warning(default.span, format!("this default never applies: {why}"))
+        .related(read.declaration, "declared here");
+    let diagnostic =
+        if is_harmless(context, fallback.span, &value) { diagnostic.at_most(Severity::Hint) } else { diagnostic };
     let mut is_constant = failures.is_empty();
     default.walk(&mut |inner| is_constant &= !matches!(inner.kind, ExprKind::Call(_)));
-    let declaring = if read.is_attribute { Edit::replace(read.declaration.after(), format!(", {written}")) } else { Edit::replace(read.declaration, written.clone()) };
+    let declaring = if read.is_attribute {
+        Edit::replace(read.declaration.after(), format!(", {written}"))
+    } else {
+        Edit::replace(read.declaration, written.clone())
+    };
     let moving = is_constant.then(|| [declaring, Edit::replace(fallback.span, read.text.clone())]);
     let testing = Edit::replace(fallback.span, format!("({0} != null ? {0} : {written})", read.text));
-    Some(diagnostic.fix(FixKind::Unsafe, "Move the default into the declaration", moving.into_iter().flatten()).fix(FixKind::Unsafe, "Use the default where it is null", [testing]))
+    Some(diagnostic.fix(FixKind::Unsafe, "Move the default into the declaration", moving.into_iter().flatten()).fix(
+        FixKind::Unsafe,
+        "Use the default where it is null",
+        [testing],
+    ))
 }
 
 /// Whether the null is dealt with anyway, or goes where it means the same as an empty fallback.
 fn is_harmless(context: &Context, call: Span, default: &crate::value::Value) -> bool {
     let is_empty = default.length() == Some(0) || default.as_str() == Some("") || default.as_bool() == Some(false);
     let is_null = |expr: &Expr| matches!(expr.kind, ExprKind::Null);
-    let is_argument = context.sources.file(call.file).is_some_and(|file| file.blocks_around(call).first().is_some_and(|block| matches!(block.kind.text.as_str(), "resource" | "data")) && file.attribute_around(call).is_some_and(|attribute| !matches!(attribute.name.text.as_str(), "for_each" | "count")));
-    context.with_exprs_around(call, |exprs| Some(match exprs.iter().rev().nth(1).map(|parent| &parent.kind) {
-        None => is_empty && is_argument,
-        Some(ExprKind::Call(parent)) => parent.name.text == "coalesce" || is_empty && parent.name.text == "merge",
-        Some(ExprKind::Binary(first, rest)) => matches!(rest[0].0, BinaryOp::Equal | BinaryOp::NotEqual) && (is_null(first) || is_null(&rest[0].1)),
-        _ => false,
-    })).unwrap_or(false)
+    let is_argument = context.sources.file(call.file).is_some_and(|file| {
+        file.blocks_around(call).first().is_some_and(|block| matches!(block.kind.text.as_str(), "resource" | "data"))
+            && file
+                .attribute_around(call)
+                .is_some_and(|attribute| !matches!(attribute.name.text.as_str(), "for_each" | "count"))
+    });
+    context
+        .with_exprs_around(call, |exprs| {
+            Some(match exprs.iter().rev().nth(1).map(|parent| &parent.kind) {
+                None => is_empty && is_argument,
+                Some(ExprKind::Call(parent)) => {
+                    parent.name.text == "coalesce" || is_empty && parent.name.text == "merge"
+                }
+                Some(ExprKind::Binary(first, rest)) => {
+                    matches!(rest[0].0, BinaryOp::Equal | BinaryOp::NotEqual) && (is_null(first) || is_null(&rest[0].1))
+                }
+                _ => false,
+            })
+        })
+        .unwrap_or(false)
 }
 
 #[cfg(test)]
@@ -107,35 +164,45 @@ mod tests {
     use super::RULE;
     use crate::rules::fixture::{check, check_fix};
 
-#[test]
-fn moves_the_default_into_optional() {
-    check_fix(&RULE, r#"
+    #[test]
+    fn moves_the_default_into_optional() {
+        check_fix(
+            &RULE,
+            r#"
             variable "a" { type = map(object({ scheme = optional(string) })) }
             output "a" { value = [for a in var.a : lookup(a, "scheme", "https")] }
             #                                                          ^ warning: null, not missing
             output "b" { value = [for a in var.a : try(a.scheme, "https")] }
             #                                                    ^ warning: null, not missing
-            "#, r#"optional(string, "https")"#);
-}
+            "#,
+            r#"optional(string, "https")"#,
+        );
+    }
 
-#[test]
-fn a_variable_whose_default_is_null() {
-    check_fix(&RULE, r#"
+    #[test]
+    fn a_variable_whose_default_is_null() {
+        check_fix(
+            &RULE,
+            r#"
             variable "a" { default = null }
             output "a" { value = try(var.a, "x") }
             #                               ^ warning: does not fail
-            "#, r#"default = "x""#);
-}
+            "#,
+            r#"default = "x""#,
+        );
+    }
 
-#[test]
-fn a_fallback_with_a_purpose() {
-    check(&RULE, r#"
+    #[test]
+    fn a_fallback_with_a_purpose() {
+        check(
+            &RULE,
+            r#"
             variable "a" {
               type    = object({ size = optional(number) })
               default = null
             }
             output "a" { value = [try(var.a.size, 1), lookup(var.a, "size", null)] }
-            "#);
-}
-
+            "#,
+        );
+    }
 }

@@ -2,7 +2,6 @@ use super::{Context, Diagnostic, Rule, Runs, Severity};
 
 use crate::config::header;
 
-
 pub static RULE: Rule = Rule {
     code: "deferred-read",
     summary: "A data source that `depends_on` delays until apply",
@@ -22,7 +21,8 @@ fn check(context: &Context, found: &mut Vec<Diagnostic>) {
             continue;
         };
         let message = "while this has changes pending, the module's data sources are not read until apply";
-        let diagnostic = Diagnostic::new(Severity::Info, entry, message).related(header(&data.body.block), format!("`{}` waits", data.label));
+        let diagnostic = Diagnostic::new(Severity::Info, entry, message)
+            .related(header(&data.body.block), format!("`{}` waits", data.label));
         found.push(diagnostic.help("pass the module the attribute that it needs instead"));
     }
 }
@@ -30,11 +30,13 @@ fn check(context: &Context, found: &mut Vec<Diagnostic>) {
 #[cfg(test)]
 mod tests {
     use super::RULE;
-    use crate::rules::fixture::{check};
+    use crate::rules::fixture::check;
 
-#[test]
-fn depends_on_of_a_module_call() {
-    check(&RULE, r#"
+    #[test]
+    fn depends_on_of_a_module_call() {
+        check(
+            &RULE,
+            r#"
             resource "terraform_data" "a" {}
             module "a" {
               source     = "./a"
@@ -43,7 +45,7 @@ fn depends_on_of_a_module_call() {
             }
             #- a/main.tf
             data "http" "a" { url = "https://example.com" }
-            "#);
-}
-
+            "#,
+        );
+    }
 }

@@ -17,12 +17,14 @@ fn check(context: &Context, found: &mut Vec<Diagnostic>) {
     let first = found.len();
     context.visit_bodies(&mut |written| marked(written, found));
     let needs_old_syntax = context.module().needs_old_terraform();
-context.module().visit_sites(&mut |site| {
+    context.module().visit_sites(&mut |site| {
         let value = &site.attribute.value;
         match site.kind {
             _ if needs_old_syntax || site.blocks.last().is_some_and(|block| block.body.json) => {}
             Kind::Expression => found.extend(lone_interpolation(context, value)),
-            Kind::References | Kind::AttributePaths => found.extend(value.children().into_iter().filter_map(quoted_reference)),
+            Kind::References | Kind::AttributePaths => {
+                found.extend(value.children().into_iter().filter_map(quoted_reference))
+            }
             Kind::Provider | Kind::Keyword(_) => found.extend(quoted_reference(value)),
             _ => {}
         }
@@ -36,7 +38,11 @@ fn marked(written: &WrittenBody, found: &mut Vec<Diagnostic>) {
         let variable = written.callee.and_then(|callee| callee.variables.get(&name.text));
         if let Some(reason) = variable.and_then(|variable| variable.block.body.attribute("deprecated")) {
             found.push(deprecated(name.span, &name.text).related(reason.span, "the module says why"));
-        } else if written.schema.and_then(|(schema, _)| schema.attribute(&name.text)).is_some_and(|attribute| attribute.deprecated) {
+        } else if written
+            .schema
+            .and_then(|(schema, _)| schema.attribute(&name.text))
+            .is_some_and(|attribute| attribute.deprecated)
+        {
             found.push(deprecated(name.span, &name.text));
         }
     }
@@ -57,14 +63,22 @@ fn lone_interpolation(context: &Context, value: &Expr) -> Option<Diagnostic> {
     };
     let (text, whole) = (context.text(inner.span), context.text(value.span));
     let unwrapped = (!whole.contains(['\n', '#']) && !whole.contains("/*")).then(|| Edit::replace(value.span, text));
-    Some(Diagnostic::hint(value.span, "an expression on its own needs no `\"${…}\"` around it").fix(FixKind::Safe, "Unwrap the expression", unwrapped))
+    Some(Diagnostic::hint(value.span, "an expression on its own needs no `\"${…}\"` around it").fix(
+        FixKind::Safe,
+        "Unwrap the expression",
+        unwrapped,
+    ))
 }
 
 fn quoted_reference(item: &Expr) -> Option<Diagnostic> {
     let ExprKind::String(text) = &item.kind else {
         return None;
     };
-    let diagnostic = Diagnostic::hint(item.span, "this is written without quotes").fix(FixKind::Safe, "Remove the quotes", [Edit::replace(item.span, text.as_str())]);
+    let diagnostic = Diagnostic::hint(item.span, "this is written without quotes").fix(
+        FixKind::Safe,
+        "Remove the quotes",
+        [Edit::replace(item.span, text.as_str())],
+    );
     matches!(as_expression(item).kind, ExprKind::Reference(_)).then_some(diagnostic)
 }
 
@@ -73,26 +87,32 @@ mod tests {
     use super::RULE;
     use crate::rules::fixture::{check, check_fix};
 
-#[test]
-fn old_syntax() {
-    check_fix(&RULE, r#"
+    #[test]
+    fn old_syntax() {
+        check_fix(
+            &RULE,
+            r#"
             resource "terraform_data" "a" {
               input      = "${path.module}"
             #              ^ hint: on its own
               depends_on = ["terraform_data.b"]
             #               ^ hint: without quotes
             }
-            "#, "input = path.module");
-}
+            "#,
+            "input = path.module",
+        );
+    }
 
-#[test]
-fn what_a_schema_marks() {
-    check(&RULE, r#"
+    #[test]
+    fn what_a_schema_marks() {
+        check(
+            &RULE,
+            r#"
             resource "random_string" "a" {
               number = true
             # ^ hint: is deprecated
             }
-            "#);
-}
-
+            "#,
+        );
+    }
 }

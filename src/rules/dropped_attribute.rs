@@ -27,7 +27,9 @@ use crate::value::{Dropped, Value};
 fn check(context: &Context, found: &mut Vec<Diagnostic>) {
     for variable in context.module().variables.values().filter(|_| context.run.kind.is_alone()) {
         let drops = variable.default.iter().flat_map(|default| default.conform_noting_drops(&variable.ty).1);
-        found.extend(drops.map(|dropped| report(context, &dropped, &variable.block.labels[0].text, variable.type_span())));
+        found.extend(
+            drops.map(|dropped| report(context, &dropped, &variable.block.labels[0].text, variable.type_span())),
+        );
     }
     let mut seen = FxHashSet::default();
     let inputs = context.run.observations.dropped.iter().filter(|input| seen.insert(input.dropped.entry.key_origin));
@@ -36,11 +38,18 @@ fn check(context: &Context, found: &mut Vec<Diagnostic>) {
     // Only the module that writes a literal sees all its uses, and only when it is the one run.
     let is_lost = |input: &&DroppedInput| {
         let entry = &input.dropped.entry;
-        let is_private = context.sources.file(entry.key_origin.file).is_some_and(|file| file.blocks_around(entry.key_origin).first().is_none_or(|block| block.kind.text != "output"));
-        let is_ours = context.module().file(entry.key_origin.file).is_some() || context.var_files.iter().any(|file| file.source.syntax.id == entry.key_origin.file);
+        let is_private = context.sources.file(entry.key_origin.file).is_some_and(|file| {
+            file.blocks_around(entry.key_origin).first().is_none_or(|block| block.kind.text != "output")
+        });
+        let is_ours = context.module().file(entry.key_origin.file).is_some()
+            || context.var_files.iter().any(|file| file.source.syntax.id == entry.key_origin.file);
         is_private && is_ours && !kept.contains(&entry.key_origin) && !mentions(context.module(), &entry.key)
     };
-    for input in direct.into_iter().filter(|input| !context.run.observations.keys_read.contains(&input.dropped.entry.key_origin)).chain(indirect.into_iter().filter(is_lost)) {
+    for input in direct
+        .into_iter()
+        .filter(|input| !context.run.observations.keys_read.contains(&input.dropped.entry.key_origin))
+        .chain(indirect.into_iter().filter(is_lost))
+    {
         let variable = &context.run.modules[input.module_instance].module.variables[&input.variable];
         found.push(report(context, &input.dropped, &input.variable, header(&variable.block)));
     }
@@ -52,8 +61,15 @@ fn is_direct(context: &Context, input: &DroppedInput) -> bool {
     let Some(call) = context.run.call_of(input.module_instance) else {
         return true;
     };
-    let is_source = |exprs: &[&crate::syntax::Expr]| Some(exprs.iter().any(|expr| matches!(&expr.kind, ExprKind::For(each) if each.clause.collection.span.contains(origin))));
-    call.input(&input.variable).is_some_and(|given| given.span.contains(origin)) && context.with_exprs_around(origin, is_source) == Some(false)
+    let is_source = |exprs: &[&crate::syntax::Expr]| {
+        Some(
+            exprs
+                .iter()
+                .any(|expr| matches!(&expr.kind, ExprKind::For(each) if each.clause.collection.span.contains(origin))),
+        )
+    };
+    call.input(&input.variable).is_some_and(|given| given.span.contains(origin))
+        && context.with_exprs_around(origin, is_source) == Some(false)
 }
 
 /// Where each key was written that something reads, goes over or holds on to.
@@ -66,10 +82,14 @@ fn kept_keys(run: &Run) -> FxHashSet<Span> {
     }
     let seen = &run.observations;
     let (mut kept, mut visited) = (seen.keys_read.clone(), FxHashSet::default());
-    kept.extend(seen.iterated.iter().flat_map(|value| value.entries().into_iter().flatten()).map(|entry| entry.key_origin));
+    kept.extend(
+        seen.iterated.iter().flat_map(|value| value.entries().into_iter().flatten()).map(|entry| entry.key_origin),
+    );
     let named = run.variables.iter().chain(&run.outputs).map(|named| &named.value);
     named.chain(&seen.consumed).for_each(|value| keep(value, &mut kept, &mut visited));
-    run.resources.iter().for_each(|resource| resource.body.visit_arguments(&mut |argument| keep(&argument.value, &mut kept, &mut visited)));
+    run.resources.iter().for_each(|resource| {
+        resource.body.visit_arguments(&mut |argument| keep(&argument.value, &mut kept, &mut visited))
+    });
     kept
 }
 
@@ -83,28 +103,67 @@ fn mentions(module: &Module, name: &str) -> bool {
         })
     }
     let mut is_read = false;
-    module.visit_sites(&mut |site| site.attribute.value.walk(&mut |expr| is_read |= match &expr.kind {
-        ExprKind::Reference(reference) => in_steps(&reference.steps[crate::config::Target::of(reference).ok().filter(|_| matches!(reference.root.text.as_str(), "var" | "local")).map_or(0, |(_, steps)| steps)..], name),
-        ExprKind::Access(_, steps) => in_steps(steps, name),
-        ExprKind::Call(call) => call.name.text == "lookup" && call.arguments.get(1).is_some_and(|key| matches!(&key.kind, ExprKind::String(key) if key == name)),
-        _ => false,
-    }));
+    module.visit_sites(&mut |site| {
+        site.attribute.value.walk(&mut |expr| {
+            is_read |= match &expr.kind {
+                ExprKind::Reference(reference) => in_steps(
+                    &reference.steps[crate::config::Target::of(reference)
+                        .ok()
+                        .filter(|_| matches!(reference.root.text.as_str(), "var" | "local"))
+                        .map_or(0, |(_, steps)| steps)..],
+                    name,
+                ),
+                ExprKind::Access(_, steps) => in_steps(steps, name),
+                ExprKind::Call(call) => {
+                    call.name.text == "lookup"
+                        && call
+                            .arguments
+                            .get(1)
+                            .is_some_and(|key| matches!(&key.kind, ExprKind::String(key) if key == name))
+                }
+                _ => false,
+            }
+        })
+    });
     is_read
 }
 
 fn report(context: &Context, dropped: &Dropped, variable: &str, declaration: Span) -> Diagnostic {
     let (name, span) = (&dropped.entry.key, dropped.entry.key_origin);
-    let unset: Vec<_> = dropped.ty.fields().iter().map(|field| &field.name).filter(|field| dropped.object.entry(field).is_none_or(|given| !given.key_origin.is_in_a_file())).collect();
-    let diagnostic = Diagnostic::warning(span, format!("the type of `var.{variable}` has no `{name}` here, so this value is dropped")).related(declaration, "declared here");
+    let unset: Vec<_> = dropped
+        .ty
+        .fields()
+        .iter()
+        .map(|field| &field.name)
+        .filter(|field| dropped.object.entry(field).is_none_or(|given| !given.key_origin.is_in_a_file()))
+        .collect();
+    let diagnostic = Diagnostic::warning(
+        span,
+        format!("the type of `var.{variable}` has no `{name}` here, so this value is dropped"),
+    )
+    .related(declaration, "declared here");
     let diagnostic = match closest(name, &unset) {
         Some(meant) => diagnostic.meaning(span, meant, &key(meant)),
         None if dropped.ty.fields().is_empty() => diagnostic,
-        None => diagnostic.note(format!("it has {}", listed(dropped.ty.fields().iter().map(|field| &field.name), "and"))),
+        None => {
+            diagnostic.note(format!("it has {}", listed(dropped.ty.fields().iter().map(|field| &field.name), "and")))
+        }
     };
-    let item = context.with_exprs_around(span, |exprs| exprs.iter().rev().find_map(|expr| if let ExprKind::Object(items) = &expr.kind { items.iter().find(|item| item.key.span == span).map(|item| span.to(item.value.span)) } else { None }));
+    let item = context.with_exprs_around(span, |exprs| {
+        exprs.iter().rev().find_map(|expr| {
+            if let ExprKind::Object(items) = &expr.kind {
+                items.iter().find(|item| item.key.span == span).map(|item| span.to(item.value.span))
+            } else {
+                None
+            }
+        })
+    });
     // With a likely meaning at hand, removing the entry would only hide the mistake.
     let kind = if diagnostic.fixes.is_empty() { FixKind::Unsafe } else { FixKind::Choice };
-    diagnostic.fix(kind, format!("Remove `{name}`"), item.and_then(|item| context.removal(item))).hiding(&dropped.object).hiding(&dropped.entry.value)
+    diagnostic
+        .fix(kind, format!("Remove `{name}`"), item.and_then(|item| context.removal(item)))
+        .hiding(&dropped.object)
+        .hiding(&dropped.entry.value)
 }
 
 #[cfg(test)]
@@ -112,9 +171,11 @@ mod tests {
     use super::RULE;
     use crate::rules::fixture::{check, check_fix};
 
-#[test]
-fn in_a_call() {
-    check_fix(&RULE, r#"
+    #[test]
+    fn in_a_call() {
+        check_fix(
+            &RULE,
+            r#"
             module "a" {
               source = "./disk"
               disk   = { size = 1, encrpyted = true }
@@ -122,12 +183,16 @@ fn in_a_call() {
             }
             #- disk/main.tf
             variable "disk" { type = object({ size = number, encrypted = optional(bool, false) }) }
-            "#, "encrypted = true");
-}
+            "#,
+            "encrypted = true",
+        );
+    }
 
-#[test]
-fn through_locals_and_merge_unless_it_is_read() {
-    check(&RULE, r#"
+    #[test]
+    fn through_locals_and_merge_unless_it_is_read() {
+        check(
+            &RULE,
+            r#"
             locals {
               base = { size = 1, zone = "a", tier = "b" }
             #                                ^ warning: has no `tier`
@@ -139,12 +204,15 @@ fn through_locals_and_merge_unless_it_is_read() {
             output "zone" { value = local.base.zone }
             #- disk/main.tf
             variable "disk" { type = object({ size = number }) }
-            "#);
-}
+            "#,
+        );
+    }
 
-#[test]
-fn in_tfvars_but_not_when_a_wider_variable_is_forwarded() {
-    check(&RULE, r#"
+    #[test]
+    fn in_tfvars_but_not_when_a_wider_variable_is_forwarded() {
+        check(
+            &RULE,
+            r#"
             variable "disk" { type = object({ size = number, zone = string }) }
             module "a" {
               source = "./disk"
@@ -155,7 +223,7 @@ fn in_tfvars_but_not_when_a_wider_variable_is_forwarded() {
             #                              ^ warning: has no `tier`
             #- disk/main.tf
             variable "disk" { type = object({ size = number }) }
-            "#);
-}
-
+            "#,
+        );
+    }
 }

@@ -12,16 +12,32 @@ pub static RULE: Rule = Rule {
 fn check(context: &Context, found: &mut Vec<Diagnostic>) {
     let module = context.module();
     for duplicate in &module.duplicates {
-        found.push(Diagnostic::error(duplicate.again, format!("`{}` is declared twice", duplicate.name)).related(duplicate.first, "the first"));
+        found.push(
+            Diagnostic::error(duplicate.again, format!("`{}` is declared twice", duplicate.name))
+                .related(duplicate.first, "the first"),
+        );
     }
-    let overrides = module.baseless_overrides.iter().filter(|_| module.files.iter().all(|file| file.syntax.errors.is_empty()));
-    found.extend(overrides.map(|span| Diagnostic::error(*span, "no other file declares this, so there is nothing to override")));
-    let primary = module.files.iter().filter(|file| !file.is_override()).flat_map(|file| file.syntax.body.blocks_named("terraform"));
-    let settings: Vec<_> = primary.flat_map(|block| block.body.blocks.iter().map(move |nested| (block.span, nested))).collect();
-    for (kinds, what) in [(&["required_providers"][..], "`required_providers` block"), (&["backend", "cloud"], "backend")] {
+    let overrides =
+        module.baseless_overrides.iter().filter(|_| module.files.iter().all(|file| file.syntax.errors.is_empty()));
+    found.extend(
+        overrides.map(|span| Diagnostic::error(*span, "no other file declares this, so there is nothing to override")),
+    );
+    let primary = module
+        .files
+        .iter()
+        .filter(|file| !file.is_override())
+        .flat_map(|file| file.syntax.body.blocks_named("terraform"));
+    let settings: Vec<_> =
+        primary.flat_map(|block| block.body.blocks.iter().map(move |nested| (block.span, nested))).collect();
+    for (kinds, what) in
+        [(&["required_providers"][..], "`required_providers` block"), (&["backend", "cloud"], "backend")]
+    {
         let mut blocks = settings.iter().filter(|(_, nested)| kinds.contains(&nested.kind.text.as_str()));
         if let Some((_, first)) = blocks.next() {
-            found.extend(blocks.map(|(_, again)| Diagnostic::error(header(again), format!("a module may have only one {what}")).related(header(first), "the first")));
+            found.extend(blocks.map(|(_, again)| {
+                Diagnostic::error(header(again), format!("a module may have only one {what}"))
+                    .related(header(first), "the first")
+            }));
         }
     }
 }
@@ -29,11 +45,13 @@ fn check(context: &Context, found: &mut Vec<Diagnostic>) {
 #[cfg(test)]
 mod tests {
     use super::RULE;
-    use crate::rules::fixture::{check};
+    use crate::rules::fixture::check;
 
-#[test]
-fn across_files() {
-    check(&RULE, r#"
+    #[test]
+    fn across_files() {
+        check(
+            &RULE,
+            r#"
             variable "a" {}
             locals { b = 1 }
             #- other.tf
@@ -45,7 +63,7 @@ fn across_files() {
               c = 3
             # ^ error: nothing to override
             }
-            "#);
-}
-
+            "#,
+        );
+    }
 }

@@ -27,12 +27,35 @@ fn check(context: &Context, found: &mut Vec<Diagnostic>) {
         let Problem::DuplicateKey { elements, .. } = &failure.problem else {
             continue;
         };
-        let value = context.with_exprs_around(failure.span, |exprs| exprs.iter().rev().find_map(|expr| if let ExprKind::For(each) = &expr.kind { (each.key.as_ref()?.span == failure.span).then_some(each.value.span) } else { None }));
-        let diagnostic = diagnostic.related(elements[0], "this element gives it").related(elements[1], "and so does this one");
-        found.push(diagnostic.help("make the key unique, or group the values").fix(FixKind::Choice, "Group the values with `...`", value.map(|value| Edit::replace(value.after(), "..."))));
+        let value = context.with_exprs_around(failure.span, |exprs| {
+            exprs.iter().rev().find_map(|expr| {
+                if let ExprKind::For(each) = &expr.kind {
+                    (each.key.as_ref()?.span == failure.span).then_some(each.value.span)
+                } else {
+                    None
+                }
+            })
+        });
+        let diagnostic =
+            diagnostic.related(elements[0], "this element gives it").related(elements[1], "and so does this one");
+        found.push(diagnostic.help("make the key unique, or group the values").fix(
+            FixKind::Choice,
+            "Group the values with `...`",
+            value.map(|value| Edit::replace(value.after(), "...")),
+        ));
     }
-    let mut look = |expr: &Expr| expr.walk(&mut |inner| if let ExprKind::Object(items) = &inner.kind { written_twice(context, items, found) });
-    context.var_files.iter().flat_map(|file| &file.source.syntax.body.attributes).for_each(|assignment| look(&assignment.value));
+    let mut look = |expr: &Expr| {
+        expr.walk(&mut |inner| {
+            if let ExprKind::Object(items) = &inner.kind {
+                written_twice(context, items, found)
+            }
+        })
+    };
+    context
+        .var_files
+        .iter()
+        .flat_map(|file| &file.source.syntax.body.attributes)
+        .for_each(|assignment| look(&assignment.value));
     if context.run.kind.is_alone() {
         context.module().visit_sites(&mut |site| look(&site.attribute.value));
     }
@@ -50,10 +73,18 @@ fn written_twice(context: &Context, items: &[ObjectItem], found: &mut Vec<Diagno
         let removal = context.removal(loser.key.span.to(loser.value.span));
         let diagnostic = match context.text(loser.value.span) == context.text(item.value.span) {
             true => Diagnostic::hint(loser.key.span, format!("`{key}` is given twice, with the same value")),
-            false => Diagnostic::warning(loser.key.span, format!("`{key}` is given again below, so this value is lost")),
+            false => {
+                Diagnostic::warning(loser.key.span, format!("`{key}` is given again below, so this value is lost"))
+            }
         };
-        let merging = merged(context, &loser.value, &item.value).into_iter().flat_map(|addition| removal.clone().into_iter().chain([addition]));
-        let diagnostic = diagnostic.related(item.key.span, "this one wins").fix(FixKind::Unsafe, format!("Merge the two `{key}`"), merging.collect::<Vec<_>>());
+        let merging = merged(context, &loser.value, &item.value)
+            .into_iter()
+            .flat_map(|addition| removal.clone().into_iter().chain([addition]));
+        let diagnostic = diagnostic.related(item.key.span, "this one wins").fix(
+            FixKind::Unsafe,
+            format!("Merge the two `{key}`"),
+            merging.collect::<Vec<_>>(),
+        );
         found.push(diagnostic.fix(FixKind::Safe, format!("Remove the `{key}` that is lost"), removal));
     }
 }
@@ -70,9 +101,11 @@ fn object_in(expr: &Expr) -> Option<(&Expr, &[ObjectItem])> {
 /// Adds the loser's entries to the winner, if they share no key.
 fn merged(context: &Context, loser: &Expr, winner: &Expr) -> Option<Edit> {
     let ((_, lost), (object, kept)) = (object_in(loser)?, object_in(winner)?);
-    let clashes = lost.iter().any(|lost| kept.iter().any(|kept| context.text(kept.key.span) == context.text(lost.key.span)));
+    let clashes =
+        lost.iter().any(|lost| kept.iter().any(|kept| context.text(kept.key.span) == context.text(lost.key.span)));
     let lines: Vec<String> = lost.iter().map(|item| context.text(item.key.span.to(item.value.span))).collect();
-    (!clashes && !lines.is_empty() && lines.iter().all(|line| !line.contains("<<"))).then(|| context.addition(object.span, &lines.join("\n")))?
+    (!clashes && !lines.is_empty() && lines.iter().all(|line| !line.contains("<<")))
+        .then(|| context.addition(object.span, &lines.join("\n")))?
 }
 
 #[cfg(test)]
@@ -80,9 +113,11 @@ mod tests {
     use super::RULE;
     use crate::rules::fixture::{check, check_fix};
 
-#[test]
-fn merges_two_objects() {
-    check_fix(&RULE, r#"
+    #[test]
+    fn merges_two_objects() {
+        check_fix(
+            &RULE,
+            r#"
             locals {
               rule = {
                 condition = [{ age = 90 }]
@@ -90,15 +125,19 @@ fn merges_two_objects() {
                 condition = [{ versions = 3 }]
               }
             }
-            "#, "rule = { condition = [{ versions = 3, age = 90 }] }");
-}
+            "#,
+            "rule = { condition = [{ versions = 3, age = 90 }] }",
+        );
+    }
 
-#[test]
-fn in_a_for_expression() {
-    check(&RULE, r#"
+    #[test]
+    fn in_a_for_expression() {
+        check(
+            &RULE,
+            r#"
             output "a" { value = { for word in ["ab", "ac"] : substr(word, 0, 1) => word } }
             #                                                 ^ error: give the key "a"
-            "#);
-}
-
+            "#,
+        );
+    }
 }

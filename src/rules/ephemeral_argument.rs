@@ -1,5 +1,5 @@
 use super::{Context, Diagnostic, Rule, Runs};
-use crate::analysis::{BodyValue,  ResourceInstance};
+use crate::analysis::{BodyValue, ResourceInstance};
 use crate::schema::{BlockSchema, Mode};
 use crate::value::{Marks, Value};
 
@@ -14,20 +14,35 @@ message names it.",
 };
 
 fn check(context: &Context, found: &mut Vec<Diagnostic>) {
-    for resource in context.run.certain_resources().filter(|resource| matches!(resource.name.mode, Mode::Managed | Mode::Data)) {
-        for (body, schema) in resource.certain_bodies() { visit(context, resource, body, schema, found); }
+    for resource in
+        context.run.certain_resources().filter(|resource| matches!(resource.name.mode, Mode::Managed | Mode::Data))
+    {
+        for (body, schema) in resource.certain_bodies() {
+            visit(context, resource, body, schema, found);
+        }
     }
 }
 
-fn visit(context: &Context, resource: &ResourceInstance, body: &BodyValue, schema: &BlockSchema, found: &mut Vec<Diagnostic>) {
+fn visit(
+    context: &Context,
+    resource: &ResourceInstance,
+    body: &BodyValue,
+    schema: &BlockSchema,
+    found: &mut Vec<Diagnostic>,
+) {
     let is_ephemeral = |part: &Value| part.marks.contains(Marks::EPHEMERAL) && part.marks_are_certain();
     let candidates = body.arguments.iter().filter(|argument| argument.value.deep_marks().contains(Marks::EPHEMERAL));
     for argument in candidates.filter(|argument| argument.value.find(&is_ephemeral).is_some()) {
         let name = argument.name();
-        let Some(selected) = resource.provider.as_ref().filter(|_| schema.attribute(name).is_some_and(|attribute| !attribute.write_only && attribute.nested.is_none())) else {
+        let Some(selected) = resource.provider.as_ref().filter(|_| {
+            schema.attribute(name).is_some_and(|attribute| !attribute.write_only && attribute.nested.is_none())
+        }) else {
             continue;
         };
-        let mut diagnostic = Diagnostic::error(argument.attribute.value.span, format!("`{name}` is kept in the state, so it cannot take an ephemeral value"));
+        let mut diagnostic = Diagnostic::error(
+            argument.attribute.value.span,
+            format!("`{name}` is kept in the state, so it cannot take an ephemeral value"),
+        );
         diagnostic.help = schema.attribute(&format!("{name}_wo")).map(|twin| format!("set `{}` instead", twin.name));
         found.push(context.under_run(diagnostic, resource.module_instance).by_schema(selected, selected.fit));
     }
@@ -36,16 +51,18 @@ fn visit(context: &Context, resource: &ResourceInstance, body: &BodyValue, schem
 #[cfg(test)]
 mod tests {
     use super::RULE;
-    use crate::rules::fixture::{check};
+    use crate::rules::fixture::check;
 
-#[test]
-fn only_a_write_only_argument_takes_one() {
-    check(&RULE, r#"
+    #[test]
+    fn only_a_write_only_argument_takes_one() {
+        check(
+            &RULE,
+            r#"
             variable "password" { ephemeral = true }
             resource "aws_db_instance" "a" { password = var.password }
             #                                           ^ warning: set `password_wo` instead
             resource "aws_db_instance" "b" { password_wo = var.password }
-            "#);
-}
-
+            "#,
+        );
+    }
 }

@@ -12,15 +12,27 @@ caller or the tfvars file gives.",
 };
 
 fn check(context: &Context, found: &mut Vec<Diagnostic>) {
-    let failed = context.run.conditions.iter().filter(|condition| condition.holds == Some(false) && condition.existence == Existence::Certain);
+    let failed = context
+        .run
+        .conditions
+        .iter()
+        .filter(|condition| condition.holds == Some(false) && condition.existence == Existence::Certain);
     for condition in failed.filter(|condition| !condition.basis.intersects(Basis::LOOSE_TYPE | Basis::SUPPOSED)) {
         let Some(span) = condition.block.body.attribute("condition").map(|attribute| attribute.value.span) else {
             continue;
         };
-        let reason = condition.message.as_str().filter(|_| condition.message.marks.is_empty()).map(|text| format!(": {}", text.split_whitespace().collect::<Vec<_>>().join(" ")));
-        let message = format!("the {} of `{}` fails{}", condition.block.kind.text, condition.owner, reason.unwrap_or_default());
+        let reason = condition
+            .message
+            .as_str()
+            .filter(|_| condition.message.marks.is_empty())
+            .map(|text| format!(": {}", text.split_whitespace().collect::<Vec<_>>().join(" ")));
+        let message =
+            format!("the {} of `{}` fails{}", condition.block.kind.text, condition.owner, reason.unwrap_or_default());
         let diagnostic = context.under_run(Diagnostic::warning(span, message), condition.module_instance);
-        let diagnostic = context.blaming(diagnostic, condition.module_instance, condition.subject.as_ref()).resting_on(condition.basis).distinct();
+        let diagnostic = context
+            .blaming(diagnostic, condition.module_instance, condition.subject.as_ref())
+            .resting_on(condition.basis)
+            .distinct();
         found.push(condition.subject.iter().fold(diagnostic, Diagnostic::hiding));
     }
 }
@@ -28,11 +40,13 @@ fn check(context: &Context, found: &mut Vec<Diagnostic>) {
 #[cfg(test)]
 mod tests {
     use super::RULE;
-    use crate::rules::fixture::{check};
+    use crate::rules::fixture::check;
 
-#[test]
-fn stands_at_the_callers_value() {
-    check(&RULE, r#"
+    #[test]
+    fn stands_at_the_callers_value() {
+        check(
+            &RULE,
+            r#"
             module "a" {
               source = "./a"
               size   = 0
@@ -45,7 +59,7 @@ fn stands_at_the_callers_value() {
                 error_message = "Too small."
               }
             }
-            "#);
-}
-
+            "#,
+        );
+    }
 }

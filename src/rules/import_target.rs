@@ -1,8 +1,7 @@
 use super::spelling::{closest, listed};
 use super::{Context, Diagnostic, Edit, FixKind, Rule, Runs};
 use crate::analysis::{Existence, Import, RunKind};
-use crate::config::{Address, Key, Name, header};
-use crate::syntax::{ExprKind, StepKind};
+use crate::config::{Address, Name, header};
 
 pub static RULE: Rule = Rule {
     code: "import-target",
@@ -14,49 +13,95 @@ exist. An `import` block belongs in the root module.",
 };
 
 fn check(context: &Context, found: &mut Vec<Diagnostic>) {
-    let imports = context.run.imports.iter().filter(|import| import.existence == Existence::Certain && context.run.kind != RunKind::RootAlone);
+    let imports = context
+        .run
+        .imports
+        .iter()
+        .filter(|import| import.existence == Existence::Certain && context.run.kind != RunKind::RootAlone);
     let mut targets = rustc_hash::FxHashMap::default();
     for (import, to) in imports.filter_map(|import| Some((import, import.to.as_ref()?))) {
         match targets.insert(to, header(&import.block)) {
-            Some(first) => found.push(Diagnostic::warning(header(&import.block), format!("`{to}` is imported twice")).related(first, "the first")),
+            Some(first) => found.push(
+                Diagnostic::warning(header(&import.block), format!("`{to}` is imported twice"))
+                    .related(first, "the first"),
+            ),
             None => found.extend(judge(context, import, to)),
         }
     }
     for child in context.run.modules.iter().skip(1) {
-        found.extend(child.module.blocks_named("import").map(|block| Diagnostic::warning(header(block), "an `import` block belongs in the root module, but this module is called by another")));
+        found.extend(child.module.blocks_named("import").map(|block| {
+            Diagnostic::warning(
+                header(block),
+                "an `import` block belongs in the root module, but this module is called by another",
+            )
+        }));
     }
 }
 
 /// Whether the run has followed every call on the way to `to`, and knows all their instances.
 fn is_decided(context: &Context, to: &Address) -> bool {
     let run = context.run;
-    let names = to.modules.iter().map(|(name, _)| Name::Module(name.clone())).chain(to.resource.iter().map(|(name, _)| Name::Resource(name.clone())));
+    let names = to
+        .modules
+        .iter()
+        .map(|(name, _)| Name::Module(name.clone()))
+        .chain(to.resource.iter().map(|(name, _)| Name::Resource(name.clone())));
     names.enumerate().all(|(depth, name)| {
         let Some(instance) = run.modules.iter().position(|about| about.address.modules == to.modules[..depth]) else {
             // A key that is wrong still leaves sibling instances; a module that is not at hand, none.
-            return run.modules.iter().any(|about| about.address.without_keys().modules == to.without_keys().modules[..depth]);
+            return run
+                .modules
+                .iter()
+                .any(|about| about.address.without_keys().modules == to.without_keys().modules[..depth]);
         };
-        let is_open = run.expansions.iter().any(|expansion| expansion.module_instance == instance && expansion.name == name && expansion.count.is_err());
+        let is_open = run.expansions.iter().any(|expansion| {
+            expansion.module_instance == instance && expansion.name == name && expansion.count.is_err()
+        });
         !is_open && !run.modules[instance].module.may_hide(name.last_word())
     })
 }
 
 fn judge(context: &Context, import: &Import, to: &Address) -> Option<Diagnostic> {
     let written = &import.block.body.attribute("to")?.value;
-    if to.resource.is_none() || context.run.certain_resources().any(|resource| resource.address == *to) || !is_decided(context, to) {
+    if to.resource.is_none()
+        || context.run.certain_resources().any(|resource| resource.address == *to)
+        || !is_decided(context, to)
+    {
         return None;
     }
-    let siblings: Vec<String> = context.run.certain_resources().filter(|resource| resource.address.without_keys() == to.without_keys()).map(|resource| resource.label.to_string()).collect();
-    let diagnostic = context.under_run(Diagnostic::warning(written.span, format!("there is no `{to}` to import into")), 0);
+    let siblings: Vec<String> = context
+        .run
+        .certain_resources()
+        .filter(|resource| resource.address.without_keys() == to.without_keys())
+        .map(|resource| resource.label.to_string())
+        .collect();
+    let diagnostic =
+        context.under_run(Diagnostic::warning(written.span, format!("there is no `{to}` to import into")), 0);
     if siblings.is_empty() {
         let declared = context.run.certain_resources().map(|resource| resource.label.as_str());
-        return Some(diagnostic.note("only `terraform plan -generate-config-out` goes on without the resource").suggesting(written.span, &to.to_string(), declared));
+        return Some(
+            diagnostic.note("only `terraform plan -generate-config-out` goes on without the resource").suggesting(
+                written.span,
+                &to.to_string(),
+                declared,
+            ),
+        );
     }
-    let diagnostic = diagnostic.note(format!("there {} {}", if siblings.len() == 1 { "is" } else { "are" }, listed(&siblings, "and")));
-    let is_constant = matches!(&written.kind, ExprKind::Reference(reference) if reference.steps.iter().all(|step| !matches!(&step.kind, StepKind::Index(key) if Key::of(&crate::eval::constant(key).0).is_none())));
+    let diagnostic = diagnostic.note(format!(
+        "there {} {}",
+        if siblings.len() == 1 { "is" } else { "are" },
+        listed(&siblings, "and")
+    ));
+    let is_constant = Address::constant(written).is_some();
     let likeliest = closest(&to.to_string(), &siblings).into_iter();
-    let offered = likeliest.clone().chain(siblings.iter().filter(|other| likeliest.clone().all(|first| first != *other))).take(8).filter(|_| is_constant);
-    Some(offered.fold(diagnostic, |diagnostic, sibling| diagnostic.fix(FixKind::Choice, format!("Import into `{sibling}`"), [Edit::replace(written.span, sibling)])))
+    let offered = likeliest
+        .clone()
+        .chain(siblings.iter().filter(|other| likeliest.clone().all(|first| first != *other)))
+        .take(8)
+        .filter(|_| is_constant);
+    Some(offered.fold(diagnostic, |diagnostic, sibling| {
+        diagnostic.fix(FixKind::Choice, format!("Import into `{sibling}`"), [Edit::replace(written.span, sibling)])
+    }))
 }
 
 #[cfg(test)]
@@ -64,9 +109,11 @@ mod tests {
     use super::RULE;
     use crate::rules::fixture::{check, check_fix};
 
-#[test]
-fn a_key_that_is_wrong_or_missing() {
-    check_fix(&RULE, r#"
+    #[test]
+    fn a_key_that_is_wrong_or_missing() {
+        check_fix(
+            &RULE,
+            r#"
             resource "terraform_data" "a" { for_each = toset(["db"]) }
             import {
               to = terraform_data.a["database"]
@@ -78,12 +125,16 @@ fn a_key_that_is_wrong_or_missing() {
             #      ^ warning: there is no `terraform_data.a`
               id = "x"
             }
-            "#, r#"to = terraform_data.a["db"]"#);
-}
+            "#,
+            r#"to = terraform_data.a["db"]"#,
+        );
+    }
 
-#[test]
-fn what_is_not_known_is_silent() {
-    check(&RULE, r#"
+    #[test]
+    fn what_is_not_known_is_silent() {
+        check(
+            &RULE,
+            r#"
             provider "acme" {}
             variable "names" {}
             resource "terraform_data" "a" { for_each = var.names }
@@ -96,7 +147,7 @@ fn what_is_not_known_is_silent() {
               to = module.remote.terraform_data.a
               id = "x"
             }
-            "#);
-}
-
+            "#,
+        );
+    }
 }

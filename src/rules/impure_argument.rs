@@ -18,19 +18,53 @@ the better way.",
 };
 
 fn check(context: &Context, found: &mut Vec<Diagnostic>) {
-    let is_trigger = |index: usize| context.run.resources.iter().flat_map(|other| &other.triggers).any(|trigger| trigger.instances.contains(&index));
-    for (index, resource) in context.run.resources.iter().enumerate().filter(|(_, resource)| resource.name.mode == Mode::Managed && resource.existence != Existence::Absent) {
+    let is_trigger = |index: usize| {
+        context.run.resources.iter().flat_map(|other| &other.triggers).any(|trigger| trigger.instances.contains(&index))
+    };
+    for (index, resource) in context
+        .run
+        .resources
+        .iter()
+        .enumerate()
+        .filter(|(_, resource)| resource.name.mode == Mode::Managed && resource.existence != Existence::Absent)
+    {
         let is_meant = |name: &str| {
-            let is_write_only = resource.block_schema().and_then(|schema| schema.attribute(name)).is_some_and(|attribute| attribute.write_only);
-            name.contains("trigger") || name == "keepers" || is_write_only || resource.declaration().lifecycle.ignore_changes.touches(name) || is_trigger(index)
+            let is_write_only = resource
+                .block_schema()
+                .and_then(|schema| schema.attribute(name))
+                .is_some_and(|attribute| attribute.write_only);
+            name.contains("trigger")
+                || name == "keepers"
+                || is_write_only
+                || resource.declaration().lifecycle.ignore_changes.touches(name)
+                || is_trigger(index)
         };
-        let arguments = resource.body.arguments.iter().filter_map(|argument| Some((argument.name(), argument.attribute.value.span, impure_source(&argument.value)?)));
-        let blocks = resource.body.blocks.iter().filter(|block| block.existence != Existence::Absent).filter_map(|block| Some((&block.name, block.header, within(&block.body)?)));
+        let arguments = resource.body.arguments.iter().filter_map(|argument| {
+            Some((argument.name(), argument.attribute.value.span, impure_source(&argument.value)?))
+        });
+        let blocks = resource
+            .body
+            .blocks
+            .iter()
+            .filter(|block| block.existence != Existence::Absent)
+            .filter_map(|block| Some((&block.name, block.header, within(&block.body)?)));
         for (name, place, source) in arguments.chain(blocks).filter(|(name, ..)| !is_meant(name)) {
-            let replaces = resource.block_schema().and_then(|schema| schema.facts(name)?.forces_replacement) == Some(true);
-            let message = format!("`{}` reaches `{name}` of `{}`, which is {} by every apply", source.name, resource.name, if replaces { "replaced" } else { "changed" });
-            let diagnostic = Diagnostic::warning(source.span, message).related(place, "the argument").help("keep the first value in a `time_static` or `random_uuid` resource");
-            found.push(diagnostic.fix(FixKind::Choice, format!("Ignore later changes of `{name}`"), ignoring(context, resource, name)));
+            let replaces =
+                resource.block_schema().and_then(|schema| schema.facts(name)?.forces_replacement) == Some(true);
+            let message = format!(
+                "`{}` reaches `{name}` of `{}`, which is {} by every apply",
+                source.name,
+                resource.name,
+                if replaces { "replaced" } else { "changed" }
+            );
+            let diagnostic = Diagnostic::warning(source.span, message)
+                .related(place, "the argument")
+                .help("keep the first value in a `time_static` or `random_uuid` resource");
+            found.push(diagnostic.fix(
+                FixKind::Choice,
+                format!("Ignore later changes of `{name}`"),
+                ignoring(context, resource, name),
+            ));
         }
     }
 }
@@ -40,7 +74,9 @@ fn impure_source(value: &Value) -> Option<&Source> {
 }
 
 fn within(body: &BodyValue) -> Option<&Source> {
-    let nested = || body.blocks.iter().filter(|block| block.existence != Existence::Absent).find_map(|block| within(&block.body));
+    let nested = || {
+        body.blocks.iter().filter(|block| block.existence != Existence::Absent).find_map(|block| within(&block.body))
+    };
     body.arguments.iter().find_map(|argument| impure_source(&argument.value)).or_else(nested)
 }
 
@@ -50,7 +86,11 @@ fn ignoring(context: &Context, resource: &ResourceInstance, name: &str) -> Optio
         return context.addition(body.span, &format!("\nlifecycle {{\n  ignore_changes = [{name}]\n}}"));
     };
     match lifecycle.body.attribute("ignore_changes").map(|list| (&list.value.kind, list.value.span)) {
-        Some((ExprKind::Tuple(items), span)) => Some(items.last().map_or(Edit::replace(span, format!("[{name}]")), |last| Edit::replace(last.span.after(), format!(", {name}")))),
+        Some((ExprKind::Tuple(items), span)) => {
+            Some(items.last().map_or(Edit::replace(span, format!("[{name}]")), |last| {
+                Edit::replace(last.span.after(), format!(", {name}"))
+            }))
+        }
         _ => context.addition(lifecycle.body.span, &format!("ignore_changes = [{name}]")),
     }
 }
@@ -60,27 +100,33 @@ mod tests {
     use super::RULE;
     use crate::rules::fixture::{check, check_fix};
 
-#[test]
-fn through_a_local() {
-    check_fix(&RULE, r#"
+    #[test]
+    fn through_a_local() {
+        check_fix(
+            &RULE,
+            r#"
             locals { release = "r-${formatdate("YYYY", timestamp())}" }
             #                                          ^ warning: reaches `prefix` of `random_pet.a`
             resource "random_pet" "a" {
               prefix = local.release
             }
-            "#, "ignore_changes = [prefix]");
-}
+            "#,
+            "ignore_changes = [prefix]",
+        );
+    }
 
-#[test]
-fn where_it_is_the_point() {
-    check(&RULE, r#"
+    #[test]
+    fn where_it_is_the_point() {
+        check(
+            &RULE,
+            r#"
             resource "random_pet" "a" {
               keepers = { at = timestamp() }
               prefix  = uuid()
               lifecycle { ignore_changes = [prefix] }
             }
             resource "terraform_data" "b" { input = random_pet.a.prefix }
-            "#);
-}
-
+            "#,
+        );
+    }
 }

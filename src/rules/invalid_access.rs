@@ -22,7 +22,11 @@ fn check(context: &Context, found: &mut Vec<Diagnostic>) {
     for (failure, diagnostic) in context.failures_of(Topic::Access) {
         if let Problem::Access { base, on, key } = &failure.problem {
             let read = Read { base: *base, step: failure.span, on, key, declared: declared_at(context, *base) };
-            found.push(if key.as_str().is_some() { by_name(context, &read, diagnostic) } else { by_index(context, &read, diagnostic) });
+            found.push(if key.as_str().is_some() {
+                by_name(context, &read, diagnostic)
+            } else {
+                by_index(context, &read, diagnostic)
+            });
         }
     }
 }
@@ -38,7 +42,9 @@ struct Read<'a> {
 
 fn declared_at(context: &Context, base: Span) -> Option<Name> {
     context.with_exprs_around(base, |exprs| match &exprs.last()?.kind {
-        ExprKind::Reference(reference) if let Ok((Target::Declared(name), steps)) = Target::of(reference) => (reference.steps[steps - 1].span.end == base.end).then_some(name),
+        ExprKind::Reference(reference) if let Ok((Target::Declared(name), steps)) = Target::of(reference) => {
+            (reference.steps[steps - 1].span.end == base.end).then_some(name)
+        }
         _ => None,
     })
 }
@@ -48,30 +54,57 @@ fn by_name(context: &Context, read: &Read, mut diagnostic: Diagnostic) -> Diagno
     if read.on.is_null() || !(read.on.marks | read.key.marks).is_empty() {
         return diagnostic;
     }
-    let names: Vec<&str> = read.on.entries().map_or_else(|| ty.fields().iter().map(|field| field.name.as_str()).collect(), |entries| entries.iter().map(|entry| entry.key.as_str()).collect());
+    let names: Vec<&str> = read.on.entries().map_or_else(
+        || ty.fields().iter().map(|field| field.name.as_str()).collect(),
+        |entries| entries.iter().map(|entry| entry.key.as_str()).collect(),
+    );
     let is_dotted = !read.key.origin.is_in_a_file();
-    let is_on_every_element = read.on.children().next().is_some() && read.on.children().all(|child| child.get(name).is_some()) || ty.element().is_some_and(|element| element.field(name).is_some());
+    let is_on_every_element = read.on.children().next().is_some()
+        && read.on.children().all(|child| child.get(name).is_some())
+        || ty.element().is_some_and(|element| element.field(name).is_some());
     let has_instances = |declared: &Name| match declared {
-        Name::Module(call) => context.run.modules.iter().any(|about| about.module.file(read.base.file).is_some() && about.module.calls.get(call).is_some_and(|call| call.repetition.has_keys())),
+        Name::Module(call) => context.run.modules.iter().any(|about| {
+            about.module.file(read.base.file).is_some()
+                && about.module.calls.get(call).is_some_and(|call| call.repetition.has_keys())
+        }),
         _ => false,
     };
     match &read.declared {
-        Some(declared @ (Name::Module(_) | Name::Resource(_))) if is_dotted && (is_on_every_element || has_instances(declared)) => {
-            diagnostic.message = format!("`{declared}` has several instances, so `{name}` must be read from one of them");
+        Some(declared @ (Name::Module(_) | Name::Resource(_)))
+            if is_dotted && (is_on_every_element || has_instances(declared)) =>
+        {
+            diagnostic.message =
+                format!("`{declared}` has several instances, so `{name}` must be read from one of them");
             let key = names.first().map_or("0".into(), |key| quote(key));
-            return diagnostic.fix(FixKind::Choice, format!("Read from `{declared}[{key}]`"), [Edit::replace(read.base.after(), format!("[{key}]"))]);
+            return diagnostic.fix(
+                FixKind::Choice,
+                format!("Read from `{declared}[{key}]`"),
+                [Edit::replace(read.base.after(), format!("[{key}]"))],
+            );
         }
-        Some(declared @ Name::Module(_)) if is_dotted => diagnostic.message = format!("`{declared}` has no output `{name}`"),
+        Some(declared @ Name::Module(_)) if is_dotted => {
+            diagnostic.message = format!("`{declared}` has no output `{name}`")
+        }
         _ if is_dotted && is_on_every_element && ty.is_sequence() => {
-            return diagnostic.help("read it from one element, or from each with `[*]`").fix(FixKind::Choice, "Read it from each element", [Edit::replace(read.base.after(), "[*]")]);
+            return diagnostic.help("read it from one element, or from each with `[*]`").fix(
+                FixKind::Choice,
+                "Read it from each element",
+                [Edit::replace(read.base.after(), "[*]")],
+            );
         }
         _ => {}
     }
-    context.offering_iterator(diagnostic, read.base, name).unwrap_or_else(|diagnostic| match super::spelling::closest(name, &names) {
-        Some(meant) if is_dotted => diagnostic.meaning(read.step, meant, meant),
-        Some(meant) if context.expr_at(read.key.origin).is_some_and(|expr| matches!(expr.kind, ExprKind::String(_))) => diagnostic.meaning(read.key.origin, meant, &quote(meant)),
-        _ if !names.is_empty() => diagnostic.note(format!("it has {}", listed(&names, "and"))),
-        _ => *diagnostic,
+    context.offering_iterator(diagnostic, read.base, name).unwrap_or_else(|diagnostic| {
+        match super::spelling::closest(name, &names) {
+            Some(meant) if is_dotted => diagnostic.meaning(read.step, meant, meant),
+            Some(meant)
+                if context.expr_at(read.key.origin).is_some_and(|expr| matches!(expr.kind, ExprKind::String(_))) =>
+            {
+                diagnostic.meaning(read.key.origin, meant, &quote(meant))
+            }
+            _ if !names.is_empty() => diagnostic.note(format!("it has {}", listed(&names, "and"))),
+            _ => *diagnostic,
+        }
     })
 }
 
@@ -79,13 +112,29 @@ fn by_index(context: &Context, read: &Read, mut diagnostic: Diagnostic) -> Diagn
     match (read.on.ty(), &read.declared) {
         (Type::Set(element), _) => {
             let function = if *element == Type::String { "sort" } else { "tolist" };
-            diagnostic.help(format!("`{function}` gives a list")).fix(FixKind::Unsafe, format!("Index `{function}` of it"), wrapping(read.base, &format!("{function}("), ")"))
+            diagnostic.help(format!("`{function}` gives a list")).fix(
+                FixKind::Unsafe,
+                format!("Index `{function}` of it"),
+                wrapping(read.base, &format!("{function}("), ")"),
+            )
         }
-        (_, Some(declared @ (Name::Resource(_) | Name::Module(_)))) if read.on.length() == Some(0) && read.key.as_i64() == Some(0) => {
+        (_, Some(declared @ (Name::Resource(_) | Name::Module(_))))
+            if read.on.length() == Some(0) && read.key.as_i64() == Some(0) =>
+        {
             diagnostic.message = format!("`{declared}` has no instances here, so it has no `[0]`");
             let whole = context.with_exprs_around(read.step, |exprs| exprs.last().map(|expr| expr.span));
-            let edits = whole.map(|whole| [Edit::replace(whole.before(), "one("), Edit::replace(read.step, "[*]"), Edit::replace(whole.after(), ")")]);
-            diagnostic.help("`one` gives null where there is no instance").fix(FixKind::Unsafe, "Give null where there is no instance", edits.into_iter().flatten())
+            let edits = whole.map(|whole| {
+                [
+                    Edit::replace(whole.before(), "one("),
+                    Edit::replace(read.step, "[*]"),
+                    Edit::replace(whole.after(), ")"),
+                ]
+            });
+            diagnostic.help("`one` gives null where there is no instance").fix(
+                FixKind::Unsafe,
+                "Give null where there is no instance",
+                edits.into_iter().flatten(),
+            )
         }
         _ => diagnostic,
     }
@@ -96,18 +145,24 @@ mod tests {
     use super::RULE;
     use crate::rules::fixture::{check, check_fix};
 
-#[test]
-fn an_index_into_a_set() {
-    check_fix(&RULE, r#"
+    #[test]
+    fn an_index_into_a_set() {
+        check_fix(
+            &RULE,
+            r#"
             variable "a" { type = set(string) }
             output "a" { value = var.a[0] }
             #                         ^ error: have no index
-            "#, "sort(var.a)[0]");
-}
+            "#,
+            "sort(var.a)[0]",
+        );
+    }
 
-#[test]
-fn an_instance_that_a_caller_turns_off() {
-    check_fix(&RULE, r#"
+    #[test]
+    fn an_instance_that_a_caller_turns_off() {
+        check_fix(
+            &RULE,
+            r#"
             module "a" {
               source  = "./a"
               enabled = false
@@ -117,12 +172,16 @@ fn an_instance_that_a_caller_turns_off() {
             resource "terraform_data" "a" { count = var.enabled ? 1 : 0 }
             output "id" { value = terraform_data.a[0].id }
             #                                     ^ warning: has no instances here
-            "#, "one(terraform_data.a[*].id)");
-}
+            "#,
+            "one(terraform_data.a[*].id)",
+        );
+    }
 
-#[test]
-fn outputs_and_instance_keys() {
-    check(&RULE, r#"
+    #[test]
+    fn outputs_and_instance_keys() {
+        check(
+            &RULE,
+            r#"
             module "one" { source = "./a" }
             module "many" {
               source   = "./a"
@@ -133,12 +192,15 @@ fn outputs_and_instance_keys() {
             #                                                 ^ error: several instances
             #- a/main.tf
             output "url" { value = "x" }
-            "#);
-}
+            "#,
+        );
+    }
 
-#[test]
-fn each_where_the_iterator_was_meant() {
-    check_fix(&RULE, r#"
+    #[test]
+    fn each_where_the_iterator_was_meant() {
+        check_fix(
+            &RULE,
+            r#"
             variable "a" { type = map(object({ rules = list(object({ port = number })) })) }
             resource "acme_a" "a" {
               for_each = var.a
@@ -148,10 +210,12 @@ fn each_where_the_iterator_was_meant() {
             #                               ^ warning: `rule.value`
               }
             }
-            "#, "port = rule.value.port");
-}
+            "#,
+            "port = rule.value.port",
+        );
+    }
 
-#[test]
+    #[test]
     fn in_a_dynamic_block_it_is_no_error() {
         check(
             &RULE,
@@ -170,7 +234,9 @@ fn each_where_the_iterator_was_meant() {
 
     #[test]
     fn a_guard_that_is_not_known_keeps_it_silent() {
-    check(&RULE, r#"
+        check(
+            &RULE,
+            r#"
             module "a" {
               source  = "./a"
               enabled = var.enabled
@@ -183,7 +249,7 @@ fn each_where_the_iterator_was_meant() {
               count = var.enabled ? 1 : 0
               input = var.settings.name
             }
-            "#);
-}
-
+            "#,
+        );
+    }
 }

@@ -14,16 +14,19 @@ with `for_each`, or an `import` with both `id` and `identity`.",
     check,
 };
 
-const RESERVED_VARIABLES: [&str; 8] = ["source", "version", "providers", "count", "for_each", "lifecycle", "depends_on", "locals"];
+const RESERVED_VARIABLES: [&str; 8] =
+    ["source", "version", "providers", "count", "for_each", "lifecycle", "depends_on", "locals"];
 const RESERVED_IN_PROVIDERS: [&str; 5] = ["count", "depends_on", "source", "lifecycle", "locals"];
 
 fn check(context: &Context, found: &mut Vec<Diagnostic>) {
     context.visit_bodies(&mut |written| {
         if let Some(block) = written.block.filter(|block| !block.body.damaged) {
             found.extend(labels(written, block).or_else(|| combination(written, block)));
-            found.extend(reserved(written).map(|name| Diagnostic::error(name.span, format!("`{}` is reserved in a `{}` block", name.text, written.spec.name))));
+            found.extend(reserved(written).map(|name| {
+                Diagnostic::error(name.span, format!("`{}` is reserved in a `{}` block", name.text, written.spec.name))
+            }));
             found.extend(nested_labels(written));
-found.extend(still_declared(context, written));
+            found.extend(still_declared(context, written));
         }
     });
 }
@@ -37,23 +40,39 @@ fn labels(written: &WrittenBody, block: &Block) -> Option<Diagnostic> {
         return Some(Diagnostic::error(header(block), format!("this block is written `{kind}{form} {{ … }}`")));
     }
     let label = block.labels.iter().find(|label| !is_identifier(&label.text) && spec.name != "run");
-    let invalid = label.map(|label| Diagnostic::error(label.span, "a name starts with a letter or `_`, and has only letters, digits, `_` and `-`"));
-    let reserved = block.labels.first().filter(|label| spec.name == "variable" && RESERVED_VARIABLES.contains(&label.text.as_str()));
-    invalid.or(reserved.map(|label| Diagnostic::error(label.span, format!("a variable cannot be named `{}`, which module calls use", label.text))))
+    let invalid = label.map(|label| {
+        Diagnostic::error(label.span, "a name starts with a letter or `_`, and has only letters, digits, `_` and `-`")
+    });
+    let reserved = block
+        .labels
+        .first()
+        .filter(|label| spec.name == "variable" && RESERVED_VARIABLES.contains(&label.text.as_str()));
+    invalid.or(reserved.map(|label| {
+        Diagnostic::error(label.span, format!("a variable cannot be named `{}`, which module calls use", label.text))
+    }))
 }
 
 fn still_declared(context: &Context, written: &WrittenBody) -> Option<Diagnostic> {
     let from = &written.body.attribute("from").filter(|_| matches!(written.spec.name, "moved" | "removed"))?.value;
-    let (address, to) = (Address::constant(from)?, written.body.attribute("to").and_then(|to| Address::constant(&to.value)));
+    let (address, to) =
+        (Address::constant(from)?, written.body.attribute("to").and_then(|to| Address::constant(&to.value)));
     let name = match (address.modules.as_slice(), &address.resource) {
         ([], Some((name, None))) => Name::Resource(name.clone()),
         ([(name, None)], None) => Name::Module(name.clone()),
         _ => return None,
     };
     // A move that only adds a key leaves the block where it is.
-    let is_rekeyed = to.is_some_and(|to| to.without_keys() == address) || written.spec.name == "moved" && Repetition::of(&context.module().block_of(&name)?.body).attribute().is_some();
+    let is_rekeyed = to.is_some_and(|to| to.without_keys() == address)
+        || written.spec.name == "moved"
+            && Repetition::of(&context.module().block_of(&name)?.body).attribute().is_some();
     let declaration = context.module().declaration(&name).filter(|_| !is_rekeyed)?;
-    Some(Diagnostic::error(from.span, format!("`{name}` is still declared, so it cannot have been {}", written.spec.name)).related(declaration, "declared here"))
+    Some(
+        Diagnostic::error(
+            from.span,
+            format!("`{name}` is still declared, so it cannot have been {}", written.spec.name),
+        )
+        .related(declaration, "declared here"),
+    )
 }
 
 fn nested_labels(written: &WrittenBody) -> Vec<Diagnostic> {
@@ -72,26 +91,45 @@ fn reserved<'a>(written: &'a WrittenBody) -> impl Iterator<Item = &'a crate::syn
         "provisioner" => &["lifecycle"],
         _ => &[],
     };
-    let arguments = written.body.attributes.iter().map(|attribute| &attribute.name).filter(|_| written.spec.name == "provider");
-    arguments.chain(written.body.blocks.iter().map(|block| &block.kind)).filter(|name| names.contains(&name.text.as_str()) && written.schema.is_none())
+    let arguments =
+        written.body.attributes.iter().map(|attribute| &attribute.name).filter(|_| written.spec.name == "provider");
+    arguments
+        .chain(written.body.blocks.iter().map(|block| &block.kind))
+        .filter(|name| names.contains(&name.text.as_str()) && written.schema.is_none())
 }
 
 fn combination(written: &WrittenBody, block: &Block) -> Option<Diagnostic> {
     let body = written.body;
     let enabled = body.blocks_named("lifecycle").find_map(|lifecycle| lifecycle.body.attribute("enabled"));
-    let repeaters: Vec<_> = body.attribute("count").into_iter().chain(body.attribute("for_each")).chain(enabled).collect();
+    let repeaters: Vec<_> =
+        body.attribute("count").into_iter().chain(body.attribute("for_each")).chain(enabled).collect();
     let address = |name: &str| Address::constant(&body.attribute(name)?.value);
     let (span, message) = match (written.spec.name, repeaters.as_slice()) {
-        (_, [first, second, ..]) if written.spec.argument("count").is_some() => (second.name.span, format!("`{}` cannot be used together with `{}`", second.name.text, first.name.text)),
-        ("dynamic", _) if body.blocks_named("content").next().is_none() => (written.header, "a `dynamic` block needs a `content` block".into()),
-        ("check", _) if body.blocks_named("assert").next().is_none() => (written.header, "a `check` block needs an `assert` block".into()),
-        ("import", _) if body.attribute("id").is_some() == body.attribute("identity").is_some() => (written.header, "an `import` block needs either `id` or `identity`".into()),
-        ("moved", _) if address("from")?.resource.is_some() != address("to")?.resource.is_some() => (written.header, "`from` and `to` must both be resources, or both be modules".into()),
-        ("removed", _) if address("from")?.without_keys() != address("from")? => (body.attribute("from")?.value.span, "`removed` takes a whole resource or module, with no instance key".into()),
+        (_, [first, second, ..]) if written.spec.argument("count").is_some() => {
+            (second.name.span, format!("`{}` cannot be used together with `{}`", second.name.text, first.name.text))
+        }
+        ("dynamic", _) if body.blocks_named("content").next().is_none() => {
+            (written.header, "a `dynamic` block needs a `content` block".into())
+        }
+        ("check", _) if body.blocks_named("assert").next().is_none() => {
+            (written.header, "a `check` block needs an `assert` block".into())
+        }
+        ("import", _) if body.attribute("id").is_some() == body.attribute("identity").is_some() => {
+            (written.header, "an `import` block needs either `id` or `identity`".into())
+        }
+        ("moved", _) if address("from")?.resource.is_some() != address("to")?.resource.is_some() => {
+            (written.header, "`from` and `to` must both be resources, or both be modules".into())
+        }
+        ("removed", _) if address("from")?.without_keys() != address("from")? => (
+            body.attribute("from")?.value.span,
+            "`removed` takes a whole resource or module, with no instance key".into(),
+        ),
         ("validation" | "precondition" | "postcondition" | "assert", _) => {
             let condition = &body.attribute("condition")?.value;
             let is_constant = free_references(condition).is_empty() && !matches!(condition.kind, ExprKind::Invalid);
-            is_constant.then(|| (condition.span, format!("a `{}` must refer to something, or it checks nothing", block.kind.text)))?
+            is_constant.then(|| {
+                (condition.span, format!("a `{}` must refer to something, or it checks nothing", block.kind.text))
+            })?
         }
         _ => return None,
     };
@@ -101,11 +139,13 @@ fn combination(written: &WrittenBody, block: &Block) -> Option<Diagnostic> {
 #[cfg(test)]
 mod tests {
     use super::RULE;
-    use crate::rules::fixture::{check};
+    use crate::rules::fixture::check;
 
-#[test]
-fn labels_names_and_combinations() {
-    check(&RULE, r#"
+    #[test]
+    fn labels_names_and_combinations() {
+        check(
+            &RULE,
+            r#"
             resource "acme_a" {}
             #^ error: is written `resource "TYPE" "NAME"
             resource "acme_a" "kept" {}
@@ -125,7 +165,7 @@ fn labels_names_and_combinations() {
                 }
               }
             }
-            "#);
-}
-
+            "#,
+        );
+    }
 }

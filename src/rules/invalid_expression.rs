@@ -27,24 +27,47 @@ fn refine(context: &Context, failure: &Failure, diagnostic: Diagnostic) -> Diagn
             let diagnostic = diagnostic.help(if name == "list" { "write `[a, b]`" } else { "write `{ a = b }`" });
             if context.module().needs_old_terraform() { diagnostic.at_most(Severity::Hint) } else { diagnostic }
         }
-        Problem::UnknownFunction(name) => diagnostic.suggesting(failure.span, name, functions::all().map(|function| function.name)),
-        Problem::Branches(branches) => branches.iter().zip(branches.iter().rev()).fold(diagnostic, |diagnostic, (own, other)| matching_emptiness(context, failure, diagnostic, own, other)),
+        Problem::UnknownFunction(name) => {
+            diagnostic.suggesting(failure.span, name, functions::all().map(|function| function.name))
+        }
+        Problem::Branches(branches) => branches
+            .iter()
+            .zip(branches.iter().rev())
+            .fold(diagnostic, |diagnostic, (own, other)| matching_emptiness(context, failure, diagnostic, own, other)),
         Problem::AmbiguousKey => diagnostic.fix(FixKind::Unsafe, "Evaluate the key", wrapping(failure.span, "(", ")")),
-        Problem::Call { name, error: CallError::Argument(0, _), arguments } if matches!(name.as_str(), "merge" | "max" | "min") && arguments.len() == 1 && arguments[0].ty().is_sequence() => {
-            diagnostic.fix(FixKind::Unsafe, "Pass the elements with `...`", [Edit::replace(failure.span.after(), "...")])
+        Problem::Call { name, error: CallError::Argument(0, _), arguments }
+            if matches!(name.as_str(), "merge" | "max" | "min")
+                && arguments.len() == 1
+                && arguments[0].ty().is_sequence() =>
+        {
+            diagnostic.fix(
+                FixKind::Unsafe,
+                "Pass the elements with `...`",
+                [Edit::replace(failure.span.after(), "...")],
+            )
         }
         _ => diagnostic,
     }
 }
 
 /// `[]` beside a map, or `{}` beside a list, can only mean the other kind of nothing.
-fn matching_emptiness(context: &Context, failure: &Failure, diagnostic: Diagnostic, own: &Value, other: &Value) -> Diagnostic {
+fn matching_emptiness(
+    context: &Context,
+    failure: &Failure,
+    diagnostic: Diagnostic,
+    own: &Value,
+    other: &Value,
+) -> Diagnostic {
     let meant = match context.expr_at(own.origin).filter(|_| failure.span.contains(own.origin)).map(|expr| expr.kind) {
         Some(ExprKind::Tuple(items)) if items.is_empty() && other.ty().is_mapping() => "{}",
         Some(ExprKind::Object(items)) if items.is_empty() && other.ty().is_sequence() => "[]",
         _ => return diagnostic,
     };
-    diagnostic.help(format!("write `{meant}`")).fix(FixKind::Safe, format!("Change to `{meant}`"), [Edit::replace(own.origin, meant)])
+    diagnostic.help(format!("write `{meant}`")).fix(
+        FixKind::Safe,
+        format!("Change to `{meant}`"),
+        [Edit::replace(own.origin, meant)],
+    )
 }
 
 #[cfg(test)]
@@ -52,26 +75,35 @@ mod tests {
     use super::RULE;
     use crate::rules::fixture::{check, check_fix};
 
-#[test]
-fn branches_with_no_common_type() {
-    check_fix(&RULE, r#"
+    #[test]
+    fn branches_with_no_common_type() {
+        check_fix(
+            &RULE,
+            r#"
             variable "limits" { type = map(number) }
             output "a" { value = var.limits != null ? var.limits : [] }
             #                                         ^ error: no common type
-            "#, "var.limits : {}");
-}
+            "#,
+            "var.limits : {}",
+        );
+    }
 
-#[test]
-fn absorbed_failures_are_silent() {
-    check(&RULE, r#"
+    #[test]
+    fn absorbed_failures_are_silent() {
+        check(
+            &RULE,
+            r#"
             output "a" { value = [try(1 + "x", 0), can(upper([])), false ? 1 + "x" : 0, uper("a")] }
             #                                                                           ^ error: did you mean `upper`
-            "#);
-}
+            "#,
+        );
+    }
 
-#[test]
-fn what_fails_for_one_caller_is_reported_there() {
-    check(&RULE, r#"
+    #[test]
+    fn what_fails_for_one_caller_is_reported_there() {
+        check(
+            &RULE,
+            r#"
             module "a" {
               source = "./a"
               size   = "big"
@@ -80,10 +112,11 @@ fn what_fails_for_one_caller_is_reported_there() {
             #- a/main.tf
             variable "size" {}
             output "next" { value = var.size + 1 }
-            "#);
-}
+            "#,
+        );
+    }
 
-#[test]
+    #[test]
     fn a_resource_or_else_its_data_source() {
         check(
             &RULE,
@@ -98,10 +131,12 @@ fn what_fails_for_one_caller_is_reported_there() {
 
     #[test]
     fn a_type_that_only_terraform_knows_is_not_guessed() {
-    check(&RULE, r#"
+        check(
+            &RULE,
+            r#"
             module "remote" { source = "acme/x/aws" }
             output "a" { value = true ? { a = module.remote.list, b = [1] } : {} }
-            "#);
-}
-
+            "#,
+        );
+    }
 }

@@ -19,10 +19,17 @@ evaluated, so each has a fixed form. A type in quotes, as Terraform 0.11 had it,
 fn check(context: &Context, found: &mut Vec<Diagnostic>) {
     let module = context.module();
     context.visit_bodies(&mut |written| {
-        for attribute in written.body.attributes.iter().filter(|attribute| !matches!(attribute.value.kind, ExprKind::Invalid)) {
-            let fault = written.spec.argument(&attribute.name.text).and_then(|spec| setting(attribute, spec.kind, written.body.json));
+        for attribute in
+            written.body.attributes.iter().filter(|attribute| !matches!(attribute.value.kind, ExprKind::Invalid))
+        {
+            let fault = written
+                .spec
+                .argument(&attribute.name.text)
+                .and_then(|spec| setting(attribute, spec.kind, written.body.json));
             // Old releases took much that is refused today.
-            found.extend(fault.map(|fault| if module.needs_old_terraform() { fault.at_most(Severity::Hint) } else { fault }));
+            found.extend(
+                fault.map(|fault| if module.needs_old_terraform() { fault.at_most(Severity::Hint) } else { fault }),
+            );
         }
     });
     module.variables.values().for_each(|variable| found.extend(default(variable)));
@@ -32,19 +39,35 @@ fn check(context: &Context, found: &mut Vec<Diagnostic>) {
 fn setting(attribute: &Attribute, kind: Kind, is_json: bool) -> Option<Diagnostic> {
     let (name, value) = (&attribute.name.text, &attribute.value);
     let invalid = |form: &str| Some(Diagnostic::error(value.span, format!("`{name}` must be {form}")));
-    let word = |expr: &Expr| attribute_path(&as_expression(expr)).filter(|path| path.len() == 1).and_then(|path| path[0].as_text().cloned());
+    let word = |expr: &Expr| {
+        attribute_path(&as_expression(expr)).filter(|path| path.len() == 1).and_then(|path| path[0].as_text().cloned())
+    };
     let is_list = matches!(value.kind, ExprKind::Tuple(_));
     match kind {
         Kind::Constant(ty) => constant_setting(attribute, ty),
         Kind::Type => declared_type(value, is_json),
         Kind::Keyword([]) if word(value).is_none() => invalid("a plain name"),
-        Kind::Keyword(words @ [_, ..]) if word(value).is_none_or(|word| !words.contains(&word.as_str())) => invalid(&listed(words, "or")),
-        Kind::References if !is_list || list_items(value).any(|item| !matches!(item.kind, ExprKind::Reference(_) | ExprKind::Invalid)) => invalid("a list of references, written out"),
-        Kind::AttributePaths if is_list && list_items(value).any(|item| attribute_path(&item).is_none()) || !is_list && word(value).as_deref() != Some("all") => {
+        Kind::Keyword(words @ [_, ..]) if word(value).is_none_or(|word| !words.contains(&word.as_str())) => {
+            invalid(&listed(words, "or"))
+        }
+        Kind::References
+            if !is_list
+                || list_items(value).any(|item| !matches!(item.kind, ExprKind::Reference(_) | ExprKind::Invalid)) =>
+        {
+            invalid("a list of references, written out")
+        }
+        Kind::AttributePaths
+            if is_list && list_items(value).any(|item| attribute_path(&item).is_none())
+                || !is_list && word(value).as_deref() != Some("all") =>
+        {
             invalid("`all` or a list of the resource's own attributes")
         }
-        Kind::Address if Address::parse(&as_expression(value), |_| Some(Key::Index(0))).is_none() => invalid("the address of a resource or a module"),
-        Kind::Provider if ProviderRef::parse(value).is_none_or(|provider| !is_provider_name(&provider.name)) => invalid("a provider's name, with an alias or without: `aws.west`"),
+        Kind::Address if Address::parse(&as_expression(value), |_| Some(Key::Index(0))).is_none() => {
+            invalid("the address of a resource or a module")
+        }
+        Kind::Provider if ProviderRef::parse(value).is_none_or(|provider| !is_provider_name(&provider.name)) => {
+            invalid("a provider's name, with an alias or without: `aws.west`")
+        }
         Kind::ProviderMap if !matches!(value.kind, ExprKind::Object(_)) => invalid("a map of providers, written out"),
         _ => None,
     }
@@ -59,7 +82,9 @@ fn constant_setting(attribute: &Attribute, ty: ConstantType) -> Option<Diagnosti
     let (value, failures) = constant(expr);
     // OpenTofu lets a few settings use variables.
     let may_vary = matches!(name.as_str(), "prevent_destroy" | "destroy");
-    if let Some(failure) = failures.first().filter(|failure| !matches!(failure.problem, crate::eval::Problem::PastLimit(_))) {
+    if let Some(failure) =
+        failures.first().filter(|failure| !matches!(failure.problem, crate::eval::Problem::PastLimit(_)))
+    {
         let diagnostic = Diagnostic::error(failure.span, failure.problem.to_string());
         return Some(if may_vary { diagnostic.at_most(Severity::Hint) } else { diagnostic });
     }
@@ -81,11 +106,16 @@ fn constant_setting(attribute: &Attribute, ty: ConstantType) -> Option<Diagnosti
 
 fn declared_type(expr: &Expr, is_json: bool) -> Option<Diagnostic> {
     let unquoted = as_expression(expr);
-    let is_bare = matches!(&unquoted.kind, ExprKind::Reference(word) if matches!(word.root.text.as_str(), "list" | "map"));
+    let is_bare =
+        matches!(&unquoted.kind, ExprKind::Reference(word) if matches!(word.root.text.as_str(), "list" | "map"));
     if let (ExprKind::String(text), false) = (&expr.kind, is_json) {
         let meant = if is_bare { format!("{text}(any)") } else { text.to_string() };
         let fix = (is_bare || type_constraint(&unquoted).1.is_empty()).then(|| Edit::replace(expr.span, meant));
-        return Some(Diagnostic::error(expr.span, "a type is written without quotes").fix(FixKind::Safe, "Remove the quotes", fix));
+        return Some(Diagnostic::error(expr.span, "a type is written without quotes").fix(
+            FixKind::Safe,
+            "Remove the quotes",
+            fix,
+        ));
     }
     let failure = type_constraint(&unquoted).1.into_iter().next().filter(|_| !is_bare)?;
     Some(Diagnostic::error(failure.span, failure.problem.to_string()))
@@ -96,9 +126,13 @@ fn default(variable: &Variable) -> Option<Diagnostic> {
     match default.clone().marked(variable.marks).conform(&variable.ty) {
         Err(error) => {
             let place = Some(error.found.origin).filter(|origin| span.contains(*origin)).unwrap_or(span);
-            Some(Diagnostic::error(place, format!("the default does not fit the variable's type: {error}")).hiding(&error.found))
+            Some(
+                Diagnostic::error(place, format!("the default does not fit the variable's type: {error}"))
+                    .hiding(&error.found),
+            )
         }
-        Ok(value) => (value.is_null() && !variable.nullable).then(|| Diagnostic::error(span, "the default cannot be null when `nullable` is false")),
+        Ok(value) => (value.is_null() && !variable.nullable)
+            .then(|| Diagnostic::error(span, "the default cannot be null when `nullable` is false")),
     }
 }
 
@@ -106,19 +140,38 @@ fn required_provider(requirement: &Requirement) -> Option<Diagnostic> {
     let entry = &requirement.entry;
     if let ExprKind::Object(items) = &entry.value.kind {
         const KEYS: [&str; 3] = ["source", "version", "configuration_aliases"];
-        let is_text = |item: &&crate::syntax::ObjectItem| matches!(item.value.kind, ExprKind::String(_) | ExprKind::Invalid);
-let mut texts = items.iter().filter(|item| matches!(&item.key.kind, ExprKind::String(key) if key == "source" || key == "version"));
-if let Some(item) = texts.find(|item| !is_text(item)) {
-    return Some(Diagnostic::error(item.value.span, "this must be a string, written out"));
-}
-let unknown = items.iter().find_map(|item| constant(&item.key).0.as_text().cloned().filter(|key| !KEYS.contains(&key.as_str())).map(|key| (key, item.key.span)));
+        let is_text =
+            |item: &&crate::syntax::ObjectItem| matches!(item.value.kind, ExprKind::String(_) | ExprKind::Invalid);
+        let mut texts = items
+            .iter()
+            .filter(|item| matches!(&item.key.kind, ExprKind::String(key) if key == "source" || key == "version"));
+        if let Some(item) = texts.find(|item| !is_text(item)) {
+            return Some(Diagnostic::error(item.value.span, "this must be a string, written out"));
+        }
+        let unknown = items.iter().find_map(|item| {
+            constant(&item.key)
+                .0
+                .as_text()
+                .cloned()
+                .filter(|key| !KEYS.contains(&key.as_str()))
+                .map(|key| (key, item.key.span))
+        });
         if let Some((key, span)) = unknown {
-            return Some(Diagnostic::error(span, format!("a required provider has only {}", listed(KEYS, "and"))).suggesting(span, &key, KEYS));
+            return Some(
+                Diagnostic::error(span, format!("a required provider has only {}", listed(KEYS, "and")))
+                    .suggesting(span, &key, KEYS),
+            );
         }
     }
     let parts: Vec<&str> = requirement.source.split('/').collect();
-    let is_valid = parts.len() <= 3 && parts.iter().all(|part| !part.is_empty()) && parts.last().is_some_and(|name| is_provider_name(name) && !name.starts_with("terraform-"));
-    let message = if is_valid { Constraint::parse(requirement.version.as_ref()?).err()? } else { "a provider's source is written `namespace/name`, without `terraform-provider-`".into() };
+    let is_valid = parts.len() <= 3
+        && parts.iter().all(|part| !part.is_empty())
+        && parts.last().is_some_and(|name| is_provider_name(name) && !name.starts_with("terraform-"));
+    let message = if is_valid {
+        Constraint::parse(requirement.version.as_ref()?).err()?
+    } else {
+        "a provider's source is written `namespace/name`, without `terraform-provider-`".into()
+    };
     Some(Diagnostic::error(entry.value.span, message))
 }
 
@@ -127,15 +180,19 @@ mod tests {
     use super::RULE;
     use crate::rules::fixture::{check, check_fix};
 
-#[test]
-fn a_quoted_type() {
-    check_fix(&RULE, r#"
+    #[test]
+    fn a_quoted_type() {
+        check_fix(
+            &RULE,
+            r#"
             variable "a" { type = "list" }
             #                     ^ error: without quotes
-            "#, "type = list(any)");
-}
+            "#,
+            "type = list(any)",
+        );
+    }
 
-#[test]
+    #[test]
     fn required_providers() {
         check(
             &RULE,
@@ -154,7 +211,9 @@ fn a_quoted_type() {
 
     #[test]
     fn defaults_and_flags() {
-    check(&RULE, r#"
+        check(
+            &RULE,
+            r#"
             variable "a" {
               type      = map(number)
               default   = { x = "many" }
@@ -169,7 +228,7 @@ fn a_quoted_type() {
               depends_on = var.a
             #              ^ error: a list of references
             }
-            "#);
-}
-
+            "#,
+        );
+    }
 }

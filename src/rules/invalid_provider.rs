@@ -17,7 +17,9 @@ fn check(context: &Context, found: &mut Vec<Diagnostic>) {
     let module = context.module();
     module.visit_sites(&mut |site| match (site.kind, &site.attribute.value.kind) {
         (Kind::Provider, _) => found.extend(unconfigured(context, &site.attribute.value)),
-        (Kind::ProviderMap, ExprKind::Object(items)) => found.extend(items.iter().filter_map(|item| unconfigured(context, &item.value))),
+        (Kind::ProviderMap, ExprKind::Object(items)) => {
+            found.extend(items.iter().filter_map(|item| unconfigured(context, &item.value)))
+        }
         _ => {}
     });
     for (name, call) in &module.calls {
@@ -26,7 +28,11 @@ fn check(context: &Context, found: &mut Vec<Diagnostic>) {
 }
 
 fn configurations(module: &Module) -> impl Iterator<Item = &ProviderRef> {
-    module.providers.iter().map(|provider| &provider.name).chain(module.requirements.values().flat_map(|required| &required.aliases))
+    module
+        .providers
+        .iter()
+        .map(|provider| &provider.name)
+        .chain(module.requirements.values().flat_map(|required| &required.aliases))
 }
 
 fn unconfigured(context: &Context, expr: &Expr) -> Option<Diagnostic> {
@@ -36,19 +42,31 @@ fn unconfigured(context: &Context, expr: &Expr) -> Option<Diagnostic> {
     }
     let diagnostic = Diagnostic::error(expr.span, format!("there is no provider configuration `{wanted}`"));
     // A caller can pass an alias that the module does not declare; Terraform only warns.
-    let diagnostic = if context.run.kind == crate::analysis::RunKind::Library { diagnostic.at_most(super::Severity::Hint) } else { diagnostic };
+    let diagnostic = if context.run.kind == crate::analysis::RunKind::Library {
+        diagnostic.at_most(super::Severity::Hint)
+    } else {
+        diagnostic
+    };
     Some(diagnostic.suggesting(expr.span, &wanted.to_string(), configurations(module).map(ProviderRef::to_string)))
 }
 
 fn of_call(call: &ModuleCall, callee: &Module, found: &mut Vec<Diagnostic>) {
     let is_passed = |alias: &ProviderRef| call.providers.iter().flatten().any(|(inner, _)| inner == alias);
-    for alias in callee.requirements.values().flat_map(|required| &required.aliases).filter(|alias| alias.alias.is_some() && !is_passed(alias) && !call.block.body.damaged) {
-        found.push(Diagnostic::error(header(&call.block), format!("the module needs `{alias}` in `providers`")).distinct());
+    for alias in callee
+        .requirements
+        .values()
+        .flat_map(|required| &required.aliases)
+        .filter(|alias| alias.alias.is_some() && !is_passed(alias) && !call.block.body.damaged)
+    {
+        found.push(
+            Diagnostic::error(header(&call.block), format!("the module needs `{alias}` in `providers`")).distinct(),
+        );
     }
     let configured = callee.providers.iter().find(|provider| provider.has_settings());
     let limited = ["count", "for_each", "depends_on"].into_iter().find_map(|name| call.block.body.attribute(name));
     if let Some((provider, argument)) = configured.zip(limited) {
-        let message = format!("a module that configures its own provider cannot be called with `{}`", argument.name.text);
+        let message =
+            format!("a module that configures its own provider cannot be called with `{}`", argument.name.text);
         found.push(Diagnostic::error(argument.name.span, message).related(header(&provider.block), "configured here"));
     }
 }
@@ -56,11 +74,13 @@ fn of_call(call: &ModuleCall, callee: &Module, found: &mut Vec<Diagnostic>) {
 #[cfg(test)]
 mod tests {
     use super::RULE;
-    use crate::rules::fixture::{check};
+    use crate::rules::fixture::check;
 
-#[test]
-fn aliases() {
-    check(&RULE, r#"
+    #[test]
+    fn aliases() {
+        check(
+            &RULE,
+            r#"
             provider "acme" { alias = "west" }
             resource "acme_a" "a" { provider = acme.wets }
             #                                  ^ error: did you mean `acme.west`
@@ -72,7 +92,7 @@ fn aliases() {
                 acme = { configuration_aliases = [acme.east] }
               }
             }
-            "#);
-}
-
+            "#,
+        );
+    }
 }

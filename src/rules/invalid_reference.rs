@@ -1,7 +1,7 @@
 use super::{Context, Diagnostic, Edit, FixKind, Rule, Runs};
 use crate::config::{Name, Repetition, Resource, Site, Target, header};
 use crate::schema::{BlockSchema, Fit, Mode, Nesting};
-use crate::syntax::{ Span, Step, StepKind};
+use crate::syntax::{Span, Step, StepKind};
 
 pub static RULE: Rule = Rule {
     code: "invalid-reference",
@@ -20,21 +20,44 @@ fn check(context: &Context, found: &mut Vec<Diagnostic>) {
             return;
         };
         let (base, rest) = (reference.root.span.to(reference.steps[steps - 1].span), &reference.steps[steps..]);
-        found.extend(misplaced(site, &name, base, rest).or_else(|| match &name {
-            Name::Resource(name) => of_resource(context, module.resources.get(name)?, base, rest),
-            _ => None, }).map(|diagnostic| diagnostic.at_site(site)));
+        found.extend(
+            misplaced(site, &name, base, rest)
+                .or_else(|| match &name {
+                    Name::Resource(name) => of_resource(context, module.resources.get(name)?, base, rest),
+                    _ => None,
+                })
+                .map(|diagnostic| diagnostic.at_site(site)),
+        );
     });
 }
 
 fn misplaced(site: &Site, name: &Name, base: Span, rest: &[Step]) -> Option<Diagnostic> {
     let (owner, innermost) = (site.blocks.first()?, site.blocks.last()?);
     let is_resource = matches!(name, Name::Resource(_));
-    let runs_at_destroy = site.blocks.iter().any(|block| block.kind.text == "provisioner" && block.body.attribute("when").is_some_and(|when| crate::config::attribute_path(&crate::config::as_expression(&when.value)).is_some_and(|path| path[0].as_str() == Some("destroy"))));
+    let runs_at_destroy = site.blocks.iter().any(|block| {
+        block.kind.text == "provisioner"
+            && block.body.attribute("when").is_some_and(|when| {
+                crate::config::attribute_path(&crate::config::as_expression(&when.value))
+                    .is_some_and(|path| path[0].as_str() == Some("destroy"))
+            })
+    });
     let message = match (site.attribute.name.text.as_str(), innermost.kind.text.as_str()) {
-        _ if runs_at_destroy => "a provisioner that runs at destroy can refer only to `self`, `count.index` and `each.key`",
-        ("depends_on", _) if site.blocks.len() == 1 && is_resource && rest.iter().any(|step| step.attribute_name().is_some()) => "`depends_on` takes a whole resource, not one of its attributes",
-        ("replace_triggered_by", "lifecycle") if !matches!(name, Name::Resource(name) if name.mode == Mode::Managed) => "`replace_triggered_by` can refer only to managed resources",
-        (_, "precondition" | "postcondition") if crate::config::ResourceName::of(owner).map(Name::Resource).as_ref() == Some(name) => "a condition cannot refer to its own block; a postcondition has `self` for that",
+        _ if runs_at_destroy => {
+            "a provisioner that runs at destroy can refer only to `self`, `count.index` and `each.key`"
+        }
+        ("depends_on", _)
+            if site.blocks.len() == 1 && is_resource && rest.iter().any(|step| step.attribute_name().is_some()) =>
+        {
+            "`depends_on` takes a whole resource, not one of its attributes"
+        }
+        ("replace_triggered_by", "lifecycle") if !matches!(name, Name::Resource(name) if name.mode == Mode::Managed) => {
+            "`replace_triggered_by` can refer only to managed resources"
+        }
+        (_, "precondition" | "postcondition")
+            if crate::config::ResourceName::of(owner).map(Name::Resource).as_ref() == Some(name) =>
+        {
+            "a condition cannot refer to its own block; a postcondition has `self` for that"
+        }
         _ => return None,
     };
     Some(Diagnostic::error(base, message))
@@ -44,8 +67,15 @@ fn of_resource(context: &Context, resource: &Resource, base: Span, steps: &[Step
     let (first, name) = (steps.first()?, &resource.name);
     let steps = match (&resource.repetition, &first.kind) {
         (Repetition::Count(_), StepKind::Attribute(attribute)) if !attribute.text.is_empty() => {
-            let diagnostic = Diagnostic::error(attribute.span, format!("`{name}` has `count`, so `{}` must be read from one of its instances", attribute.text));
-            return Some(diagnostic.caused_at(attribute.span).inherent().fix(FixKind::Choice, "Read the first instance", [Edit::replace(base.after(), "[0]")]));
+            let diagnostic = Diagnostic::error(
+                attribute.span,
+                format!("`{name}` has `count`, so `{}` must be read from one of its instances", attribute.text),
+            );
+            return Some(diagnostic.caused_at(attribute.span).inherent().fix(
+                FixKind::Choice,
+                "Read the first instance",
+                [Edit::replace(base.after(), "[0]")],
+            ));
         }
         // A dot may pick an instance of `for_each` by its key.
         (Repetition::ForEach(_), StepKind::Attribute(_)) | (_, StepKind::Splat(_)) => return None,
@@ -62,7 +92,11 @@ fn within(schema: &BlockSchema, owner: &str, steps: &[Step]) -> Option<Diagnosti
     let name = steps.first()?.attribute_name().filter(|name| !name.text.is_empty())?;
     let Some(nested) = schema.block(&name.text) else {
         let fields = schema.implied_type().fields().iter().map(|field| &field.name);
-        let diagnostic = || Diagnostic::error(name.span, format!("`{owner}` has no attribute `{}`", name.text)).caused_at(name.span).inherent();
+        let diagnostic = || {
+            Diagnostic::error(name.span, format!("`{owner}` has no attribute `{}`", name.text))
+                .caused_at(name.span)
+                .inherent()
+        };
         return schema.attribute(&name.text).is_none().then(|| diagnostic().suggesting(name.span, &name.text, fields));
     };
     match (nested.nesting, &steps.get(1)?.kind) {
@@ -77,18 +111,24 @@ mod tests {
     use super::RULE;
     use crate::rules::fixture::{check, check_fix};
 
-#[test]
-fn an_attribute_that_the_type_lacks() {
-    check_fix(&RULE, r#"
+    #[test]
+    fn an_attribute_that_the_type_lacks() {
+        check_fix(
+            &RULE,
+            r#"
             resource "terraform_data" "a" {}
             output "a" { value = try(terraform_data.a.outptu, 1) }
             #                                         ^ error: has no attribute `outptu`
-            "#, "terraform_data.a.output");
-}
+            "#,
+            "terraform_data.a.output",
+        );
+    }
 
-#[test]
-fn instance_keys_and_depends_on() {
-    check(&RULE, r#"
+    #[test]
+    fn instance_keys_and_depends_on() {
+        check(
+            &RULE,
+            r#"
             resource "acme_a" "a" { count = 1 }
             output "a" {
               value      = acme_a.a.id
@@ -96,7 +136,7 @@ fn instance_keys_and_depends_on() {
               depends_on = [acme_a.a[0].id]
             #               ^ error: a whole resource
             }
-            "#);
-}
-
+            "#,
+        );
+    }
 }

@@ -19,17 +19,31 @@ fn check(context: &Context, found: &mut Vec<Diagnostic>) {
         let Fault::Repetition { attribute, value, fault } = &incident.fault else {
             continue;
         };
-        let Some(diagnostic) = context.refusal(incident, matches!(fault, RepetitionFault::Unfit(_)) && !value.is_known(), incident.fault.to_string()) else {
+        let Some(diagnostic) = context.refusal(
+            incident,
+            matches!(fault, RepetitionFault::Unfit(_)) && !value.is_known(),
+            incident.fault.to_string(),
+        ) else {
             continue;
         };
         found.push(match fault {
             RepetitionFault::KnownAfterApply => continue,
-            RepetitionFault::Null => with_empty_default(context, context.blaming(diagnostic, incident.module_instance, Some(value)), attribute, value),
+            RepetitionFault::Null => with_empty_default(
+                context,
+                context.blaming(diagnostic, incident.module_instance, Some(value)),
+                attribute,
+                value,
+            ),
             RepetitionFault::Unfit(_) => converted(diagnostic, attribute, value),
             RepetitionFault::Sensitive => {
-                let (before, after) = if value.ty().is_sequence() { ("nonsensitive(", ")") } else { ("toset(nonsensitive(keys(", ")))") };
+                let (before, after) =
+                    if value.ty().is_sequence() { ("nonsensitive(", ")") } else { ("toset(nonsensitive(keys(", ")))") };
                 let diagnostic = diagnostic.help("if the keys are no secret, go over those and look each value up");
-                diagnostic.fix(FixKind::Choice, "Go over the keys, in the open", wrapping(attribute.value.span, before, after))
+                diagnostic.fix(
+                    FixKind::Choice,
+                    "Go over the keys, in the open",
+                    wrapping(attribute.value.span, before, after),
+                )
             }
         });
     }
@@ -37,26 +51,39 @@ fn check(context: &Context, found: &mut Vec<Diagnostic>) {
 
 fn with_empty_default(context: &Context, diagnostic: Diagnostic, attribute: &Attribute, value: &Value) -> Diagnostic {
     let file = context.sources.file(value.origin.file);
-    let is_default = file.as_ref().and_then(|file| file.attribute_around(value.origin)).is_some_and(|written| written.name.text == "default" && matches!(written.value.kind, ExprKind::Null));
+    let is_default = file
+        .as_ref()
+        .and_then(|file| file.attribute_around(value.origin))
+        .is_some_and(|written| written.name.text == "default" && matches!(written.value.kind, ExprKind::Null));
     let empty = if value.ty().is_sequence() { "[]" } else { "{}" };
     if attribute.name.text != "for_each" {
         diagnostic
     } else if is_default {
         diagnostic.fix(FixKind::Unsafe, format!("Make the default `{empty}`"), [Edit::replace(value.origin, empty)])
     } else {
-        diagnostic.fix(FixKind::Unsafe, "Take null as empty", wrapping(attribute.value.span, "coalesce(", &format!(", {empty})")))
+        diagnostic.fix(
+            FixKind::Unsafe,
+            "Take null as empty",
+            wrapping(attribute.value.span, "coalesce(", &format!(", {empty})")),
+        )
     }
 }
 
 fn converted(diagnostic: Diagnostic, attribute: &Attribute, value: &Value) -> Diagnostic {
     let (ty, span) = (value.ty(), attribute.value.span);
     match (attribute.name.text.as_str(), &ty) {
-        ("for_each", Type::List(_) | Type::Tuple(_)) if ty.children().all(|element| matches!(element, Type::String | Type::Dynamic)) => {
+        ("for_each", Type::List(_) | Type::Tuple(_))
+            if ty.children().all(|element| matches!(element, Type::String | Type::Dynamic)) =>
+        {
             let kind = if ty.has_dynamic() { FixKind::Unsafe } else { FixKind::Safe };
             diagnostic.fix(kind, "Make it a set", wrapping(span, "toset(", ")"))
         }
-        ("for_each", _) if ty.is_sequence() => diagnostic.help("make a map with a `for` expression, keyed by what tells the elements apart"),
-        ("count", Type::Bool) => diagnostic.fix(FixKind::Safe, "Make one instance if it is true", wrapping(span, "(", ") ? 1 : 0")),
+        ("for_each", _) if ty.is_sequence() => {
+            diagnostic.help("make a map with a `for` expression, keyed by what tells the elements apart")
+        }
+        ("count", Type::Bool) => {
+            diagnostic.fix(FixKind::Safe, "Make one instance if it is true", wrapping(span, "(", ") ? 1 : 0"))
+        }
         _ => diagnostic,
     }
 }
@@ -66,36 +93,46 @@ mod tests {
     use super::RULE;
     use crate::rules::fixture::{check, check_fix};
 
-#[test]
-fn a_list() {
-    check_fix(&RULE, r#"
+    #[test]
+    fn a_list() {
+        check_fix(
+            &RULE,
+            r#"
             variable "a" { type = list(string) }
             resource "acme_a" "a" { for_each = var.a }
             #                                  ^ error: a list of strings
-            "#, "toset(var.a)");
-}
+            "#,
+            "toset(var.a)",
+        );
+    }
 
-#[test]
-fn a_null_default() {
-    check_fix(&RULE, r#"
+    #[test]
+    fn a_null_default() {
+        check_fix(
+            &RULE,
+            r#"
             variable "a" {
               type    = map(string)
               default = null
             }
             resource "acme_a" "a" { for_each = var.a }
             #                                  ^ warning: with the variables' defaults
-            "#, "default = {}");
-}
+            "#,
+            "default = {}",
+        );
+    }
 
-#[test]
-fn a_sensitive_map() {
-    check(&RULE, r#"
+    #[test]
+    fn a_sensitive_map() {
+        check(
+            &RULE,
+            r#"
             resource "acme_a" "a" { for_each = sensitive({ a = 1 }) }
             #                                  ^ error: sensitive
             variable "b" { sensitive = true }
             resource "acme_a" "b" { for_each = { for key, value in var.b : key => value } }
             #                                  ^ error: sensitive
-            "#);
-}
-
+            "#,
+        );
+    }
 }

@@ -21,12 +21,21 @@ silence one in a template file, put the ignore comment on the call.",
 fn check(context: &Context, found: &mut Vec<Diagnostic>) {
     for (failure, diagnostic) in context.failures_of(Topic::Template) {
         found.push(match &failure.problem {
-            Problem::TemplateVariable { name, given } => missing_variable(context, failure, diagnostic, name, given).distinct(),
-            Problem::Interpolation(value) if value.is_null() => diagnostic.fix(FixKind::Choice, "Take null as empty", wrapping(failure.span, "join(\"\", (", ")[*])")),
+            Problem::TemplateVariable { name, given } => {
+                missing_variable(context, failure, diagnostic, name, given).distinct()
+            }
+            Problem::Interpolation(value) if value.is_null() => {
+                diagnostic.fix(FixKind::Choice, "Take null as empty", wrapping(failure.span, "join(\"\", (", ")[*])"))
+            }
             Problem::Interpolation(value) => {
-                let joining = (value.ty().is_sequence() && value.ty().children().all(|element| element.is_primitive())).then(|| wrapping(failure.span, "join(\" \", ", ")"));
+                let joining = (value.ty().is_sequence() && value.ty().children().all(|element| element.is_primitive()))
+                    .then(|| wrapping(failure.span, "join(\" \", ", ")"));
                 let diagnostic = diagnostic.help("use `jsonencode`, `join` or a `%{ for }` directive");
-                diagnostic.fix(FixKind::Unsafe, "Write it as JSON", wrapping(failure.span, "jsonencode(", ")")).fix(FixKind::Choice, "Join it with spaces", joining.into_iter().flatten())
+                diagnostic.fix(FixKind::Unsafe, "Write it as JSON", wrapping(failure.span, "jsonencode(", ")")).fix(
+                    FixKind::Choice,
+                    "Join it with spaces",
+                    joining.into_iter().flatten(),
+                )
             }
             _ => match opening_before(context, failure) {
                 Some((opening, name)) => diagnostic.escaping(opening, &name),
@@ -45,22 +54,38 @@ fn opening_before(context: &Context, failure: &Failure) -> Option<(Span, String)
     Some((Span::new(failure.span.file, start as u32, start as u32 + 2), name))
 }
 
-fn missing_variable(context: &Context, failure: &Failure, mut diagnostic: Diagnostic, name: &str, given: &Value) -> Diagnostic {
-    let rendering = context.run.observations.renderings.iter().find(|rendering| Some(rendering.call) == failure.rendered_by);
+fn missing_variable(
+    context: &Context,
+    failure: &Failure,
+    mut diagnostic: Diagnostic,
+    name: &str,
+    given: &Value,
+) -> Diagnostic {
+    let rendering =
+        context.run.observations.renderings.iter().find(|rendering| Some(rendering.call) == failure.rendered_by);
     let unused: Vec<_> = rendering.into_iter().flat_map(super::templates::unused_variables).collect();
     let misspelt = closest(name, unused.iter().map(|entry| &entry.key)).and_then(|meant| given.entry(meant));
     if let Some(entry) = misspelt {
         let renaming = [super::Edit::replace(entry.key_origin, key(name))];
-        return diagnostic.related(entry.key_origin, "passed here").help(format!("the call passes `{}`", entry.key)).fix(FixKind::Unsafe, format!("Pass it as `{name}`"), renaming);
+        return diagnostic
+            .related(entry.key_origin, "passed here")
+            .help(format!("the call passes `{}`", entry.key))
+            .fix(FixKind::Unsafe, format!("Pass it as `{name}`"), renaming);
     }
     let passed = given.entries().into_iter().flatten().map(|entry| &entry.key);
     diagnostic = match (closest(name, passed), opening_before(context, failure)) {
-        (Some(meant), _) if failure.rendered_by != Some(failure.span) && name.chars().any(char::is_lowercase) => diagnostic.meaning(failure.span, meant, meant),
+        (Some(meant), _) if failure.rendered_by != Some(failure.span) && name.chars().any(char::is_lowercase) => {
+            diagnostic.meaning(failure.span, meant, meant)
+        }
         (_, Some((opening, _))) => diagnostic.escaping(opening, name),
         _ => diagnostic,
     };
     let object = context.expr_at(given.origin).filter(|expr| matches!(expr.kind, crate::syntax::ExprKind::Object(_)));
-    diagnostic.fix(FixKind::Choice, format!("Pass `{name}`"), object.and_then(|object| context.addition(object.span, &format!("{name} = \"\""))))
+    diagnostic.fix(
+        FixKind::Choice,
+        format!("Pass `{name}`"),
+        object.and_then(|object| context.addition(object.span, &format!("{name} = \"\""))),
+    )
 }
 
 #[cfg(test)]
@@ -68,27 +93,35 @@ mod tests {
     use super::RULE;
     use crate::rules::fixture::{check, check_fix};
 
-#[test]
-fn a_misspelt_variable() {
-    check_fix(&RULE, r#"
+    #[test]
+    fn a_misspelt_variable() {
+        check_fix(
+            &RULE,
+            r#"
             output "a" { value = templatefile("a.tftpl", { prot = 80 }) }
             #- a.tftpl
             listen ${port};
             #        ^ error: the call passes `prot`
-            "#, "{ port = 80 }");
-}
+            "#,
+            "{ port = 80 }",
+        );
+    }
 
-#[test]
-fn the_shells_expansion() {
-    check_fix(&RULE, r#"
+    #[test]
+    fn the_shells_expansion() {
+        check_fix(
+            &RULE,
+            r#"
             output "a" { value = templatefile("a.sh", {}) }
             #- a.sh
             run "${WORKERS:-4}"
             #             ^ error: does not parse
-            "#, "$${WORKERS:-4}");
-}
+            "#,
+            "$${WORKERS:-4}",
+        );
+    }
 
-#[test]
+    #[test]
     fn vars_of_the_wrong_type_do_not_hide_it() {
         check(
             &RULE,
@@ -107,7 +140,9 @@ fn the_shells_expansion() {
 
     #[test]
     fn a_list_and_the_file_of_a_data_source() {
-    check(&RULE, r#"
+        check(
+            &RULE,
+            r#"
             variable "a" { type = list(string) }
             output "a" { value = "search ${var.a}" }
             #                              ^ error: a list of strings cannot be interpolated
@@ -115,7 +150,7 @@ fn the_shells_expansion() {
             #- a.tpl
             cd ${HOME}
             #    ^ error: which is not passed
-            "#);
-}
-
+            "#,
+        );
+    }
 }

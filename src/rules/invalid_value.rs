@@ -17,7 +17,8 @@ resource "aws_cloudwatch_log_group" "app" {
 }
 ```
 
-What is accepted was observed on the bundled version of the provider. With another version in use, the finding is a hint. The fix changes the value to the closest allowed one."#,
+What is accepted was observed on the bundled version of the provider. With another version in use,
+the finding is a hint. The fix changes the value to the closest allowed one."#,
     runs: Runs::Every,
     check,
 };
@@ -60,7 +61,9 @@ struct Check<'a> {
 impl Check<'_> {
     fn body(&mut self, body: &BodyValue, schema: &BlockSchema, within: Existence) {
         for argument in &body.arguments {
-            if let Some(facts) = schema.facts(argument.name()).filter(|facts| facts.allowed.is_some() || facts.range.is_some()) {
+            if let Some(facts) =
+                schema.facts(argument.name()).filter(|facts| facts.allowed.is_some() || facts.range.is_some())
+            {
                 let whole = &argument.value;
                 for scalar in whole.items().unwrap_or(std::slice::from_ref(whole)) {
                     self.scalar(argument, &scalar.clone().marked(whole.marks), facts, within);
@@ -83,12 +86,22 @@ impl Check<'_> {
             _ => return None,
         };
         let message = format!("`{}` cannot be {}; it must be {needed}", argument.name(), value.brief());
-        let refusal = self.context.provider_refusal(self.resource, (argument.attribute.value.span, argument.basis, within), message)?;
+        let refusal = self.context.provider_refusal(
+            self.resource,
+            (argument.attribute.value.span, argument.basis, within),
+            message,
+        )?;
         let mut diagnostic = self.context.blaming(refusal, self.resource.module_instance, Some(value));
         let is_text = value.as_str().is_some() && value.marks.is_empty();
-        if let Some(meant) = facts.allowed.as_ref().filter(|_| is_text).and_then(|allowed| closest(&text, choices(allowed))) {
-            let is_written_out = self.context.expr_at(value.origin).is_some_and(|expr| matches!(&expr.kind, ExprKind::String(written) if *written == text));
-            diagnostic = diagnostic.meaning(if is_written_out { value.origin } else { Span::NONE }, meant, &quote(meant));
+        if let Some(meant) =
+            facts.allowed.as_ref().filter(|_| is_text).and_then(|allowed| closest(&text, choices(allowed)))
+        {
+            let is_written_out = self
+                .context
+                .expr_at(value.origin)
+                .is_some_and(|expr| matches!(&expr.kind, ExprKind::String(written) if *written == text));
+            diagnostic =
+                diagnostic.meaning(if is_written_out { value.origin } else { Span::NONE }, meant, &quote(meant));
         }
         self.report(diagnostic.distinct());
         Some(())
@@ -96,20 +109,33 @@ impl Check<'_> {
 
     fn conflicts(&mut self, body: &BodyValue, schema: &BlockSchema, within: Existence) {
         // Providers differ in whether an empty or false value counts as set.
-        let is_set = |value: &Value| value.is_known() && !value.is_null() && value.length() != Some(0) && value.as_bool() != Some(false);
+        let is_set = |value: &Value| {
+            value.is_known() && !value.is_null() && value.length() != Some(0) && value.as_bool() != Some(false)
+        };
         let arguments = body.arguments.iter().filter(|argument| is_set(&argument.value));
         let blocks = body.blocks.iter().filter(|block| block.existence == Existence::Certain);
-        let mut set: Vec<_> = arguments.map(|argument| (argument.name(), argument.attribute.name.span, argument.basis)).collect();
-        set.extend(blocks.map(|block| (&block.name, block.header, if block.made_for.is_some() { Basis::PLANNED } else { Basis::empty() })));
+        let mut set: Vec<_> =
+            arguments.map(|argument| (argument.name(), argument.attribute.name.span, argument.basis)).collect();
+        set.extend(blocks.map(|block| {
+            (&block.name, block.header, if block.made_for.is_some() { Basis::PLANNED } else { Basis::empty() })
+        }));
         set.sort_by_key(|(_, span, _)| *span);
         for (position, (name, span, basis)) in set.iter().enumerate() {
             let rivals = schema.facts(name).map_or(&[][..], |facts| &facts.conflicts_with);
-            let Some((rival, rival_span, rival_basis)) = set[..position].iter().find(|(other, ..)| rivals.contains(other)) else {
+            let Some((rival, rival_span, rival_basis)) =
+                set[..position].iter().find(|(other, ..)| rivals.contains(other))
+            else {
                 continue;
             };
             let message = format!("`{name}` cannot be set together with `{rival}`");
-            if let Some(refusal) = self.context.provider_refusal(self.resource, (*span, *basis | *rival_basis, within), message) {
-                self.report(refusal.related(*rival_span, format!("`{rival}` is set here")).help("remove one of the two, or make it null"));
+            if let Some(refusal) =
+                self.context.provider_refusal(self.resource, (*span, *basis | *rival_basis, within), message)
+            {
+                self.report(
+                    refusal
+                        .related(*rival_span, format!("`{rival}` is set here"))
+                        .help("remove one of the two, or make it null"),
+                );
             }
         }
     }
@@ -188,10 +214,10 @@ mod tests {
     }
 
     #[test]
-fn deep_arguments_have_their_own_lists() {
-    check(
-        &RULE,
-        r#"
+    fn deep_arguments_have_their_own_lists() {
+        check(
+            &RULE,
+            r#"
             resource "kubernetes_pod_v1" "a" {
               spec {
                 init_container {
@@ -204,11 +230,11 @@ fn deep_arguments_have_their_own_lists() {
               }
             }
             "#,
-    );
-}
+        );
+    }
 
-#[test]
-fn another_version_gets_a_hint_and_a_secret_stays_hidden() {
+    #[test]
+    fn another_version_gets_a_hint_and_a_secret_stays_hidden() {
         check(
             &RULE,
             r#"

@@ -27,16 +27,18 @@ fn check(context: &Context, found: &mut Vec<Diagnostic>) {
 #[cfg(test)]
 mod tests {
     use super::RULE;
-    use crate::rules::fixture::{check};
+    use crate::rules::fixture::check;
 
-#[test]
-fn a_huge_count_and_a_huge_number() {
-    check(&RULE, r#"
+    #[test]
+    fn a_huge_count_and_a_huge_number() {
+        check(
+            &RULE,
+            r#"
             resource "acme_a" "a" { count = 1000000 }
             #                               ^ info: 100000 instances
             locals { a = 1e99999999 }
             #            ^ info: exponent
-            "#);
-}
-
+            "#,
+        );
+    }
 }

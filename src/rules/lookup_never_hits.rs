@@ -28,36 +28,70 @@ fn check(context: &Context, found: &mut Vec<Diagnostic>) {
     for fallback in &seen.fallbacks {
         if let [object, key, default] = fallback.arguments.as_slice()
             && let Some((ty, name)) = lacking(object, key)
-            && let Some(base) = context.expr_at(fallback.span).and_then(|call| call.children().first().map(|first| first.span))
+            && let Some(base) =
+                context.expr_at(fallback.span).and_then(|call| call.children().first().map(|first| first.span))
         {
-            let rewritten = |meant: &str| match default.is_null() || ty.field(meant).is_some_and(|field| !field.optional) {
-                true => Edit::replace(fallback.span, format!("{}{}", context.text(base), step(meant))),
-                false => Edit::replace(key.origin, crate::syntax::quote(meant)),
-            };
+            let rewritten =
+                |meant: &str| match default.is_null() || ty.field(meant).is_some_and(|field| !field.optional) {
+                    true => Edit::replace(fallback.span, format!("{}{}", context.text(base), step(meant))),
+                    false => Edit::replace(key.origin, crate::syntax::quote(meant)),
+                };
             let place = Some(key.origin).filter(|origin| fallback.span.contains(*origin));
-            found.extend(place.map(|place| report(context, (base, place), "lookup", (ty, name), &default.ty(), rewritten)));
+            found.extend(
+                place.map(|place| report(context, (base, place), "lookup", (ty, name), &default.ty(), rewritten)),
+            );
         }
     }
-    for (failure, base, object, key) in seen.absorbed.iter().filter_map(|failure| if let crate::eval::Problem::Access { base, on, key } = &failure.problem { Some((failure, base, on, key)) } else { None }) {
+    for (failure, base, object, key) in seen.absorbed.iter().filter_map(|failure| {
+        if let crate::eval::Problem::Access { base, on, key } = &failure.problem {
+            Some((failure, base, on, key))
+        } else {
+            None
+        }
+    }) {
         if let Some((ty, name)) = lacking(object, key).filter(|_| !key.origin.is_in_a_file()) {
-            found.push(report(context, (*base, failure.span), "try", (ty, name), &Type::Dynamic, |meant| Edit::replace(failure.span, meant)));
+            found.push(report(context, (*base, failure.span), "try", (ty, name), &Type::Dynamic, |meant| {
+                Edit::replace(failure.span, meant)
+            }));
         }
     }
 }
 
 fn lacking<'v>(object: &'v Value, key: &'v Value) -> Option<(&'v Type, &'v str)> {
-    declared_object(object).zip(key.as_str().filter(|_| key.marks.is_empty())).filter(|(ty, name)| ty.field(name).is_none())
+    declared_object(object)
+        .zip(key.as_str().filter(|_| key.marks.is_empty()))
+        .filter(|(ty, name)| ty.field(name).is_none())
 }
 
-fn report(context: &Context, (base, place): (Span, Span), function: &str, (ty, name): (&Type, &str), like: &Type, rewritten: impl Fn(&str) -> Edit) -> Diagnostic {
-    let declaration = context.with_exprs_around(ty.fields()[0].origin, |exprs| exprs.iter().rev().nth(1).map(|object| object.span));
-    let diagnostic = Diagnostic::warning(place, format!("the declared type has no `{name}`, so this {function} always falls back")).related(declaration.unwrap_or_default(), "declared here");
-    let diagnostic = context.offering_iterator(diagnostic, base, name).unwrap_or_else(|diagnostic| match closest(name, ty.fields().iter().map(|field| &field.name)) {
-        Some(meant) => diagnostic.help(format!("did you mean `{meant}`?")).fix(FixKind::Unsafe, format!("Read `{meant}`"), [rewritten(meant)]),
-        None => *diagnostic,
+fn report(
+    context: &Context,
+    (base, place): (Span, Span),
+    function: &str,
+    (ty, name): (&Type, &str),
+    like: &Type,
+    rewritten: impl Fn(&str) -> Edit,
+) -> Diagnostic {
+    let declaration =
+        context.with_exprs_around(ty.fields()[0].origin, |exprs| exprs.iter().rev().nth(1).map(|object| object.span));
+    let diagnostic =
+        Diagnostic::warning(place, format!("the declared type has no `{name}`, so this {function} always falls back"))
+            .related(declaration.unwrap_or_default(), "declared here");
+    let diagnostic = context.offering_iterator(diagnostic, base, name).unwrap_or_else(|diagnostic| {
+        match closest(name, ty.fields().iter().map(|field| &field.name)) {
+            Some(meant) => diagnostic.help(format!("did you mean `{meant}`?")).fix(
+                FixKind::Unsafe,
+                format!("Read `{meant}`"),
+                [rewritten(meant)],
+            ),
+            None => *diagnostic,
+        }
     });
     let line = format!("{} = optional({})", key(name), if like.is_primitive() { like } else { &Type::Dynamic });
-    diagnostic.fix(FixKind::Choice, format!("Declare `{name}`"), declaration.and_then(|braces| context.addition(braces, &line)))
+    diagnostic.fix(
+        FixKind::Choice,
+        format!("Declare `{name}`"),
+        declaration.and_then(|braces| context.addition(braces, &line)),
+    )
 }
 
 #[cfg(test)]
@@ -65,24 +99,30 @@ mod tests {
     use super::RULE;
     use crate::rules::fixture::{check, check_fix};
 
-#[test]
-fn lookup_and_try() {
-    check_fix(&RULE, r#"
+    #[test]
+    fn lookup_and_try() {
+        check_fix(
+            &RULE,
+            r#"
             variable "a" { type = object({ retention_days = number }) }
             output "a" { value = lookup(var.a, "retention", 4) }
             #                                  ^ warning: did you mean `retention_days`
             output "b" { value = try(var.a.size, 1) }
             #                              ^ warning: this try always falls back
-            "#, "value = var.a.retention_days");
-}
+            "#,
+            "value = var.a.retention_days",
+        );
+    }
 
-#[test]
-fn maps_literals_and_decoded_text_may_lack_a_key() {
-    check(&RULE, r#"
+    #[test]
+    fn maps_literals_and_decoded_text_may_lack_a_key() {
+        check(
+            &RULE,
+            r#"
             variable "a" { type = map(string) }
             locals { b = { x = 1 } }
             output "a" { value = [lookup(var.a, "y", ""), lookup(local.b, "y", 0), lookup(yamldecode("x: 1"), "y", 0)] }
-            "#);
-}
-
+            "#,
+        );
+    }
 }

@@ -36,7 +36,11 @@ pub fn misused_iterator(context: &Context, lookup: &Expr) -> Option<smol_str::Sm
         return None;
     };
     let file = context.sources.file(lookup.span.file)?;
-    let mut iterators = file.blocks_around(lookup.span).into_iter().filter(|block| block.kind.text == "dynamic").map(|block| crate::config::iterator_name(block));
+    let mut iterators = file
+        .blocks_around(lookup.span)
+        .into_iter()
+        .filter(|block| block.kind.text == "dynamic")
+        .map(|block| crate::config::iterator_name(block));
     iterators.find(|name| *name == reference.root.text && reference.steps.is_empty())
 }
 
@@ -50,22 +54,32 @@ fn judge(context: &Context, fallback: &Fallback) -> Option<Diagnostic> {
     let (name, first) = (misused_iterator(context, &lookup)?, lookup.children()[0].span);
     let result = if default.is_known() { default.brief() } else { "its default".into() };
     // A declared attribute is always there, and then null needs no lookup.
-    let (meant, edit) = match declared_object(element).and_then(|ty| ty.field(key)).filter(|field| default.is_null() || !field.optional) {
+    let (meant, edit) = match declared_object(element)
+        .and_then(|ty| ty.field(key))
+        .filter(|field| default.is_null() || !field.optional)
+    {
         Some(_) => (format!("{name}.value{}", step(key)), fallback.span),
         None => (format!("{name}.value"), first),
     };
-    let diagnostic = Diagnostic::warning(first, format!("this lookup always returns {result}")).note(format!("the iterator `{name}` has only `key` and `value`"));
-    Some(diagnostic.help(format!("read `{meant}`")).fix(FixKind::Unsafe, format!("Read `{meant}`"), [Edit::replace(edit, meant)]))
+    let diagnostic = Diagnostic::warning(first, format!("this lookup always returns {result}"))
+        .note(format!("the iterator `{name}` has only `key` and `value`"));
+    Some(diagnostic.help(format!("read `{meant}`")).fix(
+        FixKind::Unsafe,
+        format!("Read `{meant}`"),
+        [Edit::replace(edit, meant)],
+    ))
 }
 
 #[cfg(test)]
 mod tests {
     use super::RULE;
-    use crate::rules::fixture::{check_fix};
+    use crate::rules::fixture::check_fix;
 
-#[test]
-fn reads_a_declared_attribute() {
-    check_fix(&RULE, r#"
+    #[test]
+    fn reads_a_declared_attribute() {
+        check_fix(
+            &RULE,
+            r#"
             variable "a" { type = list(object({ age = optional(number) })) }
             resource "acme_a" "a" {
               dynamic "condition" {
@@ -74,12 +88,16 @@ fn reads_a_declared_attribute() {
             #                          ^ warning: always returns null
               }
             }
-            "#, "age = condition.value.age");
-}
+            "#,
+            "age = condition.value.age",
+        );
+    }
 
-#[test]
-fn keeps_the_lookup_for_a_map_even_with_no_elements() {
-    check_fix(&RULE, r#"
+    #[test]
+    fn keeps_the_lookup_for_a_map_even_with_no_elements() {
+        check_fix(
+            &RULE,
+            r#"
             resource "acme_a" "a" {
               dynamic "part" {
                 for_each = []
@@ -91,7 +109,8 @@ fn keeps_the_lookup_for_a_map_even_with_no_elements() {
                 }
               }
             }
-            "#, r#"lookup(it.value, "name", "x")"#);
-}
-
+            "#,
+            r#"lookup(it.value, "name", "x")"#,
+        );
+    }
 }

@@ -16,28 +16,61 @@ The fix adds each missing argument with an empty value of its type, for you to f
 
 fn check(context: &Context, found: &mut Vec<Diagnostic>) {
     context.visit_bodies(&mut |written| {
-        let language = written.spec.arguments.iter().filter(|argument| argument.required).map(|argument| (argument.name, &Type::Dynamic));
-        let inputs = written.callee.into_iter().flat_map(|callee| &callee.variables).filter(|(_, variable)| variable.is_required());
-        found.extend(missing(context, written, language.chain(inputs.map(|(name, variable)| (name.as_str(), &variable.ty)))));
+        let language = written
+            .spec
+            .arguments
+            .iter()
+            .filter(|argument| argument.required)
+            .map(|argument| (argument.name, &Type::Dynamic));
+        let inputs = written
+            .callee
+            .into_iter()
+            .flat_map(|callee| &callee.variables)
+            .filter(|(_, variable)| variable.is_required());
+        found.extend(missing(
+            context,
+            written,
+            language.chain(inputs.map(|(name, variable)| (name.as_str(), &variable.ty))),
+        ));
         // A provider may take its arguments from the environment.
         if let Some((schema, _)) = written.schema.filter(|_| written.spec.name != "provider") {
-            let required = schema.attributes.iter().filter(|attribute| attribute.required).map(|attribute| (attribute.name.as_str(), &attribute.ty));
+            let required = schema
+                .attributes
+                .iter()
+                .filter(|attribute| attribute.required)
+                .map(|attribute| (attribute.name.as_str(), &attribute.ty));
             found.extend(missing(context, written, required).and_then(|diagnostic| written.by_schema(diagnostic)));
         }
     });
 }
 
-fn missing<'a>(context: &Context, written: &WrittenBody, required: impl Iterator<Item = (&'a str, &'a Type)>) -> Option<Diagnostic> {
-    let is_declared = |name: &str| written.schema.is_some_and(|(schema, _)| schema.attribute(name).is_some()) || written.callee.is_some_and(|callee| callee.variables.contains_key(name));
+fn missing<'a>(
+    context: &Context,
+    written: &WrittenBody,
+    required: impl Iterator<Item = (&'a str, &'a Type)>,
+) -> Option<Diagnostic> {
+    let is_declared = |name: &str| {
+        written.schema.is_some_and(|(schema, _)| schema.attribute(name).is_some())
+            || written.callee.is_some_and(|callee| callee.variables.contains_key(name))
+    };
     // A misspelling is reported as such, with its fix.
-    let is_misspelt = |name: &str| written.own_arguments().any(|given| !is_declared(&given.name.text) && closest(&given.name.text, [name]).is_some()) && (written.schema.is_some() || written.callee.is_some());
+    let is_misspelt = |name: &str| {
+        written
+            .own_arguments()
+            .any(|given| !is_declared(&given.name.text) && closest(&given.name.text, [name]).is_some())
+            && (written.schema.is_some() || written.callee.is_some())
+    };
     let absent: Vec<_> = required.filter(|(name, _)| !written.has(name) && !is_misspelt(name)).collect();
     if absent.is_empty() || written.body.damaged {
         return None;
     }
     let lines: Vec<String> = absent.iter().map(|(name, ty)| format!("{name} = {}", placeholder(ty))).collect();
     let message = format!("`{}` needs {}", written.name, listed(absent.iter().map(|(name, _)| name), "and"));
-    Some(Diagnostic::error(written.header, message).fix(FixKind::Choice, "Add what is missing", context.addition(written.body.span, &lines.join("\n"))))
+    Some(Diagnostic::error(written.header, message).fix(
+        FixKind::Choice,
+        "Add what is missing",
+        context.addition(written.body.span, &lines.join("\n")),
+    ))
 }
 
 #[cfg(test)]
@@ -45,17 +78,23 @@ mod tests {
     use super::RULE;
     use crate::rules::fixture::{check, check_fix};
 
-#[test]
-fn of_a_resource() {
-    check_fix(&RULE, r#"
+    #[test]
+    fn of_a_resource() {
+        check_fix(
+            &RULE,
+            r#"
             resource "random_password" "a" {}
             #^ warning: needs `length`
-            "#, "{ length = 0 }");
-}
+            "#,
+            "{ length = 0 }",
+        );
+    }
 
-#[test]
-fn of_a_module_and_of_the_language() {
-    check(&RULE, r#"
+    #[test]
+    fn of_a_module_and_of_the_language() {
+        check(
+            &RULE,
+            r#"
             module "a" { source = "./a" }
             #^ error: needs `name`
             output "b" {}
@@ -63,7 +102,7 @@ fn of_a_module_and_of_the_language() {
             #- a/main.tf
             variable "name" { type = string }
             variable "size" { default = 1 }
-            "#);
-}
-
+            "#,
+        );
+    }
 }

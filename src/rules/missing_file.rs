@@ -14,7 +14,8 @@ configuration are never read.",
 
 fn check(context: &Context, found: &mut Vec<Diagnostic>) {
     for (failure, diagnostic) in context.failures_of(Topic::MissingFile) {
-        let is_text = matches!(&failure.problem, Problem::Call { name, .. } if name == "file" || name == "templatefile");
+        let is_text =
+            matches!(&failure.problem, Problem::Call { name, .. } if name == "file" || name == "templatefile");
         let severity = if is_text { Severity::Warning } else { Severity::Info };
         found.push(diagnostic.at_most(severity).note("the plan fails unless something writes it first"));
     }
@@ -23,18 +24,20 @@ fn check(context: &Context, found: &mut Vec<Diagnostic>) {
 #[cfg(test)]
 mod tests {
     use super::RULE;
-    use crate::rules::fixture::{check};
+    use crate::rules::fixture::check;
 
-#[test]
-fn only_inside_the_configuration() {
-    check(&RULE, r#"
+    #[test]
+    fn only_inside_the_configuration() {
+        check(
+            &RULE,
+            r#"
             output "a" { value = [file("gone.txt"), file("here.txt"), file("~/.ssh/id.pub")] }
             #                     ^ warning: there is no file at "gone.txt"
             output "b" { value = filesha256("lambda.zip") }
             #                    ^ info: there is no file
             #- here.txt
             text
-            "#);
-}
-
+            "#,
+        );
+    }
 }

@@ -1,5 +1,6 @@
 //! The rules. Each has a file with its check, its fixes, its page and its tests.
 
+// What the rules share.
 mod bodies;
 mod context;
 mod declared_types;
@@ -13,6 +14,62 @@ mod inference;
 mod shell;
 mod spelling;
 mod templates;
+
+// The rules.
+mod argument_type;
+mod block_count;
+mod computed_attribute_set;
+mod cycle;
+mod default_never_applies;
+mod deferred_read;
+mod deprecated;
+mod destructive_edit;
+mod dropped_attribute;
+mod duplicate_declaration;
+mod duplicate_key;
+mod ephemeral_argument;
+mod failed_condition;
+mod ignore_changes;
+mod import_id;
+mod import_target;
+mod impossible_comparison;
+mod impure_argument;
+mod invalid_access;
+mod invalid_block;
+mod invalid_expression;
+mod invalid_lookup;
+mod invalid_meta_argument;
+mod invalid_provider;
+mod invalid_reference;
+mod invalid_repetition;
+mod invalid_settings;
+mod invalid_template;
+mod invalid_value;
+mod limit;
+mod lookup_never_hits;
+mod lookup_on_iterator;
+mod missing_argument;
+mod missing_file;
+mod module_source;
+mod null_argument;
+mod other_dialect;
+mod provider_unavailable;
+mod provider_validation;
+mod sensitive_output;
+mod service_constraint;
+mod splat_on_for_each;
+mod syntax_error;
+mod template_output;
+mod two_owners;
+mod undeclared_input;
+mod undeclared_reference;
+mod unknown_argument;
+mod unknown_repetition;
+mod unknown_type;
+mod unquoted_json;
+mod unused_declaration;
+mod unused_template_variable;
+mod weak_guard;
 
 pub use context::{Context, Sources, VarFile};
 pub use destructive_edit::destructive_edit;
@@ -41,69 +98,62 @@ pub enum Runs {
     Every,
 }
 
-macro_rules! rules {
-    ($($name:ident,)*) => {
-        $(mod $name;)*
-        pub static RULES: &[&Rule] = &[$(&$name::RULE),*];
-    };
-}
-
-rules! {
-    argument_type,
-    block_count,
-    computed_attribute_set,
-    cycle,
-    default_never_applies,
-    deferred_read,
-    deprecated,
-    destructive_edit,
-    dropped_attribute,
-    duplicate_declaration,
-    duplicate_key,
-    ephemeral_argument,
-    failed_condition,
-    ignore_changes,
-    import_id,
-    import_target,
-    impossible_comparison,
-    impure_argument,
-    invalid_access,
-    invalid_block,
-    invalid_expression,
-    invalid_lookup,
-    invalid_meta_argument,
-    invalid_provider,
-    invalid_reference,
-    invalid_repetition,
-    invalid_settings,
-    invalid_template,
-    invalid_value,
-    limit,
-    lookup_never_hits,
-    lookup_on_iterator,
-    missing_argument,
-    missing_file,
-    module_source,
-    null_argument,
-    other_dialect,
-    provider_unavailable,
-    provider_validation,
-    sensitive_output,
-    service_constraint,
-    splat_on_for_each,
-    syntax_error,
-    template_output,
-    two_owners,
-    undeclared_input,
-    undeclared_reference,
-    unknown_argument,
-    unknown_repetition,
-    unknown_type,
-    unquoted_json,
-    unused_declaration,
-    unused_template_variable,
-    weak_guard,
-}
+pub static RULES: &[&Rule] = &[
+    &argument_type::RULE,
+    &block_count::RULE,
+    &computed_attribute_set::RULE,
+    &cycle::RULE,
+    &default_never_applies::RULE,
+    &deferred_read::RULE,
+    &deprecated::RULE,
+    &destructive_edit::RULE,
+    &dropped_attribute::RULE,
+    &duplicate_declaration::RULE,
+    &duplicate_key::RULE,
+    &ephemeral_argument::RULE,
+    &failed_condition::RULE,
+    &ignore_changes::RULE,
+    &import_id::RULE,
+    &import_target::RULE,
+    &impossible_comparison::RULE,
+    &impure_argument::RULE,
+    &invalid_access::RULE,
+    &invalid_block::RULE,
+    &invalid_expression::RULE,
+    &invalid_lookup::RULE,
+    &invalid_meta_argument::RULE,
+    &invalid_provider::RULE,
+    &invalid_reference::RULE,
+    &invalid_repetition::RULE,
+    &invalid_settings::RULE,
+    &invalid_template::RULE,
+    &invalid_value::RULE,
+    &limit::RULE,
+    &lookup_never_hits::RULE,
+    &lookup_on_iterator::RULE,
+    &missing_argument::RULE,
+    &missing_file::RULE,
+    &module_source::RULE,
+    &null_argument::RULE,
+    &other_dialect::RULE,
+    &provider_unavailable::RULE,
+    &provider_validation::RULE,
+    &sensitive_output::RULE,
+    &service_constraint::RULE,
+    &splat_on_for_each::RULE,
+    &syntax_error::RULE,
+    &template_output::RULE,
+    &two_owners::RULE,
+    &undeclared_input::RULE,
+    &undeclared_reference::RULE,
+    &unknown_argument::RULE,
+    &unknown_repetition::RULE,
+    &unknown_type::RULE,
+    &unquoted_json::RULE,
+    &unused_declaration::RULE,
+    &unused_template_variable::RULE,
+    &weak_guard::RULE,
+];
 
 pub fn find(code: &str) -> Option<&'static Rule> {
     RULES.iter().copied().find(|rule| rule.code == code)

@@ -22,22 +22,38 @@ fn check(context: &Context, found: &mut Vec<Diagnostic>) {
             Fault::Unresolved { why: Unresolved::NoSuchFolder, .. } => found.push(diagnostic),
             Fault::Unresolved { source, .. } if lacks_dot(context, source) => {
                 let local = format!("./{source}");
-                found.push(Diagnostic::error(incident.span, "a local path must start with `./` or `../`").meaning(incident.span, &local, &crate::syntax::quote(&local)));
+                found.push(Diagnostic::error(incident.span, "a local path must start with `./` or `../`").meaning(
+                    incident.span,
+                    &local,
+                    &crate::syntax::quote(&local),
+                ));
             }
             Fault::Unresolved { source, .. } if !source.contains(['/', ':', '\\']) => {
-    found.push(Diagnostic::error(incident.span, "a source is a path that starts with `./` or `../`, or the address of a remote module"));
-}
-Fault::Unresolved { .. } => found.push(diagnostic.at_most(Severity::Hint).help("run `terraform init`")),
+                found.push(Diagnostic::error(
+                    incident.span,
+                    "a source is a path that starts with `./` or `../`, or the address of a remote module",
+                ));
+            }
+            Fault::Unresolved { .. } => found.push(diagnostic.at_most(Severity::Hint).help("run `terraform init`")),
             _ => {}
         }
     }
     for call in context.module().calls.values() {
-let unreadable = call.block.body.attribute("source").filter(|source| call.source.is_none() && matches!(source.value.kind, ExprKind::Null | ExprKind::Tuple(_) | ExprKind::Object(_)));
-found.extend(unreadable.map(|source| Diagnostic::error(source.value.span, "a source must be a string")));
-        let Some((source, version)) = call.source.as_ref().zip(call.block.body.attribute("version")).filter(|_| call.version.is_some()) else {
+        let unreadable = call.block.body.attribute("source").filter(|source| {
+            call.source.is_none()
+                && matches!(source.value.kind, ExprKind::Null | ExprKind::Tuple(_) | ExprKind::Object(_))
+        });
+        found.extend(unreadable.map(|source| Diagnostic::error(source.value.span, "a source must be a string")));
+        let Some((source, version)) =
+            call.source.as_ref().zip(call.block.body.attribute("version")).filter(|_| call.version.is_some())
+        else {
             continue;
         };
-        if ModuleCall::is_local_source(source) || source.contains("::") || source.contains("://") || source.starts_with("git@") {
+        if ModuleCall::is_local_source(source)
+            || source.contains("::")
+            || source.contains("://")
+            || source.starts_with("git@")
+        {
             found.push(Diagnostic::error(version.span, "only a module from a registry has a `version`"));
         }
     }
@@ -52,11 +68,13 @@ fn lacks_dot(context: &Context, source: &str) -> bool {
 #[cfg(test)]
 mod tests {
     use super::RULE;
-    use crate::rules::fixture::{check};
+    use crate::rules::fixture::check;
 
-#[test]
-fn missing_remote_and_endless() {
-    check(&RULE, r#"
+    #[test]
+    fn missing_remote_and_endless() {
+        check(
+            &RULE,
+            r#"
             module "a" { source = "./gone" }
             #                     ^ error: there is no module at `./gone`
             module "b" { source = "acme/network/aws" }
@@ -65,7 +83,7 @@ fn missing_remote_and_endless() {
             #                     ^ error: a source is a path
             module "c" { source = "./" }
             #                     ^ error: calls itself
-            "#);
-}
-
+            "#,
+        );
+    }
 }

@@ -13,17 +13,39 @@ a default of null, or a `lookup` that misses.",
 
 fn check(context: &Context, found: &mut Vec<Diagnostic>) {
     for resource in context.run.certain_resources() {
-        for (body, schema) in resource.certain_bodies() { visit(context, resource, body, schema, found); }
+        for (body, schema) in resource.certain_bodies() {
+            visit(context, resource, body, schema, found);
+        }
     }
 }
 
-fn visit(context: &Context, resource: &ResourceInstance, body: &BodyValue, schema: &BlockSchema, found: &mut Vec<Diagnostic>) {
+fn visit(
+    context: &Context,
+    resource: &ResourceInstance,
+    body: &BodyValue,
+    schema: &BlockSchema,
+    found: &mut Vec<Diagnostic>,
+) {
     for argument in body.arguments.iter().filter(|argument| argument.value.is_null()) {
         if schema.attribute(argument.name()).is_some_and(|attribute| attribute.required) {
-            let (module_instance, basis) = (resource.module_instance, argument.basis | schema_basis(resource.provider.as_ref()));
-            let incident = Incident { module_instance, existence: Existence::Certain, span: argument.attribute.value.span, basis, fault: Fault::NullInput { name: argument.name().clone() } };
-            let diagnostic = context.refusal(&incident, false, format!("`{}` is required by `{}`, but it comes out null", argument.name(), resource.name.ty));
-            found.extend(diagnostic.map(|diagnostic| context.blaming(diagnostic, module_instance, Some(&argument.value)).distinct()));
+            let (module_instance, basis) =
+                (resource.module_instance, argument.basis | schema_basis(resource.provider.as_ref()));
+            let incident = Incident {
+                module_instance,
+                existence: Existence::Certain,
+                span: argument.attribute.value.span,
+                basis,
+                fault: Fault::NullInput { name: argument.name().clone() },
+            };
+            let diagnostic = context.refusal(
+                &incident,
+                false,
+                format!("`{}` is required by `{}`, but it comes out null", argument.name(), resource.name.ty),
+            );
+            found.extend(
+                diagnostic
+                    .map(|diagnostic| context.blaming(diagnostic, module_instance, Some(&argument.value)).distinct()),
+            );
         }
     }
 }
@@ -31,11 +53,13 @@ fn visit(context: &Context, resource: &ResourceInstance, body: &BodyValue, schem
 #[cfg(test)]
 mod tests {
     use super::RULE;
-    use crate::rules::fixture::{check};
+    use crate::rules::fixture::check;
 
-#[test]
-fn an_omitted_optional_attribute() {
-    check(&RULE, r#"
+    #[test]
+    fn an_omitted_optional_attribute() {
+        check(
+            &RULE,
+            r#"
             module "a" {
               source   = "./a"
               password = {}
@@ -44,7 +68,7 @@ fn an_omitted_optional_attribute() {
             #- a/main.tf
             variable "password" { type = object({ length = optional(number) }) }
             resource "random_password" "a" { length = var.password.length }
-            "#);
-}
-
+            "#,
+        );
+    }
 }

@@ -18,7 +18,10 @@ fn check(context: &Context, found: &mut Vec<Diagnostic>) {
         };
         let message = format!("only {} has `{}` here", only.name(), name.text);
         match context.dialect {
-            Some(dialect) => found.push(Diagnostic::warning(name.span, message).note(format!("this module is taken to be for {}; `dialect` in tfsight.hcl can say otherwise", dialect.name()))),
+            Some(dialect) => found.push(Diagnostic::warning(name.span, message).note(format!(
+                "this module is taken to be for {}; `dialect` in tfsight.hcl can say otherwise",
+                dialect.name()
+            ))),
             None if only == Dialect::OpenTofu => found.push(Diagnostic::hint(name.span, message)),
             None => {}
         }
@@ -36,11 +39,13 @@ fn check(context: &Context, found: &mut Vec<Diagnostic>) {
 #[cfg(test)]
 mod tests {
     use super::RULE;
-    use crate::rules::fixture::{check};
+    use crate::rules::fixture::check;
 
-#[test]
-fn a_hint_until_the_dialect_is_known() {
-    check(&RULE, r#"
+    #[test]
+    fn a_hint_until_the_dialect_is_known() {
+        check(
+            &RULE,
+            r#"
             provider "acme" { for_each = {} }
             #                 ^ hint: only OpenTofu
             #- tofu/main.tofu
@@ -50,7 +55,7 @@ fn a_hint_until_the_dialect_is_known() {
             #                 ^ warning: taken to be for Terraform
             #- locked/.terraform.lock.hcl
             provider "registry.terraform.io/hashicorp/acme" { version = "1.0.0" }
-            "#);
-}
-
+            "#,
+        );
+    }
 }

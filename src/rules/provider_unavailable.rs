@@ -24,13 +24,23 @@ fn mention(module: &Module, source: &str) -> Span {
 }
 
 pub fn provider_failed(module: &Module, source: &str, version: &semver::Version, failure: &str) -> Diagnostic {
-    let diagnostic = Diagnostic::new(Severity::Info, mention(module, source), format!("the installed provider {source} {version} {failure}"));
-    Diagnostic { code: RULE.code, ..diagnostic.distinct().note("tfsight goes on without it, by the bundled schema if it has one") }
+    let diagnostic = Diagnostic::new(
+        Severity::Info,
+        mention(module, source),
+        format!("the installed provider {source} {version} {failure}"),
+    );
+    Diagnostic {
+        code: RULE.code,
+        ..diagnostic.distinct().note("tfsight goes on without it, by the bundled schema if it has one")
+    }
 }
 
 pub fn untrusted_providers<'s>(module: &Module, sources: impl Iterator<Item = &'s str>) -> Diagnostic {
     let sources: Vec<&str> = sources.collect();
-    let message = format!("trust this folder to get the exact schemas, descriptions and validation of {}", listed(&sources, "and"));
+    let message = format!(
+        "trust this folder to get the exact schemas, descriptions and validation of {}",
+        listed(&sources, "and")
+    );
     let diagnostic = Diagnostic::hint(mention(module, sources.first().unwrap_or(&"")), message);
     Diagnostic { code: RULE.code, ..diagnostic.help("`tfsight trust` lets tfsight run the programs in `.terraform`") }
 }

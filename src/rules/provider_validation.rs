@@ -30,13 +30,19 @@ pub fn provider_complaints(context: &Context, validate: Validate) -> Vec<Diagnos
         for complaint in validate(resource).iter().flat_map(|complaints| complaints.iter()) {
             let place = locate(&resource.body, schema, complaint);
             let mut basis = place.argument.map_or(Basis::empty(), |argument| argument.basis);
-            if place.argument.is_none() || complaint.detail.contains("specified") || complaint.detail.contains("conflicts") {
+            if place.argument.is_none()
+                || complaint.detail.contains("specified")
+                || complaint.detail.contains("conflicts")
+            {
                 resource.body.visit_arguments(&mut |argument| basis |= argument.basis);
             }
-            let Some(refusal) = context.provider_refusal(resource, (place.span, basis, place.within), sentence(complaint)) else {
+            let Some(refusal) =
+                context.provider_refusal(resource, (place.span, basis, place.within), sentence(complaint))
+            else {
                 continue;
             };
-            let blamed = context.blaming(refusal, resource.module_instance, place.argument.map(|argument| &argument.value));
+            let blamed =
+                context.blaming(refusal, resource.module_instance, place.argument.map(|argument| &argument.value));
             let note = format!("the installed provider {} says so", resource.provider_source);
             found.extend(context.in_users_files(Diagnostic { code: RULE.code, ..blamed.note(note).distinct() }));
         }
@@ -49,11 +55,14 @@ fn fits(body: &BodyValue, schema: &BlockSchema) -> bool {
     !body.block.body.damaged
         && body.arguments.iter().all(|argument| schema.attribute(argument.name()).is_some_and(|a| a.is_configurable()))
         && schema.attributes.iter().all(|attribute| !attribute.required || is_given(&attribute.name))
-        && body.blocks.iter().all(|block| crate::analysis::inner_schema(schema, &block.name).is_some_and(|(_, inner)| fits(&block.body, &inner)))
+        && body.blocks.iter().all(|block| {
+            crate::analysis::inner_schema(schema, &block.name).is_some_and(|(_, inner)| fits(&block.body, &inner))
+        })
 }
 
 fn sentence(complaint: &Complaint) -> String {
-    let parts = [&complaint.summary, &complaint.detail].map(|text| text.split_whitespace().collect::<Vec<_>>().join(" "));
+    let parts =
+        [&complaint.summary, &complaint.detail].map(|text| text.split_whitespace().collect::<Vec<_>>().join(" "));
     let text = parts.into_iter().filter(|part| !part.is_empty()).collect::<Vec<_>>().join(": ");
     let mut shown: String = text.chars().filter(|c| !c.is_control()).take(LONGEST_MESSAGE).collect();
     if text.chars().count() > LONGEST_MESSAGE {
@@ -98,7 +107,9 @@ fn quoted_in<'b>(body: &'b BodyValue, complaint: &Complaint) -> Option<&'b Argum
     let mut found = None;
     body.visit_arguments(&mut |argument| {
         let scalars = argument.value.items().unwrap_or(std::slice::from_ref(&argument.value));
-        let is_quoted = scalars.iter().any(|value| value.convert(&crate::value::Type::String).is_ok_and(|v| v.as_str().is_some_and(|v| said.contains(v))));
+        let is_quoted = scalars.iter().any(|value| {
+            value.convert(&crate::value::Type::String).is_ok_and(|v| v.as_str().is_some_and(|v| said.contains(v)))
+        });
         if is_quoted && text.contains(&format!(".{}", argument.name())) {
             found.get_or_insert(argument);
         }

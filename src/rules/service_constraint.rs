@@ -46,21 +46,36 @@ struct Judged<'a> {
 }
 
 fn allowed(judged: &Judged, lore: Lore, found: &mut Vec<Diagnostic>) {
-    let Some((name, argument)) = lore.text("argument", &[]).and_then(|name| Some((name.clone(), judged.placed.body.argument(&name)?))) else {
+    let Some((name, argument)) =
+        lore.text("argument", &[]).and_then(|name| Some((name.clone(), judged.placed.body.argument(&name)?)))
+    else {
         return;
     };
     let values = lore.get("values", &[]).unwrap_or(Value::tuple(Vec::new()));
     let values: Vec<&str> = values.children().filter_map(Value::as_str).collect();
     let ignores_case = lore.get("ignore_case", &[]).and_then(|flag| flag.as_bool()) == Some(true);
-    for given in [&argument.value].into_iter().chain(argument.value.children()).filter(|_| !argument.value.holds_sensitive()) {
-        let Some(text) = given.as_str().filter(|text| !text.is_empty() && !values.iter().any(|value| value == text || ignores_case && value.eq_ignore_ascii_case(text))) else {
+    for given in
+        [&argument.value].into_iter().chain(argument.value.children()).filter(|_| !argument.value.holds_sensitive())
+    {
+        let Some(text) = given.as_str().filter(|text| {
+            !text.is_empty()
+                && !values.iter().any(|value| value == text || ignores_case && value.eq_ignore_ascii_case(text))
+        }) else {
             continue;
         };
-        let diagnostic = judged.report(format!("`{name}` cannot be {}", given.brief()), argument.attribute.value.span, Some(given)).note(format!("it takes {}", listed(&values, "or")));
-        let literal = judged.context.expr_at(given.origin).filter(|expr| matches!(expr.kind, ExprKind::String(_))).map(|expr| expr.span);
+        let diagnostic = judged
+            .report(format!("`{name}` cannot be {}", given.brief()), argument.attribute.value.span, Some(given))
+            .note(format!("it takes {}", listed(&values, "or")));
+        let literal = judged
+            .context
+            .expr_at(given.origin)
+            .filter(|expr| matches!(expr.kind, ExprKind::String(_)))
+            .map(|expr| expr.span);
         found.push(match (literal, closest(text, &values)) {
             (Some(literal), Some(meant)) => diagnostic.meaning(literal, meant, &quote(meant)),
-            (Some(literal), None) => values.iter().fold(diagnostic, |diagnostic, value| diagnostic.fix(FixKind::Choice, format!("Change to `{value}`"), [Edit::replace(literal, quote(value))])),
+            (Some(literal), None) => values.iter().fold(diagnostic, |diagnostic, value| {
+                diagnostic.fix(FixKind::Choice, format!("Change to `{value}`"), [Edit::replace(literal, quote(value))])
+            }),
             _ => diagnostic,
         });
     }
@@ -71,18 +86,28 @@ fn constraint(judged: &Judged, lore: Lore, found: &mut Vec<Diagnostic>) {
     let own = judged.placed.value();
     for each in lore.elements(&[("self", &own)]) {
         let names = [("self", &own), ("each", &each)];
-        if lore.get("when", &names).and_then(|verdict| verdict.as_bool()) != Some(true) || !judged.is_for_this_version(lore) {
+        if lore.get("when", &names).and_then(|verdict| verdict.as_bool()) != Some(true)
+            || !judged.is_for_this_version(lore)
+        {
             continue;
         }
         let blamed = lore.get("blame", &names).filter(|blamed| blamed.origin.is_in_a_file());
         // An empty block is only the consequence of a lookup that is reported as such.
-        if blamed.is_none() && body.arguments.iter().any(|argument| misused_iterator(context, &argument.attribute.value).is_some()) {
+        if blamed.is_none()
+            && body.arguments.iter().any(|argument| misused_iterator(context, &argument.attribute.value).is_some())
+        {
             continue;
         }
         let mut place = None;
-        body.visit_arguments(&mut |argument| place = place.or(blamed.as_ref().filter(|blamed| blamed.origin == argument.value.origin).map(|_| argument.attribute.value.span)));
+        body.visit_arguments(&mut |argument| {
+            place = place.or(blamed
+                .as_ref()
+                .filter(|blamed| blamed.origin == argument.value.origin)
+                .map(|_| argument.attribute.value.span))
+        });
         let message = lore.text("message", &names).unwrap_or_else(|| "the service refuses this".into());
-        let mut diagnostic = judged.report(message, place.unwrap_or(judged.placed.header), blamed.as_ref().or(judged.placed.made_for));
+        let mut diagnostic =
+            judged.report(message, place.unwrap_or(judged.placed.header), blamed.as_ref().or(judged.placed.made_for));
         diagnostic.help = lore.text("help", &names);
         found.push(judged.with_fixes(diagnostic, lore, &names, blamed.as_ref()));
     }
@@ -92,26 +117,51 @@ impl Judged<'_> {
     fn report(&self, message: String, place: Span, blamed: Option<&Value>) -> Diagnostic {
         let instance = self.resource.module_instance;
         let diagnostic = self.context.under_run(Diagnostic::warning(place, message), instance);
-        self.context.blaming(diagnostic, instance, blamed).related(header(&self.resource.body.block), format!("in `{}`", self.resource.name)).distinct()
+        self.context
+            .blaming(diagnostic, instance, blamed)
+            .related(header(&self.resource.body.block), format!("in `{}`", self.resource.name))
+            .distinct()
     }
 
     fn is_for_this_version(&self, lore: Lore) -> bool {
         let Some(versions) = lore.text("versions", &[]).and_then(|text| Constraint::parse(&text).ok()) else {
             return true;
         };
-        self.context.sources.provider_version(&self.resource.provider_source).is_some_and(|version| versions.allows(&version))
+        self.context
+            .sources
+            .provider_version(&self.resource.provider_source)
+            .is_some_and(|version| versions.allows(&version))
     }
 
-    fn with_fixes(&self, mut diagnostic: Diagnostic, lore: Lore, names: &[(&str, &Value)], blamed: Option<&Value>) -> Diagnostic {
+    fn with_fixes(
+        &self,
+        mut diagnostic: Diagnostic,
+        lore: Lore,
+        names: &[(&str, &Value)],
+        blamed: Option<&Value>,
+    ) -> Diagnostic {
         for addition in lore.get("add", names).iter().flat_map(|added| added.entries().unwrap_or_default()) {
-            let (choices, kind) = addition.value.items().map_or((std::slice::from_ref(&addition.value), FixKind::Unsafe), |choices| (choices, FixKind::Choice));
+            let (choices, kind) = addition
+                .value
+                .items()
+                .map_or((std::slice::from_ref(&addition.value), FixKind::Unsafe), |choices| (choices, FixKind::Choice));
             for choice in choices {
-                diagnostic = diagnostic.fix(kind, format!("Set `{} = {choice}`", addition.key), self.setting(&addition.key, choice, blamed));
+                diagnostic = diagnostic.fix(
+                    kind,
+                    format!("Set `{} = {choice}`", addition.key),
+                    self.setting(&addition.key, choice, blamed),
+                );
             }
         }
         let removed = lore.text("remove", names).and_then(|name| self.placed.body.argument(&name));
         let removed = removed.filter(|argument| argument.value.origin == argument.attribute.value.span);
-        removed.into_iter().fold(diagnostic, |diagnostic, argument| diagnostic.fix(FixKind::Unsafe, format!("Remove `{}`", argument.name()), self.context.removal(argument.attribute.span)))
+        removed.into_iter().fold(diagnostic, |diagnostic, argument| {
+            diagnostic.fix(
+                FixKind::Unsafe,
+                format!("Remove `{}`", argument.name()),
+                self.context.removal(argument.attribute.span),
+            )
+        })
     }
 
     /// Sets an argument in its block, or in the object that the block reads it from.
@@ -121,12 +171,20 @@ impl Judged<'_> {
             return context.addition(body.block.body.span, &format!("{name} = {value}"));
         };
         let (origin, written) = (argument.value.origin, &argument.attribute.value);
-        let is_literal = |span: Span| context.expr_at(span).is_some_and(|expr| matches!(expr.kind, ExprKind::Null | ExprKind::Bool(_) | ExprKind::String(_) | ExprKind::Number(_)));
+        let is_literal = |span: Span| {
+            context.expr_at(span).is_some_and(|expr| {
+                matches!(expr.kind, ExprKind::Null | ExprKind::Bool(_) | ExprKind::String(_) | ExprKind::Number(_))
+            })
+        };
         let in_declaration = context.type_expr_at(origin).is_some();
         if is_literal(origin) && !in_declaration && (origin == written.span || !written.span.contains(origin)) {
             return Some(Edit::replace(origin, value.to_string()));
         }
-        let object_around = |span: Span| context.with_exprs_around(span, |exprs| exprs.iter().rfind(|expr| matches!(expr.kind, ExprKind::Object(_))).map(|object| object.span));
+        let object_around = |span: Span| {
+            context.with_exprs_around(span, |exprs| {
+                exprs.iter().rfind(|expr| matches!(expr.kind, ExprKind::Object(_))).map(|object| object.span)
+            })
+        };
         let object = object_around(origin).filter(|_| !in_declaration).or_else(|| object_around(blamed?.origin))?;
         context.addition(object, &format!("{} = {value}", key(last_name_read(written)?)))
     }
@@ -134,9 +192,18 @@ impl Judged<'_> {
 
 fn last_name_read(expr: &Expr) -> Option<&str> {
     match &expr.kind {
-        ExprKind::Reference(reference) if reference.steps.len() > 1 || !matches!(reference.root.text.as_str(), "var" | "local") => Some(&reference.steps.last()?.attribute_name()?.text),
+        ExprKind::Reference(reference)
+            if reference.steps.len() > 1 || !matches!(reference.root.text.as_str(), "var" | "local") =>
+        {
+            Some(&reference.steps.last()?.attribute_name()?.text)
+        }
         ExprKind::Call(call) if call.name.text == "try" => last_name_read(call.arguments.first()?),
-        ExprKind::Call(call) if call.name.text == "lookup" && let ExprKind::String(name) = &call.arguments.get(1)?.kind => Some(name),
+        ExprKind::Call(call)
+            if call.name.text == "lookup"
+                && let ExprKind::String(name) = &call.arguments.get(1)?.kind =>
+        {
+            Some(name)
+        }
         _ => None,
     }
 }
@@ -146,9 +213,11 @@ mod tests {
     use super::RULE;
     use crate::rules::fixture::{check, check_fix};
 
-#[test]
-fn a_zero_that_is_not_sent() {
-    check_fix(&RULE, r#"
+    #[test]
+    fn a_zero_that_is_not_sent() {
+        check_fix(
+            &RULE,
+            r#"
             resource "google_storage_bucket" "a" {
               lifecycle_rule {
                 action { type = "Delete" }
@@ -156,12 +225,16 @@ fn a_zero_that_is_not_sent() {
             #                     ^ warning: is not sent
               }
             }
-            "#, "age = 0 send_age_if_zero = true");
-}
+            "#,
+            "age = 0 send_age_if_zero = true",
+        );
+    }
 
-#[test]
-fn google_5_sends_an_age_of_zero() {
-    check(&RULE, r#"
+    #[test]
+    fn google_5_sends_an_age_of_zero() {
+        check(
+            &RULE,
+            r#"
             terraform {
               required_providers {
                 google = { version = "~> 5.0" }
@@ -178,12 +251,15 @@ fn google_5_sends_an_age_of_zero() {
                 }
               }
             }
-            "#);
-}
+            "#,
+        );
+    }
 
-#[test]
-fn a_missing_class_is_added_in_the_caller() {
-    check_fix(&RULE, r#"
+    #[test]
+    fn a_missing_class_is_added_in_the_caller() {
+        check_fix(
+            &RULE,
+            r#"
             module "a" {
               source = "./a"
               rules  = [{ type = "SetStorageClass" }]
@@ -203,12 +279,16 @@ fn a_missing_class_is_added_in_the_caller() {
                 }
               }
             }
-            "#, r#"type = "SetStorageClass", class = "NEARLINE" }"#);
-}
+            "#,
+            r#"type = "SetStorageClass", class = "NEARLINE" }"#,
+        );
+    }
 
-#[test]
-fn days_in_s3() {
-    check(&RULE, r#"
+    #[test]
+    fn days_in_s3() {
+        check(
+            &RULE,
+            r#"
             resource "aws_s3_bucket_lifecycle_configuration" "a" {
               rule {
                 id     = "a"
@@ -222,12 +302,15 @@ fn days_in_s3() {
             #                       ^ warning: must expire later
               }
             }
-            "#);
-}
+            "#,
+        );
+    }
 
-#[test]
-fn append_blobs_in_azure() {
-    check(&RULE, r#"
+    #[test]
+    fn append_blobs_in_azure() {
+        check(
+            &RULE,
+            r#"
             resource "azurerm_storage_management_policy" "a" {
               rule {
                 filters { blob_types = ["appendBlob"] }
@@ -237,7 +320,7 @@ fn append_blobs_in_azure() {
                 }
               }
             }
-            "#);
-}
-
+            "#,
+        );
+    }
 }

@@ -28,22 +28,32 @@ fn judge(context: &Context, reference: &Reference) -> Option<Diagnostic> {
         return None;
     };
     let base = reference.root.span.to(reference.steps[steps - 1].span);
-    let diagnostic = Diagnostic::warning(base.to(attribute.span), format!("`{name}` has `for_each`, so the splat looks for an instance named `{}`", attribute.text));
-    Some(diagnostic.caused_at(attribute.span).inherent().help(format!("write `values({name})[*]`")).fix(FixKind::Unsafe, "Go over the instances", wrapping(base, "values(", ")")))
+    let diagnostic = Diagnostic::warning(
+        base.to(attribute.span),
+        format!("`{name}` has `for_each`, so the splat looks for an instance named `{}`", attribute.text),
+    );
+    Some(diagnostic.caused_at(attribute.span).inherent().help(format!("write `values({name})[*]`")).fix(
+        FixKind::Unsafe,
+        "Go over the instances",
+        wrapping(base, "values(", ")"),
+    ))
 }
 
 #[cfg(test)]
 mod tests {
     use super::RULE;
-    use crate::rules::fixture::{check_fix};
+    use crate::rules::fixture::check_fix;
 
-#[test]
-fn goes_over_the_values() {
-    check_fix(&RULE, r#"
+    #[test]
+    fn goes_over_the_values() {
+        check_fix(
+            &RULE,
+            r#"
             resource "acme_a" "a" { for_each = var.names }
             output "a" { value = acme_a.a[*].id }
             #                    ^ warning: has `for_each`
-            "#, "values(acme_a.a)[*].id");
-}
-
+            "#,
+            "values(acme_a.a)[*].id",
+        );
+    }
 }

@@ -17,15 +17,32 @@ Where JSON is interpolated between quotes, the fix removes the quotes.",
 };
 
 fn check(context: &Context, found: &mut Vec<Diagnostic>) {
-    let certain = |module_instance: usize| context.run.modules[module_instance].existence == crate::analysis::Existence::Certain;
-    let renderings = context.run.observations.renderings.iter().filter(|rendering| certain(rendering.module_instance) && !rendering.guarded);
+    let certain =
+        |module_instance: usize| context.run.modules[module_instance].existence == crate::analysis::Existence::Certain;
+    let renderings = context
+        .run
+        .observations
+        .renderings
+        .iter()
+        .filter(|rendering| certain(rendering.module_instance) && !rendering.guarded);
     found.extend(renderings.filter_map(|rendering| of_file(context, rendering)));
     for resource in context.run.certain_resources() {
         for argument in resource.body.arguments.iter().filter(|argument| argument.name().ends_with("policy")) {
-            let is_written = || context.expr_at(argument.value.origin).is_some_and(|expr| matches!(expr.kind, ExprKind::String(_) | ExprKind::Template(_)));
+            let is_written = || {
+                context
+                    .expr_at(argument.value.origin)
+                    .is_some_and(|expr| matches!(expr.kind, ExprKind::String(_) | ExprKind::Template(_)))
+            };
             if let Some(fault) = json_fault(&argument.value).filter(|_| is_written()) {
-                let diagnostic = Diagnostic::warning(argument.attribute.name.span, format!("`{}` is not valid JSON: {fault}", argument.name()));
-                found.push(unquoting(context, context.under_run(diagnostic.help("build it with `jsonencode`"), resource.module_instance), argument.value.origin));
+                let diagnostic = Diagnostic::warning(
+                    argument.attribute.name.span,
+                    format!("`{}` is not valid JSON: {fault}", argument.name()),
+                );
+                found.push(unquoting(
+                    context,
+                    context.under_run(diagnostic.help("build it with `jsonencode`"), resource.module_instance),
+                    argument.value.origin,
+                ));
             }
         }
     }
@@ -33,7 +50,10 @@ fn check(context: &Context, found: &mut Vec<Diagnostic>) {
 
 /// Text that is still a template, for whatever reads it next, is left alone.
 fn final_text(value: &Value) -> Option<&str> {
-    value.as_str().map(|text| text.trim_start_matches('\u{feff}')).filter(|text| !text.contains("{{") && !text.contains("{%"))
+    value
+        .as_str()
+        .map(|text| text.trim_start_matches('\u{feff}'))
+        .filter(|text| !text.contains("{{") && !text.contains("{%"))
 }
 
 fn json_fault(value: &Value) -> Option<String> {
@@ -53,7 +73,10 @@ fn yaml_fault(value: &Value) -> Option<String> {
 /// An ID or an address that is known only after apply changes no syntax, so `0` can stand for it.
 fn result(rendering: &Rendering) -> Value {
     fn settled(value: &Value) -> Value {
-        match value.as_unknown().filter(|unknown| unknown.is_after_apply() && unknown.is_source() && unknown.ty.is_primitive()) {
+        match value
+            .as_unknown()
+            .filter(|unknown| unknown.is_after_apply() && unknown.is_source() && unknown.ty.is_primitive())
+        {
             Some(unknown) => Value::string("0").convert(&unknown.ty).unwrap_or_else(|_| value.clone()),
             None if value.is_wholly_known() => value.clone(),
             None => value.map_children(settled),
@@ -74,15 +97,22 @@ fn of_file(context: &Context, rendering: &Rendering) -> Option<Diagnostic> {
         (_, true) => ("YAML", yaml_fault(&result(rendering))?),
         _ => return None,
     };
-    let diagnostic = Diagnostic::warning(rendering.call, format!("`{name}` does not render to valid {format}: {fault}")).related(template.before(), "the template");
+    let diagnostic =
+        Diagnostic::warning(rendering.call, format!("`{name}` does not render to valid {format}: {fault}"))
+            .related(template.before(), "the template");
     Some(unquoting(context, context.under_run(diagnostic, rendering.module_instance), template))
 }
 
 fn unquoting(context: &Context, diagnostic: Diagnostic, template: Span) -> Diagnostic {
     let widened = |span: &Span| Span::new(span.file, span.start.saturating_sub(1), span.end + 1);
-    let is_quoted = |span: &&Span| template.contains(**span) && matches!(context.text(widened(span)).as_bytes(), [b'"', .., b'"']);
+    let is_quoted =
+        |span: &&Span| template.contains(**span) && matches!(context.text(widened(span)).as_bytes(), [b'"', .., b'"']);
     match context.run.observations.interpolated_json.iter().map(|(span, _)| span).find(is_quoted) {
-        Some(span) => diagnostic.related(*span, "this is JSON already, and needs no quotes").fix(FixKind::Unsafe, "Remove the quotes around the JSON", [Edit::replace(widened(span), context.text(*span))]),
+        Some(span) => diagnostic.related(*span, "this is JSON already, and needs no quotes").fix(
+            FixKind::Unsafe,
+            "Remove the quotes around the JSON",
+            [Edit::replace(widened(span), context.text(*span))],
+        ),
         None => diagnostic,
     }
 }
@@ -92,17 +122,21 @@ mod tests {
     use super::RULE;
     use crate::rules::fixture::{check, check_fix};
 
-#[test]
-fn json_between_quotes() {
-    check_fix(&RULE, r#"
+    #[test]
+    fn json_between_quotes() {
+        check_fix(
+            &RULE,
+            r#"
             output "a" { value = templatefile("a.json.tftpl", { peers = ["a"] }) }
             #                    ^ warning: does not render to valid JSON
             #- a.json.tftpl
             { "peers": "${jsonencode(peers)}" }
-            "#, r#""peers": ${jsonencode(peers)} }"#);
-}
+            "#,
+            r#""peers": ${jsonencode(peers)} }"#,
+        );
+    }
 
-#[test]
+    #[test]
     fn with_a_value_that_is_known_only_after_apply() {
         check(
             &RULE,
@@ -118,14 +152,16 @@ fn json_between_quotes() {
 
     #[test]
     fn yaml_and_a_policy() {
-    check(&RULE, r#"
+        check(
+            &RULE,
+            r#"
             output "a" { value = templatefile("a.yaml", { title = "a: b" }) }
             #                    ^ warning: valid YAML
             resource "acme_a" "a" { policy = "{\"a\": 1,}" }
             #                       ^ warning: is not valid JSON
             #- a.yaml
             title: ${title}
-            "#);
-}
-
+            "#,
+        );
+    }
 }

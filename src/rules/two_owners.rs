@@ -37,14 +37,25 @@ struct Claim<'a> {
 
 fn check(context: &Context, found: &mut Vec<Diagnostic>) {
     let mut claims: IndexMap<(&str, Term), Vec<Claim>> = IndexMap::new();
-    for resource in context.run.certain_resources().filter(|resource| resource.name.mode == Mode::Managed && context.run.kind != RunKind::RootAlone) {
+    for resource in context
+        .run
+        .certain_resources()
+        .filter(|resource| resource.name.mode == Mode::Managed && context.run.kind != RunKind::RootAlone)
+    {
         for lore in context.knowledge.entries(&resource.name.ty, "owner") {
-            claims_of(context, resource, lore).into_iter().for_each(|(key, claim)| claims.entry((lore.label(), key)).or_default().push(claim));
+            claims_of(context, resource, lore)
+                .into_iter()
+                .for_each(|(key, claim)| claims.entry((lore.label(), key)).or_default().push(claim));
         }
     }
     for ((thing, _), claims) in &claims {
         for (index, later) in claims.iter().enumerate().take(MAX_CLAIMS) {
-            found.extend(claims[..index].iter().find(|earlier| clash(earlier, later)).map(|earlier| report(context, thing, earlier, later)));
+            found.extend(
+                claims[..index]
+                    .iter()
+                    .find(|earlier| clash(earlier, later))
+                    .map(|earlier| report(context, thing, earlier, later)),
+            );
         }
     }
 }
@@ -55,7 +66,8 @@ fn canonical(context: &Context, value: &Value) -> Option<Term> {
         return value.children().map(|part| canonical(context, part)).collect::<Option<Vec<_>>>().map(Term::of);
     }
     let aliased = || {
-        let source = value.as_unknown().filter(|unknown| unknown.attribute == "id" && unknown.is_source())?.source.as_ref()?;
+        let source =
+            value.as_unknown().filter(|unknown| unknown.attribute == "id" && unknown.is_source())?.source.as_ref()?;
         let owner = context.run.resources.iter().find(|resource| resource.label == source.name)?;
         owner.value().get(context.knowledge.fact(&owner.name.ty, "same_as_id")?.as_str()?).cloned()
     };
@@ -67,20 +79,45 @@ fn claims_of<'a>(context: &Context, resource: &'a ResourceInstance, lore: Lore) 
         return Vec::new();
     };
     // Where the configuration is a caller's to choose, two are the same only if nothing maps them.
-    let remapped = std::iter::successors(Some(resource.module_instance), |id| context.run.modules[*id].parent).find(|id| context.run.call_of(*id).is_some_and(|call| call.providers.is_some()));
-    let named = resource.body.block.body.attribute("provider").map(|provider| context.text(provider.value.span)).filter(|name| name.contains('['));
-    let provider = Term::of((resource.configured_by.ok_or((remapped, &resource.declaration().provider.alias)), named.map(|_| &resource.label)));
+    let remapped = std::iter::successors(Some(resource.module_instance), |id| context.run.modules[*id].parent)
+        .find(|id| context.run.call_of(*id).is_some_and(|call| call.providers.is_some()));
+    let named = resource
+        .body
+        .block
+        .body
+        .attribute("provider")
+        .map(|provider| context.text(provider.value.span))
+        .filter(|name| name.contains('['));
+    let provider = Term::of((
+        resource.configured_by.ok_or((remapped, &resource.declaration().provider.alias)),
+        named.map(|_| &resource.label),
+    ));
     let (own, ty) = (resource.body.to_value(schema), Value::string(resource.name.ty.clone()));
     let ignored = &resource.declaration().lifecycle.ignore_changes;
-    let ignored = Value::tuple(schema.implied_type().fields().iter().filter(|field| ignored.touches(&field.name)).map(|field| Value::string(field.name.clone())).collect());
+    let ignored = Value::tuple(
+        schema
+            .implied_type()
+            .fields()
+            .iter()
+            .filter(|field| ignored.touches(&field.name))
+            .map(|field| Value::string(field.name.clone()))
+            .collect(),
+    );
     let claim = |each: Value| {
-        let names = [("self", &own), ("planned", resource.value()), ("type", &ty), ("ignored", &ignored), ("each", &each)];
+        let names =
+            [("self", &own), ("planned", resource.value()), ("type", &ty), ("ignored", &ignored), ("each", &each)];
         let flag = |name: &str| lore.get(name, &names).map(|flag| flag.as_bool() == Some(true));
         let key = canonical(context, &lore.get("key", &names).filter(|_| flag("when") != Some(false))?)?;
-        let blamed = lore.get("blame", &names).map(|blamed| blamed.origin).filter(|origin| resource.body.block.span.contains(*origin));
+        let blamed = lore
+            .get("blame", &names)
+            .map(|blamed| blamed.origin)
+            .filter(|origin| resource.body.block.span.contains(*origin));
         let path = lore.get("path", &names).map(|path| (path, flag("covers_path") == Some(true)));
         let place = blamed.unwrap_or(header(&resource.body.block));
-        Some((Term::of((key, provider)), Claim { resource, exclusive: flag("exclusive")?, path, holds: lore.get("holds", &names), place }))
+        Some((
+            Term::of((key, provider)),
+            Claim { resource, exclusive: flag("exclusive")?, path, holds: lore.get("holds", &names), place },
+        ))
     };
     lore.elements(&[("self", &own)]).into_iter().filter_map(claim).collect()
 }
@@ -90,12 +127,15 @@ fn covers(outer: &Claim, inner: &Claim) -> bool {
         return true;
     };
     let start = theirs.as_text().or(theirs.as_unknown().map(|unknown| &unknown.prefix)).map(SmolStr::as_str);
-    ours.term().is_some() && ours.term() == theirs.term() || *is_tree && ours.as_str().zip(start).is_some_and(|(prefix, path)| path.starts_with(prefix))
+    ours.term().is_some() && ours.term() == theirs.term()
+        || *is_tree && ours.as_str().zip(start).is_some_and(|(prefix, path)| path.starts_with(prefix))
 }
 
 /// Whether `owner` would remove something that `other` puts there.
 fn undoes(owner: &Claim, other: &Claim) -> bool {
-    let lacks = |kept: &Value, item: &Value| kept.items().is_some_and(|kept| kept.iter().all(|own| own != item && own.equals(item) == Some(false)));
+    let lacks = |kept: &Value, item: &Value| {
+        kept.items().is_some_and(|kept| kept.iter().all(|own| own != item && own.equals(item) == Some(false)))
+    };
     let disagrees = match (&owner.holds, &other.holds) {
         (Some(kept), Some(wanted)) => wanted.children().any(|item| lacks(kept, item)),
         _ => true,
@@ -111,31 +151,46 @@ fn report(context: &Context, thing: &str, earlier: &Claim, later: &Claim) -> Dia
     let (owner, other) = if undoes(earlier, later) { (earlier, later) } else { (later, earlier) };
     let is_installed = |claim: &Claim| context.run.modules[claim.resource.module_instance].installed;
     let (here, there) = if is_installed(other) { (owner, other) } else { (other, owner) };
-    let message = format!("`{}` and `{}` both manage {thing}, so each apply undoes the other", owner.resource.label, other.resource.label);
+    let message = format!(
+        "`{}` and `{}` both manage {thing}, so each apply undoes the other",
+        owner.resource.label, other.resource.label
+    );
     let help = if other.exclusive { "manage it in one resource" } else { "manage all of it in one of the two ways" };
-    let diagnostic = Diagnostic::warning(here.place, message).related(there.place, "the other owner").help(help).caused_at(here.place);
-    if other.exclusive { diagnostic } else { diagnostic.note(format!("`{}` removes whatever it does not list", owner.resource.label)) }
+    let diagnostic = Diagnostic::warning(here.place, message)
+        .related(there.place, "the other owner")
+        .help(help)
+        .caused_at(here.place);
+    if other.exclusive {
+        diagnostic
+    } else {
+        diagnostic.note(format!("`{}` removes whatever it does not list", owner.resource.label))
+    }
 }
 
 #[cfg(test)]
 mod tests {
     use super::RULE;
-    use crate::rules::fixture::{check};
+    use crate::rules::fixture::check;
 
-#[test]
-fn one_bucket_by_its_id_and_by_its_name() {
-    check(&RULE, r#"
+    #[test]
+    fn one_bucket_by_its_id_and_by_its_name() {
+        check(
+            &RULE,
+            r#"
             resource "aws_s3_bucket" "a" { bucket = "logs" }
             resource "aws_s3_bucket_policy" "a" { bucket = aws_s3_bucket.a.id }
             resource "aws_s3_bucket_policy" "b" { bucket = "logs" }
             #^ warning: both manage
             resource "aws_s3_bucket_policy" "c" { bucket = "other" }
-            "#);
-}
+            "#,
+        );
+    }
 
-#[test]
-fn a_binding_and_a_member_that_it_does_not_list() {
-    check(&RULE, r#"
+    #[test]
+    fn a_binding_and_a_member_that_it_does_not_list() {
+        check(
+            &RULE,
+            r#"
             variable "project" {}
             resource "google_project_iam_binding" "a" {
               project = var.project
@@ -153,12 +208,15 @@ fn a_binding_and_a_member_that_it_does_not_list() {
               role    = "roles/viewer"
               member  = "user:b"
             }
-            "#);
-}
+            "#,
+        );
+    }
 
-#[test]
-fn a_key_under_a_prefix_unless_the_provider_differs() {
-    check(&RULE, r#"
+    #[test]
+    fn a_key_under_a_prefix_unless_the_provider_differs() {
+        check(
+            &RULE,
+            r#"
             provider "consul" { alias = "far" }
             resource "consul_key_prefix" "a" { path_prefix = "shop/" }
             resource "consul_keys" "a" {
@@ -169,7 +227,7 @@ fn a_key_under_a_prefix_unless_the_provider_differs() {
               provider = consul.far
               key { path = "shop/banner" }
             }
-            "#);
-}
-
+            "#,
+        );
+    }
 }

@@ -16,18 +16,30 @@ fn check(context: &Context, found: &mut Vec<Diagnostic>) {
     let module = context.module();
     for file in context.var_files {
         let body = &file.source.syntax.body;
-        found.extend(body.blocks.iter().map(|block| Diagnostic::error(header(block), "a tfvars file has only `name = value`, and no blocks")));
+        found.extend(
+            body.blocks
+                .iter()
+                .map(|block| Diagnostic::error(header(block), "a tfvars file has only `name = value`, and no blocks")),
+        );
         for assignment in body.attributes.iter().filter(|assignment| assignment.name.text != "//") {
             let name = &assignment.name;
-            let failures = constant(&assignment.value).1.into_iter().filter(|failure| !matches!(failure.problem, crate::eval::Problem::PastLimit(_)));
+            let failures = constant(&assignment.value)
+                .1
+                .into_iter()
+                .filter(|failure| !matches!(failure.problem, crate::eval::Problem::PastLimit(_)));
             found.extend(failures.map(|failure| Diagnostic::error(failure.span, failure.problem.to_string())));
             if module.variables.contains_key(&name.text) || module.may_hide(&name.text) {
                 continue;
             }
             let unset = || module.variables.keys().filter(|variable| body.attribute(variable).is_none());
-            let is_typo = closest(&name.text, unset()).is_some_and(|meant| strsim::osa_distance(meant, &name.text) <= 2);
+            let is_typo =
+                closest(&name.text, unset()).is_some_and(|meant| strsim::osa_distance(meant, &name.text) <= 2);
             let severity = if file.automatic || is_typo { Severity::Warning } else { Severity::Hint };
-            let diagnostic = Diagnostic::new(severity, name.span, format!("there is no variable `{}`, so this value is not used", name.text));
+            let diagnostic = Diagnostic::new(
+                severity,
+                name.span,
+                format!("there is no variable `{}`, so this value is not used", name.text),
+            );
             found.push(Diagnostic { hides_source: true, ..diagnostic.suggesting(name.span, &name.text, unset()) });
         }
     }
@@ -36,18 +48,21 @@ fn check(context: &Context, found: &mut Vec<Diagnostic>) {
 #[cfg(test)]
 mod tests {
     use super::RULE;
-    use crate::rules::fixture::{check_fix};
+    use crate::rules::fixture::check_fix;
 
-#[test]
-fn in_a_folder_under_the_root() {
-    check_fix(&RULE, r#"
+    #[test]
+    fn in_a_folder_under_the_root() {
+        check_fix(
+            &RULE,
+            r#"
             variable "region" {}
             #- envs/prod.tfvars
             regoin = "eu"
             #^ warning: did you mean `region`
             other  = 1
             #^ hint: is not used
-            "#, r#"region = "eu""#);
-}
-
+            "#,
+            r#"region = "eu""#,
+        );
+    }
 }

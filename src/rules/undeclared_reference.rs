@@ -18,9 +18,12 @@ needs. In a script, `${HOME}` gets its escape; in a `dynamic` block, `each` beco
 };
 
 fn check(context: &Context, found: &mut Vec<Diagnostic>) {
-    context.module().visit_references(&mut |site, reference| found.extend(judge(context, site, reference).map(|diagnostic| diagnostic.at_site(site))));
+    context.module().visit_references(&mut |site, reference| {
+        found.extend(judge(context, site, reference).map(|diagnostic| diagnostic.at_site(site)))
+    });
     for file in context.tests {
-        let supplied = |name: &str| file.syntax.text.match_indices(name).any(|(at, _)| !file.syntax.text[..at].ends_with('.'));
+        let supplied =
+            |name: &str| file.syntax.text.match_indices(name).any(|(at, _)| !file.syntax.text[..at].ends_with('.'));
         Site::visit_body(&file.syntax.body, &language::TEST_FILE, &mut |site| {
             // Only an assertion is in the module's scope, and only if the run names no other module.
             if let [run, assertion] = site.blocks
@@ -37,9 +40,15 @@ fn name_span(reference: &Reference, steps: usize) -> Span {
     reference.steps[..steps].last().map_or(reference.root.span, |step| reference.root.span.to(step.span))
 }
 
-fn in_test(context: &Context, site: &Site, reference: &Reference, supplied: &dyn Fn(&str) -> bool) -> Option<Diagnostic> {
+fn in_test(
+    context: &Context,
+    site: &Site,
+    reference: &Reference,
+    supplied: &dyn Fn(&str) -> bool,
+) -> Option<Diagnostic> {
     let (module, word) = (context.module(), reference.steps.first().and_then(|step| step.attribute_name())?);
-    let missing = |what: &str| Diagnostic::error(name_span(reference, 1), format!("there is no {what} `{}`", word.text));
+    let missing =
+        |what: &str| Diagnostic::error(name_span(reference, 1), format!("there is no {what} `{}`", word.text));
     match reference.root.text.as_str() {
         "run" => (!supplied(&word.text)).then(|| missing("run")),
         "output" if module.outputs.contains_key(&word.text) || module.may_hide(&word.text) => None,
@@ -57,12 +66,24 @@ fn judge(context: &Context, site: &Site, reference: &Reference) -> Option<Diagno
     }
     match Target::of(reference) {
         Err(message) => Some(bare_word(context, site, reference, message)),
-        Ok((Target::Declared(name), _)) if module.declaration(&name).is_some() || module.may_hide(name.last_word()) => None,
-        Ok((Target::Declared(name), steps)) => Some(undeclared(context, site, reference, &name, name_span(reference, steps))),
+        Ok((Target::Declared(name), _)) if module.declaration(&name).is_some() || module.may_hide(name.last_word()) => {
+            None
+        }
+        Ok((Target::Declared(name), steps)) => {
+            Some(undeclared(context, site, reference, &name, name_span(reference, steps)))
+        }
         Ok((Target::Builtin(object, attribute), _)) => builtin(site, reference, object, &attribute),
         Ok((Target::SelfObject, _)) => {
-            let has_self = site.blocks.iter().any(|block| matches!(block.kind.text.as_str(), "provisioner" | "connection" | "postcondition"));
-            (!has_self).then(|| Diagnostic::error(reference.root.span, "`self` exists only in a provisioner, a connection or a postcondition"))
+            let has_self = site
+                .blocks
+                .iter()
+                .any(|block| matches!(block.kind.text.as_str(), "provisioner" | "connection" | "postcondition"));
+            (!has_self).then(|| {
+                Diagnostic::error(
+                    reference.root.span,
+                    "`self` exists only in a provisioner, a connection or a postcondition",
+                )
+            })
         }
     }
 }
@@ -70,13 +91,22 @@ fn judge(context: &Context, site: &Site, reference: &Reference) -> Option<Diagno
 fn bare_word(context: &Context, site: &Site, reference: &Reference, message: String) -> Diagnostic {
     let (word, module) = (&reference.root, context.module());
     let diagnostic = Diagnostic::error(word.span, message);
-    if let Some(name) = [Name::Variable(word.text.clone()), Name::Local(word.text.clone())].into_iter().find(|name| module.declaration(name).is_some()) {
+    if let Some(name) = [Name::Variable(word.text.clone()), Name::Local(word.text.clone())]
+        .into_iter()
+        .find(|name| module.declaration(name).is_some())
+    {
         return diagnostic.meaning(word.span, &name.to_string(), &name.to_string());
     }
     let mut interpolation = None;
     site.attribute.value.walk(&mut |expr| {
         let parts = if let ExprKind::Template(template) = &expr.kind { template.parts.as_slice() } else { &[] };
-        let is_it = |part: &TemplatePart| if let TemplatePart::Interpolation(inner, span) = part { (inner.span == word.span).then_some(*span) } else { None };
+        let is_it = |part: &TemplatePart| {
+            if let TemplatePart::Interpolation(inner, span) = part {
+                (inner.span == word.span).then_some(*span)
+            } else {
+                None
+            }
+        };
         interpolation = interpolation.or(parts.iter().find_map(is_it));
     });
     match interpolation {
@@ -94,7 +124,8 @@ fn builtin(site: &Site, reference: &Reference, object: &str, attribute: &str) ->
     };
     let span = name_span(reference, 1);
     if !attributes.contains(&attribute) {
-        let diagnostic = Diagnostic::error(span, format!("`{object}` has only {}", super::spelling::listed(attributes, "and")));
+        let diagnostic =
+            Diagnostic::error(span, format!("`{object}` has only {}", super::spelling::listed(attributes, "and")));
         return Some(diagnostic.suggesting(reference.steps[0].attribute_name()?.span, attribute, attributes));
     }
     let owner = site.blocks.iter().find(|block| block.kind.text != "check")?;
@@ -108,16 +139,25 @@ fn builtin(site: &Site, reference: &Reference, object: &str, attribute: &str) ->
     if is_bound && !is_plain || owner.body.damaged || owner.kind.text == "removed" {
         return None;
     }
-    let diagnostic = Diagnostic::error(span, format!("`{object}` has a value only in the body of a block with `{needed}`"));
+    let diagnostic =
+        Diagnostic::error(span, format!("`{object}` has a value only in the body of a block with `{needed}`"));
     Some(match site.iterators.last().filter(|_| object == "each") {
-        Some((iterator, _)) => diagnostic.help(format!("the iterator of this `dynamic` block is `{iterator}`")).fix(FixKind::Unsafe, format!("Use `{iterator}`"), [Edit::replace(reference.root.span, iterator.as_str())]),
+        Some((iterator, _)) => diagnostic.help(format!("the iterator of this `dynamic` block is `{iterator}`")).fix(
+            FixKind::Unsafe,
+            format!("Use `{iterator}`"),
+            [Edit::replace(reference.root.span, iterator.as_str())],
+        ),
         None => diagnostic,
     })
 }
 
 fn undeclared(context: &Context, site: &Site, reference: &Reference, name: &Name, span: Span) -> Diagnostic {
     let mut diagnostic = Diagnostic::error(span, format!("`{name}` is not declared"));
-    if let Some((iterator, _)) = site.iterators.last().filter(|_| matches!(name.last_word().as_str(), "key" | "value") && matches!(name, Name::Resource(_))) {
+    if let Some((iterator, _)) = site
+        .iterators
+        .last()
+        .filter(|_| matches!(name.last_word().as_str(), "key" | "value") && matches!(name, Name::Resource(_)))
+    {
         return diagnostic.meaning(reference.root.span, iterator, iterator);
     } else if let Some(meant) = meant_name(context, reference, name) {
         diagnostic = diagnostic.meaning(span, &meant, &meant);
@@ -127,20 +167,39 @@ fn undeclared(context: &Context, site: &Site, reference: &Reference, name: &Name
             let ty = context.type_wanted_of(name);
             format!("variable \"{word}\" {{\n  type = {}\n}}", ty.to_multiline().replace('\n', "\n  "))
         }
-        Name::Local(word) => format!("locals {{\n  {word} = {}\n}}", super::edits::placeholder(&context.type_wanted_of(name))),
+        Name::Local(word) => {
+            format!("locals {{\n  {word} = {}\n}}", super::edits::placeholder(&context.type_wanted_of(name)))
+        }
         _ => return diagnostic,
     };
-    let usual = context.module().files.iter().find(|file| matches!(name, Name::Variable(_)) && file.name() == "variables.tf");
+    let usual =
+        context.module().files.iter().find(|file| matches!(name, Name::Variable(_)) && file.name() == "variables.tf");
     let home = usual.or(context.module().file(span.file)).map(|file| file.syntax.id);
-    diagnostic.fix(FixKind::Choice, format!("Declare `{name}`"), home.and_then(|file| context.appendix(file, &declaration)))
+    diagnostic.fix(
+        FixKind::Choice,
+        format!("Declare `{name}`"),
+        home.and_then(|file| context.appendix(file, &declaration)),
+    )
 }
 
 fn meant_name(context: &Context, reference: &Reference, name: &Name) -> Option<String> {
     let module: &Module = context.module();
     if let Name::Resource(written) = name {
         // The name was left out, and an attribute stands in its place.
-        let of_type: Vec<_> = module.resources.values().filter(|other| (other.name.mode, &other.name.ty) == (written.mode, &written.ty)).collect();
-        let has_it = |resource: &crate::config::Resource| context.provider(&resource.provider.name)?.schema.resource(written.mode, &written.ty)?.block.attribute(&written.name).map(drop);
+        let of_type: Vec<_> = module
+            .resources
+            .values()
+            .filter(|other| (other.name.mode, &other.name.ty) == (written.mode, &written.ty))
+            .collect();
+        let has_it = |resource: &crate::config::Resource| {
+            context
+                .provider(&resource.provider.name)?
+                .schema
+                .resource(written.mode, &written.ty)?
+                .block
+                .attribute(&written.name)
+                .map(drop)
+        };
         if let [only] = of_type[..]
             && has_it(only).is_some()
             && reference.steps.iter().all(|step| !matches!(step.kind, StepKind::Splat(_)))
@@ -150,10 +209,20 @@ fn meant_name(context: &Context, reference: &Reference, name: &Name) -> Option<S
     }
     let prefix = |name: &Name| name.to_string().strip_suffix(name.last_word().as_str()).map(str::to_owned);
     let (siblings, others): (Vec<Name>, Vec<Name>) = module.names().partition(|other| prefix(other) == prefix(name));
-    let misspelt = closest(name.last_word(), siblings.iter().map(Name::last_word)).and_then(|word| Some(prefix(name)? + word));
+    let misspelt =
+        closest(name.last_word(), siblings.iter().map(Name::last_word)).and_then(|word| Some(prefix(name)? + word));
     let is_resource = |name: &Name| matches!(name, Name::Resource(_));
-    let namesakes = others.iter().filter(|other| other.last_word() == name.last_word() && is_resource(other) == is_resource(name)).map(Name::to_string);
-    misspelt.or_else(|| if is_resource(name) { namesakes.filter(|other| strsim::osa_distance(other, &name.to_string()) <= 5).min() } else { namesakes.min() })
+    let namesakes = others
+        .iter()
+        .filter(|other| other.last_word() == name.last_word() && is_resource(other) == is_resource(name))
+        .map(Name::to_string);
+    misspelt.or_else(|| {
+        if is_resource(name) {
+            namesakes.filter(|other| strsim::osa_distance(other, &name.to_string()) <= 5).min()
+        } else {
+            namesakes.min()
+        }
+    })
 }
 
 #[cfg(test)]
@@ -161,35 +230,49 @@ mod tests {
     use super::RULE;
     use crate::rules::fixture::{check, check_fix};
 
-#[test]
-fn a_misspelt_name_even_in_try() {
-    check_fix(&RULE, r#"
+    #[test]
+    fn a_misspelt_name_even_in_try() {
+        check_fix(
+            &RULE,
+            r#"
             variable "region" {}
             output "a" { value = try(var.regoin, "") }
             #                        ^ error: did you mean `var.region`
-            "#, "try(var.region,");
-}
+            "#,
+            "try(var.region,",
+        );
+    }
 
-#[test]
-fn declares_a_variable_with_the_type_that_its_use_needs() {
-    check_fix(&RULE, r#"
+    #[test]
+    fn declares_a_variable_with_the_type_that_its_use_needs() {
+        check_fix(
+            &RULE,
+            r#"
             resource "random_pet" "a" { length = var.words }
             #                                    ^ error: not declared
-            "#, r#"variable "words" { type = number }"#);
-}
+            "#,
+            r#"variable "words" { type = number }"#,
+        );
+    }
 
-#[test]
-fn a_data_source_without_its_name() {
-    check_fix(&RULE, r#"
+    #[test]
+    fn a_data_source_without_its_name() {
+        check_fix(
+            &RULE,
+            r#"
             data "consul_keys" "flags" {}
             output "a" { value = data.consul_keys.var.locked }
             #                    ^ error: not declared
-            "#, "data.consul_keys.flags.var.locked");
-}
+            "#,
+            "data.consul_keys.flags.var.locked",
+        );
+    }
 
-#[test]
-fn each_where_the_iterator_was_meant() {
-    check_fix(&RULE, r#"
+    #[test]
+    fn each_where_the_iterator_was_meant() {
+        check_fix(
+            &RULE,
+            r#"
             resource "acme_a" "a" {
               dynamic "rule" {
                 for_each = [1]
@@ -197,20 +280,28 @@ fn each_where_the_iterator_was_meant() {
             #                    ^ warning: the iterator of this `dynamic` block is `rule`
               }
             }
-            "#, "port = rule.value");
-}
+            "#,
+            "port = rule.value",
+        );
+    }
 
-#[test]
-fn a_variable_of_the_shell() {
-    check_fix(&RULE, r#"
+    #[test]
+    fn a_variable_of_the_shell() {
+        check_fix(
+            &RULE,
+            r#"
             output "a" { value = "cd ${HOME}" }
             #                          ^ error: nothing here is named `HOME`
-            "#, "cd $${HOME}");
-}
+            "#,
+            "cd $${HOME}",
+        );
+    }
 
-#[test]
-fn in_a_test_file() {
-    check(&RULE, r#"
+    #[test]
+    fn in_a_test_file() {
+        check(
+            &RULE,
+            r#"
             output "name" { value = 1 }
             #- tests/a.tftest.hcl
             run "first" {
@@ -220,7 +311,7 @@ fn in_a_test_file() {
                 error_message = "No."
               }
             }
-            "#);
-}
-
+            "#,
+        );
+    }
 }

@@ -2,7 +2,7 @@ use super::bodies::WrittenBody;
 use super::{Context, Diagnostic, Edit, FixKind, Rule, Runs};
 use crate::analysis::inner_schema;
 use crate::schema::BlockSchema;
-use crate::syntax::{Attribute, Block, ExprKind, Ident};
+use crate::syntax::{Attribute, Block, ExprKind, Ident, ObjectItem};
 
 pub static RULE: Rule = Rule {
     code: "unknown-argument",
@@ -24,41 +24,71 @@ fn check(context: &Context, found: &mut Vec<Diagnostic>) {
 
 /// The names that could still be written here.
 fn candidates<'a>(written: &'a WrittenBody, schema: Option<&'a BlockSchema>) -> impl Iterator<Item = &'a str> {
-    let language = written.spec.arguments.iter().map(|argument| argument.name).chain(written.spec.blocks.iter().map(|block| block.name));
-    let attributes = schema.into_iter().flat_map(|schema| &schema.attributes).filter(|attribute| attribute.is_configurable()).map(|attribute| &attribute.name);
+    let language = written
+        .spec
+        .arguments
+        .iter()
+        .map(|argument| argument.name)
+        .chain(written.spec.blocks.iter().map(|block| block.name));
+    let attributes = schema
+        .into_iter()
+        .flat_map(|schema| &schema.attributes)
+        .filter(|attribute| attribute.is_configurable())
+        .map(|attribute| &attribute.name);
     let blocks = schema.into_iter().flat_map(|schema| &schema.blocks).map(|block| &block.name);
     let inputs = written.callee.into_iter().flat_map(|callee| callee.variables.keys());
-    attributes.chain(blocks).chain(inputs).map(|name| name.as_str()).chain(language).filter(|name| written.body.attribute(name).is_none())
+    attributes
+        .chain(blocks)
+        .chain(inputs)
+        .map(|name| name.as_str())
+        .chain(language)
+        .filter(|name| written.body.attribute(name).is_none())
 }
 
 fn unknown(written: &WrittenBody, name: &Ident, message: String) -> Diagnostic {
-    Diagnostic::error(name.span, message).suggesting(name.span, &name.text, candidates(written, written.schema.map(|(schema, _)| schema)))
+    Diagnostic::error(name.span, message).suggesting(
+        name.span,
+        &name.text,
+        candidates(written, written.schema.map(|(schema, _)| schema)),
+    )
 }
 
 fn argument(written: &WrittenBody, attribute: &Attribute) -> Option<Diagnostic> {
     let (name, owner) = (&attribute.name, written.name);
     let meant_as_block = || {
-        let diagnostic = Diagnostic::error(name.span, format!("`{}` is a block, so it is written without `=`", name.text));
+        let diagnostic =
+            Diagnostic::error(name.span, format!("`{}` is a block, so it is written without `=`", name.text));
         let gap = name.span.after().to(attribute.value.span.before());
-        let is_body = matches!(&attribute.value.kind, ExprKind::Object(items) if items.iter().all(|item| matches!(&item.key.kind, ExprKind::String(key) if item.key.span.range().len() == key.len())));
+        // A block's body cannot have keys in quotes.
+        let is_bare = |item: &ObjectItem| matches!(&item.key.kind, ExprKind::String(key) if item.key.span.range().len() == key.len());
+        let is_body = matches!(&attribute.value.kind, ExprKind::Object(items) if items.iter().all(is_bare));
         diagnostic.fix(FixKind::Unsafe, "Remove the `=`", is_body.then(|| Edit::replace(gap, " ")))
     };
     match (written.schema, written.callee) {
         (_, Some(callee)) if callee.variables.contains_key(&name.text) || callee.may_hide(&name.text) => None,
         (_, Some(_)) => Some(unknown(written, name, format!("the module has no variable `{}`", name.text))),
-        (Some((schema, _)), _) if schema.attribute(&name.text).is_some() || written.body.json && schema.block(&name.text).is_some() => None,
-        (Some((schema, _)), _) if schema.block(&name.text).is_some() || written.spec.block(&name.text).is_some() => written.by_schema(meant_as_block()),
+        (Some((schema, _)), _)
+            if schema.attribute(&name.text).is_some() || written.body.json && schema.block(&name.text).is_some() =>
+        {
+            None
+        }
+        (Some((schema, _)), _) if schema.block(&name.text).is_some() || written.spec.block(&name.text).is_some() => {
+            written.by_schema(meant_as_block())
+        }
         (Some(_), _) => written.by_schema(unknown(written, name, format!("`{owner}` has no argument `{}`", name.text))),
         _ if written.spec.open => None,
         _ if written.spec.block(&name.text).is_some() => Some(meant_as_block()),
-        _ if written.block.is_none() => Some(unknown(written, name, format!("`{}` cannot stand outside a block", name.text))),
+        _ if written.block.is_none() => {
+            Some(unknown(written, name, format!("`{}` cannot stand outside a block", name.text)))
+        }
         _ => Some(unknown(written, name, format!("`{owner}` has no argument `{}`", name.text))),
     }
 }
 
 fn block(written: &WrittenBody, name: &Ident, nested: &Block) -> Option<Diagnostic> {
     let meant_as_argument = || {
-        let diagnostic = Diagnostic::error(name.span, format!("`{}` is an argument, so it is written with `=`", name.text));
+        let diagnostic =
+            Diagnostic::error(name.span, format!("`{}` is an argument, so it is written with `=`", name.text));
         let is_object = nested.labels.is_empty() && nested.body.blocks.is_empty();
         diagnostic.fix(FixKind::Unsafe, "Add the `=`", is_object.then(|| Edit::replace(name.span.after(), " =")))
     };
@@ -70,7 +100,9 @@ fn block(written: &WrittenBody, name: &Ident, nested: &Block) -> Option<Diagnost
         Some((schema, _)) if inner_schema(schema, &name.text).is_some() => None,
         Some((schema, _)) if schema.attribute(&name.text).is_some() => written.by_schema(meant_as_argument()),
         Some(_) => written.by_schema(no_such_block()),
-        None if matches!(written.spec.name, "module" | "locals" | "variables") && !written.body.json => Some(meant_as_argument()),
+        None if matches!(written.spec.name, "module" | "locals" | "variables") && !written.body.json => {
+            Some(meant_as_argument())
+        }
         None if written.spec.open => None,
         None if written.spec.argument(&name.text).is_some() => Some(meant_as_argument()),
         None => Some(no_such_block()),
@@ -82,19 +114,25 @@ mod tests {
     use super::RULE;
     use crate::rules::fixture::{check, check_fix};
 
-#[test]
-fn a_misspelt_argument_of_a_provider() {
-    check_fix(&RULE, r#"
+    #[test]
+    fn a_misspelt_argument_of_a_provider() {
+        check_fix(
+            &RULE,
+            r#"
             resource "random_pet" "a" {
               lenght = 2
             # ^^^^^^ warning: did you mean `length`
             }
-            "#, "length = 2");
-}
+            "#,
+            "length = 2",
+        );
+    }
 
-#[test]
-fn an_input_and_a_block_of_the_language() {
-    check(&RULE, r#"
+    #[test]
+    fn an_input_and_a_block_of_the_language() {
+        check(
+            &RULE,
+            r#"
             module "a" {
               source = "./a"
               nmae   = "x"
@@ -104,22 +142,29 @@ fn an_input_and_a_block_of_the_language() {
             #^ error: did you mean `variable`
             #- a/main.tf
             variable "name" {}
-            "#);
-}
+            "#,
+        );
+    }
 
-#[test]
-fn a_block_written_as_an_argument() {
-    check_fix(&RULE, r#"
+    #[test]
+    fn a_block_written_as_an_argument() {
+        check_fix(
+            &RULE,
+            r#"
             resource "google_storage_bucket" "a" {
               versioning = { enabled = true }
             # ^^^^^^^^^^ warning: is a block
             }
-            "#, "versioning { enabled = true }");
-}
+            "#,
+            "versioning { enabled = true }",
+        );
+    }
 
-#[test]
-fn another_version_gives_a_hint_and_a_stranger_nothing() {
-    check(&RULE, r#"
+    #[test]
+    fn another_version_gives_a_hint_and_a_stranger_nothing() {
+        check(
+            &RULE,
+            r#"
             terraform {
               required_providers {
                 random = { version = "~> 2.0" }
@@ -132,7 +177,7 @@ fn another_version_gives_a_hint_and_a_stranger_nothing() {
             resource "acme_thing" "a" {
               anything = 1
             }
-            "#);
-}
-
+            "#,
+        );
+    }
 }

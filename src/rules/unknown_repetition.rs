@@ -22,40 +22,68 @@ source has a configured `name`, the fix uses that.",
 
 fn check(context: &Context, found: &mut Vec<Diagnostic>) {
     let mut reported: FxHashMap<_, usize> = FxHashMap::default();
-for incident in &context.run.incidents {
+    for incident in &context.run.incidents {
         let Fault::Repetition { attribute, value, fault: RepetitionFault::KnownAfterApply } = &incident.fault else {
             continue;
         };
-        let (Some(diagnostic), Some(unknown)) = (context.refusal(incident, false, incident.fault.to_string()), value.find_unknown(Unknown::is_after_apply)) else {
+        let (Some(diagnostic), Some(unknown)) =
+            (context.refusal(incident, false, incident.fault.to_string()), value.find_unknown(Unknown::is_after_apply))
+        else {
             continue;
         };
         // One value often reaches many blocks of a module.
-let cause = (unknown.source_name(), incident.module_instance);
-if let Some(&first) = reported.get(&cause).filter(|_| incident.module_instance > 0) {
-    found[first] = found[first].clone().related(incident.span, "and so does this");
-    continue;
-}
-reported.insert(cause, found.len());
-let mut diagnostic = diagnostic.at_most(Severity::Warning).note("a first plan fails here");
-        let resource = unknown.source.as_ref().and_then(|source| context.run.resources.iter().find(|resource| resource.label == source.name));
-        if let Some(entry) = resource.and_then(|resource| resource.waits_because) {
-            diagnostic = diagnostic.related(entry, "this delays the read until apply").help("refer to what is needed instead of naming it in `depends_on`");
-        } else {
-            diagnostic = unknown.source.iter().fold(diagnostic, |diagnostic, source| diagnostic.related(source.span, "it comes from here"));
-            diagnostic = diagnostic.help("let the instances follow from what is configured, and keep the computed value for their arguments");
+        let cause = (unknown.source_name(), incident.module_instance);
+        if let Some(&first) = reported.get(&cause).filter(|_| incident.module_instance > 0) {
+            found[first] = found[first].clone().related(incident.span, "and so does this");
+            continue;
         }
-        found.push(resource.into_iter().fold(diagnostic, |diagnostic, resource| with_configured_key(diagnostic, attribute, resource, &unknown.attribute)));
+        reported.insert(cause, found.len());
+        let mut diagnostic = diagnostic.at_most(Severity::Warning).note("a first plan fails here");
+        let resource = unknown
+            .source
+            .as_ref()
+            .and_then(|source| context.run.resources.iter().find(|resource| resource.label == source.name));
+        if let Some(entry) = resource.and_then(|resource| resource.waits_because) {
+            diagnostic = diagnostic
+                .related(entry, "this delays the read until apply")
+                .help("refer to what is needed instead of naming it in `depends_on`");
+        } else {
+            diagnostic = unknown
+                .source
+                .iter()
+                .fold(diagnostic, |diagnostic, source| diagnostic.related(source.span, "it comes from here"));
+            diagnostic = diagnostic.help(
+                "let the instances follow from what is configured, and keep the computed value for their arguments",
+            );
+        }
+        found.push(resource.into_iter().fold(diagnostic, |diagnostic, resource| {
+            with_configured_key(diagnostic, attribute, resource, &unknown.attribute)
+        }));
     }
 }
 
-fn with_configured_key(diagnostic: Diagnostic, attribute: &Attribute, resource: &ResourceInstance, computed: &str) -> Diagnostic {
-    let is_known = |name: &&str| resource.body.get(name).is_some_and(|value| value.is_known() && !Value::is_sensitive(value));
-    let Some(configured) = ["name", "bucket", "identifier"].into_iter().find(is_known).filter(|_| attribute.name.text == "for_each") else {
+fn with_configured_key(
+    diagnostic: Diagnostic,
+    attribute: &Attribute,
+    resource: &ResourceInstance,
+    computed: &str,
+) -> Diagnostic {
+    let is_known =
+        |name: &&str| resource.body.get(name).is_some_and(|value| value.is_known() && !Value::is_sensitive(value));
+    let Some(configured) =
+        ["name", "bucket", "identifier"].into_iter().find(is_known).filter(|_| attribute.name.text == "for_each")
+    else {
         return diagnostic;
     };
-    let references = free_references(&attribute.value).into_iter().filter(|reference| reference.root.text == resource.name.ty);
-    let steps = references.flat_map(|reference| &reference.steps[1.min(reference.steps.len())..]).flat_map(|step| if let StepKind::Splat(each) = &step.kind { each.as_slice() } else { std::slice::from_ref(step) });
-    let edits = steps.filter_map(|step| step.attribute_name()).filter(|name| name.text == computed).map(|name| Edit::replace(name.span, configured));
+    let references =
+        free_references(&attribute.value).into_iter().filter(|reference| reference.root.text == resource.name.ty);
+    let steps = references.flat_map(|reference| &reference.steps[1.min(reference.steps.len())..]).flat_map(|step| {
+        if let StepKind::Splat(each) = &step.kind { each.as_slice() } else { std::slice::from_ref(step) }
+    });
+    let edits = steps
+        .filter_map(|step| step.attribute_name())
+        .filter(|name| name.text == computed)
+        .map(|name| Edit::replace(name.span, configured));
     diagnostic.fix(FixKind::Choice, format!("Key the instances by `{configured}`"), edits)
 }
 
@@ -64,16 +92,20 @@ mod tests {
     use super::RULE;
     use crate::rules::fixture::{check, check_fix};
 
-#[test]
-fn offers_a_configured_key() {
-    check_fix(&RULE, r#"
+    #[test]
+    fn offers_a_configured_key() {
+        check_fix(
+            &RULE,
+            r#"
             resource "google_storage_bucket" "a" { name = "logs" }
             resource "acme_a" "a" { for_each = toset([google_storage_bucket.a.self_link]) }
             #                                  ^ warning: `google_storage_bucket.a.self_link`, which is known only after apply
-            "#, "google_storage_bucket.a.name]");
-}
+            "#,
+            "google_storage_bucket.a.name]",
+        );
+    }
 
-#[test]
+    #[test]
     fn through_a_for_expression() {
         check(
             &RULE,
@@ -87,7 +119,9 @@ fn offers_a_configured_key() {
 
     #[test]
     fn data_sources_imports_and_known_keys_are_fine() {
-    check(&RULE, r#"
+        check(
+            &RULE,
+            r#"
             resource "terraform_data" "new" {}
             resource "terraform_data" "old" {}
             import {
@@ -98,7 +132,7 @@ fn offers_a_configured_key() {
             resource "acme_a" "a" { for_each = { one = terraform_data.new.id } }
             resource "acme_a" "b" { count = terraform_data.old.id == "" ? 0 : 1 }
             resource "acme_a" "c" { count = length(data.http.a.response_body) }
-            "#);
-}
-
+            "#,
+        );
+    }
 }

@@ -15,7 +15,8 @@ pub static RULE: Rule = Rule {
 fn check(context: &Context, found: &mut Vec<Diagnostic>) {
     for resource in context.module().resources.values() {
         let (mode, ty, label) = (resource.name.mode, &resource.name.ty, resource.block.labels[0].span);
-        let Some(selected) = context.provider(&resource.provider.name).filter(|selected| selected.fit != Fit::Borrowed) else {
+        let Some(selected) = context.provider(&resource.provider.name).filter(|selected| selected.fit != Fit::Borrowed)
+        else {
             continue;
         };
         if selected.schema.resource(mode, ty).is_some() {
@@ -27,7 +28,8 @@ fn check(context: &Context, found: &mut Vec<Diagnostic>) {
             Mode::Ephemeral => "ephemeral resource",
             Mode::Action => "action",
         };
-        let mut diagnostic = Diagnostic::error(label, format!("the provider `{}` has no {kind} `{ty}`", selected.schema.name()));
+        let mut diagnostic =
+            Diagnostic::error(label, format!("the provider `{}` has no {kind} `{ty}`", selected.schema.name()));
         if let Some(meant) = closest(ty, selected.schema.type_names(mode)) {
             diagnostic = diagnostic.meaning(label, meant, &quote(meant));
         }
@@ -38,14 +40,17 @@ fn check(context: &Context, found: &mut Vec<Diagnostic>) {
 #[cfg(test)]
 mod tests {
     use super::RULE;
-    use crate::rules::fixture::{check_fix};
+    use crate::rules::fixture::check_fix;
 
-#[test]
-fn a_misspelt_type() {
-    check_fix(&RULE, r#"
+    #[test]
+    fn a_misspelt_type() {
+        check_fix(
+            &RULE,
+            r#"
             resource "random_pett" "a" {}
             #        ^ warning: did you mean `random_pet`
-            "#, r#"resource "random_pet" "a""#);
-}
-
+            "#,
+            r#"resource "random_pet" "a""#,
+        );
+    }
 }

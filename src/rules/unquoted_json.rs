@@ -18,12 +18,23 @@ braces. The fix puts it in single quotes, escaping any that it has.",
 
 fn check(context: &Context, found: &mut Vec<Diagnostic>) {
     let mut seen = rustc_hash::FxHashSet::default();
-    for (span, _) in context.run.observations.interpolated_json.iter().filter(|(span, _)| span.is_in_a_file() && seen.insert(*span)) {
-        let rendering = context.run.observations.renderings.iter().find(|rendering| rendering.template.expr.span.file == span.file);
+    for (span, _) in
+        context.run.observations.interpolated_json.iter().filter(|(span, _)| span.is_in_a_file() && seen.insert(*span))
+    {
+        let rendering =
+            context.run.observations.renderings.iter().find(|rendering| rendering.template.expr.span.file == span.file);
         found.extend(match rendering {
-            Some(rendering) if is_script(&context.file_name(*span), &rendering.template.text) => judge(&rendering.template.expr, *span).map(|diagnostic| diagnostic.related(rendering.call, "rendered here")),
+            Some(rendering) if is_script(&context.file_name(*span), &rendering.template.text) => {
+                judge(&rendering.template.expr, *span)
+                    .map(|diagnostic| diagnostic.related(rendering.call, "rendered here"))
+            }
             Some(_) => None,
-            None => context.with_exprs_around(*span, |exprs| exprs.last().filter(|template| is_inline_script(context, template)).and_then(|template| judge(template, *span))),
+            None => context.with_exprs_around(*span, |exprs| {
+                exprs
+                    .last()
+                    .filter(|template| is_inline_script(context, template))
+                    .and_then(|template| judge(template, *span))
+            }),
         });
     }
 }
@@ -32,9 +43,13 @@ fn is_inline_script(context: &Context, template: &Expr) -> bool {
     let is_command = context.sources.file(template.span.file).is_some_and(|file| {
         let provisioner = file.blocks_around(template.span).into_iter().find(|block| block.kind.text == "provisioner");
         let is_for_sh = provisioner.is_some_and(|block| block.body.attribute("interpreter").is_none());
-        is_for_sh && file.attribute_around(template.span).is_some_and(|attribute| matches!(attribute.name.text.as_str(), "command" | "inline"))
+        is_for_sh
+            && file
+                .attribute_around(template.span)
+                .is_some_and(|attribute| matches!(attribute.name.text.as_str(), "command" | "inline"))
     });
-    matches!(template.kind, ExprKind::Template(_)) && (is_command || matches!(leaves(template).first(), Some(TemplatePart::Text(text, _)) if is_script("", text)))
+    matches!(template.kind, ExprKind::Template(_))
+        && (is_command || matches!(leaves(template).first(), Some(TemplatePart::Text(text, _)) if is_script("", text)))
 }
 
 fn judge(template: &Expr, interpolation: Span) -> Option<Diagnostic> {
@@ -42,7 +57,9 @@ fn judge(template: &Expr, interpolation: Span) -> Option<Diagnostic> {
     for part in leaves(template) {
         match part {
             TemplatePart::Text(text, _) => script.push_str(text),
-            TemplatePart::Interpolation(inner, span) if *span == interpolation => return report(quoting_after(&script), interpolation, inner.span, template),
+            TemplatePart::Interpolation(inner, span) if *span == interpolation => {
+                return report(quoting_after(&script), interpolation, inner.span, template);
+            }
             _ => script.push('x'),
         }
     }
@@ -50,12 +67,15 @@ fn judge(template: &Expr, interpolation: Span) -> Option<Diagnostic> {
 }
 
 fn report(quoting: Quoting, interpolation: Span, inner: Span, template: &Expr) -> Option<Diagnostic> {
-    let is_quoted_string = matches!(&template.kind, ExprKind::Template(written) if !written.heredoc) && template.span.start > 0;
+    let is_quoted_string =
+        matches!(&template.kind, ExprKind::Template(written) if !written.heredoc) && template.span.start > 0;
     let double = if is_quoted_string { "\\\"" } else { "\"" };
     let (message, outer) = match quoting {
         Quoting::Literal => return None,
         Quoting::Bare => ("this JSON is not quoted, so the shell strips its quotes and expands its braces", ""),
-        Quoting::Double => ("this JSON is in double quotes, which its own quotes end, so the shell strips them", double),
+        Quoting::Double => {
+            ("this JSON is in double quotes, which its own quotes end, so the shell strips them", double)
+        }
     };
     let edits = [
         Edit::replace(interpolation.before(), format!("{outer}'")),
@@ -63,7 +83,11 @@ fn report(quoting: Quoting, interpolation: Span, inner: Span, template: &Expr) -
         Edit::replace(inner.after(), r#", "'", "'\\''")"#),
         Edit::replace(interpolation.after(), format!("'{outer}")),
     ];
-    Some(Diagnostic::warning(interpolation, message).help("put it in single quotes or a here-document").fix(FixKind::Unsafe, "Put it in single quotes", edits))
+    Some(Diagnostic::warning(interpolation, message).help("put it in single quotes or a here-document").fix(
+        FixKind::Unsafe,
+        "Put it in single quotes",
+        edits,
+    ))
 }
 
 #[cfg(test)]
@@ -71,9 +95,11 @@ mod tests {
     use super::RULE;
     use crate::rules::fixture::{check, check_fix};
 
-#[test]
-fn in_a_template_file() {
-    check_fix(&RULE, r#"
+    #[test]
+    fn in_a_template_file() {
+        check_fix(
+            &RULE,
+            r#"
             output "a" { value = templatefile("a.sh.tftpl", { json = jsonencode({ a = 1 }) }) }
             #- a.sh.tftpl
             echo ${json} > a.json
@@ -82,12 +108,16 @@ fn in_a_template_file() {
             cat <<END
             ${json}
             END
-            "#, r#"echo '${replace(json, "'", "'\\''")}' > a.json"#);
-}
+            "#,
+            r#"echo '${replace(json, "'", "'\\''")}' > a.json"#,
+        );
+    }
 
-#[test]
-fn in_a_provisioners_command() {
-    check(&RULE, r#"
+    #[test]
+    fn in_a_provisioners_command() {
+        check(
+            &RULE,
+            r#"
             variable "tags" { type = map(string) }
             resource "terraform_data" "a" {
               provisioner "local-exec" {
@@ -95,7 +125,7 @@ fn in_a_provisioners_command() {
             #                    ^ warning: in double quotes
               }
             }
-            "#);
-}
-
+            "#,
+        );
+    }
 }

@@ -20,7 +20,10 @@ fn check(context: &Context, found: &mut Vec<Diagnostic>) {
     }
     let mut used = FxHashSet::default();
     module.visit_references(&mut |site, reference| {
-        let is_own_validation = |name: &Name| site.blocks[0].kind.text == "variable" && module.block_of(name).is_some_and(|block| block.span == site.blocks[0].span);
+        let is_own_validation = |name: &Name| {
+            site.blocks[0].kind.text == "variable"
+                && module.block_of(name).is_some_and(|block| block.span == site.blocks[0].span)
+        };
         if let Ok((Target::Declared(name), _)) = Target::of(reference)
             && !is_own_validation(&name)
         {
@@ -34,11 +37,22 @@ fn check(context: &Context, found: &mut Vec<Diagnostic>) {
         let (item, kind) = match &name {
             Name::Local(local) => (module.locals[local].span, FixKind::Safe),
             Name::Variable(variable) => (module.variables[variable].block.span, FixKind::Choice),
-            Name::Resource(data) if data.mode == Mode::Data && module.resources[data].block.body.blocks_named("lifecycle").next().is_none() => (module.resources[data].block.span, FixKind::Choice),
+            Name::Resource(data)
+                if data.mode == Mode::Data
+                    && module.resources[data].block.body.blocks_named("lifecycle").next().is_none() =>
+            {
+                (module.resources[data].block.span, FixKind::Choice)
+            }
             _ => continue,
         };
-        if let Some(span) = module.declaration(&name).filter(|_| !elsewhere().any(|text| text.contains(&name.to_string()))) {
-            found.push(Diagnostic::hint(span, format!("`{name}` is never used")).tagged(Tag::Unused).fix(kind, format!("Remove `{name}`"), context.removal(item)));
+        if let Some(span) =
+            module.declaration(&name).filter(|_| !elsewhere().any(|text| text.contains(&name.to_string())))
+        {
+            found.push(Diagnostic::hint(span, format!("`{name}` is never used")).tagged(Tag::Unused).fix(
+                kind,
+                format!("Remove `{name}`"),
+                context.removal(item),
+            ));
         }
     }
 }
@@ -46,11 +60,13 @@ fn check(context: &Context, found: &mut Vec<Diagnostic>) {
 #[cfg(test)]
 mod tests {
     use super::RULE;
-    use crate::rules::fixture::{check_fix};
+    use crate::rules::fixture::check_fix;
 
-#[test]
-fn a_local_and_a_variable_that_only_validates_itself() {
-    check_fix(&RULE, r#"
+    #[test]
+    fn a_local_and_a_variable_that_only_validates_itself() {
+        check_fix(
+            &RULE,
+            r#"
             locals {
               used   = 1
               unused = local.used
@@ -63,7 +79,8 @@ fn a_local_and_a_variable_that_only_validates_itself() {
                 error_message = "No."
               }
             }
-            "#, "locals { used = 1 }");
-}
-
+            "#,
+            "locals { used = 1 }",
+        );
+    }
 }

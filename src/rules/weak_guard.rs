@@ -36,16 +36,31 @@ fn check(context: &Context, found: &mut Vec<Diagnostic>) {
 }
 
 fn collect(context: &Context, condition: &Expr, depth: usize, into: &mut Conjuncts) {
-    let declared = |reference: &Reference| if let Ok((Target::Declared(name), steps)) = Target::of(reference) { Some((name, steps)) } else { None };
+    let declared = |reference: &Reference| {
+        if let Ok((Target::Declared(name), steps)) = Target::of(reference) { Some((name, steps)) } else { None }
+    };
     match &condition.kind {
         ExprKind::Parens(inner) => collect(context, inner, depth, into),
-        ExprKind::Binary(first, rest) if rest[0].0 == BinaryOp::And => [&**first].into_iter().chain(rest.iter().map(|(_, operand)| operand)).for_each(|operand| collect(context, operand, depth, into)),
-        ExprKind::Reference(reference) if let Some((Name::Local(name), 1)) = declared(reference) && reference.steps.len() == 1 && depth < MAX_DEPTH && let Some(local) = context.module().locals.get(&name) => {
+        ExprKind::Binary(first, rest) if rest[0].0 == BinaryOp::And => [&**first]
+            .into_iter()
+            .chain(rest.iter().map(|(_, operand)| operand))
+            .for_each(|operand| collect(context, operand, depth, into)),
+        ExprKind::Reference(reference)
+            if let Some((Name::Local(name), 1)) = declared(reference)
+                && reference.steps.len() == 1
+                && depth < MAX_DEPTH
+                && let Some(local) = context.module().locals.get(&name) =>
+        {
             collect(context, &local.value, depth + 1, into);
         }
         _ => {
-            let variables = free_references(condition).into_iter().map(|reference| declared(reference).map(|(name, _)| name).filter(|name| matches!(name, Name::Variable(_))));
-            into.insert(context.text(condition.span).split_whitespace().collect::<Vec<_>>().join(" "), variables.collect());
+            let variables = free_references(condition).into_iter().map(|reference| {
+                declared(reference).map(|(name, _)| name).filter(|name| matches!(name, Name::Variable(_)))
+            });
+            into.insert(
+                context.text(condition.span).split_whitespace().collect::<Vec<_>>().join(" "),
+                variables.collect(),
+            );
         }
     }
 }
@@ -60,47 +75,79 @@ fn switch(expr: &Expr) -> Option<&Expr> {
 }
 
 fn is_position(key: &Expr) -> bool {
-    matches!(key.kind, ExprKind::Number(_)) || matches!(&key.kind, ExprKind::Reference(reference) if reference.root.text == "count")
+    matches!(key.kind, ExprKind::Number(_))
+        || matches!(&key.kind, ExprKind::Reference(reference) if reference.root.text == "count")
 }
 
 fn judge(context: &Context, site: &Site, reference: &Reference) -> Option<Diagnostic> {
     let (Target::Declared(name), steps) = Target::of(reference).ok()? else {
         return None;
     };
-    let index = reference.steps.get(steps).filter(|step| matches!(&step.kind, StepKind::Index(key) if is_position(key)))?;
+    let index =
+        reference.steps.get(steps).filter(|step| matches!(&step.kind, StepKind::Index(key) if is_position(key)))?;
     let Repetition::Count(count) = Repetition::of(&context.module().block_of(&name)?.body) else {
         return None;
     };
     let (mut needed, mut guarded) = (Conjuncts::new(), Conjuncts::new());
-    
+
     let read = reference.root.span.to(index.span);
     let (condition, guards) = (switch(&count.value)?, guards(context, site, read).filter(|guards| !guards.is_empty())?);
-collect(context, condition, 0, &mut needed);
+    collect(context, condition, 0, &mut needed);
     guards.iter().for_each(|guard| collect(context, guard, 0, &mut guarded));
     // Any further condition might imply the missing ones.
     if !guarded.keys().all(|condition| needed.contains_key(condition)) {
         return None;
     }
-    let in_guard = |variable: &Name| guarded.values().any(|variables| variables.as_ref().is_none_or(|variables| variables.contains(variable)));
+    let in_guard = |variable: &Name| {
+        guarded.values().any(|variables| variables.as_ref().is_none_or(|variables| variables.contains(variable)))
+    };
     let missing: Vec<_> = needed.iter().filter(|(condition, _)| !guarded.contains_key(*condition)).collect();
-    if !missing.iter().any(|(_, variables)| variables.as_ref().is_some_and(|variables| !variables.is_empty() && !variables.iter().any(in_guard))) {
+    if !missing.iter().any(|(_, variables)| {
+        variables.as_ref().is_some_and(|variables| !variables.is_empty() && !variables.iter().any(in_guard))
+    }) {
         return None;
     }
-    let added: String = missing.iter().map(|(condition, _)| if condition.contains("||") || condition.contains('?') { format!(" && ({condition})") } else { format!(" && {condition}") }).collect();
+    let added: String = missing
+        .iter()
+        .map(|(condition, _)| {
+            if condition.contains("||") || condition.contains('?') {
+                format!(" && ({condition})")
+            } else {
+                format!(" && {condition}")
+            }
+        })
+        .collect();
     let guard = guards.last()?;
-    let diagnostic = Diagnostic::warning(read, format!("the guard here lacks {}, without which `{name}` has no instance", listed(missing.iter().map(|(condition, _)| condition), "and")));
+    let diagnostic = Diagnostic::warning(
+        read,
+        format!(
+            "the guard here lacks {}, without which `{name}` has no instance",
+            listed(missing.iter().map(|(condition, _)| condition), "and")
+        ),
+    );
     let is_loose = matches!(&guard.kind, ExprKind::Binary(_, rest) if rest[0].0 == BinaryOp::Or);
     let stricter = format!("{}{added}", if is_loose { context.operand(guard) } else { context.text(guard.span) });
-    let is_negated = context.with_exprs_around(guard.span, |exprs| exprs.iter().rev().nth(1).map(|parent| matches!(parent.kind, ExprKind::Unary(..))));
+    let is_negated = context.with_exprs_around(guard.span, |exprs| {
+        exprs.iter().rev().nth(1).map(|parent| matches!(parent.kind, ExprKind::Unary(..)))
+    });
     let edit = Edit::replace(guard.span, if is_negated == Some(true) { format!("({stricter})") } else { stricter });
-    Some(diagnostic.related(count.value.span, "its `count`").related(guard.span, "the guard").fix(FixKind::Unsafe, "Add the missing conditions to the guard", [edit]))
+    Some(diagnostic.related(count.value.span, "its `count`").related(guard.span, "the guard").fix(
+        FixKind::Unsafe,
+        "Add the missing conditions to the guard",
+        [edit],
+    ))
 }
 
 /// The conditions under which `read` is evaluated, outermost first; absent if it is under anything
 /// else that may keep it from failing.
 fn guards(context: &Context, site: &Site, read: Span) -> Option<Vec<Expr>> {
     let mut guards = Vec::new();
-    for repeater in site.blocks.iter().filter_map(|block| block.body.attribute("count").or(block.body.attribute("for_each"))).filter(|repeater| !repeater.span.contains(read)) {
+    for repeater in site
+        .blocks
+        .iter()
+        .filter_map(|block| block.body.attribute("count").or(block.body.attribute("for_each")))
+        .filter(|repeater| !repeater.span.contains(read))
+    {
         let ExprKind::Conditional(branches) = &repeater.value.kind else {
             return None;
         };
@@ -109,11 +156,24 @@ fn guards(context: &Context, site: &Site, read: Span) -> Option<Vec<Expr>> {
     context.with_exprs_around(read, |exprs| {
         for expr in exprs {
             match &expr.kind {
-                ExprKind::Conditional(branches) if branches.then.span.contains(read) => guards.push(branches.condition.clone()),
-                ExprKind::Conditional(branches) if let ExprKind::Unary(UnaryOp::Not, negated) = &branches.condition.kind && branches.otherwise.span.contains(read) => guards.push(Expr::clone(negated)),
-ExprKind::Conditional(_) | ExprKind::For(_) | ExprKind::Binary(..) => return None,
+                ExprKind::Conditional(branches) if branches.then.span.contains(read) => {
+                    guards.push(branches.condition.clone())
+                }
+                ExprKind::Conditional(branches)
+                    if let ExprKind::Unary(UnaryOp::Not, negated) = &branches.condition.kind
+                        && branches.otherwise.span.contains(read) =>
+                {
+                    guards.push(Expr::clone(negated))
+                }
+                ExprKind::Conditional(_) | ExprKind::For(_) | ExprKind::Binary(..) => return None,
                 ExprKind::Call(call) if matches!(call.name.text.as_str(), "try" | "can") => return None,
-                ExprKind::Template(template) if template.parts.iter().any(|part| matches!(part, crate::syntax::TemplatePart::If(_) | crate::syntax::TemplatePart::For(_))) => return None,
+                ExprKind::Template(template)
+                    if template.parts.iter().any(|part| {
+                        matches!(part, crate::syntax::TemplatePart::If(_) | crate::syntax::TemplatePart::For(_))
+                    }) =>
+                {
+                    return None;
+                }
                 _ => {}
             }
         }
@@ -124,11 +184,13 @@ ExprKind::Conditional(_) | ExprKind::For(_) | ExprKind::Binary(..) => return Non
 #[cfg(test)]
 mod tests {
     use super::RULE;
-    use crate::rules::fixture::{check_fix};
+    use crate::rules::fixture::check_fix;
 
-#[test]
-fn a_guard_with_only_some_conditions() {
-    check_fix(&RULE, r#"
+    #[test]
+    fn a_guard_with_only_some_conditions() {
+        check_fix(
+            &RULE,
+            r#"
             locals { wanted = var.create && var.public }
             resource "acme_ip" "a" { count = local.wanted ? 1 : 0 }
             output "a" { value = var.create ? acme_ip.a[0].id : null }
@@ -138,7 +200,8 @@ fn a_guard_with_only_some_conditions() {
             output "b" { value = local.wanted ? acme_ip.a[0].id : null }
             output "c" { value = var.other ? acme_ip.a[0].id : null }
             output "d" { value = var.create ? try(acme_ip.a[0].id, null) : null }
-            "#, "var.create && var.public ? acme_ip");
-}
-
+            "#,
+            "var.create && var.public ? acme_ip",
+        );
+    }
 }

@@ -4,7 +4,7 @@ use serde_json::{Value as Json, json};
 use tower_lsp::lsp_types::Url;
 
 use super::Places;
-use crate::rules::{Diagnostic, FixKind, RULES, Severity};
+use crate::rules::{Diagnostic, Fix, FixKind, RULES, Related, Rule, Severity};
 use crate::syntax::Span;
 
 pub fn json(diagnostics: &[Diagnostic], places: &Places) -> Json {
@@ -13,6 +13,9 @@ pub fn json(diagnostics: &[Diagnostic], places: &Places) -> Json {
         json!({ "start": start, "end": end })
     };
     let file = |span: Span| places.file(span.file).name.clone();
+    let related =
+        |other: &Related| json!({ "file": file(other.span), "range": range(other.span), "message": other.message });
+    let fix = |fix: &Fix| json!({ "title": fix.title, "safe": fix.kind == FixKind::Safe });
     let describe = |found: &Diagnostic| {
         json!({
             "code": found.code,
@@ -20,8 +23,8 @@ pub fn json(diagnostics: &[Diagnostic], places: &Places) -> Json {
             "message": found.full_message(),
             "file": file(found.span),
             "range": range(found.span),
-            "related": found.related.iter().map(|other| json!({ "file": file(other.span), "range": range(other.span), "message": other.message })).collect::<Json>(),
-            "fixes": found.fixes.iter().map(|fix| json!({ "title": fix.title, "safe": fix.kind == FixKind::Safe })).collect::<Json>(),
+            "related": found.related.iter().map(related).collect::<Json>(),
+            "fixes": found.fixes.iter().map(fix).collect::<Json>(),
         })
     };
     json!({ "diagnostics": diagnostics.iter().map(describe).collect::<Json>() })
@@ -46,8 +49,9 @@ pub fn sarif(diagnostics: &[Diagnostic], places: &Places) -> Json {
             "region": { "startLine": start_line, "startColumn": start_column, "endLine": end_line, "endColumn": end_column },
         })
     };
+    let related = |(id, other): (usize, &Related)| json!({ "id": id, "physicalLocation": location(other.span), "message": { "text": other.message } });
     let result = |found: &Diagnostic| {
-        let related = found.related.iter().enumerate().map(|(id, other)| json!({ "id": id, "physicalLocation": location(other.span), "message": { "text": other.message } }));
+        let related = found.related.iter().enumerate().map(related);
         json!({
             "ruleId": found.code,
             "level": if found.severity <= Severity::Warning { found.severity.name() } else { "note" },
@@ -56,12 +60,16 @@ pub fn sarif(diagnostics: &[Diagnostic], places: &Places) -> Json {
             "relatedLocations": related.collect::<Json>(),
         })
     };
-    let rules = RULES.iter().map(|rule| json!({ "id": rule.code, "shortDescription": { "text": rule.summary }, "help": { "text": rule.page, "markdown": rule.page } }));
+    let describe = |rule: &&Rule| {
+        let help = json!({ "text": rule.page, "markdown": rule.page });
+        json!({ "id": rule.code, "shortDescription": { "text": rule.summary }, "help": help })
+    };
+    let rules: Json = RULES.iter().map(describe).collect();
     json!({
         "$schema": "https://json.schemastore.org/sarif-2.1.0.json",
         "version": "2.1.0",
         "runs": [{
-            "tool": { "driver": { "name": "tfsight", "version": env!("CARGO_PKG_VERSION"), "rules": rules.collect::<Json>() } },
+            "tool": { "driver": { "name": "tfsight", "version": env!("CARGO_PKG_VERSION"), "rules": rules } },
             "columnKind": "unicodeCodePoints",
             "results": diagnostics.iter().map(result).collect::<Json>(),
         }],
