@@ -73,7 +73,7 @@ mod weak_guard;
 
 pub use context::{Context, Sources, VarFile};
 pub use destructive_edit::destructive_edit;
-pub use diagnostic::{Diagnostic, Edit, Fix, FixKind, Severity, Tag, apply_edits, compatible_edits};
+pub use diagnostic::{Diagnostic, Edit, Fix, FixKind, Related, Severity, Tag, apply_edits, compatible_edits};
 pub use edits::{addition_in, indentation, key};
 pub use ignore::{ignore_fix, is_ignored};
 pub use inference::type_wanted_of;

@@ -17,6 +17,7 @@ fn check(context: &Context, found: &mut Vec<Diagnostic>) {
 }
 
 fn judge(context: &Context, reference: &Reference) -> Option<Diagnostic> {
+    reference.steps.iter().find(|step| matches!(step.kind, StepKind::Splat(_)))?;
     let (Target::Declared(name), steps) = Target::of(reference).ok()? else {
         return None;
     };

@@ -80,6 +80,7 @@ fn is_position(key: &Expr) -> bool {
 }
 
 fn judge(context: &Context, site: &Site, reference: &Reference) -> Option<Diagnostic> {
+    reference.steps.iter().find(|step| matches!(step.kind, StepKind::Index(_)))?;
     let (Target::Declared(name), steps) = Target::of(reference).ok()? else {
         return None;
     };

@@ -25,6 +25,8 @@ use board::Board;
 
 /// The rest of the workspace waits for this much of a pause in the typing.
 const PAUSE: Duration = Duration::from_millis(200);
+/// Callers keep every core busy, so they wait until the module's own findings have gone out.
+const HEAD_START: Duration = Duration::from_millis(8);
 const MODULES_AT_ONCE: usize = 64;
 
 #[derive(Default)]
@@ -57,9 +59,9 @@ impl Wakeup {
         std::mem::take(&mut *pending).edited
     }
 
-    fn pause(&self) -> Result<(), Cancelled> {
+    fn pause(&self, length: Duration) -> Result<(), Cancelled> {
         let mut pending = self.pending.lock();
-        self.signal.wait_while_for(&mut pending, |pending| !pending.is_due, PAUSE);
+        self.signal.wait_while_for(&mut pending, |pending| !pending.is_due, length);
         if pending.is_due { Err(Cancelled) } else { Ok(()) }
     }
 }
@@ -112,11 +114,14 @@ impl Updater {
         for path in self.edited.clone() {
             self.run(view, jobs_for(snapshot, &path).take(1).collect(), Some(&path))?;
         }
+        if is_typing {
+            self.session.wakeup.pause(HEAD_START)?;
+        }
         let related: IndexSet<Job> = self.edited.iter().flat_map(|path| jobs_for(snapshot, path)).collect();
         self.run(view, related.into_iter().collect(), None)?;
         self.edited.clear();
         if is_typing && self.progress.is_none() {
-            self.session.wakeup.pause()?;
+            self.session.wakeup.pause(PAUSE)?;
         }
         self.run_everything(view)?;
         self.progress = None;
