@@ -16,6 +16,9 @@ use crate::config::{Address, Name, header};
 use crate::eval::functions::FileContent;
 use crate::eval::{Basis, Evaluator, MAX_STEPS, Problem};
 
+/// One mistake can close a cycle through every node of a long chain.
+const MAX_CYCLES: usize = 20;
+
 pub(super) type Evaluated = (Value, Basis);
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -105,6 +108,7 @@ pub(super) struct Engine<'a> {
     pub import_targets: FxHashMap<Address, Vec<usize>>,
     pub instances_left: Cell<usize>,
     steps_left: Cell<u64>,
+    cycles_left: Cell<usize>,
 }
 
 /// Evaluation in one module instance.
@@ -189,6 +193,7 @@ impl<'a> Engine<'a> {
             import_targets,
             instances_left: Cell::new(MAX_INSTANCES),
             steps_left: Cell::new(MAX_STEPS),
+            cycles_left: Cell::new(MAX_CYCLES),
         };
         let (module, address, label) = (request.module.clone(), Address::default(), SmolStr::default());
         engine.add_instance(
@@ -270,6 +275,10 @@ impl<'a> Engine<'a> {
     }
 
     fn report_cycle(&self, node: Node) {
+        let Some(left) = self.cycles_left.get().checked_sub(1) else {
+            return;
+        };
+        self.cycles_left.set(left);
         let running = self.running.borrow();
         let start = running.iter().rposition(|other| *other == node).unwrap_or(0);
         let mut steps: Vec<(usize, (String, Span))> =
@@ -376,6 +385,7 @@ impl<'a> Engine<'a> {
 
     pub fn evaluate_for_console(&self, expr: &Expr) -> Result<Value, Box<Incident>> {
         self.steps_left.set(MAX_STEPS);
+        self.cycles_left.set(MAX_CYCLES);
         let (value, _) = self.frame(&self.instance(0), |frame| frame.evaluate(expr));
         let incidents = &mut self.run.borrow_mut().incidents;
         let is_failure = |incident: &&Incident| match &incident.fault {

@@ -17,6 +17,10 @@ use crate::schema::Mode;
 use crate::syntax::{Body, Expr, ExprKind, Reference, Span, StepKind};
 use crate::value::Value;
 
+/// What each attribute of an instance that is referred to counts against the run's steps, as it
+/// stays in memory.
+const ATTRIBUTE_STEPS: u64 = 8;
+
 pub(super) struct ResourceNode {
     repeats: Repeats,
     /// One for each repeat, with its position among the run's resources.
@@ -47,6 +51,17 @@ impl Engine<'_> {
         };
         let declaration = &instance.module().resources[index];
         let whole = node.whole.get_or_init(|| {
+            let attributes = node
+                .instances
+                .first()
+                .and_then(|(_, first)| first.block_schema())
+                .map_or(0, |schema| schema.attributes.len());
+            let steps = (node.instances.len() * attributes) as u64 * ATTRIBUTE_STEPS;
+            if !self.frame(instance, |frame| {
+                frame.with_evaluator(|evaluator| evaluator.spend(steps, header(&declaration.block)))
+            }) {
+                return failed().0;
+            }
             let values = node.instances.iter().map(|(_, instance)| instance.value().clone()).collect();
             let whole = node.repeats.assemble(
                 &declaration.repetition,

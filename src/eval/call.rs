@@ -52,9 +52,10 @@ impl Evaluator<'_> {
             }
         };
         // Work grows with the size of what a function builds.
-        self.steps_left = self
-            .steps_left
-            .saturating_sub(result.length().or(result.as_str().map(|text| text.len() >> 6)).unwrap_or(0) as u64);
+        self.steps_left = self.steps_left.saturating_sub(result.length().unwrap_or(0) as u64);
+        if result.origin == span {
+            self.charge_for_text(&result);
+        }
         self.scope.observe(Event::Called { call, span, arguments: &arguments });
         result
     }

@@ -34,6 +34,9 @@ use crate::value::{Entry, MAX_VALUE_BYTES, MAX_VALUE_DEPTH, Marks, Number, Numbe
 /// How many expressions one run may evaluate.
 pub const MAX_STEPS: u64 = 20_000_000;
 
+/// New text counts against those too, which bounds the memory of a run.
+const BYTES_PER_STEP: usize = 16;
+
 pub struct Evaluator<'a> {
     scope: &'a dyn Scope,
     pub bindings: Vec<Binding>,
@@ -101,6 +104,10 @@ impl<'a> Evaluator<'a> {
             self.past_limit(span, format!("a run may take {MAX_STEPS} steps at most"));
         }
         affordable
+    }
+
+    fn charge_for_text(&mut self, new: &Value) {
+        self.steps_left = self.steps_left.saturating_sub((new.as_str().map_or(0, str::len) / BYTES_PER_STEP) as u64);
     }
 
     pub fn value_of(&mut self, expr: &Expr) -> Value {

@@ -41,7 +41,11 @@ impl Evaluator<'_> {
     pub(super) fn template(&mut self, template: &Template) -> Value {
         match template.parts.as_slice() {
             [TemplatePart::Interpolation(only, _)] => self.value_of(only),
-            parts => self.render_parts(parts),
+            parts => {
+                let text = self.render_parts(parts);
+                self.charge_for_text(&text);
+                text
+            }
         }
     }
 

@@ -45,6 +45,23 @@ fn values_that_double() {
 }
 
 #[test]
+fn many_values_that_are_each_within_the_limit() {
+    let copies: String = (0..200).map(|index| format!("l{index} = \"${{local.big}}{index}\"\n")).collect();
+    check_reports(&format!("locals {{\nbig = format(\"%30000000d\", 1)\n{copies}}}"), "20000000 steps");
+    check_reports(
+        &format!("resource \"aws_instance\" \"a\" {{ count = 60000 }}\n{}", output("aws_instance.a[*].id")),
+        "20000000 steps",
+    );
+}
+
+#[test]
+fn a_cycle_through_every_node_of_a_chain() {
+    let text = chain("local.l5000", "[PREVIOUS, local.l0]", 5000);
+    let report = run(folder_with(&[("main.tf", &text)]).path(), &["check"], "").stdout;
+    assert!(report.contains("error[cycle]") && report.len() < 100_000, "{}", report.len());
+}
+
+#[test]
 fn functions_that_multiply() {
     let aliases: String =
         (1..30).map(|level| format!("a{level}: &a{level} [*a{0}, *a{0}, *a{0}]\\n", level - 1)).collect();
