@@ -79,9 +79,13 @@ impl Board {
         }
         let mut by_file: FxHashMap<FileId, Vec<lsp::Diagnostic>> =
             self.touched.drain().map(|file| (file, Vec::new())).collect();
+        let all = || self.findings.values().flat_map(|all| all.iter());
+        let is_touched = |found: &&Diagnostic| by_file.contains_key(&found.span.file);
+        // Findings elsewhere matter only if they can hide one of these.
+        let causes: FxHashSet<Span> = all().filter(is_touched).filter_map(|found| found.cause).collect();
         let matters =
-            |found: &&Diagnostic| by_file.contains_key(&found.span.file) || found.is_inherent && found.cause.is_some();
-        for found in merge(self.findings.values().flat_map(|all| all.iter()).filter(matters).collect::<Vec<_>>()) {
+            |found: &&Diagnostic| is_touched(found) || found.cause.is_some_and(|cause| causes.contains(&cause));
+        for found in merge(all().filter(matters).collect::<Vec<_>>()) {
             by_file.entry(found.span.file).and_modify(|list| list.push(view.diagnostic(found)));
         }
         for (file, list) in by_file {
