@@ -3,16 +3,12 @@
 use super::{Context, Diagnostic, Edit, FixKind};
 use crate::syntax::{Expr, ExprKind, Span, is_identifier, quote};
 use crate::value::Type;
+pub use crate::value::key;
 
 /// The blanks that start the line with `offset`.
 pub fn indentation(text: &str, offset: u32) -> &str {
     let line = &text[text[..offset as usize].rfind('\n').map_or(0, |at| at + 1)..];
     &line[..line.len() - line.trim_start_matches([' ', '\t']).len()]
-}
-
-/// A name as an object's key.
-pub fn key(name: &str) -> String {
-    if is_identifier(name) && name != "for" { name.to_owned() } else { quote(name) }
 }
 
 impl Context<'_> {

@@ -22,6 +22,7 @@ use smol_str::SmolStr;
 pub use collection::{Entry, Mapping, Sequence};
 pub use convert::{ConversionError, Dropped, PathStep, can_convert};
 pub use number::{Number, NumberError};
+pub use render::key;
 pub use ty::{Field, Type};
 pub use unify::unify;
 pub use unknown::{Source, Term, Unknown, UnknownKind};

@@ -9,7 +9,8 @@ const BRIEF_CHARACTERS: usize = 60;
 /// A collection that fits in this width stays on one line.
 const INLINE_CHARACTERS: usize = 60;
 
-pub(super) fn key(name: &str) -> String {
+/// A name as an object's key.
+pub fn key(name: &str) -> String {
     if is_identifier(name) && name != "for" { name.to_owned() } else { quote(name) }
 }
 
