@@ -13,7 +13,7 @@ use crate::config::{header, iterator_name, json_blocks};
 use crate::eval::{Basis, Event, Scope, supposed_element};
 use crate::schema::{AttributeSchema, BlockSchema, Nesting};
 use crate::syntax::{Attribute, Block, Body, Span};
-use crate::value::{Data, Entry, Marks, Type, Value};
+use crate::value::{Entry, Marks, Type, Value};
 
 #[derive(Clone)]
 pub struct BodyValue {
@@ -223,11 +223,7 @@ impl Frame<'_> {
             return;
         };
         let (mut collection, basis) = self.evaluate(&for_each.value);
-        let is_primitive =
-            collection.as_unknown().map_or(collection.items().is_none() && collection.entries().is_none(), |unknown| {
-                unknown.ty.is_primitive()
-            });
-        if is_primitive {
+        if !collection.may_be_iterated() {
             let fault = if collection.is_null() {
                 RepetitionFault::Null
             } else {
@@ -264,11 +260,7 @@ impl Frame<'_> {
             return make(self, (key, element), basis | Basis::SUPPOSED, existence);
         }
         for (index, element) in collection.children().enumerate() {
-            let key = match (collection.entries(), &collection.data) {
-                (Some(entries), _) => Value::string(entries[index].key.clone()).at(entries[index].key_origin),
-                (_, Data::Set(_)) => element.clone(),
-                _ => Value::int(index as i64),
-            };
+            let key = collection.key_at(index);
             if !self.with_evaluator(|evaluator| evaluator.spend(DYNAMIC_BLOCK_STEPS, for_each.value.span)) {
                 return make(self, (key, element.clone()), basis, Existence::Supposed);
             }
@@ -278,4 +270,4 @@ impl Frame<'_> {
 }
 
 /// What a generated block counts against the run's steps, as it stays in memory.
-const DYNAMIC_BLOCK_STEPS: u64 = 50;
+const DYNAMIC_BLOCK_STEPS: usize = 50;

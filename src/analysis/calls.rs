@@ -16,6 +16,9 @@ use crate::eval::{Basis, Event, Scope};
 use crate::syntax::{Step, StepKind};
 use crate::value::{Entry, Term, Type, Unknown, Value};
 
+/// What each node of a module instance counts against the run's steps, as it stays in memory.
+const NODE_STEPS: usize = 8;
+
 pub(super) struct CallNode {
     repeats: Repeats,
     /// One for each repeat, or none if the module is not at hand.
@@ -100,9 +103,14 @@ impl Frame<'_> {
         let call = &caller.module().calls[index];
         let name = &call.block.labels[0].text;
         let repeats = self.expand(&call.repetition, Some(Name::Module(name.clone())));
-        let resolved = self.resolve_call(name, call);
+        let resolved = self.resolve_call(name, call).filter(|(module, _)| {
+            let nodes = module.blocks.len() + module.locals.len() + caller.about.address.modules.len();
+            self.with_evaluator(|evaluator| {
+                evaluator.spend(repeats.all.len() * nodes * NODE_STEPS, header(&call.block))
+            })
+        });
         let mut children = Vec::new();
-        for repeat in &repeats.all {
+        for repeat in repeats.all.iter().take_while(|_| engine.steps_left.get() > 0 || resolved.is_some()) {
             let label = caller.qualify(format_args!("module.{name}{}", repeat.suffix()));
             // No variable will ask for these, so they wait until the end of the run.
             let untaken = call.inputs().filter(|input| {

@@ -8,6 +8,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use smol_str::SmolStr;
 
 use super::calls::CallNode;
+use super::imports::ImportNode;
 use super::repetition::Repeat;
 use super::resources::ResourceNode;
 use super::scope::ModuleScope;
@@ -18,6 +19,10 @@ use crate::eval::{Basis, Evaluator, MAX_STEPS, Problem};
 
 /// One mistake can close a cycle through every node of a long chain.
 const MAX_CYCLES: usize = 20;
+/// Nodes that wait for each other take stack, even if that grows on the heap.
+const MAX_WAITING_NODES: usize = 10_000;
+/// One mistake can fail in each of a resource's instances.
+const MAX_INCIDENTS_OF_A_PLACE: usize = 100;
 
 pub(super) type Evaluated = (Value, Basis);
 
@@ -56,6 +61,10 @@ impl<T: Clone> Slots<T> {
         Slots(kind, RefCell::new(vec![State::Fresh; count]))
     }
 
+    pub fn is_fresh(&self, index: usize) -> bool {
+        matches!(self.1.borrow()[index], State::Fresh)
+    }
+
     pub fn finished(&self, index: usize) -> Option<T> {
         if let State::Done(result) = &self.1.borrow()[index] { Some(result.clone()) } else { None }
     }
@@ -72,7 +81,7 @@ pub(super) struct Instance {
     pub resources: Slots<Rc<ResourceNode>>,
     pub calls: Slots<Rc<CallNode>>,
     pub providers: Slots<Arc<BodyValue>>,
-    pub imports: Slots<Rc<Vec<Import>>>,
+    pub imports: Slots<Rc<ImportNode>>,
 }
 
 impl Instance {
@@ -94,6 +103,10 @@ pub(super) struct Engine<'a> {
     instances: RefCell<Vec<Rc<Instance>>>,
     /// The nodes being evaluated, innermost last.
     running: RefCell<Vec<Node>>,
+    /// The locals whose references have been followed ahead of their evaluation.
+    pub ordered_locals: RefCell<FxHashSet<Node>>,
+    /// How many incidents each place of each module instance has had.
+    incident_counts: RefCell<FxHashMap<(usize, Span), usize>>,
     /// What each node demanded. Only a planner needs to know.
     pub demands: RefCell<FxHashMap<Node, FxHashSet<Node>>>,
 
@@ -107,7 +120,7 @@ pub(super) struct Engine<'a> {
     /// The positions of the `import` blocks for each resource.
     pub import_targets: FxHashMap<Address, Vec<usize>>,
     pub instances_left: Cell<usize>,
-    steps_left: Cell<u64>,
+    pub steps_left: Cell<u64>,
     cycles_left: Cell<usize>,
 }
 
@@ -141,7 +154,7 @@ impl Frame<'_> {
     pub fn report(&self, span: Span, basis: Basis, fault: Fault) {
         let basis = if self.in_supposed_block { basis | Basis::SUPPOSED } else { basis };
         let incident = Incident { module_instance: self.instance.id, existence: self.existence, span, basis, fault };
-        self.engine.run.borrow_mut().incidents.push(incident);
+        self.engine.note(incident);
     }
 
     /// Runs `work` for one instance of a block.
@@ -158,20 +171,7 @@ impl Frame<'_> {
 
 impl<'a> Engine<'a> {
     pub fn new(request: &'a Request<'a>, environment: &'a dyn Environment) -> Engine<'a> {
-        let run = Run {
-            kind: request.kind,
-            modules: Vec::new(),
-            resources: Vec::new(),
-            expansions: Vec::new(),
-            providers: Vec::new(),
-            variables: Vec::new(),
-            outputs: Vec::new(),
-            imports: Vec::new(),
-            conditions: Vec::new(),
-            incidents: Vec::new(),
-            observations: Observations::default(),
-            probed: Vec::new(),
-        };
+        let run = Run::empty(request.kind);
         let mut import_targets: FxHashMap<Address, Vec<usize>> = FxHashMap::default();
         for (index, block) in request.module.blocks.iter().enumerate() {
             if let Some(target) = super::imports::import_target(block) {
@@ -184,6 +184,8 @@ impl<'a> Engine<'a> {
             run: RefCell::new(run),
             instances: RefCell::default(),
             running: RefCell::default(),
+            ordered_locals: RefCell::default(),
+            incident_counts: RefCell::default(),
             demands: RefCell::default(),
 
             files_read: RefCell::default(),
@@ -195,11 +197,7 @@ impl<'a> Engine<'a> {
             steps_left: Cell::new(MAX_STEPS),
             cycles_left: Cell::new(MAX_CYCLES),
         };
-        let (module, address, label) = (request.module.clone(), Address::default(), SmolStr::default());
-        engine.add_instance(
-            ModuleInstance { module, address, label, parent: None, existence: Existence::Certain, installed: false },
-            None,
-        );
+        engine.add_instance(ModuleInstance::outermost(request.module.clone()), None);
         engine
     }
 
@@ -245,7 +243,7 @@ impl<'a> Engine<'a> {
         })
     }
 
-    /// The node's result; absent if the node needs itself.
+    /// The node's result; absent if the node needs itself, or the run cannot go on.
     pub fn demand<T: Clone>(
         &self,
         instance: &Instance,
@@ -264,6 +262,13 @@ impl<'a> Engine<'a> {
                 self.report_cycle(node);
                 return None;
             }
+            State::Fresh if self.environment.is_cancelled() => return None,
+            State::Fresh if self.depth() >= MAX_WAITING_NODES => {
+                let (module_instance, (_, span)) = self.describe(node);
+                let limit = format!("a chain of references may be {MAX_WAITING_NODES} long at most");
+                self.note(Incident::certain(module_instance, span, Fault::PastLimit(limit)));
+                return None;
+            }
             State::Fresh => slots.1.borrow_mut()[index] = State::Running,
         }
         self.running.borrow_mut().push(node);
@@ -272,6 +277,20 @@ impl<'a> Engine<'a> {
         self.running.borrow_mut().pop();
         slots.1.borrow_mut()[index] = State::Done(result.clone());
         Some(result)
+    }
+
+    /// How many nodes are being evaluated.
+    pub fn depth(&self) -> usize {
+        self.running.borrow().len()
+    }
+
+    fn note(&self, incident: Incident) {
+        let mut counts = self.incident_counts.borrow_mut();
+        let count = counts.entry((incident.module_instance, incident.span)).or_default();
+        *count += 1;
+        if *count <= MAX_INCIDENTS_OF_A_PLACE || !incident.span.is_in_a_file() {
+            self.run.borrow_mut().incidents.push(incident);
+        }
     }
 
     fn report_cycle(&self, node: Node) {
@@ -288,13 +307,7 @@ impl<'a> Engine<'a> {
         steps.rotate_left(outermost);
         let (module_instance, span) = (steps[0].0, steps[0].1.1);
         let fault = Fault::Cycle(steps.into_iter().map(|(_, step)| step).collect());
-        self.run.borrow_mut().incidents.push(Incident {
-            module_instance,
-            existence: Existence::Certain,
-            span,
-            basis: Basis::empty(),
-            fault,
-        });
+        self.note(Incident::certain(module_instance, span, fault));
     }
 
     /// The instance in which a node is written, its name, and its place.
@@ -350,7 +363,7 @@ impl<'a> Engine<'a> {
                 self.check_variable(instance, index);
             }
         }
-        if !entered {
+        if !entered || self.environment.is_cancelled() {
             return;
         }
         for index in (0..module.locals.len()).filter(|&index| self.wants(module.locals[index].span)) {

@@ -3,21 +3,32 @@
 use std::rc::Rc;
 use std::sync::Arc;
 
+use rustc_hash::FxHashMap;
+
 use super::engine::{Engine, Frame, Instance};
 use super::repetition::{Repeat, iterator};
 use super::{Existence, Import};
 use crate::config::{Address, Key, as_expression};
 use crate::eval::{Basis, supposed_element};
 use crate::syntax::Block;
-use crate::value::{Data, Type, Value};
+use crate::value::{Type, Value};
+
+/// The instances of one `import` block.
+pub(super) struct ImportNode {
+    all: Vec<Import>,
+    /// The position of the first for each target.
+    by_target: FxHashMap<Option<Address>, usize>,
+}
 
 impl Engine<'_> {
     /// `index` is among the module's blocks.
-    pub fn import(&self, root: &Instance, index: usize) -> Option<Rc<Vec<Import>>> {
+    pub fn import(&self, root: &Instance, index: usize) -> Option<Rc<ImportNode>> {
         self.demand(root, &root.imports, index, || {
             let imports = self.frame(root, |frame| frame.imports(&root.module().blocks[index]));
             self.run.borrow_mut().imports.extend(imports.iter().cloned());
-            Rc::new(imports)
+            let by_target =
+                imports.iter().enumerate().rev().map(|(position, import)| (import.to.clone(), position)).collect();
+            Rc::new(ImportNode { all: imports, by_target })
         })
     }
 
@@ -25,11 +36,9 @@ impl Engine<'_> {
     pub fn import_of(&self, address: &Address) -> Option<Import> {
         let candidates = self.import_targets.get(&address.without_keys())?;
         let imports: Vec<_> = candidates.iter().filter_map(|index| self.import(&self.instance(0), *index)).collect();
-        let all = || imports.iter().flat_map(|imports| imports.iter());
-        all()
-            .find(|import| import.to.as_ref() == Some(address))
-            .or_else(|| all().find(|import| import.to.is_none()))
-            .cloned()
+        let first_for =
+            |to: Option<Address>| imports.iter().find_map(|node| Some(node.all[*node.by_target.get(&to)?].clone()));
+        first_for(Some(address.clone())).or_else(|| first_for(None))
     }
 }
 
@@ -52,12 +61,7 @@ impl Frame<'_> {
             existence,
         };
         let known = |(index, value): (usize, &Value)| {
-            let key = match (collection.entries(), &collection.data) {
-                (Some(entries), _) => Value::string(entries[index].key.clone()),
-                (_, Data::Set(_)) => value.clone(),
-                _ => Value::int(index as i64),
-            };
-            repeat(key, value.clone(), basis | Basis::PLANNED, Existence::Certain)
+            repeat(collection.key_at(index), value.clone(), basis | Basis::PLANNED, Existence::Certain)
         };
         let repeats: Vec<Repeat> = match collection.length() {
             Some(_) => collection.children().enumerate().map(known).collect(),

@@ -20,6 +20,13 @@ pub struct Incident {
     pub fault: Fault,
 }
 
+impl Incident {
+    /// One that rests on no value.
+    pub(super) fn certain(module_instance: usize, span: Span, fault: Fault) -> Incident {
+        Incident { module_instance, existence: Existence::Certain, span, basis: Basis::empty(), fault }
+    }
+}
+
 #[derive(Clone)]
 pub enum Fault {
     Expression(Failure),

@@ -5,11 +5,17 @@ use std::sync::Arc;
 use smol_str::SmolStr;
 
 use super::engine::{Engine, Evaluated, Frame, Instance};
+use super::engine::{Node, NodeKind};
 use super::{DroppedInput, Fault, NamedValue, RunKind};
+use crate::config::Mention;
 use crate::config::{Name, Variable, header};
+use crate::eval::free_references;
 use crate::eval::{Basis, Event, Failure, Problem, Scope};
 use crate::syntax::Span;
 use crate::value::{Marks, Source, Type, Unknown, UnknownKind, Value};
+
+/// Up to this depth, a local is simply evaluated where it is first read.
+const MAX_RECURSIVE_DEPTH: usize = 64;
 
 pub(super) fn failed() -> Evaluated {
     (Value::opaque(Type::Dynamic), Basis::empty())
@@ -67,8 +73,42 @@ impl Engine<'_> {
 
     pub fn local(&self, instance: &Instance, index: usize) -> Evaluated {
         let local = &instance.module().locals[index];
-        let compute = || self.frame(instance, |frame| frame.evaluate(&local.value));
+        let compute = || {
+            if self.depth() > MAX_RECURSIVE_DEPTH {
+                self.evaluate_locals_behind(instance, index);
+            }
+            self.frame(instance, |frame| frame.evaluate(&local.value))
+        };
         self.demand(instance, &instance.locals, index, compute).unwrap_or_else(failed)
+    }
+
+    /// Evaluates the locals that one needs, the farthest first, so that a long chain does not recurse.
+    fn evaluate_locals_behind(&self, instance: &Instance, index: usize) {
+        let locals = &instance.module().locals;
+        let is_new = |index: usize| {
+            self.ordered_locals.borrow_mut().insert(Node { instance: instance.id, kind: NodeKind::Local, index })
+        };
+        let needs = |index: usize| -> Vec<usize> {
+            let names = free_references(&locals[index].value).into_iter().filter_map(Mention::of);
+            names
+                .filter_map(
+                    |mention| if let Name::Local(name) = mention.name { locals.get_index_of(&name) } else { None },
+                )
+                .collect()
+        };
+        let mut path = Vec::from_iter(is_new(index).then(|| (index, needs(index))));
+        while let Some((current, waiting)) = path.last_mut() {
+            match (waiting.pop(), *current) {
+                (Some(next), _) if instance.locals.is_fresh(next) && is_new(next) => path.push((next, needs(next))),
+                (Some(_), _) => {}
+                (None, current) => {
+                    path.pop();
+                    if current != index {
+                        self.local(instance, current);
+                    }
+                }
+            }
+        }
     }
 
     pub fn output(&self, instance: &Instance, index: usize) -> Evaluated {

@@ -185,15 +185,13 @@ fn known_repeats(repetition: &Repetition, (value, basis): &Evaluated, count: usi
     let repeat =
         |key: Option<Key>, binding: Binding| Repeat { key, binding: Some(binding), existence: Existence::Certain };
     let each = |key: Value, value: &Value| repeat(Key::of(&key), iterator("each".into(), key, value.clone(), *basis));
-    match (repetition, value.entries()) {
-        (Repetition::Count(_), _) => (0..count as u64)
+    match repetition {
+        Repetition::Count(_) => (0..count as u64)
             .map(|index| repeat(Some(Key::Index(index)), counter(Value::int(index as i64), *basis)))
             .collect(),
-        (Repetition::ForEach(_), Some(entries)) => entries
-            .iter()
-            .map(|entry| each(Value::string(entry.key.clone()).at(entry.key_origin), &entry.value))
-            .collect(),
-        (Repetition::ForEach(_), None) => value.children().map(|key| each(key.clone(), key)).collect(),
+        Repetition::ForEach(_) => {
+            value.children().enumerate().map(|(index, child)| each(value.key_at(index), child)).collect()
+        }
         _ => vec![Repeat::ONCE],
     }
 }

@@ -19,7 +19,7 @@ use crate::value::Value;
 
 /// What each attribute of an instance that is referred to counts against the run's steps, as it
 /// stays in memory.
-const ATTRIBUTE_STEPS: u64 = 8;
+const ATTRIBUTE_STEPS: usize = 24;
 
 pub(super) struct ResourceNode {
     repeats: Repeats,
@@ -55,8 +55,8 @@ impl Engine<'_> {
                 .instances
                 .first()
                 .and_then(|(_, first)| first.block_schema())
-                .map_or(0, |schema| schema.attributes.len());
-            let steps = (node.instances.len() * attributes) as u64 * ATTRIBUTE_STEPS;
+                .map_or(0, |schema| schema.attributes.len() + schema.blocks.len());
+            let steps = node.instances.len() * attributes * ATTRIBUTE_STEPS;
             if !self.frame(instance, |frame| {
                 frame.with_evaluator(|evaluator| evaluator.spend(steps, header(&declaration.block)))
             }) {

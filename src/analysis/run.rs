@@ -53,7 +53,36 @@ pub struct ModuleInstance {
     pub installed: bool,
 }
 
+impl ModuleInstance {
+    pub(super) fn outermost(module: Arc<Module>) -> ModuleInstance {
+        let (address, label) = Default::default();
+        ModuleInstance { module, address, label, parent: None, existence: Existence::Certain, installed: false }
+    }
+}
+
 impl Run {
+    pub(super) fn empty(kind: RunKind) -> Run {
+        Run {
+            kind,
+            modules: Vec::new(),
+            resources: Vec::new(),
+            expansions: Vec::new(),
+            providers: Vec::new(),
+            variables: Vec::new(),
+            outputs: Vec::new(),
+            imports: Vec::new(),
+            conditions: Vec::new(),
+            incidents: Vec::new(),
+            observations: Observations::default(),
+            probed: Vec::new(),
+        }
+    }
+
+    /// For what looks only at a module's text.
+    pub fn unevaluated(module: Arc<Module>, kind: RunKind) -> Run {
+        Run { modules: vec![ModuleInstance::outermost(module)], ..Run::empty(kind) }
+    }
+
     pub fn module(&self) -> &Arc<Module> {
         &self.modules[0].module
     }

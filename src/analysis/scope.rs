@@ -174,6 +174,10 @@ impl Scope for ModuleScope<'_> {
         self.engine.environment.template(file, text)
     }
 
+    fn is_cancelled(&self) -> bool {
+        self.engine.environment.is_cancelled()
+    }
+
     fn observe(&self, event: Event) {
         let module_instance = self.instance.id;
         let run = &mut *self.engine.run.borrow_mut();

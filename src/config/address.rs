@@ -6,6 +6,7 @@ use std::fmt;
 use smol_str::SmolStr;
 
 use crate::schema::Mode;
+use crate::syntax::Span;
 use crate::syntax::{Block, Expr, ExprKind, Reference, Step, StepKind, parse_expression_at, quote};
 use crate::value::Value;
 
@@ -126,6 +127,23 @@ impl Target {
                 None => Err(format!("nothing here is named `{root}`")),
             },
         }
+    }
+}
+
+/// A reference in the form of a declaration's name, which need not be declared.
+pub struct Mention<'a> {
+    pub name: Name,
+    /// Of the name alone.
+    pub span: Span,
+    /// The steps that look inside it.
+    pub rest: &'a [Step],
+}
+
+impl Mention<'_> {
+    pub fn of(reference: &Reference) -> Option<Mention<'_>> {
+        let (Target::Declared(name), used) = Target::of(reference).ok()? else { return None };
+        let (naming, rest) = reference.steps.split_at(used);
+        Some(Mention { name, span: reference.root.span.to(naming.last()?.span), rest })
     }
 }
 

@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use smol_str::SmolStr;
 
+use super::Declared;
 use super::{ResourceName, as_expression, attribute_path, list_items};
 use crate::eval::{constant, type_constraint};
 use crate::schema::normalize_source;
@@ -289,6 +290,7 @@ pub struct ModuleCall {
     pub repetition: Repetition,
     /// The child's name for each provider, with the caller's. Absent where defaults are inherited.
     pub providers: Option<Vec<(ProviderRef, ProviderRef)>>,
+    inputs: Declared<SmolStr, Arc<Attribute>>,
 }
 
 impl ModuleCall {
@@ -301,8 +303,15 @@ impl ModuleCall {
                 .collect(),
             _ => Vec::new(),
         });
+        let direct =
+            body.attributes.iter().filter(|input| super::language::MODULE.argument(&input.name.text).is_none());
+        let mut inputs = Declared::default();
+        for input in direct.chain(body.blocks_named("_").flat_map(|escape| &escape.body.attributes)) {
+            inputs.entry(input.name.text.clone()).or_insert_with(|| input.clone());
+        }
         ModuleCall {
             block: block.clone(),
+            inputs,
             source: text(body, "source"),
             version: text(body, "version"),
             repetition: Repetition::of(body),
@@ -315,17 +324,10 @@ impl ModuleCall {
     }
 
     pub fn inputs(&self) -> impl Iterator<Item = &Arc<Attribute>> {
-        let escaped = self.block.body.blocks_named("_").flat_map(|escape| &escape.body.attributes);
-        self.block
-            .body
-            .attributes
-            .iter()
-            .filter(|input| super::language::MODULE.argument(&input.name.text).is_none())
-            .chain(escaped)
+        self.inputs.values()
     }
 
     pub fn input(&self, name: &str) -> Option<&Arc<Attribute>> {
-        let direct = self.block.body.attribute(name).filter(|_| super::language::MODULE.argument(name).is_none());
-        direct.or_else(|| self.block.body.blocks_named("_").find_map(|escape| escape.body.attribute(name)))
+        self.inputs.get(name)
     }
 }

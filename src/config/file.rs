@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::{json, language};
-use crate::syntax::{self, Block, Body, Expr, File, FileId, Span, SyntaxError};
+use crate::syntax::{self, Block, Expr, File, FileId, Span, SyntaxError};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum FileKind {
@@ -96,26 +96,16 @@ impl SourceFile {
 
     /// The blocks around `span`, outermost first.
     pub fn blocks_around(&self, span: Span) -> Vec<&Arc<Block>> {
-        let inside = |body: &'_ Body| body.blocks.iter().position(|block| block.span.contains(span));
-        let (mut body, mut blocks) = (&self.syntax.body, Vec::new());
-        while let Some(index) = inside(body) {
-            blocks.push(&body.blocks[index]);
-            body = &body.blocks[index].body;
-        }
-        blocks
+        std::iter::successors(self.syntax.body.block_around(span), |block| block.body.block_around(span)).collect()
     }
 
     pub fn attribute_around(&self, span: Span) -> Option<&Arc<syntax::Attribute>> {
-        let body = self.blocks_around(span).last().map_or(&self.syntax.body, |block| &block.body);
-        body.attributes.iter().find(|attribute| attribute.span.contains(span))
+        self.blocks_around(span).last().map_or(&self.syntax.body, |block| &block.body).attribute_around(span)
     }
 
     /// The expressions around `span`, outermost first.
     pub fn exprs_around(&self, span: Span) -> Vec<&Expr> {
-        let outermost =
-            self.attribute_around(span).map(|attribute| &attribute.value).filter(|value| value.span.contains(span));
-        std::iter::successors(outermost, |expr| expr.children().into_iter().find(|child| child.span.contains(span)))
-            .collect()
+        self.attribute_around(span).into_iter().flat_map(|attribute| attribute.value.around(span)).collect()
     }
 
     pub fn expr_at(&self, span: Span) -> Option<&Expr> {

@@ -15,7 +15,7 @@ use indexmap::IndexMap;
 use rustc_hash::FxBuildHasher;
 use smol_str::SmolStr;
 
-pub use address::{Address, Key, Name, ResourceName, Target, as_expression, attribute_path, list_items};
+pub use address::{Address, Key, Mention, Name, ResourceName, Target, as_expression, attribute_path, list_items};
 pub use declarations::{
     IgnoreChanges, ModuleCall, Output, ProviderBlock, ProviderRef, Repetition, Requirement, Resource, Variable,
 };
@@ -46,6 +46,8 @@ pub struct Module {
     pub duplicates: Vec<Duplicate>,
     /// Declarations in override files that have nothing to override.
     pub baseless_overrides: Vec<Span>,
+    /// `required_version` rules out every 1.x release, so the module may need syntax that they lack.
+    pub needs_old_terraform: bool,
 }
 
 pub struct Duplicate {
@@ -63,6 +65,7 @@ impl Module {
             module.declare(block);
         }
         module.blocks = blocks;
+        module.needs_old_terraform = module.rules_out_version_one();
         module
     }
 
@@ -183,12 +186,12 @@ impl Module {
         nested.any(|block| matches!(block.kind.text.as_str(), "backend" | "cloud" | "state_store"))
     }
 
-    /// Whether `required_version` rules out every 1.x release, and so may need syntax that they lack.
-    pub fn needs_old_terraform(&self) -> bool {
+    fn rules_out_version_one(&self) -> bool {
         let constraints = self
             .blocks_named("terraform")
             .filter_map(|settings| declarations::text(&settings.body, "required_version"));
-        let releases = || (0..30).flat_map(|minor| (0..20).map(move |patch| semver::Version::new(1, minor, patch)));
+        let releases =
+            || (0..30).rev().flat_map(|minor| (0..20).map(move |patch| semver::Version::new(1, minor, patch)));
         constraints
             .filter_map(|text| Constraint::parse(&text).ok())
             .any(|constraint| !releases().any(|release| constraint.allows(&release)))

@@ -128,6 +128,7 @@ impl Evaluator<'_> {
     }
 
     fn splat(&mut self, on: &Value, base: Span, step: &Step, each: &[Step]) -> Value {
+        self.charge(super::budget::breadth(on));
         let ty = on.ty();
         let marker = base.to(each.first().map_or(step.span, |first| first.span.before()));
         let result = match (&on.data, on.items()) {

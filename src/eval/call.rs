@@ -1,5 +1,6 @@
 //! Function calls, and the forms that look like calls but do not evaluate their arguments first.
 
+use super::budget::breadth;
 use super::functions::{self, CallError, CallSite, FileError};
 use super::{Basis, Evaluator, Event, Problem, ProviderFunction, likeness};
 use crate::syntax::{Call, Expr, ExprKind, Span};
@@ -51,10 +52,9 @@ impl Evaluator<'_> {
                 return self.fail(at, Problem::Call { name: call.name.text.clone(), error, arguments });
             }
         };
-        // Work grows with the size of what a function builds.
-        self.steps_left = self.steps_left.saturating_sub(result.length().unwrap_or(0) as u64);
-        if result.origin == span {
-            self.charge_for_text(&result);
+        if !matches!(name, "lookup" | "element" | "length" | "one") {
+            // The others go over what they take, or build what they give.
+            self.charge(arguments.iter().chain([&result]).map(breadth).sum());
         }
         self.scope.observe(Event::Called { call, span, arguments: &arguments });
         result

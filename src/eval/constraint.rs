@@ -1,5 +1,7 @@
 //! Type constraints, which are written as expressions.
 
+use std::collections::BTreeMap;
+
 use super::{Evaluator, Problem};
 use crate::syntax::{Call, Expr, ExprKind, ObjectItem, Span};
 use crate::value::{Field, Type};
@@ -60,18 +62,17 @@ impl Evaluator<'_> {
     }
 
     fn object_type(&mut self, items: &[ObjectItem]) -> Type {
-        let mut fields: Vec<Field> = Vec::new();
+        let mut fields = BTreeMap::new();
         for item in items {
             match &item.key.kind {
                 ExprKind::String(name) => {
                     let field = Field { origin: item.value.span, ..self.field(name, &item.value) };
-                    fields.retain(|earlier| earlier.name != field.name);
-                    fields.push(field);
+                    fields.insert(name, field);
                 }
                 _ => _ = self.invalid_type(item.key.span, "an attribute's name must be a plain word".into()),
             }
         }
-        Type::object(fields)
+        Type::object(fields.into_values())
     }
 
     fn field(&mut self, name: &str, expr: &Expr) -> Field {

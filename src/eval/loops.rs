@@ -8,6 +8,9 @@ use super::{Basis, Evaluator, Event, Problem, supposed_element};
 use crate::syntax::{For, ForClause, Span};
 use crate::value::{Data, Entry, MAX_VALUE_BYTES, Marks, Type, Value};
 
+/// Further elements mostly fail in the same way, and each failure holds its values.
+const MAX_FAILURES_OF_A_LOOP: usize = 100;
+
 /// What a `for` expression has produced so far.
 #[derive(Default)]
 struct Produced {
@@ -25,10 +28,7 @@ impl Evaluator<'_> {
     /// the elements are not known. Gives the collection, unknown in that case.
     pub(super) fn iterate(&mut self, clause: &ForClause, mut body: impl FnMut(&mut Self, &Value) -> bool) -> Value {
         let (mut collection, basis) = self.evaluate(&clause.collection);
-        let ty = collection.as_unknown().map(|unknown| &unknown.ty);
-        let is_collection =
-            ty.map_or(collection.items().is_some() || collection.entries().is_some(), |ty| !ty.is_primitive());
-        if !is_collection {
+        if !collection.may_be_iterated() {
             collection = self.fail(clause.collection.span, Problem::NotIterable(collection));
         }
         self.scope.observe(Event::Iterated(&collection));
@@ -41,7 +41,7 @@ impl Evaluator<'_> {
             for (name, index) in clause.key.iter().chain([&clause.value]).zip(outer..) {
                 evaluator.show(name.span, &evaluator.bindings[index].value);
             }
-            let goes_on = body(evaluator, value) && evaluator.steps_left > 0;
+            let goes_on = body(evaluator, value) && evaluator.steps_left > 0 && !evaluator.scope.is_cancelled();
             evaluator.bindings.truncate(outer);
             goes_on
         };
@@ -57,13 +57,10 @@ impl Evaluator<'_> {
         }
         // Terraform marks the result and not the elements, but an editor must not show them.
         let hidden = if self.probe.is_some() { collection.marks } else { Marks::empty() };
-        let entries = collection.entries().unwrap_or_default();
+        let is_positional = matches!(collection.data, Data::List(_) | Data::Tuple(_));
+        let most_failures = self.failures.len() + MAX_FAILURES_OF_A_LOOP;
         for (index, value) in collection.children().enumerate() {
-            let key = || match (entries.get(index), &collection.data) {
-                (Some(entry), _) => Value::from(Data::String(entry.key.clone())).at(entry.key_origin).marked(hidden),
-                (_, Data::Set(_)) => value.clone().marked(hidden),
-                _ => Value::int(index as i64),
-            };
+            let key = || collection.key_at(index).marked(if is_positional { Marks::empty() } else { hidden });
             let before = self.failures.len();
             let goes_on = visit(self, &key, &value.clone().marked(hidden), basis);
             if collection.is_sensitive() {
@@ -71,6 +68,7 @@ impl Evaluator<'_> {
                     failure.problem = Problem::Other("this fails for an element of a sensitive collection".into())
                 });
             }
+            self.failures.truncate(most_failures);
             if !goes_on {
                 return self.stopped(clause.collection.span);
             }

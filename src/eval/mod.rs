@@ -4,6 +4,7 @@
 //! unknown stands in, so one mistake is reported once and the rest is still evaluated.
 
 mod access;
+mod budget;
 mod call;
 mod constraint;
 mod failure;
@@ -23,19 +24,14 @@ mod tests;
 use smol_str::SmolStr;
 
 pub use access::supposed_element;
+pub use budget::MAX_STEPS;
 pub use failure::{Failure, Problem};
 pub use references::{free_references, visit_references};
 pub use render::ParsedTemplate;
 pub use scope::{Basis, Binding, Constants, Event, ProviderFunction, Resolved, Scope};
 
 use crate::syntax::{Expr, ExprKind, ObjectItem, Span};
-use crate::value::{Entry, MAX_VALUE_BYTES, MAX_VALUE_DEPTH, Marks, Number, NumberError, Type, Value};
-
-/// How many expressions one run may evaluate.
-pub const MAX_STEPS: u64 = 20_000_000;
-
-/// New text counts against those too, which bounds the memory of a run.
-const BYTES_PER_STEP: usize = 16;
+use crate::value::{Entry, Marks, Number, NumberError, Type, Value};
 
 pub struct Evaluator<'a> {
     scope: &'a dyn Scope,
@@ -83,7 +79,7 @@ impl<'a> Evaluator<'a> {
             true => stacker::maybe_grow(128 << 10, 2 << 20, || self.dispatch(expr)),
             false => Value::opaque(Type::Dynamic),
         };
-        let value = self.within_limits(value.or_at(expr.span), expr.span);
+        let value = self.within_limits(value.or_at(expr.span), expr);
         self.show(expr.span, &value);
         let own = self.basis;
         self.basis |= outer;
@@ -94,20 +90,6 @@ impl<'a> Evaluator<'a> {
     pub fn evaluate_as(&mut self, expr: &Expr, ty: &Type, role: &'static str) -> (Value, Basis) {
         let (value, basis) = self.evaluate(expr);
         (self.require(value, expr.span, ty, role), basis)
-    }
-
-    /// Counts work against the run's limit; false once that is reached.
-    pub fn spend(&mut self, steps: u64, span: Span) -> bool {
-        let affordable = self.steps_left >= steps;
-        self.steps_left = self.steps_left.saturating_sub(steps);
-        if !affordable {
-            self.past_limit(span, format!("a run may take {MAX_STEPS} steps at most"));
-        }
-        affordable
-    }
-
-    fn charge_for_text(&mut self, new: &Value) {
-        self.steps_left = self.steps_left.saturating_sub((new.as_str().map_or(0, str::len) / BYTES_PER_STEP) as u64);
     }
 
     pub fn value_of(&mut self, expr: &Expr) -> Value {
@@ -193,22 +175,6 @@ impl<'a> Evaluator<'a> {
             Err(error) => self.fail(span, Problem::Other(error.to_string())),
         };
         Value::opaque(Type::Number)
-    }
-
-    fn within_limits(&mut self, value: Value, span: Span) -> Value {
-        if value.exceeds_limits() { self.too_large(span).at(span) } else { value }
-    }
-
-    fn too_large(&mut self, span: Span) -> Value {
-        let megabytes = MAX_VALUE_BYTES >> 20;
-        self.past_limit(span, format!("a value may take {megabytes} MiB and nest {MAX_VALUE_DEPTH} levels at most"))
-    }
-
-    fn past_limit(&mut self, span: Span, limit: String) -> Value {
-        if !self.lasting.iter().any(|failure| matches!(failure.problem, Problem::PastLimit(_))) {
-            self.lasting.push(self.failure(span, Problem::PastLimit(limit)));
-        }
-        Value::opaque(Type::Dynamic)
     }
 
     fn failure(&self, span: Span, problem: Problem) -> Failure {

@@ -33,6 +33,7 @@ impl Evaluator<'_> {
     fn equality(&mut self, operator: BinaryOp, (left, span): (Value, Span), operand: &Expr) -> Value {
         let right = self.value_of(operand);
         self.scope.observe(Event::Compared { operands: [(span, &left), (operand.span, &right)], basis: self.basis });
+        self.charge_for_a_walk(left.bytes().min(right.bytes()));
         let result = match left.equals(&right) {
             Some(equal) => Value::bool(equal == (operator == BinaryOp::Equal)),
             None => Unknown::derived(operator, Type::Bool, [&left, &right]).not_null().into(),
@@ -128,6 +129,7 @@ impl Evaluator<'_> {
             return undecided(&condition, Type::Dynamic, [&then, &otherwise])
                 .marked(condition.marks | then.marks | otherwise.marks);
         }
+        self.charge_for_a_walk(conversion_bytes(&then, &otherwise));
         let marks = condition.marks | then.marks | otherwise.marks;
         let span = conditional.then.span.to(conditional.otherwise.span);
         let Some(ty) = common_type(&then, &otherwise) else {
@@ -141,6 +143,15 @@ impl Evaluator<'_> {
             None => self.resembling(undecided(&condition, ty, [&then, &otherwise]), || vec![then, otherwise]),
         };
         result.marked(marks)
+    }
+}
+
+/// Branches of one type need no look at their contents.
+fn conversion_bytes(then: &Value, otherwise: &Value) -> usize {
+    if then.is_null() || otherwise.is_null() || then.ty() == otherwise.ty() {
+        0
+    } else {
+        then.bytes() + otherwise.bytes()
     }
 }
 

@@ -108,6 +108,11 @@ pub trait Scope: Files {
         true
     }
 
+    /// Loops then stop, with results of no use.
+    fn is_cancelled(&self) -> bool {
+        false
+    }
+
     fn observe(&self, _event: Event) {}
 }
 

@@ -1,8 +1,12 @@
 //! Strings with interpolations and directives.
 
+use super::budget::breadth;
 use super::{Evaluator, Event, Problem};
 use crate::syntax::{Expr, Template, TemplateFor, TemplateIf, TemplatePart};
 use crate::value::{MAX_VALUE_BYTES, Marks, Type, Unknown, Value};
+
+/// A chain of templates would otherwise keep an ever longer start at each link.
+const MAX_PREFIX_BYTES: usize = 512;
 
 /// Text with unknown holes.
 #[derive(Default)]
@@ -30,7 +34,8 @@ impl Rendering {
         let (Some(first), Some(hole)) = (self.pieces.first(), self.pieces.get(1).and_then(Value::as_unknown)) else {
             return last.marked(self.marks);
         };
-        let prefix = [first.as_str().unwrap_or_default(), &hole.prefix].concat().into();
+        let prefix = [first.as_str().unwrap_or_default(), &hole.prefix].concat();
+        let prefix = prefix[..prefix.floor_char_boundary(MAX_PREFIX_BYTES)].into();
         self.pieces.push(last);
         Value::from(Unknown { prefix, ..Unknown::strict("template", Type::String, &self.pieces).not_null() })
             .marked(self.marks)
@@ -43,7 +48,7 @@ impl Evaluator<'_> {
             [TemplatePart::Interpolation(only, _)] => self.value_of(only),
             parts => {
                 let text = self.render_parts(parts);
-                self.charge_for_text(&text);
+                self.charge(breadth(&text));
                 text
             }
         }
@@ -101,7 +106,7 @@ impl Evaluator<'_> {
     fn render_for(&mut self, each: &TemplateFor) -> Value {
         let mut rendering = Rendering::default();
         let collection = self.iterate(&each.clause, |evaluator, _| {
-            evaluator.steps_left = evaluator.steps_left.saturating_sub(1);
+            evaluator.charge(1);
             rendering.push(evaluator.render_parts(&each.body));
             rendering.bytes <= MAX_VALUE_BYTES
         });

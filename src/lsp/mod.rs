@@ -21,12 +21,14 @@ use tower_lsp::LspService;
 
 /// Requests that are still running get this long once the editor has gone.
 const GRACE: Duration = Duration::from_secs(1);
+/// As much as a main thread has, for walks of deeply nested values.
+const STACK_BYTES: usize = 8 << 20;
 /// Slow requests must not hold up the edits behind them.
 const MAX_PENDING_MESSAGES: usize = 4096;
 
 /// Serves one editor on standard input and output. Says whether it asked to shut down first.
 pub fn serve() -> anyhow::Result<bool> {
-    let runtime = tokio::runtime::Builder::new_current_thread().enable_all().thread_stack_size(8 << 20).build()?;
+    let runtime = tokio::runtime::Builder::new_current_thread().enable_all().thread_stack_size(STACK_BYTES).build()?;
     let was_shut_down = runtime.block_on(async {
         let (service, socket) = LspService::build(server::Server::new)
             .custom_method(transport::MALFORMED, server::Server::malformed)

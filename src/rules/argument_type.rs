@@ -1,6 +1,6 @@
 use super::declared_types::inside_optional;
 use super::edits::wrapping;
-use super::{Context, Diagnostic, Edit, FixKind, Rule, Runs};
+use super::{Check, Context, Diagnostic, Edit, FixKind, Rule};
 use crate::analysis::{Fault, Incident};
 use crate::eval::type_constraint;
 use crate::syntax::{Expr, ExprKind, Span};
@@ -20,8 +20,7 @@ matches_prefix = var.rule.matches_prefix # the provider wants a list of strings
 Where the value is a variable's, the finding and its fix are in the declaration. Other fixes wrap a
 single value in a list, unwrap a list that is wrapped twice, or encode a map where only strings are
 taken. A string that feeds a number or a bool, or the reverse, is no mistake."#,
-    runs: Runs::Every,
-    check,
+    checks: &[Check::Run(check)],
 };
 
 fn check(context: &Context, found: &mut Vec<Diagnostic>) {

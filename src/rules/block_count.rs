@@ -1,5 +1,5 @@
 use super::bodies::WrittenBody;
-use super::{Context, Diagnostic, Rule, Runs};
+use super::{Check, Context, Diagnostic, Rule};
 use crate::analysis::{BodyValue, Existence, ResourceInstance};
 use crate::config::header;
 use crate::schema::{BlockSchema, Fit, NestedBlock, Nesting};
@@ -10,14 +10,10 @@ pub static RULE: Rule = Rule {
     summary: "Too few or too many nested blocks of one kind",
     page: "A provider's schema says how many blocks of each kind a resource takes. Blocks that `dynamic` makes
 are counted where its collection is known.",
-    runs: Runs::Every,
-    check,
+    checks: &[Check::Body(as_written), Check::Run(check)],
 };
 
 fn check(context: &Context, found: &mut Vec<Diagnostic>) {
-    if context.run.kind.is_alone() {
-        context.visit_bodies(&mut |written| as_written(written, found));
-    }
     for resource in context.run.certain_resources() {
         for (body, schema) in resource.certain_bodies() {
             as_expanded(context, resource, body, schema, found);
@@ -38,17 +34,14 @@ fn miscount(nested: &NestedBlock, blocks: &[Span], parent: Span) -> Option<Diagn
     }
 }
 
-fn as_written(written: &WrittenBody, found: &mut Vec<Diagnostic>) {
-    for (index, block) in written.body.blocks.iter().enumerate().filter(|_| written.block.is_some()) {
-        let is_single = written.spec.block(&block.kind.text).is_some_and(|spec| spec.single);
-        if let Some(first) =
-            written.body.blocks[..index].iter().find(|earlier| is_single && earlier.kind.text == block.kind.text)
-        {
-            found.push(
-                Diagnostic::error(header(block), format!("there may be only one `{}` block here", block.kind.text))
-                    .related(header(first), "the first"),
-            );
-        }
+fn as_written(_: &Context, written: &WrittenBody, found: &mut Vec<Diagnostic>) {
+    for single in written.spec.blocks.iter().filter(|spec| spec.single && written.block.is_some()) {
+        let mut blocks = written.body.blocks_named(single.name);
+        let Some(first) = blocks.next() else { continue };
+        found.extend(blocks.map(|again| {
+            Diagnostic::error(header(again), format!("there may be only one `{}` block here", single.name))
+                .related(header(first), "the first")
+        }));
     }
     // A provider's own configuration is checked only if something uses it.
     let schema = written.schema.filter(|_| {

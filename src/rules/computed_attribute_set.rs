@@ -1,4 +1,5 @@
-use super::{Context, Diagnostic, Edit, FixKind, Rule, Runs};
+use super::bodies::WrittenBody;
+use super::{Check, Context, Diagnostic, Edit, FixKind, Rule};
 
 pub static RULE: Rule = Rule {
     code: "computed-attribute-set",
@@ -11,50 +12,46 @@ resource "google_storage_bucket" "logs" {
 
 Many computed attributes have a twin that can be set: `labels` for `effective_labels`, `tags` for
 `tags_all`, `base_x` for `final_x`. The fix moves the value to the twin, or else removes it."#,
-    runs: Runs::Alone,
-    check,
+    checks: &[Check::Body(check)],
 };
 
-fn check(context: &Context, found: &mut Vec<Diagnostic>) {
-    context.visit_bodies(&mut |written| {
-        let Some((schema, _)) = written.schema else {
-            return;
+fn check(context: &Context, written: &WrittenBody, found: &mut Vec<Diagnostic>) {
+    let Some((schema, _)) = written.schema else {
+        return;
+    };
+    for attribute in
+        written.own_arguments().filter(|attribute| !matches!(attribute.value.kind, crate::syntax::ExprKind::Null))
+    {
+        let name = &attribute.name;
+        let twin = || context.knowledge.configured_twin(written.resource_type.unwrap_or_default(), schema, &name.text);
+        // The old SDK has to declare some attributes optional which it always overwrites.
+        let Some(declared) = schema
+            .attribute(&name.text)
+            .filter(|declared| declared.computed && (!declared.optional || twin().is_some()))
+        else {
+            continue;
         };
-        for attribute in
-            written.own_arguments().filter(|attribute| !matches!(attribute.value.kind, crate::syntax::ExprKind::Null))
-        {
-            let name = &attribute.name;
-            let twin =
-                || context.knowledge.configured_twin(written.resource_type.unwrap_or_default(), schema, &name.text);
-            // The old SDK has to declare some attributes optional which it always overwrites.
-            let Some(declared) = schema
-                .attribute(&name.text)
-                .filter(|declared| declared.computed && (!declared.optional || twin().is_some()))
-            else {
-                continue;
-            };
-            let mut diagnostic =
-                Diagnostic::error(name.span, format!("`{}` is decided by the provider, and cannot be set", name.text));
-            if declared.optional {
-                diagnostic = diagnostic.at_most(super::Severity::Warning);
-            } else if !crate::eval::free_references(&attribute.value).is_empty() {
-                diagnostic = diagnostic.at_most(super::Severity::Warning).note("it fails unless the value is null");
-            }
-            if let Some(twin) = twin() {
-                let renaming = (!written.has(&twin)).then(|| Edit::replace(name.span, twin.as_str()));
-                diagnostic = diagnostic.help(format!("set `{twin}`, from which it is made")).fix(
-                    FixKind::Unsafe,
-                    format!("Set `{twin}` instead"),
-                    renaming,
-                );
-            }
-            found.extend(written.by_schema(diagnostic.fix(
-                FixKind::Unsafe,
-                format!("Remove `{}`", name.text),
-                context.removal(attribute.span),
-            )));
+        let mut diagnostic =
+            Diagnostic::error(name.span, format!("`{}` is decided by the provider, and cannot be set", name.text));
+        if declared.optional {
+            diagnostic = diagnostic.at_most(super::Severity::Warning);
+        } else if !crate::eval::free_references(&attribute.value).is_empty() {
+            diagnostic = diagnostic.at_most(super::Severity::Warning).note("it fails unless the value is null");
         }
-    });
+        if let Some(twin) = twin() {
+            let renaming = (!written.has(&twin)).then(|| Edit::replace(name.span, twin.as_str()));
+            diagnostic = diagnostic.help(format!("set `{twin}`, from which it is made")).fix(
+                FixKind::Unsafe,
+                format!("Set `{twin}` instead"),
+                renaming,
+            );
+        }
+        found.extend(written.by_schema(diagnostic.fix(
+            FixKind::Unsafe,
+            format!("Remove `{}`", name.text),
+            context.removal(attribute.span),
+        )));
+    }
 }
 
 #[cfg(test)]

@@ -4,14 +4,19 @@ use std::path::Path;
 use std::sync::Arc;
 
 use super::{Diagnostic, Severity};
+use crate::analysis::ResourceInstance;
 use crate::analysis::{Environment, Existence, Fault, Incident, Run, RunKind};
 use crate::config::{Dialect, Module, SourceFile, header};
 use crate::eval::{Basis, Failure};
+use crate::schema::Mode;
 use crate::schema::{Fit, Knowledge, Selected};
+use crate::syntax::ExprKind;
 use crate::syntax::{Expr, FileId, Span};
 use crate::value::Value;
 
 pub(super) const ONCE_GENERATED: &str = "it fails as soon as the `dynamic` block has an element";
+
+pub(super) const MAX_JUDGED_INSTANCES: usize = 10_000;
 
 pub trait Sources {
     /// Absent for a file that is not HCL, such as a template.
@@ -38,6 +43,21 @@ pub struct Context<'a> {
     pub tests: &'a [Arc<SourceFile>],
 }
 
+/// Where Terraform refuses something, and what that rests on.
+#[derive(Clone, Copy)]
+pub struct Occasion {
+    pub module_instance: usize,
+    pub existence: Existence,
+    pub span: Span,
+    pub basis: Basis,
+}
+
+impl From<&Incident> for Occasion {
+    fn from(&Incident { module_instance, existence, span, basis, .. }: &Incident) -> Occasion {
+        Occasion { module_instance, existence, span, basis }
+    }
+}
+
 impl Context<'_> {
     pub fn module(&self) -> &Module {
         self.run.module()
@@ -56,6 +76,14 @@ impl Context<'_> {
         self.sources.file(span.file)?.expr_at(span).cloned()
     }
 
+    /// The item of an object, from its key at `key` to the end of its value.
+    pub fn item_with_key(&self, key: Span) -> Option<Span> {
+        self.with_exprs_around(key, |exprs| {
+            let [.., Expr { kind: ExprKind::Object(items), .. }, _] = exprs else { return None };
+            items.iter().find(|item| item.key.span == key).map(|item| key.to(item.value.span))
+        })
+    }
+
     /// The schema of the provider that the module calls `name`.
     pub fn provider(&self, name: &str) -> Option<Selected> {
         self.sources.environment().provider(&self.module().provider_source(name))
@@ -65,6 +93,19 @@ impl Context<'_> {
     pub fn callee(&self, call: &str) -> Option<Arc<Module>> {
         let source = self.module().calls.get(call)?.source.as_ref()?;
         self.sources.environment().module(self.module(), source, call).ok()
+    }
+
+    /// The managed instances that the knowledge files' checks look at. Each costs its whole value.
+    pub fn instances_for_knowledge(&self) -> impl Iterator<Item = &ResourceInstance> {
+        self.managed_instances().take(MAX_JUDGED_INSTANCES)
+    }
+
+    pub fn instance_labelled(&self, label: &str) -> Option<&ResourceInstance> {
+        self.run.resources.iter().map(Arc::as_ref).find(|resource| resource.label == label)
+    }
+
+    pub fn managed_instances(&self) -> impl Iterator<Item = &ResourceInstance> {
+        self.run.resources.iter().map(Arc::as_ref).filter(|resource| resource.name.mode == Mode::Managed)
     }
 
     pub fn failures(&self) -> impl Iterator<Item = (&Incident, &Failure)> {
@@ -79,10 +120,15 @@ impl Context<'_> {
         module_instance == 0 && self.run.kind.is_alone()
     }
 
-    /// A diagnostic for something that Terraform refuses, as sure as the incident allows; absent
+    /// A diagnostic for something that Terraform refuses, as sure as the occasion allows; absent
     /// where it may never happen. `by_types` says that no guard on values could prevent it.
-    pub fn refusal(&self, incident: &Incident, by_types: bool, message: impl Into<String>) -> Option<Diagnostic> {
-        let Incident { module_instance, existence, span, basis, .. } = *incident;
+    pub fn refusal(
+        &self,
+        occasion: impl Into<Occasion>,
+        by_types: bool,
+        message: impl Into<String>,
+    ) -> Option<Diagnostic> {
+        let Occasion { module_instance, existence, span, basis } = occasion.into();
         let is_alone = self.is_alone(module_instance);
         let is_certain = existence == Existence::Certain && !basis.contains(Basis::SUPPOSED);
         let validate_sees_it = !basis.intersects(Basis::PLANNED | Basis::SUPPOSED);

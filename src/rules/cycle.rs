@@ -1,4 +1,4 @@
-use super::{Context, Diagnostic, Rule, Runs};
+use super::{Check, Context, Diagnostic, Rule};
 use crate::analysis::Fault;
 
 pub static RULE: Rule = Rule {
@@ -6,8 +6,7 @@ pub static RULE: Rule = Rule {
     summary: "Values that need each other",
     page: "Two modules may feed each other, as long as no variable, local, resource or output ends up needing
 itself. The related places follow the cycle.",
-    runs: Runs::Every,
-    check,
+    checks: &[Check::Run(check)],
 };
 
 const MAX_RELATED: usize = 20;

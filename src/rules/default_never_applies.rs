@@ -1,8 +1,9 @@
 use super::declared_types::{declared_object, inside_optional};
 use super::edits::step;
-use super::{Context, Diagnostic, Edit, FixKind, Rule, Runs, Severity};
+use super::{Check, Context, Diagnostic, Edit, FixKind, Rule, Severity};
 use crate::analysis::Fallback;
-use crate::config::{Name, Target};
+use crate::config::Mention;
+use crate::config::Name;
 use crate::eval::constant;
 use crate::syntax::{BinaryOp, Expr, ExprKind, Reference, Span};
 
@@ -21,8 +22,7 @@ An optional attribute that is left out is there, and null; so is a variable whos
 The fix moves the default into the declaration.
 
 Where a null does the same as the fallback would, it is only a hint."#,
-    runs: Runs::Alone,
-    check,
+    checks: &[Check::Alone(check)],
 };
 
 fn check(context: &Context, found: &mut Vec<Diagnostic>) {
@@ -51,10 +51,8 @@ fn is_collection_type(expr: &Expr) -> bool {
 }
 
 fn tried(context: &Context, reference: &Reference, origin: Span, text: String) -> Option<NullRead> {
-    let (variable, steps) = match Target::of(reference) {
-        Ok((Target::Declared(Name::Variable(name)), steps)) => {
-            (context.module().variables.get(&name), &reference.steps[steps..])
-        }
+    let (variable, steps) = match Mention::of(reference) {
+        Some(Mention { name: Name::Variable(name), rest, .. }) => (context.module().variables.get(&name), rest),
         _ => (None, reference.steps.as_slice()),
     };
     let null_default = variable.filter(|variable| variable.default.as_ref().is_some_and(|default| default.is_null()));
@@ -82,15 +80,13 @@ fn tried(context: &Context, reference: &Reference, origin: Span, text: String) -
 fn judge(context: &Context, fallback: &Fallback) -> Option<Diagnostic> {
     // Most are about values that no variable declares, and need no look at their syntax.
     let first = fallback.arguments.first().filter(|first| !first.is_known())?;
-    context
-        .sources
-        .file(first.origin.file)?
-        .blocks_around(first.origin)
-        .first()
-        .filter(|block| block.kind.text == "variable")
-        .map(drop)
-        .or(declared_object(first).map(drop))?;
-    let call = context.expr_at(fallback.span)?;
+    let file = context.sources.file(first.origin.file)?;
+    let is_from_variable = file.blocks_around(first.origin).first().is_some_and(|block| block.kind.text == "variable");
+    if !is_from_variable && declared_object(first).is_none() {
+        return None;
+    }
+    let written_in = context.sources.file(fallback.span.file)?;
+    let call = written_in.expr_at(fallback.span)?;
     let (read, default) = match (call.children().as_slice(), fallback.arguments.as_slice()) {
         ([object, _, default], [value, key, _]) => {
             let field = declared_object(value)?.field(key.as_str()?)?;

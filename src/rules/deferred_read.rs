@@ -1,4 +1,4 @@
-use super::{Context, Diagnostic, Rule, Runs, Severity};
+use super::{Check, Context, Diagnostic, Rule, Severity};
 
 use crate::config::header;
 
@@ -10,8 +10,7 @@ data source is not read. All that uses it shows as `(known after apply)`, and ma
 reason.
 
 On a module call, `depends_on` does that to every data source inside, which is easy to miss.",
-    runs: Runs::Every,
-    check,
+    checks: &[Check::Run(check)],
 };
 
 fn check(context: &Context, found: &mut Vec<Diagnostic>) {

@@ -1,5 +1,6 @@
 use super::bodies::WrittenBody;
-use super::{Context, Diagnostic, Edit, FixKind, Rule, Runs, Tag};
+use super::{Check, Context, Diagnostic, Edit, FixKind, Rule, Tag};
+use crate::config::Site;
 use crate::config::as_expression;
 use crate::config::language::Kind;
 use crate::syntax::{Expr, ExprKind, Span, TemplatePart};
@@ -9,31 +10,28 @@ pub static RULE: Rule = Rule {
     summary: "An argument, a type or a form that is on its way out",
     page: r#"What a provider's schema or a module marks as deprecated, references in quotes, and `"${x}"` where
 `x` will do. The fixes for old syntax are safe."#,
-    runs: Runs::Alone,
-    check,
+    checks: &[Check::Body(marked), Check::Site(old_syntax)],
 };
 
-fn check(context: &Context, found: &mut Vec<Diagnostic>) {
-    let first = found.len();
-    context.visit_bodies(&mut |written| marked(written, found));
-    let needs_old_syntax = context.module().needs_old_terraform();
-    context.module().visit_sites(&mut |site| {
-        let value = &site.attribute.value;
-        match site.kind {
-            _ if needs_old_syntax || site.blocks.last().is_some_and(|block| block.body.json) => {}
-            Kind::Expression => found.extend(lone_interpolation(context, value)),
-            Kind::References | Kind::AttributePaths => {
-                found.extend(value.children().into_iter().filter_map(quoted_reference))
-            }
-            Kind::Provider | Kind::Keyword(_) => found.extend(quoted_reference(value)),
-            _ => {}
-        }
-    });
-    found[first..].iter_mut().for_each(|diagnostic| diagnostic.tag = Some(Tag::Deprecated));
+fn hint(span: Span, message: impl Into<String>) -> Diagnostic {
+    Diagnostic::hint(span, message).tagged(Tag::Deprecated)
 }
 
-fn marked(written: &WrittenBody, found: &mut Vec<Diagnostic>) {
-    let deprecated = |span: Span, name: &str| Diagnostic::hint(span, format!("`{name}` is deprecated"));
+fn old_syntax(context: &Context, site: &Site, found: &mut Vec<Diagnostic>) {
+    let value = &site.attribute.value;
+    match site.kind {
+        _ if context.module().needs_old_terraform || site.blocks.last().is_some_and(|block| block.body.json) => {}
+        Kind::Expression => found.extend(lone_interpolation(context, value)),
+        Kind::References | Kind::AttributePaths => {
+            found.extend(value.children().into_iter().filter_map(quoted_reference))
+        }
+        Kind::Provider | Kind::Keyword(_) => found.extend(quoted_reference(value)),
+        _ => {}
+    }
+}
+
+fn marked(_: &Context, written: &WrittenBody, found: &mut Vec<Diagnostic>) {
+    let deprecated = |span: Span, name: &str| hint(span, format!("`{name}` is deprecated"));
     for name in written.own_arguments().map(|attribute| &attribute.name) {
         let variable = written.callee.and_then(|callee| callee.variables.get(&name.text));
         if let Some(reason) = variable.and_then(|variable| variable.block.body.attribute("deprecated")) {
@@ -63,7 +61,7 @@ fn lone_interpolation(context: &Context, value: &Expr) -> Option<Diagnostic> {
     };
     let (text, whole) = (context.text(inner.span), context.text(value.span));
     let unwrapped = (!whole.contains(['\n', '#']) && !whole.contains("/*")).then(|| Edit::replace(value.span, text));
-    Some(Diagnostic::hint(value.span, "an expression on its own needs no `\"${…}\"` around it").fix(
+    Some(hint(value.span, "an expression on its own needs no `\"${…}\"` around it").fix(
         FixKind::Safe,
         "Unwrap the expression",
         unwrapped,
@@ -74,7 +72,7 @@ fn quoted_reference(item: &Expr) -> Option<Diagnostic> {
     let ExprKind::String(text) = &item.kind else {
         return None;
     };
-    let diagnostic = Diagnostic::hint(item.span, "this is written without quotes").fix(
+    let diagnostic = hint(item.span, "this is written without quotes").fix(
         FixKind::Safe,
         "Remove the quotes",
         [Edit::replace(item.span, text.as_str())],

@@ -2,7 +2,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use super::spelling::listed;
-use super::{Diagnostic, Edit, FixKind, Rule, Runs, Severity};
+use super::{Diagnostic, Edit, FixKind, Rule, Severity};
 use crate::config::{Address, SourceFile};
 use crate::plan::{Change, path_text};
 use crate::syntax::Span;
@@ -11,9 +11,8 @@ pub static RULE: Rule = Rule {
     code: "destructive-edit",
     summary: "An edit since the last commit destroys or replaces something",
     page: "Editors show this on the line that causes it, going by `tfsight preview --since HEAD`; `tfsight check` does not report it. Where an instance has only changed its address, the fix adds the `moved` block that keeps it.",
-    runs: Runs::Alone,
     // The workspace finds these by comparing two runs.
-    check: |_, _| {},
+    checks: &[],
 };
 
 /// A file, the block after which `moved` blocks would go, and their addresses.

@@ -1,5 +1,7 @@
 //! What a rule reports.
 
+use std::collections::BTreeSet;
+
 use crate::syntax::Span;
 
 /// Ordered from the gravest.
@@ -103,9 +105,15 @@ impl Edit {
 
 /// The edits of as many of the fixes as can be applied together, each fix whole or not at all.
 pub fn compatible_edits<'f>(fixes: impl IntoIterator<Item = &'f Fix>) -> Vec<&'f Edit> {
-    let mut accepted: Vec<&Edit> = Vec::new();
+    let (mut accepted, mut taken) = (Vec::new(), BTreeSet::new());
     for fix in fixes {
-        if fix.edits.iter().all(|edit| accepted.iter().all(|other| !edit.span.overlaps(other.span))) {
+        // What is taken does not overlap, so only the last span that starts before an edit's end can reach it.
+        let is_free = |edit: &Edit| {
+            let last: Option<&Span> = taken.range(..=Span::new(edit.span.file, edit.span.end, u32::MAX)).next_back();
+            last.is_none_or(|other| !other.overlaps(edit.span))
+        };
+        if fix.edits.iter().all(is_free) {
+            taken.extend(fix.edits.iter().map(|edit| edit.span));
             accepted.extend(&fix.edits);
         }
     }

@@ -1,4 +1,5 @@
 use rustc_hash::FxHashSet;
+use smol_str::SmolStr;
 
 pub static RULE: Rule = Rule {
     code: "dropped-attribute",
@@ -12,29 +13,34 @@ attribute was written out, in a call, a local, a default or a tfvars file, and n
 reads it. Passing a wider variable or resource to a narrower type is no mistake.
 
 The fixes take the closest attribute, or remove the entry.",
-    runs: Runs::Every,
-    check,
+    checks: &[Check::Module(in_defaults), Check::Run(check)],
 };
 
 use super::edits::key;
 use super::spelling::{closest, listed};
-use super::{Context, Diagnostic, FixKind, Rule, Runs};
+use super::{Check, Context, Diagnostic, FixKind, Rule};
 use crate::analysis::{DroppedInput, Run};
+use crate::config::{Mention, Name};
 use crate::config::{Module, header};
+use crate::syntax::{Expr, Step};
 use crate::syntax::{ExprKind, Span, StepKind};
 use crate::value::{Dropped, Value};
 
-fn check(context: &Context, found: &mut Vec<Diagnostic>) {
-    for variable in context.module().variables.values().filter(|_| context.run.kind.is_alone()) {
+fn in_defaults(context: &Context, found: &mut Vec<Diagnostic>) {
+    for variable in context.module().variables.values() {
         let drops = variable.default.iter().flat_map(|default| default.conform_noting_drops(&variable.ty).1);
         found.extend(
             drops.map(|dropped| report(context, &dropped, &variable.block.labels[0].text, variable.type_span())),
         );
     }
+}
+
+fn check(context: &Context, found: &mut Vec<Diagnostic>) {
     let mut seen = FxHashSet::default();
     let inputs = context.run.observations.dropped.iter().filter(|input| seen.insert(input.dropped.entry.key_origin));
     let (direct, indirect): (Vec<_>, Vec<_>) = inputs.partition(|input| is_direct(context, input));
     let kept = if indirect.is_empty() { FxHashSet::default() } else { kept_keys(context.run) };
+    let read = std::cell::LazyCell::new(|| names_read(context.module()));
     // Only the module that writes a literal sees all its uses, and only when it is the one run.
     let is_lost = |input: &&DroppedInput| {
         let entry = &input.dropped.entry;
@@ -43,7 +49,7 @@ fn check(context: &Context, found: &mut Vec<Diagnostic>) {
         });
         let is_ours = context.module().file(entry.key_origin.file).is_some()
             || context.var_files.iter().any(|file| file.source.syntax.id == entry.key_origin.file);
-        is_private && is_ours && !kept.contains(&entry.key_origin) && !mentions(context.module(), &entry.key)
+        is_private && is_ours && !kept.contains(&entry.key_origin) && !read.contains(&entry.key)
     };
     for input in direct
         .into_iter()
@@ -61,7 +67,7 @@ fn is_direct(context: &Context, input: &DroppedInput) -> bool {
     let Some(call) = context.run.call_of(input.module_instance) else {
         return true;
     };
-    let is_source = |exprs: &[&crate::syntax::Expr]| {
+    let is_source = |exprs: &[&Expr]| {
         Some(
             exprs
                 .iter()
@@ -93,39 +99,40 @@ fn kept_keys(run: &Run) -> FxHashSet<Span> {
     kept
 }
 
-/// Whether the module reads an attribute of this name anywhere, in code that did not run too.
-fn mentions(module: &Module, name: &str) -> bool {
-    fn in_steps(steps: &[crate::syntax::Step], name: &str) -> bool {
-        steps.iter().any(|step| match &step.kind {
-            StepKind::Attribute(attribute) => attribute.text == name,
-            StepKind::Index(key) => matches!(&key.kind, ExprKind::String(key) if key == name),
-            StepKind::Splat(each) => in_steps(each, name),
-        })
+/// The names of the attributes that the module reads anywhere, in code that did not run too.
+fn names_read(module: &Module) -> FxHashSet<SmolStr> {
+    fn note_key(key: &Expr, read: &mut FxHashSet<SmolStr>) {
+        if let ExprKind::String(name) = &key.kind {
+            read.insert(name.clone());
+        }
     }
-    let mut is_read = false;
-    module.visit_sites(&mut |site| {
-        site.attribute.value.walk(&mut |expr| {
-            is_read |= match &expr.kind {
-                ExprKind::Reference(reference) => in_steps(
-                    &reference.steps[crate::config::Target::of(reference)
-                        .ok()
-                        .filter(|_| matches!(reference.root.text.as_str(), "var" | "local"))
-                        .map_or(0, |(_, steps)| steps)..],
-                    name,
-                ),
-                ExprKind::Access(_, steps) => in_steps(steps, name),
-                ExprKind::Call(call) => {
-                    call.name.text == "lookup"
-                        && call
-                            .arguments
-                            .get(1)
-                            .is_some_and(|key| matches!(&key.kind, ExprKind::String(key) if key == name))
-                }
-                _ => false,
+    fn note_steps(steps: &[Step], read: &mut FxHashSet<SmolStr>) {
+        for step in steps {
+            match &step.kind {
+                StepKind::Attribute(name) => _ = read.insert(name.text.clone()),
+                StepKind::Index(key) => note_key(key, read),
+                StepKind::Splat(each) => note_steps(each, read),
             }
+        }
+    }
+    let mut read = FxHashSet::default();
+    module.visit_sites(&mut |site| {
+        site.attribute.value.walk(&mut |expr| match &expr.kind {
+            ExprKind::Reference(reference) => match Mention::of(reference) {
+                Some(Mention { name: Name::Variable(_) | Name::Local(_), rest, .. }) => note_steps(rest, &mut read),
+                _ => note_steps(&reference.steps, &mut read),
+            },
+            ExprKind::Access(_, steps) => note_steps(steps, &mut read),
+            ExprKind::Call(call)
+                if call.name.text == "lookup"
+                    && let Some(key) = call.arguments.get(1) =>
+            {
+                note_key(key, &mut read)
+            }
+            _ => {}
         })
     });
-    is_read
+    read
 }
 
 fn report(context: &Context, dropped: &Dropped, variable: &str, declaration: Span) -> Diagnostic {
@@ -149,15 +156,7 @@ fn report(context: &Context, dropped: &Dropped, variable: &str, declaration: Spa
             diagnostic.note(format!("it has {}", listed(dropped.ty.fields().iter().map(|field| &field.name), "and")))
         }
     };
-    let item = context.with_exprs_around(span, |exprs| {
-        exprs.iter().rev().find_map(|expr| {
-            if let ExprKind::Object(items) = &expr.kind {
-                items.iter().find(|item| item.key.span == span).map(|item| span.to(item.value.span))
-            } else {
-                None
-            }
-        })
-    });
+    let item = context.item_with_key(span);
     // With a likely meaning at hand, removing the entry would only hide the mistake.
     let kind = if diagnostic.fixes.is_empty() { FixKind::Unsafe } else { FixKind::Choice };
     diagnostic

@@ -1,12 +1,11 @@
-use super::{Context, Diagnostic, Rule, Runs};
+use super::{Check, Context, Diagnostic, Rule};
 use crate::config::header;
 
 pub static RULE: Rule = Rule {
     code: "duplicate-declaration",
     summary: "A name that a module declares twice",
     page: "Also an override with nothing to override, and a second `required_providers` block or backend.",
-    runs: Runs::Alone,
-    check,
+    checks: &[Check::Module(check)],
 };
 
 fn check(context: &Context, found: &mut Vec<Diagnostic>) {

@@ -13,16 +13,16 @@ schedules = {
 In an object that is written out, the last one wins without a word. The fixes merge two objects, or
 remove the entry that loses, which is safe. In a `for` expression it fails, unless `...` groups the
 values."#,
-    runs: Runs::Every,
-    check,
+    checks: &[Check::Run(in_loops), Check::Run(in_var_files), Check::Site(in_site)],
 };
 
 use super::failures::Topic;
-use super::{Context, Diagnostic, Edit, FixKind, Rule, Runs};
+use super::{Check, Context, Diagnostic, Edit, FixKind, Rule};
+use crate::config::Site;
 use crate::eval::Problem;
 use crate::syntax::{Expr, ExprKind, ObjectItem};
 
-fn check(context: &Context, found: &mut Vec<Diagnostic>) {
+fn in_loops(context: &Context, found: &mut Vec<Diagnostic>) {
     for (failure, diagnostic) in context.failures_of(Topic::DuplicateKey) {
         let Problem::DuplicateKey { elements, .. } = &failure.problem else {
             continue;
@@ -44,21 +44,24 @@ fn check(context: &Context, found: &mut Vec<Diagnostic>) {
             value.map(|value| Edit::replace(value.after(), "...")),
         ));
     }
-    let mut look = |expr: &Expr| {
-        expr.walk(&mut |inner| {
-            if let ExprKind::Object(items) = &inner.kind {
-                written_twice(context, items, found)
-            }
-        })
-    };
-    context
-        .var_files
-        .iter()
-        .flat_map(|file| &file.source.syntax.body.attributes)
-        .for_each(|assignment| look(&assignment.value));
-    if context.run.kind.is_alone() {
-        context.module().visit_sites(&mut |site| look(&site.attribute.value));
+}
+
+fn in_var_files(context: &Context, found: &mut Vec<Diagnostic>) {
+    for assignment in context.var_files.iter().flat_map(|file| &file.source.syntax.body.attributes) {
+        in_objects(context, &assignment.value, found);
     }
+}
+
+fn in_site(context: &Context, site: &Site, found: &mut Vec<Diagnostic>) {
+    in_objects(context, &site.attribute.value, found);
+}
+
+fn in_objects(context: &Context, expr: &Expr, found: &mut Vec<Diagnostic>) {
+    expr.walk(&mut |inner| {
+        if let ExprKind::Object(items) = &inner.kind {
+            written_twice(context, items, found)
+        }
+    })
 }
 
 fn written_twice(context: &Context, items: &[ObjectItem], found: &mut Vec<Diagnostic>) {

@@ -1,4 +1,4 @@
-use super::{Context, Diagnostic, Rule, Runs};
+use super::{Check, Context, Diagnostic, Rule};
 use crate::analysis::{BodyValue, ResourceInstance};
 use crate::schema::{BlockSchema, Mode};
 use crate::value::{Marks, Value};
@@ -9,8 +9,7 @@ pub static RULE: Rule = Rule {
     page: "An ephemeral value may go to a provider's configuration, a provisioner or a write-only argument, but
 not to anything that is stored. Where the resource has a write-only twin, such as `password_wo`, the
 message names it.",
-    runs: Runs::Every,
-    check,
+    checks: &[Check::Run(check)],
 };
 
 fn check(context: &Context, found: &mut Vec<Diagnostic>) {

@@ -1,4 +1,4 @@
-use super::{Context, Diagnostic, Rule, Runs};
+use super::{Check, Context, Diagnostic, Rule};
 use crate::analysis::Existence;
 use crate::eval::Basis;
 
@@ -7,8 +7,7 @@ pub static RULE: Rule = Rule {
     summary: "A `validation`, `precondition`, `postcondition` or `assert` that fails",
     page: "It is reported wherever the values are known. A failed `validation` stands at the value that the
 caller or the tfvars file gives.",
-    runs: Runs::Every,
-    check,
+    checks: &[Check::Run(check)],
 };
 
 fn check(context: &Context, found: &mut Vec<Diagnostic>) {

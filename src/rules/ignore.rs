@@ -1,5 +1,7 @@
 //! `# tfsight-ignore: CODE, CODE` silences the line it ends, or the attribute or block after it.
 
+use rustc_hash::FxHashMap;
+
 use super::edits::indentation;
 use super::{Diagnostic, Edit, Fix, FixKind};
 use crate::config::{FileKind, SourceFile};
@@ -37,22 +39,31 @@ fn reach(file: &SourceFile, comment: Span) -> Option<Span> {
     if !text[start as usize..comment.start as usize].trim_start_matches('\u{feff}').trim().is_empty() {
         return Some(Span { start, ..comment });
     }
-    let mut later = file.syntax.tokens().skip_while(|(_, token)| token.start < comment.end);
+    let mut later = file.syntax.tokens_from(comment.end);
     let (_, next) = later.find(|(kind, token)| !kind.is_comment() && !file.syntax.slice(*token).trim().is_empty())?;
     let line_end =
         text[next.start as usize..].find('\n').map_or(text.len() as u32, |length| next.start + length as u32);
     Some(item_at(file, next.start).unwrap_or(Span { end: line_end, ..next }))
 }
 
-pub fn is_ignored(diagnostic: &Diagnostic, file: &SourceFile) -> bool {
-    let names_it = |comment: &Span| codes(file.syntax.slice(*comment)).any(|code| code == diagnostic.code);
-    file.syntax.text.contains(MARKER)
-        && file
-            .syntax
-            .comments()
-            .filter(names_it)
-            .filter_map(|comment| reach(file, comment))
-            .any(|reach| reach.touches(diagnostic.span.start))
+/// What a file's comments silence: for each code, the places.
+#[derive(Default)]
+pub struct Ignored(FxHashMap<String, Vec<Span>>);
+
+impl Ignored {
+    pub fn in_file(file: &SourceFile) -> Ignored {
+        let mut ignored = Ignored::default();
+        for comment in file.syntax.text.contains(MARKER).then(|| file.syntax.comments()).into_iter().flatten() {
+            for code in codes(file.syntax.slice(comment)) {
+                ignored.0.entry(code.to_owned()).or_default().extend(reach(file, comment));
+            }
+        }
+        ignored
+    }
+
+    pub fn covers(&self, code: &str, place: Span) -> bool {
+        self.0.get(code).is_some_and(|reaches| reaches.iter().any(|reach| reach.touches(place.start)))
+    }
 }
 
 /// Inserts the comment above the attribute or the block that has the diagnostic.

@@ -1,4 +1,4 @@
-use super::{Context, Diagnostic, Edit, FixKind, Rule, Runs};
+use super::{Check, Context, Diagnostic, Edit, FixKind, Rule};
 use crate::analysis::inner_schema;
 use crate::schema::{BlockSchema, Fit};
 use crate::syntax::Span;
@@ -10,8 +10,7 @@ pub static RULE: Rule = Rule {
     page: "Only configured arguments can be ignored: the provider alone decides a computed attribute, so there
 is nothing to compare it with. Removing such an entry is safe; where the attribute has a
 configurable twin, that may be what was meant.",
-    runs: Runs::Alone,
-    check,
+    checks: &[Check::Module(check)],
 };
 
 fn check(context: &Context, found: &mut Vec<Diagnostic>) {

@@ -1,6 +1,12 @@
+use std::cell::LazyCell;
+
+use rustc_hash::FxHashMap;
+
 use super::spelling::listed;
-use super::{Context, Diagnostic, Edit, FixKind, Rule, Runs};
+use super::{Check, Context, Diagnostic, Edit, FixKind, Rule};
+use crate::analysis::Run;
 use crate::analysis::{Existence, Import, ResourceInstance};
+use crate::config::Address;
 use crate::schema::Fit;
 use crate::syntax::{Span, quote};
 use crate::value::{Unknown, Value};
@@ -12,15 +18,16 @@ pub static RULE: Rule = Rule {
 files](knowledge.md) list for the type. An `identity` must fit the type's identity schema.
 
 The fix builds the ID from the resource's own arguments.",
-    runs: Runs::Every,
-    check,
+    checks: &[Check::Run(check)],
 };
 
 fn check(context: &Context, found: &mut Vec<Diagnostic>) {
+    let targets = LazyCell::new(|| targets(context.run));
     for import in context.run.imports.iter().filter(|import| import.existence == Existence::Certain) {
         let place =
             |name: &str| import.block.body.attribute(name).map(|attribute| attribute.value.span).unwrap_or_default();
-        let target = target_of(context, import);
+        let target =
+            import.to.as_ref().and_then(|to| targets.get(to).or_else(|| targets.get(&to.without_keys())).copied());
         let of_id = import
             .id
             .as_ref()
@@ -32,13 +39,10 @@ fn check(context: &Context, found: &mut Vec<Diagnostic>) {
     }
 }
 
-/// The instance, or any of its block if the key is wrong.
-fn target_of<'c>(context: &'c Context, import: &Import) -> Option<&'c ResourceInstance> {
-    let (to, resources) = (import.to.as_ref()?, &context.run.resources);
-    let exact = resources.iter().find(|resource| resource.address == *to);
-    exact
-        .or_else(|| resources.iter().find(|resource| resource.address.without_keys() == to.without_keys()))
-        .map(|resource| &**resource)
+/// Each instance by its address; and for a key that is wrong, the first of each block by the block's.
+fn targets(run: &Run) -> FxHashMap<Address, &ResourceInstance> {
+    let of_blocks = run.resources.iter().rev().map(|resource| (resource.address.without_keys(), &**resource));
+    of_blocks.chain(run.resources.iter().rev().map(|resource| (resource.address.clone(), &**resource))).collect()
 }
 
 fn unusable(value: &Value, place: Span) -> Option<Diagnostic> {

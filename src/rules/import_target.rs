@@ -1,5 +1,10 @@
+use std::cell::LazyCell;
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::spelling::Effort;
 use super::spelling::{closest, listed};
-use super::{Context, Diagnostic, Edit, FixKind, Rule, Runs};
+use super::{Check, Context, Diagnostic, Edit, FixKind, Rule};
 use crate::analysis::{Existence, Import, RunKind};
 use crate::config::{Address, Name, header};
 
@@ -8,8 +13,7 @@ pub static RULE: Rule = Rule {
     summary: "An `import` whose target does not exist",
     page: "The resource must be declared, and have an instance with that key. The fixes offer the keys that
 exist. An `import` block belongs in the root module.",
-    runs: Runs::Every,
-    check,
+    checks: &[Check::Run(check)],
 };
 
 fn check(context: &Context, found: &mut Vec<Diagnostic>) {
@@ -18,14 +22,17 @@ fn check(context: &Context, found: &mut Vec<Diagnostic>) {
         .imports
         .iter()
         .filter(|import| import.existence == Existence::Certain && context.run.kind != RunKind::RootAlone);
-    let mut targets = rustc_hash::FxHashMap::default();
+    let existing =
+        LazyCell::new(|| context.run.certain_resources().map(|resource| &resource.address).collect::<FxHashSet<_>>());
+    let mut targets = FxHashMap::default();
     for (import, to) in imports.filter_map(|import| Some((import, import.to.as_ref()?))) {
         match targets.insert(to, header(&import.block)) {
             Some(first) => found.push(
                 Diagnostic::warning(header(&import.block), format!("`{to}` is imported twice"))
                     .related(first, "the first"),
             ),
-            None => found.extend(judge(context, import, to)),
+            None if to.resource.is_none() || existing.contains(to) => {}
+            None => found.extend(judge(context, import, to, Effort::after(found))),
         }
     }
     for child in context.run.modules.iter().skip(1) {
@@ -61,13 +68,15 @@ fn is_decided(context: &Context, to: &Address) -> bool {
     })
 }
 
-fn judge(context: &Context, import: &Import, to: &Address) -> Option<Diagnostic> {
+fn judge(context: &Context, import: &Import, to: &Address, effort: Effort) -> Option<Diagnostic> {
     let written = &import.block.body.attribute("to")?.value;
-    if to.resource.is_none()
-        || context.run.certain_resources().any(|resource| resource.address == *to)
-        || !is_decided(context, to)
-    {
+    if !is_decided(context, to) {
         return None;
+    }
+    let diagnostic =
+        context.under_run(Diagnostic::warning(written.span, format!("there is no `{to}` to import into")), 0);
+    if effort == Effort::Report {
+        return Some(diagnostic);
     }
     let siblings: Vec<String> = context
         .run
@@ -75,8 +84,7 @@ fn judge(context: &Context, import: &Import, to: &Address) -> Option<Diagnostic>
         .filter(|resource| resource.address.without_keys() == to.without_keys())
         .map(|resource| resource.label.to_string())
         .collect();
-    let diagnostic =
-        context.under_run(Diagnostic::warning(written.span, format!("there is no `{to}` to import into")), 0);
+
     if siblings.is_empty() {
         let declared = context.run.certain_resources().map(|resource| resource.label.as_str());
         return Some(

@@ -1,4 +1,4 @@
-use super::{Context, Diagnostic, Edit, FixKind, Rule, Runs};
+use super::{Check, Context, Diagnostic, Edit, FixKind, Rule};
 use crate::syntax::{BinaryOp, ExprKind, Span};
 use crate::value::{Type, Value};
 
@@ -11,8 +11,7 @@ count = var.recipients == [] ? 0 : 1 # a list is never the tuple []
 
 `==` converts nothing, so a list never equals `[]`, a map never `{}`, and a bool never `"true"`. The
 fix compares the length, or writes the literal in the right type."#,
-    runs: Runs::Alone,
-    check,
+    checks: &[Check::Alone(check)],
 };
 
 fn check(context: &Context, found: &mut Vec<Diagnostic>) {

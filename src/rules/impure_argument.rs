@@ -1,4 +1,4 @@
-use super::{Context, Diagnostic, Edit, FixKind, Rule, Runs};
+use super::{Check, Context, Diagnostic, Edit, FixKind, Rule};
 use crate::analysis::{BodyValue, Existence, ResourceInstance};
 use crate::schema::Mode;
 use crate::syntax::ExprKind;
@@ -13,8 +13,7 @@ is the point: in `triggers`, `triggers_replace` and `keepers`, in a resource tha
 
 The fix ignores later changes of the argument. A `time_static` or `random_uuid` resource is often
 the better way.",
-    runs: Runs::Every,
-    check,
+    checks: &[Check::Run(check)],
 };
 
 fn check(context: &Context, found: &mut Vec<Diagnostic>) {

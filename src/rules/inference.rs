@@ -1,5 +1,7 @@
 //! The type that a variable's or a local's uses ask of it.
 
+use std::sync::Arc;
+
 use smol_str::SmolStr;
 
 use super::Context;
@@ -7,6 +9,7 @@ use crate::analysis::{Environment, inner_schema};
 use crate::config::{Module, Name, ResourceName, Target, iterator_name};
 use crate::eval::functions;
 use crate::schema::BlockSchema;
+use crate::syntax::Block;
 use crate::syntax::{BinaryOp, Body, Call, Expr, ExprKind, ForClause, StepKind, TemplatePart, UnaryOp};
 use crate::value::{Field, Type};
 
@@ -19,7 +22,12 @@ impl Context<'_> {
 /// `any` wherever the uses say nothing.
 pub fn type_wanted_of(module: &Module, name: &Name, environment: &dyn Environment) -> Type {
     let mut inference = Inference { name, aliases: Vec::new(), ty: Type::Dynamic, optional: false };
-    for block in &module.blocks {
+    let may_use_it = |block: &&Arc<Block>| {
+        module
+            .file(block.span.file)
+            .is_some_and(|file| file.syntax.slice(block.span).contains(name.last_word().as_str()))
+    };
+    for block in module.blocks.iter().filter(may_use_it) {
         let resource = ResourceName::of(block).and_then(|name| module.resources.get(&name));
         let schema = resource.and_then(|resource| {
             environment
@@ -239,8 +247,7 @@ impl Inference<'_> {
         let name = call.name.text.as_str();
         let outer = std::mem::replace(&mut self.optional, matches!(name, "try" | "can"));
         for (index, argument) in call.arguments.iter().enumerate() {
-            let parameter = functions::find(name)
-                .and_then(|function| function.parameters.get(index).or(function.variadic.as_ref()));
+            let parameter = functions::find(name).and_then(|function| function.parameter(index));
             match name {
                 "try" | "coalesce" | "merge" | "concat" => self.expr(argument, wanted),
                 "toset" => self.expr(argument, &Type::list(Type::String)),

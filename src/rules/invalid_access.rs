@@ -1,8 +1,9 @@
 use super::edits::wrapping;
 use super::failures::Topic;
 use super::spelling::listed;
-use super::{Context, Diagnostic, Edit, FixKind, Rule, Runs};
-use crate::config::{Name, Target};
+use super::{Check, Context, Diagnostic, Edit, FixKind, Rule};
+use crate::config::Mention;
+use crate::config::Name;
 use crate::eval::Problem;
 use crate::syntax::{ExprKind, Span, quote};
 use crate::value::{Type, Value};
@@ -14,8 +15,7 @@ pub static RULE: Rule = Rule {
 lacks, and an instance that `count` did not make.
 
 The fixes take the closest name, sort a set, or read an instance that may be absent with `one`.",
-    runs: Runs::Every,
-    check,
+    checks: &[Check::Run(check)],
 };
 
 fn check(context: &Context, found: &mut Vec<Diagnostic>) {
@@ -41,11 +41,9 @@ struct Read<'a> {
 }
 
 fn declared_at(context: &Context, base: Span) -> Option<Name> {
-    context.with_exprs_around(base, |exprs| match &exprs.last()?.kind {
-        ExprKind::Reference(reference) if let Ok((Target::Declared(name), steps)) = Target::of(reference) => {
-            (reference.steps[steps - 1].span.end == base.end).then_some(name)
-        }
-        _ => None,
+    context.with_exprs_around(base, |exprs| {
+        let ExprKind::Reference(reference) = &exprs.last()?.kind else { return None };
+        Mention::of(reference).filter(|mention| mention.span.end == base.end).map(|mention| mention.name)
     })
 }
 

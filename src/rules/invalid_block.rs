@@ -1,5 +1,5 @@
 use super::bodies::WrittenBody;
-use super::{Context, Diagnostic, Rule, Runs};
+use super::{Check, Context, Diagnostic, Rule};
 use crate::config::{Address, Name, Repetition, header};
 use crate::eval::free_references;
 use crate::schema::Nesting;
@@ -10,25 +10,22 @@ pub static RULE: Rule = Rule {
     summary: "A block whose labels or combination of arguments the language refuses",
     page: "For example a wrong number of labels, a name that is no identifier or is reserved, `count` together
 with `for_each`, or an `import` with both `id` and `identity`.",
-    runs: Runs::Alone,
-    check,
+    checks: &[Check::Body(check)],
 };
 
 const RESERVED_VARIABLES: [&str; 8] =
     ["source", "version", "providers", "count", "for_each", "lifecycle", "depends_on", "locals"];
 const RESERVED_IN_PROVIDERS: [&str; 5] = ["count", "depends_on", "source", "lifecycle", "locals"];
 
-fn check(context: &Context, found: &mut Vec<Diagnostic>) {
-    context.visit_bodies(&mut |written| {
-        if let Some(block) = written.block.filter(|block| !block.body.damaged) {
-            found.extend(labels(written, block).or_else(|| combination(written, block)));
-            found.extend(reserved(written).map(|name| {
-                Diagnostic::error(name.span, format!("`{}` is reserved in a `{}` block", name.text, written.spec.name))
-            }));
-            found.extend(nested_labels(written));
-            found.extend(still_declared(context, written));
-        }
-    });
+fn check(context: &Context, written: &WrittenBody, found: &mut Vec<Diagnostic>) {
+    if let Some(block) = written.block.filter(|block| !block.body.damaged) {
+        found.extend(labels(written, block).or_else(|| combination(written, block)));
+        found.extend(reserved(written).map(|name| {
+            Diagnostic::error(name.span, format!("`{}` is reserved in a `{}` block", name.text, written.spec.name))
+        }));
+        found.extend(nested_labels(written));
+        found.extend(still_declared(context, written));
+    }
 }
 
 fn labels(written: &WrittenBody, block: &Block) -> Option<Diagnostic> {

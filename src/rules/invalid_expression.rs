@@ -1,6 +1,6 @@
 use super::edits::wrapping;
 use super::failures::Topic;
-use super::{Context, Diagnostic, Edit, FixKind, Rule, Runs, Severity};
+use super::{Check, Context, Diagnostic, Edit, FixKind, Rule, Severity};
 use crate::eval::functions::{self, CallError};
 use crate::eval::{Failure, Problem};
 use crate::syntax::ExprKind;
@@ -12,8 +12,7 @@ pub static RULE: Rule = Rule {
     page: "Wrong operands or arguments, an unknown function, branches with no common type, and the like. It is
 an error if it fails whatever the inputs, and a warning if it fails for a call or with the inputs
 that the message names. `try`, `can` and dead branches absorb it, as in Terraform.",
-    runs: Runs::Every,
-    check,
+    checks: &[Check::Run(check)],
 };
 
 fn check(context: &Context, found: &mut Vec<Diagnostic>) {
@@ -25,7 +24,7 @@ fn refine(context: &Context, failure: &Failure, diagnostic: Diagnostic) -> Diagn
     match &failure.problem {
         Problem::UnknownFunction(name) | Problem::Call { name, .. } if is_removed(name) => {
             let diagnostic = diagnostic.help(if name == "list" { "write `[a, b]`" } else { "write `{ a = b }`" });
-            if context.module().needs_old_terraform() { diagnostic.at_most(Severity::Hint) } else { diagnostic }
+            if context.module().needs_old_terraform { diagnostic.at_most(Severity::Hint) } else { diagnostic }
         }
         Problem::UnknownFunction(name) => {
             diagnostic.suggesting(failure.span, name, functions::all().map(|function| function.name))

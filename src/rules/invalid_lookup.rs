@@ -1,7 +1,7 @@
 use super::edits::key;
 use super::failures::Topic;
 use super::spelling::{closest, listed};
-use super::{Context, Diagnostic, Edit, FixKind, Rule, Runs};
+use super::{Check, Context, Diagnostic, Edit, FixKind, Rule};
 use crate::eval::Problem;
 use crate::eval::functions::CallError;
 use crate::syntax::{Call, ExprKind, Span};
@@ -12,8 +12,7 @@ pub static RULE: Rule = Rule {
     summary: "A `lookup` that fails",
     page: "`lookup` takes only a map or an object. It fails on a missing key unless it has a default, and for a
 map the default must have the type of the elements, optional attributes included.",
-    runs: Runs::Every,
-    check,
+    checks: &[Check::Run(check)],
 };
 
 fn check(context: &Context, found: &mut Vec<Diagnostic>) {

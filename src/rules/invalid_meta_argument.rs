@@ -1,5 +1,6 @@
+use super::bodies::WrittenBody;
 use super::spelling::listed;
-use super::{Context, Diagnostic, Edit, FixKind, Rule, Runs, Severity};
+use super::{Check, Context, Diagnostic, Edit, FixKind, Rule, Severity};
 use crate::config::language::{ConstantType, Kind};
 use crate::config::{Address, Key, ProviderRef, Requirement, Variable, as_expression, attribute_path, list_items};
 use crate::eval::{constant, type_constraint};
@@ -12,28 +13,26 @@ pub static RULE: Rule = Rule {
     summary: "A value that one of the language's own arguments cannot take",
     page: "Types, defaults, flags, keywords, addresses and version constraints are read before anything is
 evaluated, so each has a fixed form. A type in quotes, as Terraform 0.11 had it, gets a safe fix.",
-    runs: Runs::Alone,
-    check,
+    checks: &[Check::Body(in_body), Check::Module(in_declarations)],
 };
 
-fn check(context: &Context, found: &mut Vec<Diagnostic>) {
-    let module = context.module();
-    context.visit_bodies(&mut |written| {
-        for attribute in
-            written.body.attributes.iter().filter(|attribute| !matches!(attribute.value.kind, ExprKind::Invalid))
-        {
-            let fault = written
-                .spec
-                .argument(&attribute.name.text)
-                .and_then(|spec| setting(attribute, spec.kind, written.body.json));
-            // Old releases took much that is refused today.
-            found.extend(
-                fault.map(|fault| if module.needs_old_terraform() { fault.at_most(Severity::Hint) } else { fault }),
-            );
-        }
-    });
-    module.variables.values().for_each(|variable| found.extend(default(variable)));
-    module.requirements.values().for_each(|requirement| found.extend(required_provider(requirement)));
+fn in_body(context: &Context, written: &WrittenBody, found: &mut Vec<Diagnostic>) {
+    // Old releases took much that is refused today.
+    let gravest = if context.module().needs_old_terraform { Severity::Hint } else { Severity::Error };
+    for attribute in
+        written.body.attributes.iter().filter(|attribute| !matches!(attribute.value.kind, ExprKind::Invalid))
+    {
+        let fault = written
+            .spec
+            .argument(&attribute.name.text)
+            .and_then(|spec| setting(attribute, spec.kind, written.body.json));
+        found.extend(fault.map(|fault| fault.at_most(gravest)));
+    }
+}
+
+fn in_declarations(context: &Context, found: &mut Vec<Diagnostic>) {
+    found.extend(context.module().variables.values().filter_map(default));
+    found.extend(context.module().requirements.values().filter_map(required_provider));
 }
 
 fn setting(attribute: &Attribute, kind: Kind, is_json: bool) -> Option<Diagnostic> {
@@ -79,6 +78,10 @@ fn is_provider_name(name: &str) -> bool {
 
 fn constant_setting(attribute: &Attribute, ty: ConstantType) -> Option<Diagnostic> {
     let (name, expr) = (&attribute.name.text, &attribute.value);
+    // Most are descriptions.
+    if matches!(expr.kind, ExprKind::String(_)) && ty != ConstantType::Flag && !name.ends_with("version") {
+        return None;
+    }
     let (value, failures) = constant(expr);
     // OpenTofu lets a few settings use variables.
     let may_vary = matches!(name.as_str(), "prevent_destroy" | "destroy");

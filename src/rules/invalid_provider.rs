@@ -1,4 +1,5 @@
-use super::{Context, Diagnostic, Rule, Runs};
+use super::{Check, Context, Diagnostic, Rule};
+use crate::config::Site;
 use crate::config::language::Kind;
 use crate::config::{Module, ModuleCall, ProviderRef, header};
 use crate::syntax::{Expr, ExprKind};
@@ -9,20 +10,21 @@ pub static RULE: Rule = Rule {
     page: "An alias needs a `provider` block in the module, or an entry in `configuration_aliases` that each
 caller fills through `providers`. A module that configures its own provider cannot be called with
 `count`, `for_each` or `depends_on`.",
-    runs: Runs::Alone,
-    check,
+    checks: &[Check::Site(in_site), Check::Module(in_calls)],
 };
 
-fn check(context: &Context, found: &mut Vec<Diagnostic>) {
-    let module = context.module();
-    module.visit_sites(&mut |site| match (site.kind, &site.attribute.value.kind) {
+fn in_site(context: &Context, site: &Site, found: &mut Vec<Diagnostic>) {
+    match (site.kind, &site.attribute.value.kind) {
         (Kind::Provider, _) => found.extend(unconfigured(context, &site.attribute.value)),
         (Kind::ProviderMap, ExprKind::Object(items)) => {
             found.extend(items.iter().filter_map(|item| unconfigured(context, &item.value)))
         }
         _ => {}
-    });
-    for (name, call) in &module.calls {
+    }
+}
+
+fn in_calls(context: &Context, found: &mut Vec<Diagnostic>) {
+    for (name, call) in &context.module().calls {
         context.callee(name).into_iter().for_each(|callee| of_call(call, &callee, found));
     }
 }

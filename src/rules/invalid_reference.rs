@@ -1,5 +1,6 @@
-use super::{Context, Diagnostic, Edit, FixKind, Rule, Runs};
-use crate::config::{Name, Repetition, Resource, Site, Target, header};
+use super::{Check, Context, Diagnostic, Edit, FixKind, Rule};
+use crate::config::Mention;
+use crate::config::{Name, Repetition, Resource, Site, header};
 use crate::schema::{BlockSchema, Fit, Mode, Nesting};
 use crate::syntax::{Span, Step, StepKind};
 
@@ -9,26 +10,16 @@ pub static RULE: Rule = Rule {
     page: "An attribute that the resource type lacks, an output that the module lacks, a missing or needless
 instance key, or a reference where the language allows none of its kind. Terraform checks these
 before it evaluates anything, so `try` does not absorb them.",
-    runs: Runs::Alone,
-    check,
+    checks: &[Check::Mention(check)],
 };
 
-fn check(context: &Context, found: &mut Vec<Diagnostic>) {
-    let module = context.module();
-    module.visit_references(&mut |site, reference| {
-        let Ok((Target::Declared(name), steps)) = Target::of(reference) else {
-            return;
-        };
-        let (base, rest) = (reference.root.span.to(reference.steps[steps - 1].span), &reference.steps[steps..]);
-        found.extend(
-            misplaced(site, &name, base, rest)
-                .or_else(|| match &name {
-                    Name::Resource(name) => of_resource(context, module.resources.get(name)?, base, rest),
-                    _ => None,
-                })
-                .map(|diagnostic| diagnostic.at_site(site)),
-        );
+fn check(context: &Context, site: &Site, mention: &Mention, found: &mut Vec<Diagnostic>) {
+    let Mention { name, span, rest } = mention;
+    let fault = misplaced(site, name, *span, rest).or_else(|| match name {
+        Name::Resource(name) => of_resource(context, context.module().resources.get(name)?, *span, rest),
+        _ => None,
     });
+    found.extend(fault.map(|diagnostic| diagnostic.at_site(site)));
 }
 
 fn misplaced(site: &Site, name: &Name, base: Span, rest: &[Step]) -> Option<Diagnostic> {

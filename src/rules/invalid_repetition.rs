@@ -1,5 +1,5 @@
 use super::edits::wrapping;
-use super::{Context, Diagnostic, Edit, FixKind, Rule, Runs};
+use super::{Check, Context, Diagnostic, Edit, FixKind, Rule};
 use crate::analysis::{Fault, RepetitionFault};
 use crate::syntax::{Attribute, ExprKind};
 use crate::value::{Type, Value};
@@ -10,8 +10,7 @@ pub static RULE: Rule = Rule {
     page: "`for_each` takes a map or a set of strings, and neither null nor anything sensitive; `count` takes a
 whole number. The fixes turn a list into a set, give a null default an empty one, or take the keys
 out of a sensitive map.",
-    runs: Runs::Every,
-    check,
+    checks: &[Check::Run(check)],
 };
 
 fn check(context: &Context, found: &mut Vec<Diagnostic>) {

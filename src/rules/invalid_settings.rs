@@ -1,13 +1,12 @@
-use super::{Diagnostic, Rule, Runs};
+use super::{Diagnostic, Rule};
 use crate::syntax::Span;
 
 pub static RULE: Rule = Rule {
     code: "invalid-settings",
     summary: "A mistake in `tfsight.hcl`",
     page: "The setting with the mistake is skipped, and the others still apply.",
-    runs: Runs::Alone,
     // The workspace finds these as it reads the file.
-    check: |_, _| {},
+    checks: &[],
 };
 
 pub fn settings_mistake(span: Span, message: String) -> Diagnostic {

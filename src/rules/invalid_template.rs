@@ -1,7 +1,7 @@
 use super::edits::{key, wrapping};
 use super::failures::Topic;
 use super::spelling::closest;
-use super::{Context, Diagnostic, FixKind, Rule, Runs};
+use super::{Check, Context, Diagnostic, FixKind, Rule};
 use crate::eval::{Failure, Problem};
 use crate::syntax::Span;
 use crate::value::Value;
@@ -14,8 +14,7 @@ not parse, which is often the shell's `${VAR:-default}`. The finding stands in t
 
 The fixes escape what is the shell's with `$${`, mend a misspelt name, or encode a collection. To
 silence one in a template file, put the ignore comment on the call.",
-    runs: Runs::Every,
-    check,
+    checks: &[Check::Run(check)],
 };
 
 fn check(context: &Context, found: &mut Vec<Diagnostic>) {

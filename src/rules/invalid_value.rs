@@ -1,6 +1,7 @@
+use super::context::Occasion;
 use super::spelling::{closest, listed};
-use super::{Context, Diagnostic, Rule, Runs};
-use crate::analysis::{Argument, BodyValue, Existence, Fault, Incident, ResourceInstance, inner_schema};
+use super::{Check, Context, Diagnostic, Rule};
+use crate::analysis::{Argument, BodyValue, Existence, ResourceInstance, inner_schema};
 use crate::eval::Basis;
 use crate::schema::{Allowed, BlockSchema, Facts, Selected};
 use crate::syntax::{ExprKind, Span, quote};
@@ -19,14 +20,13 @@ resource "aws_cloudwatch_log_group" "app" {
 
 What is accepted was observed on the bundled version of the provider. With another version in use,
 the finding is a hint. The fix changes the value to the closest allowed one."#,
-    runs: Runs::Every,
-    check,
+    checks: &[Check::Run(check)],
 };
 
 fn check(context: &Context, found: &mut Vec<Diagnostic>) {
     for resource in &context.run.resources {
         if let Some((selected, schema)) = resource.provider.as_ref().zip(resource.block_schema()) {
-            Check { context, resource, selected, found }.body(&resource.body, schema, Existence::Certain);
+            Judged { context, resource, selected, found }.body(&resource.body, schema, Existence::Certain);
         }
     }
 }
@@ -39,26 +39,25 @@ impl Context<'_> {
         (span, basis, within): (Span, Basis, Existence),
         message: String,
     ) -> Option<Diagnostic> {
-        let incident = Incident {
+        let occasion = Occasion {
             module_instance: resource.module_instance,
             existence: resource.existence.max(within),
             span,
             // `validate` does not show a provider the blocks that it cannot count.
             basis: if within == Existence::Certain { basis } else { basis | Basis::SUPPOSED },
-            fault: Fault::PastLimit(String::new()),
         };
-        self.refusal(&incident, basis.is_empty(), message)
+        self.refusal(occasion, basis.is_empty(), message)
     }
 }
 
-struct Check<'a> {
+struct Judged<'a> {
     context: &'a Context<'a>,
     resource: &'a ResourceInstance,
     selected: &'a Selected,
     found: &'a mut Vec<Diagnostic>,
 }
 
-impl Check<'_> {
+impl Judged<'_> {
     fn body(&mut self, body: &BodyValue, schema: &BlockSchema, within: Existence) {
         for argument in &body.arguments {
             if let Some(facts) =

@@ -1,7 +1,7 @@
 use super::declared_types::declared_object;
 use super::edits::{key, step};
 use super::spelling::closest;
-use super::{Context, Diagnostic, Edit, FixKind, Rule, Runs};
+use super::{Check, Context, Diagnostic, Edit, FixKind, Rule};
 use crate::syntax::Span;
 use crate::value::{Type, Value};
 
@@ -19,8 +19,7 @@ days = lookup(var.queue, "retention", 4) # always 4
 Conversion to an object type drops every other attribute, so no caller can make it hit. A key that
 only one caller's value lacks is no mistake. The fixes take the closest attribute, or declare the
 missing one."#,
-    runs: Runs::Alone,
-    check,
+    checks: &[Check::Alone(check)],
 };
 
 fn check(context: &Context, found: &mut Vec<Diagnostic>) {

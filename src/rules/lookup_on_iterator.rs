@@ -1,6 +1,6 @@
 use super::declared_types::declared_object;
 use super::edits::step;
-use super::{Context, Diagnostic, Edit, FixKind, Rule, Runs};
+use super::{Check, Context, Diagnostic, Edit, FixKind, Rule};
 use crate::analysis::Fallback;
 use crate::syntax::{Expr, ExprKind};
 
@@ -19,8 +19,7 @@ dynamic "condition" {
 An iterator has only `key` and `value`, so the lookup always gives its default, and Terraform says
 nothing. The fix reads `condition.value`. It changes the plan, which is the point, so it is not
 safe."#,
-    runs: Runs::Alone,
-    check,
+    checks: &[Check::Alone(check)],
 };
 
 fn check(context: &Context, found: &mut Vec<Diagnostic>) {

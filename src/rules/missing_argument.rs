@@ -1,7 +1,7 @@
 use super::bodies::WrittenBody;
 use super::edits::placeholder;
 use super::spelling::{closest, listed};
-use super::{Context, Diagnostic, FixKind, Rule, Runs};
+use super::{Check, Context, Diagnostic, FixKind, Rule};
 use crate::value::Type;
 
 pub static RULE: Rule = Rule {
@@ -10,38 +10,32 @@ pub static RULE: Rule = Rule {
     page: "The language, the provider's schema or the called module needs it.
 
 The fix adds each missing argument with an empty value of its type, for you to fill in.",
-    runs: Runs::Alone,
-    check,
+    checks: &[Check::Body(check)],
 };
 
-fn check(context: &Context, found: &mut Vec<Diagnostic>) {
-    context.visit_bodies(&mut |written| {
-        let language = written
-            .spec
-            .arguments
+fn check(context: &Context, written: &WrittenBody, found: &mut Vec<Diagnostic>) {
+    let language = written
+        .spec
+        .arguments
+        .iter()
+        .filter(|argument| argument.required)
+        .map(|argument| (argument.name, &Type::Dynamic));
+    let inputs =
+        written.callee.into_iter().flat_map(|callee| &callee.variables).filter(|(_, variable)| variable.is_required());
+    found.extend(missing(
+        context,
+        written,
+        language.chain(inputs.map(|(name, variable)| (name.as_str(), &variable.ty))),
+    ));
+    // A provider may take its arguments from the environment.
+    if let Some((schema, _)) = written.schema.filter(|_| written.spec.name != "provider") {
+        let required = schema
+            .attributes
             .iter()
-            .filter(|argument| argument.required)
-            .map(|argument| (argument.name, &Type::Dynamic));
-        let inputs = written
-            .callee
-            .into_iter()
-            .flat_map(|callee| &callee.variables)
-            .filter(|(_, variable)| variable.is_required());
-        found.extend(missing(
-            context,
-            written,
-            language.chain(inputs.map(|(name, variable)| (name.as_str(), &variable.ty))),
-        ));
-        // A provider may take its arguments from the environment.
-        if let Some((schema, _)) = written.schema.filter(|_| written.spec.name != "provider") {
-            let required = schema
-                .attributes
-                .iter()
-                .filter(|attribute| attribute.required)
-                .map(|attribute| (attribute.name.as_str(), &attribute.ty));
-            found.extend(missing(context, written, required).and_then(|diagnostic| written.by_schema(diagnostic)));
-        }
-    });
+            .filter(|attribute| attribute.required)
+            .map(|attribute| (attribute.name.as_str(), &attribute.ty));
+        found.extend(missing(context, written, required).and_then(|diagnostic| written.by_schema(diagnostic)));
+    }
 }
 
 fn missing<'a>(

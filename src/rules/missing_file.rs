@@ -1,5 +1,5 @@
 use super::failures::Topic;
-use super::{Context, Diagnostic, Rule, Runs, Severity};
+use super::{Check, Context, Diagnostic, Rule, Severity};
 use crate::eval::Problem;
 
 pub static RULE: Rule = Rule {
@@ -8,8 +8,7 @@ pub static RULE: Rule = Rule {
     page: "A build step may write the file before Terraform runs, so this is a warning for `file` and
 `templatefile`, and an `info` for the functions that hash or encode an archive. Paths outside the
 configuration are never read.",
-    runs: Runs::Every,
-    check,
+    checks: &[Check::Run(check)],
 };
 
 fn check(context: &Context, found: &mut Vec<Diagnostic>) {

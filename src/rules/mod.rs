@@ -2,6 +2,7 @@
 
 // What the rules share.
 mod bodies;
+mod checks;
 mod context;
 mod declared_types;
 mod diagnostic;
@@ -71,11 +72,13 @@ mod unused_declaration;
 mod unused_template_variable;
 mod weak_guard;
 
+use checks::Check;
+pub use checks::{check_run, check_text, combine};
 pub use context::{Context, Sources, VarFile};
 pub use destructive_edit::destructive_edit;
 pub use diagnostic::{Diagnostic, Edit, Fix, FixKind, Related, Severity, Tag, apply_edits, compatible_edits};
 pub use edits::{addition_in, indentation, key};
-pub use ignore::{ignore_fix, is_ignored};
+pub use ignore::{Ignored, ignore_fix};
 pub use inference::type_wanted_of;
 pub use invalid_settings::settings_mistake;
 pub use provider_unavailable::{provider_failed, untrusted_providers};
@@ -87,15 +90,7 @@ pub struct Rule {
     pub summary: &'static str,
     /// Markdown: why it matters, an example, and what the fix does.
     pub page: &'static str,
-    pub runs: Runs,
-    pub check: fn(&Context, &mut Vec<Diagnostic>),
-}
-
-#[derive(Clone, Copy, PartialEq)]
-pub enum Runs {
-    /// Once for each module, with its variables unknown.
-    Alone,
-    Every,
+    checks: &'static [Check],
 }
 
 pub static RULES: &[&Rule] = &[
@@ -157,45 +152,6 @@ pub static RULES: &[&Rule] = &[
 
 pub fn find(code: &str) -> Option<&'static Rule> {
     RULES.iter().copied().find(|rule| rule.code == code)
-}
-
-pub fn check(context: &Context) -> Vec<Diagnostic> {
-    let mut found = Vec::new();
-    for rule in RULES.iter().filter(|rule| rule.runs == Runs::Every || context.run.kind.is_alone()) {
-        if context.sources.environment().is_cancelled() {
-            return Vec::new();
-        }
-        let first = found.len();
-        (rule.check)(context, &mut found);
-        found[first..].iter_mut().for_each(|diagnostic| diagnostic.code = rule.code);
-    }
-    // A rule that needs no evaluation says more about a reference than its failure does.
-    let explained: Vec<_> = found
-        .iter()
-        .filter(|finding| finding.code != invalid_access::RULE.code && finding.is_inherent)
-        .filter_map(|finding| finding.cause)
-        .collect();
-    found.retain(|finding| {
-        finding.code != invalid_access::RULE.code || finding.cause.is_none_or(|cause| !explained.contains(&cause))
-    });
-    // Where the provider itself refuses a value, the service is never asked.
-    let refused: Vec<_> = found
-        .iter()
-        .filter(|finding| finding.code == invalid_value::RULE.code && finding.severity <= Severity::Warning)
-        .map(|finding| finding.span)
-        .collect();
-    found.retain(|finding| finding.code != service_constraint::RULE.code || !refused.contains(&finding.span));
-    // Many instances often give the same finding.
-    let mut seen = rustc_hash::FxHashSet::default();
-    found.retain(|finding| {
-        seen.insert((
-            finding.code,
-            finding.span,
-            finding.severity,
-            finding.is_distinct.then(|| finding.message.clone()),
-        ))
-    });
-    found.into_iter().filter_map(|diagnostic| context.in_users_files(diagnostic)).collect()
 }
 
 #[cfg(test)]

@@ -1,4 +1,4 @@
-use super::{Context, Diagnostic, Rule, Runs, Severity};
+use super::{Check, Context, Diagnostic, Rule, Severity};
 use crate::analysis::{Fault, Unresolved};
 use crate::config::ModuleCall;
 use crate::syntax::ExprKind;
@@ -9,8 +9,7 @@ pub static RULE: Rule = Rule {
     page: "A local path with no folder behind it is an error, and so is a module that calls itself. A registry
 or git module is read once `terraform init` has installed it; until then its outputs are unknown,
 and the call has a hint.",
-    runs: Runs::Alone,
-    check,
+    checks: &[Check::Alone(check)],
 };
 
 fn check(context: &Context, found: &mut Vec<Diagnostic>) {

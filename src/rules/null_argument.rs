@@ -1,5 +1,6 @@
-use super::{Context, Diagnostic, Rule, Runs};
-use crate::analysis::{BodyValue, Existence, Fault, Incident, ResourceInstance, schema_basis};
+use super::context::Occasion;
+use super::{Check, Context, Diagnostic, Rule};
+use crate::analysis::{BodyValue, Existence, ResourceInstance, schema_basis};
 use crate::schema::BlockSchema;
 
 pub static RULE: Rule = Rule {
@@ -7,8 +8,7 @@ pub static RULE: Rule = Rule {
     summary: "A required argument that comes out null",
     page: "A null is the same as leaving the argument out. It often starts as an omitted `optional` attribute,
 a default of null, or a `lookup` that misses.",
-    runs: Runs::Every,
-    check,
+    checks: &[Check::Run(check)],
 };
 
 fn check(context: &Context, found: &mut Vec<Diagnostic>) {
@@ -30,15 +30,10 @@ fn visit(
         if schema.attribute(argument.name()).is_some_and(|attribute| attribute.required) {
             let (module_instance, basis) =
                 (resource.module_instance, argument.basis | schema_basis(resource.provider.as_ref()));
-            let incident = Incident {
-                module_instance,
-                existence: Existence::Certain,
-                span: argument.attribute.value.span,
-                basis,
-                fault: Fault::NullInput { name: argument.name().clone() },
-            };
+            let occasion =
+                Occasion { module_instance, existence: Existence::Certain, span: argument.attribute.value.span, basis };
             let diagnostic = context.refusal(
-                &incident,
+                occasion,
                 false,
                 format!("`{}` is required by `{}`, but it comes out null", argument.name(), resource.name.ty),
             );

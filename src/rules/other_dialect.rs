@@ -1,4 +1,5 @@
-use super::{Context, Diagnostic, Rule, Runs};
+use super::bodies::WrittenBody;
+use super::{Check, Context, Diagnostic, Rule};
 use crate::config::Dialect;
 use crate::syntax::Ident;
 
@@ -7,11 +8,10 @@ pub static RULE: Rule = Rule {
     summary: "Something that only Terraform, or only OpenTofu, has",
     page: "The dialect comes from the `dialect` setting, or else from the lock file or any `.tofu` file. Where
 it is not known, what only OpenTofu has gets a hint.",
-    runs: Runs::Alone,
-    check,
+    checks: &[Check::Body(check)],
 };
 
-fn check(context: &Context, found: &mut Vec<Diagnostic>) {
+fn check(context: &Context, written: &WrittenBody, found: &mut Vec<Diagnostic>) {
     let mut report = |name: &Ident, only: Option<Dialect>| {
         let Some(only) = only.filter(|only| context.dialect != Some(*only)) else {
             return;
@@ -26,14 +26,13 @@ fn check(context: &Context, found: &mut Vec<Diagnostic>) {
             None => {}
         }
     };
-    context.visit_bodies(&mut |written| {
-        for attribute in &written.body.attributes {
-            report(&attribute.name, written.spec.argument(&attribute.name.text).and_then(|spec| spec.dialect));
-        }
-        for block in &written.body.blocks {
-            report(&block.kind, written.spec.block(&block.kind.text).and_then(|spec| spec.dialect));
-        }
-    });
+
+    for attribute in &written.body.attributes {
+        report(&attribute.name, written.spec.argument(&attribute.name.text).and_then(|spec| spec.dialect));
+    }
+    for block in &written.body.blocks {
+        report(&block.kind, written.spec.block(&block.kind.text).and_then(|spec| spec.dialect));
+    }
 }
 
 #[cfg(test)]

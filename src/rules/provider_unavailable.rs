@@ -1,5 +1,5 @@
 use super::spelling::listed;
-use super::{Diagnostic, Rule, Runs, Severity};
+use super::{Diagnostic, Rule, Severity};
 use crate::config::{Module, header};
 use crate::syntax::Span;
 
@@ -7,9 +7,8 @@ pub static RULE: Rule = Rule {
     code: "provider-unavailable",
     summary: "An installed provider is not used",
     page: "tfsight runs the providers in `.terraform` only once you have trusted the folder with `tfsight trust`, and gives up on one that crashes, hangs or does not speak the plugin protocol. It then goes by the bundled schema, if it has one.",
-    runs: Runs::Alone,
     // The workspace knows of these.
-    check: |_, _| {},
+    checks: &[],
 };
 
 /// Where a root first speaks of the provider `source`.

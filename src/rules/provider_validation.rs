@@ -1,6 +1,6 @@
 use std::sync::Arc;
 
-use super::{Context, Diagnostic, Rule, Runs};
+use super::{Context, Diagnostic, Rule};
 use crate::analysis::{Argument, BodyValue, Existence, ResourceInstance};
 use crate::config::header;
 use crate::eval::Basis;
@@ -13,9 +13,8 @@ pub static RULE: Rule = Rule {
     code: "provider-validation",
     summary: "The installed provider refuses the arguments",
     page: "In a trusted folder, tfsight gives each resource's evaluated arguments to the provider that `init` installed, and reports what its validation says. The provider sees no sensitive value and no credentials.",
-    runs: Runs::Every,
     // The workspace asks the providers apart from the other rules, which must not wait for them.
-    check: |_, _| {},
+    checks: &[],
 };
 
 const LONGEST_MESSAGE: usize = 500;

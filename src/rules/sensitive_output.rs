@@ -1,4 +1,4 @@
-use super::{Context, Diagnostic, FixKind, Rule, Runs};
+use super::{Check, Context, Diagnostic, FixKind, Rule};
 use crate::analysis::RunKind;
 use crate::config::header;
 use crate::value::{Marks, Value};
@@ -8,8 +8,7 @@ pub static RULE: Rule = Rule {
     summary: "A root's output that holds something sensitive without saying so",
     page: "Terraform refuses the plan. The fix adds `sensitive = true`, and is safe. An ephemeral value cannot
 be a root's output at all.",
-    runs: Runs::Every,
-    check,
+    checks: &[Check::Run(check)],
 };
 
 fn check(context: &Context, found: &mut Vec<Diagnostic>) {

@@ -1,10 +1,10 @@
 use super::edits::key;
 use super::lookup_on_iterator::misused_iterator;
 use super::spelling::{closest, listed};
-use super::{Context, Diagnostic, Edit, FixKind, Rule, Runs};
+use super::{Check, Context, Diagnostic, Edit, FixKind, Rule};
 use crate::analysis::{BodyValue, Existence, PlacedBody, ResourceInstance};
 use crate::config::header;
-use crate::schema::{Constraint, Lore, Mode};
+use crate::schema::{Constraint, Lore};
 use crate::syntax::{Expr, ExprKind, Span, quote};
 use crate::value::Value;
 
@@ -21,12 +21,11 @@ These are the lifecycle rules of Cloud Storage, S3 and Azure Storage: allowed va
 companions and conflicts, minimum days, and expiry before a transition. They are checked on
 evaluated values, so the finding often stands in a caller. The facts are in [knowledge
 files](knowledge.md), to which a team can add its own.",
-    runs: Runs::Every,
-    check,
+    checks: &[Check::Run(check)],
 };
 
 fn check(context: &Context, found: &mut Vec<Diagnostic>) {
-    for resource in context.run.resources.iter().filter(|resource| resource.name.mode == Mode::Managed) {
+    for resource in context.instances_for_knowledge() {
         // A literal that is wrong is wrong for any instance; a caller's value only if it is used.
         let surest = if context.is_alone(resource.module_instance) { Existence::Supposed } else { Existence::Certain };
         for (kind, judge) in [("allowed", allowed as fn(&Judged, Lore, &mut Vec<Diagnostic>)), ("check", constraint)] {

@@ -3,22 +3,44 @@
 use super::{Diagnostic, Edit, FixKind};
 use crate::syntax::Span;
 
+/// Advice takes a look at every name there is, which a flood of findings cannot afford.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Effort {
+    Advise,
+    Report,
+}
+
+const MAX_ADVISED: usize = 200;
+
+impl Effort {
+    /// `found` is what the rule has found in this run so far.
+    pub fn after(found: &[Diagnostic]) -> Effort {
+        if found.len() < MAX_ADVISED { Effort::Advise } else { Effort::Report }
+    }
+
+    pub fn allows<S>(self, candidates: impl Iterator<Item = S>) -> impl Iterator<Item = S> {
+        candidates.take(if self == Effort::Advise { usize::MAX } else { 0 })
+    }
+}
+
 /// The candidate that `wrong` most likely stands for, if any is close.
 pub fn closest<S: AsRef<str>>(wrong: &str, candidates: impl IntoIterator<Item = S>) -> Option<S> {
-    let squash = |name: &str| name.to_lowercase().replace(['_', '-'], "");
-    let (squashed, length) = (squash(wrong), wrong.chars().count());
+    fn letters(name: &str) -> impl Iterator<Item = char> {
+        name.chars().filter(|letter| !matches!(letter, '_' | '-'))
+    }
+    let squash = |name: &str| letters(name).flat_map(char::to_lowercase).collect::<String>();
+    let extends = |long: &str, short: &str| {
+        long.strip_prefix(short).is_some_and(|rest| rest.starts_with('_'))
+            || long.strip_suffix(short).is_some_and(|rest| rest.ends_with('_'))
+    };
+    let (squashed, length, letter_count) = (squash(wrong), wrong.chars().count(), letters(wrong).count());
+    let most_typos = (length / 3).clamp(1, 3);
     let distance = |candidate: &str| {
-        let typos = (squashed.len().abs_diff(candidate.len()) < 12)
-            .then(|| strsim::osa_distance(&squashed, &squash(candidate)))?;
-        let extends = |long: &str, short: &str| {
-            long.strip_prefix(short).is_some_and(|rest| rest.starts_with('_'))
-                || long.strip_suffix(short).is_some_and(|rest| rest.ends_with('_'))
-        };
-        if typos <= (length / 3).clamp(1, 3) && typos < length {
-            Some(typos)
-        } else {
-            (extends(wrong, candidate) || extends(candidate, wrong)).then_some(4 + typos)
-        }
+        let is_extension =
+            (extends(wrong, candidate) || extends(candidate, wrong)) && squashed.len().abs_diff(candidate.len()) < 12;
+        let may_be_close = is_extension || letter_count.abs_diff(letters(candidate).count()) <= most_typos;
+        let typos = may_be_close.then(|| strsim::osa_distance(&squashed, &squash(candidate)))?;
+        if typos <= most_typos && typos < length { Some(typos) } else { is_extension.then_some(4 + typos) }
     };
     let scored = candidates
         .into_iter()

@@ -1,34 +1,28 @@
 use super::edits::wrapping;
-use super::{Context, Diagnostic, FixKind, Rule, Runs};
-use crate::config::{Repetition, Target};
-use crate::syntax::{Reference, StepKind};
+use super::{Check, Context, Diagnostic, FixKind, Rule};
+use crate::config::Repetition;
+use crate::config::{Mention, Site};
+use crate::syntax::StepKind;
 
 pub static RULE: Rule = Rule {
     code: "splat-on-for-each",
     summary: "A splat on a resource or a call that has `for_each`",
     page: "Its instances are a map, and `[*]` wraps a map in a list of one instead of going over it. The fix
 goes over `values(…)`.",
-    runs: Runs::Alone,
-    check,
+    checks: &[Check::Mention(check)],
 };
 
-fn check(context: &Context, found: &mut Vec<Diagnostic>) {
-    context.module().visit_references(&mut |_, reference| found.extend(judge(context, reference)));
+fn check(context: &Context, _: &Site, mention: &Mention, found: &mut Vec<Diagnostic>) {
+    found.extend(judge(context, mention));
 }
 
-fn judge(context: &Context, reference: &Reference) -> Option<Diagnostic> {
-    reference.steps.iter().find(|step| matches!(step.kind, StepKind::Splat(_)))?;
-    let (Target::Declared(name), steps) = Target::of(reference).ok()? else {
-        return None;
-    };
-    let StepKind::Splat(each) = &reference.steps.get(steps)?.kind else {
-        return None;
-    };
+fn judge(context: &Context, &Mention { ref name, span: base, rest }: &Mention) -> Option<Diagnostic> {
+    let StepKind::Splat(each) = &rest.first()?.kind else { return None };
     let attribute = each.first()?.attribute_name()?;
-    let Repetition::ForEach(_) = Repetition::of(&context.module().block_of(&name)?.body) else {
+    let Repetition::ForEach(_) = Repetition::of(&context.module().block_of(name)?.body) else {
         return None;
     };
-    let base = reference.root.span.to(reference.steps[steps - 1].span);
+
     let diagnostic = Diagnostic::warning(
         base.to(attribute.span),
         format!("`{name}` has `for_each`, so the splat looks for an instance named `{}`", attribute.text),

@@ -1,4 +1,4 @@
-use super::{Context, Diagnostic, Rule, Runs};
+use super::{Check, Context, Diagnostic, Rule};
 use crate::config::SourceFile;
 
 pub static RULE: Rule = Rule {
@@ -6,8 +6,7 @@ pub static RULE: Rule = Rule {
     summary: "Text that is not HCL, or a file that cannot be read",
     page: "Terraform loads nothing from a module with a syntax error. tfsight loses only the block that has it, \
            and goes on with the rest.",
-    runs: Runs::Every,
-    check,
+    checks: &[Check::Run(check)],
 };
 
 pub fn syntax_errors(file: &SourceFile) -> Vec<Diagnostic> {

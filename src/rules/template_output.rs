@@ -1,4 +1,4 @@
-use super::{Context, Diagnostic, Edit, FixKind, Rule, Runs};
+use super::{Check, Context, Diagnostic, Edit, FixKind, Rule};
 use crate::analysis::Rendering;
 use crate::eval::{Constants, Evaluator};
 use crate::syntax::{ExprKind, Span};
@@ -12,8 +12,7 @@ feeding an argument whose name ends in `policy`. `jsonencode` and `yamlencode` c
 this way.
 
 Where JSON is interpolated between quotes, the fix removes the quotes.",
-    runs: Runs::Every,
-    check,
+    checks: &[Check::Run(check)],
 };
 
 fn check(context: &Context, found: &mut Vec<Diagnostic>) {

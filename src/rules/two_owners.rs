@@ -11,14 +11,14 @@ Every apply then shows a change.
 It is reported only where both surely exist, have the same provider configuration, and provably name
 the same thing: by equal values, or by the same attribute of the same instance. Who owns what is in
 the [knowledge files](knowledge.md).",
-    runs: Runs::Every,
-    check,
+    checks: &[Check::Run(check)],
 };
 
-use super::{Context, Diagnostic, Rule, Runs};
+use super::{Check, Context, Diagnostic, Rule};
+use crate::analysis::Existence;
 use crate::analysis::{ResourceInstance, RunKind};
 use crate::config::header;
-use crate::schema::{Lore, Mode};
+use crate::schema::Lore;
 use crate::syntax::Span;
 use crate::value::{Term, Value};
 
@@ -38,9 +38,8 @@ struct Claim<'a> {
 fn check(context: &Context, found: &mut Vec<Diagnostic>) {
     let mut claims: IndexMap<(&str, Term), Vec<Claim>> = IndexMap::new();
     for resource in context
-        .run
-        .certain_resources()
-        .filter(|resource| resource.name.mode == Mode::Managed && context.run.kind != RunKind::RootAlone)
+        .instances_for_knowledge()
+        .filter(|resource| resource.existence == Existence::Certain && context.run.kind != RunKind::RootAlone)
     {
         for lore in context.knowledge.entries(&resource.name.ty, "owner") {
             claims_of(context, resource, lore)
@@ -68,7 +67,7 @@ fn canonical(context: &Context, value: &Value) -> Option<Term> {
     let aliased = || {
         let source =
             value.as_unknown().filter(|unknown| unknown.attribute == "id" && unknown.is_source())?.source.as_ref()?;
-        let owner = context.run.resources.iter().find(|resource| resource.label == source.name)?;
+        let owner = context.instance_labelled(&source.name)?;
         owner.value().get(context.knowledge.fact(&owner.name.ty, "same_as_id")?.as_str()?).cloned()
     };
     aliased().as_ref().unwrap_or(value).term()

@@ -1,5 +1,8 @@
+use rustc_hash::FxHashSet;
+
+use super::spelling::Effort;
 use super::spelling::closest;
-use super::{Context, Diagnostic, Rule, Runs, Severity};
+use super::{Check, Context, Diagnostic, Rule, Severity};
 use crate::config::header;
 use crate::eval::constant;
 
@@ -8,8 +11,7 @@ pub static RULE: Rule = Rule {
     summary: "A value in a tfvars file for a variable that the root lacks",
     page: "Terraform goes on without the value. It is a warning in a file that Terraform loads by itself or
 where the name is close to a variable's, and otherwise a hint, as one file may serve several roots.",
-    runs: Runs::Every,
-    check,
+    checks: &[Check::Run(check)],
 };
 
 fn check(context: &Context, found: &mut Vec<Diagnostic>) {
@@ -21,6 +23,7 @@ fn check(context: &Context, found: &mut Vec<Diagnostic>) {
                 .iter()
                 .map(|block| Diagnostic::error(header(block), "a tfvars file has only `name = value`, and no blocks")),
         );
+        let given: FxHashSet<_> = body.attributes.iter().map(|assignment| &assignment.name.text).collect();
         for assignment in body.attributes.iter().filter(|assignment| assignment.name.text != "//") {
             let name = &assignment.name;
             let failures = constant(&assignment.value)
@@ -31,16 +34,16 @@ fn check(context: &Context, found: &mut Vec<Diagnostic>) {
             if module.variables.contains_key(&name.text) || module.may_hide(&name.text) {
                 continue;
             }
-            let unset = || module.variables.keys().filter(|variable| body.attribute(variable).is_none());
-            let is_typo =
-                closest(&name.text, unset()).is_some_and(|meant| strsim::osa_distance(meant, &name.text) <= 2);
+            let unset = module.variables.keys().filter(|variable| !given.contains(variable));
+            let meant = closest(&name.text, Effort::after(found).allows(unset));
+            let is_typo = meant.is_some_and(|meant| strsim::osa_distance(meant, &name.text) <= 2);
             let severity = if file.automatic || is_typo { Severity::Warning } else { Severity::Hint };
             let diagnostic = Diagnostic::new(
                 severity,
                 name.span,
                 format!("there is no variable `{}`, so this value is not used", name.text),
             );
-            found.push(Diagnostic { hides_source: true, ..diagnostic.suggesting(name.span, &name.text, unset()) });
+            found.push(Diagnostic { hides_source: true, ..diagnostic.suggesting(name.span, &name.text, meant) });
         }
     }
 }

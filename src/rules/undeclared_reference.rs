@@ -1,8 +1,10 @@
+use super::spelling::Effort;
 use super::spelling::closest;
-use super::{Context, Diagnostic, Edit, FixKind, Rule, Runs};
+use super::templates::leaves;
+use super::{Check, Context, Diagnostic, Edit, FixKind, Rule};
 use crate::config::language::{self, Kind};
 use crate::config::{Module, Name, Repetition, Site, Target};
-use crate::syntax::{ExprKind, Reference, Span, StepKind, TemplatePart};
+use crate::syntax::{Reference, Span, StepKind, TemplatePart};
 
 pub static RULE: Rule = Rule {
     code: "undeclared-reference",
@@ -13,14 +15,15 @@ until that has an element, so there it is a warning.
 
 The fixes take the closest name, or declare the variable or the local, with the type that its use
 needs. In a script, `${HOME}` gets its escape; in a `dynamic` block, `each` becomes the iterator.",
-    runs: Runs::Alone,
-    check,
+    checks: &[Check::Reference(in_module), Check::Module(in_tests)],
 };
 
-fn check(context: &Context, found: &mut Vec<Diagnostic>) {
-    context.module().visit_references(&mut |site, reference| {
-        found.extend(judge(context, site, reference).map(|diagnostic| diagnostic.at_site(site)))
-    });
+fn in_module(context: &Context, site: &Site, reference: &Reference, found: &mut Vec<Diagnostic>) {
+    let diagnostic = judge(context, site, reference, Effort::after(found));
+    found.extend(diagnostic.map(|diagnostic| diagnostic.at_site(site)));
+}
+
+fn in_tests(context: &Context, found: &mut Vec<Diagnostic>) {
     for file in context.tests {
         let supplied =
             |name: &str| file.syntax.text.match_indices(name).any(|(at, _)| !file.syntax.text[..at].ends_with('.'));
@@ -54,23 +57,29 @@ fn in_test(
         "output" if module.outputs.contains_key(&word.text) || module.may_hide(&word.text) => None,
         "output" => Some(missing("output").suggesting(word.span, &word.text, module.outputs.keys())),
         "var" if supplied(&word.text) => None,
-        _ => judge(context, site, reference),
+        _ => judge(context, site, reference, Effort::Advise),
     }
 }
 
-fn judge(context: &Context, site: &Site, reference: &Reference) -> Option<Diagnostic> {
+fn judge(context: &Context, site: &Site, reference: &Reference, effort: Effort) -> Option<Diagnostic> {
     let module = context.module();
     // A dot with nothing after it is a syntax error already.
     if reference.steps.iter().take(2).any(|step| step.attribute_name().is_some_and(|name| name.text.is_empty())) {
         return None;
     }
     match Target::of(reference) {
+        Err(message) if effort == Effort::Report => Some(Diagnostic::error(reference.root.span, message)),
         Err(message) => Some(bare_word(context, site, reference, message)),
         Ok((Target::Declared(name), _)) if module.declaration(&name).is_some() || module.may_hide(name.last_word()) => {
             None
         }
         Ok((Target::Declared(name), steps)) => {
-            Some(undeclared(context, site, reference, &name, name_span(reference, steps)))
+            let diagnostic = Diagnostic::error(name_span(reference, steps), format!("`{name}` is not declared"));
+            Some(if effort == Effort::Advise {
+                advised(context, site, reference, &name, diagnostic)
+            } else {
+                diagnostic
+            })
         }
         Ok((Target::Builtin(object, attribute), _)) => builtin(site, reference, object, &attribute),
         Ok((Target::SelfObject, _)) => {
@@ -97,17 +106,11 @@ fn bare_word(context: &Context, site: &Site, reference: &Reference, message: Str
     {
         return diagnostic.meaning(word.span, &name.to_string(), &name.to_string());
     }
-    let mut interpolation = None;
-    site.attribute.value.walk(&mut |expr| {
-        let parts = if let ExprKind::Template(template) = &expr.kind { template.parts.as_slice() } else { &[] };
-        let is_it = |part: &TemplatePart| {
-            if let TemplatePart::Interpolation(inner, span) = part {
-                (inner.span == word.span).then_some(*span)
-            } else {
-                None
-            }
-        };
-        interpolation = interpolation.or(parts.iter().find_map(is_it));
+    let interpolation = site.attribute.value.around(word.span).find_map(|expr| {
+        leaves(expr).into_iter().find_map(|part| match part {
+            TemplatePart::Interpolation(inner, span) if inner.span == word.span => Some(*span),
+            _ => None,
+        })
     });
     match interpolation {
         Some(span) => diagnostic.escaping(span, &word.text),
@@ -151,8 +154,14 @@ fn builtin(site: &Site, reference: &Reference, object: &str, attribute: &str) ->
     })
 }
 
-fn undeclared(context: &Context, site: &Site, reference: &Reference, name: &Name, span: Span) -> Diagnostic {
-    let mut diagnostic = Diagnostic::error(span, format!("`{name}` is not declared"));
+fn advised(
+    context: &Context,
+    site: &Site,
+    reference: &Reference,
+    name: &Name,
+    mut diagnostic: Diagnostic,
+) -> Diagnostic {
+    let span = diagnostic.span;
     if let Some((iterator, _)) = site
         .iterators
         .last()
@@ -207,10 +216,13 @@ fn meant_name(context: &Context, reference: &Reference, name: &Name) -> Option<S
             return Some(format!("{}.{}", only.name, written.name));
         }
     }
-    let prefix = |name: &Name| name.to_string().strip_suffix(name.last_word().as_str()).map(str::to_owned);
-    let (siblings, others): (Vec<Name>, Vec<Name>) = module.names().partition(|other| prefix(other) == prefix(name));
-    let misspelt =
-        closest(name.last_word(), siblings.iter().map(Name::last_word)).and_then(|word| Some(prefix(name)? + word));
+    let (siblings, others): (Vec<Name>, Vec<Name>) = module.names().partition(|other| match (other, name) {
+        (Name::Resource(other), Name::Resource(written)) => (other.mode, &other.ty) == (written.mode, &written.ty),
+        _ => std::mem::discriminant(other) == std::mem::discriminant(name),
+    });
+    let misspelt = closest(name.last_word(), siblings.iter().map(Name::last_word))
+        .and_then(|word| siblings.iter().find(|sibling| sibling.last_word() == word))
+        .map(Name::to_string);
     let is_resource = |name: &Name| matches!(name, Name::Resource(_));
     let namesakes = others
         .iter()

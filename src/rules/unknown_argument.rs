@@ -1,7 +1,11 @@
+use std::cell::LazyCell;
+
+use rustc_hash::FxHashSet;
+
 use super::bodies::WrittenBody;
-use super::{Context, Diagnostic, Edit, FixKind, Rule, Runs};
+use super::spelling::Effort;
+use super::{Check, Context, Diagnostic, Edit, FixKind, Rule};
 use crate::analysis::inner_schema;
-use crate::schema::BlockSchema;
 use crate::syntax::{Attribute, Block, ExprKind, Ident, ObjectItem};
 
 pub static RULE: Rule = Rule {
@@ -11,19 +15,24 @@ pub static RULE: Rule = Rule {
 a block where an argument is written, or the reverse.
 
 The fix takes the closest name, or adds or removes the `=`.",
-    runs: Runs::Alone,
-    check,
+    checks: &[Check::Body(check)],
 };
 
-fn check(context: &Context, found: &mut Vec<Diagnostic>) {
-    context.visit_bodies(&mut |written| {
-        found.extend(written.own_arguments().filter_map(|attribute| argument(written, attribute)));
-        found.extend(written.own_blocks().filter_map(|(name, nested)| block(written, name, nested)));
-    });
+fn check(_: &Context, written: &WrittenBody, found: &mut Vec<Diagnostic>) {
+    for attribute in written.own_arguments() {
+        found.extend(argument(written, attribute, Effort::after(found)));
+    }
+    for (name, nested) in written.own_blocks() {
+        found.extend(block(written, name, nested, Effort::after(found)));
+    }
 }
 
 /// The names that could still be written here.
-fn candidates<'a>(written: &'a WrittenBody, schema: Option<&'a BlockSchema>) -> impl Iterator<Item = &'a str> {
+fn candidates<'a>(written: &'a WrittenBody) -> impl Iterator<Item = &'a str> {
+    let schema = written.schema.map(|(schema, _)| schema);
+    let given = LazyCell::new(|| {
+        written.body.attributes.iter().map(|attribute| attribute.name.text.as_str()).collect::<FxHashSet<_>>()
+    });
     let language = written
         .spec
         .arguments
@@ -42,18 +51,14 @@ fn candidates<'a>(written: &'a WrittenBody, schema: Option<&'a BlockSchema>) -> 
         .chain(inputs)
         .map(|name| name.as_str())
         .chain(language)
-        .filter(|name| written.body.attribute(name).is_none())
+        .filter(move |name| !given.contains(name))
 }
 
-fn unknown(written: &WrittenBody, name: &Ident, message: String) -> Diagnostic {
-    Diagnostic::error(name.span, message).suggesting(
-        name.span,
-        &name.text,
-        candidates(written, written.schema.map(|(schema, _)| schema)),
-    )
+fn unknown(written: &WrittenBody, name: &Ident, effort: Effort, message: String) -> Diagnostic {
+    Diagnostic::error(name.span, message).suggesting(name.span, &name.text, effort.allows(candidates(written)))
 }
 
-fn argument(written: &WrittenBody, attribute: &Attribute) -> Option<Diagnostic> {
+fn argument(written: &WrittenBody, attribute: &Attribute, effort: Effort) -> Option<Diagnostic> {
     let (name, owner) = (&attribute.name, written.name);
     let meant_as_block = || {
         let diagnostic =
@@ -66,7 +71,7 @@ fn argument(written: &WrittenBody, attribute: &Attribute) -> Option<Diagnostic> 
     };
     match (written.schema, written.callee) {
         (_, Some(callee)) if callee.variables.contains_key(&name.text) || callee.may_hide(&name.text) => None,
-        (_, Some(_)) => Some(unknown(written, name, format!("the module has no variable `{}`", name.text))),
+        (_, Some(_)) => Some(unknown(written, name, effort, format!("the module has no variable `{}`", name.text))),
         (Some((schema, _)), _)
             if schema.attribute(&name.text).is_some() || written.body.json && schema.block(&name.text).is_some() =>
         {
@@ -75,17 +80,19 @@ fn argument(written: &WrittenBody, attribute: &Attribute) -> Option<Diagnostic> 
         (Some((schema, _)), _) if schema.block(&name.text).is_some() || written.spec.block(&name.text).is_some() => {
             written.by_schema(meant_as_block())
         }
-        (Some(_), _) => written.by_schema(unknown(written, name, format!("`{owner}` has no argument `{}`", name.text))),
+        (Some(_), _) => {
+            written.by_schema(unknown(written, name, effort, format!("`{owner}` has no argument `{}`", name.text)))
+        }
         _ if written.spec.open => None,
         _ if written.spec.block(&name.text).is_some() => Some(meant_as_block()),
         _ if written.block.is_none() => {
-            Some(unknown(written, name, format!("`{}` cannot stand outside a block", name.text)))
+            Some(unknown(written, name, effort, format!("`{}` cannot stand outside a block", name.text)))
         }
-        _ => Some(unknown(written, name, format!("`{owner}` has no argument `{}`", name.text))),
+        _ => Some(unknown(written, name, effort, format!("`{owner}` has no argument `{}`", name.text))),
     }
 }
 
-fn block(written: &WrittenBody, name: &Ident, nested: &Block) -> Option<Diagnostic> {
+fn block(written: &WrittenBody, name: &Ident, nested: &Block, effort: Effort) -> Option<Diagnostic> {
     let meant_as_argument = || {
         let diagnostic =
             Diagnostic::error(name.span, format!("`{}` is an argument, so it is written with `=`", name.text));
@@ -93,8 +100,8 @@ fn block(written: &WrittenBody, name: &Ident, nested: &Block) -> Option<Diagnost
         diagnostic.fix(FixKind::Unsafe, "Add the `=`", is_object.then(|| Edit::replace(name.span.after(), " =")))
     };
     let no_such_block = || match written.block {
-        Some(_) => unknown(written, name, format!("`{}` has no block `{}`", written.name, name.text)),
-        None => unknown(written, name, format!("there is no block of the kind `{}`", name.text)),
+        Some(_) => unknown(written, name, effort, format!("`{}` has no block `{}`", written.name, name.text)),
+        None => unknown(written, name, effort, format!("there is no block of the kind `{}`", name.text)),
     };
     match written.schema {
         Some((schema, _)) if inner_schema(schema, &name.text).is_some() => None,

@@ -1,6 +1,6 @@
 use rustc_hash::FxHashMap;
 
-use super::{Context, Diagnostic, Edit, FixKind, Rule, Runs, Severity};
+use super::{Check, Context, Diagnostic, Edit, FixKind, Rule, Severity};
 use crate::analysis::{Fault, RepetitionFault, ResourceInstance};
 use crate::eval::free_references;
 use crate::syntax::{Attribute, StepKind};
@@ -16,8 +16,7 @@ for_each = toset([aws_s3_bucket.logs.arn])
 Terraform must know the instances when it plans, so the first plan fails. The message names the
 attribute that the value comes from, and the `depends_on` that delays a data source. Where the
 source has a configured `name`, the fix uses that.",
-    runs: Runs::Every,
-    check,
+    checks: &[Check::Run(check)],
 };
 
 fn check(context: &Context, found: &mut Vec<Diagnostic>) {
@@ -39,10 +38,7 @@ fn check(context: &Context, found: &mut Vec<Diagnostic>) {
         }
         reported.insert(cause, found.len());
         let mut diagnostic = diagnostic.at_most(Severity::Warning).note("a first plan fails here");
-        let resource = unknown
-            .source
-            .as_ref()
-            .and_then(|source| context.run.resources.iter().find(|resource| resource.label == source.name));
+        let resource = unknown.source.as_ref().and_then(|source| context.instance_labelled(&source.name));
         if let Some(entry) = resource.and_then(|resource| resource.waits_because) {
             diagnostic = diagnostic
                 .related(entry, "this delays the read until apply")

@@ -1,5 +1,6 @@
+use super::spelling::Effort;
 use super::spelling::closest;
-use super::{Context, Diagnostic, Rule, Runs};
+use super::{Check, Context, Diagnostic, Rule};
 use crate::schema::{Fit, Mode};
 use crate::syntax::quote;
 
@@ -8,8 +9,7 @@ pub static RULE: Rule = Rule {
     summary: "A resource type that its provider does not have",
     page: "The fix takes the closest type. Only providers with a schema are checked; `--schema` and
 `tfsight.hcl` add more.",
-    runs: Runs::Alone,
-    check,
+    checks: &[Check::Module(check)],
 };
 
 fn check(context: &Context, found: &mut Vec<Diagnostic>) {
@@ -30,7 +30,7 @@ fn check(context: &Context, found: &mut Vec<Diagnostic>) {
         };
         let mut diagnostic =
             Diagnostic::error(label, format!("the provider `{}` has no {kind} `{ty}`", selected.schema.name()));
-        if let Some(meant) = closest(ty, selected.schema.type_names(mode)) {
+        if let Some(meant) = closest(ty, Effort::after(found).allows(selected.schema.type_names(mode))) {
             diagnostic = diagnostic.meaning(label, meant, &quote(meant));
         }
         found.push(diagnostic.by_schema(&selected, selected.fit));

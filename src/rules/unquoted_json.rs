@@ -1,6 +1,6 @@
 use super::shell::{Quoting, is_script, quoting_after};
 use super::templates::leaves;
-use super::{Context, Diagnostic, Edit, FixKind, Rule, Runs};
+use super::{Check, Context, Diagnostic, Edit, FixKind, Rule};
 use crate::syntax::{Expr, ExprKind, Span, TemplatePart};
 
 pub static RULE: Rule = Rule {
@@ -12,8 +12,7 @@ echo ${jsonencode(features)} > features.json
 
 Outside single quotes or a here-document, the shell strips the quotes from JSON and expands its
 braces. The fix puts it in single quotes, escaping any that it has.",
-    runs: Runs::Every,
-    check,
+    checks: &[Check::Run(check)],
 };
 
 fn check(context: &Context, found: &mut Vec<Diagnostic>) {

@@ -5,12 +5,12 @@ pub static RULE: Rule = Rule {
     summary: "A variable, local or data source that nothing refers to",
     page: "Removing a local is safe. Removing a variable breaks callers that set it, and a data source may be
 there to fail, so those fixes are not applied unasked.",
-    runs: Runs::Alone,
-    check,
+    checks: &[Check::Module(check)],
 };
 
-use super::{Context, Diagnostic, FixKind, Rule, Runs, Tag};
-use crate::config::{Name, Target};
+use super::{Check, Context, Diagnostic, FixKind, Rule, Tag};
+use crate::config::Mention;
+use crate::config::Name;
 use crate::schema::Mode;
 
 fn check(context: &Context, found: &mut Vec<Diagnostic>) {
@@ -24,7 +24,7 @@ fn check(context: &Context, found: &mut Vec<Diagnostic>) {
             site.blocks[0].kind.text == "variable"
                 && module.block_of(name).is_some_and(|block| block.span == site.blocks[0].span)
         };
-        if let Ok((Target::Declared(name), _)) = Target::of(reference)
+        if let Some(Mention { name, .. }) = Mention::of(reference)
             && !is_own_validation(&name)
         {
             used.insert(name);

@@ -1,3 +1,5 @@
+use std::sync::LazyLock;
+
 use regex::Regex;
 
 pub static RULE: Rule = Rule {
@@ -6,19 +8,20 @@ pub static RULE: Rule = Rule {
     page: "It is a warning where the template has `$name` without braces, which Terraform leaves as it is; the
 fix adds the braces. The same goes for `$var.name` in a string. Otherwise it is a hint, with a fix that
 removes the variable.",
-    runs: Runs::Every,
-    check,
+    checks: &[Check::Run(in_renderings), Check::Module(in_strings)],
 };
 
 use super::shell::is_script;
 use super::templates::{text_spans, unused_variables};
-use super::{Context, Diagnostic, Edit, FixKind, Rule, Runs, Tag};
+use super::{Check, Context, Diagnostic, Edit, FixKind, Rule, Tag};
 use crate::analysis::Rendering;
 use crate::config::Name;
-use crate::syntax::{ExprKind, Span};
+use crate::config::language::Kind;
+use crate::eval::free_references;
+use crate::syntax::Span;
 use crate::value::Entry;
 
-fn check(context: &Context, found: &mut Vec<Diagnostic>) {
+fn in_renderings(context: &Context, found: &mut Vec<Diagnostic>) {
     for rendering in context.distinct_renderings() {
         let unused: Vec<&Entry> = unused_variables(rendering).collect();
         for entry in rendering.variables.entries().into_iter().flatten() {
@@ -28,21 +31,20 @@ fn check(context: &Context, found: &mut Vec<Diagnostic>) {
             found.extend((is_unused && bare.is_empty()).then(|| needless(context, rendering, entry)).flatten());
         }
     }
-    if context.run.kind.is_alone()
-        && context
-            .module()
-            .files
-            .iter()
-            .any(|file| file.syntax.text.contains("$var.") || file.syntax.text.contains("$local."))
-    {
-        context.module().visit_sites(&mut |site| {
-            if site.kind == crate::config::language::Kind::Expression {
-                site.attribute.value.walk(&mut |expr| {
-                    text_spans(expr).into_iter().for_each(|span| bare_references(context, span, found))
-                })
-            }
-        });
+}
+
+fn in_strings(context: &Context, found: &mut Vec<Diagnostic>) {
+    static BARE: LazyLock<Regex> = LazyLock::new(|| Regex::new(r"\$(var|local)\.").expect("a valid pattern"));
+    if !context.module().files.iter().any(|file| BARE.is_match(&file.syntax.text)) {
+        return;
     }
+    context.module().visit_sites(&mut |site| {
+        if site.kind == Kind::Expression {
+            site.attribute
+                .value
+                .walk(&mut |expr| text_spans(expr).into_iter().for_each(|span| bare_references(context, span, found)))
+        }
+    });
 }
 
 fn bracing(span: Span, name: &str) -> Diagnostic {
@@ -90,22 +92,12 @@ fn without_braces(context: &Context, rendering: &Rendering, name: &str, is_unuse
 
 fn needless(context: &Context, rendering: &Rendering, entry: &Entry) -> Option<Diagnostic> {
     // A map that is written elsewhere, or a path that varies, may serve other templates too.
-    let item = context.with_exprs_around(entry.key_origin, |exprs| match exprs {
-        [.., call, object, _]
-            if call.span == rendering.call
-                && !crate::eval::free_references(call.children()[0]).iter().any(|path| path.root.text != "path") =>
-        {
-            if let ExprKind::Object(items) = &object.kind {
-                items
-                    .iter()
-                    .find(|item| item.key.span == entry.key_origin)
-                    .map(|item| item.key.span.to(item.value.span))
-            } else {
-                None
-            }
-        }
-        _ => None,
+    let is_private = context.with_exprs_around(entry.key_origin, |exprs| {
+        let [.., call, _, _] = exprs else { return None };
+        let has_fixed_path = || free_references(call.children()[0]).iter().all(|path| path.root.text == "path");
+        Some(call.span == rendering.call && has_fixed_path())
     })?;
+    let item = context.item_with_key(entry.key_origin).filter(|_| is_private)?;
     let diagnostic =
         Diagnostic::hint(entry.key_origin, format!("the template does not use `{}`", entry.key)).tagged(Tag::Unused);
     Some(diagnostic.fix(FixKind::Choice, format!("Remove `{}`", entry.key), context.removal(item)))

@@ -14,15 +14,16 @@ output "ip" {
 
 The guard has only some of the conditions of the `count`, so it fails when the others are false. The
 fix adds them."#,
-    runs: Runs::Alone,
-    check,
+    checks: &[Check::Mention(check)],
 };
 
 use super::spelling::listed;
-use super::{Context, Diagnostic, Edit, FixKind, Rule, Runs};
-use crate::config::{Name, Repetition, Site, Target};
+use super::{Check, Context, Diagnostic, Edit, FixKind, Rule};
+use crate::config::Mention;
+use crate::config::{Name, Repetition, Site};
 use crate::eval::{constant, free_references};
-use crate::syntax::{BinaryOp, Expr, ExprKind, Reference, Span, StepKind, UnaryOp};
+use crate::syntax::TemplatePart;
+use crate::syntax::{BinaryOp, Expr, ExprKind, Span, StepKind, UnaryOp};
 
 /// How many locals are looked through.
 const MAX_DEPTH: usize = 8;
@@ -31,14 +32,11 @@ const MAX_DEPTH: usize = 8;
 /// absent for one that reads anything else.
 type Conjuncts = BTreeMap<String, Option<Vec<Name>>>;
 
-fn check(context: &Context, found: &mut Vec<Diagnostic>) {
-    context.module().visit_references(&mut |site, reference| found.extend(judge(context, site, reference)));
+fn check(context: &Context, site: &Site, mention: &Mention, found: &mut Vec<Diagnostic>) {
+    found.extend(judge(context, site, mention));
 }
 
 fn collect(context: &Context, condition: &Expr, depth: usize, into: &mut Conjuncts) {
-    let declared = |reference: &Reference| {
-        if let Ok((Target::Declared(name), steps)) = Target::of(reference) { Some((name, steps)) } else { None }
-    };
     match &condition.kind {
         ExprKind::Parens(inner) => collect(context, inner, depth, into),
         ExprKind::Binary(first, rest) if rest[0].0 == BinaryOp::And => [&**first]
@@ -46,8 +44,7 @@ fn collect(context: &Context, condition: &Expr, depth: usize, into: &mut Conjunc
             .chain(rest.iter().map(|(_, operand)| operand))
             .for_each(|operand| collect(context, operand, depth, into)),
         ExprKind::Reference(reference)
-            if let Some((Name::Local(name), 1)) = declared(reference)
-                && reference.steps.len() == 1
+            if let Some(Mention { name: Name::Local(name), rest: [], .. }) = Mention::of(reference)
                 && depth < MAX_DEPTH
                 && let Some(local) = context.module().locals.get(&name) =>
         {
@@ -55,7 +52,7 @@ fn collect(context: &Context, condition: &Expr, depth: usize, into: &mut Conjunc
         }
         _ => {
             let variables = free_references(condition).into_iter().map(|reference| {
-                declared(reference).map(|(name, _)| name).filter(|name| matches!(name, Name::Variable(_)))
+                Mention::of(reference).map(|mention| mention.name).filter(|name| matches!(name, Name::Variable(_)))
             });
             into.insert(
                 context.text(condition.span).split_whitespace().collect::<Vec<_>>().join(" "),
@@ -79,21 +76,16 @@ fn is_position(key: &Expr) -> bool {
         || matches!(&key.kind, ExprKind::Reference(reference) if reference.root.text == "count")
 }
 
-fn judge(context: &Context, site: &Site, reference: &Reference) -> Option<Diagnostic> {
-    reference.steps.iter().find(|step| matches!(step.kind, StepKind::Index(_)))?;
-    let (Target::Declared(name), steps) = Target::of(reference).ok()? else {
-        return None;
-    };
-    let index =
-        reference.steps.get(steps).filter(|step| matches!(&step.kind, StepKind::Index(key) if is_position(key)))?;
-    let Repetition::Count(count) = Repetition::of(&context.module().block_of(&name)?.body) else {
+fn judge(context: &Context, site: &Site, Mention { name, span, rest }: &Mention) -> Option<Diagnostic> {
+    let index = rest.first().filter(|step| matches!(&step.kind, StepKind::Index(key) if is_position(key)))?;
+    let Repetition::Count(count) = Repetition::of(&context.module().block_of(name)?.body) else {
         return None;
     };
     let (mut needed, mut guarded) = (Conjuncts::new(), Conjuncts::new());
 
-    let read = reference.root.span.to(index.span);
-    let (condition, guards) = (switch(&count.value)?, guards(context, site, read).filter(|guards| !guards.is_empty())?);
-    collect(context, condition, 0, &mut needed);
+    let read = span.to(index.span);
+    let guards = guards(site, read).filter(|guards| !guards.is_empty())?;
+    collect(context, switch(&count.value)?, 0, &mut needed);
     guards.iter().for_each(|guard| collect(context, guard, 0, &mut guarded));
     // Any further condition might imply the missing ones.
     if !guarded.keys().all(|condition| needed.contains_key(condition)) {
@@ -141,7 +133,7 @@ fn judge(context: &Context, site: &Site, reference: &Reference) -> Option<Diagno
 
 /// The conditions under which `read` is evaluated, outermost first; absent if it is under anything
 /// else that may keep it from failing.
-fn guards(context: &Context, site: &Site, read: Span) -> Option<Vec<Expr>> {
+fn guards<'s>(site: &Site<'s>, read: Span) -> Option<Vec<&'s Expr>> {
     let mut guards = Vec::new();
     for repeater in site
         .blocks
@@ -152,34 +144,28 @@ fn guards(context: &Context, site: &Site, read: Span) -> Option<Vec<Expr>> {
         let ExprKind::Conditional(branches) = &repeater.value.kind else {
             return None;
         };
-        guards.push(switch(&repeater.value).filter(|_| free_references(&branches.then).is_empty())?.clone());
+        guards.push(switch(&repeater.value).filter(|_| free_references(&branches.then).is_empty())?);
     }
-    context.with_exprs_around(read, |exprs| {
-        for expr in exprs {
-            match &expr.kind {
-                ExprKind::Conditional(branches) if branches.then.span.contains(read) => {
-                    guards.push(branches.condition.clone())
-                }
-                ExprKind::Conditional(branches)
-                    if let ExprKind::Unary(UnaryOp::Not, negated) = &branches.condition.kind
-                        && branches.otherwise.span.contains(read) =>
-                {
-                    guards.push(Expr::clone(negated))
-                }
-                ExprKind::Conditional(_) | ExprKind::For(_) | ExprKind::Binary(..) => return None,
-                ExprKind::Call(call) if matches!(call.name.text.as_str(), "try" | "can") => return None,
-                ExprKind::Template(template)
-                    if template.parts.iter().any(|part| {
-                        matches!(part, crate::syntax::TemplatePart::If(_) | crate::syntax::TemplatePart::For(_))
-                    }) =>
-                {
-                    return None;
-                }
-                _ => {}
+    for expr in site.attribute.value.around(read) {
+        match &expr.kind {
+            ExprKind::Conditional(branches) if branches.then.span.contains(read) => guards.push(&branches.condition),
+            ExprKind::Conditional(branches)
+                if let ExprKind::Unary(UnaryOp::Not, negated) = &branches.condition.kind
+                    && branches.otherwise.span.contains(read) =>
+            {
+                guards.push(negated)
             }
+            ExprKind::Conditional(_) | ExprKind::For(_) | ExprKind::Binary(..) => return None,
+            ExprKind::Call(call) if matches!(call.name.text.as_str(), "try" | "can") => return None,
+            ExprKind::Template(template)
+                if template.parts.iter().any(|part| matches!(part, TemplatePart::If(_) | TemplatePart::For(_))) =>
+            {
+                return None;
+            }
+            _ => {}
         }
-        Some(guards)
-    })
+    }
+    Some(guards)
 }
 
 #[cfg(test)]

@@ -135,7 +135,8 @@ fn identifier_length(text: &str) -> usize {
     if !text.starts_with(|c| c == '_' || unicode_ident::is_xid_start(c)) {
         return 0;
     }
-    text.find(|c| c != '-' && !unicode_ident::is_xid_continue(c)).unwrap_or(text.len())
+    let ascii = text.bytes().take_while(|byte| byte.is_ascii_alphanumeric() || matches!(byte, b'_' | b'-')).count();
+    text[ascii..].find(|c| c != '-' && !unicode_ident::is_xid_continue(c)).map_or(text.len(), |more| ascii + more)
 }
 
 pub(super) fn blanks(text: &str) -> usize {

@@ -67,7 +67,11 @@ impl LineIndex {
         let range = self.line_range(line);
         let end = self.text.floor_char_boundary(offset as usize);
         let before = &self.text[range.start..end.clamp(range.start, range.end)];
-        let column = if before.is_ascii() { before.len() } else { before.chars().map(|c| encoding.width(c)).sum() };
+        let column = match encoding {
+            Encoding::Utf16 if !before.is_ascii() => before.encode_utf16().count(),
+            Encoding::Utf8 | Encoding::Utf16 => before.len(),
+            Encoding::Characters => before.chars().count(),
+        };
         LineColumn { line, column: column as u32 }
     }
 

@@ -58,6 +58,11 @@ impl File {
         (0..self.tokens.len()).map(|index| self.token(index))
     }
 
+    /// The tokens that start at `offset` or later.
+    pub fn tokens_from(&self, offset: u32) -> impl Iterator<Item = (TokenKind, Span)> + '_ {
+        (self.tokens.partition_point(|token| token.start < offset)..self.tokens.len()).map(|index| self.token(index))
+    }
+
     /// The tokens that start before `offset`, nearest first.
     pub fn tokens_before(&self, offset: u32) -> impl Iterator<Item = (TokenKind, Span)> + '_ {
         let count = self.tokens.partition_point(|token| token.start < offset);

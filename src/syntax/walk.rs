@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use super::Span;
 use super::ast::*;
 
 impl Body {
@@ -13,6 +14,20 @@ impl Body {
     pub fn blocks_named<'a>(&'a self, name: &'a str) -> impl Iterator<Item = &'a Arc<Block>> {
         self.blocks.iter().filter(move |block| block.kind.text == name)
     }
+
+    /// For a body as it was parsed, whose items are in source order.
+    pub fn block_around(&self, span: Span) -> Option<&Arc<Block>> {
+        first_around(&self.blocks, span, |block| block.span)
+    }
+
+    /// Likewise.
+    pub fn attribute_around(&self, span: Span) -> Option<&Arc<Attribute>> {
+        first_around(&self.attributes, span, |attribute| attribute.span)
+    }
+}
+
+fn first_around<T>(items: &[T], inner: Span, span_of: fn(&T) -> Span) -> Option<&T> {
+    items.get(items.partition_point(|item| span_of(item).end < inner.end)).filter(|item| span_of(item).contains(inner))
 }
 
 impl Expr {
@@ -21,6 +36,22 @@ impl Expr {
         let mut children = Vec::new();
         self.for_each_child(&mut |child| children.push(child));
         children
+    }
+
+    /// This expression and those inside it that contain `span`, outermost first.
+    pub fn around(&self, span: Span) -> impl Iterator<Item = &Expr> {
+        std::iter::successors(self.span.contains(span).then_some(self), move |outer| outer.child_around(span))
+    }
+
+    fn child_around(&self, span: Span) -> Option<&Expr> {
+        match &self.kind {
+            ExprKind::Tuple(elements) => first_around(elements, span, |element| element.span),
+            ExprKind::Object(items) => {
+                let item = first_around(items, span, |item| item.key.span.to(item.value.span))?;
+                [&item.key, &item.value].into_iter().find(|part| part.span.contains(span))
+            }
+            _ => self.children().into_iter().find(|child| child.span.contains(span)),
+        }
     }
 
     /// As [`Expr::children`], without allocating.

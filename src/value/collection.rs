@@ -32,6 +32,10 @@ impl Entry {
         Entry { key: key.into(), key_origin: Span::NONE, value }
     }
 
+    pub fn key_value(&self) -> Value {
+        Value::from(Data::String(self.key.clone())).at(self.key_origin)
+    }
+
     pub fn with_value(&self, value: Value) -> Entry {
         Entry { key: self.key.clone(), key_origin: self.key_origin, value }
     }
@@ -146,6 +150,21 @@ impl Value {
     pub fn children(&self) -> impl Iterator<Item = &Value> {
         let entries = self.entries().unwrap_or_default().iter().map(|entry| &entry.value);
         self.items().unwrap_or_default().iter().chain(entries)
+    }
+
+    /// The key that iteration gives the child at `index`: its name, its position, or in a set itself.
+    pub fn key_at(&self, index: usize) -> Value {
+        match &self.data {
+            Data::Map(mapping) | Data::Object(mapping) => mapping.items[index].key_value(),
+            Data::Set(set) => set.items[index].clone(),
+            _ => Value::int(index as i64),
+        }
+    }
+
+    /// Whether it is a collection or a structure, or may turn out to be one.
+    pub fn may_be_iterated(&self) -> bool {
+        self.as_unknown()
+            .map_or(self.items().is_some() || self.entries().is_some(), |unknown| !unknown.ty.is_primitive())
     }
 
     /// The number of elements, if known. Unknowns in a set may turn out to be one element.

@@ -2,8 +2,10 @@
 
 use std::cell::RefCell;
 use std::hash::Hash;
+use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::Path;
 use std::sync::Arc;
+use std::sync::LazyLock;
 use std::sync::atomic::{AtomicU64, Ordering::SeqCst};
 
 use dashmap::DashMap;
@@ -134,7 +136,35 @@ impl<K: Eq + Hash, V: Clone> Memo<K, V> {
     }
 }
 
+/// Work that an idle core may take on, and that is otherwise done once it is needed.
+pub(super) struct Aside<V>(Arc<LazyLock<Worked<V>, Box<dyn FnOnce() -> Worked<V> + Send>>>);
+
+type Worked<V> = (V, FxHashSet<Dependency>);
+
+impl<V> Aside<V> {
+    pub fn wait(&self, reader: &Reader) -> &V {
+        let (value, dependencies) = &**self.0;
+        reader.read.borrow_mut().extend(dependencies);
+        value
+    }
+}
+
 impl Reader<'_> {
+    pub fn aside<V: Send + Sync + 'static>(&self, work: impl FnOnce(&Reader) -> V + Send + 'static) -> Aside<V> {
+        let snapshot = self.snapshot.clone();
+        let aside = Aside(Arc::new(LazyLock::new(Box::new(move || {
+            let reader = snapshot.reader();
+            (work(&reader), reader.read.into_inner())
+        }))));
+        // On the pool's own threads, the other cores have jobs of their own.
+        if rayon::current_thread_index().is_none() {
+            let shared = aside.0.clone();
+            // Whoever waits for the work gets its panic.
+            rayon::spawn(move || _ = catch_unwind(AssertUnwindSafe(|| _ = LazyLock::force(&shared))));
+        }
+        aside
+    }
+
     pub fn depend_on(&self, dependency: Dependency) {
         self.read.borrow_mut().insert(dependency);
     }
@@ -142,7 +172,8 @@ impl Reader<'_> {
     pub fn memoized<K: Eq + Hash, V: Clone>(&self, memo: &Memo<K, V>, key: K, compute: impl FnOnce(&Reader) -> V) -> V {
         let (revision, changes) = (self.snapshot.revision, &self.snapshot.shared.changes);
         let holds = |answer: &Answer<V>| {
-            answer.revision <= revision && changes.still_holds(answer.revision, &answer.dependencies)
+            answer.revision == revision
+                || answer.revision < revision && changes.still_holds(answer.revision, &answer.dependencies)
         };
         if let Some(answer) = memo.0.get(&key).filter(|answer| holds(answer)) {
             self.read.borrow_mut().extend(answer.dependencies.iter());

@@ -3,14 +3,18 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use rustc_hash::FxHashMap;
 use rustc_hash::FxHashSet;
 
 use super::changes::{Memo, Reader};
 use super::environment::RunEnvironment;
 use super::{Cancelled, SETTINGS_FILE, Setup, Snapshot, path_of};
+use crate::analysis::Run;
 use crate::analysis::{RunKind, analyse};
 use crate::config::FileKind;
-use crate::rules::{self, Context, Diagnostic, Tag};
+use crate::rules::Ignored;
+use crate::rules::{self, Diagnostic, Tag};
+use crate::syntax::FileId;
 use crate::syntax::Span;
 
 /// Each is a run of its own, so a root with more is checked against these only.
@@ -37,23 +41,15 @@ type Findings = Arc<[Diagnostic]>;
 pub(super) struct Cache(Memo<Job, (Option<Arc<Setup>>, Findings)>);
 
 impl Reader<'_> {
-    fn diagnose_run(&self, setup: &Setup, kind: RunKind, var_file: Option<&Path>) -> Vec<Diagnostic> {
-        let environment = RunEnvironment::new(self, setup);
+    fn diagnose_run(&self, setup: &Arc<Setup>, kind: RunKind, var_file: Option<&Path>) -> Vec<Diagnostic> {
         let (request, var_files) = self.request(&setup.dir, kind, var_file);
-        let run = analyse(&request, &environment);
-        if self.snapshot.is_stale() {
-            return Vec::new();
-        }
-        let tests: Vec<_> = setup.test_files.iter().filter(|_| kind.is_alone()).map(|path| self.source(path)).collect();
-        let knowledge = &self.settings(&setup.dir).knowledge;
-        let found = rules::check(&Context {
-            run: &run,
-            sources: &environment,
-            dialect: setup.dialect,
-            knowledge,
-            var_files: &var_files,
-            tests: &tests,
+        let of_text = kind.is_alone().then(|| {
+            let (setup, run) = (setup.clone(), Run::unevaluated(request.module.clone(), kind));
+            self.aside(move |reader| RunEnvironment::new(reader, &setup).judge(&run, &[], rules::check_text))
         });
+        let environment = RunEnvironment::new(self, setup);
+        let of_run = environment.judge(&analyse(&request, &environment), &var_files, rules::check_run);
+        let found = rules::combine(of_text.as_ref().map_or(&[], |of_text| of_text.wait(self)), of_run);
         found.into_iter().filter_map(|diagnostic| minding_shared_files(diagnostic, setup)).collect()
     }
 
@@ -65,32 +61,37 @@ impl Reader<'_> {
         found
     }
 
-    /// Applies the settings and the ignore comments of the file that a diagnostic is in.
-    fn adjust(&self, diagnostic: &mut Diagnostic) {
-        let path = path_of(diagnostic.span.file);
-        let settings = self.settings(path.parent().unwrap_or(&path));
-        match settings.severities.get(diagnostic.code) {
-            Some(Some(severity)) => diagnostic.severity = *severity,
-            Some(None) => diagnostic.silenced = true,
-            None => {}
+    /// Applies the settings and the ignore comments of the file that each finding is in.
+    fn adjust(&self, found: &mut [Diagnostic]) {
+        let mut by_file: FxHashMap<FileId, Ignored> = FxHashMap::default();
+        let mut is_ignored = |code: &str, place: Span| {
+            let read = || {
+                let path = path_of(place.file);
+                if FileKind::of(&path) == FileKind::Other {
+                    Ignored::default()
+                } else {
+                    Ignored::in_file(&self.source(&path))
+                }
+            };
+            by_file.entry(place.file).or_insert_with(read).covers(code, place)
+        };
+        for diagnostic in found {
+            let path = path_of(diagnostic.span.file);
+            let settings = self.settings(path.parent().unwrap_or(&path));
+            match settings.severities.get(diagnostic.code) {
+                Some(Some(severity)) => diagnostic.severity = *severity,
+                Some(None) => diagnostic.silenced = true,
+                None => {}
+            }
+            // A template has no comments of its own, so the call that renders it can be marked.
+            let calls = diagnostic
+                .related
+                .iter()
+                .map(|related| related.span)
+                .filter(|_| FileKind::of(&path) == FileKind::Other);
+            diagnostic.silenced |= settings.excludes(&path)
+                || calls.chain([diagnostic.span]).any(|place| is_ignored(diagnostic.code, place));
         }
-        let is_ignored = || match FileKind::of(&path) {
-            FileKind::Other => false,
-            _ => rules::is_ignored(diagnostic, &self.source(&path)),
-        };
-        // A template has no comments of its own, so the call that renders it can be marked.
-        let ignored_at_call = || {
-            FileKind::of(&path) == FileKind::Other
-                && diagnostic.related.iter().filter(|related| related.span.file != diagnostic.span.file).any(
-                    |related| {
-                        rules::is_ignored(
-                            &Diagnostic { span: related.span, ..diagnostic.clone() },
-                            &self.source(&path_of(related.span.file)),
-                        )
-                    },
-                )
-        };
-        diagnostic.silenced |= settings.excludes(&path) || is_ignored() || ignored_at_call();
     }
 }
 
@@ -142,36 +143,50 @@ impl Snapshot {
     }
 
     fn findings(&self, job: &Job) -> Result<Findings, Cancelled> {
-        let memo = &self.shared.diagnostics.0;
-        let setup = match job {
-            Job::File(_) => None,
+        self.unless_stale(())?;
+        match job {
+            Job::File(path) => self.cached(job, None, |reader| reader.diagnose_file(path)),
+            Job::Alone(dir) => {
+                self.cached_for(job, dir, |reader, setup| reader.diagnose_run(setup, setup.kind_alone(), None))
+            }
+            Job::Root(dir, var_file) => self
+                .cached_for(job, dir, |reader, setup| reader.diagnose_run(setup, RunKind::Root, var_file.as_deref())),
+            Job::Providers(dir) => self.cached_for(job, dir, |reader, setup| reader.diagnose_with_providers(setup)),
             // It also depends on the repository, so its plan is cached by other means.
             Job::Edits(root) => {
                 let mut found = self.destructive_edits(root);
-                found.iter_mut().for_each(|diagnostic| self.reader().adjust(diagnostic));
-                return if self.is_stale() { Err(Cancelled) } else { Ok(found.into()) };
+                self.reader().adjust(&mut found);
+                self.unless_stale(found.into())
             }
-            Job::Alone(dir) | Job::Root(dir, _) | Job::Providers(dir) => Some(Arc::new(self.setup(dir))),
-        };
+        }
+    }
+
+    fn cached_for(
+        &self,
+        job: &Job,
+        dir: &Path,
+        find: impl FnOnce(&Reader, &Arc<Setup>) -> Vec<Diagnostic>,
+    ) -> Result<Findings, Cancelled> {
+        let setup = Arc::new(self.setup(dir));
+        self.cached(job, Some(setup.clone()), |reader| find(reader, &setup))
+    }
+
+    fn cached(
+        &self,
+        job: &Job,
+        setup: Option<Arc<Setup>>,
+        find: impl FnOnce(&Reader) -> Vec<Diagnostic>,
+    ) -> Result<Findings, Cancelled> {
+        let memo = &self.shared.diagnostics.0;
         if memo.last(job).is_some_and(|(earlier, _)| earlier != setup) {
             memo.forget(job);
         }
         let (_, findings) = self.reader().memoized(memo, job.clone(), |reader| {
-            let mut found = match (job, &setup) {
-                (Job::Root(_, var_file), Some(setup)) => reader.diagnose_run(setup, RunKind::Root, var_file.as_deref()),
-                (Job::Providers(_), Some(setup)) => reader.diagnose_with_providers(setup),
-                (_, Some(setup)) => {
-                    reader.diagnose_run(setup, if setup.is_root { RunKind::RootAlone } else { RunKind::Library }, None)
-                }
-                (
-                    Job::File(path) | Job::Alone(path) | Job::Root(path, _) | Job::Providers(path) | Job::Edits(path),
-                    None,
-                ) => reader.diagnose_file(path),
-            };
-            found.iter_mut().for_each(|diagnostic| reader.adjust(diagnostic));
-            (setup.clone(), found.into())
+            let mut found = find(reader);
+            reader.adjust(&mut found);
+            (setup, found.into())
         });
-        if self.is_stale() { Err(Cancelled) } else { Ok(findings) }
+        self.unless_stale(findings)
     }
 }
 
@@ -183,13 +198,13 @@ pub fn merge<'d>(results: impl IntoIterator<Item = &'d Diagnostic>) -> Vec<&'d D
     let own_causes: FxHashSet<_> =
         all.iter().filter(|found| found.is_inherent).filter_map(|found| found.cause).collect();
     all.retain(|found| found.is_inherent || found.cause.is_none_or(|cause| !own_causes.contains(&cause)));
-    all.sort_by_cached_key(|found| {
-        (path_of(found.span.file), found.span.start, found.span.end, found.code, found.severity)
-    });
+    all.sort_by_key(|found| (found.span, found.code, found.severity));
     all.dedup_by(|later, earlier| {
         (later.span, later.code) == (earlier.span, earlier.code)
             && (later.message == earlier.message || !later.is_distinct)
     });
     all.retain(|found| !found.silenced);
-    all
+    let mut by_file: Vec<&[&Diagnostic]> = all.chunk_by(|a, b| a.span.file == b.span.file).collect();
+    by_file.sort_by_cached_key(|in_file| path_of(in_file[0].span.file));
+    by_file.concat()
 }

@@ -5,16 +5,19 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
+use smol_str::SmolStr;
 
 use semver::Version;
 
 use super::changes::Reader;
 use super::{Setup, Snapshot, file_id, normalize, path_of};
+use crate::analysis::Run;
 use crate::analysis::{Environment, Request, RunKind, Unresolved};
 use crate::config::{FileKind, Module, ModuleCall, SourceFile};
 use crate::eval::ParsedTemplate;
 use crate::eval::functions::{FileContent, FileError};
 use crate::rules::Sources;
+use crate::rules::{Context, VarFile};
 use crate::schema::{Catalog, Constraint, Selected};
 use crate::syntax::FileId;
 
@@ -30,13 +33,21 @@ pub(super) struct RunEnvironment<'a> {
     files: Answers<PathBuf, Result<FileContent, FileError>>,
     modules: Answers<(FileId, String), Option<Arc<Module>>>,
     sources: Answers<FileId, Option<Arc<SourceFile>>>,
-    providers: Answers<String, Option<Selected>>,
+    providers: Answers<SmolStr, Option<Selected>>,
 }
 
 impl<'a> RunEnvironment<'a> {
     pub fn new(reader: &'a Reader<'a>, setup: &'a Setup) -> RunEnvironment<'a> {
         let (files, modules, sources, providers) = Default::default();
         RunEnvironment { reader, setup, files, modules, sources, providers }
+    }
+
+    /// Gives `check` all that rules need to know of a run.
+    pub fn judge<T>(&self, run: &Run, var_files: &[VarFile], check: impl FnOnce(&Context) -> T) -> T {
+        let test_files = self.setup.test_files.iter().filter(|_| run.kind.is_alone());
+        let tests: Vec<_> = test_files.map(|path| self.reader.source(path)).collect();
+        let knowledge = &self.reader.settings(&self.setup.dir).knowledge;
+        check(&Context { run, sources: self, dialect: self.setup.dialect, knowledge, var_files, tests: &tests })
     }
 
     fn select(&self, source: &str) -> Option<Selected> {
@@ -49,8 +60,7 @@ impl<'a> RunEnvironment<'a> {
             .cloned()
             .collect();
         let catalog = Catalog { given, installed: self.reader.snapshot.providers.schemas(self.setup) };
-        let constraints: Vec<&str> =
-            self.setup.constraints.iter().filter(|(of, _)| of == source).map(|(_, text)| text.as_str()).collect();
+        let constraints = self.setup.constraints_on(source);
         let locked = self.setup.locks.iter().filter_map(|(_, lock)| lock.version(source));
         // A module must suit each of its roots, so the worst fit counts.
         let selections = locked.filter_map(|version| catalog.select(source, Some(version), &constraints));
@@ -106,7 +116,7 @@ impl Environment for RunEnvironment<'_> {
     }
 
     fn provider(&self, source: &str) -> Option<Selected> {
-        self.providers.borrow_mut().entry(source.to_owned()).or_insert_with(|| self.select(source)).clone()
+        self.providers.borrow_mut().entry(source.into()).or_insert_with(|| self.select(source)).clone()
     }
 
     fn dialect(&self) -> Option<crate::config::Dialect> {
@@ -160,8 +170,8 @@ impl Sources for RunEnvironment<'_> {
         if let Some(locked) = self.setup.locks.iter().find_map(|(_, lock)| lock.version(source)) {
             return Some(locked.clone());
         }
-        let written = self.setup.constraints.iter().filter(|(of, _)| of == source);
-        let constraints: Vec<Constraint> = written.filter_map(|(_, text)| Constraint::parse(text).ok()).collect();
+        let written = self.setup.constraints_on(source).into_iter();
+        let constraints: Vec<Constraint> = written.filter_map(|text| Constraint::parse(text).ok()).collect();
         // Which releases exist is not known offline, so the newest of any plausible ones stands in.
         let plausible = (0..20).rev().flat_map(|major| (0..120).rev().map(move |minor| Version::new(major, minor, 9)));
         let bundled = self.provider(source).and_then(|selected| selected.schema.version.clone());
@@ -177,12 +187,7 @@ impl Sources for RunEnvironment<'_> {
 
 impl Reader<'_> {
     /// `var_file` is tried on top of the inputs that always apply.
-    pub fn request<'p>(
-        &self,
-        dir: &Path,
-        kind: RunKind,
-        var_file: Option<&Path>,
-    ) -> (Request<'p>, Vec<crate::rules::VarFile>) {
+    pub fn request<'p>(&self, dir: &Path, kind: RunKind, var_file: Option<&Path>) -> (Request<'p>, Vec<VarFile>) {
         let mut request = Request::new(self.module(dir), kind);
         if kind.is_alone() {
             return (request, Vec::new());

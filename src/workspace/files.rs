@@ -42,7 +42,11 @@ impl Reader<'_> {
     }
 
     pub fn text(&self, path: &Path) -> Result<Arc<str>, FileError> {
-        Ok(String::from_utf8_lossy(&self.bytes(path)?).into())
+        let bytes = self.bytes(path)?;
+        Ok(self
+            .snapshot
+            .document(path)
+            .unwrap_or_else(|| encoding_rs::UTF_8.decode_without_bom_handling(&bytes).0.into()))
     }
 
     /// Sorted, with the open documents that are not on disk.

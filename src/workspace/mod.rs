@@ -178,6 +178,11 @@ impl Snapshot {
         self.shared.changes.latest() > self.revision
     }
 
+    /// Work on a stale snapshot may have been cut short, so its result is of no use.
+    pub fn unless_stale<T>(&self, result: T) -> Result<T, Cancelled> {
+        if self.is_stale() { Err(Cancelled) } else { Ok(result) }
+    }
+
     pub fn document(&self, path: &Path) -> Option<Arc<str>> {
         self.documents.get(path).cloned()
     }

@@ -13,7 +13,7 @@ use super::{Cancelled, GivenInput, Job, Setup, Snapshot, Workspace, merge, norma
 use crate::analysis::{Existence, Fault, Run, Unresolved};
 use crate::plan::forecast::{Baseline, forecast};
 use crate::plan::{Plan, State, Undecided};
-use crate::rules::{self, Context, Diagnostic, Severity};
+use crate::rules::{self, Diagnostic, Severity};
 use crate::schema::{Fit, Mode};
 use crate::syntax::Span;
 
@@ -93,7 +93,7 @@ impl Snapshot {
             unset.map(|(name, _)| Undecided { address: format!("var.{name}"), reason: reason.into() }).collect();
         let (mut plan, run) = self.with_environment(setup, |environment| forecast(request, environment, baseline));
         plan.undecided.splice(..0, unset.into_iter().chain(doubtful_providers(&run)));
-        if self.is_stale() { Err(Cancelled) } else { Ok((plan, run)) }
+        self.unless_stale((plan, run))
     }
 
     pub(super) fn given_var_files(&self, dir: &Path) -> Vec<PathBuf> {
@@ -127,10 +127,8 @@ impl Snapshot {
             run.incidents.iter().filter(|incident| stops_terraform(incident)).map(|incident| incident.span).collect();
         let root = &run.module().dir;
         if !stops.is_empty() {
-            let (reader, setup) = (self.reader(), self.setup_at_once(root));
-            let (sources, knowledge) = (&RunEnvironment::new(&reader, &setup), &self.settings(root).knowledge);
             let planned =
-                rules::check(&Context { run, sources, dialect: setup.dialect, knowledge, var_files: &[], tests: &[] });
+                RunEnvironment::new(&self.reader(), &self.setup_at_once(root)).judge(run, &[], rules::check_run);
             found.extend(
                 planned
                     .into_iter()
@@ -166,11 +164,9 @@ fn stops_terraform(incident: &crate::analysis::Incident) -> bool {
 
 /// The locked version, or else the constraints.
 fn version_of(setup: &Setup, source: &str) -> Option<String> {
-    let constraints: Vec<&str> =
-        setup.constraints.iter().filter(|(of, _)| of == source).map(|(_, text)| text.as_str()).collect();
     match setup.locks.first() {
         Some((_, lock)) => Some(lock.version(source)?.to_string()),
-        None => Some(format!("\"{}\"", constraints.join(", "))),
+        None => Some(format!("\"{}\"", setup.constraints_on(source).join(", "))),
     }
 }
 

@@ -14,7 +14,7 @@ impl Snapshot {
         let probes_template = FileKind::of(&path_of(span.file)) != FileKind::Configuration;
         let request = Request { probe: Some(span), probes_template, ..self.request(&setup.dir, kind) };
         let run = self.with_environment(setup, |environment| analyse(&request, environment));
-        if self.is_stale() { Err(Cancelled) } else { Ok(run) }
+        self.unless_stale(run)
     }
 
     /// The runs that give a module concrete values, nearest first: its own if it is a root, and

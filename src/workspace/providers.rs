@@ -1,5 +1,6 @@
 //! The providers that roots have installed. One is a stranger's program until its folder is trusted.
 
+use std::cell::LazyCell;
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -8,8 +9,10 @@ use super::changes::Reader;
 use super::environment::RunEnvironment;
 use super::{Job, Setup, Snapshot, TrustList, Workspace};
 use crate::analysis::{ResourceInstance, RunKind, analyse};
+use crate::config::ResourceName;
+use crate::provider::Complaint;
 use crate::provider::{Host, Program, installed_in};
-use crate::rules::{self, Context, Diagnostic, Severity};
+use crate::rules::{self, Diagnostic, Severity};
 use crate::schema::ProviderSchema;
 
 /// By the folder of the root.
@@ -20,8 +23,11 @@ pub(super) struct Providers(BTreeMap<PathBuf, Root>);
 struct Root {
     programs: Vec<Program>,
     /// One for each program, or none while the folder is not trusted.
-    hosts: Vec<(Arc<Host>, Option<Arc<ProviderSchema>>)>,
+    hosts: Vec<Hosted>,
 }
+
+/// With its schema, unless it has failed to give one.
+type Hosted = (Arc<Host>, Option<Arc<ProviderSchema>>);
 
 impl Providers {
     /// A child module uses what its roots have installed.
@@ -57,7 +63,7 @@ impl Workspace {
             dirs.into_iter().map(|dir| (dir.to_owned(), snapshot.programs_of(dir))).collect();
         found.retain(|_, programs| !programs.is_empty());
         // A list that cannot be read trusts nothing, and `tfsight trust` says why.
-        let list = std::cell::LazyCell::new(|| TrustList::load().unwrap_or_default());
+        let list = LazyCell::new(|| TrustList::load().unwrap_or_default());
         let by_editor =
             |dir: &Path| snapshot.options.trusted && snapshot.folders.iter().any(|folder| dir.starts_with(folder));
         let wanted: Vec<_> = found
@@ -107,67 +113,55 @@ impl Snapshot {
 
 impl Reader<'_> {
     pub(super) fn diagnose_with_providers(&self, setup: &Setup) -> Vec<Diagnostic> {
-        let providers = &self.snapshot.providers;
-        let hosts: Vec<_> = providers.roots_of(setup).flat_map(|root| &root.hosts).collect();
-        let mut found = Vec::new();
-        let kinds = if setup.is_root { &[RunKind::RootAlone, RunKind::Root][..] } else { &[RunKind::Library] };
-        for &kind in kinds.iter().filter(|_| !hosts.is_empty()) {
-            let environment = RunEnvironment::new(self, setup);
-            let (request, var_files) = self.request(&setup.dir, kind, None);
-            let (run, knowledge) = (analyse(&request, &environment), &self.settings(&setup.dir).knowledge);
-            let context = Context {
-                run: &run,
-                sources: &environment,
-                dialect: setup.dialect,
-                knowledge,
-                var_files: &var_files,
-                tests: &[],
-            };
-            let validate = |resource: &ResourceInstance| {
-                let (selected, block) = (&resource.provider.as_ref()?.schema, resource.block_schema()?);
-                let is_of = |schema: &Arc<ProviderSchema>| {
-                    Arc::ptr_eq(schema, selected) || selected.version.is_none() && schema.source == selected.source
+        let hosts: Vec<&Hosted> = self.snapshot.providers.roots_of(setup).flat_map(|root| &root.hosts).collect();
+        let kinds = [setup.kind_alone()].into_iter().chain(setup.is_root.then_some(RunKind::Root));
+        let complaints = kinds.filter(|_| !hosts.is_empty()).flat_map(|kind| self.complaints(setup, kind, &hosts));
+        complaints.chain(self.notices(setup, &hosts)).collect()
+    }
+
+    /// Without those that tfsight's own rules make too.
+    fn complaints(&self, setup: &Setup, kind: RunKind, hosts: &[&Hosted]) -> Vec<Diagnostic> {
+        let environment = RunEnvironment::new(self, setup);
+        let (request, var_files) = self.request(&setup.dir, kind, None);
+        environment.judge(&analyse(&request, &environment), &var_files, |context| {
+            let mut complaints = rules::provider_complaints(context, &|resource| self.validate(resource, hosts));
+            let said = LazyCell::new(|| rules::combine(&rules::check_text(context), rules::check_run(context)));
+            complaints.retain(|complaint| {
+                let is_same = |other: &Diagnostic| {
+                    other.span == complaint.span || other.cause.is_some() && other.cause == complaint.cause
                 };
-                let (host, schema) = hosts.iter().find(|(_, schema)| schema.as_ref().is_some_and(is_of))?;
-                // A given schema may differ from the provider's own, which then could not decode the value.
-                let own = schema.as_ref()?.resource(resource.name.mode, &resource.name.ty)?;
-                (!self.snapshot.is_stale() && own.block.implied_type() == block.implied_type()).then(|| {
-                    host.validate(
-                        resource.name.mode,
-                        &resource.name.ty,
-                        &resource.body.to_value(block),
-                        block.implied_type(),
-                    )
-                })
-            };
-            let complaints = rules::provider_complaints(&context, &validate);
-            let said = if complaints.is_empty() { Vec::new() } else { rules::check(&context) };
-            let is_said = |complaint: &Diagnostic| {
-                said.iter().any(|other| {
-                    other.severity <= Severity::Warning
-                        && (other.span == complaint.span || other.cause.is_some() && other.cause == complaint.cause)
-                })
-            };
-            found.extend(complaints.into_iter().filter(|complaint| !is_said(complaint)));
-        }
-        // Each notice stands in the first root that it is true of, so that it is given once.
-        for (host, _) in hosts {
-            let first =
-                providers.0.iter().find(|(_, root)| !root.hosts.is_empty() && root.programs.contains(&host.program));
-            if let Some((failure, (dir, _))) = host.failure().zip(first) {
-                found.push(rules::provider_failed(
-                    &self.module(dir),
-                    &host.program.source,
-                    &host.program.version,
-                    &failure.to_string(),
-                ));
-            }
-        }
-        let untrusted =
-            providers.0.iter().find(|(_, root)| root.hosts.is_empty()).filter(|(dir, _)| **dir == setup.dir);
-        found.extend(untrusted.map(|(dir, root)| {
-            rules::untrusted_providers(&self.module(dir), root.programs.iter().map(|p| p.source.as_str()))
-        }));
-        found
+                !said.iter().any(|other| other.severity <= Severity::Warning && is_same(other))
+            });
+            complaints
+        })
+    }
+
+    fn validate(&self, resource: &ResourceInstance, hosts: &[&Hosted]) -> Option<Arc<[Complaint]>> {
+        let (selected, block) = (&resource.provider.as_ref()?.schema, resource.block_schema()?);
+        let ResourceName { mode, ty, .. } = &resource.name;
+        let is_of = |schema: &Arc<ProviderSchema>| {
+            Arc::ptr_eq(schema, selected) || selected.version.is_none() && schema.source == selected.source
+        };
+        let (host, schema) = hosts.iter().find(|(_, schema)| schema.as_ref().is_some_and(is_of))?;
+        // A given schema may differ from the provider's own, which then could not decode the value.
+        let own = schema.as_ref()?.resource(*mode, ty)?;
+        (!self.snapshot.is_stale() && own.block.implied_type() == block.implied_type())
+            .then(|| host.validate(*mode, ty, &resource.body.to_value(block), block.implied_type()))
+    }
+
+    /// Each stands in the first root that it is true of, so that it is given once.
+    fn notices(&self, setup: &Setup, hosts: &[&Hosted]) -> Vec<Diagnostic> {
+        let roots = &self.snapshot.providers.0;
+        let failed = hosts.iter().filter_map(|(host, _)| {
+            let (failure, Program { source, version, .. }) = (host.failure()?, &host.program);
+            let (dir, _) =
+                roots.iter().find(|(_, root)| !root.hosts.is_empty() && root.programs.contains(&host.program))?;
+            Some(rules::provider_failed(&self.module(dir), source, version, &failure.to_string()))
+        });
+        let untrusted = roots.iter().find(|(_, root)| root.hosts.is_empty()).filter(|(dir, _)| **dir == setup.dir);
+        let untrusted = untrusted.map(|(dir, root)| {
+            rules::untrusted_providers(&self.module(dir), root.programs.iter().map(|program| program.source.as_str()))
+        });
+        failed.chain(untrusted).collect()
     }
 }

@@ -10,6 +10,7 @@ use super::Snapshot;
 use super::changes::Reader;
 use super::graph::{Graph, Summary, closure};
 use super::inputs::is_automatic;
+use crate::analysis::RunKind;
 use crate::config::{Dialect, FileKind, Variable};
 use crate::schema::LockFile;
 use crate::syntax::FileId;
@@ -29,6 +30,17 @@ pub struct Setup {
     pub test_files: Vec<PathBuf>,
     /// Those that links make part of other modules too.
     pub shared_files: Vec<FileId>,
+}
+
+impl Setup {
+    /// The run in which the module's variables are unknown.
+    pub fn kind_alone(&self) -> RunKind {
+        if self.is_root { RunKind::RootAlone } else { RunKind::Library }
+    }
+
+    pub(super) fn constraints_on(&self, source: &str) -> Vec<&str> {
+        self.constraints.iter().filter(|(of, _)| of == source).map(|(_, text)| text.as_str()).collect()
+    }
 }
 
 impl Reader<'_> {

@@ -118,8 +118,7 @@ fn merged_object_type(arguments: &[Value]) -> Option<Type> {
 }
 
 fn keys(call: &Call) -> Outcome {
-    let key = |entry: &Entry| Value::from(Data::String(entry.key.clone())).at(entry.key_origin);
-    let known = || call[0].entries().unwrap_or_default().iter().map(key).collect();
+    let known = || call[0].entries().unwrap_or_default().iter().map(Entry::key_value).collect();
     Ok(match &call[0].data {
         Data::Object(_) => Value::tuple(known()),
         Data::Map(_) => Value::list(Type::String, known()),
@@ -187,7 +186,7 @@ fn transpose(call: &Call) -> Outcome {
     for entry in call[0].entries().unwrap_or_default() {
         for item in entry.value.items().ok_or_else(|| invalid(0, "none of its lists may be null"))? {
             let item = item.as_text().ok_or_else(|| invalid(0, "its lists must not hold null"))?;
-            keys_by_item.entry(item).or_default().push(Value::string(entry.key.clone()).at(entry.key_origin));
+            keys_by_item.entry(item).or_default().push(entry.key_value());
         }
     }
     let entries =

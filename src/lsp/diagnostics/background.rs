@@ -2,14 +2,12 @@
 //! and comparing with the last commit. Only the modules of open documents are worth it.
 
 use std::collections::BTreeSet;
-use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::Path;
 use std::sync::Arc;
 use std::sync::mpsc::{Sender, channel};
 
-use parking_lot::Mutex;
-
 use super::board::Board;
+use super::{spawn, survive};
 use crate::lsp::convert::View;
 use crate::lsp::session::Session;
 use crate::workspace::{Cancelled, Job, Snapshot};
@@ -43,21 +41,21 @@ impl Kind {
 }
 
 /// Takes each view whose other diagnostics are complete.
-pub(super) fn start(kind: Kind, session: Arc<Session>, board: Arc<Mutex<Board>>) -> std::io::Result<Sender<View>> {
+pub(super) fn start(kind: Kind, session: Arc<Session>, board: Arc<Board>) -> std::io::Result<Sender<View>> {
     let (sender, views) = channel::<View>();
     let work = move || {
         let mut worker = Worker { kind, session, board, shown: Default::default() };
         for view in views.iter().filter(|view| !view.snapshot.is_stale()) {
-            _ = catch_unwind(AssertUnwindSafe(|| worker.update(&view)));
+            _ = survive(|| worker.update(&view));
         }
     };
-    std::thread::Builder::new().stack_size(8 << 20).spawn(work).map(|_| sender)
+    spawn("background", work).map(|()| sender)
 }
 
 struct Worker {
     kind: Kind,
     session: Arc<Session>,
-    board: Arc<Mutex<Board>>,
+    board: Arc<Board>,
     /// The findings and the commits that the editor was last told to ask about.
     shown: (Vec<crate::rules::Diagnostic>, Vec<String>),
 }
@@ -75,13 +73,9 @@ impl Worker {
         let commits =
             jobs.iter().filter_map(|job| if let Job::Edits(root) = job { snapshot.last_commit_of(root) } else { None });
         let shown = (results.concat(), commits.collect());
-        let board = &mut *self.board.lock();
-        if snapshot.is_stale() {
-            return Err(Cancelled);
-        }
-        board.keep_only(|job| !self.kind.owns(job) || jobs.contains(job));
-        jobs.iter().zip(results).for_each(|(job, found)| board.record(job, found));
-        board.publish(&self.session, view, None);
+        self.board.keep_only(view, |job| !self.kind.owns(job) || jobs.contains(job))?;
+        self.board.record(view, &Vec::from_iter(jobs), results)?;
+        self.board.publish(view, None)?;
         if std::mem::replace(&mut self.shown, shown) != self.shown {
             self.session.refresh();
         }

@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 use std::path::Path;
 use std::sync::Arc;
 
+use parking_lot::{Mutex, MutexGuard};
 use rustc_hash::{FxHashMap, FxHashSet};
 use tower_lsp::lsp_types::{self as lsp, Url};
 
@@ -11,10 +12,51 @@ use crate::lsp::convert::View;
 use crate::lsp::session::Session;
 use crate::rules::Diagnostic;
 use crate::syntax::{FileId, Span};
+use crate::workspace::Cancelled;
 use crate::workspace::{Job, file_id, merge, path_of};
 
-#[derive(Default)]
+/// It takes nothing from a stale view, whose places are those of an older text.
 pub(super) struct Board {
+    session: Arc<Session>,
+    state: Mutex<State>,
+}
+
+impl Board {
+    pub fn new(session: Arc<Session>) -> Board {
+        Board { session, state: Mutex::default() }
+    }
+
+    fn state_for(&self, view: &View) -> Result<MutexGuard<'_, State>, Cancelled> {
+        view.snapshot.unless_stale(self.state.lock())
+    }
+
+    pub fn record(&self, view: &View, jobs: &[Job], results: Vec<Arc<[Diagnostic]>>) -> Result<(), Cancelled> {
+        let mut state = self.state_for(view)?;
+        jobs.iter().zip(results).for_each(|(job, found)| state.record(job, found));
+        Ok(())
+    }
+
+    pub fn keep_only(&self, view: &View, is_current: impl Fn(&Job) -> bool) -> Result<(), Cancelled> {
+        let mut state = self.state_for(view)?;
+        let gone: Vec<Job> = state.findings.keys().filter(|job| !is_current(job)).cloned().collect();
+        gone.iter().for_each(|job| state.record(job, Arc::default()));
+        Ok(())
+    }
+
+    /// Moves findings along with the text, until their jobs have run again.
+    pub fn follow_edits(&self, view: &View) {
+        self.state.lock().follow_edits(view);
+    }
+
+    /// `answered` is a document that gets its diagnostics even if they are as before.
+    pub fn publish(&self, view: &View, answered: Option<&Path>) -> Result<(), Cancelled> {
+        self.state_for(view)?.publish(&self.session, view, answered);
+        Ok(())
+    }
+}
+
+#[derive(Default)]
+struct State {
     findings: BTreeMap<Job, Arc<[Diagnostic]>>,
     /// The text of each open document that the findings refer to.
     texts: FxHashMap<FileId, Arc<str>>,
@@ -23,19 +65,14 @@ pub(super) struct Board {
     sent: FxHashMap<FileId, (Url, Vec<lsp::Diagnostic>)>,
 }
 
-impl Board {
-    pub fn record(&mut self, job: &Job, found: Arc<[Diagnostic]>) {
+impl State {
+    fn record(&mut self, job: &Job, found: Arc<[Diagnostic]>) {
         let earlier =
             if found.is_empty() { self.findings.remove(job) } else { self.findings.insert(job.clone(), found.clone()) };
         let earlier = earlier.unwrap_or_default();
         if !Arc::ptr_eq(&earlier, &found) {
             self.touch(earlier.iter().chain(found.iter()));
         }
-    }
-
-    pub fn keep_only(&mut self, is_current: impl Fn(&Job) -> bool) {
-        let gone: Vec<Job> = self.findings.keys().filter(|job| !is_current(job)).cloned().collect();
-        gone.iter().for_each(|job| self.record(job, Arc::default()));
     }
 
     /// A finding can hide those of other jobs that have its cause.
@@ -55,8 +92,7 @@ impl Board {
         }
     }
 
-    /// Moves findings along with the text, until their jobs have run again.
-    pub fn follow_edits(&mut self, view: &View) {
+    fn follow_edits(&mut self, view: &View) {
         let open =
             view.snapshot.open_documents().filter_map(|path| Some((file_id(path), view.snapshot.document(path)?)));
         let earlier = std::mem::replace(&mut self.texts, open.collect());
@@ -71,7 +107,7 @@ impl Board {
         }
     }
 
-    pub fn publish(&mut self, session: &Session, view: &View, answered: Option<&Path>) {
+    fn publish(&mut self, session: &Session, view: &View, answered: Option<&Path>) {
         let answered = answered.map(file_id);
         self.touched.extend(answered);
         if self.touched.is_empty() || view.editor.pulls_diagnostics() {

@@ -168,9 +168,10 @@ impl Parser<'_> {
                 self.bump();
                 if self.eat(Star) { StepKind::Splat(self.dotted_steps()) } else { self.after_dot() }
             };
+            // Most references have one step, and few have more than two.
+            steps.reserve_exact(if steps.len() < 2 { 1 } else { 0 });
             steps.push(Step { kind, span: self.span_from(start) });
         }
-        steps.shrink_to_fit();
         steps
     }
 

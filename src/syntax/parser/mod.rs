@@ -128,8 +128,8 @@ impl<'a> Parser<'a> {
     }
 
     fn bump(&mut self) -> Span {
-        let (kind, length) = (self.peek(), self.peek_text().len());
-        self.take(kind, length)
+        let kind = self.peek();
+        self.take(kind, self.next.map_or(0, |(_, length)| length))
     }
 
     fn eat(&mut self, kind: TokenKind) -> bool {

@@ -1,0 +1,115 @@
+//! What follows an edit's own module: its callers, and after a pause the rest of the workspace.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::sync::mpsc::{Receiver, Sender, channel};
+use std::time::Duration;
+
+use indexmap::IndexSet;
+use rayon::prelude::*;
+
+use super::background::{self, Kind};
+use super::board::Board;
+use super::jobs::{diagnose_all, jobs_for};
+use super::{spawn, survive};
+use crate::lsp::convert::View;
+use crate::lsp::progress::Progress;
+use crate::lsp::session::Session;
+use crate::lsp::watcher::Watcher;
+use crate::workspace::{Cancelled, Job};
+
+/// Callers keep every core busy, so they wait until the editor has the module's own findings.
+const HEAD_START: Duration = Duration::from_millis(8);
+/// The rest of the workspace waits for this much of a pause in the typing.
+const PAUSE: Duration = Duration::from_millis(200);
+const MODULES_AT_ONCE: usize = 64;
+
+/// The latest view, and the documents that were edited since the one before.
+type Change = (View, IndexSet<PathBuf>);
+
+pub(super) fn start(session: Arc<Session>, board: Arc<Board>) -> std::io::Result<Sender<Change>> {
+    let background = Kind::ALL.into_iter().map(|kind| background::start(kind, session.clone(), board.clone()));
+    let (sender, changes) = channel();
+    let mut sweep = Sweep {
+        background: background.collect::<Result<_, _>>()?,
+        watcher: Watcher::start(&session),
+        progress: Progress::begin(&session, "Analysing"),
+        session,
+        board,
+        changes,
+        next: None,
+        edited: IndexSet::new(),
+    };
+    spawn("sweep", move || {
+        while let Some((view, edited)) = sweep.next.take().or_else(|| sweep.changes.recv().ok()) {
+            sweep.edited.extend(edited);
+            _ = survive(|| sweep.update(&view));
+        }
+    })?;
+    Ok(sender)
+}
+
+struct Sweep {
+    session: Arc<Session>,
+    board: Arc<Board>,
+    background: Vec<Sender<View>>,
+    watcher: Watcher,
+    changes: Receiver<Change>,
+    /// The change that ended a pause.
+    next: Option<Change>,
+    /// Those whose callers are not yet up to date.
+    edited: IndexSet<PathBuf>,
+    /// Until the whole workspace has been analysed once.
+    progress: Option<Progress>,
+}
+
+impl Sweep {
+    fn update(&mut self, view: &View) -> Result<(), Cancelled> {
+        self.watcher.watch_folders(&view.snapshot.folders);
+        if !self.edited.is_empty() {
+            self.pause(HEAD_START)?;
+            let related: IndexSet<Job> = self.edited.iter().flat_map(|path| jobs_for(&view.snapshot, path)).collect();
+            self.run(view, &Vec::from_iter(related))?;
+            self.edited.clear();
+            if self.progress.is_none() {
+                self.pause(PAUSE)?;
+            }
+        }
+        self.run_everything(view)?;
+        self.progress = None;
+        self.session.refresh();
+        self.background.iter().for_each(|worker| _ = worker.send(view.clone()));
+        Ok(())
+    }
+
+    fn pause(&mut self, length: Duration) -> Result<(), Cancelled> {
+        self.next = self.changes.recv_timeout(length).ok();
+        if self.next.is_some() { Err(Cancelled) } else { Ok(()) }
+    }
+
+    fn run_everything(&mut self, view: &View) -> Result<(), Cancelled> {
+        let snapshot = view.snapshot.unless_stale(&view.snapshot)?;
+        let graph = snapshot.graph();
+        let modules: Vec<&Path> = graph.modules().collect();
+        let signalling = snapshot.signalling_folders();
+        self.watcher
+            .watch_outside(modules.iter().copied().chain(signalling.iter().map(PathBuf::as_path)), &snapshot.folders);
+        let mut current = snapshot.file_jobs();
+        self.run(view, &current)?;
+        for (index, some) in modules.chunks(MODULES_AT_ONCE).enumerate() {
+            self.progress.iter().for_each(|progress| progress.report(index * MODULES_AT_ONCE, modules.len()));
+            let jobs: Vec<Job> =
+                some.par_iter().filter(|_| !snapshot.is_stale()).flat_map_iter(|dir| snapshot.jobs_of(dir)).collect();
+            self.run(view, &jobs)?;
+            current.extend(jobs);
+        }
+        let current: IndexSet<Job> = current.into_iter().collect();
+        self.board.keep_only(view, |job| current.contains(job) || Kind::ALL.iter().any(|kind| kind.owns(job)))?;
+        self.board.publish(view, None)
+    }
+
+    fn run(&self, view: &View, jobs: &[Job]) -> Result<(), Cancelled> {
+        self.board.record(view, jobs, diagnose_all(&view.snapshot, jobs)?)?;
+        self.board.publish(view, None)
+    }
+}

@@ -1,0 +1,135 @@
+//! Runs the rules. The module's text is walked once for all of them.
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::bodies::WrittenBody;
+use super::{Context, Diagnostic, RULES, Rule, Severity};
+use super::{invalid_access, invalid_reference, invalid_value, service_constraint, splat_on_for_each};
+use crate::config::{Mention, Site};
+use crate::syntax::{Reference, Span};
+
+/// What a rule looks at. Each function adds to what its rule has found so far.
+#[derive(Clone, Copy)]
+pub enum Check {
+    /// Every run.
+    Run(fn(&Context, &mut Vec<Diagnostic>)),
+    /// The run of a module with its variables unknown.
+    Alone(fn(&Context, &mut Vec<Diagnostic>)),
+    /// A module as it is written. This kind and those below see a run with nothing evaluated.
+    Module(fn(&Context, &mut Vec<Diagnostic>)),
+    Body(OfBody),
+    Site(OfSite),
+    Reference(OfReference),
+    /// A reference that has the form of a declaration's name.
+    Mention(OfMention),
+}
+
+type OfBody = fn(&Context, &WrittenBody, &mut Vec<Diagnostic>);
+type OfSite = fn(&Context, &Site, &mut Vec<Diagnostic>);
+type OfReference = fn(&Context, &Site, &Reference, &mut Vec<Diagnostic>);
+type OfMention = fn(&Context, &Site, &Mention, &mut Vec<Diagnostic>);
+
+/// Where two rules find one fault, the first gives way to the second, which says more.
+static GIVES_WAY: [(&Rule, &Rule); 3] = [
+    (&invalid_access::RULE, &invalid_reference::RULE),
+    (&invalid_access::RULE, &splat_on_for_each::RULE),
+    (&service_constraint::RULE, &invalid_value::RULE),
+];
+
+/// What needs no evaluation, and so can be worked out beside it.
+pub fn check_text(context: &Context) -> Vec<Diagnostic> {
+    let mut by_rule = vec![Vec::new(); RULES.len()];
+    let mut walk = Walk::default();
+    for (rule, check) in checks(context) {
+        match check {
+            Check::Run(_) | Check::Alone(_) => {}
+            Check::Module(check) => check(context, &mut by_rule[rule]),
+            Check::Body(check) => walk.bodies.push((rule, check)),
+            Check::Site(check) => walk.sites.push((rule, check)),
+            Check::Reference(check) => walk.references.push((rule, check)),
+            Check::Mention(check) => walk.mentions.push((rule, check)),
+        }
+    }
+    walk.run(context, &mut by_rule);
+    gather(context, by_rule)
+}
+
+pub fn check_run(context: &Context) -> Vec<Diagnostic> {
+    let mut by_rule = vec![Vec::new(); RULES.len()];
+    for (rule, check) in checks(context) {
+        match check {
+            Check::Run(check) => check(context, &mut by_rule[rule]),
+            Check::Alone(check) if context.run.kind.is_alone() => check(context, &mut by_rule[rule]),
+            _ => {}
+        }
+    }
+    gather(context, by_rule)
+}
+
+/// The findings of [`check_text`] and [`check_run`] as one list.
+pub fn combine(of_text: &[Diagnostic], of_run: Vec<Diagnostic>) -> Vec<Diagnostic> {
+    let mut found: Vec<Diagnostic> = of_text.iter().cloned().chain(of_run).collect();
+    GIVES_WAY.iter().for_each(|(weaker, stronger)| give_way(weaker, stronger, &mut found));
+    found
+}
+
+/// Each with its rule's position in [`RULES`], until the run is cancelled.
+fn checks(context: &Context) -> impl Iterator<Item = (usize, Check)> {
+    let all = RULES.iter().enumerate().flat_map(|(index, rule)| rule.checks.iter().map(move |check| (index, *check)));
+    all.take_while(|_| !context.sources.environment().is_cancelled())
+}
+
+fn gather(context: &Context, by_rule: Vec<Vec<Diagnostic>>) -> Vec<Diagnostic> {
+    let coded = RULES
+        .iter()
+        .zip(by_rule)
+        .flat_map(|(rule, found)| found.into_iter().map(|diagnostic| Diagnostic { code: rule.code, ..diagnostic }));
+    // Many instances often give the same finding.
+    let mut seen = FxHashSet::default();
+    coded
+        .filter(|found| {
+            seen.insert((found.code, found.span, found.severity, found.is_distinct.then(|| found.message.clone())))
+        })
+        .filter_map(|diagnostic| context.in_users_files(diagnostic))
+        .collect()
+}
+
+#[derive(Default)]
+struct Walk {
+    bodies: Vec<(usize, OfBody)>,
+    sites: Vec<(usize, OfSite)>,
+    references: Vec<(usize, OfReference)>,
+    mentions: Vec<(usize, OfMention)>,
+}
+
+impl Walk {
+    fn run(&self, context: &Context, by_rule: &mut [Vec<Diagnostic>]) {
+        context.visit_bodies(&mut |written| {
+            self.bodies.iter().for_each(|&(rule, check)| check(context, written, &mut by_rule[rule]));
+        });
+        context.module().visit_sites(&mut |site| {
+            self.sites.iter().for_each(|&(rule, check)| check(context, site, &mut by_rule[rule]));
+            site.references(&mut |reference| {
+                self.references.iter().for_each(|&(rule, check)| check(context, site, reference, &mut by_rule[rule]));
+                if let Some(mention) = Mention::of(reference) {
+                    self.mentions.iter().for_each(|&(rule, check)| check(context, site, &mention, &mut by_rule[rule]));
+                }
+            });
+        });
+    }
+}
+
+/// Two findings are of one fault if they stand in one place or have one cause.
+fn give_way(weaker: &Rule, stronger: &Rule, found: &mut Vec<Diagnostic>) {
+    let places = |found: &Diagnostic| found.cause.into_iter().chain([found.span]);
+    let said: FxHashMap<Span, Severity> = found
+        .iter()
+        .filter(|found| found.code == stronger.code)
+        .flat_map(|found| places(found).map(|place| (place, found.severity)))
+        .collect();
+    // A mere hint hides no warning.
+    let is_said = |found: &Diagnostic| {
+        places(found).filter_map(|place| said.get(&place)).any(|said| *said <= found.severity.max(Severity::Warning))
+    };
+    found.retain(|found| found.code != weaker.code || !is_said(found));
+}
