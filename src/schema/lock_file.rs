@@ -2,9 +2,11 @@
 
 use std::collections::BTreeMap;
 
+use anyhow::bail;
 use semver::Version;
 
 use super::normalize_source;
+use crate::syntax::{self, ExprKind, FileId, LineIndex};
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct LockFile {
@@ -16,25 +18,20 @@ pub struct LockFile {
 
 impl LockFile {
     pub fn parse(text: &str) -> anyhow::Result<LockFile> {
-        // hcl-rs recurses once for each bracket, and a real lock file nests two deep.
-        let deepest = text.bytes().scan(0i32, |depth, byte| {
-            *depth += i32::from(b"([{".contains(&byte)) - i32::from(b")]}".contains(&byte));
-            Some(*depth)
-        });
-        anyhow::ensure!(deepest.max().unwrap_or(0) < 16, "it nests deeper than a lock file does");
-        let body = hcl::parse(text.trim_start_matches('\u{feff}'))?;
+        let file = syntax::parse(FileId::NONE, text.into());
+        if let Some(error) = file.errors.first() {
+            bail!("line {}: {}", LineIndex::new(file.text.clone()).line_of(error.span.start) + 1, error.message);
+        }
         let mut lock = LockFile { is_opentofu: text.contains("\"tofu init\""), ..LockFile::default() };
-        for block in body.blocks().filter(|block| block.identifier() == "provider") {
-            let Some(source) = block.labels().first().map(hcl::BlockLabel::as_str) else {
-                continue;
-            };
+        for block in file.body.blocks_named("provider") {
+            let Some(source) = block.labels.first().map(|label| &label.text) else { continue };
             lock.is_opentofu |= source.starts_with("registry.opentofu.org/");
-            let version = block.body().attributes().find(|a| a.key() == "version");
-            let Some(hcl::Expression::String(version)) = version.map(hcl::Attribute::expr) else {
-                anyhow::bail!("provider \"{source}\" has no version");
+            let Some(ExprKind::String(version)) = block.body.attribute("version").map(|given| &given.value.kind) else {
+                bail!("provider \"{source}\" has no version");
             };
-            let version = Version::parse(version)
-                .map_err(|_| anyhow::anyhow!("\"{version}\" of provider \"{source}\" is no version"))?;
+            let Ok(version) = Version::parse(version) else {
+                bail!("\"{version}\" of provider \"{source}\" is no version");
+            };
             lock.versions.insert(normalize_source(source), version);
         }
         Ok(lock)
@@ -56,6 +53,11 @@ mod tests {
         let lock = LockFile::parse(text).unwrap();
         assert!(lock.is_opentofu);
         assert_eq!(lock.version("hashicorp/aws"), Some(&Version::new(4, 67, 0)));
+    }
+
+    #[test]
+    fn a_long_chain_of_operators_is_an_error() {
+        assert!(LockFile::parse(&format!("a = {}", "!".repeat(100_000))).is_err());
     }
 
     #[test]
