@@ -2,9 +2,9 @@
 
 use std::sync::Arc;
 
-use super::shape::Shape;
+use super::shape::{Shape, file_spec};
 use crate::config::language::Kind;
-use crate::config::{FileKind, Module, SourceFile};
+use crate::config::{FileKind, Module, Site, SourceFile};
 use crate::eval::ParsedTemplate;
 use crate::syntax::{Attribute, Block, Expr, ExprKind, Span, Step, StepKind};
 use crate::workspace::Snapshot;
@@ -63,6 +63,19 @@ impl<'a> Cursor<'a> {
         Span::new(self.selection.file, start as u32, end as u32)
     }
 
+    /// A name without the quotes that a label, a key or a string inside a JSON string has.
+    pub(super) fn unquoted(&self, span: Span) -> Span {
+        let text = self.slice(span);
+        let quote = if text.starts_with("\\\"") { "\\\"" } else { "\"" };
+        let opened = text.strip_prefix(quote).unwrap_or(text);
+        let start = span.start as usize + text.len() - opened.len();
+        Span {
+            start: start as u32,
+            end: span.end - if opened.ends_with(quote) { quote.len() as u32 } else { 0 },
+            ..span
+        }
+    }
+
     pub(super) fn is_on(&self, span: Span) -> bool {
         span.contains(self.selection)
     }
@@ -82,6 +95,18 @@ impl<'a> Cursor<'a> {
         let mut blocks = self.blocks();
         blocks.pop_if(|block| self.offset() <= block.body.span.start);
         blocks
+    }
+
+    /// Whether the cursor is in a provisioner that may read only `self`, `count.index` and `each.key`.
+    pub(super) fn runs_at_destroy(&self) -> bool {
+        let provisioner = self.bodies().into_iter().find(|block| block.kind.text == "provisioner");
+        let when = provisioner.and_then(|provisioner| provisioner.body.attribute("when"));
+        when.is_some_and(|when| self.slice(self.unquoted(when.value.span)) == "destroy")
+    }
+
+    /// Visits each argument of the file, at any depth.
+    pub(super) fn visit_sites(&self, visit: &mut dyn FnMut(&Site)) {
+        Site::visit_body(&self.file.syntax.body, file_spec(self.file.kind), visit);
     }
 
     pub(super) fn shape(&self) -> Shape {

@@ -2,9 +2,10 @@
 
 use std::fmt::Display;
 
-use crate::config::SourceFile;
-use crate::rules::Edit;
+use crate::config::{Module, SourceFile, Variable};
+use crate::rules::{Edit, addition_in, indentation};
 use crate::syntax::{self, FileId, Span};
+use crate::value::Type;
 
 /// Puts whole blocks after the one at `block`.
 pub(super) fn blocks_after(file: &SourceFile, block: Span, blocks: &str) -> Edit {
@@ -44,4 +45,29 @@ pub(super) fn moved_block(from: impl Display, to: impl Display) -> String {
 pub(super) fn unused_name(wanted: &str, is_taken: impl Fn(&str) -> bool) -> String {
     let numbered = (2..).map(|number| format!("{wanted}_{number}"));
     std::iter::once(wanted.to_owned()).chain(numbered).find(|name| !is_taken(name)).unwrap_or_default()
+}
+
+/// Declares a variable after the module's last one; absent if none is written in native syntax.
+pub(super) fn after_variables(module: &Module, declaration: &str) -> Option<Edit> {
+    let last = module.variables.values().rfind(|variable| !variable.block.body.json)?.block.span;
+    Some(blocks_after(module.file(last.file)?, last, declaration))
+}
+
+/// Gives a variable another type, or its first.
+pub(super) fn with_type(module: &Module, variable: &Variable, ty: &Type) -> Option<Edit> {
+    let block = &variable.block;
+    let text = &module.file(block.span.file).filter(|_| !block.body.json)?.syntax.text;
+    match block.body.attribute("type") {
+        Some(old) => {
+            let line_start = format!("\n{}  ", indentation(text, block.span.start));
+            Some(Edit::replace(old.value.span, ty.to_multiline().replace('\n', &line_start)))
+        }
+        None => addition_in(text, block.body.span, false, &format!("type = {}", ty.to_multiline())),
+    }
+}
+
+/// `text` as it is written between quotes.
+pub(super) fn escaped(text: &str) -> String {
+    let quoted = syntax::quote(text);
+    quoted[1..quoted.len() - 1].to_owned()
 }

@@ -168,7 +168,10 @@ impl Cursor<'_> {
     pub(super) fn object_for_key(&self) -> Option<(&[crate::syntax::ObjectItem], Expected)> {
         let mut exprs = self.exprs();
         let last = *exprs.last()?;
-        let is_key = |outer: &Expr| matches!(&outer.kind, ExprKind::Object(items) if items.iter().any(|item| std::ptr::eq(&item.key, last)));
+        let is_key = |outer: &Expr| match &outer.kind {
+            ExprKind::Object(items) => items.iter().any(|item| std::ptr::eq(&item.key, last)),
+            _ => false,
+        };
         if matches!(last.kind, ExprKind::String(_)) && exprs.len() > 1 && is_key(exprs[exprs.len() - 2]) {
             exprs.pop();
         }

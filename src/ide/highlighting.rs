@@ -28,7 +28,7 @@ pub fn classes(cursor: &Cursor) -> Vec<(Span, Class)> {
     match &cursor.template {
         Some(template) => in_expression(cursor, &template.expr, false, &mut classes),
         None if cursor.file.syntax.body.json => {}
-        None => in_body(cursor, &cursor.file.syntax.body, true, &mut classes),
+        None => in_body(cursor, &cursor.file.syntax.body, None, &mut classes),
     }
     classes.retain(|(span, _)| span.start < span.end && !cursor.slice(*span).contains(['\n', '\r']));
     classes.sort_by_key(|(span, _)| span.start);
@@ -36,18 +36,18 @@ pub fn classes(cursor: &Cursor) -> Vec<(Span, Class)> {
     classes
 }
 
-fn in_body(cursor: &Cursor, body: &Body, is_file: bool, classes: &mut Vec<(Span, Class)>) {
+/// `owner` is the kind of the block whose body it is.
+fn in_body(cursor: &Cursor, body: &Body, owner: Option<&str>, classes: &mut Vec<(Span, Class)>) {
     for attribute in &body.attributes {
         classes.push((attribute.name.span, Class::Property));
-        let is_type =
-            attribute.name.text == "type" && cursor.moved_to(attribute.name.span).shape().spec.name == "variable";
+        let is_type = attribute.name.text == "type" && matches!(owner, Some("variable" | "output"));
         in_expression(cursor, &attribute.value, is_type, classes);
     }
     for block in &body.blocks {
-        let is_keyword = is_file || matches!(block.kind.text.as_str(), "dynamic" | "content" | "lifecycle");
+        let is_keyword = owner.is_none() || matches!(block.kind.text.as_str(), "dynamic" | "content" | "lifecycle");
         classes.push((block.kind.span, if is_keyword { Class::Keyword } else { Class::Type }));
         classes.extend(block.labels.first().map(|label| (cursor.unquoted(label.span), Class::Type)));
-        in_body(cursor, &block.body, false, classes);
+        in_body(cursor, &block.body, Some(&block.kind.text), classes);
     }
 }
 

@@ -3,9 +3,8 @@
 use rustc_hash::FxHashMap;
 
 use super::Cursor;
-use super::shape::file_spec;
+use crate::config::FileKind;
 use crate::config::language::Kind;
-use crate::config::{FileKind, Site};
 use crate::syntax::{Expr, ExprKind, Span};
 use crate::value::Value;
 
@@ -32,7 +31,7 @@ pub struct Hint {
 /// The hints for the selected part of the file.
 pub fn inlay_hints(cursor: &Cursor, options: Options) -> Vec<Hint> {
     let mut wanted: Vec<(Span, Option<&str>)> = Vec::new();
-    Site::visit_body(&cursor.file.syntax.body, file_spec(cursor.file.kind), &mut |site| {
+    cursor.visit_sites(&mut |site| {
         let (name, value) = (site.attribute.name.text.as_str(), &site.attribute.value);
         let is_dynamic = site.blocks.last().is_some_and(|block| block.kind.text == "dynamic");
         let is_local = site.blocks.first().is_some_and(|block| block.kind.text == "locals");

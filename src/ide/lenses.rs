@@ -6,6 +6,7 @@ use super::Cursor;
 use super::occurrences::{Role, Symbol};
 use super::references::files_of;
 use crate::config::{FileKind, Name};
+use crate::plan::render::counted;
 use crate::syntax::Span;
 
 pub struct Lens {
@@ -46,7 +47,7 @@ pub fn reference_counts(cursor: &Cursor) -> Vec<Lens> {
         // A root's outputs are read by people, so a zero would say nothing.
         let is_for_people =
             places.is_empty() && modules.len() == 1 && matches!(at.symbol, Symbol::Declared(_, Name::Output(_)));
-        let title = if places.len() == 1 { "1 reference".to_owned() } else { format!("{} references", places.len()) };
+        let title = counted(places.len(), "reference");
         (!is_for_people).then_some(Lens { span: at.word, title, action: LensAction::ShowReferences(places) })
     };
     declared.into_iter().filter_map(lens).collect()

@@ -4,8 +4,8 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use super::Cursor;
-use super::shape::{Provided, file_spec};
-use crate::config::{FileKind, ModuleCall, ResourceName, Site};
+use super::shape::Provided;
+use crate::config::{FileKind, ModuleCall, ResourceName};
 use crate::schema::{BUILTIN_SOURCE, Mode};
 use crate::syntax::{Block, Expr, ExprKind, Span, TemplatePart};
 
@@ -43,7 +43,7 @@ pub fn links(cursor: &Cursor) -> Vec<Link> {
     {
         add(required.entry.name.span, documentation_url(&required.source, None, None).map(Target::Url));
     }
-    Site::visit_body(body, file_spec(cursor.file.kind), &mut |site| {
+    cursor.visit_sites(&mut |site| {
         site.attribute.value.walk(&mut |expr| {
             if let Some(path) = path_argument(expr) {
                 let file =

@@ -106,13 +106,14 @@ impl Snapshot {
     /// `work` also gets a name for the root, which is empty if there is no other.
     fn in_concrete_runs<T: Send>(&self, dir: &Path, work: impl Fn(&Setup, RunKind, &str) -> Vec<T> + Sync) -> Vec<T> {
         let runs: Vec<(Setup, RunKind)> = self.concrete_runs(dir).take(MAX_ROOTS).collect();
-        let name = |root: &Path| {
-            let inside =
-                self.folders.iter().find_map(|folder| root.strip_prefix(folder).ok()).filter(|path| *path != "");
-            let shown = inside.unwrap_or(root.file_name().unwrap_or_default().as_ref());
-            if runs.len() > 1 { shown.to_string_lossy().into_owned() } else { String::new() }
-        };
+        let name = |root: &Path| if runs.len() > 1 { self.name_of_root(root) } else { String::new() };
         runs.par_iter().flat_map_iter(|(setup, kind)| work(setup, *kind, &name(&setup.dir))).collect()
+    }
+
+    /// The root's folder as seen from the workspace's, or else its own name.
+    pub(super) fn name_of_root(&self, root: &Path) -> String {
+        let inside = self.folders.iter().find_map(|folder| root.strip_prefix(folder).ok()).filter(|path| *path != "");
+        inside.or(root.file_name().map(Path::new)).unwrap_or(root).display().to_string()
     }
 
     pub(super) fn evaluate_alone(&self, module: &Module, exprs: &[Expr]) -> Vec<Option<Value>> {

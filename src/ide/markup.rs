@@ -2,6 +2,7 @@
 
 use std::fmt::Display;
 
+use crate::plan::render::markdown::fence_for;
 use crate::syntax::Span;
 
 #[derive(Clone, Debug, PartialEq)]
@@ -31,11 +32,6 @@ pub fn code(text: impl Display) -> String {
     let fence = fence_for(&text, 1);
     let padding = if fence.len() > 1 { " " } else { "" };
     format!("{fence}{padding}{text}{padding}{fence}")
-}
-
-fn fence_for(text: &str, shortest: usize) -> String {
-    let longest_run = text.split(|c| c != '`').map(str::len).max().unwrap_or(0);
-    "`".repeat(shortest.max(longest_run + 1))
 }
 
 fn escaped(text: &str) -> String {

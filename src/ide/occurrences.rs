@@ -5,9 +5,8 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use super::Cursor;
-use super::cursor::steps_of;
+use super::cursor::{StepAt, steps_of};
 use super::scopes::{Loop, bound_at, loops_in};
-use super::shape::file_spec;
 use crate::config::language::Kind;
 use crate::config::{FileKind, Module, Name, ResourceName, Site, Target, as_expression, list_items};
 use crate::syntax::{Block, Expr, ExprKind, Ident, Reference, Span, StepKind};
@@ -52,7 +51,7 @@ impl Cursor<'_> {
             }
             (FileKind::Configuration | FileKind::Test, _) => {
                 body.blocks.iter().for_each(|block| finder.declarations(block));
-                Site::visit_body(body, file_spec(self.file.kind), &mut |site| finder.site(site));
+                self.visit_sites(&mut |site| finder.site(site));
             }
             _ => {}
         }
@@ -62,13 +61,6 @@ impl Cursor<'_> {
     pub(super) fn occurrence(&self) -> Option<Occurrence> {
         let here = self.occurrences().into_iter().filter(|occurrence| self.is_on(occurrence.whole));
         here.min_by_key(|occurrence| occurrence.whole.range().len())
-    }
-
-    /// A name without the quotes that a label or a JSON key has.
-    pub(super) fn unquoted(&self, span: Span) -> Span {
-        let text = self.slice(span);
-        let (opens, closes) = (text.starts_with('"'), text.len() > 1 && text.ends_with('"'));
-        Span { start: span.start + u32::from(opens), end: span.end - u32::from(closes), ..span }
     }
 
     /// Where a `dynamic` block names its iterator.
@@ -209,19 +201,14 @@ impl Finder<'_> {
         if let Name::Module(call) = &name
             && let Some(call) = module.calls.get(call)
             && let Some(called) = self.cursor.snapshot.called(&module, call)
-            && let Some((output, span)) =
-                steps.get(used + usize::from(call.repetition.has_keys())).or(steps.get(used)).and_then(|step| {
-                    let is_splat = matches!(steps[used].step.kind, StepKind::Splat(_));
-                    let step = if is_splat { steps.get(used + 1)? } else { step };
-                    step.name().filter(|_| !call.repetition.has_keys() || steps.len() > used + 1)
-                })
+            && let Some((output, span)) = output_read(&steps[used..], call.repetition.has_keys())
         {
             self.add_name(&called, Name::Output(output.into()), Role::Reads, span, span);
         }
         self.add_name(&module, name, Role::Reads, word, reference.root.span.to(word));
     }
 
-    fn output_of_run(&mut self, run: &str, steps: &[super::cursor::StepAt]) {
+    fn output_of_run(&mut self, run: &str, steps: &[StepAt]) {
         let mut runs = self.cursor.file.syntax.body.blocks_named("run");
         let run = runs.find(|block| block.labels.first().is_some_and(|label| label.text == run));
         if let Some((run, (output, span))) = run.zip(steps.get(1).and_then(|step| step.name())) {
@@ -249,4 +236,10 @@ impl Finder<'_> {
             (module, rest) = (called, Reference { root: root.clone(), steps: later.cloned().collect() });
         }
     }
+}
+
+/// The output that the steps after `module.name` read, past an instance's key or a splat.
+fn output_read<'s>(steps: &'s [StepAt], has_keys: bool) -> Option<(&'s str, Span)> {
+    let is_splat = matches!(steps.first()?.step.kind, StepKind::Splat(_));
+    steps.get(usize::from(has_keys || is_splat))?.name()
 }

@@ -7,7 +7,7 @@ use super::Cursor;
 use super::lenses::{Lens, LensAction};
 use super::markup::{Part, code};
 use crate::config::{FileKind, Name, header};
-use crate::plan::render::text;
+use crate::plan::render::{counted, text};
 use crate::plan::{Action, Change, tally};
 use crate::syntax::Span;
 use crate::workspace::Effect;
@@ -30,11 +30,9 @@ fn effects(cursor: &Cursor) -> impl Iterator<Item = Arc<Effect>> {
     cursor.snapshot.roots_planning(&cursor.module.dir).into_iter().filter_map(|root| cursor.snapshot.effect_on(&root))
 }
 
-/// The root's folder as seen from the workspace's; absent for the module itself.
+/// Absent for the module itself.
 fn root_name(cursor: &Cursor, root: &Path) -> Option<String> {
-    let inside = cursor.snapshot.folders.iter().find_map(|folder| root.strip_prefix(folder).ok());
-    let name = inside.filter(|name| !name.as_os_str().is_empty()).or(root.file_name().map(Path::new));
-    (root != cursor.module.dir).then(|| name.unwrap_or(root).display().to_string())
+    (root != cursor.module.dir).then(|| cursor.snapshot.name_of_root(root))
 }
 
 pub fn lenses(cursor: &Cursor) -> Vec<Lens> {
@@ -86,10 +84,7 @@ pub(super) fn instances(cursor: &Cursor, span: Span) -> Vec<Part> {
         let counts =
             Some(tally(changes.iter().copied())).filter(|counts| effect.is_since_a_commit() && !counts.is_empty());
         let since = counts.map(|counts| format!("; since the last commit, {counts}")).unwrap_or_default();
-        parts.push(Part::Prose(format!(
-            "**{count} {}**{place}{since}.",
-            if count == 1 { "instance" } else { "instances" }
-        )));
+        parts.push(Part::Prose(format!("**{}**{place}{since}.", counted(count, "instance"))));
         if matches!(name, Name::Module(_)) {
             let lines = changes.iter().take(MOST_ADDRESSES_LISTED).map(|change| format!("{}\n", change.address));
             parts.push(Part::Preformatted(

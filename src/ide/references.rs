@@ -2,11 +2,13 @@
 
 use std::sync::Arc;
 
+use rustc_hash::FxHashSet;
+
 use super::Cursor;
-use super::cursor::steps_of;
+use super::cursor::{StepAt, steps_of};
 use super::occurrences::{Occurrence, Role, Symbol};
 use crate::config::{Module, Name, SourceFile};
-use crate::syntax::Span;
+use crate::syntax::{Expr, ExprKind, Span};
 use crate::value::Value;
 use crate::workspace::Snapshot;
 
@@ -37,7 +39,7 @@ pub(super) fn everywhere(cursor: &Cursor, symbol: &Symbol) -> Vec<Occurrence> {
         found.extend(file.occurrences().into_iter().filter(|other| other.symbol == *symbol));
         if matches!(name, Name::Output(_)) && file.module.dir != module.dir {
             let word = |word| Occurrence { symbol: symbol.clone(), role: Role::Reads, word, whole: word };
-            let indirect = indirect_reads(&file, &module, name.last_word(), &found);
+            let indirect = indirect_reads(&file, &module, name.last_word());
             found.extend(indirect.into_iter().map(word));
         }
     }
@@ -66,23 +68,34 @@ pub(super) fn files_of(snapshot: &Snapshot, modules: &[Arc<Module>]) -> impl Ite
 }
 
 /// Reads of an output through a local, a loop or a function: `[for m in module.x : m.id]`.
-fn indirect_reads(file: &Cursor, module: &Module, output: &str, direct: &[Occurrence]) -> Vec<Span> {
+fn indirect_reads(file: &Cursor, module: &Module, output: &str) -> Vec<Span> {
+    let direct: FxHashSet<Span> = file.occurrences().iter().map(|other| other.word).collect();
     let mut reads = Vec::new();
-    let named: Vec<Span> = file.occurrences().iter().chain(direct).map(|other| other.word).collect();
-    crate::config::Site::visit_body(&file.file.syntax.body, super::shape::file_spec(file.file.kind), &mut |site| {
+    file.visit_sites(&mut |site| {
         site.attribute.value.walk(&mut |expr| {
-            for step in steps_of(expr) {
-                if let Some((name, span)) = step.name()
-                    && name == output
-                    && !named.contains(&file.unquoted(span))
-                    && file.moved_to(span).values_of(step.base()).iter().any(|value| is_outputs_of(value, module))
+            for (object, name) in reads_named(expr, output) {
+                if !direct.contains(&file.unquoted(name))
+                    && file.moved_to(name).values_of(object).iter().any(|value| is_outputs_of(value, module))
                 {
-                    reads.push(file.unquoted(span));
+                    reads.push(file.unquoted(name));
                 }
             }
         });
     });
     reads
+}
+
+/// The object and the name of each `object.name`, `object["name"]` or `lookup(object, "name")` that `expr` makes.
+fn reads_named(expr: &Expr, name: &str) -> Vec<(Span, Span)> {
+    if let ExprKind::Call(call) = &expr.kind
+        && call.name.text.trim_start_matches("core::") == "lookup"
+        && let [object, key, ..] = &call.arguments[..]
+        && matches!(&key.kind, ExprKind::String(key) if key == name)
+    {
+        return vec![(object.span, key.span)];
+    }
+    let read = |step: &StepAt| step.name().filter(|(read, _)| *read == name).map(|(_, span)| (step.base(), span));
+    steps_of(expr).iter().filter_map(read).collect()
 }
 
 /// An object with just a module's outputs, whose keys were written in no literal and no type.

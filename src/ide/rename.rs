@@ -1,12 +1,10 @@
 //! Renaming, with the `moved` block that keeps an object alive.
 
 use super::Cursor;
-use super::edit::moved_block;
+use super::edit::{blocks_after, moved_block, remove_lines};
 use super::occurrences::{Role, Symbol};
 use super::references::everywhere;
 use crate::config::{Address, Module, Name, ResourceName};
-use crate::ide::edit::blocks_after;
-use crate::ide::edit::remove_lines;
 use crate::rules::{Edit, indentation};
 use crate::schema::Mode;
 use crate::syntax::{Span, is_identifier};
@@ -129,7 +127,7 @@ fn moves(module: &Module, old: &Name, new: &Name) -> Result<Vec<Edit>, String> {
     let mut edits = vec![blocks_after(file, block.span, &moved_block(old, new))];
     // Back at an earlier name, the block that moved it away would close a circle.
     for earlier in module.blocks_named("moved") {
-        let from = earlier.body.attribute("from").and_then(|from| Address::constant(&from.value));
+        let from = Address::given_in(earlier, "from");
         if from.is_some_and(|from| from.to_string() == new.to_string()) {
             if !leads_to(module, &new.to_string(), &old.to_string()) {
                 return Err(format!("A `moved` block already says that `{new}` became something else."));
@@ -141,8 +139,7 @@ fn moves(module: &Module, old: &Name, new: &Name) -> Result<Vec<Edit>, String> {
 }
 
 fn leads_to(module: &Module, start: &str, end: &str) -> bool {
-    let address =
-        |block: &crate::syntax::Block, name| Some(Address::constant(&block.body.attribute(name)?.value)?.to_string());
+    let address = |block, name| Some(Address::given_in(block, name)?.to_string());
     let next = |at: &String| {
         address(module.blocks_named("moved").find(|block| address(block, "from").as_ref() == Some(at))?, "to")
     };

@@ -6,11 +6,12 @@ use std::sync::Arc;
 use smol_str::SmolStr;
 
 use super::Cursor;
+use super::cursor::steps_of;
 use crate::analysis::inner_schema;
 use crate::config::language::{self, BlockSpec, ConstantType, Kind};
-use crate::config::{FileKind, Module, Resource, ResourceName};
+use crate::config::{FileKind, Module, Name, Resource, ResourceName, Target};
 use crate::schema::{BlockSchema, ResourceSchema, Selected};
-use crate::syntax::Block;
+use crate::syntax::{Block, Expr, ExprKind, StepKind};
 use crate::workspace::Snapshot;
 
 #[derive(Clone)]
@@ -135,6 +136,12 @@ impl Shape {
         self.provided.as_ref().filter(|_| self.spec.open)?.at(self.path.as_ref()?)
     }
 
+    /// The members of the provider's nested attribute at `path`.
+    pub fn members_at(&self, path: &[SmolStr]) -> Option<(Cow<'_, BlockSchema>, &Provided)> {
+        let provided = self.provided.as_ref().filter(|_| !path.is_empty())?;
+        Some((provided.at(path)?, provided))
+    }
+
     pub fn path(&self) -> &[SmolStr] {
         self.path.as_deref().unwrap_or_default()
     }
@@ -149,5 +156,35 @@ pub(super) fn file_spec(kind: FileKind) -> &'static BlockSpec {
         FileKind::Configuration => &language::CONFIGURATION,
         FileKind::Test => &language::TEST_FILE,
         _ => &language::UNCHECKED,
+    }
+}
+
+impl Cursor<'_> {
+    /// The resource that a reference starts with, and the attributes that it reads up to `end`.
+    pub(super) fn schema_path(&self, expr: &Expr, end: u32) -> Option<(Provided, Vec<SmolStr>)> {
+        let ExprKind::Reference(reference) = &expr.kind else { return None };
+        let (name, used) = match Target::of(reference).ok()? {
+            (Target::Declared(Name::Resource(name)), used) => (name, used),
+            (Target::SelfObject, used) => (ResourceName::of(self.blocks().first()?)?, used),
+            _ => return None,
+        };
+        let provided = Provided::resource(self.snapshot, &self.module, self.module.resources.get(&name)?)?;
+        let names = steps_of(expr).into_iter().skip(used).filter_map(|at| match &at.step.kind {
+            StepKind::Attribute(name) if name.span.end <= end => Some(name.text.clone()),
+            _ => None,
+        });
+        Some((provided, names.collect()))
+    }
+
+    /// Whether the cursor is in the value of a sensitive variable, where nothing marks it yet.
+    pub(super) fn feeds_secret(&self) -> bool {
+        let Some(attribute) = self.attribute() else { return false };
+        let (shape, blocks) = (self.shape(), self.blocks());
+        let variable = match (&shape.inputs_of, blocks.first().and_then(|block| block.labels.first())) {
+            (Some(module), _) => module.variables.get(&attribute.name.text),
+            (_, Some(label)) if shape.spec.name == "variable" => self.module.variables.get(&label.text),
+            _ => None,
+        };
+        variable.is_some_and(|variable| !variable.marks.is_empty())
     }
 }

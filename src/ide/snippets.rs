@@ -2,9 +2,8 @@
 
 use crate::config::Module;
 use crate::config::language::BlockSpec;
-use crate::rules::key;
+use crate::rules::{WrittenBody, key, placeholder};
 use crate::schema::BlockSchema;
-use crate::syntax::Body;
 use crate::value::Type;
 
 /// Stands in the text for a place to fill in. An editor without snippets gets nothing there.
@@ -20,21 +19,16 @@ pub(super) fn empty_value(ty: &Type) -> String {
     }
 }
 
+/// As [`empty_value`], but with no quotes, as a string is as often a reference as a literal.
+pub(super) fn argument_value(ty: &Type) -> String {
+    if *ty == Type::String { BLANK.into() } else { empty_value(ty) }
+}
+
 /// A value of a type that parses as it stands, with an object's required attributes.
-pub(super) fn placeholder(ty: &Type) -> String {
-    let required: Vec<String> = ty
-        .fields()
-        .iter()
-        .filter(|field| !field.optional)
-        .map(|field| assignment(&field.name, &placeholder(&field.ty)))
-        .collect();
-    match ty {
-        Type::Bool => "false".into(),
-        Type::Number => "0".into(),
-        Type::Dynamic => "null".into(),
-        _ if required.is_empty() => empty_value(ty).replace(BLANK, ""),
-        _ => braced(&required),
-    }
+pub(super) fn filled_value(ty: &Type) -> String {
+    let required = ty.fields().iter().filter(|field| !field.optional);
+    let lines: Vec<String> = required.map(|field| assignment(&field.name, &filled_value(&field.ty))).collect();
+    if lines.is_empty() { placeholder(ty).to_owned() } else { braced(&lines) }
 }
 
 pub(super) fn assignment(name: &str, value: &str) -> String {
@@ -54,26 +48,23 @@ pub(super) fn braced(lines: &[String]) -> String {
     format!("{{\n  {}\n}}", inside.replace('\n', "\n  "))
 }
 
-fn has(body: Option<&Body>, name: &str) -> bool {
-    let is_block = |block: &std::sync::Arc<crate::syntax::Block>| {
-        block.kind.text == name
-            || (block.kind.text == "dynamic" && block.labels.first().is_some_and(|label| label.text == name))
-    };
-    body.is_some_and(|body| body.attribute(name).is_some() || body.blocks.iter().any(is_block))
-}
-
-/// The required arguments and blocks that `body` lacks, with values from `value`.
-pub(super) fn required_by_schema(schema: &BlockSchema, body: Option<&Body>, value: fn(&Type) -> String) -> Vec<String> {
-    let attributes = schema.attributes.iter().filter(|attribute| attribute.required && !has(body, &attribute.name));
-    let blocks = schema.blocks.iter().filter(|nested| nested.min_items > 0 && !has(body, &nested.name));
+/// The required arguments and blocks that are not yet `written`, with values from `value`.
+pub(super) fn required_by_schema(
+    schema: &BlockSchema,
+    written: Option<&WrittenBody>,
+    value: fn(&Type) -> String,
+) -> Vec<String> {
+    let is_missing = |name: &str| !written.is_some_and(|body| body.has(name));
+    let attributes = schema.attributes.iter().filter(|attribute| attribute.required && is_missing(&attribute.name));
+    let blocks = schema.blocks.iter().filter(|nested| nested.min_items > 0 && is_missing(&nested.name));
     let blocks =
         blocks.map(|nested| format!("{} {}", nested.name, braced(&required_by_schema(&nested.block, None, value))));
     attributes.map(|attribute| assignment(&attribute.name, &value(&attribute.ty))).chain(blocks).collect()
 }
 
-pub(super) fn required_by_module(module: &Module, body: Option<&Body>, value: fn(&Type) -> String) -> Vec<String> {
-    let missing = module.variables.iter().filter(|(name, variable)| variable.is_required() && !has(body, name));
-    missing.map(|(name, variable)| assignment(name, &value(&variable.ty))).collect()
+pub(super) fn required_by_module(module: &Module, call: &WrittenBody) -> Vec<String> {
+    let missing = module.variables.iter().filter(|(name, variable)| variable.is_required() && !call.has(name));
+    missing.map(|(name, variable)| assignment(name, &filled_value(&variable.ty))).collect()
 }
 
 /// One of the language's own blocks, with its labels and what it needs.

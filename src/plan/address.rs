@@ -4,6 +4,7 @@ use smol_str::SmolStr;
 
 use crate::config::{Address, Key, ResourceName};
 use crate::schema::Mode;
+use crate::syntax::Block;
 
 type Segment = (SmolStr, Option<Key>);
 
@@ -37,6 +38,11 @@ impl Address {
             address.resource = Some((ResourceName { mode, ty, name }, key));
         }
         segments.next().is_none().then_some(address)
+    }
+
+    /// The `from` or `to` of a `moved` or `removed` block.
+    pub fn given_in(block: &Block, argument: &str) -> Option<Address> {
+        Address::constant(&block.body.attribute(argument)?.value)
     }
 
     pub fn type_name(&self) -> &str {

@@ -77,7 +77,7 @@ impl WrittenBody<'_> {
         }
     }
 
-    fn of<'a>(block: &'a Block, spec: &'static BlockSpec) -> WrittenBody<'a> {
+    pub fn of<'a>(block: &'a Block, spec: &'static BlockSpec) -> WrittenBody<'a> {
         WrittenBody {
             body: &block.body,
             block: Some(block),

@@ -82,6 +82,11 @@ pub enum Nesting {
 }
 
 impl Nesting {
+    /// The value is one body, not a collection of them.
+    pub fn is_single(self) -> bool {
+        matches!(self, Nesting::Single | Nesting::Group)
+    }
+
     fn around(self, element: Type) -> Type {
         match self {
             Nesting::Single | Nesting::Group => element,
@@ -230,6 +235,11 @@ impl AttributeSchema {
 }
 
 impl NestedBlock {
+    /// How many may be written.
+    pub fn most(&self) -> Option<u32> {
+        if self.nesting.is_single() { Some(1) } else { self.max_items }
+    }
+
     pub fn implied_type(&self) -> Type {
         let element = self.block.implied_type();
         match self.nesting {

@@ -11,7 +11,6 @@ use crate::ide::edit::blocks_after;
 use crate::ide::edit::moved_block;
 use crate::ide::occurrences::{Occurrence, Role, Symbol};
 use crate::ide::references::everywhere;
-use crate::ide::shape::file_spec;
 use crate::rules::Edit;
 use crate::syntax::{Block, Expr, ExprKind, Span, StepKind, quote};
 use crate::value::Value;
@@ -43,7 +42,7 @@ pub(super) fn count_to_for_each(cursor: &Cursor) -> Option<Action> {
         return None;
     };
     let keyed = keyed(cursor, list)?;
-    let (mut edits, needs_position) = body_edits(cursor, block, &keyed);
+    let (mut edits, needs_position) = body_edits(cursor, block, keyed.list)?;
     let Keyed { list, key_step, keys } = &keyed;
     let for_each = match (needs_position, key_step.is_empty()) {
         (false, true) => format!("toset({list})"),
@@ -93,24 +92,41 @@ fn keyed<'a>(cursor: &'a Cursor, list: &Expr) -> Option<Keyed<'a>> {
 }
 
 /// Also says whether the body needs an instance's position for more than finding its element.
-fn body_edits(cursor: &Cursor, block: &Block, keyed: &Keyed) -> (Vec<Edit>, bool) {
+fn body_edits(cursor: &Cursor, block: &Block, list: &str) -> Option<(Vec<Edit>, bool)> {
     let (mut elements, mut positions): (Vec<Span>, Vec<Span>) = Default::default();
-    let is_position = |expr: &Expr| cursor.slice(expr.span) == "count.index";
-    crate::config::Site::visit_body(&cursor.file.syntax.body, file_spec(cursor.file.kind), &mut |site| {
-        site.attribute.value.walk(&mut |expr| match &expr.kind {
-            _ if !block.span.contains(expr.span) => {}
-            _ if is_position(expr) => positions.push(expr.span),
-            ExprKind::Call(call) if call.name.text == "element" && matches!(&call.arguments[..], [list, index] if cursor.slice(list.span) == keyed.list && is_position(index)) => elements.push(expr.span),
-            _ => {
-                let picks = steps_of(expr).into_iter().filter(|at| cursor.slice(at.base()) == keyed.list && matches!(&at.step.kind, StepKind::Index(key) if is_position(key)));
-                elements.extend(picks.map(|at| at.base().to(at.step.span)));
-            }
-        });
+    cursor.visit_sites(&mut |site| {
+        if block.span.contains(site.attribute.span) {
+            site.attribute.value.walk(&mut |expr| {
+                positions.extend(is_position(cursor, expr).then_some(expr.span));
+                elements.extend(own_element(cursor, expr, list));
+            });
+        }
     });
+    if positions.iter().any(|&position| cursor.moved_to(position).runs_at_destroy()) {
+        return None;
+    }
     let is_for_element = |position: &Span| elements.iter().any(|element| element.contains(*position));
     let needs_position = !positions.iter().all(is_for_element);
     let replaced = if needs_position { positions } else { elements };
-    (replaced.into_iter().map(|span| Edit::replace(span, "each.value")).collect(), needs_position)
+    Some((replaced.into_iter().map(|span| Edit::replace(span, "each.value")).collect(), needs_position))
+}
+
+fn is_position(cursor: &Cursor, expr: &Expr) -> bool {
+    cursor.slice(expr.span) == "count.index"
+}
+
+/// Where `expr` is, or starts with, `list[count.index]` or `element(list, count.index)`.
+fn own_element(cursor: &Cursor, expr: &Expr, list: &str) -> Option<Span> {
+    let picks = |from: Span, index: &Expr| cursor.slice(from) == list && is_position(cursor, index);
+    if let ExprKind::Call(call) = &expr.kind
+        && let [from, index] = &call.arguments[..]
+    {
+        return (call.name.text == "element" && picks(from.span, index)).then_some(expr.span);
+    }
+    steps_of(expr).into_iter().find_map(|at| match &at.step.kind {
+        StepKind::Index(index) if picks(at.base(), index) => Some(at.base().to(at.step.span)),
+        _ => None,
+    })
 }
 
 /// What keeps a use of the block meaning the same; absent if nothing can.

@@ -2,13 +2,13 @@
 
 use super::{Action, ActionKind};
 use crate::config::language::Kind;
+use crate::config::{Repetition, Target};
 use crate::eval::{constant, free_references};
 use crate::ide::Cursor;
-use crate::ide::edit::blocks_after;
-use crate::ide::edit::{formatted, unused_name};
+use crate::ide::edit::{after_variables, formatted, unused_name};
 use crate::ide::occurrences::Symbol;
 use crate::rules::{Edit, indentation};
-use crate::syntax::{BinaryOp, Expr, ExprKind, Span, is_identifier};
+use crate::syntax::{BinaryOp, Expr, ExprKind, Reference, Span, StepKind, TemplatePart, is_identifier};
 use crate::value::{Field, Type};
 
 /// The expressions down to the one that is selected, or with no selection the one at the cursor.
@@ -23,7 +23,8 @@ fn selected<'a>(cursor: &'a Cursor) -> Option<Vec<&'a Expr>> {
     let is_static =
         matches!(cursor.attribute()?.name.text.as_str(), "source" | "version") && cursor.shape().spec.name == "module";
     let is_broken = cursor.file.syntax.errors.iter().any(|error| error.span.overlaps(exprs[0].span));
-    (is_whole && !is_key && !is_static && !is_broken && cursor.value_kind() == Kind::Expression).then_some(exprs)
+    let takes_references = cursor.value_kind() == Kind::Expression && !is_static && !cursor.runs_at_destroy();
+    (is_whole && takes_references && !is_key && !is_broken).then_some(exprs)
 }
 
 /// The nearest key, or else the argument, names what the value is.
@@ -47,19 +48,12 @@ fn suggested_name(cursor: &Cursor, exprs: &[&Expr]) -> String {
 pub(super) fn to_local(cursor: &Cursor) -> Option<Action> {
     let exprs = selected(cursor)?;
     let (expr, outer) = exprs.split_last()?;
-    let references = free_references(expr);
-    let binds_outside =
-        |symbol: &Symbol| matches!(symbol, Symbol::Bound { declaration, .. } if !expr.span.contains(*declaration));
-    let needs_its_place =
-        references.iter().any(|reference| matches!(reference.root.text.as_str(), "each" | "count" | "self"))
-            || cursor.occurrences().iter().any(|at| expr.span.contains(at.word) && binds_outside(&at.symbol));
-    let is_local = matches!(&expr.kind, ExprKind::Reference(reference) if reference.root.text == "local" && reference.steps.len() == 1);
+    let is_local = matches!(
+        &expr.kind,
+        ExprKind::Reference(reference) if reference.root.text == "local" && reference.steps.len() == 1
+    );
     let block = *cursor.blocks().first()?;
-    if needs_its_place
-        || is_local
-        || block.kind.text == "variable"
-        || (!references.is_empty() && outer.iter().any(|outer| absorbs_errors(outer, expr.span)))
-    {
+    if is_local || block.kind.text == "variable" || needs_its_place(cursor, expr) || is_guarded(cursor, outer, expr) {
         return None;
     }
     let name = unused_name(&suggested_name(cursor, &exprs), |name| cursor.module.locals.contains_key(name));
@@ -76,12 +70,55 @@ pub(super) fn to_local(cursor: &Cursor) -> Option<Action> {
     Some(Action { title: format!("Extract to `local.{name}`"), kind: ActionKind::Extract, edits })
 }
 
-/// A local is always evaluated, so a failure that this hides would come out.
+/// Whether it reads something that a local cannot.
+fn needs_its_place(cursor: &Cursor, expr: &Expr) -> bool {
+    let is_in_a_check = cursor.blocks().first().is_some_and(|block| block.kind.text == "check");
+    let is_scoped = |reference: &&Reference| match reference.root.text.as_str() {
+        "each" | "count" | "self" => true,
+        "data" => is_in_a_check,
+        _ => false,
+    };
+    let binds_outside =
+        |symbol: &Symbol| matches!(symbol, Symbol::Bound { declaration, .. } if !expr.span.contains(*declaration));
+    free_references(expr).iter().any(is_scoped)
+        || cursor.occurrences().iter().any(|at| expr.span.contains(at.word) && binds_outside(&at.symbol))
+}
+
+/// A local is always evaluated, so a failure that the expression's place hides would come out.
+fn is_guarded(cursor: &Cursor, outer: &[&Expr], expr: &Expr) -> bool {
+    let references = free_references(expr);
+    if !references.is_empty() && outer.iter().any(|outer| absorbs_errors(outer, expr.span)) {
+        return true;
+    }
+    // With no element, a loop's body is not evaluated: `a.b[0]` is often there just when `count` is 1.
+    let repetitions: Vec<Repetition> = cursor.bodies().iter().map(|block| Repetition::of(&block.body)).collect();
+    let mut guards: Vec<&Expr> = repetitions.iter().filter_map(|each| Some(&each.attribute()?.value)).collect();
+    for outer in outer {
+        if let ExprKind::For(each) = &outer.kind
+            && !each.clause.collection.span.contains(expr.span)
+        {
+            guards.extend(each.filter.iter().chain([&each.clause.collection]));
+        }
+    }
+    guards.retain(|guard| !guard.span.contains(expr.span));
+    let tested: Vec<_> = guards.iter().flat_map(|guard| free_references(guard)).map(Target::of).collect();
+    let may_fail = |reference: &&Reference| {
+        let picks_an_element = reference.steps.iter().any(|step| matches!(step.kind, StepKind::Index(_)));
+        picks_an_element || tested.contains(&Target::of(reference))
+    };
+    !guards.is_empty() && references.iter().any(may_fail)
+}
+
 fn absorbs_errors(outer: &Expr, inner: Span) -> bool {
     match &outer.kind {
         ExprKind::Call(call) => matches!(call.name.text.as_str(), "try" | "can"),
         ExprKind::Conditional(conditional) => !conditional.condition.span.contains(inner),
         ExprKind::Binary(_, rest) => matches!(rest[0].0, BinaryOp::And | BinaryOp::Or),
+        // It is inside a directive.
+        ExprKind::Template(template) => !template
+            .parts
+            .iter()
+            .any(|part| matches!(part, TemplatePart::Interpolation(_, span) if span.contains(inner))),
         _ => false,
     }
 }
@@ -90,8 +127,9 @@ fn absorbs_errors(outer: &Expr, inner: Span) -> bool {
 fn before_comments(cursor: &Cursor, block: Span) -> Span {
     let comments: Vec<Span> = cursor.file.syntax.comments().take_while(|comment| comment.end < block.start).collect();
     comments.into_iter().rev().fold(block, |start, comment| {
-        let is_attached = matches!(cursor.slice(comment.after().to(start.before())), "\n" | "\r\n")
-            && cursor.text()[..comment.start as usize].rsplit('\n').next() == Some("");
+        let above = cursor.text()[..comment.start as usize].trim_start_matches('\u{feff}');
+        let starts_a_line = above.is_empty() || above.ends_with('\n');
+        let is_attached = starts_a_line && matches!(cursor.slice(comment.after().to(start.before())), "\n" | "\r\n");
         if is_attached { comment } else { start }
     })
 }
@@ -111,16 +149,9 @@ pub(super) fn to_variable(cursor: &Cursor) -> Option<Action> {
     let ty = expected.unwrap_or_else(|| declarable(&value.ty()));
     let block =
         format!("variable \"{name}\" {{\ntype = {}\ndefault = {}\n}}\n\n", ty.to_multiline(), cursor.slice(expr.span));
-    let last = cursor
-        .module
-        .variables
-        .values()
-        .rfind(|variable| !variable.block.body.json)
-        .map(|variable| variable.block.span);
-    let declaration = match last.and_then(|last| Some((cursor.module.file(last.file)?, last))) {
-        Some((file, last)) => blocks_after(file, last, &block),
-        None => Edit::replace(before_comments(cursor, cursor.blocks().first()?.span).before(), formatted(&block)),
-    };
+    let above = before_comments(cursor, cursor.blocks().first()?.span).before();
+    let declaration =
+        after_variables(&cursor.module, &block).unwrap_or_else(|| Edit::replace(above, formatted(&block)));
     let edits = vec![declaration, Edit::replace(expr.span, format!("var.{name}"))];
     Some(Action { title: format!("Extract to `var.{name}`"), kind: ActionKind::Extract, edits })
 }

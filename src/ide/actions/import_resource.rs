@@ -4,10 +4,10 @@ use std::sync::Arc;
 
 use super::{Action, ActionKind};
 use crate::analysis::{Existence, ResourceInstance, Run, RunKind, analyse};
-use crate::config::{Address, Repetition, ResourceName};
+use crate::config::{Key, Repetition, ResourceName};
 use crate::eval::free_references;
 use crate::ide::Cursor;
-use crate::ide::edit::blocks_after;
+use crate::ide::edit::{blocks_after, escaped};
 use crate::rules::key;
 use crate::schema::{Knowledge, Mode};
 use crate::syntax::{ExprKind, quote};
@@ -22,22 +22,25 @@ pub(super) fn import_resource(cursor: &Cursor) -> Option<Action> {
         snapshot.concrete_runs(&cursor.module.dir).find(|(_, kind)| *kind == RunKind::Root).unwrap_or_else(own);
     let run = snapshot
         .with_environment(&setup, |environment| analyse(&snapshot.request(&setup.dir, RunKind::Root), environment));
-    let is_wanted = |resource: &&Arc<ResourceInstance>| {
-        resource.name == name && resource.module.dir == cursor.module.dir && resource.import.is_none()
-    };
-    let instances: Vec<&ResourceInstance> = run.resources.iter().filter(is_wanted).map(Arc::as_ref).collect();
+    let (instances, imported): (Vec<&ResourceInstance>, Vec<_>) = (run.resources.iter().map(Arc::as_ref))
+        .filter(|resource| resource.name == name && resource.module.dir == cursor.module.dir)
+        .partition(|resource| resource.import.is_none());
+    let first = *instances.first()?;
+    let certain: Vec<_> = instances.into_iter().filter(|instance| instance.existence == Existence::Certain).collect();
     let writer = Writer { cursor, run: &run, knowledge: &snapshot.settings(&setup.dir).knowledge };
-    let (blocks, after) = match instances.first()? {
-        first if first.module_instance == 0 => (writer.beside(first), block.span),
-        first => {
-            let outermost = run.module().calls.get(&first.address.modules.first()?.0)?;
-            (
-                writer.for_instances(
-                    instances.into_iter().filter(|instance| instance.existence == Existence::Certain).collect(),
-                )?,
-                outermost.block.span,
-            )
+    let after = match first.address.modules.first() {
+        Some((outermost, _)) => run.module().calls.get(outermost)?.block.span,
+        None => block.span,
+    };
+    let blocks = match &certain[..] {
+        _ if first.address.modules.is_empty() && imported.is_empty() => writer.beside(first),
+        [] => return None,
+        [_, _, ..]
+            if imported.is_empty() && certain.iter().all(|other| other.module_instance == first.module_instance) =>
+        {
+            writer.for_all(&certain)
         }
+        _ => certain.iter().map(|instance| writer.for_one(instance)).collect(),
     };
     let edit = blocks_after(run.module().file(after.file).filter(|file| !file.syntax.body.json)?, after, &blocks);
     Some(Action { title: "Import this resource".into(), kind: ActionKind::Rewrite, edits: vec![edit] })
@@ -96,33 +99,27 @@ impl Writer<'_> {
         format!("import {{\n{for_each}{provider}to = {}{index}\n{argument} = {value}\n}}\n", resource.name)
     }
 
-    /// In a caller, where only the values carry over.
-    fn for_instances(&self, instances: Vec<&ResourceInstance>) -> Option<String> {
-        let identify = |resource: &ResourceInstance| self.identification(resource, &|name| self.known(resource, name));
-        let first = instances.first()?;
-        if instances.len() == 1 || instances.iter().any(|other| other.module_instance != first.module_instance) {
-            return Some(
-                instances
-                    .iter()
-                    .map(|resource| (resource, identify(resource)))
-                    .map(|(resource, (argument, value))| {
-                        format!("import {{\nto = {}\n{argument} = {value}\n}}\n\n", resource.label)
-                    })
-                    .collect(),
-            );
-        }
+    /// With values in place of expressions, as only they carry over to a caller.
+    fn for_one(&self, resource: &ResourceInstance) -> String {
+        let (argument, value) = self.by_values(resource);
+        format!("import {{\nto = {}\n{argument} = {value}\n}}\n\n", resource.label)
+    }
+
+    /// As [`Writer::for_one`], for all the instances of one block.
+    fn for_all(&self, instances: &[&ResourceInstance]) -> String {
+        let first = instances[0];
         let entry = |resource: &&ResourceInstance| match resource.key() {
-            Some(crate::config::Key::Name(name)) => format!("{} = {}\n", key(name), identify(resource).1),
-            _ => format!("{},\n", identify(resource).1),
+            Some(Key::Name(name)) => format!("{} = {}\n", key(name), self.by_values(resource).1),
+            _ => format!("{},\n", self.by_values(resource).1),
         };
-        let (open, close) =
-            if matches!(first.declaration().repetition, Repetition::Count(_)) { ('[', ']') } else { ('{', '}') };
-        let to = Address { resource: Some((first.name.clone(), None)), ..first.address.clone() };
-        Some(format!(
-            "import {{\nfor_each = {open}\n{}{close}\nto = {to}[each.key]\n{} = each.value\n}}\n",
-            instances.iter().map(entry).collect::<String>(),
-            identify(first).0
-        ))
+        let entries: String = instances.iter().map(entry).collect();
+        let (open, close) = if matches!(first.key(), Some(Key::Index(_))) { ('[', ']') } else { ('{', '}') };
+        let (to, argument) = (first.address.with_last_key(None), self.by_values(first).0);
+        format!("import {{\nfor_each = {open}\n{entries}{close}\nto = {to}[each.key]\n{argument} = each.value\n}}\n")
+    }
+
+    fn by_values(&self, resource: &ResourceInstance) -> (&'static str, String) {
+        self.identification(resource, &|name| self.known(resource, name))
     }
 
     /// The argument's value, or that of the provider's argument of the same name.
@@ -160,7 +157,7 @@ impl Writer<'_> {
             };
             return ("identity", format!("{{\n{}}}", given.map(line).collect::<String>()));
         }
-        let escaped = |text: &str| quote(text)[1..].strip_suffix('"').unwrap_or_default().to_owned();
+
         let inside = |piece: Piece| match piece {
             Piece::Text(text) => escaped(&text),
             Piece::Expression(text) => format!("${{{text}}}"),

@@ -3,7 +3,8 @@
 use super::{Action, ActionKind};
 use crate::config::Name;
 use crate::ide::Cursor;
-use crate::rules::{Edit, indentation, type_wanted_of};
+use crate::ide::edit::with_type;
+use crate::rules::type_wanted_of;
 use crate::value::{Type, Value, unify};
 
 pub(super) fn infer_type(cursor: &Cursor) -> Option<Action> {
@@ -20,13 +21,7 @@ pub(super) fn infer_type(cursor: &Cursor) -> Option<Action> {
     });
     let default = variable.default.as_ref().filter(|default| !default.is_null());
     let ty = fitted(used_as, default, &variable.ty).filter(|ty| *ty != variable.ty)?;
-    let written = ty.to_multiline().replace('\n', &format!("\n{}  ", indentation(cursor.text(), block.span.start)));
-    let edit = match block.body.attribute("type") {
-        Some(old) => Edit::replace(old.value.span, written),
-        None => {
-            crate::rules::addition_in(cursor.text(), block.body.span, false, &format!("type = {}", ty.to_multiline()))?
-        }
-    };
+    let edit = with_type(&cursor.module, variable, &ty)?;
     Some(Action { title: "Write the type from its uses".into(), kind: ActionKind::Rewrite, edits: vec![edit] })
 }
 

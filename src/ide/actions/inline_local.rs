@@ -20,7 +20,8 @@ pub(super) fn inline_local(cursor: &Cursor) -> Option<Action> {
         cursor.module.file(local.span.file).filter(|file| !file.syntax.body.json && file.syntax.errors.is_empty())?;
     let (declarations, uses): (Vec<_>, Vec<_>) =
         everywhere(cursor, &symbol).into_iter().partition(|at| at.role == Role::Declares);
-    if declarations.len() != 1 || uses.is_empty() || uses.iter().any(|at| local.span.contains(at.word)) {
+    let is_circular = uses.iter().any(|at| local.span.contains(at.word));
+    if declarations.len() != 1 || uses.is_empty() || is_circular || is_new_each_time(&local.value) {
         return None;
     }
     let mut edits = Vec::new();
@@ -32,6 +33,17 @@ pub(super) fn inline_local(cursor: &Cursor) -> Option<Action> {
     let block = home.blocks_around(local.span).pop()?;
     edits.push(remove_lines(home, if block.body.attributes.len() == 1 { block.span } else { local.span }));
     Some(Action { title: format!("Inline `local.{name}`"), kind: ActionKind::Inline, edits })
+}
+
+/// Each copy of such an expression, and each instance that reads one, would get another value.
+fn is_new_each_time(value: &Expr) -> bool {
+    let mut found = false;
+    value.walk(&mut |expr| {
+        if let ExprKind::Call(call) = &expr.kind {
+            found |= matches!(call.name.text.trim_start_matches("core::"), "uuid" | "bcrypt" | "timestamp");
+        }
+    });
+    found
 }
 
 /// The text to stand at `place`; absent if it would mean something else there.
@@ -46,13 +58,14 @@ fn inlined(place: &Cursor, value: &Expr, text: &str) -> Option<String> {
                 .any(|block| block.kind.text == "dynamic" && iterator_name(block) == reference.root.text)
     });
     let has_steps = exprs.last()?.span != here;
-    let is_whole_value = exprs.len() == 1 && !has_steps;
+    let rest_of_line = place.text()[here.end as usize..].lines().next().unwrap_or_default();
+    let takes_a_heredoc = exprs.len() == 1 && !has_steps && rest_of_line.is_empty();
     let needs_a_reference =
         exprs.iter().any(|outer| matches!(&outer.kind, ExprKind::Call(call) if call.name.text == "templatestring"));
     if is_captured
         || needs_a_reference
         || place.value_kind() != Kind::Expression
-        || (text.starts_with("<<") && !is_whole_value)
+        || (text.starts_with("<<") && !takes_a_heredoc)
     {
         return None;
     }

@@ -1,11 +1,13 @@
 //! Turns a heredoc that holds JSON into `jsonencode`.
 
+use rustc_hash::FxHashMap;
+
 use super::{Action, ActionKind};
+use crate::config::language::Kind;
 use crate::ide::Cursor;
-use crate::ide::edit::formatted;
-use crate::rules::key;
-use crate::rules::{Edit, indentation};
-use crate::syntax::{Expr, ExprKind, TemplatePart, parse_json_value, quote};
+use crate::ide::edit::{escaped, formatted};
+use crate::rules::{Edit, indentation, key};
+use crate::syntax::{Expr, ExprKind, Span, TemplatePart, parse_json_value};
 use crate::value::Type;
 
 /// While the text is read as JSON, each interpolation is its number between two of these.
@@ -14,32 +16,16 @@ const AS_VALUE: char = '\u{f0001}';
 
 pub(super) fn json_heredoc(cursor: &Cursor) -> Option<Action> {
     let heredoc = cursor.exprs().into_iter().rfind(|expr| cursor.slice(expr.span).starts_with("<<"))?;
-    let (mut json, mut holes) = (String::new(), Vec::new());
-    match &heredoc.kind {
-        ExprKind::String(text) => json.push_str(text),
-        ExprKind::Template(template) => {
-            for part in &template.parts {
-                match part {
-                    TemplatePart::Text(text, _) if !text.contains([IN_STRING, AS_VALUE]) => json.push_str(text),
-                    TemplatePart::Interpolation(expr, _) => {
-                        let is_in_string = json.replace("\\\\", "").replace("\\\"", "").matches('"').count() % 2 == 1;
-                        json += &if is_in_string {
-                            format!("{IN_STRING}{}{IN_STRING}", holes.len())
-                        } else {
-                            format!("\"{AS_VALUE}{}\"", holes.len())
-                        };
-                        holes.push(expr);
-                    }
-                    _ => return None,
-                }
-            }
-        }
-        _ => return None,
-    }
+    // A variable's default may call no function.
+    let (json, holes) = with_holes(heredoc).filter(|_| cursor.value_kind() == Kind::Expression)?;
     let document = parse_json_value(&json)
         .ok()
         .filter(|document| matches!(document.kind, ExprKind::Object(_) | ExprKind::Tuple(_)))?;
-    let call = formatted(&format!("_ = jsonencode({})\n", Writer { cursor, holes }.value(&document)?));
+    let mut types: FxHashMap<Span, Vec<Type>> = holes.iter().map(|hole| (hole.span, Vec::new())).collect();
+    for sample in cursor.samples(heredoc.span) {
+        types.entry(sample.span).and_modify(|types| types.push(sample.value.ty()));
+    }
+    let call = formatted(&format!("_ = jsonencode({})\n", Writer { cursor, holes, types }.value(&document)?));
     let indentation = indentation(cursor.text(), heredoc.span.start);
     let call = call.strip_prefix("_ = ")?.trim_end().replace('\n', &format!("\n{indentation}"));
     Some(Action {
@@ -49,9 +35,40 @@ pub(super) fn json_heredoc(cursor: &Cursor) -> Option<Action> {
     })
 }
 
+/// The heredoc's text with a marker for each interpolation, and those.
+fn with_holes(heredoc: &Expr) -> Option<(String, Vec<&Expr>)> {
+    let parts = match &heredoc.kind {
+        ExprKind::String(text) => return Some((text.to_string(), Vec::new())),
+        ExprKind::Template(template) => &template.parts,
+        _ => return None,
+    };
+    let (mut json, mut holes, mut is_in_string) = (String::new(), Vec::new(), false);
+    for part in parts {
+        match part {
+            TemplatePart::Text(text, _) if !text.contains([IN_STRING, AS_VALUE]) => {
+                is_in_string ^= text.replace("\\\\", "").replace("\\\"", "").matches('"').count() % 2 == 1;
+                json.push_str(text);
+            }
+            TemplatePart::Interpolation(expr, _) => {
+                let number = holes.len();
+                json += &if is_in_string {
+                    format!("{IN_STRING}{number}{IN_STRING}")
+                } else {
+                    format!("\"{AS_VALUE}{number}\"")
+                };
+                holes.push(expr);
+            }
+            _ => return None,
+        }
+    }
+    Some((json, holes))
+}
+
 struct Writer<'a> {
     cursor: &'a Cursor<'a>,
     holes: Vec<&'a Expr>,
+    /// Of each hole, for each caller and instance.
+    types: FxHashMap<Span, Vec<Type>>,
 }
 
 impl Writer<'_> {
@@ -89,9 +106,8 @@ impl Writer<'_> {
         Some((expr, self.cursor.slice(expr.span)))
     }
 
-    fn always_has_type(&self, expr: &Expr, test: fn(&Type) -> bool) -> bool {
-        let samples = self.cursor.samples_of(expr.span);
-        !samples.is_empty() && samples.iter().all(|sample| test(&sample.value.ty()))
+    fn always_has_type(&self, hole: &Expr, test: fn(&Type) -> bool) -> bool {
+        self.types.get(&hole.span).is_some_and(|types| !types.is_empty() && types.iter().all(test))
     }
 
     fn string(&self, text: &str) -> Option<String> {
@@ -116,12 +132,7 @@ impl Writer<'_> {
         }
         let mut written = String::new();
         for (index, piece) in pieces.into_iter().enumerate() {
-            let quoted = quote(piece);
-            written += &if index % 2 == 0 {
-                quoted[1..quoted.len() - 1].to_owned()
-            } else {
-                format!("${{{}}}", self.hole(piece)?.1)
-            };
+            written += &if index % 2 == 0 { escaped(piece) } else { format!("${{{}}}", self.hole(piece)?.1) };
         }
         Some(format!("\"{written}\""))
     }

@@ -46,9 +46,9 @@ pub(super) fn keep_outside_edits(cursor: &Cursor) -> Option<Action> {
         .chain(repetition.attribute().filter(|_| repetition.has_keys()));
     let copied: String = copied.map(|attribute| format!("{}\n", cursor.slice(attribute.span))).collect();
     let marker = marker_path(cursor, path);
-    let mut above = format!(
-        "data \"consul_keys\" \"{data}\" {{\n{copied}key {{\nname = \"current\"\npath = {path_text}\n}}\nkey {{\nname = \"seeded\"\npath = {marker}\n}}\n}}\n\n"
-    );
+    let read = |name: &str, path: &str| format!("key {{\nname = \"{name}\"\npath = {path}\n}}\n");
+    let keys = read("current", path_text) + &read("seeded", &marker);
+    let mut above = format!("data \"consul_keys\" \"{data}\" {{\n{copied}{keys}}}\n\n");
     // A heredoc cannot stand inside an expression on one line, and is used twice.
     let default = if default.starts_with("<<") {
         above += &format!("locals {{\n{data}_default = {}\n}}\n\n", default.trim_end());
@@ -58,9 +58,9 @@ pub(super) fn keep_outside_edits(cursor: &Cursor) -> Option<Action> {
     };
     let stored = format!("data.consul_keys.{data}{instance}.var");
     let indent = indentation(cursor.text(), key.span.start);
-    let chosen = format!(
-        "(\n{indent}    {stored}.current != \"\" && sha256({stored}.current) != {stored}.seeded\n{indent}    ? {stored}.current\n{indent}    : {default}\n{indent}  )"
-    );
+    let is_edited = format!("{stored}.current != \"\" && sha256({stored}.current) != {stored}.seeded");
+    let chosen = format!("(\n    {is_edited}\n    ? {stored}.current\n    : ").replace('\n', &format!("\n{indent}"));
+    let chosen = format!("{chosen}{default}\n{indent}  )");
     let deletes =
         key.body.attribute("delete").map(|delete| format!("{}\n", cursor.slice(delete.span))).unwrap_or_default();
     let hashed = formatted(&format!("key {{\npath = {marker}\nvalue = sha256({default})\n{deletes}}}\n"));

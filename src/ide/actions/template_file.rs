@@ -3,9 +3,11 @@
 use super::{Action, ActionKind};
 use crate::config::language::Kind;
 use crate::config::{Name, Repetition, ResourceName, Target};
+use crate::eval::free_references;
 use crate::ide::Cursor;
 use crate::ide::edit::{formatted, unused_name};
-use crate::rules::Edit;
+use crate::ide::scopes::{bound_at, loops_in};
+use crate::rules::{Edit, apply_edits};
 use crate::syntax::{Block, Expr, ExprKind, Reference, Span, StepKind};
 
 pub(super) fn to_templatefile(cursor: &Cursor) -> Option<Action> {
@@ -42,8 +44,8 @@ fn value(cursor: &Cursor, block: &Block) -> Option<String> {
         }
         _ => return None,
     };
-    let variables = block.body.attribute("vars").map_or("{}".into(), |vars| looped(cursor, &vars.value));
-    let call = format!("templatefile({}, {variables})", looped(cursor, path));
+    let variables = block.body.attribute("vars").map_or(Some("{}".into()), |vars| looped(cursor, &vars.value))?;
+    let call = format!("templatefile({}, {variables})", looped(cursor, path)?);
     Some(match Repetition::of(&block.body) {
         Repetition::Single => call,
         Repetition::Count(count) => format!("[for index in range({}) : {call}]", cursor.slice(count.value.span)),
@@ -54,22 +56,21 @@ fn value(cursor: &Cursor, block: &Block) -> Option<String> {
     })
 }
 
-/// The expression's text with the variables of the `for` in place of `count` and `each`.
-fn looped(cursor: &Cursor, expr: &Expr) -> String {
+/// The expression's text with the variables of the `for` in place of `count` and `each`; absent
+/// where a loop of its own has taken their names.
+fn looped(cursor: &Cursor, expr: &Expr) -> Option<String> {
     let inside = |span: Span| Span::new(span.file, span.start - expr.span.start, span.end - expr.span.start);
-    let references = crate::eval::free_references(expr)
-        .into_iter()
-        .filter(|reference| matches!(reference.root.text.as_str(), "count" | "each"));
-    let edits: Vec<Edit> = references
-        .filter_map(|reference| {
-            reference
-                .steps
-                .first()?
-                .attribute_name()
-                .map(|name| Edit::replace(inside(reference.root.span.to(name.span)), name.text.as_str()))
-        })
-        .collect();
-    crate::rules::apply_edits(cursor.slice(expr.span), &edits)
+    let (loops, mut edits) = (loops_in(expr), Vec::new());
+    for reference in free_references(expr) {
+        if matches!(reference.root.text.as_str(), "count" | "each") {
+            let name = reference.steps.first()?.attribute_name()?;
+            if bound_at(&loops, name.span).any(|(bound, _)| bound.text == name.text) {
+                return None;
+            }
+            edits.push(Edit::replace(inside(reference.root.span.to(name.span)), name.text.as_str()));
+        }
+    }
+    Some(apply_edits(cursor.slice(expr.span), &edits))
 }
 
 /// Absent unless the reference reads `rendered`, the one thing that the local will hold.

@@ -3,11 +3,11 @@
 use super::{Action, ActionKind};
 use crate::config::{Name, Target, iterator_name};
 use crate::ide::Cursor;
-use crate::ide::edit::{blocks_after, formatted, unused_name};
+use crate::ide::edit::{after_variables, blocks_after, formatted, unused_name, with_type};
 use crate::ide::shape::Shape;
-use crate::rules::{Edit, addition_in, indentation};
+use crate::rules::{Edit, indentation};
 use crate::schema::{BlockSchema, NestedBlock};
-use crate::syntax::{Block, ExprKind};
+use crate::syntax::{Block, ExprKind, quote};
 use crate::value::{Field, Type};
 
 /// A few schemas nest so deep that all of one would be megabytes.
@@ -42,43 +42,23 @@ pub(super) fn type_dynamic_block(cursor: &Cursor) -> Option<Action> {
 
 /// Types the untyped variable that the block goes over, or declares a new one.
 fn declare(cursor: &Cursor, dynamic: &Block, name: &str, ty: &Type) -> Option<(String, Edit)> {
-    let used = dynamic.body.attribute("for_each").and_then(|for_each| match &for_each.value.kind {
-        ExprKind::Reference(reference)
-            if let (Ok((Target::Declared(Name::Variable(name)), _)), 1) =
-                (Target::of(reference), reference.steps.len()) =>
-        {
-            Some(name)
-        }
-        _ => None,
-    });
-    if let Some((name, variable)) = used.as_ref().and_then(|name| cursor.module.variables.get_key_value(name)) {
-        let file = cursor
-            .module
-            .file(variable.block.span.file)
-            .filter(|_| variable.ty.has_dynamic() && !variable.ty.is_mapping())?;
-        let edit = match variable.block.body.attribute("type") {
-            Some(old) => Edit::replace(old.value.span, ty.to_multiline().replace('\n', "\n  ")),
-            None => addition_in(
-                &file.syntax.text,
-                variable.block.body.span,
-                false,
-                &format!("type = {}", ty.to_multiline()),
-            )?,
-        };
-        return Some((name.to_string(), edit));
+    let (module, used) = (&cursor.module, variable_gone_over(dynamic));
+    if let Some((name, variable)) = used.as_ref().and_then(|name| module.variables.get_key_value(name.as_str())) {
+        let is_untyped = variable.ty.has_dynamic() && !variable.ty.is_mapping();
+        return Some((name.to_string(), with_type(module, variable, ty).filter(|_| is_untyped)?));
     }
-    let name = used.map_or_else(
-        || unused_name(&format!("{name}s"), |name| cursor.module.variables.contains_key(name)),
-        String::from,
-    );
-    let last =
-        cursor.module.variables.values().last().map_or(cursor.blocks().first()?.span, |variable| variable.block.span);
-    let block = format!("variable \"{name}\" {{\ntype = {}\ndefault = []\n}}\n", ty.to_multiline());
-    Some((name, blocks_after(cursor.module.file(last.file)?, last, &block)))
+    let name = used.unwrap_or_else(|| unused_name(&format!("{name}s"), |name| module.variables.contains_key(name)));
+    let block = format!("variable {} {{\ntype = {}\ndefault = []\n}}\n", quote(&name), ty.to_multiline());
+    let resource = cursor.blocks().first()?.span;
+    Some((name, after_variables(module, &block).unwrap_or_else(|| blocks_after(&cursor.file, resource, &block))))
 }
 
-fn is_single(nested: &NestedBlock) -> bool {
-    nested.max_items == Some(1) || !nested.implied_type().is_sequence()
+fn variable_gone_over(dynamic: &Block) -> Option<String> {
+    let ExprKind::Reference(reference) = &dynamic.body.attribute("for_each")?.value.kind else { return None };
+    match Target::of(reference) {
+        Ok((Target::Declared(Name::Variable(name)), used)) if used == reference.steps.len() => Some(name.into()),
+        _ => None,
+    }
 }
 
 fn inner_blocks(schema: &BlockSchema, depth: usize) -> impl Iterator<Item = &NestedBlock> {
@@ -95,7 +75,7 @@ fn object_type(schema: &BlockSchema, depth: usize) -> Type {
         let object = object_type(&nested.block, depth + 1);
         Field {
             optional: nested.min_items == 0,
-            ..Field::new(nested.name.clone(), if is_single(nested) { object } else { Type::list(object) })
+            ..Field::new(nested.name.clone(), if nested.most() == Some(1) { object } else { Type::list(object) })
         }
     });
     Type::object(attributes.chain(blocks))
@@ -106,7 +86,7 @@ fn content(schema: &BlockSchema, iterator: &str, depth: usize) -> String {
     let arguments = attributes.map(|attribute| format!("{0} = {iterator}.value.{0}\n", attribute.name));
     let blocks = inner_blocks(schema, depth).map(|nested| {
         let (name, value) = (&nested.name, format!("{iterator}.value.{}", nested.name));
-        let elements = if is_single(nested) { format!("{value}[*]") } else { format!("coalesce({value}, [])") };
+        let elements = if nested.most() == Some(1) { format!("{value}[*]") } else { format!("coalesce({value}, [])") };
         format!("dynamic \"{name}\" {{\nfor_each = {elements}\n{}}}\n", content(&nested.block, name, depth + 1))
     });
     format!("content {{\n{}}}\n", arguments.chain(blocks).collect::<String>())

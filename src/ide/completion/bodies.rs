@@ -1,10 +1,12 @@
 //! The arguments and blocks that a body may still take.
 
 use super::{Completions, Item, ItemKind, Rank};
+use crate::config::language::{ArgumentSpec, BlockSpec, ConstantType, Kind};
 use crate::ide::Cursor;
-use crate::ide::hover::{facts, short_type};
+use crate::ide::hover::facts;
 use crate::ide::shape::Shape;
 use crate::ide::snippets::{assignment, braced, empty_value, language_block, required_by_schema};
+use crate::schema::AttributeSchema;
 use crate::syntax::Body;
 use crate::value::Type;
 
@@ -32,17 +34,10 @@ fn is_unset(cursor: &Cursor, body: &Body, name: &str) -> bool {
     body.attribute(name).is_none_or(|attribute| cursor.is_on(attribute.name.span))
 }
 
-fn argument(name: &str, ty: &Type, is_required: bool) -> Item {
-    let detail = format!("{}{}", short_type(ty), if is_required { ", required" } else { "" });
-    let item = Item::new(name, ItemKind::Argument)
-        .inserting(assignment(name, &if *ty == Type::String { empty_value(&Type::Dynamic) } else { empty_value(ty) }));
-    Item { detail, ..item.ranked(if is_required { Rank::Required } else { Rank::Usual }) }
-}
-
 fn of_provider(cursor: &Cursor, shape: &Shape, body: &Body) -> Vec<Item> {
     let Some((schema, provided)) = shape.schema().zip(shape.provided.as_ref()) else { return Vec::new() };
     // The old SDK lists `id` as optional, though setting it does nothing.
-    let is_id = |attribute: &crate::schema::AttributeSchema| {
+    let is_id = |attribute: &AttributeSchema| {
         attribute.name == "id" && attribute.computed && shape.path().is_empty() && shape.spec.name == "resource"
     };
     let attributes = schema.attributes.iter().filter(|attribute| {
@@ -50,22 +45,17 @@ fn of_provider(cursor: &Cursor, shape: &Shape, body: &Body) -> Vec<Item> {
     });
     let attributes = attributes.map(|attribute| Item {
         is_deprecated: attribute.deprecated,
-        ..argument(&attribute.name, &attribute.ty, attribute.required)
+        ..Item::argument(&attribute.name, &attribute.ty, attribute.required)
             .documented(facts::of_attribute(attribute, provided))
     });
     let blocks = schema.blocks.iter().filter_map(|nested| {
         let written = body.blocks_named(&nested.name).filter(|block| !cursor.is_on(block.kind.span)).count() as u32;
-        let most = nested.max_items.or(matches!(
-            nested.nesting,
-            crate::schema::Nesting::Single | crate::schema::Nesting::Group
-        )
-        .then_some(1));
         let text = format!("{} {}", nested.name, braced(&required_by_schema(&nested.block, None, empty_value)));
         let item = Item::new(nested.name.as_str(), ItemKind::Block)
             .inserting(text)
             .documented(facts::of_block(nested, provided));
         let item = item.ranked(if written < nested.min_items { Rank::Required } else { Rank::Usual });
-        most.is_none_or(|most| written < most).then_some(Item {
+        nested.most().is_none_or(|most| written < most).then_some(Item {
             detail: "block".into(),
             is_deprecated: nested.block.deprecated,
             ..item
@@ -79,7 +69,7 @@ fn of_module(cursor: &Cursor, shape: &Shape, body: &Body) -> Vec<Item> {
         shape.inputs_of.iter().flat_map(|module| &module.variables).filter(|(name, _)| is_unset(cursor, body, name));
     variables
         .map(|(name, variable)| {
-            argument(name, &variable.ty, variable.is_required()).documented(facts::of_variable(variable))
+            Item::argument(name, &variable.ty, variable.is_required()).documented(facts::of_variable(variable))
         })
         .collect()
 }
@@ -99,9 +89,8 @@ fn of_language(cursor: &Cursor, shape: &Shape, body: &Body) -> Vec<Item> {
             Item::new(own.name, ItemKind::Keyword).inserting(assignment(own.name, &empty_value(&shape_of_value(own))));
         item.summarized(own.summary).ranked(if own.required { Rank::Required } else { usual })
     });
-    let has_room = |own: &&&crate::config::language::BlockSpec| {
-        !own.single || body.blocks_named(own.name).all(|block| cursor.is_on(block.kind.span))
-    };
+    let has_room =
+        |own: &&&BlockSpec| !own.single || body.blocks_named(own.name).all(|block| cursor.is_on(block.kind.span));
     let blocks = spec.blocks.iter().filter(|own| own.name != "_" && cursor.speaks(own.dialect)).filter(has_room);
     let blocks = blocks.map(|own| {
         Item::new(own.name, ItemKind::Block).inserting(language_block(own)).summarized(own.summary).ranked(usual)
@@ -120,8 +109,7 @@ fn of_language(cursor: &Cursor, shape: &Shape, body: &Body) -> Vec<Item> {
     arguments.chain(blocks).chain(requirements).collect()
 }
 
-fn shape_of_value(argument: &crate::config::language::ArgumentSpec) -> Type {
-    use crate::config::language::{ConstantType, Kind};
+fn shape_of_value(argument: &ArgumentSpec) -> Type {
     match (argument.kind, argument.name) {
         (Kind::References | Kind::AttributePaths, _) => Type::list(Type::Dynamic),
         (Kind::ProviderMap, _) => Type::map(Type::Dynamic),

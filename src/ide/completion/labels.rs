@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use super::{BLANK, Completions, Item, ItemKind};
-use crate::config::ResourceName;
+use crate::config::{Name, ResourceName, Target};
 use crate::ide::Cursor;
 use crate::ide::outline::has_in_order;
 use crate::ide::snippets::{braced, empty_value, required_by_schema};
@@ -60,9 +60,7 @@ fn providers_in_use(cursor: &Cursor) -> BTreeSet<String> {
 fn undeclared_variables(cursor: &Cursor) -> Vec<String> {
     let mut names = BTreeSet::new();
     cursor.module.visit_references(&mut |_, reference| {
-        if let Ok((crate::config::Target::Declared(crate::config::Name::Variable(name)), _)) =
-            crate::config::Target::of(reference)
-        {
+        if let Ok((Target::Declared(Name::Variable(name)), _)) = Target::of(reference) {
             names.extend((!name.is_empty() && !cursor.module.variables.contains_key(&name)).then(|| name.to_string()));
         }
     });

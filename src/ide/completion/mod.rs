@@ -12,8 +12,10 @@ mod values;
 pub use super::snippets::BLANK;
 
 use super::Cursor;
+use super::hover::short_type;
 use super::markup::Part;
-use crate::config::FileKind;
+use super::snippets::{argument_value, assignment};
+use crate::config::{Dialect, FileKind};
 use crate::syntax::{Span, TokenKind};
 use crate::value::{Type, can_convert};
 
@@ -79,6 +81,15 @@ impl Item {
         }
     }
 
+    fn argument(name: &str, ty: &Type, is_required: bool) -> Item {
+        Item {
+            text: assignment(name, &argument_value(ty)),
+            detail: format!("{}{}", short_type(ty), if is_required { ", required" } else { "" }),
+            rank: if is_required { Rank::Required } else { Rank::Usual },
+            ..Item::new(name, ItemKind::Argument)
+        }
+    }
+
     fn inserting(self, text: String) -> Item {
         Item { text, ..self }
     }
@@ -104,7 +115,7 @@ impl Item {
             _ if can_convert(ty, expected) || !ty.is_primitive() => Rank::Usual,
             _ => Rank::Unlikely,
         };
-        Item { detail: super::hover::short_type(ty), rank, ..self }
+        Item { detail: short_type(ty), rank, ..self }
     }
 }
 
@@ -165,9 +176,7 @@ impl Cursor<'_> {
     }
 
     /// Whether the cursor's dialect has something that only `dialect` has.
-    fn speaks(&self, dialect: Option<crate::config::Dialect>) -> bool {
-        dialect.is_none_or(|only| {
-            self.snapshot.dialect_of(&self.module).unwrap_or(crate::config::Dialect::Terraform) == only
-        })
+    fn speaks(&self, dialect: Option<Dialect>) -> bool {
+        dialect.is_none_or(|only| self.snapshot.dialect_of(&self.module).unwrap_or(Dialect::Terraform) == only)
     }
 }

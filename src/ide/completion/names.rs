@@ -19,18 +19,18 @@ use crate::value::Type;
 
 pub(super) fn name(cursor: &Cursor) -> Option<Completions> {
     let innermost = cursor.exprs().pop()?;
+    let function_name = match &innermost.kind {
+        ExprKind::Call(call) if cursor.is_on(call.name.span) => Some(call.name.span),
+        _ => None,
+    };
     let expected = cursor.expected_here();
     let mut items = values::literals(cursor, &expected);
     if !matches!(cursor.value_kind(), Kind::Constant(_)) {
+        let has_parentheses = function_name.is_some() && cursor.slice(innermost.span).contains('(');
         items.extend(in_scope(cursor, &expected.ty));
-        items.extend(callable(cursor, &expected.ty, matches!(&innermost.kind, ExprKind::Call(call) if cursor.is_on(call.name.span) && cursor.slice(innermost.span).contains('('))));
+        items.extend(callable(cursor, &expected.ty, has_parentheses));
     }
-    match &innermost.kind {
-        ExprKind::Call(call) if cursor.is_on(call.name.span) => {
-            cursor.offer_for(Span { end: cursor.offset(), ..call.name.span }, items)
-        }
-        _ => cursor.offer(items),
-    }
+    cursor.offer_for(function_name.map_or(cursor.word(), |name| Span { end: cursor.offset(), ..name }), items)
 }
 
 /// The names that loops, `dynamic` blocks and a template's callers bring into scope.

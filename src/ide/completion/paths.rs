@@ -2,6 +2,7 @@
 
 use super::{Completions, Item, ItemKind, Rank};
 use crate::ide::Cursor;
+use crate::ide::edit::escaped;
 use crate::ide::links::path_argument;
 use crate::syntax::Span;
 
@@ -41,8 +42,7 @@ pub(super) fn path(cursor: &Cursor) -> Option<Completions> {
 
 /// Escapes the label for the inside of a string.
 pub(super) fn in_quotes(item: Item) -> Item {
-    let quoted = crate::syntax::quote(&item.label);
-    item.inserting(quoted[1..quoted.len() - 1].to_owned())
+    Item { text: escaped(&item.label), ..item }
 }
 
 fn module_sources(cursor: &Cursor, typed: Span) -> Option<Completions> {

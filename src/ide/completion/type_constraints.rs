@@ -24,7 +24,10 @@ pub(super) fn type_constraint(cursor: &Cursor) -> Option<Completions> {
     if exprs.is_empty() || cursor.value_kind() != Kind::Type {
         return None;
     }
-    let is_in_default = exprs.iter().any(|expr| matches!(&expr.kind, ExprKind::Call(call) if call.name.text == "optional" && cursor.argument_index(call) > 0));
+    let is_in_default = exprs.iter().any(|expr| match &expr.kind {
+        ExprKind::Call(call) => call.name.text == "optional" && cursor.argument_index(call) > 0,
+        _ => false,
+    });
     if is_in_default || cursor.object_for_key().is_some() {
         return cursor.offer([]);
     }

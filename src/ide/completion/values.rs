@@ -6,12 +6,11 @@ use crate::config::Variable;
 use crate::eval::constant;
 use crate::ide::Cursor;
 use crate::ide::expected::Expected;
-use crate::ide::hover::{facts, short_type};
-use crate::ide::markup::{Part, code};
-use crate::ide::snippets::{assignment, empty_value};
+use crate::ide::hover::facts;
+use crate::ide::snippets::{argument_value, assignment};
 use crate::rules::key;
-use crate::syntax::{ExprKind, TemplatePart};
-use crate::value::Type;
+use crate::syntax::{Call, Expr, ExprKind, TemplatePart};
+use crate::value::{Type, Value};
 
 pub(super) fn object_key(cursor: &Cursor) -> Option<Completions> {
     let (items, expected) = cursor.object_for_key()?;
@@ -21,31 +20,18 @@ pub(super) fn object_key(cursor: &Cursor) -> Option<Completions> {
             .any(|item| !cursor.is_on(item.key.span) && matches!(&item.key.kind, ExprKind::String(key) if key == name))
     };
     let has_value = items.iter().any(|item| cursor.is_on(item.key.span) && item.value.span.start > item.key.span.end);
-    let shape = cursor.shape();
-    let members = shape
-        .provided
-        .as_ref()
-        .filter(|_| !expected.schema_path.is_empty())
-        .and_then(|provided| Some((provided.at(&expected.schema_path)?, provided)));
+    let (shape, is_secret) = (cursor.shape(), cursor.feeds_secret());
+    let members = shape.members_at(&expected.schema_path);
     let fields = expected.ty.fields().iter().filter(|field| !is_written(&field.name)).filter_map(|field| {
         let in_schema =
             members.as_ref().and_then(|(members, provided)| Some((members.attribute(&field.name)?, provided)));
-        let default =
-            field.default.iter().map(|default| Part::Prose(format!("The default is {}.", code(default.brief()))));
-        let documentation = in_schema
-            .map_or_else(|| default.collect(), |(attribute, provided)| facts::of_attribute(attribute, provided));
-        let value = empty_value(if field.ty == Type::String { &Type::Dynamic } else { &field.ty });
-        let item = Item::new(field.name.as_str(), ItemKind::Argument).inserting(if has_value {
-            key(&field.name)
-        } else {
-            assignment(&field.name, &value)
-        });
-        let detail = format!("{}{}", short_type(&field.ty), if field.optional { "" } else { ", required" });
-        let item = Item {
-            detail,
-            ..item.documented(documentation).ranked(if field.optional { Rank::Usual } else { Rank::Required })
+        let documentation = match in_schema {
+            Some((attribute, _)) if !attribute.is_configurable() => return None,
+            Some((attribute, provided)) => facts::of_attribute(attribute, provided),
+            None => facts::of_field(field, is_secret),
         };
-        in_schema.is_none_or(|(attribute, _)| attribute.is_configurable()).then_some(item)
+        let text = if has_value { key(&field.name) } else { assignment(&field.name, &argument_value(&field.ty)) };
+        Some(Item::argument(&field.name, &field.ty, !field.optional).inserting(text).documented(documentation))
     });
     cursor.offer(fields)
 }
@@ -53,12 +39,16 @@ pub(super) fn object_key(cursor: &Cursor) -> Option<Completions> {
 /// In a string's own text only its allowed values make sense.
 pub(super) fn inside_string(cursor: &Cursor) -> Option<Completions> {
     let string = cursor.exprs().pop()?;
+    let holds_cursor = |part: &TemplatePart| match part {
+        TemplatePart::Interpolation(_, span) => (span.start + 2..span.end).contains(&cursor.offset()),
+        _ => false,
+    };
     match &string.kind {
         ExprKind::String(_) if let Some(typed) = cursor.typed_in_quotes(string.span) => {
             let values = allowed(cursor, &cursor.expected_here());
             cursor.offer_for(typed, values.into_iter().map(|value| in_quotes(Item::new(value, ItemKind::Value))))
         }
-        ExprKind::Template(template) if template.parts.iter().any(|part| matches!(part, TemplatePart::Interpolation(_, span) if span.start + 2 <= cursor.offset() && cursor.offset() < span.end)) => None,
+        ExprKind::Template(template) if template.parts.iter().any(holds_cursor) => None,
         ExprKind::String(_) | ExprKind::Template(_) | ExprKind::Number(_) => cursor.offer([]),
         _ => None,
     }
@@ -104,15 +94,16 @@ fn validated(variable: &Variable) -> Vec<String> {
         let mut is_negated = false;
         condition.value.walk(&mut |expr| match &expr.kind {
             ExprKind::Unary(..) => is_negated = true,
-            ExprKind::Call(call) if call.name.text == "contains" && !is_negated => {
-                if let [list, tested] = &call.arguments[..]
-                    && matches!(&tested.kind, ExprKind::Reference(reference) if reference.root.text == "var" && reference.steps.len() == 1)
-                {
-                    values.extend(constant(list).0.children().filter_map(|value| Some(value.convert(&Type::String).ok()?.as_str()?.to_owned())));
-                }
-            }
+            ExprKind::Call(call) if !is_negated => values.extend(listed_by(call).unwrap_or_default()),
             _ => {}
         });
     }
     values
+}
+
+fn listed_by(call: &Call) -> Option<Vec<String>> {
+    let [list, Expr { kind: ExprKind::Reference(tested), .. }] = &call.arguments[..] else { return None };
+    let tests_a_variable = call.name.text == "contains" && tested.root.text == "var" && tested.steps.len() == 1;
+    let text = |value: &Value| Some(value.convert(&Type::String).ok()?.as_str()?.to_owned());
+    tests_a_variable.then(|| constant(list).0.children().filter_map(text).collect())
 }

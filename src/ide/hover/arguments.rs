@@ -5,7 +5,7 @@ use super::{Hover, facts};
 use crate::config::FileKind;
 use crate::config::language::Kind;
 use crate::ide::Cursor;
-use crate::ide::markup::{Part, code};
+use crate::ide::markup::Part;
 use crate::syntax::{Expr, ExprKind};
 use crate::value::{Marks, Type};
 
@@ -54,22 +54,13 @@ pub(super) fn typed_key(cursor: &Cursor) -> Option<Hover> {
         return None;
     }
     let (field, shape) = (expected.ty.field(name), cursor.shape());
-    let members = shape
-        .provided
-        .as_ref()
-        .filter(|_| !expected.schema_path.is_empty())
-        .and_then(|provided| Some((provided.at(&expected.schema_path)?, provided)));
+    let members = shape.members_at(&expected.schema_path);
     let in_schema = members.as_ref().and_then(|(members, provided)| Some((members.attribute(name)?, provided)));
-    let facts = match (in_schema, field) {
-        (Some((attribute, provided)), _) => facts::of_attribute(attribute, provided),
-        (_, Some(field)) if !field.optional => vec![Part::Prose("**Required**: you must set it.".into())],
-        (_, Some(field)) => {
-            let default = field.default.as_ref().map_or("null".to_owned(), |default| default.brief());
-            vec![Part::Prose(format!("**Optional**: left out, it is {}.", code(default)))]
-        }
-        _ => Vec::new(),
-    };
     let is_secret = in_schema.is_some_and(|(attribute, _)| attribute.sensitive) || cursor.feeds_secret();
+    let facts = match in_schema {
+        Some((attribute, provided)) => facts::of_attribute(attribute, provided),
+        None => field.map(|field| facts::of_field(field, is_secret)).unwrap_or_default(),
+    };
     let marks = if is_secret { Marks::SENSITIVE } else { Marks::empty() };
     Some(Hover {
         span: item.key.span,

@@ -2,7 +2,7 @@
 
 use super::samples::describe;
 use super::{Hover, facts};
-use crate::config::header as header_span;
+use crate::config::{Module, header as header_span};
 use crate::ide::Cursor;
 use crate::ide::markup::{Part, code};
 use crate::ide::shape::Shape;
@@ -32,20 +32,7 @@ pub(super) fn header(cursor: &Cursor) -> Option<Hover> {
             parts
         }
         Some("module") if let Some(called) = &inner.inputs_of => {
-            let required: Vec<String> = called
-                .variables
-                .iter()
-                .filter(|(_, variable)| variable.is_required())
-                .map(|(name, _)| code(name))
-                .collect();
-            let required = if required.is_empty() {
-                "none is required".to_owned()
-            } else {
-                format!("required: {}", required.join(", "))
-            };
-            let interface =
-                format!("Inputs: {} ({required}). Outputs: {}.", called.variables.len(), called.outputs.len());
-            vec![Part::Code(format!("module.{label}")), Part::Prose(interface)]
+            vec![Part::Code(format!("module.{label}")), Part::Prose(interface(called))]
         }
         Some("resource" | "data" | "ephemeral" | "action" | "provider") if let Some(provided) = &inner.provided => {
             let name = provided.name.as_ref().map_or(format!("provider.{label}"), ToString::to_string);
@@ -65,6 +52,13 @@ pub(super) fn header(cursor: &Cursor) -> Option<Hover> {
         _ => vec![Part::Code(block.kind.text.to_string()), summary?],
     };
     Some(Hover { span, parts })
+}
+
+fn interface(module: &Module) -> String {
+    let required = module.variables.iter().filter(|(_, variable)| variable.is_required());
+    let required = required.map(|(name, _)| code(name)).collect::<Vec<_>>().join(", ");
+    let required = if required.is_empty() { "none is required".to_owned() } else { format!("required: {required}") };
+    format!("Inputs: {} ({required}). Outputs: {}.", module.variables.len(), module.outputs.len())
 }
 
 fn nested(outer: &Shape, name: &str) -> Option<Vec<Part>> {

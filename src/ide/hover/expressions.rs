@@ -1,16 +1,13 @@
 //! Hover on a reference, a call or any other expression.
 
-use smol_str::SmolStr;
-
 use super::samples::describe;
 use super::{Hover, facts};
 use crate::config::language::Kind;
-use crate::config::{Name, ResourceName, Target};
+use crate::config::{Name, Target};
 use crate::ide::Cursor;
 use crate::ide::cursor::steps_of;
 use crate::ide::markup::Part;
 use crate::ide::occurrences::{Role, Symbol};
-use crate::ide::shape::Provided;
 use crate::ide::signature::Signature;
 use crate::ide::values::Sample;
 use crate::syntax::{Expr, ExprKind, Span};
@@ -131,34 +128,4 @@ fn declaration(cursor: &Cursor, expr: &Expr, prefix: Span) -> Vec<Part> {
             .or_else(|| Some(facts::of_block(schema.block(name)?, &provided)))
     });
     described.unwrap_or_default()
-}
-
-impl Cursor<'_> {
-    /// The resource that a reference starts with, and the attributes that it reads up to `end`.
-    pub(in crate::ide) fn schema_path(&self, expr: &Expr, end: u32) -> Option<(Provided, Vec<SmolStr>)> {
-        let ExprKind::Reference(reference) = &expr.kind else { return None };
-        let (name, used) = match Target::of(reference).ok()? {
-            (Target::Declared(Name::Resource(name)), used) => (name, used),
-            (Target::SelfObject, used) => (ResourceName::of(self.blocks().first()?)?, used),
-            _ => return None,
-        };
-        let provided = Provided::resource(self.snapshot, &self.module, self.module.resources.get(&name)?)?;
-        let names = steps_of(expr).into_iter().skip(used).filter_map(|at| match &at.step.kind {
-            crate::syntax::StepKind::Attribute(name) if name.span.end <= end => Some(name.text.clone()),
-            _ => None,
-        });
-        Some((provided, names.collect()))
-    }
-
-    /// Whether the cursor is in the value of a sensitive variable, where nothing marks it yet.
-    pub(in crate::ide) fn feeds_secret(&self) -> bool {
-        let Some(attribute) = self.attribute() else { return false };
-        let (shape, blocks) = (self.shape(), self.blocks());
-        let variable = match (&shape.inputs_of, blocks.first().and_then(|block| block.labels.first())) {
-            (Some(module), _) => module.variables.get(&attribute.name.text),
-            (_, Some(label)) if shape.spec.name == "variable" => self.module.variables.get(&label.text),
-            _ => None,
-        };
-        variable.is_some_and(|variable| !variable.marks.is_empty())
-    }
 }

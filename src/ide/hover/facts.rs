@@ -4,7 +4,7 @@ use crate::config::Variable;
 use crate::ide::markup::{Part, code};
 use crate::ide::shape::Provided;
 use crate::schema::{AttributeSchema, Facts, Fit, Mode, NestedBlock, Unset};
-use crate::value::{Marks, Type};
+use crate::value::{Field, Marks, Type};
 
 const MAX_ALLOWED_SHOWN: usize = 20;
 
@@ -34,8 +34,7 @@ pub(in crate::ide) fn of_attribute(attribute: &AttributeSchema, provided: &Provi
 }
 
 pub(in crate::ide) fn of_block(nested: &NestedBlock, provided: &Provided) -> Vec<Part> {
-    let is_single =
-        nested.max_items == Some(1) || !nested.implied_type().is_sequence() && !nested.implied_type().is_dynamic();
+    let is_single = nested.most() == Some(1);
     let count = match (nested.min_items, nested.max_items) {
         (0, _) if is_single => "**Optional**: you may write one such block.".to_owned(),
         (_, _) if is_single => "**Required**: you must write one such block.".to_owned(),
@@ -124,4 +123,14 @@ pub(in crate::ide) fn of_variable(variable: &Variable) -> Vec<Part> {
         .into_iter()
         .chain([Part::Prose(sentence)])
         .collect()
+}
+
+/// An attribute of an object type, which may be that of a sensitive variable.
+pub(in crate::ide) fn of_field(field: &Field, is_secret: bool) -> Vec<Part> {
+    vec![Part::Prose(match &field.default {
+        _ if !field.optional => "**Required**: you must set it.".to_owned(),
+        Some(_) if is_secret => "**Optional**: left out, it has a sensitive default.".to_owned(),
+        Some(default) => format!("**Optional**: left out, it is {}.", code(default.brief())),
+        None => "**Optional**: left out, it is `null`.".to_owned(),
+    })]
 }

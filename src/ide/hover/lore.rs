@@ -7,7 +7,7 @@ use crate::config::{ResourceName, header};
 use crate::ide::Cursor;
 use crate::ide::markup::{Part, code};
 use crate::ide::shape::Provided;
-use crate::syntax::{ExprKind, Span};
+use crate::syntax::Span;
 
 const MAX_ROOTS: usize = 4;
 const MAX_SENTENCES: usize = 8;
@@ -88,16 +88,6 @@ fn provided_attribute(cursor: &Cursor) -> Option<(Provided, String)> {
         return Some((cursor.shape().provided?, attribute.name.text.to_string()));
     }
     let at = cursor.step()?;
-    let ExprKind::Reference(reference) = &at.expr.kind else {
-        return None;
-    };
-    let (crate::config::Target::Declared(crate::config::Name::Resource(name)), _) =
-        crate::config::Target::of(reference).ok()?
-    else {
-        return None;
-    };
-    Some((
-        Provided::resource(cursor.snapshot, &cursor.module, cursor.module.resources.get(&name)?)?,
-        at.name()?.0.to_owned(),
-    ))
+    let (provided, _) = cursor.schema_path(at.expr, at.base_end)?;
+    Some((provided, at.name()?.0.to_owned()))
 }

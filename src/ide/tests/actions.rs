@@ -118,3 +118,71 @@ fn a_json_heredoc_becomes_jsonencode() {
         }"#;
     check("Write this JSON", before, after);
 }
+
+#[test]
+fn what_may_not_be_evaluated_stays_in_its_place() {
+    let resource = |lines: &str| format!("resource \"terraform_data\" \"d\" {{\n{lines}\n}}");
+    for guarded in [
+        "count = var.on ? 1 : 0\ninput = $0aws_vpc.v[0].id$1",
+        "count = var.a == null ? 0 : 1\ninput = $0var.a.b$1",
+        "input = [for x in var.l : $0var.l[0]$1]",
+        "input = \"%{ if var.a != null }${$0var.a.b$1}%{ endif }\"",
+    ] {
+        check_absent("Extract to `local", &resource(guarded));
+    }
+    check(
+        "Extract to `local",
+        &resource("  count = var.n\n  input = $0var.a.b$1"),
+        &format!("locals {{\n  input = var.a.b\n}}\n\n{}", resource("  count = var.n\n  input = local.input")),
+    );
+    check_absent("Extract", "check \"c\" {\n  assert {\n    condition = $0data.http.h.ok$1\n  }\n}");
+}
+
+#[test]
+fn a_provisioner_that_runs_at_destroy_gets_no_reference_that_it_may_not_have() {
+    let text = r#"
+locals {
+  names = ["a"]
+}
+resource "terraform_data" "d" {
+  count = length(local.names)
+  provisioner "local-exec" {
+    when    = destroy
+    command = "echo ${count.index}"
+    quiet   = true
+  }
+}"#;
+    check_absent("Use `for_each`", &text.replace("count =", "$0count ="));
+    check_absent("Extract", &text.replace("true", "$0true"));
+}
+
+#[test]
+fn a_comment_after_a_byte_order_mark_stays_with_its_block() {
+    let scene = Scene::new("\u{feff}# About it.\noutput \"o\" {\n  value = $01\n}");
+    let action = refactors(&scene.cursor()).into_iter().find(|action| action.title.starts_with("Extract to `local"));
+    assert_eq!(action.unwrap().edits[0].span.start, 3);
+}
+
+#[test]
+fn inlining_neither_repeats_chance_nor_breaks_a_heredoc() {
+    check_absent("Inline", "locals {\n  $0a = uuid()\n  b = [local.a, local.a]\n}");
+    for user in ["output \"o\" { value = local.a }", "locals {\n  b = local.a # why\n}"] {
+        check_absent("Inline", &format!("locals {{\n  $0a = <<EOT\ntext\nEOT\n}}\n{user}"));
+    }
+}
+
+#[test]
+fn a_default_gets_no_call() {
+    check_absent("Write this JSON", "variable \"a\" {\n  default = <<$0EOT\n{}\nEOT\n}");
+}
+
+#[test]
+fn a_loop_does_not_capture_the_key_of_a_template_file() {
+    let text = r#"
+data "template_file" "$0t" {
+  for_each = { a = 1 }
+  template = file("t.tpl")
+  vars     = { for key in ["b"] : key => each.key }
+}"#;
+    check_absent("Use `templatefile`", text);
+}

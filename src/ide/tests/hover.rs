@@ -102,3 +102,10 @@ fn secrets_are_never_shown() {
 fn a_description_stays_text() {
     check("variable \"$0a\" {\n  description = \"<img> [x](y)\"\n}", &[r"\<img\> \[x\](y)"]);
 }
+
+#[test]
+fn a_default_inside_a_sensitive_type_is_not_shown() {
+    let variable = "variable \"a\" {\n  type = object({ key = optional(string, \"hunter2\") })\n  sensitive = true\n}";
+    let shown = hovered(&format!("{variable}\n#- terraform.tfvars\na = {{ k$0ey = null }}"));
+    assert!(shown.contains("Optional") && !shown.contains("hunter2"), "{shown}");
+}

@@ -93,3 +93,26 @@ fn clashes_and_invalid_names_are_refused() {
     check_refusal("k", "locals {\n  a = [for k, $0x in [] : x]\n}", "means something else");
     check_refusal("b", "locals {\n  a = var.$0gone\n}", "not declared");
 }
+
+#[test]
+fn an_output_is_renamed_in_lookups_and_json() {
+    let project = |name: &str, cursor: &str| {
+        format!(
+            r#"
+module "m" {{
+  source = "./m"
+}}
+locals {{
+  a = [lookup(module.m, "{name}", null), [for m in [module.m] : lookup(m, "{name}")]]
+  b = lookup({{ old = 1 }}, "old")
+}}
+#- more.tf.json
+{{"locals": {{"c": "${{module.m[\"{name}\"]}}", "d": "${{lookup(module.m, \"{name}\")}}"}}}}
+#- m/main.tf
+output "{cursor}{name}" {{
+  value = 1
+}}"#
+        )
+    };
+    check("new", &project("old", "$0"), &project("new", ""));
+}

@@ -173,3 +173,32 @@ fn what_a_prefix_and_a_precondition_do() {
     check_hover("resource \"consul_key_$0prefix\" \"a\" {}", "deletes every other key");
     check_hover("resource \"acme_a\" \"a\" {\n  lifecycle {\n    precon$0dition {}\n  }\n}", "stops the whole plan");
 }
+
+#[test]
+fn an_instance_that_is_already_imported_shifts_no_other() {
+    let tags = r#"
+resource "aws_ec2_tag" "$0a" {
+  count       = 3
+  resource_id = "vpc-1"
+  key         = "k${count.index}"
+  value       = "x"
+}"#;
+    for (call, within) in [("", ""), ("module \"m\" { source = \"./m\" }\n#- m/main.tf", "module.m.")] {
+        let text = format!("import {{\n  to = {within}aws_ec2_tag.a[0]\n  id = \"vpc-1,k0\"\n}}\n{call}{tags}");
+        check("Import this", &text, &[&format!(r#"to = {within}aws_ec2_tag.a[2] id = "vpc-1,k2""#)]);
+    }
+}
+
+#[test]
+fn a_variable_is_not_declared_in_a_json_file() {
+    let text = r#"
+resource "google_storage_bucket" "a" {
+  name     = "a"
+  location = var.place
+  dynamic "$0cors" {
+  }
+}
+#- variables.tf.json
+{"variable": {"place": {}}}"#;
+    check("Write a typed", text, &["variable \"corss\" {"]);
+}

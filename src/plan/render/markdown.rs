@@ -52,9 +52,13 @@ fn details(out: &mut String, title: &str, is_open: bool, page: &Page, advice: &[
 
 /// A code block that nothing in `lines` can close.
 pub fn fenced(language: &str, lines: &str) -> String {
-    let longest = lines.split(|c| c != '`').map(str::len).max().unwrap_or(0);
-    let fence = "`".repeat(longest.max(2) + 1);
-    format!("{fence}{language}\n{lines}{fence}\n")
+    format!("{0}{language}\n{lines}{0}\n", fence_for(lines, 3))
+}
+
+/// More backticks than `text` has in a row.
+pub fn fence_for(text: &str, shortest: usize) -> String {
+    let longest_run = text.split(|c| c != '`').map(str::len).max().unwrap_or(0);
+    "`".repeat(shortest.max(longest_run + 1))
 }
 
 fn code(text: &str) -> String {

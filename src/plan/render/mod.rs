@@ -7,6 +7,8 @@ mod page;
 mod resource;
 pub mod text;
 
+pub use page::counted;
+
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum, serde::Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Format {
