@@ -1,8 +1,12 @@
-"""A language client, just large enough to time a server through the real protocol."""
+"""A language client, just large enough to time and to test a server through the real protocol.
+
+`tests/tools/lsp_client.py` is a link to this file.
+"""
 
 import json
 import os
 import queue
+import re
 import subprocess
 import threading
 from collections.abc import Callable
@@ -11,20 +15,24 @@ from typing import IO, Any
 
 Message = dict[str, Any]
 PATIENCE_SECONDS = 120
+# Diagnostics are pushed, as to most editors.
+EDITOR: Message = {"window": {"workDoneProgress": True}}
+# Columns count bytes, and diagnostics are pulled, so they are for the very text that was last sent.
+EXACT: Message = {**EDITOR, "general": {"positionEncodings": ["utf-8"]}, "textDocument": {"diagnostic": {}}}
 
 
 class Client:
-    def __init__(self, program: Path, folder: Path) -> None:
+    def __init__(self, program: Path, folder: Path, capabilities: Message = EDITOR) -> None:
         self.process = subprocess.Popen([program, "serve"], stdin=subprocess.PIPE, stdout=subprocess.PIPE)
         assert self.process.stdin and self.process.stdout
         self.pipe: IO[bytes] = self.process.stdin
         self.inbox: queue.Queue[Message] = queue.Queue()
         self.counter = 0
         self.is_indexed = False
+        self.opened: set[Path] = set()
         threading.Thread(target=self.listen, args=[self.process.stdout], daemon=True).start()
-        capabilities = {"window": {"workDoneProgress": True}}
         self.request("initialize", {"rootUri": folder.as_uri(), "capabilities": capabilities})
-        self.send({"method": "initialized", "params": {}})
+        self.notify("initialized", {})
 
     def listen(self, output: IO[bytes]) -> None:
         while header := output.readline():
@@ -35,6 +43,9 @@ class Client:
         body = json.dumps({"jsonrpc": "2.0", **message}).encode()
         self.pipe.write(b"Content-Length: %d\r\n\r\n%s" % (len(body), body))
         self.pipe.flush()
+
+    def notify(self, method: str, params: Message) -> None:
+        self.send({"method": method, "params": params})
 
     def wait(self, is_wanted: Callable[[Message], bool]) -> Message:
         while True:
@@ -60,22 +71,30 @@ class Client:
     def request(self, method: str, params: Message) -> Any:
         self.counter += 1
         self.send({"id": self.counter, "method": method, "params": params})
-        return self.wait(lambda message: "method" not in message and message["id"] == self.counter)["result"]
+        answer = self.wait(lambda message: "method" not in message and message["id"] == self.counter)
+        if "error" in answer:
+            raise RuntimeError(f"{method}: {answer['error']['message']}")
+        return answer["result"]
 
-    def ask_at(self, method: str, file: Path, line: int, character: int) -> Any:
+    def ask_at(self, method: str, file: Path, line: int = 0, character: int = 0, **more: Any) -> Any:
         place = {"textDocument": {"uri": file.as_uri()}, "position": {"line": line, "character": character}}
-        return self.request(f"textDocument/{method}", place)
+        return self.request(f"textDocument/{method}", place | more)
 
     def open(self, file: Path, text: str) -> None:
+        self.opened.add(file)
         document = {"uri": file.as_uri(), "languageId": "terraform", "version": 0, "text": text}
-        self.send({"method": "textDocument/didOpen", "params": {"textDocument": document}})
+        self.notify("textDocument/didOpen", {"textDocument": document})
 
     def replace_line(self, file: Path, line: int, text: str) -> None:
         self.counter += 1
         whole = {"start": {"line": line, "character": 0}, "end": {"line": line + 1, "character": 0}}
         document = {"uri": file.as_uri(), "version": self.counter}
-        change = {"textDocument": document, "contentChanges": [{"range": whole, "text": text + "\n"}]}
-        self.send({"method": "textDocument/didChange", "params": change})
+        changes = [{"range": whole, "text": text + "\n"}]
+        self.notify("textDocument/didChange", {"textDocument": document, "contentChanges": changes})
+
+    def close_documents(self) -> None:
+        while self.opened:
+            self.notify("textDocument/didClose", {"textDocument": {"uri": self.opened.pop().as_uri()}})
 
     def megabytes(self, field: str) -> float:
         """`VmHWM` is the peak, and `VmRSS` what is resident now."""
@@ -89,3 +108,16 @@ class Client:
     def close(self) -> None:
         self.pipe.close()
         self.process.wait()
+
+
+def edited(text: bytes, edits: list[Message]) -> str:
+    """The text after edits whose columns count bytes."""
+    starts = [0, *(found.end() for found in re.finditer(b"\n", text))]
+
+    def span(edit: Message) -> list[int]:
+        return [starts[at["line"]] + at["character"] for at in (edit["range"]["start"], edit["range"]["end"])]
+
+    for edit in reversed(sorted(edits, key=span)):
+        start, end = span(edit)
+        text = text[:start] + edit["newText"].encode() + text[end:]
+    return text.decode()

@@ -16,7 +16,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from terraform import TFSIGHT, Terraform, program
+from program import TFSIGHT
+from terraform import Terraform, provider_program
 
 SETTINGS = {
     "aws": {
@@ -123,7 +124,8 @@ def as_state(draws: dict[str, Draw], created: dict[str, Any], schemas: Any) -> s
 def disagreement(draw: Draw, unset: Any, changed: Any) -> str | None:
     facts = draw.facts[draw.type_name, draw.argument]
     if facts["forces_replacement"] != ("delete" in changed["actions"]):
-        return f"forces_replacement is {facts['forces_replacement']}, but Terraform plans {changed['actions']} for {changed.get('replace_paths')}"
+        plans = f"{changed['actions']} for {changed.get('replace_paths')}"
+        return f"forces_replacement is {facts['forces_replacement']}, but Terraform plans {plans}"
     claim = facts["when_unset"]
     if unset is None or claim in (None, "FromProvider"):
         return None
@@ -139,7 +141,14 @@ def main() -> int:
     parser.add_argument("--count", type=int, default=40)
     parser.add_argument("--seed", type=int, default=1)
     arguments = parser.parse_args()
-    command = [str(TFSIGHT), "bundle", "--print", "--out", "data/providers", *(str(program(name)) for name in SETTINGS)]
+    command = [
+        str(TFSIGHT),
+        "bundle",
+        "--print",
+        "--out",
+        "data/providers",
+        *(str(provider_program(name)) for name in SETTINGS),
+    ]
     members = [
         json.loads(line) for line in subprocess.run(command, capture_output=True, check=True).stdout.splitlines()
     ]

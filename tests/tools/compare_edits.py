@@ -21,7 +21,8 @@ from contextlib import ExitStack
 from pathlib import Path
 
 from plans import other_actions, other_values
-from terraform import TOOLS, Terraform, tfsight
+from program import tfsight
+from terraform import TOOLS, Terraform
 
 SERVERS = {
     "consul_": (8500, [str(TOOLS / "bin" / "consul"), "agent", "-dev", "-bind=127.0.0.1"]),

@@ -12,7 +12,8 @@ from collections import Counter
 from pathlib import Path
 
 from plans import other_actions, other_values
-from terraform import Terraform, tfsight
+from program import tfsight
+from terraform import Terraform
 
 LITERALS = {
     r"data\.aws_availability_zones\.available\.names": '["eu-west-1a", "eu-west-1b", "eu-west-1c"]',
@@ -51,10 +52,8 @@ def main() -> int:
             problems = [*other_actions(real, preview), *other_values(real, preview, totals)]
             for problem in problems:
                 print(f"{example}: {problem}")
-            instances = len(real["resource_changes"])
-            print(
-                f"{example}: {instances} instances, {totals['matched']} of {totals['known']} known values, {len(problems)} differences"
-            )
+            values = f"{totals['matched']} of {totals['known']} known values"
+            print(f"{example}: {len(real['resource_changes'])} instances, {values}, {len(problems)} differences")
             failed |= bool(problems)
     return int(failed or not examples)
 

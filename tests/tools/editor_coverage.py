@@ -9,10 +9,11 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
 from urllib.parse import unquote, urlparse
 
-from lsp_client import Client
+from lsp_client import EXACT, Client, edited
+from program import TFSIGHT
 
 REST_OF_REFERENCE = re.compile(rb'[\w-]+(\.[\w*-]+|\[[\w*". -]+\])*')
 NEW_NAME = "renamed_here"
@@ -32,7 +33,7 @@ def source_files(folder: Path) -> list[Path]:
 
 def words_after_dots(client: Client, path: Path) -> Iterator[Word]:
     lines = path.read_bytes().split(b"\n")
-    data = client.ask("semanticTokens/full", path)["data"]
+    data = client.ask_at("semanticTokens/full", path)["data"]
     line = column = 0
     for down, across, length in zip(data[::5], data[1::5], data[2::5], strict=True):
         line, column = line + down, across + (0 if down else column)
@@ -45,7 +46,7 @@ def is_at_hand(client: Client, word: Word) -> bool:
     before = word.path.read_bytes().split(b"\n")[word.line][: word.column]
     if re.search(rb"(?<![\w.])(var|local|module|each|count|path|terraform|data(\.\w+)?)\.$", before):
         return True
-    hover = client.ask("hover", word.path, word.line, word.column - 1)
+    hover = client.ask_at("hover", word.path, word.line, word.column - 1)
     shown = hover["contents"]["value"] if hover else ": any"
     return not re.match(r"[^\n=]*: (any|map\(.*\))( = null)?$|any$", shown.split("\n\n")[0])
 
@@ -56,14 +57,14 @@ def measure_references(client: Client, words: list[Word], counts: Counter[str]) 
         lines = word.path.read_bytes().split(b"\n")
         line = lines[word.line]
         if not re.search(rb"\b(path|terraform)\.$", line[: word.column]):
-            is_defined = bool(client.ask("definition", *word[:3]))
+            is_defined = bool(client.ask_at("definition", *word[:3]))
             counts["defined" if is_defined else "undefined"] += 1
             if not is_defined:
                 print("no definition:", where)
         lines[word.line] = line[: word.column] + REST_OF_REFERENCE.sub(b"", line[word.column :], count=1)
-        client.set_text(word.path, b"\n".join(lines))
-        offered = {item["label"] for item in (client.ask("completion", *word[:3]) or {"items": []})["items"]}
-        client.close_all()
+        client.open(word.path, b"\n".join(lines).decode())
+        offered = {item["label"] for item in (client.ask_at("completion", *word[:3]) or {"items": []})["items"]}
+        client.close_documents()
         outcome = "offered" if word.text in offered else "missed" if is_at_hand(client, word) else "untyped"
         counts[outcome] += 1
         if outcome != "offered":
@@ -72,7 +73,7 @@ def measure_references(client: Client, words: list[Word], counts: Counter[str]) 
 
 def declarations(client: Client, path: Path) -> Iterator[Word]:
     lines = path.read_bytes().split(b"\n")
-    for symbol in client.ask("documentSymbol", path):
+    for symbol in client.ask_at("documentSymbol", path):
         start = symbol["location"]["range"]["start"]
         if named := DECLARATION.match(symbol["name"]):
             yield Word(path, start["line"], lines[start["line"]].rfind(named[2].encode() + b'"'), symbol["name"])
@@ -80,17 +81,9 @@ def declarations(client: Client, path: Path) -> Iterator[Word]:
             yield Word(path, start["line"], start["character"], f"local {symbol['name']}")
 
 
-def edited(text: bytes, edits: list[Any]) -> bytes:
-    starts = [0, *(found.end() for found in re.finditer(b"\n", text))]
-    for edit in reversed(edits):
-        start, end = (starts[at["line"]] + at["character"] for at in (edit["range"]["start"], edit["range"]["end"]))
-        text = text[:start] + edit["newText"].encode() + text[end:]
-    return text
-
-
 def findings(client: Client, folders: set[Path]) -> Counter[tuple[str, str]]:
     files = [path for folder in folders for path in folder.glob("*.tf*") if path.is_file()]
-    return Counter((str(path), found["code"]) for path in files for found in client.ask("diagnostic", path)["items"])
+    return Counter((str(path), found["code"]) for path in files for found in client.ask_at("diagnostic", path)["items"])
 
 
 def changes(client: Client, root: Path) -> set[str]:
@@ -103,7 +96,7 @@ def changes(client: Client, root: Path) -> set[str]:
 
 
 def measure_rename(client: Client, word: Word, callers: dict[Path, set[Path]], counts: Counter[str]) -> None:
-    edits = client.ask("rename", *word[:3], newName=NEW_NAME)["changes"]
+    edits = client.ask_at("rename", *word[:3], newName=NEW_NAME)["changes"]
     texts = {
         (path := Path(unquote(urlparse(uri).path))): edited(path.read_bytes(), some) for uri, some in edits.items()
     }
@@ -111,10 +104,10 @@ def measure_rename(client: Client, word: Word, callers: dict[Path, set[Path]], c
     folders = roots | {path.parent for path in texts}
     before = findings(client, folders), set().union(*(changes(client, root) for root in roots))
     for path, text in texts.items():
-        client.set_text(path, text)
+        client.open(path, text)
     new = list(findings(client, folders) - before[0])
     changed = set().union(*(changes(client, root) for root in roots)) - before[1]
-    client.close_all()
+    client.close_documents()
     counts["broken" if new or changed else "renamed"] += 1
     if new or changed:
         print(f"broken: {word.path}:{word.line + 1} {word.text}", new[:2], sorted(changed)[:2])
@@ -130,7 +123,8 @@ def main() -> None:
     chance = random.Random(options.seed)
     counts: Counter[str] = Counter()
     for folder in map(Path.resolve, options.repositories):
-        client, files = Client(folder), source_files(folder)
+        client, files = Client(TFSIGHT, folder, EXACT), source_files(folder)
+        client.wait_until_indexed()
         words = [word for path in files for word in words_after_dots(client, path)]
         measure_references(client, sorted(chance.sample(words, min(len(words), options.references))), counts)
         callers: dict[Path, set[Path]] = {}
@@ -140,7 +134,7 @@ def main() -> None:
         declared = [word for path in files for word in declarations(client, path)]
         for word in chance.sample(declared, min(len(declared), options.renames)):
             measure_rename(client, word, callers, counts)
-        client.stop()
+        client.close()
     print(dict(counts))
 
 

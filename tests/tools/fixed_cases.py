@@ -8,8 +8,9 @@ import tempfile
 import time
 from pathlib import Path
 
-from lsp_client import Client
-from terraform import TOOLS, Terraform, tfsight
+from lsp_client import EXACT, Client, edited
+from program import TFSIGHT, tfsight
+from terraform import TOOLS, Terraform
 
 CASES = Path(__file__).resolve().parent.parent / "data" / "cases"
 KEY = "shop/config"
@@ -43,19 +44,14 @@ def fixed_cases_are_valid(terraform: Terraform, scratch: Path) -> None:
 
 
 def rewritten(file: Path) -> str:
-    client = Client(file.parent)
-    client.set_text(file, SEEDED.encode())
+    client = Client(TFSIGHT, file.parent, EXACT)
+    client.wait_until_indexed()
+    client.open(file, SEEDED)
     place = {"line": 3, "character": 3}
-    actions = client.ask("codeAction", file, range={"start": place, "end": place}, context={"diagnostics": []})
-    client.stop()
+    actions = client.ask_at("codeAction", file, range={"start": place, "end": place}, context={"diagnostics": []})
+    client.close()
     edit = next(action["edit"] for action in actions if action["title"] == "Keep edits made outside Terraform")
-    text, lines = SEEDED, SEEDED.splitlines(keepends=True)
-    for change in sorted(edit["changes"][file.as_uri()], key=lambda c: -c["range"]["start"]["line"]):
-        start, end = (
-            len("".join(lines[: at["line"]])) + at["character"] for at in map(change["range"].get, ("start", "end"))
-        )
-        text = text[:start] + change["newText"] + text[end:]
-    return text
+    return edited(SEEDED.encode(), edit["changes"][file.as_uri()])
 
 
 def a_rewritten_key_is_a_default(terraform: Terraform, folder: Path) -> None:

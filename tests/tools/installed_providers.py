@@ -12,7 +12,8 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import Any
 
-from terraform import TFSIGHT, TOOLS, tfsight
+from program import TFSIGHT, tfsight
+from terraform import TOOLS
 
 OLD_TOOLS = Path(os.environ["TF_OLD_TOOLS"])
 OLD_BUCKET = """

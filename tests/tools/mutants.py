@@ -14,7 +14,8 @@ import tempfile
 from collections import Counter
 from pathlib import Path
 
-from terraform import Terraform, tfsight
+from program import tfsight
+from terraform import Terraform
 
 DATA = Path(__file__).resolve().parent.parent / "data"
 SLOW_PROVIDERS = re.compile(r"\b(aws|google|azurerm|consul|media)_")

@@ -1,16 +1,15 @@
-"""Runs Terraform with the providers of $TF_TOOLS, and tfsight from $TFSIGHT."""
+"""Runs Terraform with the providers of $TF_TOOLS."""
 
-import json
 import os
 import subprocess
 import threading
-from decimal import Decimal
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 from typing import Any
 
+from program import load
+
 TOOLS = Path(os.environ["TF_TOOLS"])
-TFSIGHT = Path(os.environ.get("TFSIGHT", "target/release/tfsight")).resolve()
 PROVIDERS = TOOLS / "plugins" / "registry.terraform.io" / "hashicorp"
 
 
@@ -24,7 +23,7 @@ class Refuse(BaseHTTPRequestHandler):
         pass
 
 
-def program(name: str) -> Path:
+def provider_program(name: str) -> Path:
     return max(PROVIDERS.glob(f"{name}/*/*/terraform-provider-*"))
 
 
@@ -32,7 +31,8 @@ class Terraform:
     """Needs no `init`, and sees none of the caller's credentials."""
 
     def __init__(self, home: Path) -> None:
-        overrides = "".join(f'"hashicorp/{p.name}" = "{program(p.name).parent}"\n' for p in PROVIDERS.iterdir())
+        names = [folder.name for folder in PROVIDERS.iterdir()]
+        overrides = "".join(f'"hashicorp/{name}" = "{provider_program(name).parent}"\n' for name in names)
         settings = home / "terraformrc"
         settings.write_text(
             f"disable_checkpoint = true\nprovider_installation {{\ndev_overrides {{\n{overrides}}}\n}}\n"
@@ -60,15 +60,3 @@ class Terraform:
         self.run(folder, "get")
         text = self.run(folder, "plan", "-input=false", "-refresh=false", "-out=.plan")
         return load(self.run(folder, "show", "-json", ".plan")), text
-
-
-def load(text: str) -> Any:
-    return json.loads(text, parse_float=Decimal)
-
-
-def tfsight(folder: Path, *args: str, stdin: str = "") -> Any:
-    command = [str(TFSIGHT), *args, "--format", "json"]
-    done = subprocess.run(command, cwd=folder, input=stdin, capture_output=True, text=True, check=False)
-    if not done.stdout:
-        raise RuntimeError(f"tfsight {' '.join(args)} failed: {done.stderr}")
-    return load(done.stdout)
