@@ -24,7 +24,13 @@ resource "aws_s3_bucket_lifecycle_configuration" {
   }
 
   check "rule" {
-    when    = length(self.expiration) + length(self.transition) + length(self.noncurrent_version_expiration) + length(self.noncurrent_version_transition) + length(self.abort_incomplete_multipart_upload) == 0
+    when = (
+      length(self.expiration) +
+      length(self.transition) +
+      length(self.noncurrent_version_expiration) +
+      length(self.noncurrent_version_transition) +
+      length(self.abort_incomplete_multipart_upload) == 0
+    )
     message = "this lifecycle rule comes out with no action"
   }
 
@@ -51,9 +57,12 @@ resource "aws_s3_bucket_lifecycle_configuration" {
 
   check "rule" {
     for_each = self.transition
-    when     = each.date != null && anytrue([for other in concat(tolist(self.transition)[*].days, self.expiration[*].days) : coalesce(other, 0) > 0])
-    blame    = each.date
-    message  = "one rule cannot mix `date` and `days`"
+    when = (
+      each.date != null &&
+      anytrue([for other in concat(tolist(self.transition)[*].days, self.expiration[*].days) : coalesce(other, 0) > 0])
+    )
+    blame   = each.date
+    message = "one rule cannot mix `date` and `days`"
   }
 
   check "rule" {
@@ -74,8 +83,14 @@ resource "aws_s3_bucket_lifecycle_configuration" {
   check "rule" {
     for_each = setproduct(self.transition, self.transition)
     when = each[0].days >= each[1].days && (
-      index(["STANDARD_IA", "INTELLIGENT_TIERING", "ONEZONE_IA", "GLACIER_IR", "GLACIER", "DEEP_ARCHIVE"], each[0].storage_class) <
-      index(["STANDARD_IA", "INTELLIGENT_TIERING", "ONEZONE_IA", "GLACIER_IR", "GLACIER", "DEEP_ARCHIVE"], each[1].storage_class)
+      index(
+        ["STANDARD_IA", "INTELLIGENT_TIERING", "ONEZONE_IA", "GLACIER_IR", "GLACIER", "DEEP_ARCHIVE"],
+        each[0].storage_class
+      ) <
+      index(
+        ["STANDARD_IA", "INTELLIGENT_TIERING", "ONEZONE_IA", "GLACIER_IR", "GLACIER", "DEEP_ARCHIVE"],
+        each[1].storage_class
+      )
     )
     blame   = each[1].days
     message = "objects must move to ${each[1].storage_class} later than to ${each[0].storage_class}"
@@ -83,26 +98,44 @@ resource "aws_s3_bucket_lifecycle_configuration" {
 
   check "rule" {
     for_each = setproduct(self.transition, self.transition)
-    when     = contains(["STANDARD_IA", "ONEZONE_IA"], each[0].storage_class) && each[1].days > each[0].days && each[1].days < each[0].days + 30
-    blame    = each[1].days
-    message  = "objects must stay in ${each[0].storage_class} for at least 30 days before they move to ${each[1].storage_class}"
+    when = (
+      contains(["STANDARD_IA", "ONEZONE_IA"], each[0].storage_class) &&
+      each[1].days > each[0].days &&
+      each[1].days < each[0].days + 30
+    )
+    blame   = each[1].days
+    message = "objects must stay in ${each[0].storage_class} for at least 30 days before they move to ${each[1].storage_class}"
   }
 
   check "rule" {
-    when    = (length(one(self.filter).tag) > 0 || try(length(one(one(self.filter).and).tags), 0) > 0) && length(self.abort_incomplete_multipart_upload) > 0
+    when = (
+      (length(one(self.filter).tag) > 0 || try(length(one(one(self.filter).and).tags), 0) > 0) &&
+      length(self.abort_incomplete_multipart_upload) > 0
+    )
     blame   = one(self.abort_incomplete_multipart_upload).days_after_initiation
     message = "a rule that filters by tags cannot abort multipart uploads"
     help    = "give `abort_incomplete_multipart_upload` a rule of its own"
   }
 
   check "rule" {
-    when    = (length(one(self.filter).tag) > 0 || try(length(one(one(self.filter).and).tags), 0) > 0) && one(self.expiration).expired_object_delete_marker == true
+    when = (
+      (length(one(self.filter).tag) > 0 || try(length(one(one(self.filter).and).tags), 0) > 0) &&
+      one(self.expiration).expired_object_delete_marker == true
+    )
     blame   = one(self.expiration).expired_object_delete_marker
     message = "a rule that filters by tags cannot remove expired delete markers"
   }
 
   check "rule.filter" {
-    when    = length([for name in ["prefix", "object_size_greater_than", "object_size_less_than"] : 1 if self[name] != null && self[name] != ""]) + length(self.tag) + length(self.and) > 1
+    when = (
+      length([
+        for name in ["prefix", "object_size_greater_than", "object_size_less_than"] :
+        1
+        if self[name] != null && self[name] != ""
+      ]) +
+      length(self.tag) +
+      length(self.and) > 1
+    )
     message = "a filter takes only one condition"
     help    = "put several in an `and` block"
   }
@@ -140,7 +173,9 @@ resource "aws_s3_bucket_lifecycle_configuration" {
   }
 
   check "rule.transition" {
-    when    = contains(["STANDARD_IA", "ONEZONE_IA"], self.storage_class) && self.date == null && coalesce(self.days, 0) < 30
+    when = (
+      contains(["STANDARD_IA", "ONEZONE_IA"], self.storage_class) && self.date == null && coalesce(self.days, 0) < 30
+    )
     blame   = self.days
     message = "objects must be at least 30 days old to move to ${self.storage_class}"
     add     = { days = 30 }
@@ -160,7 +195,11 @@ resource "aws_s3_bucket_lifecycle_configuration" {
   }
 
   check "rule.expiration" {
-    when    = self.date != null && self.date != "" && !can(regex("T00:00:00Z$", timeadd(replace(self.date, "+00:00", "Z"), "0s")))
+    when = (
+      self.date != null &&
+      self.date != "" &&
+      !can(regex("T00:00:00Z$", timeadd(replace(self.date, "+00:00", "Z"), "0s")))
+    )
     blame   = self.date
     message = "`date` must be a midnight in UTC, of the form YYYY-MM-DDT00:00:00Z"
   }
@@ -172,19 +211,51 @@ resource "aws_s3_bucket_lifecycle_configuration" {
   }
 
   check "rule.transition" {
-    when    = self.date != null && self.date != "" && !can(regex("T00:00:00Z$", timeadd(replace(self.date, "+00:00", "Z"), "0s")))
+    when = (
+      self.date != null &&
+      self.date != "" &&
+      !can(regex("T00:00:00Z$", timeadd(replace(self.date, "+00:00", "Z"), "0s")))
+    )
     blame   = self.date
     message = "`date` must be a midnight in UTC, of the form YYYY-MM-DDT00:00:00Z"
   }
 
   sentence "rule" {
-    text = "${self.status == "Enabled" ? "For" : "Turned off; for"} ${try("objects under ${coalesce(one(self.filter[*].prefix), self.prefix)}", length(flatten([self.filter[*].and, self.filter[*].tag])) > 0 ? "the objects that match its filter" : "all objects")}: ${join(", ", flatten([
-      [for move in self.transition : "moves them to ${move.storage_class} ${move.date != null ? "on ${move.date}" : "after ${coalesce(move.days, 0)} days"}"],
-      [for end in self.expiration : end.date != null ? "expires them on ${end.date}" : coalesce(end.days, 0) > 0 ? "expires them after ${end.days} days" : "removes expired delete markers"],
-      [for move in self.noncurrent_version_transition : "moves noncurrent versions to ${move.storage_class} after ${move.noncurrent_days} days"],
-      [for end in self.noncurrent_version_expiration : "deletes noncurrent versions after ${end.noncurrent_days} days${try(" but for the newest ${end.newer_noncurrent_versions}", "")}"],
-      [for abort in self.abort_incomplete_multipart_upload : "aborts unfinished uploads after ${abort.days_after_initiation} days"],
-    ]))}"
+    text = format("%s %s: %s",
+      self.status == "Enabled" ? "For" : "Turned off; for",
+      try(
+        "objects under ${coalesce(one(self.filter[*].prefix), self.prefix)}",
+        length(flatten([self.filter[*].and, self.filter[*].tag])) > 0
+        ? "the objects that match its filter"
+        : "all objects",
+      ),
+      join(", ", flatten([
+        [
+          for move in self.transition :
+          "moves them to ${move.storage_class} ${move.date != null ? "on ${move.date}" : "after ${coalesce(move.days, 0)} days"}"
+        ],
+        [
+          for end in self.expiration :
+          end.date != null
+          ? "expires them on ${end.date}"
+          : coalesce(end.days, 0) > 0
+          ? "expires them after ${end.days} days"
+          : "removes expired delete markers"
+        ],
+        [
+          for move in self.noncurrent_version_transition :
+          "moves noncurrent versions to ${move.storage_class} after ${move.noncurrent_days} days"
+        ],
+        [
+          for end in self.noncurrent_version_expiration :
+          "deletes noncurrent versions after ${end.noncurrent_days} days${try(" but for the newest ${end.newer_noncurrent_versions}", "")}"
+        ],
+        [
+          for abort in self.abort_incomplete_multipart_upload :
+          "aborts unfinished uploads after ${abort.days_after_initiation} days"
+        ],
+      ])),
+    )
   }
 }
 
@@ -221,100 +292,100 @@ resource "aws_s3_bucket" {
 
 resource "aws_s3_bucket_lifecycle_configuration" "aws_s3_bucket_versioning" "aws_s3_bucket_logging" "aws_s3_bucket_policy" {
   owner "a setting of which a bucket has only one" {
-    key = [type, self.bucket]
+    key       = [type, self.bucket]
     exclusive = true
   }
 }
 
 resource "aws_s3_bucket_cors_configuration" "aws_s3_bucket_website_configuration" "aws_s3_bucket_replication_configuration" "aws_s3_bucket_notification" {
   owner "a setting of which a bucket has only one" {
-    key = [type, self.bucket]
+    key       = [type, self.bucket]
     exclusive = true
   }
 }
 
 resource "aws_s3_bucket_server_side_encryption_configuration" "aws_s3_bucket_public_access_block" "aws_s3_bucket_ownership_controls" "aws_s3_bucket_acl" {
   owner "a setting of which a bucket has only one" {
-    key = [type, self.bucket]
+    key       = [type, self.bucket]
     exclusive = true
   }
 }
 
 resource "aws_security_group" "aws_default_security_group" {
   owner "the rules of one security group" {
-    for_each = ["ingress", "egress"]
-    when = self[each] != null && !contains(ignored, each)
-    key = [each, planned.id]
+    for_each  = ["ingress", "egress"]
+    when      = self[each] != null && !contains(ignored, each)
+    key       = [each, planned.id]
     exclusive = true
   }
 }
 
 resource "aws_security_group_rule" {
   owner "the rules of one security group" {
-    key = [self.type, self.security_group_id]
+    key       = [self.type, self.security_group_id]
     exclusive = false
   }
 }
 
 resource "aws_vpc_security_group_ingress_rule" "aws_vpc_security_group_egress_rule" {
   owner "the rules of one security group" {
-    key = [split("_", type)[4], self.security_group_id]
+    key       = [split("_", type)[4], self.security_group_id]
     exclusive = false
   }
 }
 
 resource "aws_route_table" "aws_default_route_table" {
   owner "the routes of one route table" {
-    when = self.route != null && !contains(ignored, "route")
-    key = [planned.id]
+    when      = self.route != null && !contains(ignored, "route")
+    key       = [planned.id]
     exclusive = true
   }
 }
 
 resource "aws_route" {
   owner "the routes of one route table" {
-    key = [self.route_table_id]
+    key       = [self.route_table_id]
     exclusive = false
   }
 }
 
 resource "aws_network_acl" {
   owner "the rules of one network ACL" {
-    for_each = ["ingress", "egress"]
-    when = self[each] != null && !contains(ignored, each)
-    key = [each, planned.id]
+    for_each  = ["ingress", "egress"]
+    when      = self[each] != null && !contains(ignored, each)
+    key       = [each, planned.id]
     exclusive = true
   }
 }
 
 resource "aws_network_acl_rule" {
   owner "the rules of one network ACL" {
-    key = [self.egress == true ? "egress" : "ingress", self.network_acl_id]
+    key       = [self.egress == true ? "egress" : "ingress", self.network_acl_id]
     exclusive = false
   }
 }
 
 resource "aws_route_table_association" {
   owner "the one route table of a subnet" {
-    when = self.subnet_id != null
-    key = [self.subnet_id]
+    when      = self.subnet_id != null
+    key       = [self.subnet_id]
     exclusive = true
   }
 }
 
 resource "aws_iam_policy_attachment" {
   owner "the attachments of one policy" {
-    key = [self.policy_arn]
+    key       = [self.policy_arn]
     exclusive = true
-    holds = flatten([for names in [self.roles, self.users, self.groups] : names == null ? [] : tolist(names)])
+    holds     = flatten([for names in [self.roles, self.users, self.groups] : names == null ? [] : tolist(names)])
   }
 }
 
 resource "aws_iam_role_policy_attachment" "aws_iam_user_policy_attachment" "aws_iam_group_policy_attachment" {
   owner "the attachments of one policy" {
-    key = [self.policy_arn]
+    key       = [self.policy_arn]
     exclusive = false
-    holds = [self[split("_", type)[2]]]
+    holds     = [self[split("_", type)[2]]]
   }
 }
 
@@ -322,75 +393,75 @@ resource "aws_iam_role" {
   same_as_id = "name"
 
   owner "the managed policies of one identity" {
-    when = self.managed_policy_arns != null && !contains(ignored, "managed_policy_arns")
-    key = ["role", planned.name]
+    when      = self.managed_policy_arns != null && !contains(ignored, "managed_policy_arns")
+    key       = ["role", planned.name]
     exclusive = true
-    holds = tolist(self.managed_policy_arns)
+    holds     = tolist(self.managed_policy_arns)
   }
 }
 
 resource "aws_iam_role_policy_attachments_exclusive" "aws_iam_user_policy_attachments_exclusive" "aws_iam_group_policy_attachments_exclusive" {
   owner "the managed policies of one identity" {
-    key = [split("_", type)[2], self["${split("_", type)[2]}_name"]]
+    key       = [split("_", type)[2], self["${split("_", type)[2]}_name"]]
     exclusive = true
-    holds = tolist(self.policy_arns)
+    holds     = tolist(self.policy_arns)
   }
 }
 
 resource "aws_iam_role_policy_attachment" "aws_iam_user_policy_attachment" "aws_iam_group_policy_attachment" {
   owner "the managed policies of one identity" {
-    key = [split("_", type)[2], self[split("_", type)[2]]]
+    key       = [split("_", type)[2], self[split("_", type)[2]]]
     exclusive = false
-    holds = [self.policy_arn]
+    holds     = [self.policy_arn]
   }
 }
 
 resource "aws_iam_role" {
   owner "the inline policies of one role" {
-    when = length(self.inline_policy) > 0 && !contains(ignored, "inline_policy")
-    key = [planned.name]
+    when      = length(self.inline_policy) > 0 && !contains(ignored, "inline_policy")
+    key       = [planned.name]
     exclusive = true
   }
 }
 
 resource "aws_iam_role_policies_exclusive" {
   owner "the inline policies of one role" {
-    key = [self.role_name]
+    key       = [self.role_name]
     exclusive = true
-    holds = tolist(self.policy_names)
+    holds     = tolist(self.policy_names)
   }
 }
 
 resource "aws_iam_role_policy" {
   owner "the inline policies of one role" {
-    key = [self.role]
+    key       = [self.role]
     exclusive = false
-    holds = [planned.name]
+    holds     = [planned.name]
   }
 }
 
 resource "aws_iam_role_policy" {
   owner "one inline policy" {
-    when = self.name != null
-    key = [self.role, self.name]
+    when      = self.name != null
+    key       = [self.role, self.name]
     exclusive = true
   }
 }
 
 resource "aws_iam_group_membership" {
   owner "the members of one group" {
-    key = [self.group]
+    key       = [self.group]
     exclusive = true
-    holds = tolist(self.users)
+    holds     = tolist(self.users)
   }
 }
 
 resource "aws_iam_user_group_membership" {
   owner "the members of one group" {
-    for_each = self.groups
-    key = [each]
+    for_each  = self.groups
+    key       = [each]
     exclusive = false
-    holds = [self.user]
+    holds     = [self.user]
   }
 }
 
@@ -398,15 +469,15 @@ resource "aws_sqs_queue" {
   same_as_id = "url"
 
   owner "the one policy of a queue" {
-    when = self.policy != null && !contains(ignored, "policy")
-    key = [planned.id]
+    when      = self.policy != null && !contains(ignored, "policy")
+    key       = [planned.id]
     exclusive = true
   }
 }
 
 resource "aws_sqs_queue_policy" {
   owner "the one policy of a queue" {
-    key = [self.queue_url]
+    key       = [self.queue_url]
     exclusive = true
   }
 }
@@ -415,15 +486,15 @@ resource "aws_sns_topic" {
   same_as_id = "arn"
 
   owner "the one policy of a topic" {
-    when = self.policy != null && !contains(ignored, "policy")
-    key = [planned.arn]
+    when      = self.policy != null && !contains(ignored, "policy")
+    key       = [planned.arn]
     exclusive = true
   }
 }
 
 resource "aws_sns_topic_policy" {
   owner "the one policy of a topic" {
-    key = [self.arn]
+    key       = [self.arn]
     exclusive = true
   }
 }
@@ -432,22 +503,22 @@ resource "aws_kms_key" {
   same_as_id = "key_id"
 
   owner "the one policy of a key" {
-    when = self.policy != null && !contains(ignored, "policy")
-    key = [planned.id]
+    when      = self.policy != null && !contains(ignored, "policy")
+    key       = [planned.id]
     exclusive = true
   }
 }
 
 resource "aws_kms_key_policy" {
   owner "the one policy of a key" {
-    key = [self.key_id]
+    key       = [self.key_id]
     exclusive = true
   }
 }
 
 resource "aws_ecr_lifecycle_policy" "aws_ecr_repository_policy" {
   owner "a policy of which a repository has only one" {
-    key = [type, self.region, self.repository]
+    key       = [type, self.region, self.repository]
     exclusive = true
   }
 }
@@ -456,40 +527,40 @@ resource "aws_autoscaling_group" {
   same_as_id = "name"
 
   owner "the target groups of one Auto Scaling group" {
-    when = self.target_group_arns != null && !contains(ignored, "target_group_arns")
-    key = [self.region, planned.name]
+    when      = self.target_group_arns != null && !contains(ignored, "target_group_arns")
+    key       = [self.region, planned.name]
     exclusive = true
-    holds = tolist(self.target_group_arns)
+    holds     = tolist(self.target_group_arns)
   }
 }
 
 resource "aws_autoscaling_attachment" {
   owner "the target groups of one Auto Scaling group" {
-    when = self.lb_target_group_arn != null
-    key = [self.region, self.autoscaling_group_name]
+    when      = self.lb_target_group_arn != null
+    key       = [self.region, self.autoscaling_group_name]
     exclusive = false
-    holds = [self.lb_target_group_arn]
+    holds     = [self.lb_target_group_arn]
   }
 }
 
 resource "aws_instance" {
   owner "the volumes of one instance" {
-    when = length(self.ebs_block_device) > 0 && !contains(ignored, "ebs_block_device")
-    key = [planned.id]
+    when      = length(self.ebs_block_device) > 0 && !contains(ignored, "ebs_block_device")
+    key       = [planned.id]
     exclusive = true
   }
 }
 
 resource "aws_volume_attachment" {
   owner "the volumes of one instance" {
-    key = [self.instance_id]
+    key       = [self.instance_id]
     exclusive = false
   }
 }
 
 resource "aws_ssm_parameter" {
   owner "one parameter" {
-    key = [self.region, self.name]
+    key       = [self.region, self.name]
     exclusive = true
   }
 }

@@ -19,20 +19,38 @@ resource "azurerm_storage_management_policy" {
   }
 
   check "rule" {
-    for_each = flatten([for actions in self.actions : [for blocks in actions : [for block in blocks : [for name, days in block : [days] if strcontains(name, "tier_to") && days != null && days != -1 && days != false]]]])
-    when     = contains(one(self.filters).blob_types, "appendBlob")
-    blame    = each
-    message  = "append blobs can only be deleted, and not moved to another tier"
-    help     = "give `appendBlob` a rule of its own"
+    for_each = flatten([
+      for actions in self.actions :
+      [
+        for blocks in actions :
+        [
+          for block in blocks :
+          [
+            for name, days in block :
+            [days]
+            if strcontains(name, "tier_to") && days != null && days != -1 && days != false
+          ]
+        ]
+      ]
+    ])
+    when    = contains(one(self.filters).blob_types, "appendBlob")
+    blame   = each
+    message = "append blobs can only be deleted, and not moved to another tier"
+    help    = "give `appendBlob` a rule of its own"
   }
 
   check "rule" {
-    when    = length(one(self.filters).match_blob_index_tag) > 0 && length(one(self.actions).snapshot) + length(one(self.actions).version) > 0
+    when = (
+      length(one(self.filters).match_blob_index_tag) > 0 &&
+      length(one(self.actions).snapshot) + length(one(self.actions).version) > 0
+    )
     message = "`match_blob_index_tag` cannot be used with actions on snapshots or versions"
   }
 
   check "rule.actions" {
-    when    = alltrue(flatten([for blocks in self : [for block in blocks : [for value in block : value == null || value == -1]]]))
+    when = alltrue(
+      flatten([for blocks in self : [for block in blocks : [for value in block : value == null || value == -1]]])
+    )
     message = "this rule comes out with no action"
   }
 
@@ -45,19 +63,32 @@ resource "azurerm_storage_management_policy" {
 
   check "rule.actions.base_blob" {
     for_each = ["tier_to_cool", "tier_to_cold", "tier_to_archive", "delete"]
-    when     = length([for since in ["creation", "modification", "last_access_time"] : 1 if coalesce(self["${each}_after_days_since_${since}_greater_than"], -1) >= 0]) > 1
-    message  = "`${each}` can count its days from only one of creation, modification and last access"
+    when = length([
+      for since in ["creation", "modification", "last_access_time"] :
+      1
+      if coalesce(self["${each}_after_days_since_${since}_greater_than"], -1) >= 0
+    ]) > 1
+    message = "`${each}` can count its days from only one of creation, modification and last access"
   }
 
   check "rule.actions.base_blob" {
-    when    = self.auto_tier_to_hot_from_cool_enabled == true && coalesce(self.tier_to_cool_after_days_since_last_access_time_greater_than, -1) < 0
+    when = (
+      self.auto_tier_to_hot_from_cool_enabled == true &&
+      coalesce(self.tier_to_cool_after_days_since_last_access_time_greater_than, -1) < 0
+    )
     blame   = self.auto_tier_to_hot_from_cool_enabled
     message = "`auto_tier_to_hot_from_cool_enabled` needs `tier_to_cool_after_days_since_last_access_time_greater_than`"
     remove  = "auto_tier_to_hot_from_cool_enabled"
   }
 
   check "rule.actions.base_blob" {
-    when    = coalesce(self.tier_to_archive_after_days_since_last_tier_change_greater_than, -1) > 0 && alltrue([for since in ["creation", "modification", "last_access_time"] : coalesce(self["tier_to_archive_after_days_since_${since}_greater_than"], -1) < 0])
+    when = (
+      coalesce(self.tier_to_archive_after_days_since_last_tier_change_greater_than, -1) > 0 &&
+      alltrue([
+        for since in ["creation", "modification", "last_access_time"] :
+        coalesce(self["tier_to_archive_after_days_since_${since}_greater_than"], -1) < 0
+      ])
+    )
     blame   = self.tier_to_archive_after_days_since_last_tier_change_greater_than
     message = "the days since the last tier change only delay another `tier_to_archive` condition, and there is none"
   }
@@ -75,15 +106,20 @@ resource "azurerm_storage_management_policy" {
   }
 
   sentence "rule" {
-    text = "${self.enabled ? "For" : "Turned off; for"} ${join(" and ", one(self.filters).blob_types)}${try(" under ${join(" or ", coalescelist(tolist(one(self.filters).prefix_match)))}", "")}: ${join(", ", flatten([
-      for kind, blocks in one(self.actions) : [for block in blocks : [for name, days in block : format(
-        "%s %s %v days after %s",
-        startswith(name, "delete") ? "deletes" : "moves to ${regex("tier_to_([a-z]+)", name)[0]}",
-        { base_blob = "blobs", snapshot = "snapshots", version = "versions" }[kind],
-        days,
-        replace(replace(regex("since_(.+)", name)[0], "_greater_than", ""), "_", " "),
-      ) if strcontains(name, "_days_") && days != null && days != -1]]
-    ]))}"
+    text = format("%s %s%s: %s",
+      self.enabled ? "For" : "Turned off; for",
+      join(" and ", one(self.filters).blob_types),
+      try(" under ${join(" or ", coalescelist(tolist(one(self.filters).prefix_match)))}", ""),
+      join(", ", flatten([
+        for kind, blocks in one(self.actions) : [for block in blocks : [for name, days in block : format(
+          "%s %s %v days after %s",
+          startswith(name, "delete") ? "deletes" : "moves to ${regex("tier_to_([a-z]+)", name)[0]}",
+          { base_blob = "blobs", snapshot = "snapshots", version = "versions" }[kind],
+          days,
+          replace(replace(regex("since_(.+)", name)[0], "_greater_than", ""), "_", " "),
+        ) if strcontains(name, "_days_") && days != null && days != -1]]
+      ])),
+    )
   }
 
   owner "the one management policy of a storage account" {

@@ -13,8 +13,10 @@ resource "google_storage_bucket" {
   }
 
   allowed "lifecycle_rule.action" {
-    argument    = "storage_class"
-    values      = ["STANDARD", "NEARLINE", "COLDLINE", "ARCHIVE", "MULTI_REGIONAL", "REGIONAL", "DURABLE_REDUCED_AVAILABILITY"]
+    argument = "storage_class"
+    values = [
+      "STANDARD", "NEARLINE", "COLDLINE", "ARCHIVE", "MULTI_REGIONAL", "REGIONAL", "DURABLE_REDUCED_AVAILABILITY"
+    ]
     ignore_case = true
   }
 
@@ -24,8 +26,10 @@ resource "google_storage_bucket" {
   }
 
   allowed "lifecycle_rule.condition" {
-    argument    = "matches_storage_class"
-    values      = ["STANDARD", "NEARLINE", "COLDLINE", "ARCHIVE", "MULTI_REGIONAL", "REGIONAL", "DURABLE_REDUCED_AVAILABILITY"]
+    argument = "matches_storage_class"
+    values = [
+      "STANDARD", "NEARLINE", "COLDLINE", "ARCHIVE", "MULTI_REGIONAL", "REGIONAL", "DURABLE_REDUCED_AVAILABILITY"
+    ]
     ignore_case = true
   }
 
@@ -75,14 +79,19 @@ resource "google_storage_bucket" {
   }
 
   check "lifecycle_rule.condition" {
-    when     = alltrue([for value in self : value == null || value == "" || value == "ANY" || value == false || try(length(tolist(value)), 1) == 0])
+    when = alltrue([
+      for value in self :
+      value == null || value == "" || value == "ANY" || value == false || try(length(tolist(value)), 1) == 0
+    ])
     versions = ">= 6.0.0"
     message  = "this lifecycle rule comes out with no condition"
     help     = "give it at least one, such as `age`"
   }
 
   check "lifecycle_rule.condition" {
-    when     = alltrue([for value in self : value == null || value == "" || value == "ANY" || try(length(tolist(value)), 1) == 0])
+    when = alltrue([
+      for value in self : value == null || value == "" || value == "ANY" || try(length(tolist(value)), 1) == 0
+    ])
     versions = "< 6.0.0"
     message  = "this lifecycle rule comes out with no condition, and this provider then sends `age = 0`, which matches every object"
     help     = "give it at least one, such as `age`"
@@ -93,14 +102,21 @@ resource "google_storage_bucket" {
       "created_before", "custom_time_before", "days_since_custom_time", "days_since_noncurrent_time",
       "matches_storage_class", "noncurrent_time_before", "num_newer_versions",
     ]
-    when    = one(self.action).type == "AbortIncompleteMultipartUpload" && !contains(["null", "\"\"", "0", "[]"], jsonencode(one(self.condition)[each]))
+    when = (
+      one(self.action).type == "AbortIncompleteMultipartUpload" &&
+      !contains(["null", "\"\"", "0", "[]"], jsonencode(one(self.condition)[each]))
+    )
     blame   = one(self.condition)[each]
     message = "`AbortIncompleteMultipartUpload` takes only `age`, `matches_prefix` and `matches_suffix`, not `${each}`"
   }
 
   sentence "lifecycle_rule" {
     text = join(" ", compact(flatten([for action in self.action : [for condition in self.condition : [
-      action.type == "Delete" ? "Deletes" : action.type == "SetStorageClass" ? "Moves to ${action.storage_class}" : "Aborts",
+      action.type == "Delete"
+      ? "Deletes"
+      : action.type == "SetStorageClass"
+      ? "Moves to ${action.storage_class}"
+      : "Aborts",
       condition.with_state == "LIVE" ? "live" : condition.with_state == "ARCHIVED" ? "noncurrent" : "",
       action.type == "AbortIncompleteMultipartUpload" ? "unfinished uploads" : "objects",
       coalesce(condition.age, 0) > 0 ? "older than ${condition.age} day${condition.age == 1 ? "" : "s"}" : "",
@@ -110,10 +126,16 @@ resource "google_storage_bucket" {
       try("whose names start with ${join(" or ", coalescelist(condition.matches_prefix))}", ""),
       try("whose names end with ${join(" or ", coalescelist(condition.matches_suffix))}", ""),
       try("whose custom time is before ${coalesce(condition.custom_time_before)}", ""),
-      coalesce(condition.days_since_custom_time, 0) > 0 ? "whose custom time is over ${condition.days_since_custom_time} days ago" : "",
+      coalesce(condition.days_since_custom_time, 0) > 0
+      ? "whose custom time is over ${condition.days_since_custom_time} days ago"
+      : "",
       try("that became noncurrent before ${coalesce(condition.noncurrent_time_before)}", ""),
-      coalesce(condition.days_since_noncurrent_time, 0) > 0 ? "that have been noncurrent for ${condition.days_since_noncurrent_time} days" : "",
-      coalesce(condition.num_newer_versions, 0) > 0 ? "that have at least ${condition.num_newer_versions} newer version${condition.num_newer_versions == 1 ? "" : "s"}" : "",
+      coalesce(condition.days_since_noncurrent_time, 0) > 0
+      ? "that have been noncurrent for ${condition.days_since_noncurrent_time} days"
+      : "",
+      coalesce(condition.num_newer_versions, 0) > 0
+      ? "that have at least ${condition.num_newer_versions} newer version${condition.num_newer_versions == 1 ? "" : "s"}"
+      : "",
     ]]])))
   }
 }
@@ -124,7 +146,11 @@ resource "google_*_iam_policy" "google_*_iam_binding" "google_*_iam_member" {
   owner "the IAM policy of one resource" {
     key = [
       replace(type, "/_(policy|binding|member)$/", ""),
-      [for name, value in self : [name, value] if !contains(["id", "etag", "role", "member", "members", "condition", "policy_data", "timeouts"], name)],
+      [
+        for name, value in self :
+        [name, value]
+        if !contains(["id", "etag", "role", "member", "members", "condition", "policy_data", "timeouts"], name)
+      ],
     ]
     exclusive = endswith(type, "_policy")
     when      = endswith(type, "_policy") ? can(self.policy_data) : can(self.role)
