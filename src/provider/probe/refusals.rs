@@ -33,9 +33,8 @@ pub fn allowed_values(message: &str) -> Option<(Vec<SmolStr>, bool)> {
 pub fn range(message: &str) -> Option<Range> {
     static BOUNDS: LazyLock<Regex> = LazyLock::new(|| {
         let number = r"(-?\d+(?:\.\d+)?)";
-        pattern(&format!(
-            r"(?:to be|value must be) (?:(?:in the range \(|between ){number} (?:-|and) {number}|at least \(?{number}|at most \(?{number})\)?, got"
-        ))
+        let both = format!(r"(?:in the range \(|between ){number} (?:-|and) {number}");
+        pattern(&format!(r"(?:to be|value must be) (?:{both}|at least \(?{number}|at most \(?{number})\)?, got"))
     });
     let found = BOUNDS.captures(message)?;
     let bound = |groups: [usize; 2]| groups.iter().find_map(|&n| found.get(n)?.as_str().parse().ok());

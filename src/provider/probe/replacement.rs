@@ -13,9 +13,15 @@ enum Edit {
     Unset,
 }
 
-/// Whether each member was seen to change in place, and to force replacement.
+/// What a change of one member was seen to do.
+#[derive(Clone, Copy, Default)]
+struct Seen {
+    in_place: bool,
+    replaced: bool,
+}
+
 struct Sightings {
-    seen: Vec<[bool; 2]>,
+    seen: Vec<Seen>,
     /// What the provider wants replaced even when nothing changes, as the prior state is made up.
     spurious: Vec<Id>,
 }
@@ -25,7 +31,7 @@ pub fn probe(subject: &mut Subject) {
     let at_rest = settle(subject);
     let patience = if at_rest.is_ok() { 60 } else { 12 };
     let mut sightings = Sightings {
-        seen: vec![[false; 2]; subject.shape.nodes.len()],
+        seen: vec![Seen::default(); subject.shape.nodes.len()],
         spurious: at_rest.map(|outcome| outcome.replacing).unwrap_or_default(),
     };
     let leaves = subject.shape.select(|node| node.is_leaf() && node.is_settable());
@@ -62,7 +68,7 @@ pub fn probe(subject: &mut Subject) {
         sightings.try_edit(subject, blocks, Edit::Set, patience / 8);
     }
 
-    for (facts, [in_place, replaced]) in subject.facts.iter_mut().zip(&sightings.seen) {
+    for (facts, Seen { in_place, replaced }) in subject.facts.iter_mut().zip(&sightings.seen) {
         facts.forces_replacement = (in_place != replaced).then_some(*replaced);
     }
     subject.forgive();
@@ -119,7 +125,7 @@ fn before_and_after(subject: &Subject, members: &[Id], edit: Edit) -> (Config, C
 
 impl Sightings {
     fn has_seen(&self, id: Id) -> bool {
-        self.seen[id] != [false; 2]
+        self.seen[id].in_place || self.seen[id].replaced
     }
 
     fn try_edit(&mut self, subject: &mut Subject, mut members: Vec<Id>, edit: Edit, patience: usize) {
@@ -180,10 +186,13 @@ impl Sightings {
                     unclear.push((id, outermost));
                 }
                 // It may be that only some fields of such a value force replacement.
-                Some(_) if node.is_leaf() && super::samples::has_fields(node) => self.seen[id] = [true; 2],
-                Some(_) => self.seen[id][1] = true,
-                None if changed || node.is_write_only() => self.seen[id][usize::from(!bystanders.is_empty())] = true,
-                None => {}
+                Some(_) if node.is_leaf() && super::samples::has_fields(node) => {
+                    self.seen[id] = Seen { in_place: true, replaced: true }
+                }
+                Some(_) => self.seen[id].replaced = true,
+                None if !changed && !node.is_write_only() => {}
+                None if bystanders.is_empty() => self.seen[id].in_place = true,
+                None => self.seen[id].replaced = true,
             }
         }
         Ok(())

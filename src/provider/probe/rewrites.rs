@@ -7,7 +7,8 @@ use crate::provider::wire::Wire;
 use crate::schema::Rewrite;
 
 const MIXED_CASE: &str = "Probe A";
-const LOOSE_JSON: &str = "{ \"Version\": \"2012-10-17\",\n  \"Statement\": [ { \"Resource\": \"*\", \"Effect\": \"Allow\", \"Action\": \"s3:GetObject\" } ] }";
+const LOOSE_JSON: &str = "{ \"Version\": \"2012-10-17\",\n  \
+    \"Statement\": [ { \"Resource\": \"*\", \"Effect\": \"Allow\", \"Action\": \"s3:GetObject\" } ] }";
 
 pub fn probe(subject: &mut Subject) {
     if subject.legacy != Some(true) {

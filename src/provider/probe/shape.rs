@@ -85,7 +85,7 @@ impl<'s> Shape<'s> {
             path.push(name.clone());
             self.children.insert((parent, name), self.nodes.len());
             let inner = block.inner(name);
-            let may_repeat = inner.is_some_and(|(nesting, _)| !matches!(nesting, Nesting::Single | Nesting::Group))
+            let may_repeat = inner.is_some_and(|(nesting, _)| !nesting.is_single())
                 && block.block(name).is_none_or(|nested| nested.max_items != Some(1));
             self.nodes.push(Node { path, parent, attribute, inner, required, may_repeat });
         }

@@ -15,6 +15,8 @@ use crate::provider::wire::Wire;
 use crate::schema::{Allowed, Mode, Range};
 
 const BOGUS: &str = "tfsight probe?";
+const TOO_LOW: i32 = -99_999;
+const TOO_HIGH: i32 = 2_000_000_000;
 const MOST_ROUNDS: usize = 16;
 /// An unquoted list is verified a value at a time, and left out when it is longer than this.
 const LONGEST_VERIFIED: usize = 48;
@@ -33,13 +35,13 @@ pub fn probe(subject: &mut Subject) {
     let scalar = |id: Id| samples::scalar(&subject.shape.nodes[id]);
     let outliers = leaves.iter().map(|&id| match scalar(id) {
         Some(Scalar::Text) => (id, Some(BOGUS.into())),
-        Some(Scalar::Number) => (id, Some((-99_999).into())),
+        Some(Scalar::Number) => (id, Some(TOO_LOW.into())),
         None => (id, None),
     });
     let outliers: Vec<_> = outliers.collect();
     let numbers: Vec<Id> = leaves.iter().copied().filter(|&id| scalar(id) == Some(Scalar::Number)).collect();
     let low = examiner.judge(subject, outliers);
-    let high = examiner.judge(subject, numbers.iter().map(|&id| (id, Some(2_000_000_000.into()))).collect());
+    let high = examiner.judge(subject, numbers.iter().map(|&id| (id, Some(TOO_HIGH.into()))).collect());
 
     examiner.find_allowed(subject, &low);
     examiner.find_ranges(subject, &numbers, [&low, &high]);
@@ -52,6 +54,10 @@ pub fn probe(subject: &mut Subject) {
             subject.facts[a].conflicts_with.push(subject.shape.nodes[b].name().clone());
         }
     }
+}
+
+fn holds_text(subject: &Subject, id: Id) -> bool {
+    samples::scalar(&subject.shape.nodes[id]) == Some(Scalar::Text)
 }
 
 impl Examiner {
@@ -138,7 +144,7 @@ impl Examiner {
             // Two complaints may be two alternatives, of which the list is only one.
             let [complaint] = &complaints[..] else { continue };
             let Some((values, certain)) = refusals::allowed_values(complaint) else { continue };
-            let is_text = samples::scalar(&subject.shape.nodes[id]) == Some(Scalar::Text);
+            let is_text = holds_text(subject, id);
             let usable: Vec<&SmolStr> = values.iter().filter(|value| !value.is_empty()).collect();
             subject.samples[id] = samples::pair(&subject.shape.nodes[id], &usable);
             if !certain && is_text {
@@ -158,7 +164,12 @@ impl Examiner {
                 }
             }
         }
-        let is_text = |id: Id| samples::scalar(&subject.shape.nodes[id]) == Some(Scalar::Text);
+        self.record_allowed(subject, lists);
+    }
+
+    /// Adds to each list whether an empty value, or another case, passes too.
+    fn record_allowed(&mut self, subject: &mut Subject, lists: BTreeMap<Id, Vec<SmolStr>>) {
+        let is_text = |id: Id| holds_text(subject, id);
         let nothing = lists.keys().map(|&id| (id, Some(if is_text(id) { "".into() } else { 0.into() })));
         let swapped = lists.iter().filter(|(id, _)| is_text(**id)).filter_map(|(&id, values)| {
             let swapped = values.iter().map(|value| samples::swap_case(value));
@@ -168,7 +179,7 @@ impl Examiner {
         let (nothing, swapped): (Vec<_>, Vec<_>) = (nothing.collect(), swapped.collect());
         let (nothing, swapped) = (self.judge(subject, nothing), self.judge(subject, swapped));
         for (id, mut values) in lists {
-            let is_text = samples::scalar(&subject.shape.nodes[id]) == Some(Scalar::Text);
+            let is_text = holds_text(subject, id);
             let empty = SmolStr::from(if is_text { "" } else { "0" });
             // Without a verdict, the more generous reading cannot cause a false error.
             if nothing.get(&id).is_none_or(Vec::is_empty) && !values.contains(&empty) {
@@ -218,15 +229,15 @@ impl Examiner {
     fn confirm_alone(&mut self, subject: &mut Subject) {
         for id in 0..subject.facts.len() {
             if let Some(allowed) = subject.facts[id].allowed.clone() {
-                let is_text = samples::scalar(&subject.shape.nodes[id]) == Some(Scalar::Text);
-                let bogus = if is_text { BOGUS.into() } else { (-99_999).into() };
+                let is_text = holds_text(subject, id);
+                let bogus = if is_text { BOGUS.into() } else { TOO_LOW.into() };
                 let listed = self.sole_complaint(subject, id, bogus).and_then(|text| refusals::allowed_values(&text));
                 if !listed.is_some_and(|(values, _)| values.iter().all(|value| allowed.values.contains(value))) {
                     subject.facts[id].allowed = None;
                 }
             }
             if let Some(range) = subject.facts[id].range {
-                let outside = range.min.map_or(2_000_000_000, |_| -99_999);
+                let outside = range.min.map_or(TOO_HIGH, |_| TOO_LOW);
                 let stated = self.sole_complaint(subject, id, outside.into()).and_then(|text| refusals::range(&text));
                 if !stated.is_some_and(|stated| {
                     if range.min.is_some() { stated.min == range.min } else { stated.max == range.max }
@@ -245,7 +256,7 @@ impl Examiner {
     /// Finds, for each text that is checked somehow, a kind of text that passes.
     fn choose_samples(&mut self, subject: &mut Subject, verdicts: &Verdicts) {
         let is_picky = |(id, complaints): &(&Id, &Vec<String>)| {
-            samples::scalar(&subject.shape.nodes[**id]) == Some(Scalar::Text)
+            holds_text(subject, **id)
                 && !complaints.is_empty()
                 && complaints.iter().all(|text| refusals::allowed_values(text).is_none())
         };
