@@ -2,9 +2,9 @@
 
 use crate::config::Module;
 use crate::config::language::BlockSpec;
-use crate::rules::{WrittenBody, key, placeholder};
+use crate::rules::{WrittenBody, placeholder};
 use crate::schema::BlockSchema;
-use crate::value::Type;
+use crate::value::{Type, key};
 
 /// Stands in the text for a place to fill in. An editor without snippets gets nothing there.
 pub const BLANK: char = '\u{1}';

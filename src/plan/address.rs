@@ -45,6 +45,11 @@ impl Address {
         Address::constant(&block.body.attribute(argument)?.value)
     }
 
+    /// Every instance of the module that a chain of calls leads to.
+    pub fn of_calls(calls: &[SmolStr]) -> Address {
+        Address { modules: calls.iter().map(|name| (name.clone(), None)).collect(), resource: None }
+    }
+
     pub fn type_name(&self) -> &str {
         self.resource.as_ref().map_or("", |(name, _)| &name.ty)
     }
@@ -136,22 +141,18 @@ pub(super) fn take_quoted(text: &str) -> Option<(String, &str)> {
                 'b' => '\x08',
                 'f' => '\x0c',
                 'v' => '\x0b',
-                kind @ ('x' | 'u' | 'U') => {
-                    let length = if kind == 'x' {
-                        2
-                    } else if kind == 'u' {
-                        4
-                    } else {
-                        8
-                    };
-                    let digits: String = characters.by_ref().take(length).collect();
-                    char::from_u32(u32::from_str_radix(&digits, 16).ok()?)?
-                }
+                'x' => code_point(&mut characters, 2)?,
+                'u' => code_point(&mut characters, 4)?,
+                'U' => code_point(&mut characters, 8)?,
                 other => other,
             },
             other => other,
         });
     }
+}
+
+fn code_point(characters: &mut std::str::Chars, digits: usize) -> Option<char> {
+    char::from_u32(u32::from_str_radix(&characters.take(digits).collect::<String>(), 16).ok()?)
 }
 
 #[cfg(test)]

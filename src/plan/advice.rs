@@ -35,7 +35,8 @@ pub fn advise(change: &Change) -> Vec<String> {
             // A replacement resets such values whatever the configuration says.
             Cause::NullOrEmpty | Cause::NullOrZero if !change.action.replaces() => {
                 format!(
-                    "If `{name}` is back in the plan after an apply, set in it what the state holds, or see whether it comes out emptier than you meant."
+                    "If `{name}` is back in the plan after an apply, set in it what the state holds, \
+                     or see whether it comes out emptier than you meant."
                 )
             }
             _ => continue,

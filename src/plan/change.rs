@@ -6,6 +6,7 @@ use smol_str::SmolStr;
 
 use super::Address;
 use super::diff::{self, Diff, Nature};
+use crate::plan::secrets;
 use crate::schema::ResourceSchema;
 use crate::syntax::{Span, is_identifier, quote};
 use crate::value::{PathStep, Value};
@@ -176,6 +177,17 @@ impl Change {
             (true, false) => Verdict::Noise,
             (true, true) => Verdict::Mixed,
             (false, _) => Verdict::Real,
+        }
+    }
+
+    pub fn is_only_noise(&self) -> bool {
+        self.is_modification() && self.verdict(&self.diff()) == Verdict::Noise
+    }
+
+    /// Marks what the schema, or the resource's other values, show to be sensitive.
+    pub(super) fn conceal(&mut self) {
+        for value in [&mut self.before, &mut self.after].into_iter().flatten() {
+            *value = secrets::conceal(self.address.type_name(), value, self.schema.as_deref());
         }
     }
 

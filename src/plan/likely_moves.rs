@@ -29,7 +29,10 @@ pub fn likely_moves(plan: &Plan) -> BTreeMap<Address, LikelyMove> {
         by_type.into_values().filter(|[deleted, created]| deleted.len() * created.len() <= MOST_PAIRS)
     {
         // A lone block that changes its name may be edited as well.
-        let is_lone_rename = matches!((&deleted[..], &created[..]), ([old], [new]) if old.address.without_keys() != new.address.without_keys());
+        let is_lone_rename = match (&deleted[..], &created[..]) {
+            ([old], [new]) => old.address.without_keys() != new.address.without_keys(),
+            _ => false,
+        };
         for old in deleted {
             let candidates =
                 created.iter().enumerate().filter(|(_, new)| is_lone_rename || has_the_same_values(old, new));

@@ -9,6 +9,7 @@ pub mod forecast;
 mod likely_moves;
 pub mod real;
 pub mod render;
+mod secrets;
 mod state;
 mod values;
 

@@ -6,8 +6,9 @@ use anyhow::{Context, bail};
 use serde_json::Value as Json;
 use smol_str::SmolStr;
 
-use super::values::{mark_by_mask, rebuild};
+use super::values::rebuild;
 use crate::config::{Address, Key, ResourceName};
+use crate::plan::secrets::mark_by_mask;
 use crate::schema::{BlockSchema, Mode, Nesting, normalize_source};
 use crate::value::{Entry, Marks, PathStep, Type, Value};
 
@@ -44,7 +45,8 @@ impl State {
         const PULL: &str = "`terraform state pull > FILE` writes one";
         if text.starts_with("PK\u{3}\u{4}") {
             bail!(
-                "this is a binary plan file, not a state; {PULL}, and `terraform show -json FILE | tfsight explain` reads the plan"
+                "this is a binary plan file, not a state; {PULL}, \
+                 and `terraform show -json FILE | tfsight explain` reads the plan"
             );
         }
         if text.trim().is_empty() {

@@ -137,7 +137,8 @@ fn what_cannot_be_decided_is_said() {
     assert_eq!(since(&files, &[("main.tf", &call("2.0.0"))]), ["module.m?"]);
 }
 
-const STATE: &str = r#"{"version": 4, "outputs": {"o": {"value": "hunter1", "type": "string", "sensitive": true}}, "resources": [
+const STATE: &str = r#"{"version": 4, "outputs": {"o": {"value": "hunter1", "type": "string", "sensitive": true}},
+  "resources": [
   {"mode": "managed", "type": "random_password", "name": "gone", "instances": [{"attributes": {"result": "hunter2"}}]},
   {"mode": "managed", "type": "terraform_data", "name": "a", "instances": [{
     "attributes": {"id": "1", "input": {"value": {"hunter3": "x"}, "type": ["map", "string"]},
@@ -217,4 +218,24 @@ fn renaming_a_module_that_is_not_installed_changes_nothing_that_reads_it() {
     };
     assert!(!is_changed(&renamed));
     assert!(is_changed(&calling("new")));
+}
+
+#[test]
+fn nested_blocks_without_a_schema_are_each_read_once() {
+    let level = |inner: String| format!("dynamic \"a\" {{\nfor_each = range(3)\ncontent {{\n{inner}\n}}\n}}");
+    let blocks = (0..8).fold("b = 1".to_owned(), |inner, _| level(inner));
+    let folder = folder_with(&[("main.tf", &format!("resource \"acme_thing\" \"t\" {{\n{blocks}\n}}"))]);
+    let plan = preview(folder.path(), &[]);
+    assert_eq!(scalars(&plan["resource_changes"][0]["change"]["after"], &Value::Null, "").len(), 3usize.pow(8));
+}
+
+#[test]
+fn sensitive_labels_that_others_set_stay_hidden() {
+    let config = "resource \"google_pubsub_topic\" \"t\" {\n  name = \"t\"\n  labels = { a = \"b\" }\n}";
+    let state = r#"{"version": 4, "resources": [{"mode": "managed", "type": "google_pubsub_topic", "name": "t",
+      "instances": [{"attributes": {"id": "t", "name": "t", "effective_labels": {"key": "hunter2"}},
+      "sensitive_attributes": [[{"type": "get_attr", "value": "effective_labels"}]]}]}]}"#;
+    let folder = folder_with(&[("main.tf", config), ("s.json", state)]);
+    let plan = preview(folder.path(), &["--state", "s.json"]).to_string();
+    assert!(plan.contains("effective_labels") && !plan.contains("hunter"), "{plan}");
 }

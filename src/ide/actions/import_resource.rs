@@ -8,10 +8,9 @@ use crate::config::{Key, Repetition, ResourceName};
 use crate::eval::free_references;
 use crate::ide::Cursor;
 use crate::ide::edit::{blocks_after, escaped};
-use crate::rules::key;
 use crate::schema::{Knowledge, Mode};
 use crate::syntax::{ExprKind, quote};
-use crate::value::{Type, Unknown};
+use crate::value::{Type, Unknown, key};
 
 pub(super) fn import_resource(cursor: &Cursor) -> Option<Action> {
     let block = cursor.header().filter(|_| cursor.blocks().len() == 1)?;

@@ -6,9 +6,9 @@ use super::{Action, ActionKind};
 use crate::config::language::Kind;
 use crate::ide::Cursor;
 use crate::ide::edit::{escaped, formatted};
-use crate::rules::{Edit, indentation, key};
+use crate::rules::{Edit, indentation};
 use crate::syntax::{Expr, ExprKind, Span, TemplatePart, parse_json_value};
-use crate::value::Type;
+use crate::value::{Type, key};
 
 /// While the text is read as JSON, each interpolation is its number between two of these.
 const IN_STRING: char = '\u{f0000}';

@@ -8,9 +8,8 @@ use crate::ide::Cursor;
 use crate::ide::expected::Expected;
 use crate::ide::hover::facts;
 use crate::ide::snippets::{argument_value, assignment};
-use crate::rules::key;
 use crate::syntax::{Call, Expr, ExprKind, TemplatePart};
-use crate::value::{Type, Value};
+use crate::value::{Type, Value, key};
 
 pub(super) fn object_key(cursor: &Cursor) -> Option<Completions> {
     let (items, expected) = cursor.object_for_key()?;

@@ -6,8 +6,9 @@ use super::{policy_document, schemaless};
 use crate::analysis::ResourceInstance;
 use crate::config::header;
 use crate::plan::change::{Action, Change};
+use crate::plan::secrets::mark_by_schema;
 use crate::plan::state::{Form, Instance};
-use crate::plan::values::{mark_by_schema, rebuild};
+use crate::plan::values::rebuild;
 use crate::value::{PathStep, Source, Term, Type, Unknown, UnknownKind, Value};
 
 pub fn read(resource: &ResourceInstance, stored: Option<&Instance>, waits: bool, is_applying: bool) -> Planned {

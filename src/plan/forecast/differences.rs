@@ -171,7 +171,7 @@ impl<'a> Differences<'a> {
         path: &[PathStep],
         is_in_a_set: bool,
     ) {
-        let is_single = matches!(nesting, Nesting::Single | Nesting::Group);
+        let is_single = nesting.is_single();
         let [old, new]: [Vec<Value>; 2] = sides.map(|side| match side {
             _ if is_single && !side.is_null() => vec![side.clone()],
             _ => side.children().cloned().collect(),

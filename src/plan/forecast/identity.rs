@@ -18,8 +18,11 @@ pub fn identity(trees: Option<(&Tree, &Tree)>, within: &Address, name: &Name) ->
 }
 
 fn former_name(earlier: &Module, now: &Module, name: &Name) -> Option<Name> {
+    if earlier.declaration(name).is_some() {
+        return Some(name.clone());
+    }
     let whole_block = |block: &crate::syntax::Block, side: &str| {
-        let address = Address::constant(&block.body.attribute(side)?.value)?;
+        let address = Address::given_in(block, side)?;
         match (&address.modules[..], address.resource) {
             ([], Some((resource, None))) => Some(Name::Resource(resource)),
             ([(call, None)], None) => Some(Name::Module(call.clone())),

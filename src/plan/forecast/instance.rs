@@ -10,10 +10,13 @@ use crate::analysis::ResourceInstance;
 use crate::config::header;
 use crate::plan::change::{Action, Change, Path};
 use crate::plan::path_text;
+use crate::plan::secrets::mark_by_schema;
 use crate::plan::state::{Form, Instance};
-use crate::plan::values::{is_legacy, mark_by_schema, rebuild, with_entry};
+use crate::plan::values::{is_legacy, rebuild, with_entry};
 use crate::schema::{BUILTIN_SOURCE, BlockSchema, Fit, ResourceSchema, Unset};
 use crate::value::{PathStep, Source, Term, Value};
+
+const TRIGGER_IN_DOUBT: &str = "whether `replace_triggered_by` fires is not known here";
 
 pub struct Subject<'a> {
     resource: &'a ResourceInstance,
@@ -140,17 +143,10 @@ impl<'a> Subject<'a> {
             let action = if self.changes_sensitivity(&prior, &proposed) { Action::Update } else { Action::NoOp };
             return self.planned(action, Some(prior), proposed);
         }
-        let changed: Vec<SmolStr> = found.changed.iter().map(|(name, _)| name.clone()).collect();
-        let mut after = self.proposer.recompute(self.block, &config, &proposed, &changed);
-        if let Some(input) = after
-            .get("input")
-            .filter(|_| self.resource.provider_source == BUILTIN_SOURCE && changed.contains(&"input".into()))
-        {
-            after = with_entry(&after, "output", Some(provider_values::output_for(&self.proposer, input)));
-        }
+        let after = self.recomputed(&config, &proposed, &found);
         if found.likeness <= Likeness::Undecided {
             let doubt = match found.likeness {
-                Likeness::Same => "whether `replace_triggered_by` fires is not known here".to_owned(),
+                Likeness::Same => TRIGGER_IN_DOUBT.to_owned(),
                 _ => format!("whether it changes depends on {}, which is not known here", names(Likeness::Undecided)),
             };
             let value = self.uncertain(&config, &after, |value| {
@@ -160,7 +156,7 @@ impl<'a> Subject<'a> {
         }
         let mut planned = self.planned(Action::Update, Some(prior), self.uncertain(&config, &after, |_| may_replace));
         planned.doubt = match found.may_replace.as_slice() {
-            [] if may_replace => Some("whether `replace_triggered_by` fires is not known here".to_owned()),
+            [] if may_replace => Some(TRIGGER_IN_DOUBT.to_owned()),
             [] => may_be_equal,
             paths => Some(format!(
                 "whether this change of {} replaces it is not known",
@@ -169,6 +165,18 @@ impl<'a> Subject<'a> {
         };
         planned.change = planned.change.map(|change| Change { may_replace: found.may_replace, ..change });
         planned
+    }
+
+    /// What an update in place makes of the `proposed` value.
+    fn recomputed(&self, config: &Value, proposed: &Value, found: &Differences) -> Value {
+        let changed: Vec<SmolStr> = found.changed.iter().map(|(name, _)| name.clone()).collect();
+        let after = self.proposer.recompute(self.block, config, proposed, &changed);
+        match after.get("input") {
+            Some(input) if self.resource.provider_source == BUILTIN_SOURCE && changed.contains(&"input".into()) => {
+                with_entry(&after, "output", Some(provider_values::output_for(&self.proposer, input)))
+            }
+            _ => after,
+        }
     }
 
     /// Forgets the computed values that `is_in_doubt` picks, as they may or may not be computed anew.

@@ -7,6 +7,7 @@ mod ignore;
 mod imports;
 mod instance;
 mod moves;
+mod open;
 mod outcome;
 mod planner;
 mod policy_document;
@@ -71,9 +72,8 @@ impl Baseline {
         }
         let outputs = outcome::output_values(&run).filter(|(_, value)| !value.is_null());
         state.outputs = outputs.map(|(name, value)| (name.clone(), values::settled(&value, Term::of(name)))).collect();
-        let open = outcome::open_blocks(&run)
-            .into_iter()
-            .map(|open| (open.address, open.cause.as_ref().and_then(Value::term)));
+        let open =
+            open::open_blocks(&run).into_iter().map(|open| (open.address, open.cause.as_ref().and_then(Value::term)));
         (Baseline { state, revision: Some(Revision { tree, open: open.collect(), supposed }) }, run)
     }
 }

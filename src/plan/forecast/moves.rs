@@ -8,7 +8,6 @@ use super::tree::{Tree, call_names};
 use crate::config::{Address, Key, Repetition};
 use crate::plan::state::{Instance, State};
 use crate::schema::Mode;
-use crate::syntax::Block;
 
 /// The prior instances under their new addresses.
 pub type Prior<'s> = BTreeMap<Address, Moved<'s>>;
@@ -27,10 +26,6 @@ struct Statement<'t> {
     to: Address,
 }
 
-fn address(block: &Block, name: &str) -> Option<Address> {
-    Address::constant(&block.body.attribute(name)?.value)
-}
-
 pub fn apply<'s>(state: &'s State, tree: &Tree) -> Prior<'s> {
     let unmoved = |(stored_at, instance): (&'s Address, _)| {
         (stored_at.clone(), Moved { instance, stored_at, moved_by: Vec::new() })
@@ -40,13 +35,14 @@ pub fn apply<'s>(state: &'s State, tree: &Tree) -> Prior<'s> {
         tree.modules().flat_map(|(within, module)| module.blocks_named("moved").map(move |block| (within, block)));
     let statements: Vec<Statement> = blocks
         .filter_map(|(within, block)| {
-            Some(Statement { within, from: address(block, "from")?, to: address(block, "to")? })
+            Some(Statement { within, from: Address::given_in(block, "from")?, to: Address::given_in(block, "to")? })
         })
         .collect();
     let mut has_moved = true;
     while std::mem::take(&mut has_moved) {
         for (number, statement) in statements.iter().enumerate() {
-            let movable = prior.iter().filter(|(_, moved)| !moved.moved_by.contains(&number));
+            let movable =
+                prior.iter().filter(|(at, moved)| may_name(&statement.from, at) && !moved.moved_by.contains(&number));
             let steps: Vec<_> =
                 movable.filter_map(|(from, _)| Some((from.clone(), statement.destination(from)?))).collect();
             for (from, to) in steps {
@@ -57,13 +53,22 @@ pub fn apply<'s>(state: &'s State, tree: &Tree) -> Prior<'s> {
             }
         }
     }
-    let unmentioned =
-        prior.iter().filter(|(at, moved)| moved.moved_by.is_empty() && !statements.iter().any(|s| s.mentions(at)));
-    let steps: Vec<_> = unmentioned.filter_map(|(from, _)| Some((from.clone(), implied(from, tree)?))).collect();
+    let unmoved = prior.iter().filter(|(_, moved)| moved.moved_by.is_empty());
+    let steps = unmoved.filter_map(|(from, _)| Some((from.clone(), implied(from, tree)?)));
+    let steps: Vec<_> =
+        steps.filter(|(from, _)| !statements.iter().any(|statement| statement.mentions(from))).collect();
     for (from, to) in steps {
         relocate(&mut prior, &from, to);
     }
     prior
+}
+
+/// A quick test, as each statement is tried on each instance.
+fn may_name(end: &Address, instance: &Address) -> bool {
+    match (&end.resource, &instance.resource) {
+        (Some((ours, key)), Some((theirs, their_key))) => (key.is_none() || key == their_key) && ours == theirs,
+        _ => end.modules.last().is_some_and(|(call, _)| instance.modules.iter().any(|(name, _)| name == call)),
+    }
 }
 
 /// An object stays where it is when another is in its way.
@@ -126,13 +131,13 @@ impl Statement<'_> {
 pub fn forgotten(tree: &Tree) -> Vec<Address> {
     let mut found = Vec::new();
     for (within, module) in tree.modules() {
-        let outer = Address { modules: within.iter().map(|name| (name.clone(), None)).collect(), resource: None };
+        let outer = Address::of_calls(within);
         for block in module.blocks_named("removed") {
             let destroy =
                 block.body.blocks_named("lifecycle").find_map(|lifecycle| lifecycle.body.attribute("destroy"));
             // Only OpenTofu lets the setting be left out, and then forgets.
             if destroy.is_none_or(|destroy| crate::eval::constant(&destroy.value).0.as_bool() == Some(false)) {
-                found.extend(address(block, "from").map(|from| outer.followed_by(&from)));
+                found.extend(Address::given_in(block, "from").map(|from| outer.followed_by(&from)));
             }
         }
     }

@@ -7,13 +7,13 @@ use smol_str::SmolStr;
 use super::Baseline;
 use super::differences::{Comparer, Likeness};
 use super::moves::{self, Prior};
+use super::open::{Open, open_blocks};
 use super::planner::Planned;
 use super::tree::{Tree, call_names};
-use crate::analysis::{Environment, Existence, Fault, Run, Unresolved};
-use crate::config::{Address, Name, header};
+use crate::analysis::{Environment, Existence, Run};
+use crate::config::{Address, ModuleCall, header};
 use crate::plan::change::{Action, Change, Condition, OutputChange, Plan, Undecided};
 use crate::plan::state::{Form, Instance};
-use crate::plan::values::conceal;
 use crate::schema::Mode;
 use crate::value::{Marks, Value};
 
@@ -25,56 +25,12 @@ pub struct Sources<'a> {
     pub environment: &'a dyn Environment,
 }
 
-/// A resource or a call whose instances cannot be listed.
-pub struct Open {
-    pub address: Address,
-    pub cause: Option<Value>,
-    reason: String,
-}
-
 pub fn output_values(run: &Run) -> impl Iterator<Item = (&SmolStr, Value)> {
     run.outputs.iter().map(|output| {
         let is_secret =
             run.module().outputs[&output.name].marks.contains(Marks::SENSITIVE) || output.value.holds_sensitive();
         (&output.name, output.value.clone().marked(if is_secret { Marks::SENSITIVE } else { Marks::empty() }))
     })
-}
-
-pub fn open_blocks(run: &Run) -> Vec<Open> {
-    let inside = |instance: usize, name: &Name| {
-        let mut address = run.modules[instance].address.clone();
-        match name {
-            Name::Resource(name) => address.resource = Some((name.clone(), None)),
-            other => address.modules.push((other.last_word().clone(), None)),
-        }
-        (run.modules[instance].existence == Existence::Certain).then_some(address)
-    };
-    let expansions = run.expansions.iter().filter_map(|expansion| {
-        let cause = expansion.count.as_ref().err()?;
-        let source = cause.find_unknown(|unknown| unknown.source.is_some()).and_then(|unknown| unknown.source_name());
-        let reason = match source {
-            Some(source) => format!("its instances depend on `{source}`, which is not known here"),
-            None => "which instances it has is not known here".to_owned(),
-        };
-        Some(Open { address: inside(expansion.module_instance, &expansion.name)?, cause: Some(cause.clone()), reason })
-    });
-    let unresolved = run.incidents.iter().filter_map(|incident| {
-        let Fault::Unresolved { why, .. } = &incident.fault else { return None };
-        let mut calls = run.modules[incident.module_instance].module.calls.iter();
-        let (name, _) = calls.find(|(_, call)| {
-            call.block.body.attribute("source").is_some_and(|source| source.span.contains(incident.span))
-        })?;
-        let reason = match why {
-            Unresolved::NotInstalled => "the module is not installed; `terraform get` installs it",
-            _ => "the module cannot be read",
-        };
-        Some(Open {
-            address: inside(incident.module_instance, &Name::Module(name.clone()))?,
-            cause: None,
-            reason: reason.into(),
-        })
-    });
-    expansions.chain(unresolved).collect()
 }
 
 fn undecided(address: impl ToString, reason: impl Into<String>) -> Undecided {
@@ -93,9 +49,7 @@ impl Sources<'_> {
         self.withdraw_other_versions(&mut plan);
         self.add_outputs(&mut plan);
         for change in &mut plan.changes {
-            for value in [&mut change.before, &mut change.after].into_iter().flatten() {
-                *value = conceal(change.address.type_name(), value, change.schema.as_deref());
-            }
+            change.conceal();
             if change.action.destroys()
                 && change.deposed.is_none()
                 && self.tree.resource(&change.address).is_some_and(|r| r.lifecycle.prevent_destroy)
@@ -104,14 +58,18 @@ impl Sources<'_> {
             }
         }
         plan.changes.sort_by(|a, b| a.address.cmp(&b.address));
+        plan.conditions = self.conditions();
+        plan
+    }
+
+    fn conditions(&self) -> Vec<Condition> {
         let certain = self.run.conditions.iter().filter(|condition| condition.existence == Existence::Certain);
         let conditions = certain.map(|condition| {
             let is_shown = condition.holds == Some(false) && condition.message.marks.is_empty();
             let message = condition.message.as_str().filter(|_| is_shown).map(str::to_owned);
             Condition { address: condition.owner.to_string(), holds: condition.holds, message }
         });
-        plan.conditions = conditions.collect();
-        plan
+        conditions.collect()
     }
 
     /// Whatever instances it has, it had the same ones in the earlier revision, and they stay as they are.
@@ -228,16 +186,14 @@ impl Sources<'_> {
         for (path, module) in self.tree.modules() {
             for (name, call) in &module.calls {
                 let path = [path, std::slice::from_ref(name)].concat();
-                let is_remote = |call: &crate::config::ModuleCall| {
-                    call.source.as_deref().is_some_and(|s| !crate::config::ModuleCall::is_local_source(s))
-                };
+                let is_remote =
+                    |call: &ModuleCall| call.source.as_deref().is_some_and(|s| !ModuleCall::is_local_source(s));
                 let differs = revision.tree.call(&path).is_some_and(|old| {
                     (is_remote(old) || is_remote(call)) && (&old.source, &old.version) != (&call.source, &call.version)
                 });
                 if differs {
                     plan.changes.retain(|change| !call_names(&change.address).starts_with(&path));
-                    let address =
-                        Address { modules: path.into_iter().map(|name| (name, None)).collect(), resource: None };
+                    let address = Address::of_calls(&path);
                     plan.undecided
                         .push(undecided(address, "its source or version changed, and only one of the two is at hand"));
                 }

@@ -8,8 +8,9 @@ use super::differences::{Comparer, Likeness};
 use super::provider_values;
 use crate::analysis::ResourceInstance;
 use crate::plan::documents::{same_json, same_policy};
+use crate::plan::secrets::mark_like;
 use crate::plan::state::Form;
-use crate::plan::values::{holds_only_zeros, is_empty, is_zero, map_bodies, mark_like, rebuild};
+use crate::plan::values::{holds_only_zeros, is_empty, is_zero, map_bodies, rebuild};
 use crate::schema::{AfterUpdate, AttributeSchema, BlockSchema, Facts, Nesting, Unset};
 use crate::value::{Entry, PathStep, Source, Term, Type, Unknown, UnknownKind, Value};
 

@@ -77,7 +77,7 @@ fn without(map: &Value, is_dropped: impl Fn(&str) -> bool) -> Value {
     let kept = |entries: &[Entry]| {
         Value::map(Type::String, entries.iter().filter(|entry| !is_dropped(&entry.key)).cloned().collect())
     };
-    map.entries().map_or_else(|| map.clone(), kept)
+    map.entries().map_or_else(|| map.clone(), kept).marked(map.marks)
 }
 
 fn all_tags(proposer: &Proposer, settings: Option<&BodyValue>, planned: &Value, prior: Option<&Value>) -> Value {

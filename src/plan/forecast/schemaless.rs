@@ -1,12 +1,15 @@
 //! Instances whose provider has no schema here. Only what is written can be compared.
 
+use std::collections::BTreeSet;
+
 use super::differences::{Comparer, Likeness};
 use super::imports;
 use super::planner::{Planned, change_of};
 use crate::analysis::{BodyValue, Existence, ResourceInstance, inner_schema};
 use crate::plan::change::Action;
+use crate::plan::secrets::mark_like;
 use crate::plan::state::{Form, Instance};
-use crate::plan::values::{mark_like, with_entry};
+use crate::plan::values::with_entry;
 use crate::schema::{BlockSchema, Fit, ResourceSchema};
 use crate::value::{Entry, PathStep, Type, Value};
 
@@ -26,14 +29,14 @@ pub fn usable_schema(resource: &ResourceInstance) -> Option<&ResourceSchema> {
 pub fn written(body: &BodyValue) -> Value {
     let set = body.arguments.iter().filter(|argument| !argument.value.is_null());
     let arguments = set.map(|argument| Entry::new(argument.name().clone(), argument.value.clone()));
-    let blocks = body.blocks.iter().map(|block| {
-        let bodies: Vec<Value> = body.blocks_named(&block.name).map(|block| written(&block.body)).collect();
-        let open = body.blocks_named(&block.name).find(|block| block.existence == Existence::Supposed);
-        let value = match open {
+    let kinds: BTreeSet<&str> = body.blocks.iter().map(|block| block.name.as_str()).collect();
+    let blocks = kinds.into_iter().map(|kind| {
+        let bodies: Vec<Value> = body.blocks_named(kind).map(|block| written(&block.body)).collect();
+        let value = match body.blocks_named(kind).find(|block| block.existence == Existence::Supposed) {
             Some(open) => Value::derived("dynamic", Type::Dynamic, bodies.iter().chain(&open.made_for)),
             None => Value::tuple(bodies),
         };
-        Entry::new(block.name.clone(), value)
+        Entry::new(kind, value)
     });
     Value::object(arguments.chain(blocks).collect())
 }
@@ -51,8 +54,11 @@ pub fn against_stored(stored: &Value, written: &Value) -> Likeness {
         }
         (_, Some((new, old))) if new.len() == old.len() => {
             // It may be a set, so the order says nothing.
-            let best = |new: &Value| old.iter().map(|old| against_stored(old, new)).min().unwrap_or(Likeness::Same);
-            new.iter().map(best).max().unwrap_or(Likeness::Same)
+            let best = |(new, same_place): (&Value, &Value)| match against_stored(same_place, new) {
+                likeness if likeness == Likeness::Same || old.len() == 1 => likeness,
+                _ => old.iter().map(|old| against_stored(old, new)).min().unwrap_or(Likeness::Same),
+            };
+            new.iter().zip(old).map(best).max().unwrap_or(Likeness::Same)
         }
         _ if let (Some([body]), Some(_)) = (written.items(), stored.entries()) => against_stored(stored, body),
         _ if as_text(written).is_some_and(|text| Some(text) == as_text(stored)) => Likeness::Same,

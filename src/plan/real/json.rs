@@ -1,10 +1,12 @@
 //! The output of `terraform show -json` for a plan.
 
 use anyhow::{Context, bail};
+use rustc_hash::FxHashMap;
 use serde_json::Value as Json;
 
 use crate::plan::change::{Action, Change, OutputChange, Plan, Referring};
-use crate::plan::values::{mark_by_mask, pending};
+use crate::plan::secrets::mark_by_mask;
+use crate::plan::values::pending;
 use crate::plan::{Address, real};
 use crate::schema::Catalog;
 use crate::value::{Entry, PathStep, Value};
@@ -27,9 +29,9 @@ pub fn read(document: &Json, catalog: &Catalog) -> anyhow::Result<Plan> {
     if ["resource_changes", "output_changes", "planned_values"].iter().all(|key| document.get(key).is_none()) {
         bail!("this JSON is no plan, as it has no `resource_changes`; `terraform show -json PLAN_FILE` prints one");
     }
-    let mut plan = Plan::default();
+    let (mut plan, configured) = (Plan::default(), configured(&document["configuration"]["root_module"]));
     for (position, resource) in document["resource_changes"].as_array().into_iter().flatten().enumerate() {
-        let change = change(resource, &document["configuration"]["root_module"], catalog);
+        let change = change(resource, &configured, catalog);
         plan.changes
             .push(change.with_context(|| format!("resource_changes[{position}] has no address or no known actions"))?);
     }
@@ -70,7 +72,7 @@ fn with_unknowns(json: &Json, mask: &Json) -> Value {
     }
 }
 
-fn change(resource: &Json, root_module: &Json, catalog: &Catalog) -> Option<Change> {
+fn change(resource: &Json, configured: &FxHashMap<Address, &Json>, catalog: &Catalog) -> Option<Change> {
     let address = Address::from_text(resource["address"].as_str()?)?;
     let json = &resource["change"];
     let step = |step: &Json| {
@@ -82,7 +84,7 @@ fn change(resource: &Json, root_module: &Json, catalog: &Catalog) -> Option<Chan
     let blocks = schema.iter().flat_map(|schema| &schema.block.blocks).map(|nested| nested.name.clone());
     let may_be_dynamic =
         blocks.filter(|name| json["after"][name.as_str()].as_array().is_some_and(|all| !all.is_empty()));
-    let referring = configured(&address, root_module).map_or(Referring::Any, |expressions| {
+    let referring = configured.get(&address.without_keys()).map_or(Referring::Any, |expressions| {
         let names = expressions.as_object().into_iter().flatten().map(|(name, _)| name.into());
         Referring::Only(names.chain(may_be_dynamic).collect())
     });
@@ -100,9 +102,18 @@ fn change(resource: &Json, root_module: &Json, catalog: &Catalog) -> Option<Chan
     })
 }
 
-fn configured<'j>(address: &Address, root_module: &'j Json) -> Option<&'j Json> {
-    let module =
-        address.modules.iter().fold(root_module, |module, (call, _)| &module["module_calls"][call.as_str()]["module"]);
-    let local = Address { modules: Vec::new(), ..address.with_last_key(None) }.to_string();
-    Some(&module["resources"].as_array()?.iter().find(|resource| resource["address"] == local)?["expressions"])
+/// The expressions of each resource block, by its address without keys.
+fn configured(root_module: &Json) -> FxHashMap<Address, &Json> {
+    let (mut found, mut modules) = (FxHashMap::default(), vec![(Vec::new(), root_module)]);
+    while let Some((calls, module)) = modules.pop() {
+        for resource in module["resources"].as_array().into_iter().flatten() {
+            if let Some(local) = resource["address"].as_str().and_then(Address::from_text) {
+                found.insert(Address::of_calls(&calls).followed_by(&local), &resource["expressions"]);
+            }
+        }
+        for (name, call) in module["module_calls"].as_object().into_iter().flatten() {
+            modules.push(([&calls[..], &[name.into()]].concat(), &call["module"]));
+        }
+    }
+    found
 }

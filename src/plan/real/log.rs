@@ -7,10 +7,11 @@ use regex::Regex;
 pub fn clean(text: &str) -> Vec<String> {
     static PREFIX: LazyLock<Regex> = LazyLock::new(|| {
         let time = r"(?:\d{4}[-/]\d\d[-/]\d\d[T ])?\d\d:\d\d:\d\d(?:[.,]\d+)?(?:Z|[-+]\d\d:?\d\d)?";
-        // The job and step of `gh run view --log`; GitLab's stream number; Terragrunt's label.
-        let pattern = format!(
-            r"^(?:[^\t]*\t[^\t]*\t)?\x{{feff}}?(?:\[{time}\]|{time})(?: \d\d[OE]\+?)?(?: STD(?:OUT|ERR) (?:\[[^\]]*\] )?(?:terraform|tofu):)?(?: |$)"
-        );
+        let github_step = r"[^\t]*\t[^\t]*\t";
+        let gitlab_stream = r" \d\d[OE]\+?";
+        let terragrunt = r" STD(?:OUT|ERR) (?:\[[^\]]*\] )?(?:terraform|tofu):";
+        let pattern =
+            format!(r"^(?:{github_step})?\x{{feff}}?(?:\[{time}\]|{time})(?:{gitlab_stream})?(?:{terragrunt})?(?: |$)");
         Regex::new(&pattern).expect("a valid pattern")
     });
     let lines: Vec<String> = text.lines().map(|line| anstream::adapter::strip_str(line).to_string()).collect();

@@ -9,8 +9,8 @@ mod text_values;
 use anyhow::bail;
 
 pub use self::provider_error::ProviderFault;
-use super::change::{Plan, Referring};
-use super::{Action, Address, values};
+use super::change::{Change, Plan, Referring};
+use super::{Action, Address};
 use crate::schema::{Catalog, ResourceSchema, normalize_source};
 
 #[derive(Debug, Default)]
@@ -40,11 +40,7 @@ pub fn read(text: &str, catalog: &Catalog) -> anyhow::Result<Printout> {
         }
     };
     rule_out_references(&mut printout.plan);
-    for change in &mut printout.plan.changes {
-        for value in [&mut change.before, &mut change.after].into_iter().flatten() {
-            *value = values::conceal(change.address.type_name(), value, change.schema.as_deref());
-        }
-    }
+    printout.plan.changes.iter_mut().for_each(Change::conceal);
     Ok(printout)
 }
 
@@ -58,9 +54,8 @@ fn schema_of(address: &Address, source: Option<&str>, catalog: &Catalog) -> Opti
 
 /// A reference can only be unknown if some other resource of the plan has an unknown to offer.
 fn rule_out_references(plan: &mut Plan) {
-    let offers = |change: &super::Change| {
-        change.action != Action::NoOp && change.after.as_ref().is_some_and(|v| !v.is_wholly_known())
-    };
+    let offers =
+        |change: &Change| change.action != Action::NoOp && change.after.as_ref().is_some_and(|v| !v.is_wholly_known());
     if plan.changes.iter().filter(|change| offers(change)).count() == 1 {
         for change in plan.changes.iter_mut().filter(|change| matches!(change.referring, Referring::Any)) {
             change.referring = Referring::Only(Vec::new());

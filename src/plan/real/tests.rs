@@ -68,3 +68,13 @@ fn an_inconsistent_result_gives_both_values() {
         r#"module.m["a"].acme_thing.x: zones: ["a"] []"#
     );
 }
+
+#[test]
+fn documents_nest_only_so_deep() {
+    let nested =
+        |depth: usize| update(&format!("      + a = {}\"b\"{}", "jsonencode(".repeat(depth), ")".repeat(depth)));
+    assert_eq!(verdicts(&nested(3)), [Verdict::Real]);
+    for depth in [64, 100_000] {
+        assert!(read(&nested(depth), &Catalog::default()).unwrap_err().to_string().contains("garbled"));
+    }
+}

@@ -14,6 +14,8 @@ use crate::plan::values::pending;
 use crate::value::{Entry, Marks, Number, PathStep, Type, Value};
 
 const DEEPEST: usize = 128;
+/// Each `jsonencode` inside another doubles the backslashes of its text.
+const DEEPEST_DOCUMENT: usize = 8;
 /// Terraform trims a heredoc before it prints it.
 const EDGES_CHANGE: &str = "(white space at either end changes)\n";
 
@@ -38,6 +40,7 @@ pub struct Reader<'t> {
     pub position: usize,
     path: Path,
     pub replace_paths: Vec<Path>,
+    open_documents: usize,
     /// The rest of the line that closed the last collection.
     tail: &'t str,
 }
@@ -88,7 +91,7 @@ impl Sides {
 
 impl<'t> Reader<'t> {
     pub fn new(lines: &'t [String]) -> Reader<'t> {
-        Reader { lines, position: 0, path: Vec::new(), replace_paths: Vec::new(), tail: "" }
+        Reader { lines, position: 0, path: Vec::new(), replace_paths: Vec::new(), open_documents: 0, tail: "" }
     }
 
     pub fn next_line(&mut self) -> Option<&'t str> {
@@ -198,7 +201,10 @@ impl<'t> Reader<'t> {
             _ => {}
         }
         if let Some(rest) = text.strip_prefix("jsonencode(") {
-            return self.document(line, rest);
+            self.open_documents += 1;
+            let sides = if self.open_documents <= DEEPEST_DOCUMENT { self.document(line, rest) } else { None };
+            self.open_documents -= 1;
+            return sides;
         }
         if let Some((string, rest)) = take_quoted(text) {
             self.tail = rest;
@@ -235,7 +241,7 @@ impl<'t> Reader<'t> {
     }
 
     fn document(&mut self, line: Line<'t>, rest: &'t str) -> Option<Sides> {
-        let depth = self.replace_paths.len();
+        let first_inside = self.replace_paths.len();
         let sides = if rest.is_empty() {
             let inner = Line::new(self.next_line()?);
             let sides = self.inside(PathStep::Index(0), |reader| reader.value(inner, inner.text))?;
@@ -247,7 +253,7 @@ impl<'t> Reader<'t> {
             self.tail = self.tail.strip_prefix(')')?;
             sides
         };
-        self.replace_paths[depth..].fill(self.path.clone());
+        self.replace_paths[first_inside..].fill(self.path.clone());
         let mut sides = sides.map(|value| Value::string(value.to_json().to_string()));
         if line.sign == '~' && sides.before == sides.after && !self.tail.contains("->") {
             let mark = if line.changes_whitespace { "\n" } else { " (changed)" };

@@ -5,7 +5,7 @@ use serde_json::{Map, Value as Json, json};
 use crate::plan::change::{Action, Change, OutputChange};
 use crate::plan::diff::{Diff, Nature};
 use crate::plan::real::{Printout, ProviderFault};
-use crate::plan::values::mark_like;
+use crate::plan::secrets::mark_like;
 use crate::plan::{Plan, path_text};
 use crate::schema::Mode;
 use crate::value::{PathStep, Value};

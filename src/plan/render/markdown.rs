@@ -4,8 +4,8 @@ use std::fmt::Write;
 
 use super::page::Page;
 use super::{Options, resource, text};
+use crate::plan::Plan;
 use crate::plan::real::ProviderFault;
-use crate::plan::{Plan, Verdict};
 
 pub fn plan(plan: &Plan, faults: &[ProviderFault], options: Options) -> String {
     let mut out = String::new();
@@ -15,7 +15,7 @@ pub fn plan(plan: &Plan, faults: &[ProviderFault], options: Options) -> String {
     let mut changes: Vec<_> = plan.changes.iter().filter(|change| change.is_notable()).collect();
     changes.sort_by_key(|change| !change.action.destroys());
     for change in changes {
-        let is_noise = change.is_modification() && change.verdict(&change.diff()) == Verdict::Noise;
+        let is_noise = change.is_only_noise();
         let outlook = match (change.action.destroys(), resource::outlook(change)) {
             (true, outlook) => format!("<b>{outlook}</b>"),
             (false, outlook) => outlook.to_owned(),

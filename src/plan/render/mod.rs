@@ -6,6 +6,7 @@ pub mod outline;
 mod page;
 mod resource;
 pub mod text;
+mod writer;
 
 pub use page::counted;
 

@@ -3,7 +3,7 @@
 use serde::Serialize;
 
 use super::{Options, resource, text};
-use crate::plan::{Plan, Verdict};
+use crate::plan::Plan;
 use crate::syntax::Span;
 
 #[derive(Serialize)]
@@ -43,7 +43,7 @@ pub fn outline<Place>(plan: &Plan, options: Options, locate: impl Fn(Span) -> Op
             outlook: resource::outlook(change),
             actions: change.action.words(),
             destroys: change.action.destroys(),
-            is_noise: change.is_modification() && change.verdict(&change.diff()) == Verdict::Noise,
+            is_noise: change.is_only_noise(),
             diff: resource::resource(change, options).to_diff(),
             location: Some(change.span).filter(|span| span.is_in_a_file()).and_then(&locate),
         })

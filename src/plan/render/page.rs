@@ -3,8 +3,7 @@
 use crate::plan::documents::parse_json;
 use crate::plan::values::is_empty;
 use crate::schema::{BlockSchema, Nesting};
-use crate::syntax::{is_identifier, quote};
-use crate::value::Value;
+use crate::value::{Value, key};
 
 #[derive(Default)]
 pub struct Page {
@@ -16,10 +15,6 @@ pub struct Line {
     /// `+`, `-`, `~`, `-/+`, `<=`, or none.
     pub sign: &'static str,
     pub text: String,
-}
-
-pub fn label(name: &str) -> String {
-    if is_identifier(name) { name.to_owned() } else { quote(name) }
 }
 
 pub fn counted(count: usize, noun: &str) -> String {
@@ -81,9 +76,9 @@ impl Page {
     }
 
     fn assignments(&mut self, depth: usize, sign: &'static str, entries: Vec<(&str, &Value)>) {
-        let width = entries.iter().map(|(name, _)| label(name).chars().count()).max().unwrap_or(0);
+        let width = entries.iter().map(|(name, _)| key(name).chars().count()).max().unwrap_or(0);
         for (name, value) in entries {
-            self.push(depth, sign, format!("{:width$} = ", label(name)));
+            self.push(depth, sign, format!("{:width$} = ", key(name)));
             self.value(depth, sign, value);
         }
     }
