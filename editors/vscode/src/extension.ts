@@ -27,7 +27,8 @@ function showReferences(uri: string, { line, character }: Position, places: Loca
 /** The two extensions share their languages, but two servers would answer everything twice. */
 async function offerToSilenceOtherServer(context: vscode.ExtensionContext): Promise<void> {
   const other = vscode.workspace.getConfiguration("terraform.languageServer");
-  if (!vscode.extensions.getExtension("hashicorp.terraform") || !other.get("enable") || context.globalState.get(KEEPS_BOTH)) {
+  const isRunning = vscode.extensions.getExtension("hashicorp.terraform") && other.get("enable");
+  if (!isRunning || context.globalState.get(KEEPS_BOTH)) {
     return;
   }
   const message = "HashiCorp's language server is running beside tfsight, so completions and hovers come twice.";

@@ -66,8 +66,8 @@ export class Preview {
     const { uri, noise } = this.question;
     if (message.kind === "reveal") {
       const viewColumn = vscode.window.visibleTextEditors[0]?.viewColumn ?? vscode.ViewColumn.One;
-      const { location } = message;
-      await vscode.window.showTextDocument(vscode.Uri.parse(location.uri), { viewColumn, selection: toRange(location) });
+      const selection = toRange(message.location);
+      await vscode.window.showTextDocument(vscode.Uri.parse(message.location.uri), { viewColumn, selection });
       return;
     } else if (message.kind === "chooseVarFile") {
       await chooseVarFile(this.server, uri);

@@ -6,7 +6,7 @@ import { CloseAction, ErrorAction, ExecuteCommandRequest, LanguageClient, State 
 
 import type { Inputs, Question } from "./protocol";
 
-export const LANGUAGES = ["terraform", "terraform-vars", "terraform-test", "terraform-template", "opentofu", "hcl"];
+const LANGUAGES = ["terraform", "terraform-vars", "terraform-test", "terraform-template", "opentofu", "hcl"];
 const OTHER_FILES = "**/*.{tf.json,tofu.json,tfvars.json,tpl}";
 
 /** Only Workspace Trust may say what is trusted, whatever a workspace's settings hold. */
@@ -110,7 +110,9 @@ export class Server {
     const inputs = [this.chosen.varFile, this.chosen.workspace].filter(Boolean).join(", ");
     const icon = state === State.Starting ? "sync~spin" : isUp ? "eye" : "error";
     this.status.text = `$(${icon}) tfsight${inputs && `: ${inputs}`}`;
-    this.status.tooltip = isUp ? "Choose the tfvars file that values are shown for" : "tfsight is not running: restart it";
+    this.status.tooltip = isUp
+      ? "Choose the tfvars file that values are shown for"
+      : "tfsight is not running: restart it";
     this.status.command = isUp ? "tfsight.chooseVarFile" : "tfsight.restart";
     this.status.backgroundColor = isUp ? undefined : new vscode.ThemeColor("statusBarItem.errorBackground");
     this.status.show();

@@ -11,18 +11,21 @@ import { chromium } from "playwright-core";
 process.env.EXTENSIONS_GALLERY = "{}";
 
 const scratch = mkdtempSync(join(tmpdir(), "tfsight-vscode-"));
-const own = ["--user-data-dir", scratch, "--extensions-dir", join(scratch, "extensions"), "--config", join(scratch, "config.yaml")];
+const own = [
+  ...["--user-data-dir", scratch],
+  ...["--extensions-dir", join(scratch, "extensions")],
+  ...["--config", join(scratch, "config.yaml")],
+];
 
-function configure() {
-  const settings = { "workbench.startupEditor": "none", "workbench.colorTheme": "Default Dark Modern", "editor.minimap.enabled": false };
-  const quiet = { "files.autoSave": "off", "chat.disableAIFeatures": true, "workbench.secondarySideBar.defaultVisibility": "hidden" };
-  mkdirSync(join(scratch, "User"), { recursive: true });
-  writeFileSync(join(scratch, "User/settings.json"), JSON.stringify({ ...settings, ...quiet, "telemetry.telemetryLevel": "off" }));
+function writeSettings(folder, settings) {
+  mkdirSync(folder, { recursive: true });
+  writeFileSync(join(folder, "settings.json"), JSON.stringify(settings));
 }
 
 async function startServer() {
   execFileSync("code-server", [...own, "--install-extension", "tfsight.vsix"], { stdio: "inherit" });
-  const flags = ["--auth", "none", "--bind-addr", "127.0.0.1:0", "--disable-telemetry", "--disable-update-check", "--disable-workspace-trust"];
+  const flags = ["--auth", "none", "--bind-addr", "127.0.0.1:0"];
+  flags.push("--disable-telemetry", "--disable-update-check", "--disable-workspace-trust");
   const server = spawn("code-server", [...own, ...flags], { stdio: ["ignore", "pipe", "inherit"], detached: true });
   for (;;) {
     const url = /listening on (http\S+)/.exec((await once(server.stdout, "data")).toString());
@@ -37,7 +40,8 @@ async function story(page) {
     await locator.first().waitFor();
     console.log(`ok: ${what}`);
   };
-  const shoot = (name) => process.env.SCREENS && page.screenshot({ path: join(process.env.SCREENS, `vscode-${name}.png`) });
+  const shoot = (name) =>
+    process.env.SCREENS && page.screenshot({ path: join(process.env.SCREENS, `vscode-${name}.png`) });
   const pick = async (text, row) => {
     await page.keyboard.press("Control+p");
     await page.locator(".quick-input-box input").fill(text);
@@ -70,7 +74,8 @@ async function story(page) {
   const warnings = await page.locator(".squiggly-warning").count();
   await goTo(19, 34);
   await quickFix("condition.value.age");
-  await page.waitForFunction((count) => globalThis.document.querySelectorAll(".squiggly-warning").length < count, warnings);
+  const hasFewer = (count) => globalThis.document.querySelectorAll(".squiggly-warning").length < count;
+  await page.waitForFunction(hasFewer, warnings);
   await see("the preview follow the fix", plan.getByText(/age\s+= 30/));
 
   await goTo(19, 50);
@@ -92,8 +97,7 @@ async function story(page) {
   await page.evaluate((text) => globalThis.navigator.clipboard.writeText(text), PLAN);
   await command("tfsight: Explain Plan on the Clipboard");
   await see("an explanation", code("terraform_data.a"));
-  mkdirSync(join(process.env.STORY, ".vscode"));
-  writeFileSync(join(process.env.STORY, ".vscode/settings.json"), JSON.stringify({ "tfsight.server.path": join(scratch, "absent") }));
+  writeSettings(join(process.env.STORY, ".vscode"), { "tfsight.server.path": join(scratch, "absent") });
   await see("a word about a missing server", page.locator(".notification-toast", { hasText: "tfsight.server.path" }));
   await shoot("missing");
 }
@@ -104,16 +108,26 @@ const PLAN = `  # terraform_data.a will be updated in-place
     }
 `;
 
-configure();
+writeSettings(join(scratch, "User"), {
+  "workbench.startupEditor": "none",
+  "workbench.colorTheme": "Default Dark Modern",
+  "workbench.secondarySideBar.defaultVisibility": "hidden",
+  "editor.minimap.enabled": false,
+  "files.autoSave": "off",
+  "chat.disableAIFeatures": true,
+  "telemetry.telemetryLevel": "off",
+});
 const { server, url } = await startServer();
 const browser = await chromium.launch({ executablePath: execFileSync("which", ["chromium"]).toString().trim() });
-const page = await browser.newPage({ viewport: { width: 1400, height: 800 }, permissions: ["clipboard-read", "clipboard-write"] });
+const page = await browser.newPage({
+  viewport: { width: 1400, height: 800 },
+  permissions: ["clipboard-read", "clipboard-write"],
+});
 try {
   page.setDefaultTimeout(Number(process.env.PATIENCE ?? 90_000));
   await page.goto(`${url}?folder=${encodeURIComponent(process.env.STORY)}`, { timeout: 90_000 });
   await story(page);
 } catch (error) {
-  
   await page.screenshot({ path: join(process.env.SCREENS ?? tmpdir(), "vscode-failure.png") });
   throw error;
 } finally {

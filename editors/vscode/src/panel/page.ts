@@ -30,6 +30,10 @@ function button(className: string, label: string, message: FromPage): HTMLElemen
   return made;
 }
 
+function section(title: string, ...content: HTMLElement[]): HTMLElement {
+  return element("section", "", element("h2", "", title), ...content);
+}
+
 function lines(text: string): HTMLElement {
   const line = (content: string) => {
     const tone = SIGNS[content.trimStart().charAt(0)] ?? "";
@@ -54,11 +58,12 @@ function resourceView(resource: Resource, isShort: boolean): HTMLElement {
   const { address, module, location } = resource;
   const name = module ? address.slice(module.length + 1) : address;
   const action = resource.actions.length > 1 ? "replace" : (resource.actions[0] ?? "");
+  const outlook = resource.isNoise ? `${resource.outlook} (noise)` : resource.outlook;
   const heading = element(
     "summary",
     "",
     location ? button("address", name, { kind: "reveal", location }) : element("span", "address", name),
-    element("span", `outlook ${resource.isNoise ? "note" : action}`, resource.outlook + (resource.isNoise ? " (noise)" : "")),
+    element("span", `outlook ${resource.isNoise ? "note" : action}`, outlook),
   );
   const view = element("details", action, heading, ...details(resource));
   view.open = toggled.get(address) ?? (resource.destroys || (isShort && !resource.isNoise));
@@ -74,11 +79,11 @@ function resourceView(resource: Resource, isShort: boolean): HTMLElement {
 function planView({ resources, sections }: Outline): HTMLElement[] {
   const modules = new Map<string, HTMLElement>();
   for (const resource of resources) {
-    const group = modules.get(resource.module) ?? element("section", "", element("h2", "", resource.module || "Root module"));
+    const group = modules.get(resource.module) ?? section(resource.module || "Root module");
     group.append(resourceView(resource, resources.length <= MAX_UNFOLDED));
     modules.set(resource.module, group);
   }
-  const rest = sections.map(({ title, text }) => element("section", "", element("h2", "", title), lines(text)));
+  const rest = sections.map(({ title, text }) => section(title, lines(text)));
   return [...modules.values(), ...rest];
 }
 
@@ -90,7 +95,8 @@ window.addEventListener("message", ({ data: page }: MessageEvent<ToPage>) => {
     button("choice", `tfvars: ${page.varFile}`, { kind: "chooseVarFile" }),
     button("choice", `Noise: ${page.noise ? "shown" : "folded"}`, { kind: "toggleNoise" }),
   );
-  const summary = element("h1", page.outline ? "" : "delete", page.outline?.summary ?? `No preview: ${page.error ?? ""}`);
-  document.body.replaceChildren(element("header", "", summary, choices), ...(page.outline ? planView(page.outline) : []));
+  const { outline, error = "" } = page;
+  const summary = outline ? element("h1", "", outline.summary) : element("h1", "delete", `No preview: ${error}`);
+  document.body.replaceChildren(element("header", "", summary, choices), ...(outline ? planView(outline) : []));
 });
 editor.postMessage({ kind: "ready" });
