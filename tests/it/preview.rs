@@ -207,7 +207,13 @@ fn a_bad_baseline_gives_status_2_with_its_cause_and_a_command() {
 fn renaming_a_module_that_is_not_installed_changes_nothing_that_reads_it() {
     let calling = |name: &str| {
         format!(
-            "module \"{name}\" {{\n  source = \"a/b/c\"\n}}\nresource \"terraform_data\" \"d\" {{\n  input = module.{name}.id\n}}\n"
+            r#"module "{name}" {{
+  source = "a/b/c"
+}}
+resource "terraform_data" "d" {{
+  input = module.{name}.id
+}}
+"#
         )
     };
     let renamed = calling("new") + "moved {\n  from = module.old\n  to = module.new\n}\n";

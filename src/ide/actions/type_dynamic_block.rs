@@ -47,7 +47,8 @@ fn declare(cursor: &Cursor, dynamic: &Block, name: &str, ty: &Type) -> Option<(S
         let is_untyped = variable.ty.has_dynamic() && !variable.ty.is_mapping();
         return Some((name.to_string(), with_type(module, variable, ty).filter(|_| is_untyped)?));
     }
-    let name = used.unwrap_or_else(|| unused_name(&format!("{name}s"), |name| module.variables.contains_key(name)));
+    let plural = format!("{}s", name.strip_suffix('s').unwrap_or(name));
+    let name = used.unwrap_or_else(|| unused_name(&plural, |name| module.variables.contains_key(name)));
     let block = format!("variable {} {{\ntype = {}\ndefault = []\n}}\n", quote(&name), ty.to_multiline());
     let resource = cursor.blocks().first()?.span;
     Some((name, after_variables(module, &block).unwrap_or_else(|| blocks_after(&cursor.file, resource, &block))))

@@ -18,7 +18,14 @@ fn extracts_a_local() {
     check(
         "Extract to `local",
         "# About it.\nresource \"aws_vpc\" \"v\" {\n  tags = { Name = $0upper(var.a)$1 }\n}",
-        "locals {\n  Name = upper(var.a)\n}\n\n# About it.\nresource \"aws_vpc\" \"v\" {\n  tags = { Name = local.Name }\n}",
+        r#"locals {
+  Name = upper(var.a)
+}
+
+# About it.
+resource "aws_vpc" "v" {
+  tags = { Name = local.Name }
+}"#,
     );
     check("Extract to `local", "locals {\n  a = 1 + $02\n}", "locals {\n  a_2 = 2\n  a   = 1 + local.a_2\n}");
     for needs_its_place in ["[for x in [] : $0upper(x)$1]", "try($0var.a.b$1, 1)", "$0each.key$1"] {
@@ -31,7 +38,16 @@ fn extracts_a_typed_variable() {
     check(
         "Extract to `var",
         "resource \"aws_vpc\" \"v\" {\n  tags = $0{ a = \"b\" }$1\n}\n#- variables.tf\nvariable \"x\" {}",
-        "resource \"aws_vpc\" \"v\" {\n  tags = var.tags\n}\n#- variables.tf\nvariable \"x\" {}\n\nvariable \"tags\" {\n  type    = map(string)\n  default = { a = \"b\" }\n}",
+        r#"resource "aws_vpc" "v" {
+  tags = var.tags
+}
+#- variables.tf
+variable "x" {}
+
+variable "tags" {
+  type    = map(string)
+  default = { a = "b" }
+}"#,
     );
 }
 
@@ -54,7 +70,13 @@ fn fills_in_what_is_required() {
     );
     check(
         "Fill in",
-        "module \"$0m\" {\n  source = \"./m\"\n}\n#- m/main.tf\nvariable \"a\" {\n  type = object({ n = number, o = optional(bool) })\n}",
+        r#"module "$0m" {
+  source = "./m"
+}
+#- m/main.tf
+variable "a" {
+  type = object({ n = number, o = optional(bool) })
+}"#,
         "module \"m\" {\n  source = \"./m\"\n\n  a = {\n    n = 0\n  }\n}",
     );
 }

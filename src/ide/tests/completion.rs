@@ -70,7 +70,11 @@ fn arguments_not_yet_set() {
         "location !versioning !for_each",
     );
     check(
-        "resource \"google_storage_bucket\" \"b\" {\n  dynamic \"lifecycle_rule\" {\n    content {\n      action {\n        $0",
+        r#"resource "google_storage_bucket" "b" {
+  dynamic "lifecycle_rule" {
+    content {
+      action {
+        $0"#,
         "type storage_class dynamic .",
     );
     check(&format!("module \"m\" {{\n  source = \"./m\"\n  $0\n}}{MODULE}"), "name rules version");
@@ -89,7 +93,17 @@ fn values_and_typed_objects() {
 
 #[test]
 fn what_fits_comes_first() {
-    let variables = "variable \"text\" {\n  type = string\n}\nvariable \"flag\" {\n  type = bool\n}\nlocals {\n  n = 1\n  t = { a = \"b\" }\n}\n";
+    let variables = r#"variable "text" {
+  type = string
+}
+variable "flag" {
+  type = bool
+}
+locals {
+  n = 1
+  t = { a = "b" }
+}
+"#;
     check(&format!("{variables}resource \"aws_vpc\" \"v\" {{\n  enable_dns_support = var.$0\n}}"), "flag text .");
     check(&format!("{variables}resource \"aws_vpc\" \"v\" {{\n  tags = merge(local.$0\n}}"), "t n .");
     check(
@@ -102,7 +116,15 @@ fn what_fits_comes_first() {
 fn dots_follow_the_evaluated_type() {
     let with = |expr: &str| {
         format!(
-            "module \"m\" {{\n  source = \"./m\"\n}}\ndata \"aws_ami\" \"ami\" {{}}\nlocals {{\n  map = {{ a = {{ b = 1 }}, \"c d\" = {{ e = 2 }} }}\n  it = {expr}\n  next = 1\n}}{MODULE}"
+            r#"module "m" {{
+  source = "./m"
+}}
+data "aws_ami" "ami" {{}}
+locals {{
+  map = {{ a = {{ b = 1 }}, "c d" = {{ e = 2 }} }}
+  it = {expr}
+  next = 1
+}}{MODULE}"#
         )
     };
     check(&with("module.$0"), "m .");
@@ -133,7 +155,11 @@ fn dots_follow_the_evaluated_type() {
 fn dots_follow_what_has_no_type_until_it_is_known() {
     let with = |expr: &str| {
         format!(
-            "{MODULE}\nlocals {{\n  pairs = flatten([for r in var.rules : [for i in r.when[*] : {{ age = i.age, rule = r }}]])\n  it = {expr}\n}}"
+            r#"{MODULE}
+locals {{
+  pairs = flatten([for r in var.rules : [for i in r.when[*] : {{ age = i.age, rule = r }}]])
+  it = {expr}
+}}"#
         )
     };
     check(&with("[for p in local.pairs : p.$0]"), "age rule .");
@@ -148,7 +174,16 @@ fn dots_follow_what_has_no_type_until_it_is_known() {
 #[test]
 fn a_module_that_is_not_installed_offers_what_is_read_of_it() {
     check(
-        "module \"m\" {\n  source = \"a/b/c\"\n}\nlocals {\n  a = module.m.$0\n}\n#- more.tf\nlocals {\n  b = module.m.id\n}",
+        r#"module "m" {
+  source = "a/b/c"
+}
+locals {
+  a = module.m.$0
+}
+#- more.tf
+locals {
+  b = module.m.id
+}"#,
         "id .",
     );
 }

@@ -18,7 +18,8 @@ fn a_variable_is_renamed_in_callers_tfvars_and_json() {
     let project = |name: &str, cursor: &str| {
         format!(
             "module \"m\" {{\nsource = \"./m\"\n{name} = var.old\n}}\n#- m/envs/a.tfvars\n{name} = 1\n\
-             #- m/main.tf\nvariable \"{cursor}{name}\" {{}}\n#- m/more.tf.json\n{{\"locals\": {{\"a\": \"${{var.{name}}}\"}}}}"
+             #- m/main.tf\nvariable \"{cursor}{name}\" {{}}\n\
+             #- m/more.tf.json\n{{\"locals\": {{\"a\": \"${{var.{name}}}\"}}}}"
         )
     };
     check("new", &project("old", "$0"), &project("new", ""));
@@ -77,7 +78,14 @@ fn bound_names_keep_to_their_scope() {
     );
     let block = |iterator: &str, name: &str| {
         format!(
-            "resource \"a_b\" \"c\" {{\n  dynamic \"rule\" {{\n{iterator}    for_each = []\n    content {{\n      a = {name}.value\n    }}\n  }}\n}}"
+            r#"resource "a_b" "c" {{
+  dynamic "rule" {{
+{iterator}    for_each = []
+    content {{
+      a = {name}.value
+    }}
+  }}
+}}"#
         )
     };
     check("r", &block("", "ru$0le"), &block("    iterator = r\n", "r"));

@@ -120,7 +120,12 @@ fn imports_by_identity_or_by_an_interpolated_id() {
     );
     check(
         "Import this",
-        "locals { id = \"vpc-1\" }\nresource \"aws_ec2_tag\" \"$0a\" {\n  resource_id = local.id\n  key = \"team\"\n  value = \"a\"\n}",
+        r#"locals { id = "vpc-1" }
+resource "aws_ec2_tag" "$0a" {
+  resource_id = local.id
+  key = "team"
+  value = "a"
+}"#,
         &[r#"id = "${local.id},team""#],
     );
 }
@@ -146,15 +151,37 @@ fn an_import_goes_in_the_root_with_the_full_address() {
 #[test]
 fn lifecycle_rules_read_as_sentences() {
     check_hover(
-        "resource \"google_storage_bucket\" \"a\" {\n  lifecycle$0_rule {\n action { type = \"Delete\" }\n condition {\n age = 90\n num_newer_versions = 3\n }\n }\n}",
+        r#"resource "google_storage_bucket" "a" {
+  lifecycle$0_rule {
+ action { type = "Delete" }
+ condition {
+ age = 90
+ num_newer_versions = 3
+ }
+ }
+}"#,
         "Deletes objects older than 90 days that have at least 3 newer versions.",
     );
     check_hover(
-        "resource \"aws_s3_bucket_lifecycle_configuration\" \"a\" {\n  ru$0le {\n status = \"Enabled\"\n filter { prefix = \"tmp/\" }\n expiration { days = 3 }\n }\n}",
+        r#"resource "aws_s3_bucket_lifecycle_configuration" "a" {
+  ru$0le {
+ status = "Enabled"
+ filter { prefix = "tmp/" }
+ expiration { days = 3 }
+ }
+}"#,
         "For objects under tmp/: expires them after 3 days.",
     );
     check_hover(
-        "resource \"azurerm_storage_management_policy\" \"a\" {\n  ru$0le {\n enabled = true\n filters { blob_types = [\"blockBlob\"] }\n actions {\n base_blob { delete_after_days_since_modification_greater_than = 30 }\n }\n }\n}",
+        r#"resource "azurerm_storage_management_policy" "a" {
+  ru$0le {
+ enabled = true
+ filters { blob_types = ["blockBlob"] }
+ actions {
+ base_blob { delete_after_days_since_modification_greater_than = 30 }
+ }
+ }
+}"#,
         "For blockBlob: deletes blobs 30 days after modification.",
     );
 }
@@ -163,7 +190,8 @@ fn lifecycle_rules_read_as_sentences() {
 fn twins_link_both_ways() {
     check_hover("resource \"aws_vpc\" \"a\" {\n  ta$0gs = {}\n}", "tags_all");
     check_hover(
-        "resource \"google_storage_bucket\" \"a\" {}\noutput \"a\" { value = google_storage_bucket.a.effective$0_labels }",
+        r#"resource "google_storage_bucket" "a" {}
+output "a" { value = google_storage_bucket.a.effective$0_labels }"#,
         "made of `labels`",
     );
 }
@@ -200,5 +228,5 @@ resource "google_storage_bucket" "a" {
 }
 #- variables.tf.json
 {"variable": {"place": {}}}"#;
-    check("Write a typed", text, &["variable \"corss\" {"]);
+    check("Write a typed", text, &["variable \"cors\" {"]);
 }

@@ -8,7 +8,11 @@ fn verdicts(body: &str) -> Vec<Verdict> {
 
 fn update(lines: &str) -> String {
     format!(
-        "  # aws_ssm_parameter.a will be updated in-place\n  ~ resource \"aws_ssm_parameter\" \"a\" {{\n{lines}\n    }}\n"
+        r#"  # aws_ssm_parameter.a will be updated in-place
+  ~ resource "aws_ssm_parameter" "a" {{
+{lines}
+    }}
+"#
     )
 }
 
@@ -28,7 +32,11 @@ fn what_the_text_does_not_show_is_real() {
     for hidden in [
         "      ~ value = (sensitive value)",
         "      ~ description = <<-EOT\n            a: 1\n            b: 2\n        EOT",
-        "      ~ description = jsonencode(\n          ~ {\n                # (1 unchanged attribute hidden)\n            }\n        )",
+        r#"      ~ description = jsonencode(
+          ~ {
+                # (1 unchanged attribute hidden)
+            }
+        )"#,
         "      ~ rule {\n          # At least one attribute in this block is (or was) sensitive,\n        }",
     ] {
         assert_eq!(verdicts(&update(&format!("{EMPTY_TAGS}\n{hidden}"))), [Verdict::Mixed], "{hidden}");

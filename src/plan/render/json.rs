@@ -147,10 +147,11 @@ pub fn explanation(printout: &Printout) -> Json {
         })
     };
     let output = |output: &OutputChange| json!({"name": output.name, "actions": output.action.words()});
+    let outputs = printout.plan.outputs.iter().filter(|output| output.action != Action::NoOp);
     let changes = printout.plan.changes.iter().filter(|change| change.is_notable());
     json!({
         "resources": changes.map(resource).chain(printout.faults.iter().map(fault)).collect::<Json>(),
-        "outputs": printout.plan.outputs.iter().filter(|output| output.action != Action::NoOp).map(output).collect::<Json>(),
+        "outputs": outputs.map(output).collect::<Json>(),
     })
 }
 
