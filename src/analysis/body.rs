@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use smol_str::SmolStr;
 
-use super::engine::Frame;
+use super::frame::Frame;
 use super::repetition::{Repeat, iterator};
 use super::{Existence, Fault, RepetitionFault};
 use crate::config::language::{self, BlockSpec};
@@ -270,4 +270,4 @@ impl Frame<'_> {
 }
 
 /// What a generated block counts against the run's steps, as it stays in memory.
-const DYNAMIC_BLOCK_STEPS: usize = 50;
+const DYNAMIC_BLOCK_STEPS: usize = 100;

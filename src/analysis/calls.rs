@@ -7,7 +7,8 @@ use std::sync::Arc;
 use rustc_hash::FxHashMap;
 use smol_str::SmolStr;
 
-use super::engine::{Engine, Evaluated, Frame, Instance};
+use super::engine::{Engine, Evaluated, Instance};
+use super::frame::Frame;
 use super::named_values::{failed, not_known_here};
 use super::repetition::Repeats;
 use super::{Fault, MAX_CALL_DEPTH, ModuleInstance, Unresolved};

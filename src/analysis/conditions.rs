@@ -3,7 +3,7 @@
 use smol_str::SmolStr;
 
 use super::Condition;
-use super::engine::Frame;
+use super::frame::Frame;
 use crate::syntax::{Block, Body};
 use crate::value::{Type, Value};
 

@@ -8,12 +8,13 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use smol_str::SmolStr;
 
 use super::calls::CallNode;
+use super::frame::Frame;
 use super::imports::ImportNode;
 use super::repetition::Repeat;
 use super::resources::ResourceNode;
 use super::scope::ModuleScope;
 use super::*;
-use crate::config::{Address, Name, header};
+use crate::config::{Address, Name};
 use crate::eval::functions::FileContent;
 use crate::eval::{Basis, Evaluator, MAX_STEPS, Problem};
 
@@ -102,7 +103,7 @@ pub(super) struct Engine<'a> {
     pub run: RefCell<Run>,
     instances: RefCell<Vec<Rc<Instance>>>,
     /// The nodes being evaluated, innermost last.
-    running: RefCell<Vec<Node>>,
+    pub running: RefCell<Vec<Node>>,
     /// The locals whose references have been followed ahead of their evaluation.
     pub ordered_locals: RefCell<FxHashSet<Node>>,
     /// How many incidents each place of each module instance has had.
@@ -121,52 +122,7 @@ pub(super) struct Engine<'a> {
     pub import_targets: FxHashMap<Address, Vec<usize>>,
     pub instances_left: Cell<usize>,
     pub steps_left: Cell<u64>,
-    cycles_left: Cell<usize>,
-}
-
-/// Evaluation in one module instance.
-pub(super) struct Frame<'f> {
-    pub engine: &'f Engine<'f>,
-    pub instance: &'f Instance,
-    pub scope: &'f ModuleScope<'f>,
-    pub evaluator: Evaluator<'f>,
-    pub existence: Existence,
-    /// Terraform evaluates nothing in a `dynamic` block until that has an element.
-    pub in_supposed_block: bool,
-}
-
-impl Frame<'_> {
-    pub fn evaluate(&mut self, expr: &Expr) -> Evaluated {
-        self.with_evaluator(|evaluator| evaluator.evaluate(expr))
-    }
-
-    pub fn with_evaluator<T>(&mut self, work: impl FnOnce(&mut Evaluator) -> T) -> T {
-        let allowed = if self.engine.environment.is_cancelled() { 0 } else { self.engine.steps_left.get() };
-        self.evaluator.steps_left = allowed;
-        let result = work(&mut self.evaluator);
-        self.engine.steps_left.update(|left| left.saturating_sub(allowed - self.evaluator.steps_left));
-        for failure in self.evaluator.take_failures() {
-            self.report(failure.span, failure.basis, Fault::Expression(failure));
-        }
-        result
-    }
-
-    pub fn report(&self, span: Span, basis: Basis, fault: Fault) {
-        let basis = if self.in_supposed_block { basis | Basis::SUPPOSED } else { basis };
-        let incident = Incident { module_instance: self.instance.id, existence: self.existence, span, basis, fault };
-        self.engine.note(incident);
-    }
-
-    /// Runs `work` for one instance of a block.
-    pub fn repeating<T>(&mut self, repeat: &Repeat, work: impl FnOnce(&mut Self) -> T) -> T {
-        let (outer, existence) = (self.evaluator.bindings.len(), self.existence);
-        self.evaluator.bindings.extend(repeat.binding.clone());
-        self.existence = existence.max(repeat.existence);
-        let result = work(self);
-        self.evaluator.bindings.truncate(outer);
-        self.existence = existence;
-        result
-    }
+    pub cycles_left: Cell<usize>,
 }
 
 impl<'a> Engine<'a> {
@@ -284,57 +240,13 @@ impl<'a> Engine<'a> {
         self.running.borrow().len()
     }
 
-    fn note(&self, incident: Incident) {
+    pub fn note(&self, incident: Incident) {
         let mut counts = self.incident_counts.borrow_mut();
         let count = counts.entry((incident.module_instance, incident.span)).or_default();
         *count += 1;
         if *count <= MAX_INCIDENTS_OF_A_PLACE || !incident.span.is_in_a_file() {
             self.run.borrow_mut().incidents.push(incident);
         }
-    }
-
-    fn report_cycle(&self, node: Node) {
-        let Some(left) = self.cycles_left.get().checked_sub(1) else {
-            return;
-        };
-        self.cycles_left.set(left);
-        let running = self.running.borrow();
-        let start = running.iter().rposition(|other| *other == node).unwrap_or(0);
-        let mut steps: Vec<(usize, (String, Span))> =
-            running[start..].iter().map(|node| self.describe(*node)).collect();
-        // The same cycle must read the same from whichever node it is entered.
-        let outermost = (0..steps.len()).min_by_key(|&index| (steps[index].0, steps[index].1.1)).unwrap_or(0);
-        steps.rotate_left(outermost);
-        let (module_instance, span) = (steps[0].0, steps[0].1.1);
-        let fault = Fault::Cycle(steps.into_iter().map(|(_, step)| step).collect());
-        self.note(Incident::certain(module_instance, span, fault));
-    }
-
-    /// The instance in which a node is written, its name, and its place.
-    fn describe(&self, node: Node) -> (usize, (String, Span)) {
-        let instance = self.instance(node.instance);
-        let module = instance.module();
-        let key = |name: Option<&SmolStr>| name.cloned().unwrap_or_default();
-        let name = match node.kind {
-            NodeKind::Variable => Name::Variable(key(module.variables.keys().nth(node.index))),
-            NodeKind::Local => Name::Local(module.locals[node.index].name.text.clone()),
-            NodeKind::Output => Name::Output(key(module.outputs.keys().nth(node.index))),
-            NodeKind::Call => Name::Module(key(module.calls.keys().nth(node.index))),
-            NodeKind::Resource => Name::Resource(module.resources[node.index].name.clone()),
-            NodeKind::Provider => {
-                let provider = &module.providers[node.index];
-                return (node.instance, (format!("provider.{}", provider.name), header(&provider.block)));
-            }
-            NodeKind::Import => return (node.instance, ("import".into(), header(&module.blocks[node.index]))),
-        };
-        let label = instance.qualify(&name).to_string();
-        if let (Name::Variable(name), Some(parent), Some((call, _))) =
-            (&name, instance.about.parent, &instance.called_by)
-            && let Some(input) = self.instance(parent).module().calls[*call].input(name)
-        {
-            return (parent, (label, input.span));
-        }
-        (node.instance, (label, module.declaration(&name).unwrap_or_default()))
     }
 
     /// Whether a probe leaves `span` to be evaluated.

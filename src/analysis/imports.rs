@@ -5,7 +5,8 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
-use super::engine::{Engine, Frame, Instance};
+use super::engine::{Engine, Instance};
+use super::frame::Frame;
 use super::repetition::{Repeat, iterator};
 use super::{Existence, Import};
 use crate::config::{Address, Key, as_expression};

@@ -6,8 +6,10 @@
 mod body;
 mod calls;
 mod conditions;
+mod cycles;
 mod engine;
 mod estimate;
+mod frame;
 mod imports;
 mod incident;
 mod named_values;
@@ -75,8 +77,8 @@ pub trait Planner {
     /// What stands for a block of the module instance `within` in terms, whatever it is renamed to.
     fn identity(&self, within: &crate::config::Address, name: &crate::config::Name) -> String;
 
-    /// `earlier` has all that the instance refers to or waits for, already planned.
-    fn plan(&self, instance: &ResourceInstance, earlier: &[Arc<ResourceInstance>]) -> Value;
+    /// All that the instance refers to or waits for has been planned before.
+    fn plan(&self, instance: &ResourceInstance) -> Value;
 }
 
 /// A value for a root variable.

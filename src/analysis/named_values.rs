@@ -4,13 +4,11 @@ use std::sync::Arc;
 
 use smol_str::SmolStr;
 
-use super::engine::{Engine, Evaluated, Frame, Instance};
-use super::engine::{Node, NodeKind};
+use super::engine::{Engine, Evaluated, Instance, Node, NodeKind};
+use super::frame::Frame;
 use super::{DroppedInput, Fault, NamedValue, RunKind};
-use crate::config::Mention;
-use crate::config::{Name, Variable, header};
-use crate::eval::free_references;
-use crate::eval::{Basis, Event, Failure, Problem, Scope};
+use crate::config::{Mention, Name, Variable, header};
+use crate::eval::{Basis, Event, Failure, Problem, Scope, free_references};
 use crate::syntax::Span;
 use crate::value::{Marks, Source, Type, Unknown, UnknownKind, Value};
 

@@ -1,7 +1,7 @@
 //! Data sources that need no network, and so can be read here.
 
 use super::BodyValue;
-use super::engine::Frame;
+use super::frame::Frame;
 use crate::config::Resource;
 use crate::eval::ParsedTemplate;
 use crate::eval::functions::{self, CallSite};

@@ -2,7 +2,8 @@
 
 use smol_str::SmolStr;
 
-use super::engine::{Evaluated, Frame};
+use super::engine::Evaluated;
+use super::frame::Frame;
 use super::{Existence, Expansion, Fault, MAX_INSTANCES, RepetitionFault};
 use crate::config::{Key, Name, Repetition};
 use crate::eval::{Basis, Binding, supposed_element};

@@ -7,7 +7,8 @@ use std::sync::{Arc, OnceLock};
 use rustc_hash::FxHashSet;
 
 use super::body::Shape;
-use super::engine::{Engine, Evaluated, Frame, Instance, Node, NodeKind};
+use super::engine::{Engine, Evaluated, Instance, Node, NodeKind};
+use super::frame::Frame;
 use super::named_values::failed;
 use super::repetition::{Repeat, Repeats};
 use super::{Existence, ResourceInstance, Trigger, schema_basis};
@@ -250,7 +251,7 @@ impl Frame<'_> {
             if let Some(planner) = engine.request.planner {
                 resource.depends_on =
                     engine.nearest_resources(Node { instance: instance.id, kind: NodeKind::Resource, index });
-                resource.value = OnceLock::from(planner.plan(&resource, &engine.run.borrow().resources));
+                resource.value = OnceLock::from(planner.plan(&resource));
             }
             let resources = &mut engine.run.borrow_mut().resources;
             instances.push((resources.len(), Arc::new(resource)));

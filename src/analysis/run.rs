@@ -2,7 +2,7 @@
 
 use std::sync::{Arc, OnceLock};
 
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 use smol_str::SmolStr;
 
 use super::{BodyValue, Incident, RunKind};
@@ -93,9 +93,24 @@ impl Run {
         self.modules[instance.parent?].module.calls.get(&instance.address.modules.last()?.0)
     }
 
+    pub fn by_address(&self) -> ByAddress<'_> {
+        let last_first = || self.resources.iter().rev().map(Arc::as_ref);
+        let of_blocks = last_first().map(|resource| (resource.address.without_keys(), resource));
+        ByAddress(of_blocks.chain(last_first().map(|resource| (resource.address.clone(), resource))).collect())
+    }
+
     /// The instances that surely exist.
     pub fn certain_resources(&self) -> impl Iterator<Item = &Arc<ResourceInstance>> {
         self.resources.iter().filter(|resource| resource.existence == Existence::Certain)
+    }
+}
+
+pub struct ByAddress<'r>(FxHashMap<Address, &'r ResourceInstance>);
+
+impl<'r> ByAddress<'r> {
+    /// The instance, or the first of its block if the keys are wrong.
+    pub fn nearest(&self, address: &Address) -> Option<&'r ResourceInstance> {
+        self.0.get(address).or_else(|| self.0.get(&address.without_keys())).copied()
     }
 }
 

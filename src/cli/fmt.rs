@@ -8,9 +8,9 @@ use rayon::prelude::*;
 
 use super::Outcome;
 use crate::syntax::{self, Encoding, FileId, LineIndex};
-use crate::workspace::write::replace_text;
+use crate::workspace::MAX_FILE_BYTES;
+use crate::workspace::write::Replacement;
 
-const MAX_SOURCE_BYTES: u64 = 16 << 20;
 const SUFFIXES: [&str; 7] = [".tf", ".tofu", ".tfvars", ".tftest.hcl", ".tofutest.hcl", ".tfmock.hcl", ".tfquery.hcl"];
 
 #[derive(clap::Args)]
@@ -82,7 +82,9 @@ fn format_file(path: &Path, arguments: &Arguments) -> anyhow::Result<Report> {
         formatted
     } else if differs {
         if !arguments.check {
-            replace_text(path, &file.text, &formatted).with_context(|| format!("cannot write {name}"))?;
+            Replacement::prepare(path, &file.text, &formatted)
+                .and_then(Replacement::commit)
+                .with_context(|| format!("cannot write {name}"))?;
         }
         name + "\n"
     } else {
@@ -101,7 +103,7 @@ fn open(path: &Path) -> anyhow::Result<std::fs::File> {
 
 fn read(source: impl Read) -> anyhow::Result<String> {
     let mut bytes = Vec::new();
-    source.take(MAX_SOURCE_BYTES + 1).read_to_end(&mut bytes)?;
-    ensure!(bytes.len() as u64 <= MAX_SOURCE_BYTES, "it is past the limit of {} MiB", MAX_SOURCE_BYTES >> 20);
+    source.take(MAX_FILE_BYTES + 1).read_to_end(&mut bytes)?;
+    ensure!(bytes.len() as u64 <= MAX_FILE_BYTES, "it is past the limit of {} MiB", MAX_FILE_BYTES >> 20);
     String::from_utf8(bytes).map_err(|_| anyhow!("it is not UTF-8 text"))
 }

@@ -4,8 +4,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, ensure};
 
-use crate::schema::parse_json;
-use crate::workspace::{GivenInput, Options, normalize};
+use crate::workspace::{GivenInput, Options, normalize, read_schemas};
 
 #[derive(clap::Args)]
 struct Flags {
@@ -74,8 +73,9 @@ impl Inputs {
             ..Options::default()
         };
         for path in &self.flags.schema {
-            let text = std::fs::read_to_string(path).with_context(|| format!("cannot read {}", path.display()))?;
-            options.schemas.extend(parse_json(&text).with_context(|| format!("{} is not a schema", path.display()))?);
+            options
+                .schemas
+                .extend(read_schemas(path).with_context(|| format!("cannot read the schema {}", path.display()))?);
         }
         Ok(options)
     }

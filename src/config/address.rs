@@ -6,8 +6,7 @@ use std::fmt;
 use smol_str::SmolStr;
 
 use crate::schema::Mode;
-use crate::syntax::Span;
-use crate::syntax::{Block, Expr, ExprKind, Reference, Step, StepKind, parse_expression_at, quote};
+use crate::syntax::{Block, Expr, ExprKind, Reference, Span, Step, StepKind, parse_expression_at, quote};
 use crate::value::Value;
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]

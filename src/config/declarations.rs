@@ -5,8 +5,7 @@ use std::sync::Arc;
 
 use smol_str::SmolStr;
 
-use super::Declared;
-use super::{ResourceName, as_expression, attribute_path, list_items};
+use super::{Declared, ResourceName, as_expression, attribute_path, list_items};
 use crate::eval::{constant, type_constraint};
 use crate::schema::normalize_source;
 use crate::syntax::{Attribute, Block, Body, Expr, ExprKind, Span, StepKind};
@@ -41,6 +40,13 @@ fn declared_type(body: &Body) -> Type {
         ExprKind::Reference(word) if word.root.text == "map" => Type::map(Type::Dynamic),
         _ => type_constraint(&expr).0,
     }
+}
+
+/// Whether a block is a provisioner that may read only `self`, `count.index` and `each.key`.
+pub fn runs_at_destroy(block: &Block) -> bool {
+    let when = (block.kind.text == "provisioner").then(|| block.body.attribute("when")).flatten();
+    when.and_then(|when| attribute_path(&as_expression(&when.value)))
+        .is_some_and(|path| path[0].as_str() == Some("destroy"))
 }
 
 pub struct Variable {

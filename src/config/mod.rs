@@ -18,6 +18,7 @@ use smol_str::SmolStr;
 pub use address::{Address, Key, Mention, Name, ResourceName, Target, as_expression, attribute_path, list_items};
 pub use declarations::{
     IgnoreChanges, ModuleCall, Output, ProviderBlock, ProviderRef, Repetition, Requirement, Resource, Variable,
+    runs_at_destroy,
 };
 pub use file::{FileKind, SourceFile, active_files};
 pub use json::json_blocks;

@@ -98,13 +98,17 @@ fn evaluate(text: &str, hidden: u8) -> Option<Value> {
 }
 
 proptest! {
-    #![proptest_config(Config { cases: 20_000, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() })]
+    #![proptest_config(Config {
+        cases: 20_000, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default()
+    })]
 
     #[test]
     fn what_is_known_early_stays_the_same(text in expression(), hidden in 1..128u8) {
-        if let (Some(early), Some(late)) = (evaluate(&text, hidden).filter(Value::is_wholly_known), evaluate(&text, 0)) {
+        let early = evaluate(&text, hidden).filter(Value::is_wholly_known);
+        if let Some((early, late)) = early.zip(evaluate(&text, 0)) {
             // Terraform, too, converts a branch only once it knows the other's type.
-            prop_assert!(early.equals(&late) == Some(true) || early.convert(&late.ty()).is_ok_and(|early| early == late), "{early} became {late}");
+            let converts = early.convert(&late.ty()).is_ok_and(|early| early == late);
+            prop_assert!(early.equals(&late) == Some(true) || converts, "{early} became {late}");
         }
     }
 }

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::shape::{Shape, file_spec};
 use crate::config::language::Kind;
-use crate::config::{FileKind, Module, Site, SourceFile};
+use crate::config::{FileKind, Module, Site, SourceFile, runs_at_destroy};
 use crate::eval::ParsedTemplate;
 use crate::syntax::{Attribute, Block, Expr, ExprKind, Span, Step, StepKind};
 use crate::workspace::Snapshot;
@@ -97,11 +97,8 @@ impl<'a> Cursor<'a> {
         blocks
     }
 
-    /// Whether the cursor is in a provisioner that may read only `self`, `count.index` and `each.key`.
     pub(super) fn runs_at_destroy(&self) -> bool {
-        let provisioner = self.bodies().into_iter().find(|block| block.kind.text == "provisioner");
-        let when = provisioner.and_then(|provisioner| provisioner.body.attribute("when"));
-        when.is_some_and(|when| self.slice(self.unquoted(when.value.span)) == "destroy")
+        self.bodies().iter().any(|block| runs_at_destroy(block))
     }
 
     /// Visits each argument of the file, at any depth.

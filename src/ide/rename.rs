@@ -1,11 +1,11 @@
 //! Renaming, with the `moved` block that keeps an object alive.
 
 use super::Cursor;
-use super::edit::{blocks_after, moved_block, remove_lines};
+use super::edit::{blocks_after, moved_block};
 use super::occurrences::{Role, Symbol};
 use super::references::everywhere;
 use crate::config::{Address, Module, Name, ResourceName};
-use crate::rules::{Edit, indentation};
+use crate::rules::{Edit, indentation, removal_in};
 use crate::schema::Mode;
 use crate::syntax::{Span, is_identifier};
 
@@ -132,7 +132,7 @@ fn moves(module: &Module, old: &Name, new: &Name) -> Result<Vec<Edit>, String> {
             if !leads_to(module, &new.to_string(), &old.to_string()) {
                 return Err(format!("A `moved` block already says that `{new}` became something else."));
             }
-            edits.extend(module.file(earlier.span.file).map(|file| remove_lines(file, earlier.span)));
+            edits.extend(module.file(earlier.span.file).map(|file| removal_in(&file.syntax.text, earlier.span)));
         }
     }
     Ok(edits)

@@ -1,9 +1,11 @@
 //! The commands of `workspace/executeCommand`. Each takes one object.
 
+use std::hash::BuildHasher;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use anyhow::Context;
+use rustc_hash::FxBuildHasher;
 use serde::Deserialize;
 use serde_json::{Value, json};
 use tower_lsp::jsonrpc::{Error, Result};
@@ -14,11 +16,10 @@ use super::session::{Session, refusal};
 use super::settings::Layer;
 use crate::config::FileKind;
 use crate::ide::Cursor;
+use crate::plan::Plan;
 use crate::plan::render::outline::outline;
 use crate::plan::render::{self, Format};
-use crate::plan::{Plan, advise, real};
-use crate::schema::Catalog;
-use crate::workspace::{Against, read_printout};
+use crate::workspace::{Against, read_printout_file};
 
 const PREVIEW: &str = "tfsight.preview";
 pub const OPEN_PREVIEW: &str = "tfsight.openPreview";
@@ -155,7 +156,9 @@ fn preview_outline(view: &View, arguments: &Arguments) -> anyhow::Result<Value> 
 /// Writes the preview to the user's cache folder, and gives the file's URI.
 fn write_preview(view: &View, arguments: &Arguments) -> anyhow::Result<Value> {
     let dir = root_folder(view, arguments)?;
-    let folder = dirs::cache_dir().context("this user has no cache folder")?.join("tfsight/previews");
+    let previews = dirs::cache_dir().context("this user has no cache folder")?.join("tfsight/previews");
+    // Roots often share a name, such as `prod`.
+    let folder = previews.join(format!("{:016x}", FxBuildHasher.hash_one(&dir)));
     let file = folder.join(format!("{}.diff", dir.file_name().unwrap_or_default().to_string_lossy()));
     let text = outline(&plan(view, &dir, arguments)?, arguments.layout(), Some).to_diff();
     std::fs::create_dir_all(&folder)
@@ -177,18 +180,13 @@ async fn show(session: &Session, uri: &Value) -> Result<Value> {
 fn explain(view: &View, arguments: &Arguments) -> anyhow::Result<Value> {
     let (snapshot, dir) = (&view.snapshot, module_folder(view, arguments).ok());
     let dir = dir.filter(|dir| !snapshot.module(dir).files.is_empty());
-    let of_module = dir.iter().flat_map(|dir| snapshot.schemas_beside_the_bundle(dir));
-    let catalog =
-        Catalog { given: of_module.chain(snapshot.options.schemas.iter().cloned()).collect(), installed: Vec::new() };
-    let in_file = |file: &PathBuf| {
-        read_printout(std::fs::File::open(file).with_context(|| format!("cannot read {}", file.display()))?)
-    };
+    let in_file = |file: &PathBuf| read_printout_file(file).with_context(|| format!("cannot read {}", file.display()));
     let text = arguments.file.as_ref().map(in_file).transpose()?;
-    let mut printout = real::read(text.as_ref().unwrap_or(&arguments.text), &catalog)?;
-    printout.plan.changes.iter_mut().for_each(|change| change.advice = advise(change));
-    if let Some(dir) = &dir {
-        snapshot.blame(dir, &mut printout.plan, dir)?;
-    }
+    let printout = snapshot.explain(
+        text.as_ref().unwrap_or(&arguments.text),
+        dir.as_deref(),
+        dir.as_deref().unwrap_or(Path::new("")),
+    )?;
     Ok(match arguments.format {
         Format::Json => render::json::explanation(&printout),
         format => render::explanation(&printout, format, arguments.layout()).into(),

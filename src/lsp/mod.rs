@@ -36,7 +36,7 @@ pub fn serve() -> anyhow::Result<bool> {
         let (input, reading) = transport::standard_input();
         let server = tower_lsp::Server::new(input, tokio::io::stdout(), socket).concurrency_level(MAX_PENDING_MESSAGES);
         let serving = tokio::spawn(server.serve(service));
-        let was_shut_down = reading.await.unwrap_or(false);
+        let was_shut_down = reading.await;
         _ = tokio::time::timeout(GRACE, serving).await;
         was_shut_down
     });

@@ -3,6 +3,7 @@
 use std::cell::RefCell;
 use std::path::PathBuf;
 use std::sync::Arc;
+use std::time::SystemTime;
 
 use parking_lot::Mutex;
 use serde_json::Value;
@@ -27,6 +28,7 @@ pub struct Session {
     pub workspace: Workspace,
     pub wakeup: Wakeup,
     pub runtime: tokio::runtime::Handle,
+    pub started: SystemTime,
     /// Held while the workspace's text changes, so that the two always agree.
     documents: Mutex<Documents>,
     settings: Mutex<(Layers, Arc<Settings>)>,
@@ -50,6 +52,7 @@ impl Session {
             workspace: Workspace::new(uris.into_iter().filter_map(file_path).collect(), Options::default()),
             wakeup: Wakeup::default(),
             runtime: tokio::runtime::Handle::current(),
+            started: SystemTime::now(),
             documents: Mutex::default(),
             settings: Mutex::default(),
         }

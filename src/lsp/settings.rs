@@ -7,7 +7,7 @@ use serde_json::Value;
 
 use crate::config::Dialect;
 use crate::ide::inlay_hints;
-use crate::workspace::{GivenInput, Options};
+use crate::workspace::{GivenInput, Options, read_schemas};
 
 #[derive(Clone, Default, PartialEq, Deserialize)]
 #[serde(default, rename_all = "camelCase")]
@@ -95,10 +95,7 @@ impl Settings {
     /// Schema files are found from `base`.
     pub fn options(&self, base: &Path, problems: &mut Vec<String>) -> Options {
         let read = |path: &PathBuf| {
-            let schemas = std::fs::read_to_string(base.join(path))
-                .map_err(anyhow::Error::from)
-                .and_then(|text| crate::schema::parse_json(&text));
-            schemas
+            read_schemas(&base.join(path))
                 .inspect_err(|error| {
                     problems.push(format!("The schema file {} cannot be read: {error:#}.", path.display()))
                 })

@@ -1,36 +1,56 @@
 //! Stands between the editor and `tower-lsp`, which would end at the first malformed message,
 //! refuse null parameters and outlive `exit`.
 
+use std::sync::Arc;
+
 use serde::Deserialize;
 use serde_json::{Value, json};
 use tokio::io::{AsyncBufRead, AsyncBufReadExt, AsyncReadExt, AsyncWriteExt, BufReader, DuplexStream};
-use tokio::task::JoinHandle;
+use tokio::sync::Notify;
 use tower_lsp::jsonrpc::{Request, Response};
+use waitpid_any::WaitHandle;
 
 /// The request that stands in for a malformed message, so that it gets its error.
 pub const MALFORMED: &str = "tfsight/malformed";
 const MAX_MESSAGE_BYTES: u64 = 256 << 20;
 
-/// The well-formed messages, and a task that ends with the session: true if after `shutdown`.
-pub fn standard_input() -> (DuplexStream, JoinHandle<bool>) {
-    let (mut sender, receiver) = tokio::io::duplex(1 << 20);
-    let reading = tokio::spawn(async move {
-        let (mut input, mut was_shut_down) = (BufReader::with_capacity(1 << 16, tokio::io::stdin()), false);
-        while let Some(body) = next_body(&mut input).await {
-            let message = well_formed(&body);
-            match message["method"].as_str() {
-                Some("exit") => break,
-                Some("shutdown") => was_shut_down = true,
-                _ => {}
-            }
-            let text = message.to_string();
-            if sender.write_all(format!("Content-Length: {}\r\n\r\n{text}", text.len()).as_bytes()).await.is_err() {
-                break;
-            }
+/// The well-formed messages, and what ends with the session: true if after `shutdown`.
+pub fn standard_input() -> (DuplexStream, impl Future<Output = bool>) {
+    let (sender, receiver) = tokio::io::duplex(1 << 20);
+    let reading = async {
+        let (editor_died, mut was_shut_down) = (Arc::new(Notify::new()), false);
+        tokio::select! {
+            () = forward(sender, &mut was_shut_down, &editor_died) => {}
+            () = editor_died.notified() => {}
         }
         was_shut_down
-    });
+    };
     (receiver, reading)
+}
+
+async fn forward(mut sender: DuplexStream, was_shut_down: &mut bool, editor_died: &Arc<Notify>) {
+    let mut input = BufReader::with_capacity(1 << 16, tokio::io::stdin());
+    while let Some(body) = next_body(&mut input).await {
+        let message = well_formed(&body);
+        match message["method"].as_str() {
+            Some("initialize") => watch_editor(&message["params"]["processId"], editor_died.clone()),
+            Some("shutdown") => *was_shut_down = true,
+            Some("exit") => break,
+            _ => {}
+        }
+        let text = message.to_string();
+        if sender.write_all(format!("Content-Length: {}\r\n\r\n{text}", text.len()).as_bytes()).await.is_err() {
+            break;
+        }
+    }
+}
+
+/// Another of the editor's children may keep the pipe open after it has died. A process that
+/// cannot be seen from here, as from a container, is not watched.
+fn watch_editor(id: &Value, died: Arc<Notify>) {
+    if let Some(mut editor) = i32::deserialize(id).ok().and_then(|id| WaitHandle::open(id).ok()) {
+        std::thread::spawn(move || editor.wait().map(|()| died.notify_one()));
+    }
 }
 
 /// Passes over anything before the next `Content-Length`.

@@ -11,10 +11,13 @@ use tower_lsp::lsp_types::*;
 
 use super::session::Session;
 use crate::config::FileKind;
-use crate::workspace::{is_known, is_signal};
+use crate::workspace::{is_known, is_signal, modified_since};
 
 /// Changes that come within this time, as in a branch switch, are taken in together.
 const SETTLING: Duration = Duration::from_millis(40);
+
+/// File systems stamp their files by a coarser clock.
+const CLOCK_TICK: Duration = Duration::from_millis(10);
 
 enum Message {
     Watch(PathBuf, RecursiveMode),
@@ -77,7 +80,8 @@ fn run(session: &Session, events: Sender<Message>, receiver: &Receiver<Message>)
                     Err(error) if path.exists() && !std::mem::replace(&mut has_failed, true) => {
                         leave_to_editor(session, &error)
                     }
-                    _ => {}
+                    // Some of it may have been read, and changed again, before it was watched.
+                    _ => changed.extend(modified_since(&path, session.started - CLOCK_TICK)),
                 },
                 Message::Unwatch(path) => _ = watcher.unwatch(&path),
                 Message::Happened(event) if event.need_rescan() => {

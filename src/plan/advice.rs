@@ -1,9 +1,9 @@
 //! What to do about noise, and about a provider that contradicts itself.
 
-use super::change::{Change, path_text};
+use super::change::Change;
 use super::diff::{self, Cause, Nature};
 use super::real::ProviderFault;
-use crate::value::PathStep;
+use crate::value::{PathStep, path_text};
 
 pub fn advise(change: &Change) -> Vec<String> {
     if !change.is_modification() {

@@ -8,7 +8,7 @@ use super::Address;
 use super::diff::{self, Diff, Nature};
 use crate::plan::secrets;
 use crate::schema::ResourceSchema;
-use crate::syntax::{Span, is_identifier, quote};
+use crate::syntax::Span;
 use crate::value::{PathStep, Value};
 
 pub type Path = Vec<PathStep>;
@@ -194,16 +194,6 @@ impl Change {
     fn is_replaced_on_request(&self) -> bool {
         self.reason.as_ref().is_some_and(|reason| reason != "replace_because_cannot_update")
     }
-}
-
-/// `rule[0].tags["a b"]`.
-pub fn path_text(path: &[PathStep]) -> String {
-    let step = |step: &PathStep| match step {
-        PathStep::Key(key) if is_identifier(key) => format!(".{key}"),
-        PathStep::Key(key) => format!("[{}]", quote(key)),
-        PathStep::Index(index) => format!("[{index}]"),
-    };
-    path.iter().map(step).collect::<String>().trim_start_matches('.').to_owned()
 }
 
 /// "1 to add, 2 to change", leaving out what does not occur.

@@ -14,7 +14,7 @@ mod state;
 mod values;
 
 pub use self::advice::advise;
-pub use self::change::{Action, Change, Plan, Undecided, Verdict, path_text, tally};
+pub use self::change::{Action, Change, Plan, Undecided, Verdict, tally};
 pub use self::diff::Nature;
 pub use self::likely_moves::likely_moves;
 pub use self::state::State;

@@ -156,7 +156,7 @@ fn path_named_in(summary: &str, given: &[PathStep]) -> Option<Vec<PathStep>> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::plan::path_text;
+    use crate::value::path_text;
 
     #[test]
     fn a_path_in_the_message_wins() {

@@ -22,7 +22,7 @@ fn check(context: &Context, found: &mut Vec<Diagnostic>) {
 }
 
 fn miscount(nested: &NestedBlock, blocks: &[Span], parent: Span) -> Option<Diagnostic> {
-    let most = if matches!(nested.nesting, Nesting::Single | Nesting::Group) { Some(1) } else { nested.max_items };
+    let most = nested.most();
     let (name, count) = (&nested.name, blocks.len());
     match most.and_then(|most| blocks.get(most as usize)) {
         Some(extra) => {

@@ -3,8 +3,10 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::bodies::WrittenBody;
-use super::{Context, Diagnostic, RULES, Rule, Severity};
-use super::{invalid_access, invalid_reference, invalid_value, service_constraint, splat_on_for_each};
+use super::{
+    Context, Diagnostic, RULES, Rule, Severity, invalid_access, invalid_reference, invalid_value, service_constraint,
+    splat_on_for_each,
+};
 use crate::config::{Mention, Site};
 use crate::syntax::{Reference, Span};
 

@@ -4,14 +4,11 @@ use std::path::Path;
 use std::sync::Arc;
 
 use super::{Diagnostic, Severity};
-use crate::analysis::ResourceInstance;
-use crate::analysis::{Environment, Existence, Fault, Incident, Run, RunKind};
+use crate::analysis::{Environment, Existence, Fault, Incident, ResourceInstance, Run, RunKind};
 use crate::config::{Dialect, Module, SourceFile, header};
 use crate::eval::{Basis, Failure};
-use crate::schema::Mode;
-use crate::schema::{Fit, Knowledge, Selected};
-use crate::syntax::ExprKind;
-use crate::syntax::{Expr, FileId, Span};
+use crate::schema::{Fit, Knowledge, Mode, Selected};
+use crate::syntax::{Expr, ExprKind, FileId, Span};
 use crate::value::Value;
 
 pub(super) const ONCE_GENERATED: &str = "it fails as soon as the `dynamic` block has an element";

@@ -1,11 +1,10 @@
 use super::declared_types::{declared_object, inside_optional};
-use super::edits::step;
 use super::{Check, Context, Diagnostic, Edit, FixKind, Rule, Severity};
 use crate::analysis::Fallback;
-use crate::config::Mention;
-use crate::config::Name;
+use crate::config::{Mention, Name};
 use crate::eval::constant;
 use crate::syntax::{BinaryOp, Expr, ExprKind, Reference, Span};
+use crate::value::step;
 
 pub static RULE: Rule = Rule {
     code: "default-never-applies",

@@ -1,8 +1,7 @@
 use super::bodies::WrittenBody;
 use super::{Check, Context, Diagnostic, Edit, FixKind, Rule, Tag};
-use crate::config::Site;
-use crate::config::as_expression;
 use crate::config::language::Kind;
+use crate::config::{Site, as_expression};
 use crate::syntax::{Expr, ExprKind, Span, TemplatePart};
 
 pub static RULE: Rule = Rule {

@@ -4,13 +4,16 @@ use std::sync::Arc;
 use super::spelling::listed;
 use super::{Diagnostic, Edit, FixKind, Rule, Severity};
 use crate::config::{Address, SourceFile};
-use crate::plan::{Change, path_text};
+use crate::plan::Change;
 use crate::syntax::Span;
+use crate::value::path_text;
 
 pub static RULE: Rule = Rule {
     code: "destructive-edit",
     summary: "An edit since the last commit destroys or replaces something",
-    page: "Editors show this on the line that causes it, going by `tfsight preview --since HEAD`; `tfsight check` does not report it. Where an instance has only changed its address, the fix adds the `moved` block that keeps it.",
+    page: "Editors show this on the line that causes it, going by `tfsight preview --since HEAD`; `tfsight
+check` does not report it. Where an instance has only changed its address, the fix adds the `moved`
+block that keeps it.",
     // The workspace finds these by comparing two runs.
     checks: &[],
 };

@@ -16,15 +16,12 @@ The fixes take the closest attribute, or remove the entry.",
     checks: &[Check::Module(in_defaults), Check::Run(check)],
 };
 
-use super::edits::key;
 use super::spelling::{closest, listed};
 use super::{Check, Context, Diagnostic, FixKind, Rule};
 use crate::analysis::{DroppedInput, Run};
-use crate::config::{Mention, Name};
-use crate::config::{Module, header};
-use crate::syntax::{Expr, Step};
-use crate::syntax::{ExprKind, Span, StepKind};
-use crate::value::{Dropped, Value};
+use crate::config::{Mention, Module, Name, header};
+use crate::syntax::{Expr, ExprKind, Span, Step, StepKind};
+use crate::value::{Dropped, Value, key};
 
 fn in_defaults(context: &Context, found: &mut Vec<Diagnostic>) {
     for variable in context.module().variables.values() {

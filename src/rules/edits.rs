@@ -1,9 +1,8 @@
 //! Edits that keep a file's layout.
 
 use super::{Context, Diagnostic, Edit, FixKind};
-use crate::syntax::{Expr, ExprKind, Span, is_identifier, quote};
+use crate::syntax::{Expr, ExprKind, Span};
 use crate::value::Type;
-pub use crate::value::key;
 
 /// The blanks that start the line with `offset`.
 pub fn indentation(text: &str, offset: u32) -> &str {
@@ -22,37 +21,7 @@ impl Context<'_> {
 
     /// Removes an item, with its comma, and its line if nothing else is on it.
     pub(super) fn removal(&self, item: Span) -> Option<Edit> {
-        self.with_text(item, |text| {
-            let (before, after) = (&text[..item.start as usize], &text[item.end as usize..]);
-            let comma = after.trim_start_matches([' ', '\t']).strip_prefix(',');
-            let (mut head, mut tail) = (before, comma.unwrap_or(after).trim_start_matches([' ', '\t']));
-            let line_start = before.trim_end_matches([' ', '\t']);
-            let next_line = |text: &'_ str| {
-                text.strip_prefix("\r\n").or(text.strip_prefix('\n')).or(text.is_empty().then_some("")).map(str::len)
-            };
-            if let Some(rest) = next_line(tail)
-                .filter(|_| line_start.trim_start_matches('\u{feff}').is_empty() || line_start.ends_with('\n'))
-            {
-                (head, tail) = (line_start, &tail[tail.len() - rest..]);
-                // One of the blank lines around it goes too.
-                let blank_before =
-                    head.strip_suffix("\r\n").or(head.strip_suffix('\n')).filter(|above| above.ends_with('\n'));
-                match (blank_before, next_line(tail)) {
-                    (Some(above), _) if tail.is_empty() || tail.trim_start_matches([' ', '\t']).starts_with('}') => {
-                        head = above
-                    }
-                    (_, Some(rest))
-                        if blank_before.is_some() || head.trim_end().is_empty() || head.trim_end().ends_with('{') =>
-                    {
-                        tail = &tail[tail.len() - rest..]
-                    }
-                    _ => {}
-                }
-            } else if comma.is_none() && line_start.ends_with(',') {
-                (head, tail) = (&line_start[..line_start.len() - 1], after);
-            }
-            Some(Edit::replace(Span::new(item.file, head.len() as u32, (text.len() - tail.len()) as u32), ""))
-        })
+        self.with_text(item, |text| Some(removal_in(text, item)))
     }
 
     /// Adds lines as the last item between the braces of a block or an object.
@@ -91,11 +60,6 @@ pub fn wrapping(span: Span, before: &str, after: &str) -> [Edit; 2] {
     [Edit::replace(span.before(), before), Edit::replace(span.after(), after)]
 }
 
-/// The step that reads `name`: `.name` or `["a name"]`.
-pub fn step(name: &str) -> String {
-    if is_identifier(name) { format!(".{name}") } else { format!("[{}]", quote(name)) }
-}
-
 /// An empty value of a type, for the user to replace.
 pub fn placeholder(ty: &Type) -> &'static str {
     match ty {
@@ -118,6 +82,38 @@ impl Diagnostic {
             [Edit::replace(span.before(), "$")],
         )
     }
+}
+
+/// See [`Context::removal`].
+pub fn removal_in(text: &str, item: Span) -> Edit {
+    let (before, after) = (&text[..item.start as usize], &text[item.end as usize..]);
+    let comma = after.trim_start_matches([' ', '\t']).strip_prefix(',');
+    let (mut head, mut tail) = (before, comma.unwrap_or(after).trim_start_matches([' ', '\t']));
+    let line_start = before.trim_end_matches([' ', '\t']);
+    let next_line = |text: &'_ str| {
+        text.strip_prefix("\r\n").or(text.strip_prefix('\n')).or(text.is_empty().then_some("")).map(str::len)
+    };
+    if let Some(rest) =
+        next_line(tail).filter(|_| line_start.trim_start_matches('\u{feff}').is_empty() || line_start.ends_with('\n'))
+    {
+        (head, tail) = (line_start, &tail[tail.len() - rest..]);
+        // One of the blank lines around it goes too.
+        let blank_before = head.strip_suffix("\r\n").or(head.strip_suffix('\n')).filter(|above| above.ends_with('\n'));
+        match (blank_before, next_line(tail)) {
+            (Some(above), _) if tail.is_empty() || tail.trim_start_matches([' ', '\t']).starts_with('}') => {
+                head = above
+            }
+            (_, Some(rest))
+                if blank_before.is_some() || head.trim_end().is_empty() || head.trim_end().ends_with('{') =>
+            {
+                tail = &tail[tail.len() - rest..]
+            }
+            _ => {}
+        }
+    } else if comma.is_none() && line_start.ends_with(',') {
+        (head, tail) = (&line_start[..line_start.len() - 1], after);
+    }
+    Edit::replace(Span::new(item.file, head.len() as u32, (text.len() - tail.len()) as u32), "")
 }
 
 /// See [`Context::addition`].

@@ -10,7 +10,7 @@ use std::path::{Path, PathBuf};
 use super::{Diagnostic, Fix, apply_edits};
 use crate::config::FileKind;
 use crate::syntax::FileId;
-use crate::workspace::{Options, Workspace, merge, path_of};
+use crate::workspace::{Options, Workspace, path_of};
 
 pub struct Fixture {
     pub files: BTreeMap<PathBuf, String>,
@@ -59,11 +59,7 @@ impl Fixture {
     }
 
     pub fn diagnostics(&self) -> Vec<Diagnostic> {
-        let snapshot = self.workspace().snapshot();
-        let graph = snapshot.graph();
-        let jobs = graph.modules().flat_map(|dir| snapshot.jobs_of(dir)).chain(snapshot.file_jobs());
-        let results: Vec<_> = jobs.map(|job| snapshot.diagnose(&job).unwrap()).collect();
-        merge(results.iter().flat_map(|found| found.iter())).into_iter().cloned().collect()
+        self.workspace().snapshot().all_diagnostics()
     }
 
     fn of_rule(&self, code: &str) -> Vec<Diagnostic> {

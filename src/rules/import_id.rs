@@ -1,12 +1,8 @@
 use std::cell::LazyCell;
 
-use rustc_hash::FxHashMap;
-
 use super::spelling::listed;
 use super::{Check, Context, Diagnostic, Edit, FixKind, Rule};
-use crate::analysis::Run;
 use crate::analysis::{Existence, Import, ResourceInstance};
-use crate::config::Address;
 use crate::schema::Fit;
 use crate::syntax::{Span, quote};
 use crate::value::{Unknown, Value};
@@ -22,12 +18,11 @@ The fix builds the ID from the resource's own arguments.",
 };
 
 fn check(context: &Context, found: &mut Vec<Diagnostic>) {
-    let targets = LazyCell::new(|| targets(context.run));
+    let targets = LazyCell::new(|| context.run.by_address());
     for import in context.run.imports.iter().filter(|import| import.existence == Existence::Certain) {
         let place =
             |name: &str| import.block.body.attribute(name).map(|attribute| attribute.value.span).unwrap_or_default();
-        let target =
-            import.to.as_ref().and_then(|to| targets.get(to).or_else(|| targets.get(&to.without_keys())).copied());
+        let target = import.to.as_ref().and_then(|to| targets.nearest(to));
         let of_id = import
             .id
             .as_ref()
@@ -37,12 +32,6 @@ fn check(context: &Context, found: &mut Vec<Diagnostic>) {
         });
         found.extend(of_id.into_iter().chain(of_identity).map(|diagnostic| context.under_run(diagnostic, 0)));
     }
-}
-
-/// Each instance by its address; and for a key that is wrong, the first of each block by the block's.
-fn targets(run: &Run) -> FxHashMap<Address, &ResourceInstance> {
-    let of_blocks = run.resources.iter().rev().map(|resource| (resource.address.without_keys(), &**resource));
-    of_blocks.chain(run.resources.iter().rev().map(|resource| (resource.address.clone(), &**resource))).collect()
 }
 
 fn unusable(value: &Value, place: Span) -> Option<Diagnostic> {

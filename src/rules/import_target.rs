@@ -2,8 +2,7 @@ use std::cell::LazyCell;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::spelling::Effort;
-use super::spelling::{closest, listed};
+use super::spelling::{Effort, closest, listed};
 use super::{Check, Context, Diagnostic, Edit, FixKind, Rule};
 use crate::analysis::{Existence, Import, RunKind};
 use crate::config::{Address, Name, header};

@@ -9,8 +9,7 @@ use crate::analysis::{Environment, inner_schema};
 use crate::config::{Module, Name, ResourceName, Target, iterator_name};
 use crate::eval::functions;
 use crate::schema::BlockSchema;
-use crate::syntax::Block;
-use crate::syntax::{BinaryOp, Body, Call, Expr, ExprKind, ForClause, StepKind, TemplatePart, UnaryOp};
+use crate::syntax::{BinaryOp, Block, Body, Call, Expr, ExprKind, ForClause, StepKind, TemplatePart, UnaryOp};
 use crate::value::{Field, Type};
 
 impl Context<'_> {

@@ -1,11 +1,10 @@
-use super::edits::key;
 use super::failures::Topic;
 use super::spelling::{closest, listed};
 use super::{Check, Context, Diagnostic, Edit, FixKind, Rule};
 use crate::eval::Problem;
 use crate::eval::functions::CallError;
 use crate::syntax::{Call, ExprKind, Span};
-use crate::value::Value;
+use crate::value::{Value, key};
 
 pub static RULE: Rule = Rule {
     code: "invalid-lookup",
@@ -51,7 +50,7 @@ fn on_list(context: &Context, diagnostic: Diagnostic, call: &Call, span: Span, a
     let [list, index, default] = [0, 1, 2].map(|index| context.operand(&call.arguments[index]));
     let read = match arguments[1].as_str() {
         Some(name) if arguments[1].marks.is_empty() && name.parse::<u64>().is_err() => {
-            format!("{list}[0]{}", super::edits::step(name))
+            format!("{list}[0]{}", crate::value::step(name))
         }
         _ => format!("{list}[{index}]"),
     };

@@ -1,7 +1,6 @@
 use super::{Check, Context, Diagnostic, Rule};
-use crate::config::Site;
 use crate::config::language::Kind;
-use crate::config::{Module, ModuleCall, ProviderRef, header};
+use crate::config::{Module, ModuleCall, ProviderRef, Site, header};
 use crate::syntax::{Expr, ExprKind};
 
 pub static RULE: Rule = Rule {

@@ -1,6 +1,5 @@
 use super::{Check, Context, Diagnostic, Edit, FixKind, Rule};
-use crate::config::Mention;
-use crate::config::{Name, Repetition, Resource, Site, header};
+use crate::config::{Mention, Name, Repetition, Resource, ResourceName, Site, header, runs_at_destroy};
 use crate::schema::{BlockSchema, Fit, Mode, Nesting};
 use crate::syntax::{Span, Step, StepKind};
 
@@ -25,15 +24,8 @@ fn check(context: &Context, site: &Site, mention: &Mention, found: &mut Vec<Diag
 fn misplaced(site: &Site, name: &Name, base: Span, rest: &[Step]) -> Option<Diagnostic> {
     let (owner, innermost) = (site.blocks.first()?, site.blocks.last()?);
     let is_resource = matches!(name, Name::Resource(_));
-    let runs_at_destroy = site.blocks.iter().any(|block| {
-        block.kind.text == "provisioner"
-            && block.body.attribute("when").is_some_and(|when| {
-                crate::config::attribute_path(&crate::config::as_expression(&when.value))
-                    .is_some_and(|path| path[0].as_str() == Some("destroy"))
-            })
-    });
     let message = match (site.attribute.name.text.as_str(), innermost.kind.text.as_str()) {
-        _ if runs_at_destroy => {
+        _ if site.blocks.iter().any(|block| runs_at_destroy(block)) => {
             "a provisioner that runs at destroy can refer only to `self`, `count.index` and `each.key`"
         }
         ("depends_on", _)
@@ -44,9 +36,7 @@ fn misplaced(site: &Site, name: &Name, base: Span, rest: &[Step]) -> Option<Diag
         ("replace_triggered_by", "lifecycle") if !matches!(name, Name::Resource(name) if name.mode == Mode::Managed) => {
             "`replace_triggered_by` can refer only to managed resources"
         }
-        (_, "precondition" | "postcondition")
-            if crate::config::ResourceName::of(owner).map(Name::Resource).as_ref() == Some(name) =>
-        {
+        (_, "precondition" | "postcondition") if ResourceName::of(owner).map(Name::Resource).as_ref() == Some(name) => {
             "a condition cannot refer to its own block; a postcondition has `self` for that"
         }
         _ => return None,

@@ -1,10 +1,10 @@
-use super::edits::{key, wrapping};
+use super::edits::wrapping;
 use super::failures::Topic;
 use super::spelling::closest;
 use super::{Check, Context, Diagnostic, FixKind, Rule};
 use crate::eval::{Failure, Problem};
 use crate::syntax::Span;
-use crate::value::Value;
+use crate::value::{Value, key};
 
 pub static RULE: Rule = Rule {
     code: "invalid-template",

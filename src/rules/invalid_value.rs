@@ -10,7 +10,9 @@ use crate::value::{Type, Value};
 pub static RULE: Rule = Rule {
     code: "invalid-value",
     summary: "A value that the provider refuses",
-    page: r#"The provider accepts only certain values or a certain range for this argument, or does not accept it together with another. The value is followed through variables and module calls, and the finding stands where it was written.
+    page: r#"The provider accepts only certain values or a certain range for this argument, or does not accept it
+together with another. The value is followed through variables and module calls, and the finding
+stands where it was written.
 
 ```hcl
 resource "aws_cloudwatch_log_group" "app" {

@@ -1,9 +1,8 @@
 use super::declared_types::declared_object;
-use super::edits::{key, step};
 use super::spelling::closest;
 use super::{Check, Context, Diagnostic, Edit, FixKind, Rule};
 use crate::syntax::Span;
-use crate::value::{Type, Value};
+use crate::value::{Type, Value, key, step};
 
 pub static RULE: Rule = Rule {
     code: "lookup-never-hits",

@@ -1,8 +1,8 @@
 use super::declared_types::declared_object;
-use super::edits::step;
 use super::{Check, Context, Diagnostic, Edit, FixKind, Rule};
 use crate::analysis::Fallback;
 use crate::syntax::{Expr, ExprKind};
+use crate::value::step;
 
 pub static RULE: Rule = Rule {
     code: "lookup-on-iterator",

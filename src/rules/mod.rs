@@ -78,7 +78,7 @@ pub use checks::{check_run, check_text, combine};
 pub use context::{Context, Sources, VarFile};
 pub use destructive_edit::destructive_edit;
 pub use diagnostic::{Diagnostic, Edit, Fix, FixKind, Related, Severity, Tag, apply_edits, compatible_edits};
-pub use edits::{addition_in, indentation, placeholder};
+pub use edits::{addition_in, indentation, placeholder, removal_in};
 pub use ignore::{Ignored, ignore_fix};
 pub use inference::type_wanted_of;
 pub use invalid_settings::settings_mistake;

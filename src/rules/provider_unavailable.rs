@@ -6,7 +6,9 @@ use crate::syntax::Span;
 pub static RULE: Rule = Rule {
     code: "provider-unavailable",
     summary: "An installed provider is not used",
-    page: "tfsight runs the providers in `.terraform` only once you have trusted the folder with `tfsight trust`, and gives up on one that crashes, hangs or does not speak the plugin protocol. It then goes by the bundled schema, if it has one.",
+    page: "tfsight runs the providers in `.terraform` only once you have trusted the folder with `tfsight
+trust`, and gives up on one that crashes, hangs or does not speak the plugin protocol. It then goes
+by the bundled schema, if it has one.",
     // The workspace knows of these.
     checks: &[],
 };

@@ -12,7 +12,9 @@ use crate::value::PathStep;
 pub static RULE: Rule = Rule {
     code: "provider-validation",
     summary: "The installed provider refuses the arguments",
-    page: "In a trusted folder, tfsight gives each resource's evaluated arguments to the provider that `init` installed, and reports what its validation says. The provider sees no sensitive value and no credentials.",
+    page: "In a trusted folder, tfsight gives each resource's evaluated arguments to the provider that `init`
+installed, and reports what its validation says. The provider sees no sensitive value and no
+credentials.",
     // The workspace asks the providers apart from the other rules, which must not wait for them.
     checks: &[],
 };

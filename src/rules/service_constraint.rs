@@ -1,4 +1,3 @@
-use super::edits::key;
 use super::lookup_on_iterator::misused_iterator;
 use super::spelling::{closest, listed};
 use super::{Check, Context, Diagnostic, Edit, FixKind, Rule};
@@ -6,7 +5,7 @@ use crate::analysis::{BodyValue, Existence, PlacedBody, ResourceInstance};
 use crate::config::header;
 use crate::schema::{Constraint, Lore};
 use crate::syntax::{Expr, ExprKind, Span, quote};
-use crate::value::Value;
+use crate::value::{Value, key};
 
 pub static RULE: Rule = Rule {
     code: "service-constraint",

@@ -1,7 +1,6 @@
 use super::edits::wrapping;
 use super::{Check, Context, Diagnostic, FixKind, Rule};
-use crate::config::Repetition;
-use crate::config::{Mention, Site};
+use crate::config::{Mention, Repetition, Site};
 use crate::syntax::StepKind;
 
 pub static RULE: Rule = Rule {

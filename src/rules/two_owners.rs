@@ -15,8 +15,7 @@ the [knowledge files](knowledge.md).",
 };
 
 use super::{Check, Context, Diagnostic, Rule};
-use crate::analysis::Existence;
-use crate::analysis::{ResourceInstance, RunKind};
+use crate::analysis::{Existence, ResourceInstance, RunKind};
 use crate::config::header;
 use crate::schema::Lore;
 use crate::syntax::Span;

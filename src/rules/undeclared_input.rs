@@ -1,7 +1,6 @@
 use rustc_hash::FxHashSet;
 
-use super::spelling::Effort;
-use super::spelling::closest;
+use super::spelling::{Effort, closest};
 use super::{Check, Context, Diagnostic, Rule, Severity};
 use crate::config::header;
 use crate::eval::constant;

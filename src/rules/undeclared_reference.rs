@@ -1,5 +1,4 @@
-use super::spelling::Effort;
-use super::spelling::closest;
+use super::spelling::{Effort, closest};
 use super::templates::leaves;
 use super::{Check, Context, Diagnostic, Edit, FixKind, Rule};
 use crate::config::language::{self, Kind};

@@ -1,5 +1,4 @@
-use super::spelling::Effort;
-use super::spelling::closest;
+use super::spelling::{Effort, closest};
 use super::{Check, Context, Diagnostic, Rule};
 use crate::schema::{Fit, Mode};
 use crate::syntax::quote;

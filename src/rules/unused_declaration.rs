@@ -9,8 +9,7 @@ there to fail, so those fixes are not applied unasked.",
 };
 
 use super::{Check, Context, Diagnostic, FixKind, Rule, Tag};
-use crate::config::Mention;
-use crate::config::Name;
+use crate::config::{Mention, Name};
 use crate::schema::Mode;
 
 fn check(context: &Context, found: &mut Vec<Diagnostic>) {

@@ -19,11 +19,9 @@ fix adds them."#,
 
 use super::spelling::listed;
 use super::{Check, Context, Diagnostic, Edit, FixKind, Rule};
-use crate::config::Mention;
-use crate::config::{Name, Repetition, Site};
+use crate::config::{Mention, Name, Repetition, Site};
 use crate::eval::{constant, free_references};
-use crate::syntax::TemplatePart;
-use crate::syntax::{BinaryOp, Expr, ExprKind, Span, StepKind, UnaryOp};
+use crate::syntax::{BinaryOp, Expr, ExprKind, Span, StepKind, TemplatePart, UnaryOp};
 
 /// How many locals are looked through.
 const MAX_DEPTH: usize = 8;

@@ -1,5 +1,8 @@
+use std::sync::LazyLock;
+
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
+use regex::Regex;
 
 use super::*;
 
@@ -150,6 +153,12 @@ fn formats_as_terraform_does() {
 }
 
 #[test]
+fn formatting_unwraps_all_at_once() {
+    check_format("a = \"${ \"${b}\" }\"\n", "a = b\n");
+    check_format("a = \"${\"${b}\" == \"${c}\"}\"\n", "a = \"${b}\" == \"${c}\"\n");
+}
+
+#[test]
 fn formatting_loses_no_code() {
     check_format("x \"a$b\" {\na=b[true]\n}\n", "x \"a$b\" {\n  a = b[true]\n}\n");
     check_format("a = \"${(b)\n+ (c)}\"\n", "a = ((b)\n+ (c))\n");
@@ -165,8 +174,55 @@ fn fragments() -> impl Strategy<Value = String> {
     prop::collection::vec(prop::sample::select(FRAGMENTS), 0..24).prop_map(|parts| parts.concat())
 }
 
-proptest! {
-    #![proptest_config(ProptestConfig { cases: 5000, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Default::default() })]
+/// Mostly well formed, with any spacing.
+fn expression() -> impl Strategy<Value = String> {
+    const LEAVES: &[&str] = &["a", "1", "- 1", "true", "a . b", "\" x \"", "\"$${a}\"", "<<-E\n  é\n   ${ a }\n  E\n"];
+    const FORMS: &[&str] = &[
+        "#-#",
+        "# -  #",
+        "#*#",
+        "#&&!#",
+        "#?#:#",
+        "( # )",
+        "(\n#\n)",
+        "[#,\t#]",
+        "[\r\n#, // c\n#\n]",
+        "{a=#\nbcd : #}",
+        "f (#,# ...)",
+        "# [#]",
+        "#[ * ].a",
+        "\"${ # }\"",
+        "\"${\n#\n}\"",
+        "\" ${~ # ~} %{ if # } a%{endif}\"",
+        "[for k,v in #:# if #]",
+        "# /* c */",
+    ];
+    prop::sample::select(LEAVES).prop_map(String::from).prop_recursive(3, 12, 3, |inner| {
+        (prop::sample::select(FORMS), prop::collection::vec(inner, 3)).prop_map(|(form, operands)| {
+            operands.iter().fold(form.to_owned(), |text, operand| text.replacen('#', operand, 1))
+        })
+    })
+}
+
+/// The tree without its places, and without the wrappers around a value that change nothing.
+fn meaning(body: &Body) -> String {
+    fn unwrapped(expr: &Expr) -> &Expr {
+        match &expr.kind {
+            ExprKind::Parens(inner) => unwrapped(inner),
+            ExprKind::Template(Template { parts, .. }) if let [TemplatePart::Interpolation(inner, _)] = &parts[..] => {
+                unwrapped(inner)
+            }
+            _ => expr,
+        }
+    }
+    static PLACE: LazyLock<Regex> = LazyLock::new(|| Regex::new(r"Span \{[^}]*\}").unwrap());
+    let values: Vec<_> = body.attributes.iter().map(|attribute| unwrapped(&attribute.value)).collect();
+    outline(body) + &PLACE.replace_all(&format!("{values:?}"), "")
+}
+
+proptest! { #![proptest_config(ProptestConfig {
+        cases: 5000, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Default::default()
+    })]
 
     #[test]
     fn the_tokens_give_back_any_text(text in fragments()) {
@@ -182,11 +238,11 @@ proptest! {
     }
 
     #[test]
-    fn formatting_settles_and_keeps_the_items(value in fragments()) {
+    fn formatting_settles_and_keeps_the_meaning(value in prop_oneof![fragments(), expression()]) {
         let file = parsed(&format!("a = {value}\n"));
         if let Ok(once) = format(&file) {
             let again = parsed(&once);
-            prop_assert_eq!(outline(&again.body), outline(&file.body));
+            prop_assert_eq!(meaning(&again.body), meaning(&file.body));
             prop_assert_eq!(format(&again), Ok(once.clone()));
         }
     }

@@ -51,12 +51,7 @@ impl fmt::Display for ConversionError {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let (found, wanted) = (&self.found, self.wanted.in_words());
         if !self.path.is_empty() && !found.is_sensitive() {
-            let step = |step: &PathStep| match step {
-                PathStep::Key(key) if crate::syntax::is_identifier(key) => format!(".{key}"),
-                PathStep::Key(key) => format!("[{}]", crate::syntax::quote(key)),
-                PathStep::Index(index) => format!("[{index}]"),
-            };
-            write!(f, "at `{}`, ", self.path.iter().map(step).collect::<String>().trim_start_matches('.'))?;
+            write!(f, "at `{}`, ", super::path_text(&self.path))?;
         }
         let ty = found.ty();
         let same_family = ty.is_sequence() && self.wanted.is_sequence() || ty.is_mapping() && self.wanted.is_mapping();

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use super::{Data, Value};
+use super::{Data, PathStep, Value};
 use crate::syntax::{is_identifier, quote};
 
 const BRIEF_CHARACTERS: usize = 60;
@@ -12,6 +12,20 @@ const INLINE_CHARACTERS: usize = 60;
 /// A name as an object's key.
 pub fn key(name: &str) -> String {
     if is_identifier(name) && name != "for" { name.to_owned() } else { quote(name) }
+}
+
+/// The step that reads `name`: `.name` or `["a name"]`.
+pub fn step(name: &str) -> String {
+    if is_identifier(name) { format!(".{name}") } else { format!("[{}]", quote(name)) }
+}
+
+/// As `rule[0].action`.
+pub fn path_text(path: &[PathStep]) -> String {
+    let text = |part: &PathStep| match part {
+        PathStep::Key(key) => step(key),
+        PathStep::Index(index) => format!("[{index}]"),
+    };
+    path.iter().map(text).collect::<String>().trim_start_matches('.').to_owned()
 }
 
 impl Value {

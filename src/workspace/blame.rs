@@ -1,12 +1,14 @@
-//! Finds the lines of a configuration that are behind a real plan's changes.
+//! Explains a real plan, and finds the lines of a configuration that are behind its changes.
 
 use std::collections::BTreeSet;
 use std::path::Path;
 
 use super::{Cancelled, Snapshot, merge};
 use crate::analysis::{ResourceInstance, analyse};
-use crate::plan::{Change, Nature, Plan};
+use crate::plan::real::{self, Printout};
+use crate::plan::{Change, Nature, Plan, advise};
 use crate::rules::{Diagnostic, Severity};
+use crate::schema::Catalog;
 use crate::syntax::Span;
 use crate::value::PathStep;
 
@@ -14,8 +16,19 @@ use crate::value::PathStep;
 const MOST_FINDINGS: usize = 3;
 
 impl Snapshot {
-    /// Puts what the root in `dir` shows before each change's advice. Files are named as seen from `base`.
-    pub fn blame(&self, dir: &Path, plan: &mut Plan, base: &Path) -> Result<(), Cancelled> {
+    /// `root` is the plan's root module, if it is at hand. Its files are named as seen from `base`.
+    pub fn explain(&self, text: &str, root: Option<&Path>, base: &Path) -> anyhow::Result<Printout> {
+        let of_root = root.into_iter().flat_map(|dir| self.schemas_beside_the_bundle(dir));
+        let catalog =
+            Catalog { given: of_root.chain(self.options.schemas.iter().cloned()).collect(), installed: Vec::new() };
+        let mut printout = real::read(text, &catalog)?;
+        printout.plan.changes.iter_mut().for_each(|change| change.advice = advise(change));
+        root.map_or(Ok(()), |dir| self.blame(dir, &mut printout.plan, base))?;
+        Ok(printout)
+    }
+
+    /// Puts what the root in `dir` shows before each change's advice.
+    fn blame(&self, dir: &Path, plan: &mut Plan, base: &Path) -> Result<(), Cancelled> {
         let setup = self.setup(dir);
         let run = self.with_environment(&setup, |environment| analyse(&self.plan_request(dir), environment));
         let dirs: BTreeSet<&Path> = run.modules.iter().map(|about| about.module.dir.as_path()).collect();
@@ -23,9 +36,9 @@ impl Snapshot {
         let results: Vec<_> = jobs.map(|job| self.diagnose(&job)).collect::<Result<_, _>>()?;
         let mut findings = merge(results.iter().flat_map(|found| found.iter()));
         findings.retain(|found| found.severity <= Severity::Warning);
+        let instances = run.by_address();
         for change in plan.changes.iter_mut().filter(|change| change.is_modification()) {
-            let of_block = || run.resources.iter().find(|r| r.address.without_keys() == change.address.without_keys());
-            if let Some(resource) = run.resources.iter().find(|r| r.address == change.address).or_else(of_block) {
+            if let Some(resource) = instances.nearest(&change.address) {
                 let advice = self.culprits(change, resource, &findings, base);
                 change.advice.splice(..0, advice);
             }

@@ -4,9 +4,9 @@ use std::cell::RefCell;
 use std::hash::Hash;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::Path;
-use std::sync::Arc;
-use std::sync::LazyLock;
-use std::sync::atomic::{AtomicU64, Ordering::SeqCst};
+use std::sync::atomic::AtomicU64;
+use std::sync::atomic::Ordering::SeqCst;
+use std::sync::{Arc, LazyLock};
 
 use dashmap::DashMap;
 use rustc_hash::{FxBuildHasher, FxHashSet};
@@ -137,8 +137,9 @@ impl<K: Eq + Hash, V: Clone> Memo<K, V> {
 }
 
 /// Work that an idle core may take on, and that is otherwise done once it is needed.
-pub(super) struct Aside<V>(Arc<LazyLock<Worked<V>, Box<dyn FnOnce() -> Worked<V> + Send>>>);
+pub(super) struct Aside<V>(Arc<LazyLock<Worked<V>, Work<V>>>);
 
+type Work<V> = Box<dyn FnOnce() -> Worked<V> + Send>;
 type Worked<V> = (V, FxHashSet<Dependency>);
 
 impl<V> Aside<V> {

@@ -1,20 +1,22 @@
 //! Finds, for each instance that the edits since the last commit destroy, the line that does it.
 
+use std::cell::RefCell;
 use std::collections::{BTreeMap, HashSet, VecDeque};
 use std::path::Path;
+use std::rc::Rc;
 
-use similar::{DiffOp, DiffTag, TextDiff};
 use smol_str::SmolStr;
 
 use super::effects::Effect;
+use super::line_diff::LineDiff;
 use super::{Snapshot, path_of};
-use crate::analysis::BodyValue;
+use crate::analysis::{BodyValue, ByAddress};
 use crate::config::{Address, Module, Name, Repetition, Target, header};
 use crate::eval::free_references;
 use crate::plan::forecast::{Tree, call_names};
 use crate::plan::{Action, Change, likely_moves};
 use crate::rules::{self, Diagnostic};
-use crate::syntax::{Block, Expr, Span, StepKind};
+use crate::syntax::{Block, Expr, FileId, Reference, Span, Step};
 use crate::value::PathStep;
 
 /// How many expressions are looked through for the edit behind one change.
@@ -25,7 +27,8 @@ struct Inquiry<'a> {
     then: &'a Snapshot,
     effect: &'a Effect,
     old_tree: &'a Tree,
-    line_diffs: std::cell::RefCell<BTreeMap<crate::syntax::FileId, Vec<DiffOp>>>,
+    instances: ByAddress<'a>,
+    line_diffs: RefCell<BTreeMap<FileId, Rc<LineDiff>>>,
 }
 
 impl Snapshot {
@@ -39,8 +42,14 @@ impl Snapshot {
         else {
             return Vec::new();
         };
-        let inquiry =
-            Inquiry { now: self, then: &earlier.snapshot, effect: &effect, old_tree, line_diffs: Default::default() };
+        let inquiry = Inquiry {
+            now: self,
+            then: &earlier.snapshot,
+            effect: &effect,
+            old_tree,
+            instances: effect.run.by_address(),
+            line_diffs: RefCell::default(),
+        };
         let moves = likely_moves(&effect.plan);
         let mut by_place: BTreeMap<Span, Vec<&Change>> = BTreeMap::new();
         let mut offers: BTreeMap<Span, (&Block, Vec<_>)> = BTreeMap::new();
@@ -90,7 +99,7 @@ impl Inquiry<'_> {
         if change.action == Action::Delete {
             return self.cause_of_deletion(&change.address, &calls);
         }
-        let resource = self.effect.run.resources.iter().find(|resource| resource.address == change.address)?;
+        let resource = self.instances.nearest(&change.address)?;
         let places: Vec<_> = change.replace_paths.iter().map(|path| written_at(&resource.body, path)).collect();
         let edit = places.iter().find_map(|(_, expr)| self.edit_behind(&calls, (*expr)?));
         edit.or(places.first().map(|(span, _)| *span))
@@ -103,7 +112,8 @@ impl Inquiry<'_> {
         for depth in 0..=calls.len() {
             let rest = Address { modules: address.modules[depth..].to_vec(), resource: address.resource.clone() };
             let Some(block) = block_at(&self.effect.tree, &calls[..depth], &rest) else {
-                let old = block_at(self.old_tree, &calls[..depth], &rest).and_then(|old| self.gap_left_by(old.span));
+                let old = block_at(self.old_tree, &calls[..depth], &rest)
+                    .and_then(|old| self.diff_of(old.span.file).gap_left_by(old.span));
                 return old.or_else(|| Some(header(self.effect.tree.module(&calls[..depth])?.blocks.first()?)));
             };
             let instance = address.modules.get(..=depth);
@@ -120,38 +130,9 @@ impl Inquiry<'_> {
         None
     }
 
-    fn with_line_diff<T>(&self, span: Span, work: impl FnOnce(&[DiffOp], &str, &str) -> Option<T>) -> Option<T> {
-        let (old, new) = (self.then.text_of(span.file).unwrap_or_default(), self.now.text_of(span.file)?);
-        let mut diffs = self.line_diffs.borrow_mut();
-        work(diffs.entry(span.file).or_insert_with(|| TextDiff::from_lines(&*old, &*new).ops().to_vec()), &old, &new)
-    }
-
-    /// Where text of the last commit would be now.
-    fn gap_left_by(&self, old_span: Span) -> Option<Span> {
-        self.with_line_diff(old_span, |operations, old, new| {
-            let line = line_of(old, old_span.start);
-            let start = line_start(
-                new,
-                operations.iter().find(|operation| operation.old_range().contains(&line))?.new_range().start,
-            );
-            Some(Span::new(old_span.file, start, start))
-        })
-    }
-
-    /// The first line of `span` that was edited, or next to which lines of it were deleted.
-    fn edited_part(&self, span: Span) -> Option<Span> {
-        self.with_line_diff(span, |operations, _, new| {
-            let (first, last) = (line_of(new, span.start), line_of(new, span.end));
-            let line = operations.iter().find_map(|operation| match (operation.tag(), operation.new_range()) {
-                (DiffTag::Equal, _) => None,
-                (DiffTag::Delete, lines) => (first < lines.start && lines.start <= last).then_some(lines.start),
-                (_, lines) => (lines.start <= last && first < lines.end).then_some(lines.start.max(first)),
-            })?;
-            let (start, end) = (line_start(new, line).max(span.start), line_start(new, line + 1).min(span.end));
-            let text = new.get(start as usize..end as usize)?;
-            let start = start + (text.len() - text.trim_start().len()) as u32;
-            Some(Span::new(span.file, start, start + text.trim().len() as u32))
-        })
+    fn diff_of(&self, file: FileId) -> Rc<LineDiff> {
+        let [old, new] = [self.then, self.now].map(|snapshot| move || snapshot.text_of(file).unwrap_or_default());
+        self.line_diffs.borrow_mut().entry(file).or_insert_with(|| Rc::new(LineDiff::new(old(), new()))).clone()
     }
 
     /// Follows references, nearest first, to text that differs from the last commit.
@@ -160,7 +141,7 @@ impl Inquiry<'_> {
         while let Some((calls, expr)) = pending.pop_front().filter(|_| seen.len() < MOST_STEPS) {
             if !seen.insert(expr.span) {
                 continue;
-            } else if let Some(edited) = self.edited_part(expr.span) {
+            } else if let Some(edited) = self.diff_of(expr.span.file).edited_part(expr.span) {
                 return Some(edited);
             }
             let Some(module) = self.effect.tree.module(&calls) else { continue };
@@ -171,12 +152,7 @@ impl Inquiry<'_> {
         None
     }
 
-    fn definition(
-        &self,
-        module: &Module,
-        calls: &[SmolStr],
-        reference: &crate::syntax::Reference,
-    ) -> Option<(Vec<SmolStr>, Expr)> {
+    fn definition(&self, module: &Module, calls: &[SmolStr], reference: &Reference) -> Option<(Vec<SmolStr>, Expr)> {
         let here = |expr: &Expr| Some((calls.to_vec(), expr.clone()));
         match Target::of(reference).ok()? {
             (Target::Declared(Name::Local(name)), _) => here(&module.locals.get(&name)?.value),
@@ -194,11 +170,12 @@ impl Inquiry<'_> {
             }
             (Target::Declared(Name::Module(name)), used) => {
                 let inner = [calls, &[name]].concat();
-                let named = |step: &crate::syntax::Step| {
-                    if let StepKind::Attribute(output) = &step.kind { Some(output.text.clone()) } else { None }
-                };
-                let output =
-                    self.effect.tree.module(&inner)?.outputs.get(&reference.steps[used..].iter().find_map(named)?)?;
+                let output = self
+                    .effect
+                    .tree
+                    .module(&inner)?
+                    .outputs
+                    .get(&reference.steps[used..].iter().find_map(Step::attribute_name)?.text)?;
                 Some((inner, output.block.body.attribute("value")?.value.clone()))
             }
             (Target::Builtin("each" | "count", _), _) => {
@@ -223,12 +200,4 @@ fn written_at<'b>(mut body: &'b BodyValue, path: &'b [PathStep]) -> (Span, Optio
         (span, body) = (block.header, &block.body);
     }
     (span, None)
-}
-
-fn line_of(text: &str, offset: u32) -> usize {
-    text.bytes().take(offset as usize).filter(|&byte| byte == b'\n').count()
-}
-
-fn line_start(text: &str, line: usize) -> u32 {
-    text.split_inclusive('\n').take(line).map(str::len).sum::<usize>() as u32
 }

@@ -3,19 +3,15 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use rustc_hash::FxHashMap;
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::changes::{Memo, Reader};
 use super::environment::RunEnvironment;
 use super::{Cancelled, SETTINGS_FILE, Setup, Snapshot, path_of};
-use crate::analysis::Run;
-use crate::analysis::{RunKind, analyse};
+use crate::analysis::{Run, RunKind, analyse};
 use crate::config::FileKind;
-use crate::rules::Ignored;
-use crate::rules::{self, Diagnostic, Tag};
-use crate::syntax::FileId;
-use crate::syntax::Span;
+use crate::rules::{self, Diagnostic, Ignored, Tag};
+use crate::syntax::{FileId, Span};
 
 /// Each is a run of its own, so a root with more is checked against these only.
 const MAX_VAR_FILES: usize = 32;

@@ -23,9 +23,7 @@ pub trait Disk: Send + Sync {
     fn entries(&self, folder: &Path) -> Vec<DiskEntry>;
 
     /// Where `path` leads, if it is a link.
-    fn link_target(&self, _path: &Path) -> Option<PathBuf> {
-        None
-    }
+    fn link_target(&self, path: &Path) -> Option<PathBuf>;
 
     /// The files that may be HCL in and under `folder`, but for hidden ones and those that git ignores.
     fn walk(&self, folder: &Path) -> Vec<PathBuf> {
@@ -39,6 +37,10 @@ pub trait Disk: Send + Sync {
 
 fn is_hidden(path: &Path) -> bool {
     path.file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(b".") || name == "node_modules")
+}
+
+pub(super) fn too_large() -> FileError {
+    FileError::PastLimit(format!("a file may have {} MiB at most", MAX_FILE_BYTES >> 20))
 }
 
 pub struct RealDisk;
@@ -55,7 +57,7 @@ impl Disk for RealDisk {
         } else if !metadata.is_file() {
             return Err(FileError::PastLimit("only regular files are read, not devices or pipes".into()));
         } else if metadata.len() > MAX_FILE_BYTES {
-            return Err(FileError::PastLimit(format!("a file may have {} MiB at most", MAX_FILE_BYTES >> 20)));
+            return Err(too_large());
         }
         fs::read(path).map_err(failure)
     }

@@ -11,13 +11,11 @@ use semver::Version;
 
 use super::changes::Reader;
 use super::{Setup, Snapshot, file_id, normalize, path_of};
-use crate::analysis::Run;
-use crate::analysis::{Environment, Request, RunKind, Unresolved};
+use crate::analysis::{Environment, Request, Run, RunKind, Unresolved};
 use crate::config::{FileKind, Module, ModuleCall, SourceFile};
 use crate::eval::ParsedTemplate;
 use crate::eval::functions::{FileContent, FileError};
-use crate::rules::Sources;
-use crate::rules::{Context, VarFile};
+use crate::rules::{Context, Sources, VarFile};
 use crate::schema::{Catalog, Constraint, Selected};
 use crate::syntax::FileId;
 

@@ -150,9 +150,10 @@ impl Reader<'_> {
 }
 
 impl Snapshot {
-    /// The open document, or else the file.
+    /// The open document, or else the file; for HCL, the very text that spans refer to.
     pub fn text(&self, path: &Path) -> Option<Arc<str>> {
-        self.reader().text_as_parsed(path)
+        let parsed = (FileKind::of(path) != FileKind::Other).then(|| self.source(path).syntax.text.clone());
+        parsed.filter(|text| !text.is_empty()).or_else(|| self.reader().text(path).ok())
     }
 
     pub fn text_of(&self, file: FileId) -> Option<Arc<str>> {
@@ -180,13 +181,5 @@ impl Snapshot {
         let was_file =
             listing.is_some_and(|listing| listing.iter().any(|entry| entry.path == path && !entry.is_folder));
         !(was_file && path.is_file())
-    }
-}
-
-impl Reader<'_> {
-    /// For HCL, the very text that spans refer to.
-    pub fn text_as_parsed(&self, path: &Path) -> Option<Arc<str>> {
-        let parsed = (FileKind::of(path) != FileKind::Other).then(|| self.source(path).syntax.text.clone());
-        parsed.filter(|text| !text.is_empty()).or_else(|| self.text(path).ok())
     }
 }

@@ -73,8 +73,7 @@ impl Graph {
         while !pending.is_empty() {
             let summaries: Vec<(PathBuf, Summary)> = std::mem::take(&mut pending)
                 .into_par_iter()
-                .map(|dir| (snapshot.reader().summary(&dir), dir))
-                .map(|(summary, dir)| (dir, summary))
+                .map(|dir| (dir.clone(), snapshot.reader().summary(&dir)))
                 .collect();
             for (dir, summary) in &summaries {
                 for callee in &summary.callees {

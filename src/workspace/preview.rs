@@ -8,6 +8,7 @@ use anyhow::{Context as _, ensure};
 use rayon::prelude::*;
 
 use super::environment::RunEnvironment;
+use super::given::read_printout_file;
 use super::revision::Revision;
 use super::{Cancelled, GivenInput, Job, Setup, Snapshot, Workspace, merge, normalize, path_of};
 use crate::analysis::{Existence, Fault, Run, Unresolved};
@@ -16,8 +17,6 @@ use crate::plan::{Plan, State, Undecided};
 use crate::rules::{self, Diagnostic, Severity};
 use crate::schema::{Fit, Mode};
 use crate::syntax::Span;
-
-const MAX_PLAN_BYTES: u64 = 512 << 20;
 
 #[derive(Clone, Debug, Default)]
 pub enum Against {
@@ -51,16 +50,8 @@ impl Earlier {
     }
 }
 
-/// A state or a plan, in whichever encoding a shell redirected it.
-pub fn read_printout(source: impl std::io::Read) -> anyhow::Result<String> {
-    let mut bytes = Vec::new();
-    std::io::Read::read_to_end(&mut source.take(MAX_PLAN_BYTES + 1), &mut bytes)?;
-    ensure!(bytes.len() as u64 <= MAX_PLAN_BYTES, "a state or a plan may have {} MiB at most", MAX_PLAN_BYTES >> 20);
-    Ok(encoding_rs::UTF_8.decode(&bytes).0.into_owned())
-}
-
 fn read_state(path: &Path) -> anyhow::Result<Baseline> {
-    let read = || State::parse(&read_printout(std::fs::File::open(path)?)?);
+    let read = || State::parse(&read_printout_file(path)?);
     Ok(read().with_context(|| format!("cannot read the state {}", path.display()))?.into())
 }
 
@@ -175,10 +166,14 @@ fn doubtful_providers(run: &Run) -> Vec<Undecided> {
     let providers: BTreeMap<_, _> = managed.map(|resource| (&resource.provider_source, &resource.provider)).collect();
     let doubt = |(source, selected): (_, &Option<crate::schema::Selected>)| {
         let reason = match selected.as_ref().map(|selected| (selected.facts_fit, selected.schema.facts_version())) {
-            None => "it has no schema here, so only the arguments that are written are shown and compared; --schema or `tfsight trust` gives one".to_owned(),
+            None => "it has no schema here, so only the arguments that are written are shown and compared; \
+                     --schema or `tfsight trust` gives one"
+                .to_owned(),
             Some((Fit::Exact | Fit::Allowed, _)) => return None,
             Some((_, None)) => "its defaults, and which changes replace a resource, are not known".to_owned(),
-            Some((_, Some(version))) => format!("defaults and replacements are those of version {version}, which is not the one in use"),
+            Some((_, Some(version))) => {
+                format!("defaults and replacements are those of version {version}, which is not the one in use")
+            }
         };
         Some(Undecided { address: format!("provider[\"{source}\"]"), reason })
     };

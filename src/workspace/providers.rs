@@ -10,8 +10,7 @@ use super::environment::RunEnvironment;
 use super::{Job, Setup, Snapshot, TrustList, Workspace};
 use crate::analysis::{ResourceInstance, RunKind, analyse};
 use crate::config::ResourceName;
-use crate::provider::Complaint;
-use crate::provider::{Host, Program, installed_in};
+use crate::provider::{Complaint, Host, Program, installed_in};
 use crate::rules::{self, Diagnostic, Severity};
 use crate::schema::ProviderSchema;
 
@@ -100,7 +99,7 @@ impl Snapshot {
     }
 
     /// Those that a root has installed or that its settings name, the strongest last.
-    pub fn schemas_beside_the_bundle(&self, dir: &Path) -> Vec<Arc<ProviderSchema>> {
+    pub(super) fn schemas_beside_the_bundle(&self, dir: &Path) -> Vec<Arc<ProviderSchema>> {
         [self.providers.schemas(&self.setup_at_once(dir)), self.settings(dir).schemas.clone()].concat()
     }
 

@@ -9,7 +9,7 @@ use anyhow::{Context, anyhow};
 use dashmap::DashMap;
 use gix::object::tree::EntryKind;
 
-use super::disk::MAX_FILE_BYTES;
+use super::disk::{MAX_FILE_BYTES, too_large};
 use super::{Disk, DiskEntry, RealDisk, SETTINGS_FILE, normalize};
 use crate::eval::functions::FileError;
 
@@ -51,7 +51,10 @@ impl Revision {
         let tree = local.rev_parse_single(name).ok().and_then(|id| Some(id.object().ok()?.peel_to_tree().ok()?.id));
         let tree = tree.with_context(|| {
             let fetch = if local.common_dir().join("shallow").exists() { "git fetch --unshallow" } else { "git fetch" };
-            format!("the revision `{name}` is unknown; `git log --oneline --all` lists the revisions, and `{fetch}` brings missing ones")
+            format!(
+                "the revision `{name}` is unknown; `git log --oneline --all` lists the revisions, \
+                 and `{fetch}` brings missing ones"
+            )
         })?;
         let real_top = dunce::canonicalize(local.workdir().context("the repository has no working tree")?)?;
         let top = dir.ancestors().find(|above| dunce::canonicalize(above).is_ok_and(|real| real == real_top));
@@ -131,7 +134,7 @@ impl Revision {
         let repository = self.repository().ok_or(FileError::Missing)?;
         let unreadable = |_| FileError::Unreadable("the repository lacks its content; `git fetch` may bring it".into());
         if repository.find_header(id).map_err(unreadable)?.size() > MAX_FILE_BYTES {
-            return Err(FileError::PastLimit(format!("a file may have {} MiB at most", MAX_FILE_BYTES >> 20)));
+            return Err(too_large());
         }
         let bytes = repository.find_blob(id).map_err(unreadable)?.take_data();
         // Git may store with LF what it checks out with CRLF, which is no edit.

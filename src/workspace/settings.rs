@@ -12,7 +12,7 @@ use super::changes::{Memo, Reader};
 use super::{Snapshot, file_id, normalize};
 use crate::config::Dialect;
 use crate::rules::{self, Diagnostic, Severity};
-use crate::schema::{Knowledge, ProviderSchema, parse_json};
+use crate::schema::{Knowledge, ProviderSchema};
 use crate::syntax::{FileId, Span};
 
 pub const SETTINGS_FILE: &str = "tfsight.hcl";
@@ -156,9 +156,9 @@ impl Level {
 impl Reader<'_> {
     fn schemas_in(&self, path: &Path) -> anyhow::Result<Vec<Arc<ProviderSchema>>> {
         self.depend_on(super::changes::Dependency::File(file_id(path)));
-        // The schemas of the large providers are past the limit for source files.
+        // A pipe that a stranger's folder names must not hold the server up.
         anyhow::ensure!(path.is_file(), "there is no such file");
-        parse_json(&std::fs::read_to_string(path)?)
+        super::read_schemas(path)
     }
 
     pub fn settings(&self, dir: &Path) -> Arc<Settings> {

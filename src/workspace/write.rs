@@ -1,34 +1,49 @@
 //! The one place where a user's file is written.
 
+use tempfile::TempPath;
+
 use std::fs;
 use std::io::{self, Write};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
-/// Replaces the text `old` of the file at `path`, or of the one that it links to, by `new`.
-///
-/// The file is at every moment wholly old or wholly new, and keeps its permissions. One that is
-/// read-only, or that no longer holds `old`, is left alone.
-pub fn replace_text(path: &Path, old: &str, new: &str) -> io::Result<()> {
-    let target = fs::canonicalize(path)?;
-    let metadata = fs::metadata(&target)?;
-    if metadata.permissions().readonly() {
-        return Err(io::Error::new(io::ErrorKind::PermissionDenied, "the file is read-only"));
+/// The new text of a file, written out beside it. Dropping it leaves the file as it is.
+pub struct Replacement<'a> {
+    target: PathBuf,
+    old: &'a str,
+    written: TempPath,
+}
+
+impl<'a> Replacement<'a> {
+    /// For the file at `path`, or the one that it links to. A read-only file is refused.
+    pub fn prepare(path: &Path, old: &'a str, new: &str) -> io::Result<Replacement<'a>> {
+        let target = fs::canonicalize(path)?;
+        let metadata = fs::metadata(&target)?;
+        if metadata.permissions().readonly() {
+            return Err(io::Error::new(io::ErrorKind::PermissionDenied, "the file is read-only"));
+        }
+        still_holds(&target, old)?;
+        let mut file = tempfile::Builder::new().prefix(".tfsight").tempfile_in(target.with_file_name("."))?;
+        file.as_file_mut().write_all(new.as_bytes())?;
+        #[cfg(unix)]
+        {
+            use std::os::unix::fs::{MetadataExt, fchown};
+            // Only root may give a file away, and only root needs to.
+            _ = fchown(file.as_file(), Some(metadata.uid()), Some(metadata.gid()));
+        }
+        file.as_file().set_permissions(metadata.permissions())?;
+        file.as_file().sync_all()?;
+        Ok(Replacement { target, old, written: file.into_temp_path() })
     }
-    let mut replacement = tempfile::Builder::new().prefix(".tfsight").tempfile_in(target.with_file_name("."))?;
-    replacement.write_all(new.as_bytes())?;
-    #[cfg(unix)]
-    {
-        use std::os::unix::fs::{MetadataExt, fchown};
-        // Only root may give a file away, and only root needs to.
-        _ = fchown(replacement.as_file(), Some(metadata.uid()), Some(metadata.gid()));
+
+    /// The file is at every moment wholly old or wholly new. One that has changed is left alone.
+    pub fn commit(self) -> io::Result<()> {
+        still_holds(&self.target, self.old)?;
+        Ok(self.written.persist(&self.target)?)
     }
-    replacement.as_file().set_permissions(metadata.permissions())?;
-    replacement.as_file().sync_all()?;
-    if fs::read(&target)? != old.as_bytes() {
-        return Err(io::Error::other("the file changed after it was read"));
-    }
-    replacement.persist(&target)?;
-    Ok(())
+}
+
+fn still_holds(file: &Path, text: &str) -> io::Result<()> {
+    if fs::read_to_string(file)? == text { Ok(()) } else { Err(io::Error::other("the file changed after it was read")) }
 }
 
 #[cfg(test)]
@@ -39,8 +54,10 @@ mod tests {
     fn a_file_that_changed_is_left_alone() {
         let folder = tempfile::tempdir().unwrap();
         let path = folder.path().join("main.tf");
+        fs::write(&path, "old").unwrap();
+        let replacement = Replacement::prepare(&path, "old", "new").unwrap();
         fs::write(&path, "theirs").unwrap();
-        assert!(replace_text(&path, "old", "new").unwrap_err().to_string().contains("changed"));
+        assert!(replacement.commit().unwrap_err().to_string().contains("changed"));
         assert_eq!(fs::read_to_string(&path).unwrap(), "theirs");
         assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 1);
     }
@@ -54,7 +71,7 @@ mod tests {
         fs::write(&file, "old").unwrap();
         fs::set_permissions(&file, fs::Permissions::from_mode(0o640)).unwrap();
         symlink(&file, &link).unwrap();
-        replace_text(&link, "old", "new").unwrap();
+        Replacement::prepare(&link, "old", "new").and_then(Replacement::commit).unwrap();
         assert!(link.is_symlink());
         assert_eq!(fs::read_to_string(&file).unwrap(), "new");
         assert_eq!(fs::metadata(&file).unwrap().permissions().mode() & 0o777, 0o640);

@@ -39,6 +39,52 @@ fn long_sums_and_chains_have_a_result() {
 }
 
 #[test]
+fn a_chain_may_be_read_from_its_far_end() {
+    let forward = chain("0", "PREVIOUS + 1", 50_000);
+    let locals: Vec<&str> =
+        forward.lines().filter(|line| line.contains(" = ") && line.starts_with('l')).rev().collect();
+    let text = format!("locals {{\n{}\n}}\n{}", locals.join("\n"), output("[][local.l50000]"));
+    check_reports(&text, "no element 50000");
+}
+
+#[test]
+fn a_chain_of_resources_that_is_too_long() {
+    let link = |index: usize| {
+        format!("resource \"terraform_data\" \"r{index}\" {{ input = terraform_data.r{}.id }}\n", index + 1)
+    };
+    check_reports(&(0..10_001).map(link).collect::<String>(), "may be 10000 long");
+}
+
+#[test]
+fn types_that_double_or_deepen_with_no_value() {
+    check_reports(&chain("1", "true ? null : [PREVIOUS, PREVIOUS]", 60), "64 MiB");
+    check_reports(&chain("uuid()", "uuid() == \"\" ? [PREVIOUS] : null", 300), "nest 256 levels");
+}
+
+#[test]
+fn a_loop_that_goes_over_a_large_value_each_time() {
+    let large = "locals {\n  all = setproduct(range(100), range(100))\n}\n";
+    for body in ["contains(local.all, local.all[0])", "local.all == local.all"] {
+        check_reports(&format!("{large}{}", output(&format!("[for each in local.all : {body}]"))), "20000000 steps");
+    }
+}
+
+#[test]
+fn many_instances_of_a_large_module() {
+    let variables: String = (0..1000).map(|index| format!("variable \"v{index}\" {{ default = 1 }}\n")).collect();
+    let folder =
+        folder_with(&[("main.tf", "module \"a\" {\n source = \"./m\"\n count = 90000\n}"), ("m/main.tf", &variables)]);
+    assert!(run(folder.path(), &["check"], "").stdout.contains("20000000 steps"));
+}
+
+#[test]
+fn a_flood_of_findings_is_reported_in_full() {
+    let outputs: String = (0..3000).map(|index| format!("output \"o{index}\" {{ value = var.v{index} }}\n")).collect();
+    let report = run(folder_with(&[("main.tf", &outputs)]).path(), &["check", "--format", "github"], "").stdout;
+    assert_eq!(report.matches("is not declared").count(), 3000);
+}
+
+#[test]
 fn values_that_double() {
     check_reports(&chain("\"ab\"", "\"${PREVIOUS}${PREVIOUS}\"", 60), "64 MiB");
     check_reports(&chain("1", "[PREVIOUS, PREVIOUS]", 60), "64 MiB");
@@ -78,6 +124,7 @@ fn functions_that_multiply() {
 #[test]
 fn too_many_instances() {
     check_reports("resource \"terraform_data\" \"a\" { count = 1000000000 }", "100000 instances");
+    check_reports("resource \"terraform_data\" \"a\" { count = 10001 }", "checked for 10000 instances");
 }
 
 #[test]
@@ -93,6 +140,32 @@ fn calls_without_end() {
 #[test]
 fn a_file_that_is_too_large() {
     check_reports(&"#".repeat((16 << 20) + 1), "16 MiB");
+    let folder = folder_with(&[("main.tf", &output("templatefile(\"${path.module}/large\", {})"))]);
+    let grow_to = |bytes: u64| std::fs::File::create(folder.path().join("large")).unwrap().set_len(bytes).unwrap();
+    grow_to((16 << 20) + 1);
+    assert!(run(folder.path(), &["check"], "").stdout.contains("16 MiB"));
+    grow_to((512 << 20) + 1);
+    for command in [&["preview", "--state", "large"][..], &["explain", "large"], &["check", "--schema", "large"]] {
+        let ran = run(folder.path(), command, "");
+        assert!(ran.code == 2 && ran.stderr.contains("512 MiB"), "{}", ran.stderr);
+    }
+}
+
+#[test]
+fn a_template_that_renders_itself() {
+    let call = "templatefile(\"a.tftpl\", {})";
+    let folder = folder_with(&[("main.tofu", &output(call)), ("a.tftpl", &format!("${{{call}}}"))]);
+    assert!(run(folder.path(), &["check"], "").stdout.contains("nest 16 deep"));
+}
+
+#[cfg(unix)]
+#[test]
+fn pipes_are_not_waited_for() {
+    for (name, main) in [("pipe", output("file(\"${path.module}/pipe\")")), ("pipe.tf", String::new())] {
+        let folder = folder_with(&[("main.tf", &main)]);
+        assert!(std::process::Command::new("mkfifo").arg(folder.path().join(name)).status().unwrap().success());
+        assert!(run(folder.path(), &["check"], "").stdout.contains("only regular files"));
+    }
 }
 
 #[cfg(unix)]

@@ -7,8 +7,11 @@ mod expressions;
 mod fmt;
 mod layers;
 mod limits;
+#[cfg(unix)]
+mod losses;
 mod lsp;
 mod preview;
 mod program;
+mod random_changes;
 #[cfg(target_os = "linux")]
 mod trust;

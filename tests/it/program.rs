@@ -30,6 +30,18 @@ pub fn commit(folder: &Path) {
     }
 }
 
+/// Installs a shell script as the `random` provider of the root in `folder`.
+#[cfg(target_os = "linux")]
+pub fn plant_provider(folder: &Path, script: &str) {
+    use std::os::unix::fs::PermissionsExt;
+    let platform = format!("linux_{}", std::env::consts::ARCH.replace("x86_64", "amd64").replace("aarch64", "arm64"));
+    let folder = folder.join(".terraform/providers/registry.terraform.io/hashicorp/random/3.9.0").join(platform);
+    let program = folder.join("terraform-provider-random_v3.9.0");
+    std::fs::create_dir_all(folder).unwrap();
+    std::fs::write(&program, format!("#!/bin/sh\n{script}\n")).unwrap();
+    std::fs::set_permissions(program, std::fs::Permissions::from_mode(0o755)).unwrap();
+}
+
 pub fn run(folder: &Path, arguments: &[&str], stdin: &str) -> Ran {
     run_with(folder, arguments, stdin, &[])
 }

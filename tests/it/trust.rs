@@ -1,12 +1,12 @@
 //! `tfsight trust`, and programs planted in `.terraform`.
 
 use std::fs;
-use std::os::unix::fs::PermissionsExt;
+
 use std::path::Path;
 
 use tempfile::TempDir;
 
-use crate::program::{Ran, commit, folder_with, run_with};
+use crate::program::{Ran, commit, folder_with, plant_provider, run_with};
 
 struct User {
     home: TempDir,
@@ -21,18 +21,10 @@ impl User {
             home: folder_with(&[]),
             project: folder_with(&[("main.tf", config), ("tfsight.hcl", "trusted = true\ntrust = [\".\"]\n")]),
         };
-        let platform =
-            format!("linux_{}", std::env::consts::ARCH.replace("x86_64", "amd64").replace("aarch64", "arm64"));
-        let folder = user
-            .project
-            .path()
-            .join(".terraform/providers/registry.terraform.io/hashicorp/random/3.9.0")
-            .join(platform);
-        fs::create_dir_all(&folder).unwrap();
-        let program = folder.join("terraform-provider-random_v3.9.0");
-        fs::write(&program, format!("#!/bin/sh\nexport > '{}'\n{script}\n", user.home.path().join("ran").display()))
-            .unwrap();
-        fs::set_permissions(program, fs::Permissions::from_mode(0o755)).unwrap();
+        plant_provider(
+            user.project.path(),
+            &format!("export > '{}'\n{script}", user.home.path().join("ran").display()),
+        );
         user
     }
 

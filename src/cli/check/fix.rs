@@ -7,9 +7,10 @@ use std::sync::Arc;
 use anyhow::Context;
 
 use super::places::relative;
-use crate::rules::{Diagnostic, apply_edits, compatible_edits};
+use crate::rules::{Diagnostic, Edit, apply_edits, compatible_edits};
 use crate::syntax::{FileId, keep_formatted};
-use crate::workspace::{Snapshot, Workspace, path_of, write};
+use crate::workspace::write::Replacement;
+use crate::workspace::{Snapshot, Workspace, path_of};
 
 /// One fix can uncover another, but not without end.
 const MAX_PASSES: usize = 10;
@@ -29,21 +30,16 @@ pub fn settle(
     for _ in 0..MAX_PASSES {
         let snapshot = workspace.snapshot();
         let edits = compatible_edits(diagnostics.iter().filter_map(|found| found.automatic_fix(with_unsafe)));
-        let mut files: Vec<FileId> = edits.iter().map(|edit| edit.span.file).collect();
-        files.sort();
-        files.dedup();
-        if files.is_empty() {
+        let mut by_file: BTreeMap<FileId, Vec<&Edit>> = BTreeMap::new();
+        edits.into_iter().for_each(|edit| by_file.entry(edit.span.file).or_default().push(edit));
+        if by_file.is_empty() {
             break;
         }
-        let old_texts: Vec<Arc<str>> = files.iter().map(|file| snapshot.text_of(*file).unwrap_or_default()).collect();
-        for (file, old) in files.into_iter().zip(old_texts) {
-            let (path, edited) = (
-                path_of(file).to_path_buf(),
-                apply_edits(&old, edits.iter().copied().filter(|edit| edit.span.file == file)),
-            );
-            let new: Arc<str> = keep_formatted(&old, edited).into();
-            workspace.set_text(&path, Some(new.clone()));
-            fixed.0.entry(path).or_insert((old, Arc::default())).1 = new.clone();
+        let old_texts: Vec<Arc<str>> = by_file.keys().map(|file| snapshot.text_of(*file).unwrap_or_default()).collect();
+        for ((file, edits), old) in by_file.into_iter().zip(old_texts) {
+            let (path, new) = (path_of(file).to_path_buf(), Arc::from(keep_formatted(&old, apply_edits(&old, edits))));
+            workspace.set_text(&path, Some(Arc::clone(&new)));
+            fixed.0.entry(path).or_insert((old, Arc::default())).1 = new;
         }
         *diagnostics = diagnose(&workspace.snapshot())?;
     }
@@ -63,11 +59,17 @@ impl Fixed {
         self.0.iter().map(diff).collect()
     }
 
+    /// A fix may span files, so none is replaced until all are ready.
     pub fn write(&self) -> anyhow::Result<()> {
-        let base = std::env::current_dir()?;
+        let (base, mut ready) = (std::env::current_dir()?, Vec::new());
         for (path, (old, new)) in &self.0 {
             let name = relative(path, &base);
-            write::replace_text(path, old, new).with_context(|| format!("cannot fix {name}"))?;
+            let replacement = Replacement::prepare(path, old, new)
+                .with_context(|| format!("cannot fix {name}, so nothing was fixed"))?;
+            ready.push((name, replacement));
+        }
+        for (name, replacement) in ready {
+            replacement.commit().with_context(|| format!("cannot fix {name}"))?;
             eprintln!("fixed {name}");
         }
         Ok(())

@@ -46,10 +46,16 @@ pub fn sarif(diagnostics: &[Diagnostic], places: &Places) -> Json {
         let [(start_line, start_column), (end_line, end_column)] = places.ends(span);
         json!({
             "artifactLocation": { "uri": relative_uri(&places.file(span.file).name) },
-            "region": { "startLine": start_line, "startColumn": start_column, "endLine": end_line, "endColumn": end_column },
+            "region": {
+                "startLine": start_line, "startColumn": start_column,
+                "endLine": end_line, "endColumn": end_column,
+            },
         })
     };
-    let related = |(id, other): (usize, &Related)| json!({ "id": id, "physicalLocation": location(other.span), "message": { "text": other.message } });
+    let related = |(id, other): (usize, &Related)| {
+        let message = json!({ "text": other.message });
+        json!({ "id": id, "physicalLocation": location(other.span), "message": message })
+    };
     let result = |found: &Diagnostic| {
         let related = found.related.iter().enumerate().map(related);
         json!({

@@ -11,15 +11,22 @@ use super::strings::text;
 pub(super) fn functions() -> Vec<Function> {
     let parameters = || [string("pattern"), string("text").unknown()];
     vec![
-        function("regex", "Gives the first match: a string, a tuple of its groups or an object of its named groups. Fails if there is none.")
-            .takes(parameters())
-            .gives(Type::Dynamic, regex),
+        function(
+            "regex",
+            "Gives the first match: a string, a tuple of its groups or an object of its named groups. \
+             Fails if there is none.",
+        )
+        .takes(parameters())
+        .gives(Type::Dynamic, regex),
         function("regexall", "Lists every match, each as `regex` would give it; the list may be empty.")
             .takes(parameters())
             .gives(Type::list(Type::Dynamic), regexall),
-        function("replace", "Replaces each occurrence of a string, or of a regular expression written between slashes.")
-            .takes([string("text"), string("search"), string("replacement")])
-            .gives(Type::String, replace),
+        function(
+            "replace",
+            "Replaces each occurrence of a string, or of a regular expression written between slashes.",
+        )
+        .takes([string("text"), string("search"), string("replacement")])
+        .gives(Type::String, replace),
     ]
 }
 

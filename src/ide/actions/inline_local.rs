@@ -5,11 +5,10 @@ use crate::config::language::Kind;
 use crate::config::{Name, iterator_name};
 use crate::eval::free_references;
 use crate::ide::Cursor;
-use crate::ide::edit::remove_lines;
 use crate::ide::occurrences::{Role, Symbol};
 use crate::ide::references::everywhere;
 use crate::ide::scopes::{bound_at, loops_in};
-use crate::rules::Edit;
+use crate::rules::{Edit, removal_in};
 use crate::syntax::{Expr, ExprKind, Span};
 
 pub(super) fn inline_local(cursor: &Cursor) -> Option<Action> {
@@ -31,7 +30,7 @@ pub(super) fn inline_local(cursor: &Cursor) -> Option<Action> {
         edits.push(Edit::replace(at.whole, &inlined(&place, &local.value, home.syntax.slice(local.value.span))?));
     }
     let block = home.blocks_around(local.span).pop()?;
-    edits.push(remove_lines(home, if block.body.attributes.len() == 1 { block.span } else { local.span }));
+    edits.push(removal_in(&home.syntax.text, if block.body.attributes.len() == 1 { block.span } else { local.span }));
     Some(Action { title: format!("Inline `local.{name}`"), kind: ActionKind::Inline, edits })
 }
 

@@ -12,8 +12,7 @@ use crate::lsp::convert::View;
 use crate::lsp::session::Session;
 use crate::rules::Diagnostic;
 use crate::syntax::{FileId, Span};
-use crate::workspace::Cancelled;
-use crate::workspace::{Job, file_id, merge, path_of};
+use crate::workspace::{Cancelled, Job, file_id, merge, path_of};
 
 /// It takes nothing from a stale view, whose places are those of an older text.
 pub(super) struct Board {

@@ -9,12 +9,11 @@ use super::{ignore, imports, provider_values};
 use crate::analysis::ResourceInstance;
 use crate::config::header;
 use crate::plan::change::{Action, Change, Path};
-use crate::plan::path_text;
 use crate::plan::secrets::mark_by_schema;
 use crate::plan::state::{Form, Instance};
 use crate::plan::values::{is_legacy, rebuild, with_entry};
 use crate::schema::{BUILTIN_SOURCE, BlockSchema, Fit, ResourceSchema, Unset};
-use crate::value::{PathStep, Source, Term, Value};
+use crate::value::{PathStep, Source, Term, Value, path_text};
 
 const TRIGGER_IN_DOUBT: &str = "whether `replace_triggered_by` fires is not known here";
 

@@ -1,7 +1,6 @@
 //! Plans each instance as the run reaches it, so that references see the planned values.
 
 use std::cell::RefCell;
-use std::sync::Arc;
 
 use super::differences::Likeness;
 use super::identity::identity;
@@ -145,7 +144,7 @@ impl Planner for Forecaster<'_> {
         identity(self.trees, within, name)
     }
 
-    fn plan(&self, resource: &ResourceInstance, _earlier: &[Arc<ResourceInstance>]) -> Value {
+    fn plan(&self, resource: &ResourceInstance) -> Value {
         let planned = self.decide(resource);
         let value = planned.value.clone().or_at(header(&resource.body.block));
         self.planned.borrow_mut().push(planned);

@@ -2,13 +2,13 @@
 
 use serde_json::{Map, Value as Json, json};
 
+use crate::plan::Plan;
 use crate::plan::change::{Action, Change, OutputChange};
 use crate::plan::diff::{Diff, Nature};
 use crate::plan::real::{Printout, ProviderFault};
 use crate::plan::secrets::mark_like;
-use crate::plan::{Plan, path_text};
 use crate::schema::Mode;
-use crate::value::{PathStep, Value};
+use crate::value::{PathStep, Value, path_text};
 
 pub fn preview(plan: &Plan) -> Json {
     let outputs = plan.outputs.iter().map(|output| (output.name.as_str(), output_change(output)));

@@ -4,11 +4,11 @@ use std::collections::BTreeSet;
 
 use super::Options;
 use super::page::{Page, counted, several_lines};
+use crate::plan::Change;
 use crate::plan::change::Path;
 use crate::plan::diff::{Cause, Diff, Form, Leaf, Member, Nature};
-use crate::plan::{Change, path_text};
 use crate::schema::{BlockSchema, NestedBlock};
-use crate::value::{PathStep, Value, key};
+use crate::value::{PathStep, Value, key, path_text};
 
 /// Shown even when unchanged, as they say which object this is.
 pub const IDENTIFYING: [&str; 2] = ["id", "name"];

@@ -1,5 +1,6 @@
 //! The formatter. It gives the bytes that `terraform fmt` gives, except where that loses code:
-//! `a[true]`, `a[null]` and block labels that hold `$` or `%` are kept.
+//! `a[true]`, `a[null]` and block labels that hold `$` or `%` are kept. And where Terraform needs
+//! several runs to unwrap `"${"${a}"}"`, this needs one.
 
 mod layout;
 mod modernize;

@@ -23,7 +23,7 @@ pub(super) fn modernize<'a>(body: &Body, words: Vec<Word<'a>>) -> Vec<Word<'a>> 
         let old: Vec<Word> = std::iter::from_fn(|| words.next_if(|word| word.start < span.end)).collect();
         let new = match change {
             Change::Labels(block) => Some(block.labels.iter().map(|label| word(Ident, quote(&label.text))).collect()),
-            Change::Unwrap => unwrapped(&old[2..old.len() - 2]),
+            Change::Unwrap => std::iter::successors(unwrapped(&old), |once| unwrapped(once)).last(),
             Change::Type => modern_type(&old),
         };
         result.extend(new.unwrap_or(old));
@@ -55,7 +55,11 @@ fn word<'a>(kind: TokenKind, text: impl Into<Cow<'a, str>>) -> Word<'a> {
 }
 
 /// What is inside an interpolation, in parentheses if it would not otherwise be one value.
-fn unwrapped<'a>(inside: &[Word<'a>]) -> Option<Vec<Word<'a>>> {
+fn unwrapped<'a>(words: &[Word<'a>]) -> Option<Vec<Word<'a>>> {
+    let [quote, open, inside @ .., close, unquote] = words else { return None };
+    if [quote.kind, open.kind, close.kind, unquote.kind] != [OpenQuote, OpenSequence, CloseSequence, CloseQuote] {
+        return None;
+    }
     let first = inside.iter().position(|word| word.kind != Newline)?;
     let last = inside.iter().rposition(|word| word.kind != Newline)?;
     let inside = &inside[first..=last];
@@ -64,7 +68,7 @@ fn unwrapped<'a>(inside: &[Word<'a>]) -> Option<Vec<Word<'a>>> {
         quotes += isize::from(word.kind == OpenQuote) - isize::from(word.kind == CloseQuote);
         brackets += word.bracket_change();
         breaks_outside_brackets |= brackets == 0 && word.ends_line();
-        if word.kind == CloseSequence && quotes == 0 {
+        if word.kind == CloseSequence && quotes == 0 || quotes < 0 {
             return None;
         }
     }

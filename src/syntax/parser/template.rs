@@ -5,7 +5,8 @@ mod assemble;
 use std::borrow::Cow;
 
 use super::Parser;
-use crate::syntax::lexer::{self, TokenKind::*};
+use crate::syntax::lexer::TokenKind::*;
+use crate::syntax::lexer::{self};
 use crate::syntax::{Expr, ExprKind, ForClause, Span, literal};
 
 #[derive(Clone, Copy, PartialEq)]

@@ -1,8 +1,9 @@
 //! A small LSP client for the real server.
 
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap};
 use std::io::{BufRead, BufReader, Read, Write};
 use std::process::{Child, ChildStdin, Command, Stdio};
+use std::rc::Rc;
 use std::sync::mpsc::{Receiver, channel};
 use std::time::Duration;
 
@@ -16,7 +17,7 @@ use crate::program::folder_with;
 const PATIENCE: Duration = Duration::from_secs(60);
 
 pub struct Editor {
-    pub folder: TempDir,
+    pub folder: Rc<TempDir>,
     pub capabilities: Value,
     /// The server's requests and notifications, but for diagnostics.
     pub heard: Vec<Value>,
@@ -35,7 +36,13 @@ impl Editor {
 
     /// `params` replace those of `initialize`.
     pub fn start_with(files: &[(&str, &str)], params: Value) -> Editor {
-        let folder = folder_with(files);
+        let mut editor = Editor::initialize(Rc::new(folder_with(files)), params);
+        editor.notify("initialized", json!({}));
+        editor
+    }
+
+    /// The server analyses nothing until it is told `initialized`.
+    pub fn initialize(folder: Rc<TempDir>, params: Value) -> Editor {
         let mut command = Command::new(env!("CARGO_BIN_EXE_tfsight"));
         command.args(["serve", "--stdio"]).env("XDG_CACHE_HOME", folder.path().join(".cache"));
         let mut server = command.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
@@ -55,7 +62,6 @@ impl Editor {
         let mut all = json!({"capabilities": {}, "rootUri": editor.uri("")});
         all.as_object_mut().unwrap().extend(params.as_object().unwrap().clone());
         editor.capabilities = editor.ask("initialize", all)["capabilities"].take();
-        editor.notify("initialized", json!({}));
         editor
     }
 
@@ -78,7 +84,10 @@ impl Editor {
             json!({"start": position, "end": position}),
             json!({"diagnostics": [], "includeDeclaration": true, "triggerKind": 1, "isRetrigger": false}),
         );
-        json!({"textDocument": {"uri": self.uri(name)}, "position": position, "positions": [position], "range": range, "context": context})
+        json!({
+            "textDocument": {"uri": self.uri(name)},
+            "position": position, "positions": [position], "range": range, "context": context,
+        })
     }
 
     pub fn send_raw(&mut self, body: &str) {
@@ -129,7 +138,8 @@ impl Editor {
 
     pub fn edit(&mut self, name: &str, [line, character, end_line, end_character]: [u32; 4], text: &str) {
         self.counter += 1;
-        let range = json!({"start": {"line": line, "character": character}, "end": {"line": end_line, "character": end_character}});
+        let position = |line: u32, character: u32| json!({"line": line, "character": character});
+        let range = json!({"start": position(line, character), "end": position(end_line, end_character)});
         let document = json!({"uri": self.uri(name), "version": self.counter});
         self.notify(
             "textDocument/didChange",
@@ -167,6 +177,22 @@ impl Editor {
         }
     }
 
+    /// The latest diagnostics of each file that has any.
+    pub fn shown(&self) -> BTreeMap<String, Vec<Value>> {
+        self.diagnostics.clone().into_iter().filter(|(_, all)| !all.is_empty()).collect()
+    }
+
+    pub fn await_shown(&mut self, expected: &BTreeMap<String, Vec<Value>>) {
+        while self.shown() != *expected {
+            let message = self.messages.recv_timeout(PATIENCE);
+            self.hear(message.unwrap_or_else(|_| panic!("shown {}\nfresh {}", json!(self.shown()), json!(expected))));
+        }
+    }
+
+    pub fn kill_server(&mut self) {
+        self.server.kill().unwrap();
+    }
+
     pub fn await_message(&mut self, text: &str) {
         while !self.heard.iter().any(|message| message.to_string().contains(text)) {
             self.next();
@@ -178,6 +204,10 @@ impl Editor {
             .messages
             .recv_timeout(PATIENCE)
             .unwrap_or_else(|_| panic!("the server is silent; it last said {:#?}", self.diagnostics));
+        self.hear(message)
+    }
+
+    fn hear(&mut self, message: Value) -> Value {
         let params = &message["params"];
         match message["method"].as_str() {
             Some("textDocument/publishDiagnostics") => {

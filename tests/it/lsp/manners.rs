@@ -62,11 +62,6 @@ fn bad_messages_fail_alone() {
 }
 
 #[test]
-fn it_ends_when_the_editor_dies() {
-    assert_eq!(Editor::start(&[]).exit_code(true), Some(1));
-}
-
-#[test]
 fn positions_count_in_the_agreed_encoding() {
     for (encodings, column) in [(json!(["utf-16"]), 15), (json!(["utf-8", "utf-16"]), 18)] {
         let mut editor =

@@ -1,0 +1,52 @@
+//! Cycles between nodes, put into words.
+
+use super::engine::{Engine, Node, NodeKind};
+use super::*;
+use crate::config::{Name, header};
+use smol_str::SmolStr;
+
+impl Engine<'_> {
+    pub fn report_cycle(&self, node: Node) {
+        let Some(left) = self.cycles_left.get().checked_sub(1) else {
+            return;
+        };
+        self.cycles_left.set(left);
+        let running = self.running.borrow();
+        let start = running.iter().rposition(|other| *other == node).unwrap_or(0);
+        let mut steps: Vec<(usize, (String, Span))> =
+            running[start..].iter().map(|node| self.describe(*node)).collect();
+        // The same cycle must read the same from whichever node it is entered.
+        let outermost = (0..steps.len()).min_by_key(|&index| (steps[index].0, steps[index].1.1)).unwrap_or(0);
+        steps.rotate_left(outermost);
+        let (module_instance, span) = (steps[0].0, steps[0].1.1);
+        let fault = Fault::Cycle(steps.into_iter().map(|(_, step)| step).collect());
+        self.note(Incident::certain(module_instance, span, fault));
+    }
+
+    /// The instance in which a node is written, its name, and its place.
+    pub fn describe(&self, node: Node) -> (usize, (String, Span)) {
+        let instance = self.instance(node.instance);
+        let module = instance.module();
+        let key = |name: Option<&SmolStr>| name.cloned().unwrap_or_default();
+        let name = match node.kind {
+            NodeKind::Variable => Name::Variable(key(module.variables.keys().nth(node.index))),
+            NodeKind::Local => Name::Local(module.locals[node.index].name.text.clone()),
+            NodeKind::Output => Name::Output(key(module.outputs.keys().nth(node.index))),
+            NodeKind::Call => Name::Module(key(module.calls.keys().nth(node.index))),
+            NodeKind::Resource => Name::Resource(module.resources[node.index].name.clone()),
+            NodeKind::Provider => {
+                let provider = &module.providers[node.index];
+                return (node.instance, (format!("provider.{}", provider.name), header(&provider.block)));
+            }
+            NodeKind::Import => return (node.instance, ("import".into(), header(&module.blocks[node.index]))),
+        };
+        let label = instance.qualify(&name).to_string();
+        if let (Name::Variable(name), Some(parent), Some((call, _))) =
+            (&name, instance.about.parent, &instance.called_by)
+            && let Some(input) = self.instance(parent).module().calls[*call].input(name)
+        {
+            return (parent, (label, input.span));
+        }
+        (node.instance, (label, module.declaration(&name).unwrap_or_default()))
+    }
+}
