@@ -96,8 +96,8 @@ fn preference(a: &Type, b: &Type) -> Ordering {
     };
     let family = |ty: &Type| (ty.is_sequence(), ty.is_mapping());
     if a.kind() == b.kind() && a.children().count() == b.children().count() {
-        let parts = || a.children().zip(b.children()).map(|(a, b)| preference(a, b));
-        parts().any(Ordering::is_gt).cmp(&parts().any(Ordering::is_lt))
+        let parts: Vec<Ordering> = a.children().zip(b.children()).map(|(a, b)| preference(a, b)).collect();
+        parts.contains(&Ordering::Greater).cmp(&parts.contains(&Ordering::Less))
     } else if a.is_dynamic() || b.is_dynamic() || family(a) == family(b) {
         rank(a).cmp(&rank(b))
     } else {

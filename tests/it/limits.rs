@@ -33,6 +33,12 @@ fn deep_nesting() {
 }
 
 #[test]
+fn deep_branches_with_no_common_type() {
+    let deep = format!("{}1{}", "[".repeat(100), "]".repeat(100));
+    check_reports(&output(&format!("true ? {deep} : 1")), "no common type");
+}
+
+#[test]
 fn long_sums_and_chains_have_a_result() {
     check_value(&format!("locals {{\n  a = 1{}\n}}", " + 1".repeat(199_999)), "local.a", "200000");
     check_value(&chain("0", "PREVIOUS + 1", 50_000), "local.l50000", "50000");
