@@ -35,12 +35,13 @@ def p95(samples: list[float]) -> float:
     return statistics.quantiles(samples, n=20)[-1]
 
 
-def command(folder: Path, *words: str | Path, runs: int = 5) -> tuple[float, float]:
+def command(folder: Path, *words: str | Path, runs: int = 5, megabytes: int = 0) -> tuple[float, float]:
     """The median time in milliseconds, and the peak memory in megabytes."""
     times, peak = [], 0.0
+    capped = ("prlimit", f"--as={megabytes << 20}", *words) if megabytes else words
     for _ in range(runs):
         start = time.perf_counter()
-        process = subprocess.Popen(words, cwd=folder, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
+        process = subprocess.Popen(capped, cwd=folder, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
         _, status, usage = os.wait4(process.pid, 0)
         times.append((time.perf_counter() - start) * 1000)
         peak = max(peak, usage.ru_maxrss / 1024)
@@ -83,15 +84,19 @@ class Typist:
             raise RuntimeError("completion lacks the module's variables")
 
 
+def first_hover(folder: Path, file: Path) -> float:
+    samples = []
+    for _ in range(5):
+        typist = Typist(folder, file)
+        samples.append(typist.first_hover)
+        typist.client.close()
+    return statistics.median(samples)
+
+
 def one_module(vpc: Path) -> None:
     tflint, _ = command(vpc, TOOLS / "bin/tflint")
     row("`tflint` on terraform-aws-vpc", f"{tflint:.0f} ms")
-    starts = []
-    for _ in range(5):
-        typist = Typist(vpc, vpc / "main.tf")
-        starts.append(typist.first_hover)
-        typist.client.close()
-    row("Start to a hover from the schema", f"{statistics.median(starts):.0f} ms")
+    row("Start to a hover from the schema", f"{first_hover(vpc, vpc / 'main.tf'):.0f} ms")
     typist = Typist(vpc, vpc / "main.tf")
     own = p95(typist.keystrokes("var.cidr#", "`var.cidr#` is not declared"))
     row("Keystroke to the module's own diagnostics, p95", f"{own:.1f} ms, 1/{tflint / own:.0f} of `tflint`")
@@ -115,6 +120,23 @@ def command_line(vpc: Path, scratch: Path) -> None:
     row("`terraform validate` on its root alone", f"{validate:.0f} ms")
     row("`tfsight check` with its examples", f"{check:.0f} ms, 1/{validate / check:.0f} of `validate`")
     row("`tfsight preview examples/complete`", f"{command(vpc, TFSIGHT, 'preview', 'examples/complete')[0]:.0f} ms")
+    row("From the editor's death to the end of the server and its aws provider", f"{ending(copy):.0f} ms")
+
+
+def ending(initialized: Path) -> float:
+    client = Client(TFSIGHT, initialized)
+    client.notify("workspace/didChangeConfiguration", {"settings": {"trusted": True}})
+    client.open(initialized / "typed.tf", 'resource "aws_vpc" "typed" {\n  cidr_block = "none"\n}\n')
+    client.wait_for_diagnostic(initialized / "typed.tf", "the installed provider")
+    listed = subprocess.run(["pgrep", "-P", str(client.process.pid)], capture_output=True, text=True, check=False)
+    providers = [Path("/proc", child) for child in listed.stdout.split()]
+    if not providers:
+        raise RuntimeError("no provider is running")
+    start = time.perf_counter()
+    client.close()
+    while any(provider.exists() for provider in providers):
+        time.sleep(0.001)
+    return (time.perf_counter() - start) * 1000
 
 
 def many_edits(vpc: Path) -> None:
@@ -143,9 +165,10 @@ def monorepo(fabric: Path, scratch: Path) -> None:
         for index in range(copies):
             shutil.copytree(fabric, folder / str(index), symlinks=True, ignore=shutil.ignore_patterns(".git", "*.png"))
         check, peak = command(folder, TFSIGHT, "check", runs=3)
-        typist = Typist(folder, folder / "0/modules/net-vpc/main.tf")
+        file = folder / "0/modules/net-vpc/main.tf"
+        hover, typist = first_hover(folder, file), Typist(folder, file)
         own = p95(typist.keystrokes("var.name#", "`var.name#` is not declared"))
-        figures = f"{check:.0f} ms and {peak:.0f} MB; {typist.first_hover:.0f} ms; {own:.1f} ms"
+        figures = f"{check:.0f} ms and {peak:.0f} MB; {hover:.0f} ms; {own:.1f} ms"
         row(f"{copies}× the repository: `check`; first hover; keystroke, p95", figures)
         typist.client.close()
 
@@ -188,11 +211,55 @@ def growth(vpc: Path, scratch: Path) -> None:
         row(f"{usual:,} {what}, and ten times that", "; ".join(figures))
 
 
+def extremes() -> dict[str, str]:
+    def output(value: str) -> str:
+        return f'output "a" {{\n  value = {value}\n}}\n'
+
+    def chain(first: str, step: str, order: range) -> str:
+        links = "".join(f"  l{n} = {step.replace('@', f'local.l{n - 1}')}\n" for n in order)
+        return f"locals {{\n  l0 = {first}\n{links}}}\n" + output(f"local.l{len(order)}")
+
+    aliases = "".join(f"a{n}: &a{n} [*a{n - 1}, *a{n - 1}, *a{n - 1}]\\n" for n in range(1, 30))
+    instances = 'resource "aws_instance" "a" {\n  count = 99000\n}\n'
+    return {
+        "deep nesting": output("[" * 100_000 + "]" * 100_000),
+        "a sum of 200,000 terms": output(" + ".join("1" * 200_000)),
+        "50,000 chained locals": chain("0", "@ + 1", range(1, 50_001)),
+        "those in reverse": chain("0", "@ + 1", range(50_000, 0, -1)),
+        "a string that doubles": chain('"ab"', '"${@}${@}"', range(1, 61)),
+        "a huge `setproduct`": output("setproduct(range(1000), range(1000), range(1000))"),
+        "a huge `count`": 'resource "terraform_data" "a" {\n  count = 1000000000\n}\n',
+        "99,000 instances that are read": instances + output("aws_instance.a[*].id"),
+        "a huge `format` width": output('format("%999999999d", 1)'),
+        "a huge exponent": output("1e99999999"),
+        "YAML aliases": output(f'yamldecode("a0: &a0 x\\n{aliases}")'),
+        "a module that calls itself": 'module "a" {\n  source = "./"\n}\n',
+        "a link loop": output('fileset(path.module, "**")'),
+        "a device and a pipe": output('[file("${path.module}/device"), file("${path.module}/pipe")]'),
+    }
+
+
+def limits(scratch: Path) -> None:
+    folder = scratch / "extreme"
+    folder.mkdir()
+    (folder / "loop").symlink_to(".")
+    (folder / "device").symlink_to("/dev/zero")
+    os.mkfifo(folder / "pipe")
+    figures = {}
+    for what, text in extremes().items():
+        (folder / "main.tf").write_text(text)
+        figures[what] = command(folder, TFSIGHT, "check", runs=1, megabytes=2048)
+    slowest, largest = (max(figures, key=lambda what: figures[what][measure]) for measure in (0, 1))
+    row(f"The slowest of {len(figures)} extreme inputs, under a 2 GB cap", f"{figures[slowest][0]:.0f} ms: {slowest}")
+    row("The largest of them", f"{figures[largest][1]:.0f} MB: {largest}")
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("vpc", type=Path, help="a checkout of terraform-aws-modules/terraform-aws-vpc")
     parser.add_argument("fabric", type=Path, help="a checkout of GoogleCloudPlatform/cloud-foundation-fabric")
-    parser.add_argument("--only", action="append", choices=["module", "command", "edits", "monorepo", "growth"])
+    names = ["module", "command", "edits", "monorepo", "growth", "limits"]
+    parser.add_argument("--only", action="append", choices=names)
     options = parser.parse_args()
     vpc, fabric = options.vpc.resolve(), options.fabric.resolve()
     os.environ["CHECKPOINT_DISABLE"] = "1"
@@ -205,6 +272,7 @@ def main() -> None:
             "edits": lambda: many_edits(vpc),
             "monorepo": lambda: monorepo(fabric, scratch),
             "growth": lambda: growth(vpc, scratch),
+            "limits": lambda: limits(scratch),
         }
         for part in options.only or parts:
             parts[part]()

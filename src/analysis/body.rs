@@ -261,7 +261,7 @@ impl Frame<'_> {
         }
         for (index, element) in collection.children().enumerate() {
             let key = collection.key_at(index);
-            if !self.with_evaluator(|evaluator| evaluator.spend(DYNAMIC_BLOCK_STEPS, for_each.value.span)) {
+            if !self.spend(DYNAMIC_BLOCK_STEPS, for_each.value.span) {
                 return make(self, (key, element.clone()), basis, Existence::Supposed);
             }
             make(self, (key, element.clone()), basis, Existence::Certain);

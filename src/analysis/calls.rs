@@ -103,15 +103,10 @@ impl Frame<'_> {
         let (engine, caller) = (self.engine, self.instance);
         let call = &caller.module().calls[index];
         let name = &call.block.labels[0].text;
-        let repeats = self.expand(&call.repetition, Some(Name::Module(name.clone())));
-        let resolved = self.resolve_call(name, call).filter(|(module, _)| {
-            let nodes = module.blocks.len() + module.locals.len() + caller.about.address.modules.len();
-            self.with_evaluator(|evaluator| {
-                evaluator.spend(repeats.all.len() * nodes * NODE_STEPS, header(&call.block))
-            })
-        });
+        let repeats = self.expand(&call.repetition, Name::Module(name.clone()), call.inputs().count());
+        let resolved = self.resolve_call(name, call, repeats.all.len());
         let mut children = Vec::new();
-        for repeat in repeats.all.iter().take_while(|_| engine.steps_left.get() > 0 || resolved.is_some()) {
+        for repeat in &repeats.all {
             let label = caller.qualify(format_args!("module.{name}{}", repeat.suffix()));
             // No variable will ask for these, so they wait until the end of the run.
             let untaken = call.inputs().filter(|input| {
@@ -137,8 +132,8 @@ impl Frame<'_> {
         CallNode { repeats, children, views: RefCell::default() }
     }
 
-    /// The module, and whether it comes from a registry or a repository.
-    fn resolve_call(&mut self, name: &str, call: &ModuleCall) -> Option<(Arc<Module>, bool)> {
+    /// The module for `count` instances, and whether it comes from a registry or a repository.
+    fn resolve_call(&mut self, name: &str, call: &ModuleCall, count: usize) -> Option<(Arc<Module>, bool)> {
         let (engine, about) = (self.engine, &self.instance.about);
         let expr = &call.block.body.attribute("source")?.value;
         let source = call.source.clone().or_else(|| self.evaluate(expr).0.as_text().cloned())?;
@@ -158,7 +153,11 @@ impl Frame<'_> {
         });
         let why = match engine.environment.module(&about.module, &source, &key.join(".")) {
             Ok(module) if callers.any(|caller| caller.module().dir == module.dir) => Unresolved::CallsItself,
-            Ok(module) => return Some((module, !ModuleCall::is_local_source(&source))),
+            Ok(module) => {
+                let nodes = module.blocks.len() + module.locals.len() + about.address.modules.len();
+                let is_affordable = self.spend(count * nodes * NODE_STEPS, expr.span);
+                return is_affordable.then(|| (module, !ModuleCall::is_local_source(&source)));
+            }
             Err(why) => why,
         };
         self.report(expr.span, Basis::empty(), Fault::Unresolved { source, why });

@@ -32,6 +32,11 @@ impl Frame<'_> {
         result
     }
 
+    /// Counts work against the run's steps; false if it is past their limit.
+    pub fn spend(&mut self, steps: usize, span: Span) -> bool {
+        self.with_evaluator(|evaluator| evaluator.spend(steps, span))
+    }
+
     pub fn report(&self, span: Span, basis: Basis, fault: Fault) {
         let basis = if self.in_supposed_block { basis | Basis::SUPPOSED } else { basis };
         let incident = Incident { module_instance: self.instance.id, existence: self.existence, span, basis, fault };

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use smol_str::SmolStr;
 
 use super::{Existence, Unresolved};
-use crate::eval::{Basis, Failure};
+use crate::eval::{Basis, Failure, Problem};
 use crate::syntax::{Attribute, Span};
 use crate::value::{ConversionError, Unknown, Value};
 
@@ -56,6 +56,18 @@ pub enum Fault {
         why: Unresolved,
     },
     PastLimit(String),
+}
+
+impl Fault {
+    /// The words that name the limit, if this is no mistake but too much for tfsight.
+    pub fn limit(&self) -> Option<&str> {
+        match self {
+            Fault::PastLimit(limit) | Fault::Expression(Failure { problem: Problem::PastLimit(limit), .. }) => {
+                Some(limit)
+            }
+            _ => None,
+        }
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]

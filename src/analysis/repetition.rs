@@ -112,7 +112,8 @@ impl Frame<'_> {
         self.instance.id == 0 && self.engine.request.kind.is_alone()
     }
 
-    pub fn expand(&mut self, repetition: &Repetition, name: Option<Name>) -> Repeats {
+    /// `steps_each` is what an instance counts against the run's steps.
+    pub fn expand(&mut self, repetition: &Repetition, name: Name, steps_each: usize) -> Repeats {
         let Some(attribute) = repetition.attribute() else {
             return Repeats { all: vec![Repeat::ONCE], undecided: None, basis: Basis::empty() };
         };
@@ -130,7 +131,8 @@ impl Frame<'_> {
             );
             None
         });
-        let count = count.filter(|&count| self.take_instances(count, attribute.value.span));
+        let span = attribute.value.span;
+        let count = count.filter(|&count| self.take_instances(count, span) && self.spend(count * steps_each, span));
         let all = match count {
             Some(0) if !self.checks_absent() => Vec::new(),
             Some(0) => vec![self.stand_in(repetition, (&value, basis), Existence::Absent)],
@@ -140,8 +142,7 @@ impl Frame<'_> {
         let undecided =
             count.is_none().then(|| if value.is_wholly_known() { Value::opaque(Type::Dynamic) } else { value });
         let count = count.ok_or_else(|| undecided.clone().unwrap_or(Value::opaque(Type::Dynamic)));
-        let expansion = name.map(|name| Expansion { module_instance: self.instance.id, name, count });
-        self.engine.run.borrow_mut().expansions.extend(expansion);
+        self.engine.run.borrow_mut().expansions.push(Expansion { module_instance: self.instance.id, name, count });
         Repeats { all, undecided, basis: basis | Basis::PLANNED }
     }
 

@@ -14,13 +14,15 @@ use super::repetition::{Repeat, Repeats};
 use super::{Existence, ResourceInstance, Trigger, schema_basis};
 use crate::config::{Key, Name, Resource, Site, Target, header, language, list_items};
 use crate::eval::Basis;
-use crate::schema::Mode;
+use crate::schema::{BlockSchema, Mode};
 use crate::syntax::{Body, Expr, ExprKind, Reference, Span, StepKind};
 use crate::value::Value;
 
-/// What each attribute of an instance that is referred to counts against the run's steps, as it
-/// stays in memory.
-const ATTRIBUTE_STEPS: usize = 24;
+/// What the whole value of an instance counts against the run's steps, as it stays in memory.
+fn value_steps(schema: Option<&BlockSchema>) -> usize {
+    const STEPS_PER_MEMBER: usize = 24;
+    schema.map_or(0, |schema| schema.attributes.len() + schema.blocks.len()) * STEPS_PER_MEMBER
+}
 
 pub(super) struct ResourceNode {
     repeats: Repeats,
@@ -52,15 +54,9 @@ impl Engine<'_> {
         };
         let declaration = &instance.module().resources[index];
         let whole = node.whole.get_or_init(|| {
-            let attributes = node
-                .instances
-                .first()
-                .and_then(|(_, first)| first.block_schema())
-                .map_or(0, |schema| schema.attributes.len() + schema.blocks.len());
-            let steps = node.instances.len() * attributes * ATTRIBUTE_STEPS;
-            if !self.frame(instance, |frame| {
-                frame.with_evaluator(|evaluator| evaluator.spend(steps, header(&declaration.block)))
-            }) {
+            let unmade = node.instances.iter().filter(|(_, instance)| instance.value.get().is_none());
+            let steps = unmade.map(|(_, instance)| value_steps(instance.block_schema())).sum();
+            if !self.frame(instance, |frame| frame.spend(steps, header(&declaration.block))) {
                 return failed().0;
             }
             let values = node.instances.iter().map(|(_, instance)| instance.value().clone()).collect();
@@ -201,7 +197,9 @@ impl Frame<'_> {
         let provider_body = configured_by
             .filter(|_| engine.request.planner.is_some())
             .and_then(|(owner, index)| engine.provider_body(&engine.instance(owner), index));
-        let repeats = self.expand(&declaration.repetition, Some(Name::Resource(declaration.name.clone())));
+        // A planner makes each value at once; otherwise only those are made that something reads.
+        let steps_each = engine.request.planner.map_or(0, |_| value_steps(shape.schema));
+        let repeats = self.expand(&declaration.repetition, Name::Resource(declaration.name.clone()), steps_each);
         let (waits_for, waits_because) =
             if repeats.all.is_empty() { Default::default() } else { self.waiting(declaration) };
         let (label, mut basis, mut instances) =

@@ -99,6 +99,12 @@ impl Run {
         ByAddress(of_blocks.chain(last_first().map(|resource| (resource.address.clone(), resource))).collect())
     }
 
+    /// The first incident for each limit that was reached.
+    pub fn limits_reached(&self) -> impl Iterator<Item = &Incident> {
+        let mut named = FxHashSet::default();
+        self.incidents.iter().filter(move |incident| incident.fault.limit().is_some_and(|limit| named.insert(limit)))
+    }
+
     /// The instances that surely exist.
     pub fn certain_resources(&self) -> impl Iterator<Item = &Arc<ResourceInstance>> {
         self.resources.iter().filter(|resource| resource.existence == Existence::Certain)

@@ -1,3 +1,5 @@
+use rustc_hash::FxHashSet;
+
 use super::context::Occasion;
 use super::spelling::{closest, listed};
 use super::{Check, Context, Diagnostic, Rule};
@@ -121,6 +123,8 @@ impl Judged<'_> {
             (&block.name, block.header, if block.made_for.is_some() { Basis::PLANNED } else { Basis::empty() })
         }));
         set.sort_by_key(|(_, span, _)| *span);
+        let mut seen = FxHashSet::default();
+        set.retain(|(name, ..)| seen.insert(*name));
         for (position, (name, span, basis)) in set.iter().enumerate() {
             let rivals = schema.facts(name).map_or(&[][..], |facts| &facts.conflicts_with);
             let Some((rival, rival_span, rival_basis)) =

@@ -1,8 +1,6 @@
 use super::context::MAX_JUDGED_INSTANCES;
 use super::{Check, Context, Diagnostic, Rule, Severity};
-use crate::analysis::Fault;
 use crate::config::header;
-use crate::eval::Problem;
 
 pub static RULE: Rule = Rule {
     code: "limit",
@@ -17,16 +15,8 @@ fn check(context: &Context, found: &mut Vec<Diagnostic>) {
             format!("services' constraints and owners are checked for {MAX_JUDGED_INSTANCES} instances at most");
         found.push(Diagnostic::new(Severity::Info, header(&first.body.block), message).distinct());
     }
-    let mut named = rustc_hash::FxHashSet::default();
-    for incident in &context.run.incidents {
-        let limit = match &incident.fault {
-            Fault::PastLimit(limit) => limit,
-            Fault::Expression(failure) if let Problem::PastLimit(limit) = &failure.problem => limit,
-            _ => continue,
-        };
-        if named.insert(limit) {
-            found.push(Diagnostic::new(Severity::Info, incident.span, incident.fault.to_string()).distinct());
-        }
+    for incident in context.run.limits_reached() {
+        found.push(Diagnostic::new(Severity::Info, incident.span, incident.fault.to_string()).distinct());
     }
 }
 

@@ -87,7 +87,11 @@ impl Changes {
             Dependency::Module(folder) if *entry.value() > since => Some(folder),
             _ => None,
         });
-        (self.everything.load(SeqCst).max(self.structure.load(SeqCst)) <= since).then(|| edited.collect())
+        self.has_the_same_files(since).then(|| edited.collect())
+    }
+
+    pub fn has_the_same_files(&self, since: Revision) -> bool {
+        self.everything.load(SeqCst).max(self.structure.load(SeqCst)) <= since
     }
 }
 

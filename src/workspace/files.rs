@@ -174,12 +174,12 @@ impl Snapshot {
         self.reader().listing(folder)
     }
 
-    /// Whether the folder's listing, as last read, is wrong about `path` being there.
-    pub(super) fn listing_differs(&self, path: &Path) -> bool {
+    /// Whether its folder's listing or the graph, as last read, may be wrong about `path` being there.
+    pub(super) fn comes_or_goes(&self, path: &Path) -> bool {
         let listing =
             path.parent().and_then(|parent| self.shared.files.listings.current(&file_id(parent), &self.shared.changes));
         let was_file =
             listing.is_some_and(|listing| listing.iter().any(|entry| entry.path == path && !entry.is_folder));
-        !(was_file && path.is_file())
+        !(was_file && path.is_file() && (FileKind::of(path) == FileKind::Other || self.was_walked(path)))
     }
 }

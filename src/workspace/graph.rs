@@ -30,6 +30,8 @@ pub struct Graph {
     adopted: FxHashMap<PathBuf, Vec<PathBuf>>,
     /// Tfvars and test files of no module, and every `tfsight.hcl`.
     pub lone_files: Vec<PathBuf>,
+    /// The HCL files that the walk of the folders found.
+    walked: FxHashSet<PathBuf>,
     /// Where the files that are links lead.
     link_targets: FxHashSet<PathBuf>,
 }
@@ -62,14 +64,14 @@ impl Reader<'_> {
 impl Graph {
     fn build(snapshot: &Snapshot) -> Graph {
         let on_disk = snapshot.folders.iter().flat_map(|folder| snapshot.shared.disk.walk(folder));
-        let files: BTreeSet<PathBuf> = on_disk
-            .chain(snapshot.open_documents().map(Path::to_owned))
-            .filter(|path| FileKind::of(path) != FileKind::Other)
-            .collect();
+        let is_hcl = |path: &PathBuf| FileKind::of(path) != FileKind::Other;
+        let walked: FxHashSet<PathBuf> = on_disk.filter(is_hcl).collect();
+        let open = snapshot.open_documents().map(Path::to_owned).filter(is_hcl);
+        let files: BTreeSet<PathBuf> = walked.iter().cloned().chain(open).collect();
         let configurations = files.iter().filter(|path| FileKind::of(path) == FileKind::Configuration);
         let mut pending: BTreeSet<PathBuf> =
             configurations.filter_map(|path| Some(path.parent()?.to_owned())).collect();
-        let mut graph = Graph::default();
+        let mut graph = Graph { walked, ..Graph::default() };
         while !pending.is_empty() {
             let summaries: Vec<(PathBuf, Summary)> = std::mem::take(&mut pending)
                 .into_par_iter()
@@ -155,6 +157,14 @@ impl Snapshot {
         let is_unchanged = |dir: &Path| graph.summary(dir).is_none_or(|summary| *summary == self.reader().summary(dir));
         let edited = self.shared.changes.modules_edited(revision)?;
         edited.into_iter().all(|dir| is_unchanged(&path_of(dir))).then(|| self.keep(graph))
+    }
+
+    /// Whether the graph has an HCL file from the disk, and so needs no new walk for it.
+    pub(super) fn was_walked(&self, file: &Path) -> bool {
+        let built = self.shared.graph.built.lock();
+        built.as_ref().is_some_and(|(revision, graph)| {
+            self.shared.changes.has_the_same_files(*revision) && graph.walked.contains(file)
+        })
     }
 
     fn keep(&self, graph: Arc<Graph>) -> Arc<Graph> {

@@ -144,19 +144,14 @@ impl Workspace {
             Some(text) => documents.insert(path.to_owned(), text).is_some(),
             None => documents.remove(path).is_none(),
         };
-        // A document comes and goes like a file where the walk of the folders does not find it.
-        let is_in_graph = || {
-            current.folders.iter().any(|folder| path.starts_with(folder))
-                && current.graph_if_built().is_some_and(|graph| graph.module_of(path) == path.parent())
-        };
-        let comes_or_goes = !stays_open && (current.shared.disk.read(path).is_err() || !is_in_graph());
+        let comes_or_goes = !stays_open && current.comes_or_goes(path);
         current.revision = current.shared.changes.record([(path, comes_or_goes)]);
     }
 
     /// Files or folders were created, changed or deleted.
     pub fn changed_on_disk(&self, paths: &[PathBuf]) {
         let current = &mut *self.current.write();
-        let changed: Vec<_> = paths.iter().map(|path| (path.as_path(), current.listing_differs(path))).collect();
+        let changed: Vec<_> = paths.iter().map(|path| (path.as_path(), current.comes_or_goes(path))).collect();
         current.revision = current.shared.changes.record(changed);
     }
 

@@ -83,7 +83,11 @@ impl Snapshot {
         let unset: Vec<_> =
             unset.map(|(name, _)| Undecided { address: format!("var.{name}"), reason: reason.into() }).collect();
         let (mut plan, run) = self.with_environment(setup, |environment| forecast(request, environment, baseline));
-        plan.undecided.splice(..0, unset.into_iter().chain(doubtful_providers(&run)));
+        let limits = run.limits_reached().map(|incident| Undecided {
+            address: self.place(incident.span, &setup.dir),
+            reason: incident.fault.to_string(),
+        });
+        plan.undecided.splice(..0, unset.into_iter().chain(doubtful_providers(&run)).chain(limits));
         self.unless_stale((plan, run))
     }
 

@@ -30,6 +30,18 @@ impl Snapshot {
     }
 }
 
+#[test]
+fn a_new_file_counts_if_it_is_opened_before_word_of_it_comes() {
+    let folder = tempfile::Builder::new().prefix("tf").tempdir().unwrap();
+    let (workspace, new) =
+        (Workspace::new(vec![folder.path().to_owned()], Options::default()), folder.path().join("new.tf"));
+    std::fs::write(folder.path().join("main.tf"), "output \"a\" { value = var.a }").unwrap();
+    assert_eq!(workspace.snapshot().all_diagnostics().len(), 1);
+    std::fs::write(&new, "").unwrap();
+    workspace.set_text(&new, Some("variable \"a\" {}".into()));
+    assert_eq!(workspace.snapshot().all_diagnostics(), []);
+}
+
 proptest! {
     #![proptest_config(seeded(60))]
 

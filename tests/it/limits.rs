@@ -134,6 +134,13 @@ fn too_many_instances() {
 }
 
 #[test]
+fn a_preview_of_too_many_large_instances() {
+    let folder = folder_with(&[("main.tf", "resource \"aws_instance\" \"a\" { count = 90000 }")]);
+    let ran = run(folder.path(), &["preview"], "");
+    assert!(ran.stdout.contains("20000000 steps"), "{}", ran.stdout);
+}
+
+#[test]
 fn calls_without_end() {
     check_reports("module \"a\" { source = \"./\" }", "calls itself");
     let modules: Vec<_> = (0..70)
@@ -141,6 +148,15 @@ fn calls_without_end() {
         .collect();
     let folder = folder_with(&modules.iter().map(|(name, text)| (name.as_str(), text.as_str())).collect::<Vec<_>>());
     assert!(run(folder.path(), &["check", "m0"], "").stdout.contains("64 deep"));
+    // What was not evaluated is not taken to be gone.
+    let instance = serde_json::json!({
+        "module": vec!["module.a"; 65].join("."), "mode": "managed", "type": "terraform_data", "name": "deep",
+        "provider": "provider[\"terraform.io/builtin/terraform\"]", "instances": [{"attributes": {"id": "a"}}],
+    });
+    std::fs::write(folder.path().join("state"), serde_json::json!({"version": 4, "resources": [instance]}).to_string())
+        .unwrap();
+    let preview = run(folder.path(), &["preview", "m0", "--state", "state"], "").stdout;
+    assert!(preview.contains("64 deep") && !preview.contains("to destroy"), "{preview}");
 }
 
 #[test]

@@ -30,15 +30,17 @@ pub fn open_blocks(run: &Run) -> Vec<Open> {
         Some(Open { address: inside(expansion.module_instance, &expansion.name)?, cause: Some(cause.clone()), reason })
     });
     let unresolved = run.incidents.iter().filter_map(|incident| {
-        let Fault::Unresolved { why, .. } = &incident.fault else { return None };
+        let reason = match &incident.fault {
+            Fault::Unresolved { why: Unresolved::NotInstalled, .. } => {
+                "the module is not installed; `terraform get` installs it"
+            }
+            Fault::Unresolved { .. } => "the module cannot be read",
+            other => other.limit()?,
+        };
         let mut calls = run.modules[incident.module_instance].module.calls.iter();
         let (name, _) = calls.find(|(_, call)| {
             call.block.body.attribute("source").is_some_and(|source| source.span.contains(incident.span))
         })?;
-        let reason = match why {
-            Unresolved::NotInstalled => "the module is not installed; `terraform get` installs it",
-            _ => "the module cannot be read",
-        };
         Some(Open {
             address: inside(incident.module_instance, &Name::Module(name.clone()))?,
             cause: None,
