@@ -34,6 +34,12 @@ pub(super) struct ResourceNode {
 }
 
 impl ResourceNode {
+    /// Of the instances whose values have not been made yet.
+    fn steps_for_values(&self) -> usize {
+        let unmade = self.instances.iter().filter(|(_, instance)| instance.value.get().is_none());
+        unmade.map(|(_, instance)| value_steps(instance.block_schema())).sum()
+    }
+
     fn positions(&self) -> impl Iterator<Item = usize> {
         self.instances
             .iter()
@@ -54,9 +60,7 @@ impl Engine<'_> {
         };
         let declaration = &instance.module().resources[index];
         let whole = node.whole.get_or_init(|| {
-            let unmade = node.instances.iter().filter(|(_, instance)| instance.value.get().is_none());
-            let steps = unmade.map(|(_, instance)| value_steps(instance.block_schema())).sum();
-            if !self.frame(instance, |frame| frame.spend(steps, header(&declaration.block))) {
+            if !self.frame(instance, |frame| frame.spend(node.steps_for_values(), header(&declaration.block))) {
                 return failed().0;
             }
             let values = node.instances.iter().map(|(_, instance)| instance.value().clone()).collect();
@@ -75,21 +79,22 @@ impl Engine<'_> {
     /// Also evaluates what may refer to the instance itself.
     pub fn check_resource(&self, instance: &Instance, index: usize) {
         let block = &instance.module().resources[index].block;
-        let has_more = self.request.probe.is_some()
-            || block
-                .body
-                .blocks
-                .iter()
-                .any(|nested| matches!(nested.kind.text.as_str(), "lifecycle" | "provisioner" | "connection"));
-        let Some(node) = self.resource(instance, index).filter(|_| has_more) else {
+        let conditions = || block.body.blocks_named("lifecycle").flat_map(|lifecycle| &lifecycle.body.blocks);
+        let kinds = || block.body.blocks.iter().chain(conditions()).map(|nested| nested.kind.text.as_str());
+        let reads_itself = self.request.probe.is_some_and(|probe| probe.overlaps(header(block)))
+            || kinds().any(|kind| matches!(kind, "postcondition" | "provisioner" | "connection"));
+        let Some(node) = self.resource(instance, index).filter(|_| reads_itself || conditions().next().is_some())
+        else {
             return;
         };
-        for (repeat, (_, resource)) in node.repeats.all.iter().zip(&node.instances) {
-            self.frame(instance, |frame| {
+        self.frame(instance, |frame| {
+            let has_values = reads_itself && frame.spend(node.steps_for_values(), header(block));
+            for (repeat, (_, resource)) in node.repeats.all.iter().zip(&node.instances) {
+                let own = if has_values { resource.value().clone() } else { failed().0 };
                 frame.repeating(repeat, |frame| {
                     frame.scope.evaluating_for(&resource.label);
-                    frame.evaluator.bind("self".into(), resource.value().clone(), node.basis);
-                    frame.show(header(block), resource.value());
+                    frame.show(header(block), &own);
+                    frame.evaluator.bind("self".into(), own, node.basis);
                     for lifecycle in block.body.blocks_named("lifecycle") {
                         frame.conditions(&lifecycle.body, "precondition", &resource.label, None);
                         frame.conditions(&lifecycle.body, "postcondition", &resource.label, None);
@@ -97,9 +102,9 @@ impl Engine<'_> {
                     if resource.name.mode == Mode::Managed {
                         frame.provisioning(&block.body);
                     }
-                })
-            });
-        }
+                });
+            }
+        });
     }
 
     /// Every managed instance in and under a module instance.

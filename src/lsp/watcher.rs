@@ -11,7 +11,7 @@ use tower_lsp::lsp_types::*;
 
 use super::session::Session;
 use crate::config::FileKind;
-use crate::workspace::{is_known, is_signal, modified_since};
+use crate::workspace::{is_known, is_signal};
 
 /// Changes that come within this time, as in a branch switch, are taken in together.
 const SETTLING: Duration = Duration::from_millis(40);
@@ -81,7 +81,9 @@ fn run(session: &Session, events: Sender<Message>, receiver: &Receiver<Message>)
                         leave_to_editor(session, &error)
                     }
                     // Some of it may have been read, and changed again, before it was watched.
-                    _ => changed.extend(modified_since(&path, session.started - CLOCK_TICK)),
+                    _ => {
+                        changed.extend(session.workspace.snapshot().modified_since(&path, session.started - CLOCK_TICK))
+                    }
                 },
                 Message::Unwatch(path) => _ = watcher.unwatch(&path),
                 Message::Happened(event) if event.need_rescan() => {

@@ -35,6 +35,16 @@ pub struct LineColumn {
 pub struct LineIndex {
     text: Arc<str>,
     starts: Vec<u32>,
+    /// One after each character of several bytes, so that a long line need not be counted through.
+    marks: Vec<Mark>,
+}
+
+/// An offset, and the length of all the text before it in the other encodings.
+#[derive(Clone, Copy, Debug, Default)]
+struct Mark {
+    offset: u32,
+    utf16: u32,
+    characters: u32,
 }
 
 impl LineIndex {
@@ -46,7 +56,26 @@ impl LineIndex {
                 starts.push(at as u32 + 1);
             }
         }
-        LineIndex { text, starts }
+        let (mut marks, mut last) = (Vec::new(), Mark::default());
+        let wide = (!text.is_ascii()).then(|| text.char_indices().filter(|(_, c)| !c.is_ascii()));
+        for (at, c) in wide.into_iter().flatten() {
+            let plain = at as u32 - last.offset;
+            let (utf16, characters) = (last.utf16 + plain + c.len_utf16() as u32, last.characters + plain + 1);
+            last = Mark { offset: (at + c.len_utf8()) as u32, utf16, characters };
+            marks.push(last);
+        }
+        LineIndex { text, starts, marks }
+    }
+
+    fn length_before(&self, offset: usize, encoding: Encoding) -> u32 {
+        let passed = &self.marks[..self.marks.partition_point(|mark| mark.offset as usize <= offset)];
+        let mark = passed.last().copied().unwrap_or_default();
+        let at_mark = match encoding {
+            Encoding::Utf8 => mark.offset,
+            Encoding::Utf16 => mark.utf16,
+            Encoding::Characters => mark.characters,
+        };
+        at_mark + (offset as u32 - mark.offset)
     }
 
     pub fn line_of(&self, offset: u32) -> u32 {
@@ -65,14 +94,8 @@ impl LineIndex {
     pub fn position(&self, offset: u32, encoding: Encoding) -> LineColumn {
         let line = self.line_of(offset);
         let range = self.line_range(line);
-        let end = self.text.floor_char_boundary(offset as usize);
-        let before = &self.text[range.start..end.clamp(range.start, range.end)];
-        let column = match encoding {
-            Encoding::Utf16 if !before.is_ascii() => before.encode_utf16().count(),
-            Encoding::Utf8 | Encoding::Utf16 => before.len(),
-            Encoding::Characters => before.chars().count(),
-        };
-        LineColumn { line, column: column as u32 }
+        let end = self.text.floor_char_boundary(offset as usize).clamp(range.start, range.end);
+        LineColumn { line, column: self.length_before(end, encoding) - self.length_before(range.start, encoding) }
     }
 
     /// A position past the end of its line or of the text stands for that end.

@@ -30,16 +30,17 @@ pub mod write;
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
+use std::time::SystemTime;
 
 use parking_lot::RwLock;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use smol_str::SmolStr;
 
 pub use diagnose::{Job, merge};
 pub use disk::{Disk, DiskEntry, MAX_FILE_BYTES, RealDisk};
 pub use effects::Effect;
 pub use given::{read_printout, read_printout_file, read_schemas};
-pub use paths::{file_id, is_known, modified_since, normalize, path_of};
+pub use paths::{file_id, is_known, normalize, path_of};
 pub use preview::Against;
 pub use settings::SETTINGS_FILE;
 pub use setup::Setup;
@@ -179,6 +180,18 @@ impl Snapshot {
     /// Work on a stale snapshot may have been cut short, so its result is of no use.
     pub fn unless_stale<T>(&self, result: T) -> Result<T, Cancelled> {
         if self.is_stale() { Err(Cancelled) } else { Ok(result) }
+    }
+
+    /// The files and folders in `folder` that may have been read, and were written to at `time` or later.
+    pub fn modified_since(&self, folder: &Path, time: SystemTime) -> Vec<PathBuf> {
+        let is_ours = self.folders.iter().any(|ours| ours == folder);
+        let walked = if is_ours { self.shared.disk.walk(folder) } else { Vec::new() };
+        let known: Vec<_> = paths::known_under(folder).into_iter().map(path_of).collect();
+        let holders =
+            walked.iter().flat_map(|file| file.ancestors().skip(1).take_while(|above| above.starts_with(folder)));
+        let candidates: FxHashSet<&Path> = holders.chain(known.iter().map(Arc::as_ref)).collect();
+        let is_recent = |path: &&Path| path.metadata().and_then(|found| found.modified()).is_ok_and(|at| at >= time);
+        candidates.into_iter().filter(is_recent).map(Path::to_owned).collect()
     }
 
     pub fn document(&self, path: &Path) -> Option<Arc<str>> {

@@ -2,7 +2,6 @@
 
 use std::path::{Component, Path, PathBuf};
 use std::sync::{Arc, LazyLock};
-use std::time::SystemTime;
 
 use indexmap::IndexSet;
 use parking_lot::RwLock;
@@ -32,12 +31,6 @@ pub fn path_of(id: FileId) -> Arc<Path> {
 pub(super) fn known_under(folder: &Path) -> Vec<FileId> {
     let paths = PATHS.read();
     (0..paths.len()).filter(|&index| paths[index].starts_with(folder)).map(|index| FileId(index as u32)).collect()
-}
-
-/// Those of the paths seen so far in `folder` that were written to at `time` or later.
-pub fn modified_since(folder: &Path, time: SystemTime) -> Vec<PathBuf> {
-    let is_recent = |path: &PathBuf| path.metadata().and_then(|found| found.modified()).is_ok_and(|at| at >= time);
-    known_under(folder).into_iter().map(|id| path_of(id).to_path_buf()).filter(is_recent).collect()
 }
 
 /// Resolves `.` and `..` without looking at the disk.

@@ -5,6 +5,7 @@ mod random_changes;
 
 use std::path::Path;
 use std::sync::Arc;
+use std::time::{Duration, SystemTime};
 
 use proptest::prelude::*;
 
@@ -40,6 +41,19 @@ fn a_new_file_counts_if_it_is_opened_before_word_of_it_comes() {
     std::fs::write(&new, "").unwrap();
     workspace.set_text(&new, Some("variable \"a\" {}".into()));
     assert_eq!(workspace.snapshot().all_diagnostics(), []);
+}
+
+#[test]
+fn a_module_that_appears_unwatched_can_be_caught_up_on() {
+    let folder = tempfile::Builder::new().prefix("tf").tempdir().unwrap();
+    let workspace = Workspace::new(vec![folder.path().to_owned()], Options::default());
+    assert_eq!(workspace.snapshot().all_diagnostics(), []);
+    std::fs::write(folder.path().join("main.tf"), "locals {").unwrap();
+    let modified_since = |time: SystemTime| workspace.snapshot().modified_since(folder.path(), time);
+    let hour = Duration::from_secs(3600);
+    assert_eq!(modified_since(SystemTime::now() + hour), [] as [&Path; 0]);
+    workspace.changed_on_disk(&modified_since(SystemTime::now() - hour));
+    assert_eq!(workspace.snapshot().all_diagnostics().len(), 1);
 }
 
 proptest! {

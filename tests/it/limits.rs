@@ -134,6 +134,14 @@ fn too_many_instances() {
 }
 
 #[test]
+fn many_large_instances_that_read_themselves() {
+    check_reports(
+        "resource \"aws_instance\" \"a\" {\n count = 20000\n connection { host = self.id }\n}",
+        "20000000 steps",
+    );
+}
+
+#[test]
 fn a_preview_of_too_many_large_instances() {
     let folder = folder_with(&[("main.tf", "resource \"aws_instance\" \"a\" { count = 90000 }")]);
     let ran = run(folder.path(), &["preview"], "");
