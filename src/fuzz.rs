@@ -1,16 +1,30 @@
 //! What the fuzzers in `fuzz/` run. Only a build for fuzzing exports it.
 
+use std::path::Path;
 use std::sync::Arc;
 
 use crate::config::SourceFile;
+use crate::plan::render::{self, Format};
 use crate::syntax::{self, FileId};
-use crate::workspace::{Options, Workspace};
+use crate::workspace::{Against, Options, Snapshot, Workspace};
+
+const FOLDER: &str = "/fuzzed";
+const FILE: &str = "/fuzzed/main.tf";
+const FORMATS: [Format; 3] = [Format::Text, Format::Markdown, Format::Json];
+
+fn workspace_with(text: &str) -> Snapshot {
+    let workspace = Workspace::new(Vec::new(), Options::default());
+    workspace.set_text(Path::new(FILE), Some(text.into()));
+    workspace.snapshot()
+}
 
 pub fn hcl(text: &str) {
     let file = syntax::parse(FileId::NONE, text.into());
     assert_eq!(file.tokens().map(|(_, span)| file.slice(span)).collect::<String>(), text);
     assert!(file.errors.iter().all(|error| text.get(error.span.range()).is_some()));
-    _ = syntax::format(&file);
+    if let Ok(once) = syntax::format(&file) {
+        assert_eq!(syntax::format(&syntax::parse(FileId::NONE, once.as_str().into())), Ok(once));
+    }
 }
 
 pub fn json(text: &str) {
@@ -26,16 +40,29 @@ pub fn template(text: &str) {
 }
 
 pub fn plan(text: &str) {
-    _ = crate::plan::real::read(text, &crate::schema::Catalog::default());
+    if let Ok(printout) = workspace_with("").explain(text, None, Path::new(FOLDER)) {
+        FORMATS.into_iter().for_each(|format| _ = render::explanation(&printout, format, render::Options::default()));
+    }
 }
 
 /// The text as a module: the evaluator, the run and every rule.
 pub fn evaluator(text: &str) {
-    let (folder, workspace) = (std::path::Path::new("/fuzzed"), Workspace::new(Vec::new(), Options::default()));
-    workspace.set_text(&folder.join("main.tf"), Some(text.into()));
-    let snapshot = workspace.snapshot();
+    let (snapshot, folder) = (workspace_with(text), Path::new(FOLDER));
     for found in snapshot.jobs_of(folder).iter().flat_map(|job| snapshot.diagnose(job).unwrap_or_default().to_vec()) {
         let edited = found.fixes.iter().flat_map(|fix| &fix.edits).map(|edit| edit.span);
         assert!(edited.chain([found.span]).all(|span| text.get(span.range()).is_some()), "{found:?}");
+    }
+}
+
+/// The text as a module in an editor, with the cursor at its first `|`: every feature, and the preview.
+pub fn editor(text: &str) {
+    let snapshot = workspace_with(&text.replacen('|', "", 1));
+    crate::ide::every_feature::check(
+        &snapshot,
+        Path::new(FILE),
+        text.find('|').unwrap_or(text.floor_char_boundary(text.len() / 2)),
+    );
+    if let Ok(plan) = snapshot.preview(Path::new(FOLDER), &Against::Default) {
+        FORMATS.into_iter().for_each(|format| _ = render::preview(&plan, format, render::Options::default()));
     }
 }

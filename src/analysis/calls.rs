@@ -7,11 +7,11 @@ use std::sync::Arc;
 use rustc_hash::FxHashMap;
 use smol_str::SmolStr;
 
-use super::engine::{Engine, Evaluated, Instance};
+use super::engine::{Engine, Evaluated, Instance, MAX_ENTERED_BY_A_LIBRARY};
 use super::frame::Frame;
 use super::named_values::{failed, not_known_here};
 use super::repetition::Repeats;
-use super::{Fault, MAX_CALL_DEPTH, ModuleInstance, Unresolved};
+use super::{Fault, MAX_CALL_DEPTH, ModuleInstance, RunKind, Unresolved};
 use crate::config::{Module, ModuleCall, Name, header};
 use crate::eval::{Basis, Event, Scope};
 use crate::syntax::{Step, StepKind};
@@ -128,6 +128,10 @@ impl Frame<'_> {
                 };
                 children.push(engine.add_instance(about, Some((index, repeat.clone()))));
             }
+        }
+        if engine.request.kind == RunKind::Library && children.last().is_some_and(|id| *id > MAX_ENTERED_BY_A_LIBRARY) {
+            let limit = format!("a library's calls are followed into {MAX_ENTERED_BY_A_LIBRARY} instances at most");
+            self.report(header(&call.block), Basis::empty(), Fault::PastLimit(limit));
         }
         CallNode { repeats, children, views: RefCell::default() }
     }

@@ -20,6 +20,8 @@ use crate::eval::{Basis, Evaluator, MAX_STEPS, Problem};
 
 /// One mistake can close a cycle through every node of a long chain.
 const MAX_CYCLES: usize = 20;
+/// Each library on the way to many module instances would otherwise go through them all again.
+pub(super) const MAX_ENTERED_BY_A_LIBRARY: usize = 2000;
 /// Nodes that wait for each other take stack, even if that grows on the heap.
 const MAX_WAITING_NODES: usize = 10_000;
 /// One mistake can fail in each of a resource's instances.
@@ -305,7 +307,12 @@ impl<'a> Engine<'a> {
 
     /// Whether more of an instance is evaluated than the inputs that it is given.
     pub fn enters(&self, instance: &Instance) -> bool {
-        instance.id == 0 || self.request.kind != RunKind::RootAlone && instance.about.existence != Existence::Absent
+        let most = match self.request.kind {
+            RunKind::RootAlone => 0,
+            RunKind::Library => MAX_ENTERED_BY_A_LIBRARY,
+            RunKind::Root => usize::MAX,
+        };
+        instance.id <= most && instance.about.existence != Existence::Absent
     }
 
     pub fn evaluate_for_console(&self, expr: &Expr) -> Result<Value, Box<Incident>> {

@@ -5,6 +5,8 @@ pub mod completion;
 mod cursor;
 pub mod definition;
 mod edit;
+#[cfg(any(test, fuzzing))]
+pub mod every_feature;
 mod expected;
 pub mod highlighting;
 pub mod hover;

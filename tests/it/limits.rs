@@ -168,6 +168,13 @@ fn calls_without_end() {
 }
 
 #[test]
+fn a_library_with_many_module_instances() {
+    let main = "variable \"a\" {}\nmodule \"a\" {\n source = \"./m\"\n count = 2001\n}";
+    let folder = folder_with(&[("main.tf", main), ("m/main.tf", &output("1"))]);
+    assert!(run(folder.path(), &["check"], "").stdout.contains("into 2000 instances"));
+}
+
+#[test]
 fn a_file_that_is_too_large() {
     check_reports(&"#".repeat((16 << 20) + 1), "16 MiB");
     let folder = folder_with(&[("main.tf", &output("templatefile(\"${path.module}/large\", {})"))]);

@@ -1,6 +1,6 @@
 //! The latest findings of each job, and what the editor has been told of them.
 
-use std::collections::BTreeMap;
+use std::collections::BTreeSet;
 use std::path::Path;
 use std::sync::Arc;
 
@@ -56,7 +56,9 @@ impl Board {
 
 #[derive(Default)]
 struct State {
-    findings: BTreeMap<Job, Arc<[Diagnostic]>>,
+    findings: FxHashMap<Job, Arc<[Diagnostic]>>,
+    /// For each file, the jobs with a finding or a cause in it, so that an edit costs the same in any workspace.
+    jobs_by_file: FxHashMap<FileId, BTreeSet<Job>>,
     /// The text of each open document that the findings refer to.
     texts: FxHashMap<FileId, Arc<str>>,
     /// Files whose diagnostics may differ from those last sent.
@@ -69,26 +71,34 @@ impl State {
         let earlier =
             if found.is_empty() { self.findings.remove(job) } else { self.findings.insert(job.clone(), found.clone()) };
         let earlier = earlier.unwrap_or_default();
-        if !Arc::ptr_eq(&earlier, &found) {
-            self.touch(earlier.iter().chain(found.iter()));
+        if Arc::ptr_eq(&earlier, &found) {
+            return;
         }
+        for file in files_of(&earlier) {
+            self.jobs_by_file.entry(file).or_default().remove(job);
+        }
+        for file in files_of(&found) {
+            self.jobs_by_file.entry(file).or_default().insert(job.clone());
+        }
+        let changed = || earlier.iter().chain(found.iter());
+        // A finding can hide those of other jobs that have its cause.
+        let causes: FxHashSet<Span> =
+            changed().filter(|found| found.is_inherent).filter_map(|found| found.cause).collect();
+        let hidden = self
+            .findings_about(causes.iter().map(|cause| cause.file))
+            .filter(|other| other.cause.is_some_and(|cause| causes.contains(&cause)));
+        let touched: Vec<FileId> = changed().chain(hidden).map(|found| found.span.file).collect();
+        self.touched.extend(touched);
     }
 
-    /// A finding can hide those of other jobs that have its cause.
-    fn touch<'d>(&mut self, changed: impl Iterator<Item = &'d Diagnostic>) {
-        let mut causes = FxHashSet::default();
-        for found in changed {
-            self.touched.insert(found.span.file);
-            causes.extend(found.cause.filter(|_| found.is_inherent));
-        }
-        if !causes.is_empty() {
-            let hidden = self
-                .findings
-                .values()
-                .flat_map(|all| all.iter())
-                .filter(|other| other.cause.is_some_and(|cause| causes.contains(&cause)));
-            self.touched.extend(hidden.map(|other| other.span.file));
-        }
+    /// All the findings of the jobs that have one in, or caused in, any of `files`; in the jobs' order.
+    fn findings_about<Files: Iterator<Item = FileId>>(
+        &self,
+        files: Files,
+    ) -> impl Iterator<Item = &Diagnostic> + use<'_, Files> {
+        let files: FxHashSet<FileId> = files.collect();
+        let jobs: BTreeSet<&Job> = files.iter().filter_map(|file| self.jobs_by_file.get(file)).flatten().collect();
+        jobs.into_iter().flat_map(|job| self.findings[job].iter())
     }
 
     fn follow_edits(&mut self, view: &View) {
@@ -98,10 +108,10 @@ impl State {
         for (file, new) in &self.texts {
             let Some(old) = earlier.get(file).filter(|old| !Arc::ptr_eq(old, new)) else { continue };
             let shift = Shift::between(*file, old.as_bytes(), new.as_bytes());
-            let is_affected =
-                |found: &Diagnostic| found.span.file == *file || found.cause.is_some_and(|cause| cause.file == *file);
-            for all in self.findings.values_mut().filter(|all| all.iter().any(is_affected)) {
-                *all = all.iter().map(|found| shift.applied_to(found)).collect();
+            for job in self.jobs_by_file.get(file).into_iter().flatten() {
+                self.findings
+                    .entry(job.clone())
+                    .and_modify(|all| *all = all.iter().map(|found| shift.applied_to(found)).collect());
             }
         }
     }
@@ -114,13 +124,15 @@ impl State {
         }
         let mut by_file: FxHashMap<FileId, Vec<lsp::Diagnostic>> =
             self.touched.drain().map(|file| (file, Vec::new())).collect();
-        let all = || self.findings.values().flat_map(|all| all.iter());
+
         let is_touched = |found: &&Diagnostic| by_file.contains_key(&found.span.file);
         // Findings elsewhere matter only if they can hide one of these.
-        let causes: FxHashSet<Span> = all().filter(is_touched).filter_map(|found| found.cause).collect();
+        let causes: FxHashSet<Span> =
+            self.findings_about(by_file.keys().copied()).filter(is_touched).filter_map(|found| found.cause).collect();
         let matters =
             |found: &&Diagnostic| is_touched(found) || found.cause.is_some_and(|cause| causes.contains(&cause));
-        for found in merge(all().filter(matters).collect::<Vec<_>>()) {
+        let files = by_file.keys().copied().chain(causes.iter().map(|cause| cause.file));
+        for found in merge(self.findings_about(files).filter(matters).collect::<Vec<_>>()) {
             by_file.entry(found.span.file).and_modify(|list| list.push(view.diagnostic(found)));
         }
         for (file, list) in by_file {
@@ -143,6 +155,10 @@ impl State {
             }
         }
     }
+}
+
+fn files_of(findings: &[Diagnostic]) -> FxHashSet<FileId> {
+    findings.iter().flat_map(|found| found.cause.into_iter().chain([found.span])).map(|place| place.file).collect()
 }
 
 /// The one replacement that accounts for all the difference between two texts.
