@@ -1,9 +1,10 @@
 //! Cycles between nodes, put into words.
 
+use smol_str::SmolStr;
+
 use super::engine::{Engine, Node, NodeKind};
 use super::*;
 use crate::config::{Name, header};
-use smol_str::SmolStr;
 
 impl Engine<'_> {
     pub fn report_cycle(&self, node: Node) {

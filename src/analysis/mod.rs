@@ -24,12 +24,12 @@ mod scope;
 use std::path::Path;
 use std::sync::Arc;
 
-use smol_str::SmolStr;
-
 pub use body::{Argument, BlockValue, BodyValue, inner_schema};
+use engine::Engine;
 pub use incident::{Fault, Incident, RepetitionFault};
 pub use placed::PlacedBody;
 pub use run::*;
+use smol_str::SmolStr;
 
 use crate::config::Module;
 use crate::eval::ParsedTemplate;
@@ -37,7 +37,6 @@ use crate::eval::functions::{FileContent, FileError};
 use crate::schema::Selected;
 use crate::syntax::{Expr, Span};
 use crate::value::Value;
-use engine::Engine;
 
 pub const MAX_CALL_DEPTH: usize = 64;
 pub const MAX_INSTANCES: usize = 100_000;

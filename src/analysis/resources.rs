@@ -20,7 +20,7 @@ use crate::value::Value;
 
 /// What the whole value of an instance counts against the run's steps, as it stays in memory.
 fn value_steps(schema: Option<&BlockSchema>) -> usize {
-    const STEPS_PER_MEMBER: usize = 24;
+    const STEPS_PER_MEMBER: usize = 16;
     schema.map_or(0, |schema| schema.attributes.len() + schema.blocks.len()) * STEPS_PER_MEMBER
 }
 

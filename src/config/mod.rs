@@ -11,19 +11,18 @@ mod sites;
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use indexmap::IndexMap;
-use rustc_hash::FxBuildHasher;
-use smol_str::SmolStr;
-
 pub use address::{Address, Key, Mention, Name, ResourceName, Target, as_expression, attribute_path, list_items};
 pub use declarations::{
     IgnoreChanges, ModuleCall, Output, ProviderBlock, ProviderRef, Repetition, Requirement, Resource, Variable,
     runs_at_destroy,
 };
 pub use file::{FileKind, SourceFile, active_files};
+use indexmap::IndexMap;
 pub use json::json_blocks;
 pub use language::Dialect;
+use rustc_hash::FxBuildHasher;
 pub use sites::{Site, iterator_name};
+use smol_str::SmolStr;
 
 use crate::schema::{Constraint, Mode, normalize_source};
 use crate::syntax::{Attribute, Block, FileId, Span};

@@ -21,14 +21,13 @@ mod template;
 #[cfg(test)]
 mod tests;
 
-use smol_str::SmolStr;
-
 pub use access::supposed_element;
 pub use budget::MAX_STEPS;
 pub use failure::{Failure, Problem};
 pub use references::{free_references, visit_references};
 pub use render::ParsedTemplate;
 pub use scope::{Basis, Binding, Constants, Event, ProviderFunction, Resolved, Scope};
+use smol_str::SmolStr;
 
 use crate::syntax::{Expr, ExprKind, ObjectItem, Span};
 use crate::value::{Entry, Marks, Number, NumberError, Type, Value};

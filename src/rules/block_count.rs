@@ -1,8 +1,8 @@
 use super::bodies::WrittenBody;
 use super::{Check, Context, Diagnostic, Rule};
-use crate::analysis::{BodyValue, Existence, ResourceInstance};
+use crate::analysis::Existence;
 use crate::config::header;
-use crate::schema::{BlockSchema, Fit, NestedBlock, Nesting};
+use crate::schema::{Fit, NestedBlock, Nesting};
 use crate::syntax::Span;
 
 pub static RULE: Rule = Rule {
@@ -10,13 +10,26 @@ pub static RULE: Rule = Rule {
     summary: "Too few or too many nested blocks of one kind",
     page: "A provider's schema says how many blocks of each kind a resource takes. Blocks that `dynamic` makes
 are counted where its collection is known.",
-    checks: &[Check::Body(as_written), Check::Run(check)],
+    checks: &[Check::Body(as_written), Check::Run(as_expanded)],
 };
 
-fn check(context: &Context, found: &mut Vec<Diagnostic>) {
-    for resource in context.run.certain_resources() {
-        for (body, schema) in resource.certain_bodies() {
-            as_expanded(context, resource, body, schema, found);
+fn as_expanded(context: &Context, found: &mut Vec<Diagnostic>) {
+    for (resource, body, schema) in context.certain_bodies() {
+        for dynamic in body.block.body.blocks_named("dynamic") {
+            let Some(nested) = dynamic.labels.first().and_then(|label| schema.block(&label.text)) else {
+                continue;
+            };
+            // Equal blocks of a set become one.
+            let is_countable = nested.nesting != Nesting::Set || body.blocks_named(&nested.name).next().is_none();
+            if is_countable && body.blocks_named(&nested.name).all(|block| block.existence == Existence::Certain) {
+                let headers: Vec<Span> = body.blocks_named(&nested.name).map(|block| block.header).collect();
+                let selected = resource.provider.iter().filter(|selected| selected.fit != Fit::Borrowed);
+                for (diagnostic, selected) in miscount(nested, &headers, header(dynamic)).into_iter().zip(selected) {
+                    found.push(
+                        context.under_run(diagnostic, resource.module_instance).by_schema(selected, selected.fit),
+                    );
+                }
+            }
         }
     }
 }
@@ -63,29 +76,6 @@ fn as_written(_: &Context, written: &WrittenBody, found: &mut Vec<Diagnostic>) {
             found.extend(
                 miscount(nested, &headers, written.header).and_then(|diagnostic| written.by_schema(diagnostic)),
             );
-        }
-    }
-}
-
-fn as_expanded(
-    context: &Context,
-    resource: &ResourceInstance,
-    body: &BodyValue,
-    schema: &BlockSchema,
-    found: &mut Vec<Diagnostic>,
-) {
-    for dynamic in body.block.body.blocks_named("dynamic") {
-        let Some(nested) = dynamic.labels.first().and_then(|label| schema.block(&label.text)) else {
-            continue;
-        };
-        // Equal blocks of a set become one.
-        let is_countable = nested.nesting != Nesting::Set || body.blocks_named(&nested.name).next().is_none();
-        if is_countable && body.blocks_named(&nested.name).all(|block| block.existence == Existence::Certain) {
-            let headers: Vec<Span> = body.blocks_named(&nested.name).map(|block| block.header).collect();
-            let selected = resource.provider.iter().filter(|selected| selected.fit != Fit::Borrowed);
-            for (diagnostic, selected) in miscount(nested, &headers, header(dynamic)).into_iter().zip(selected) {
-                found.push(context.under_run(diagnostic, resource.module_instance).by_schema(selected, selected.fit));
-            }
         }
     }
 }

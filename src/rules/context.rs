@@ -4,10 +4,10 @@ use std::path::Path;
 use std::sync::Arc;
 
 use super::{Diagnostic, Severity};
-use crate::analysis::{Environment, Existence, Fault, Incident, ResourceInstance, Run, RunKind};
+use crate::analysis::{BodyValue, Environment, Existence, Fault, Incident, ResourceInstance, Run, RunKind};
 use crate::config::{Dialect, Module, SourceFile, header};
 use crate::eval::{Basis, Failure};
-use crate::schema::{Fit, Knowledge, Mode, Selected};
+use crate::schema::{BlockSchema, Fit, Knowledge, Mode, Selected};
 use crate::syntax::{Expr, ExprKind, FileId, Span};
 use crate::value::Value;
 
@@ -95,6 +95,13 @@ impl Context<'_> {
     /// The managed instances that the knowledge files' checks look at. Each costs its whole value.
     pub fn instances_for_knowledge(&self) -> impl Iterator<Item = &ResourceInstance> {
         self.managed_instances().take(MAX_JUDGED_INSTANCES)
+    }
+
+    /// Each body that surely exists and has a schema, nested ones included.
+    pub fn certain_bodies(&self) -> impl Iterator<Item = (&ResourceInstance, &BodyValue, &BlockSchema)> {
+        self.run.certain_resources().flat_map(|resource| {
+            resource.certain_bodies().into_iter().map(move |(body, schema)| (&**resource, body, schema))
+        })
     }
 
     pub fn instance_labelled(&self, label: &str) -> Option<&ResourceInstance> {

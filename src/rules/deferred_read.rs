@@ -1,5 +1,4 @@
 use super::{Check, Context, Diagnostic, Rule, Severity};
-
 use crate::config::header;
 
 pub static RULE: Rule = Rule {

@@ -1,6 +1,5 @@
 use super::{Check, Context, Diagnostic, Rule};
-use crate::analysis::{BodyValue, ResourceInstance};
-use crate::schema::{BlockSchema, Mode};
+use crate::schema::Mode;
 use crate::value::{Marks, Value};
 
 pub static RULE: Rule = Rule {
@@ -13,37 +12,27 @@ message names it.",
 };
 
 fn check(context: &Context, found: &mut Vec<Diagnostic>) {
-    for resource in
-        context.run.certain_resources().filter(|resource| matches!(resource.name.mode, Mode::Managed | Mode::Data))
+    for (resource, body, schema) in
+        context.certain_bodies().filter(|(resource, ..)| matches!(resource.name.mode, Mode::Managed | Mode::Data))
     {
-        for (body, schema) in resource.certain_bodies() {
-            visit(context, resource, body, schema, found);
+        let is_ephemeral = |part: &Value| part.marks.contains(Marks::EPHEMERAL) && part.marks_are_certain();
+        let candidates =
+            body.arguments.iter().filter(|argument| argument.value.deep_marks().contains(Marks::EPHEMERAL));
+        for argument in candidates.filter(|argument| argument.value.find(&is_ephemeral).is_some()) {
+            let name = argument.name();
+            let Some(selected) = resource.provider.as_ref().filter(|_| {
+                schema.attribute(name).is_some_and(|attribute| !attribute.write_only && attribute.nested.is_none())
+            }) else {
+                continue;
+            };
+            let mut diagnostic = Diagnostic::error(
+                argument.attribute.value.span,
+                format!("`{name}` is kept in the state, so it cannot take an ephemeral value"),
+            );
+            diagnostic.help =
+                schema.attribute(&format!("{name}_wo")).map(|twin| format!("set `{}` instead", twin.name));
+            found.push(context.under_run(diagnostic, resource.module_instance).by_schema(selected, selected.fit));
         }
-    }
-}
-
-fn visit(
-    context: &Context,
-    resource: &ResourceInstance,
-    body: &BodyValue,
-    schema: &BlockSchema,
-    found: &mut Vec<Diagnostic>,
-) {
-    let is_ephemeral = |part: &Value| part.marks.contains(Marks::EPHEMERAL) && part.marks_are_certain();
-    let candidates = body.arguments.iter().filter(|argument| argument.value.deep_marks().contains(Marks::EPHEMERAL));
-    for argument in candidates.filter(|argument| argument.value.find(&is_ephemeral).is_some()) {
-        let name = argument.name();
-        let Some(selected) = resource.provider.as_ref().filter(|_| {
-            schema.attribute(name).is_some_and(|attribute| !attribute.write_only && attribute.nested.is_none())
-        }) else {
-            continue;
-        };
-        let mut diagnostic = Diagnostic::error(
-            argument.attribute.value.span,
-            format!("`{name}` is kept in the state, so it cannot take an ephemeral value"),
-        );
-        diagnostic.help = schema.attribute(&format!("{name}_wo")).map(|twin| format!("set `{}` instead", twin.name));
-        found.push(context.under_run(diagnostic, resource.module_instance).by_schema(selected, selected.fit));
     }
 }
 

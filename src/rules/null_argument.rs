@@ -1,7 +1,6 @@
 use super::context::Occasion;
 use super::{Check, Context, Diagnostic, Rule};
-use crate::analysis::{BodyValue, Existence, ResourceInstance, schema_basis};
-use crate::schema::BlockSchema;
+use crate::analysis::{Existence, schema_basis};
 
 pub static RULE: Rule = Rule {
     code: "null-argument",
@@ -12,35 +11,28 @@ a default of null, or a `lookup` that misses.",
 };
 
 fn check(context: &Context, found: &mut Vec<Diagnostic>) {
-    for resource in context.run.certain_resources() {
-        for (body, schema) in resource.certain_bodies() {
-            visit(context, resource, body, schema, found);
-        }
-    }
-}
-
-fn visit(
-    context: &Context,
-    resource: &ResourceInstance,
-    body: &BodyValue,
-    schema: &BlockSchema,
-    found: &mut Vec<Diagnostic>,
-) {
-    for argument in body.arguments.iter().filter(|argument| argument.value.is_null()) {
-        if schema.attribute(argument.name()).is_some_and(|attribute| attribute.required) {
-            let (module_instance, basis) =
-                (resource.module_instance, argument.basis | schema_basis(resource.provider.as_ref()));
-            let occasion =
-                Occasion { module_instance, existence: Existence::Certain, span: argument.attribute.value.span, basis };
-            let diagnostic = context.refusal(
-                occasion,
-                false,
-                format!("`{}` is required by `{}`, but it comes out null", argument.name(), resource.name.ty),
-            );
-            found.extend(
-                diagnostic
-                    .map(|diagnostic| context.blaming(diagnostic, module_instance, Some(&argument.value)).distinct()),
-            );
+    for (resource, body, schema) in context.certain_bodies() {
+        for argument in body.arguments.iter().filter(|argument| argument.value.is_null()) {
+            if schema.attribute(argument.name()).is_some_and(|attribute| attribute.required) {
+                let (module_instance, basis) =
+                    (resource.module_instance, argument.basis | schema_basis(resource.provider.as_ref()));
+                let occasion = Occasion {
+                    module_instance,
+                    existence: Existence::Certain,
+                    span: argument.attribute.value.span,
+                    basis,
+                };
+                let diagnostic = context.refusal(
+                    occasion,
+                    false,
+                    format!("`{}` is required by `{}`, but it comes out null", argument.name(), resource.name.ty),
+                );
+                found.extend(
+                    diagnostic.map(|diagnostic| {
+                        context.blaming(diagnostic, module_instance, Some(&argument.value)).distinct()
+                    }),
+                );
+            }
         }
     }
 }

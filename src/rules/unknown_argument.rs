@@ -65,7 +65,10 @@ fn argument(written: &WrittenBody, attribute: &Attribute, effort: Effort) -> Opt
             Diagnostic::error(name.span, format!("`{}` is a block, so it is written without `=`", name.text));
         let gap = name.span.after().to(attribute.value.span.before());
         // A block's body cannot have keys in quotes.
-        let is_bare = |ObjectItem { key, .. }: &ObjectItem| matches!(&key.kind, ExprKind::String(text) if key.span.range().len() == text.len());
+        let is_bare = |item: &ObjectItem| match &item.key.kind {
+            ExprKind::String(key) => item.key.span.range().len() == key.len(),
+            _ => false,
+        };
         let is_body = matches!(&attribute.value.kind, ExprKind::Object(items) if items.iter().all(is_bare));
         diagnostic.fix(FixKind::Unsafe, "Remove the `=`", is_body.then(|| Edit::replace(gap, " ")))
     };

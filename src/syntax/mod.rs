@@ -19,9 +19,8 @@ pub use format::{format, keep_formatted};
 pub use lexer::{Token, TokenKind, is_identifier};
 pub use line_index::{Encoding, LineColumn, LineIndex};
 pub use literal::quote;
-pub use span::{FileId, Span};
-
 use parser::{Parser, Placement};
+pub use span::{FileId, Span};
 
 /// How deep blocks, brackets and templates may nest.
 pub const MAX_NESTING: usize = 256;

@@ -17,12 +17,11 @@ mod unknown;
 
 use std::sync::Arc;
 
-use smol_str::SmolStr;
-
 pub use collection::{Entry, Mapping, Sequence};
 pub use convert::{ConversionError, Dropped, PathStep, can_convert};
 pub use number::{Number, NumberError};
 pub use render::{key, path_text, step};
+use smol_str::SmolStr;
 pub use ty::{Field, Type};
 pub use unify::unify;
 pub use unknown::{Source, Term, Unknown, UnknownKind};

@@ -5,9 +5,8 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
-use smol_str::SmolStr;
-
 use semver::Version;
+use smol_str::SmolStr;
 
 use super::changes::Reader;
 use super::{Setup, Snapshot, file_id, normalize, path_of};

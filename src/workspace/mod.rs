@@ -32,24 +32,23 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::SystemTime;
 
-use parking_lot::RwLock;
-use rustc_hash::{FxHashMap, FxHashSet};
-use smol_str::SmolStr;
-
+use changes::{Changes, Revision};
 pub use diagnose::{Job, merge};
 pub use disk::{Disk, DiskEntry, MAX_FILE_BYTES, RealDisk};
 pub use effects::Effect;
 pub use given::{read_printout, read_printout_file, read_schemas};
+use parking_lot::RwLock;
 pub use paths::{file_id, is_known, normalize, path_of};
 pub use preview::Against;
+use rustc_hash::{FxHashMap, FxHashSet};
 pub use settings::SETTINGS_FILE;
 pub use setup::Setup;
 pub use signals::is_signal;
+use smol_str::SmolStr;
 pub use trust::TrustList;
 
 use crate::config::Dialect;
 use crate::schema::ProviderSchema;
-use changes::{Changes, Revision};
 
 /// What the command line or the editor's settings add to `tfsight.hcl`.
 #[derive(Clone, Debug, Default)]

@@ -1,10 +1,10 @@
 //! The one place where a user's file is written.
 
-use tempfile::TempPath;
-
 use std::fs;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
+
+use tempfile::TempPath;
 
 /// The new text of a file, written out beside it. Dropping it leaves the file as it is.
 pub struct Replacement<'a> {

@@ -136,7 +136,7 @@ fn too_many_instances() {
 #[test]
 fn many_large_instances_that_read_themselves() {
     check_reports(
-        "resource \"aws_instance\" \"a\" {\n count = 20000\n connection { host = self.id }\n}",
+        "resource \"aws_instance\" \"a\" {\n count = 30000\n connection { host = self.id }\n}",
         "20000000 steps",
     );
 }

@@ -1,7 +1,6 @@
 //! `tfsight trust`, and programs planted in `.terraform`.
 
 use std::fs;
-
 use std::path::Path;
 
 use tempfile::TempDir;

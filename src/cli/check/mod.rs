@@ -9,15 +9,15 @@ use std::io::Write;
 use std::path::PathBuf;
 
 use indicatif::{ProgressBar, ProgressStyle};
+pub use places::Places;
 use rayon::prelude::*;
+pub use text::render;
 
 use super::Outcome;
 use super::inputs::{Inputs, existing};
 use crate::config::FileKind;
 use crate::rules::{Diagnostic, Severity};
 use crate::workspace::{Job, Snapshot, Workspace, merge};
-pub use places::Places;
-pub use text::render;
 
 /// A run that ends sooner shows no progress bar.
 const QUIET_TIME: std::time::Duration = std::time::Duration::from_millis(500);

@@ -2,8 +2,9 @@
 
 mod verb;
 
-use super::prelude::*;
 use verb::Verb;
+
+use super::prelude::*;
 
 pub(super) fn functions() -> Vec<Function> {
     vec![

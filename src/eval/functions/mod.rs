@@ -25,7 +25,6 @@ mod yaml_encode;
 use std::sync::{Arc, LazyLock};
 
 use rustc_hash::FxHashMap;
-
 pub use signature::Function;
 
 use crate::syntax::{FileId, Span};

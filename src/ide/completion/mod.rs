@@ -9,11 +9,10 @@ mod paths;
 mod type_constraints;
 mod values;
 
-pub use super::snippets::BLANK;
-
 use super::Cursor;
 use super::hover::short_type;
 use super::markup::Part;
+pub use super::snippets::BLANK;
 use super::snippets::{argument_value, assignment};
 use crate::config::{Dialect, FileKind};
 use crate::syntax::{Span, TokenKind};

@@ -11,13 +11,13 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use indexmap::IndexSet;
-use parking_lot::{Condvar, Mutex};
-
 pub use jobs::in_file;
+use parking_lot::{Condvar, Mutex};
 
 use self::board::Board;
 use super::convert::View;
 use super::session::Session;
+use crate::config::Module;
 use crate::workspace::Cancelled;
 
 #[derive(Default)]
@@ -58,27 +58,27 @@ pub fn start(session: Arc<Session>) -> std::io::Result<()> {
     spawn("diagnostics", move || {
         // Those that have not been answered yet, the latest first.
         let mut edited = IndexSet::new();
-        // Kept until the next answer has gone out, as freeing their trees takes a while.
-        let mut _modules = Vec::new();
+        // Each is kept until the next answer has gone out, as freeing its trees takes a while.
+        let mut modules = Vec::new();
         loop {
             session.wakeup.wait().into_iter().for_each(|path| _ = edited.shift_insert(0, path));
             let view = session.view();
-            if survive(|| answer(&board, &view, &edited)).is_ok() {
-                _modules = edited.iter().filter_map(|path| Some(view.snapshot.module(path.parent()?))).collect();
+            if survive(|| answer(&board, &view, &edited).map(|answered| modules = answered)).is_ok() {
                 _ = sweep.send((view, std::mem::take(&mut edited)));
             }
         }
     })
 }
 
-fn answer(board: &Board, view: &View, edited: &IndexSet<PathBuf>) -> Result<(), Cancelled> {
+/// Gives the modules of the edited documents.
+fn answer(board: &Board, view: &View, edited: &IndexSet<PathBuf>) -> Result<Vec<Arc<Module>>, Cancelled> {
     board.follow_edits(view);
     for path in edited {
         let own = Vec::from_iter(jobs::jobs_for(&view.snapshot, path).next());
         board.record(view, &own, jobs::diagnose_all(&view.snapshot, &own)?)?;
         board.publish(view, Some(path))?;
     }
-    Ok(())
+    Ok(edited.iter().filter_map(|path| Some(view.snapshot.module(path.parent()?))).collect())
 }
 
 fn spawn(name: &str, work: impl FnOnce() + Send + 'static) -> std::io::Result<()> {
