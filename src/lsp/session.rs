@@ -80,7 +80,7 @@ impl Session {
         Work: Fn(&View) -> Result<T> + Send + 'static,
     {
         let (session, mut view) = (self.clone(), self.view());
-        let (sender, receiver) = tokio::sync::oneshot::channel();
+        let ((sender, receiver), urgent) = (tokio::sync::oneshot::channel(), view.snapshot.urgent());
         self.runtime.spawn_blocking(move || {
             let generation = view.documents.generation;
             // A cancelled request no longer listens.
@@ -99,6 +99,7 @@ impl Session {
             _ = sender.send(Err(Error::content_modified()));
         });
         async {
+            let _urgent = urgent;
             receiver.await.unwrap_or_else(|_| {
                 Err(Error {
                     message: "tfsight failed on this request; its log says where".into(),

@@ -162,7 +162,7 @@ impl Reader<'_> {
             (work(&reader), reader.read.into_inner())
         }))));
         // On the pool's own threads, the other cores have jobs of their own.
-        if rayon::current_thread_index().is_none() {
+        if rayon::current_thread_index().is_none() && !self.snapshot.has_urgent_work() {
             let shared = aside.0.clone();
             // Whoever waits for the work gets its panic.
             rayon::spawn(move || _ = catch_unwind(AssertUnwindSafe(|| _ = LazyLock::force(&shared))));

@@ -102,6 +102,8 @@ struct Shared {
     diagnostics: diagnose::Cache,
     effects: effects::Cache,
     slow_jobs_finished: dashmap::DashMap<Job, Revision>,
+    /// Each piece of urgent work holds a clone.
+    urgency: Arc<()>,
 }
 
 impl Workspace {
@@ -120,6 +122,7 @@ impl Workspace {
             diagnostics,
             effects: Default::default(),
             slow_jobs_finished: Default::default(),
+            urgency: Arc::default(),
         });
         let first = Snapshot {
             shared,
@@ -191,6 +194,15 @@ impl Snapshot {
         let candidates: FxHashSet<&Path> = holders.chain(known.iter().map(Arc::as_ref)).collect();
         let is_recent = |path: &&Path| path.metadata().and_then(|found| found.modified()).is_ok_and(|at| at >= time);
         candidates.into_iter().filter(is_recent).map(Path::to_owned).collect()
+    }
+
+    /// While the result is held, somebody waits for an answer, and other work takes no second core.
+    pub fn urgent(&self) -> impl Send + use<> {
+        self.shared.urgency.clone()
+    }
+
+    fn has_urgent_work(&self) -> bool {
+        Arc::strong_count(&self.shared.urgency) > 1
     }
 
     pub fn document(&self, path: &Path) -> Option<Arc<str>> {

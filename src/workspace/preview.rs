@@ -146,8 +146,9 @@ impl Snapshot {
     /// `file:line`, with the file as seen from `base`.
     pub fn place(&self, span: Span, base: &Path) -> String {
         let path = path_of(span.file);
-        let line =
-            self.text_of(span.file).and_then(|text| Some(text.get(..span.start as usize)?.matches('\n').count() + 1));
+        let line = self
+            .text_of(span.file)
+            .and_then(|text| Some(text.get(..span.start as usize)?.bytes().filter(|&byte| byte == b'\n').count() + 1));
         format!("{}:{}", pathdiff::diff_paths(&path, base).unwrap_or(path.to_path_buf()).display(), line.unwrap_or(1))
     }
 }
