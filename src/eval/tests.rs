@@ -4,6 +4,7 @@ use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed};
 
 use super::{Basis, Constants, Evaluator, constant};
+use crate::syntax::tests::nestings;
 use crate::syntax::{FileId, parse_expression};
 use crate::value::{Source, Unknown, UnknownKind, Value};
 
@@ -76,14 +77,6 @@ const FORMS: [&str; 32] = [
     "compact(#)",
 ];
 
-fn expression() -> impl Strategy<Value = String> {
-    prop::sample::select(&LEAVES[..]).prop_map(String::from).prop_recursive(3, 12, 3, |inner| {
-        (prop::sample::select(&FORMS[..]), prop::collection::vec(inner, 3)).prop_map(|(form, operands)| {
-            operands.iter().fold(form.to_owned(), |text, operand| text.replacen('#', operand, 1))
-        })
-    })
-}
-
 /// Absent if it fails. The inputs whose bits are set in `hidden` are unknown.
 fn evaluate(text: &str, hidden: u8) -> Option<Value> {
     let parse = |text: &str| parse_expression(FileId::NONE, text).0;
@@ -103,7 +96,7 @@ proptest! {
     })]
 
     #[test]
-    fn what_is_known_early_stays_the_same(text in expression(), hidden in 1..128u8) {
+    fn what_is_known_early_stays_the_same(text in nestings(&LEAVES, &FORMS), hidden in 1..128u8) {
         let early = evaluate(&text, hidden).filter(Value::is_wholly_known);
         if let Some((early, late)) = early.zip(evaluate(&text, 0)) {
             // Terraform, too, converts a branch only once it knows the other's type.

@@ -9,7 +9,7 @@ mod literal;
 mod parser;
 mod span;
 #[cfg(test)]
-mod tests;
+pub mod tests;
 mod walk;
 
 use std::sync::Arc;

@@ -197,8 +197,13 @@ fn expression() -> impl Strategy<Value = String> {
         "[for k,v in #:# if #]",
         "# /* c */",
     ];
-    prop::sample::select(LEAVES).prop_map(String::from).prop_recursive(3, 12, 3, |inner| {
-        (prop::sample::select(FORMS), prop::collection::vec(inner, 3)).prop_map(|(form, operands)| {
+    nestings(LEAVES, FORMS)
+}
+
+/// Each `#` of a form stands for a leaf or another form.
+pub fn nestings(leaves: &'static [&str], forms: &'static [&str]) -> impl Strategy<Value = String> + use<> {
+    prop::sample::select(leaves).prop_map(String::from).prop_recursive(3, 12, 3, move |inner| {
+        (prop::sample::select(forms), prop::collection::vec(inner, 3)).prop_map(|(form, operands)| {
             operands.iter().fold(form.to_owned(), |text, operand| text.replacen('#', operand, 1))
         })
     })
@@ -220,7 +225,8 @@ fn meaning(body: &Body) -> String {
     outline(body) + &PLACE.replace_all(&format!("{values:?}"), "")
 }
 
-proptest! { #![proptest_config(ProptestConfig {
+proptest! {
+    #![proptest_config(ProptestConfig {
         cases: 5000, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Default::default()
     })]
 

@@ -68,7 +68,7 @@ fn unwrapped<'a>(words: &[Word<'a>]) -> Option<Vec<Word<'a>>> {
         quotes += isize::from(word.kind == OpenQuote) - isize::from(word.kind == CloseQuote);
         brackets += word.bracket_change();
         breaks_outside_brackets |= brackets == 0 && word.ends_line();
-        if word.kind == CloseSequence && quotes == 0 || quotes < 0 {
+        if word.kind == CloseSequence && quotes == 0 {
             return None;
         }
     }
