@@ -1,6 +1,6 @@
 use rustc_hash::FxHashSet;
 
-use super::spelling::{Effort, closest};
+use super::spelling::closest;
 use super::{Check, Context, Diagnostic, Rule, Severity};
 use crate::config::header;
 use crate::eval::constant;
@@ -34,7 +34,7 @@ fn check(context: &Context, found: &mut Vec<Diagnostic>) {
                 continue;
             }
             let unset = module.variables.keys().filter(|variable| !given.contains(variable));
-            let meant = closest(&name.text, Effort::after(found).allows(unset));
+            let meant = closest(&name.text, unset);
             let is_typo = meant.is_some_and(|meant| strsim::osa_distance(meant, &name.text) <= 2);
             let severity = if file.automatic || is_typo { Severity::Warning } else { Severity::Hint };
             let diagnostic = Diagnostic::new(
@@ -50,7 +50,15 @@ fn check(context: &Context, found: &mut Vec<Diagnostic>) {
 #[cfg(test)]
 mod tests {
     use super::RULE;
-    use crate::rules::fixture::check_fix;
+    use crate::rules::fixture::{Fixture, check_fix};
+
+    #[test]
+    fn a_typo_is_a_warning_however_many_hints_come_before() {
+        let others: String = (0..300).map(|index| format!("other{index} = 1\n")).collect();
+        let fixture = Fixture::new(&format!("variable \"region\" {{}}\n#- prod.tfvars\n{others}regoin = 1"));
+        let found = fixture.diagnostics().into_iter().find(|found| found.message.contains("`regoin`"));
+        assert_eq!(found.unwrap().severity, super::Severity::Warning);
+    }
 
     #[test]
     fn in_a_folder_under_the_root() {

@@ -124,7 +124,8 @@ impl Reader<'_> {
         let (request, var_files) = self.request(&setup.dir, kind, None);
         environment.judge(&analyse(&request, &environment), &var_files, |context| {
             let mut complaints = rules::provider_complaints(context, &|resource| self.validate(resource, hosts));
-            let said = LazyCell::new(|| rules::combine(&rules::check_text(context), rules::check_run(context)));
+            let of_text = || if kind.is_alone() { rules::check_text(context) } else { Vec::new() };
+            let said = LazyCell::new(|| rules::combine(&of_text(), rules::check_run(context)));
             complaints.retain(|complaint| {
                 let is_same = |other: &Diagnostic| {
                     other.span == complaint.span || other.cause.is_some() && other.cause == complaint.cause
