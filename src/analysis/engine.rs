@@ -14,9 +14,9 @@ use super::repetition::Repeat;
 use super::resources::ResourceNode;
 use super::scope::ModuleScope;
 use super::*;
-use crate::config::{Address, Name};
+use crate::config::{Dialect, Name};
 use crate::eval::functions::FileContent;
-use crate::eval::{Basis, Evaluator, MAX_STEPS, Problem};
+use crate::eval::{Basis, Evaluator, Features, MAX_STEPS, Problem};
 
 /// One mistake can close a cycle through every node of a long chain.
 const MAX_CYCLES: usize = 20;
@@ -78,6 +78,7 @@ pub(super) struct Instance {
     pub about: ModuleInstance,
     /// The parent's call, and which of its instances this is.
     pub called_by: Option<(usize, Repeat)>,
+    pub features: Features,
     pub variables: Slots<Evaluated>,
     pub locals: Slots<Evaluated>,
     pub outputs: Slots<Evaluated>,
@@ -120,8 +121,6 @@ pub(super) struct Engine<'a> {
     pub encoders: RefCell<FxHashSet<Span>>,
     /// Inputs of calls that no variable takes, each with its caller.
     pub untaken_inputs: RefCell<Vec<(usize, Repeat, Arc<crate::syntax::Attribute>)>>,
-    /// The positions of the `import` blocks for each resource.
-    pub import_targets: FxHashMap<Address, Vec<usize>>,
     pub instances_left: Cell<usize>,
     pub steps_left: Cell<u64>,
     pub cycles_left: Cell<usize>,
@@ -130,12 +129,6 @@ pub(super) struct Engine<'a> {
 impl<'a> Engine<'a> {
     pub fn new(request: &'a Request<'a>, environment: &'a dyn Environment) -> Engine<'a> {
         let run = Run::empty(request.kind);
-        let mut import_targets: FxHashMap<Address, Vec<usize>> = FxHashMap::default();
-        for (index, block) in request.module.blocks.iter().enumerate() {
-            if let Some(target) = super::imports::import_target(block) {
-                import_targets.entry(target).or_default().push(index);
-            }
-        }
         let engine = Engine {
             request,
             environment,
@@ -150,7 +143,6 @@ impl<'a> Engine<'a> {
             observed: RefCell::default(),
             encoders: RefCell::default(),
             untaken_inputs: RefCell::default(),
-            import_targets,
             instances_left: Cell::new(MAX_INSTANCES),
             steps_left: Cell::new(MAX_STEPS),
             cycles_left: Cell::new(MAX_CYCLES),
@@ -168,8 +160,10 @@ impl<'a> Engine<'a> {
     pub fn add_instance(&self, about: ModuleInstance, called_by: Option<(usize, Repeat)>) -> usize {
         let (module, id) = (about.module.clone(), self.instances.borrow().len());
         self.run.borrow_mut().modules.push(about.clone());
+        let features = self.features_of(&about);
         self.instances.borrow_mut().push(Rc::new(Instance {
             id,
+            features,
             about,
             called_by,
             variables: Slots::new(NodeKind::Variable, module.variables.len()),
@@ -178,9 +172,29 @@ impl<'a> Engine<'a> {
             resources: Slots::new(NodeKind::Resource, module.resources.len()),
             calls: Slots::new(NodeKind::Call, module.calls.len()),
             providers: Slots::new(NodeKind::Provider, module.providers.len()),
-            imports: Slots::new(NodeKind::Import, if id == 0 { module.blocks.len() } else { 0 }),
+            imports: Slots::new(NodeKind::Import, if module.imports.is_empty() { 0 } else { module.blocks.len() }),
         }));
         id
+    }
+
+    /// A module runs on a release that its callers' `required_version` allows too.
+    fn features_of(&self, about: &ModuleInstance) -> Features {
+        let dialect = self.environment.dialect();
+        let mut features = match (about.parent, dialect) {
+            (Some(parent), _) => self.instance(parent).features,
+            (None, Some(Dialect::OpenTofu)) => Features::all(),
+            (None, None) if about.module.files.is_empty() => Features::WITHOUT_A_MODULE,
+            // In doubt a check stays silent, while a plan has to choose.
+            (None, None) if self.request.planner.is_none() => Features::all(),
+            (None, _) => Features::all() - Features::ONLY_OPENTOFU,
+        };
+        for (feature, minor) in Features::ADDED_IN_TERRAFORM {
+            // OpenTofu leaves `required_version` to Terraform.
+            if dialect != Some(Dialect::OpenTofu) && about.module.predates(minor) {
+                features -= feature;
+            }
+        }
+        features
     }
 
     pub fn instance(&self, id: usize) -> Rc<Instance> {
@@ -299,7 +313,7 @@ impl<'a> Engine<'a> {
         for (index, block) in module.blocks.iter().enumerate().filter(|(_, block)| self.wants(block.span)) {
             match block.kind.text.as_str() {
                 "check" => self.frame(instance, |frame| frame.assertions(block)),
-                "import" if id == 0 => _ = self.import(instance, index),
+                "import" if !module.imports.is_empty() => _ = self.import(instance, index),
                 _ => {}
             }
         }

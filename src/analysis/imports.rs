@@ -1,4 +1,4 @@
-//! `import` blocks, which only the root may have.
+//! `import` blocks.
 
 use std::rc::Rc;
 use std::sync::Arc;
@@ -23,9 +23,9 @@ pub(super) struct ImportNode {
 
 impl Engine<'_> {
     /// `index` is among the module's blocks.
-    pub fn import(&self, root: &Instance, index: usize) -> Option<Rc<ImportNode>> {
-        self.demand(root, &root.imports, index, || {
-            let imports = self.frame(root, |frame| frame.imports(&root.module().blocks[index]));
+    pub fn import(&self, instance: &Instance, index: usize) -> Option<Rc<ImportNode>> {
+        self.demand(instance, &instance.imports, index, || {
+            let imports = self.frame(instance, |frame| frame.imports(&instance.module().blocks[index]));
             self.run.borrow_mut().imports.extend(imports.iter().cloned());
             let by_target =
                 imports.iter().enumerate().rev().map(|(position, import)| (import.to.clone(), position)).collect();
@@ -33,20 +33,27 @@ impl Engine<'_> {
         })
     }
 
-    /// The import that adopts an instance, or that may do so once its keys are known.
-    pub fn import_of(&self, address: &Address) -> Option<Import> {
-        let candidates = self.import_targets.get(&address.without_keys())?;
-        let imports: Vec<_> = candidates.iter().filter_map(|index| self.import(&self.instance(0), *index)).collect();
+    /// The import that adopts an instance of a resource of `instance`, or that may do so once its keys are known.
+    pub fn import_of(&self, instance: &Instance, address: &Address) -> Option<Import> {
+        let (importer, blocks) = self.importer(instance.id, address)?;
+        let imports: Vec<_> = blocks.iter().filter_map(|index| self.import(&importer, *index)).collect();
         let first_for =
             |to: Option<Address>| imports.iter().find_map(|node| Some(node.all[*node.by_target.get(&to)?].clone()));
         first_for(Some(address.clone())).or_else(|| first_for(None))
     }
-}
 
-/// The resource that a block imports into, without any keys.
-pub(super) fn import_target(block: &Block) -> Option<Address> {
-    let to = block.body.attribute("to").filter(|_| block.kind.text == "import")?;
-    Some(Address::parse(&as_expression(&to.value), |_| Some(Key::Index(0)))?.without_keys())
+    /// The outermost module with `import` blocks for a resource, and their positions. They override any further in.
+    fn importer(&self, id: usize, address: &Address) -> Option<(Rc<Instance>, Vec<usize>)> {
+        let instance = self.instance(id);
+        let outer = instance.about.parent.and_then(|parent| self.importer(parent, address));
+        if outer.is_some() || instance.module().imports.is_empty() {
+            return outer;
+        }
+        let mut relative = address.without_keys();
+        relative.modules.drain(..instance.about.address.modules.len());
+        let blocks = instance.module().imports.get(&relative)?.clone();
+        Some((instance, blocks))
+    }
 }
 
 impl Frame<'_> {
@@ -76,9 +83,12 @@ impl Frame<'_> {
 
     fn import(&mut self, block: &Arc<Block>) -> Import {
         let value = |name: &str| block.body.attribute(name).map(|attribute| &attribute.value);
+        let to = value("to").and_then(|to| Address::parse(&as_expression(to), |key| Key::of(&self.evaluate(key).0)));
+        let within = &self.instance.about.address.modules;
         Import {
+            module_instance: self.instance.id,
             block: block.clone(),
-            to: value("to").and_then(|to| Address::parse(&as_expression(to), |key| Key::of(&self.evaluate(key).0))),
+            to: to.map(|to| Address { modules: [within.clone(), to.modules].concat(), ..to }),
             id: value("id")
                 .map(|id| self.with_evaluator(|evaluator| evaluator.evaluate_as(id, &Type::String, "an ID")).0),
             identity: value("identity").map(|identity| self.evaluate(identity).0),

@@ -3,8 +3,8 @@
 use super::BodyValue;
 use super::frame::Frame;
 use crate::config::Resource;
-use crate::eval::ParsedTemplate;
 use crate::eval::functions::{self, CallSite};
+use crate::eval::{ParsedTemplate, Scope};
 use crate::schema::Mode;
 use crate::syntax::FileId;
 use crate::value::{Entry, Value};
@@ -36,7 +36,7 @@ impl Frame<'_> {
 
     /// A failure gives nothing: the file may be one that an earlier step writes.
     fn apply(&self, attribute: &str, function: &str, argument: &Value) -> Option<Entry> {
-        let site = CallSite { files: self.scope, span: argument.origin };
+        let site = CallSite { files: self.scope, features: self.scope.features(), span: argument.origin };
         let value = functions::find(function)?.call(&[argument.without_marks()], &site).ok()?;
         value.is_known().then(|| Entry::new(attribute, value.at(argument.origin)))
     }

@@ -16,7 +16,7 @@ use crate::config::{Key, Name, Resource, Site, Target, header, language, list_it
 use crate::eval::Basis;
 use crate::schema::{BlockSchema, Mode};
 use crate::syntax::{Body, Expr, ExprKind, Reference, Span, StepKind};
-use crate::value::Value;
+use crate::value::{Type, Value};
 
 /// What the whole value of an instance counts against the run's steps, as it stays in memory.
 fn value_steps(schema: Option<&BlockSchema>) -> usize {
@@ -79,6 +79,7 @@ impl Engine<'_> {
     /// Also evaluates what may refer to the instance itself.
     pub fn check_resource(&self, instance: &Instance, index: usize) {
         let block = &instance.module().resources[index].block;
+        self.frame(instance, |frame| frame.prevent_destroy(&block.body));
         let conditions = || block.body.blocks_named("lifecycle").flat_map(|lifecycle| &lifecycle.body.blocks);
         let kinds = || block.body.blocks.iter().chain(conditions()).map(|nested| nested.kind.text.as_str());
         let reads_itself = self.request.probe.is_some_and(|probe| probe.overlaps(header(block)))
@@ -227,7 +228,7 @@ impl Frame<'_> {
                     module_instance: instance.id,
                     module: instance.module().clone(),
                     name: declaration.name.clone(),
-                    import: engine.import_of(&address),
+                    import: engine.import_of(instance, &address),
                     address,
                     label,
                     existence: frame.existence,
@@ -282,6 +283,15 @@ impl Frame<'_> {
             }
         });
         (waits_for, explicit.first().map(|(_, entry)| *entry))
+    }
+
+    /// OpenTofu takes an expression, which is evaluated once for all of a resource's instances.
+    fn prevent_destroy(&mut self, body: &Body) -> Option<Value> {
+        let attribute = body.blocks_named("lifecycle").find_map(|block| block.body.attribute("prevent_destroy"))?;
+        Some(
+            self.with_evaluator(|evaluator| evaluator.evaluate_as(&attribute.value, &Type::Bool, "`prevent_destroy`"))
+                .0,
+        )
     }
 
     fn trigger(&mut self, entry: &Expr) -> Option<Trigger> {

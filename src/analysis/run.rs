@@ -206,8 +206,10 @@ pub struct NamedValue {
 
 #[derive(Clone)]
 pub struct Import {
+    /// The one that has the block.
+    pub module_instance: usize,
     pub block: Arc<Block>,
-    /// Absent where a key is not known.
+    /// From the root. Absent where a key is not known.
     pub to: Option<Address>,
     pub id: Option<Value>,
     pub identity: Option<Value>,

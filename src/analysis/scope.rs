@@ -11,7 +11,7 @@ use super::named_values::not_known_here;
 use super::{Fallback, Probed, Rendering, RunKind, schema_basis};
 use crate::config::{Name, Target};
 use crate::eval::functions::{FileContent, FileError, Files};
-use crate::eval::{Basis, Event, ParsedTemplate, ProviderFunction, Resolved, Scope};
+use crate::eval::{Basis, Event, Features, ParsedTemplate, ProviderFunction, Resolved, Scope};
 use crate::syntax::{Reference, Span, Step};
 use crate::value::{Type, Value};
 
@@ -124,12 +124,8 @@ impl Files for ModuleScope<'_> {
 }
 
 impl Scope for ModuleScope<'_> {
-    /// In doubt a check stays silent, while a plan has to choose.
-    fn nests_templates(&self) -> bool {
-        self.engine
-            .environment
-            .dialect()
-            .map_or(self.engine.request.planner.is_none(), |dialect| dialect == crate::config::Dialect::OpenTofu)
+    fn features(&self) -> Features {
+        self.instance.features
     }
 
     fn resolve(&self, reference: &Reference) -> Result<Resolved, String> {
@@ -142,6 +138,8 @@ impl Scope for ModuleScope<'_> {
                 self.builtin(object, attribute).ok_or_else(|| format!("there is no `{object}.{attribute}` here"))?,
                 Basis::empty(),
             ),
+            // Each resource that triggers an action is its `caller` in turn.
+            Target::Caller => (Value::opaque(Type::Dynamic), Basis::empty()),
             Target::SelfObject => return Err("there is no `self` here".into()),
         };
         Ok(Resolved { value, steps, basis })

@@ -86,6 +86,8 @@ pub enum Target {
     /// `path`, `terraform`, `count` or `each`, with its attribute.
     Builtin(&'static str, SmolStr),
     SelfObject,
+    /// In an action, the resource that triggers it.
+    Caller,
 }
 
 fn name_at(steps: &[Step], index: usize) -> Option<SmolStr> {
@@ -113,6 +115,7 @@ impl Target {
             ("local", _) => declared(Name::Local(word(0, "NAME")?), 1),
             ("module", _) => declared(Name::Module(word(0, "NAME")?), 1),
             ("self", _) => Ok((Target::SelfObject, 0)),
+            ("caller", _) => Ok((Target::Caller, 0)),
             ("path", _) => builtin("path", "module"),
             ("terraform" | "tofu", _) => builtin("terraform", "workspace"),
             ("count", _) => builtin("count", "index"),

@@ -6,6 +6,7 @@ mod file;
 mod json;
 pub mod language;
 mod overrides;
+mod releases;
 mod sites;
 
 use std::path::PathBuf;
@@ -20,11 +21,11 @@ pub use file::{FileKind, SourceFile, active_files};
 use indexmap::IndexMap;
 pub use json::json_blocks;
 pub use language::Dialect;
-use rustc_hash::FxBuildHasher;
+use rustc_hash::{FxBuildHasher, FxHashMap};
 pub use sites::{Site, iterator_name};
 use smol_str::SmolStr;
 
-use crate::schema::{Constraint, Mode, normalize_source};
+use crate::schema::{Mode, normalize_source};
 use crate::syntax::{Attribute, Block, FileId, Span};
 
 pub type Declared<K, V> = IndexMap<K, V, FxBuildHasher>;
@@ -46,8 +47,10 @@ pub struct Module {
     pub duplicates: Vec<Duplicate>,
     /// Declarations in override files that have nothing to override.
     pub baseless_overrides: Vec<Span>,
-    /// `required_version` rules out every 1.x release, so the module may need syntax that they lack.
-    pub needs_old_terraform: bool,
+    /// The positions in `blocks` of the `import` blocks for each resource, whose address has no keys.
+    pub imports: FxHashMap<Address, Vec<usize>>,
+    /// The newest release of Terraform that `required_version` allows.
+    newest_terraform: Option<semver::Version>,
 }
 
 pub struct Duplicate {
@@ -61,11 +64,14 @@ impl Module {
     pub fn new(dir: PathBuf, files: Vec<Arc<SourceFile>>) -> Module {
         let (blocks, baseless_overrides) = overrides::merge(&files);
         let mut module = Module { dir, files, baseless_overrides, ..Module::default() };
-        for block in &blocks {
+        for (index, block) in blocks.iter().enumerate() {
             module.declare(block);
+            if let Some(target) = import_target(block) {
+                module.imports.entry(target).or_default().push(index);
+            }
         }
+        module.newest_terraform = releases::newest_allowed(&blocks);
         module.blocks = blocks;
-        module.needs_old_terraform = module.rules_out_version_one();
         module
     }
 
@@ -186,15 +192,14 @@ impl Module {
         nested.any(|block| matches!(block.kind.text.as_str(), "backend" | "cloud" | "state_store"))
     }
 
-    fn rules_out_version_one(&self) -> bool {
-        let constraints = self
-            .blocks_named("terraform")
-            .filter_map(|settings| declarations::text(&settings.body, "required_version"));
-        let releases =
-            || (0..30).rev().flat_map(|minor| (0..20).map(move |patch| semver::Version::new(1, minor, patch)));
-        constraints
-            .filter_map(|text| Constraint::parse(&text).ok())
-            .any(|constraint| !releases().any(|release| constraint.allows(&release)))
+    /// True if `required_version` allows only releases of Terraform before 1.`minor`.
+    pub fn predates(&self, minor: u64) -> bool {
+        self.newest_terraform.as_ref().is_some_and(|newest| (newest.major, newest.minor) < (1, minor))
+    }
+
+    /// True if the module is for Terraform 0.x, and so may need syntax that 1.x lacks.
+    pub fn needs_old_terraform(&self) -> bool {
+        self.predates(0)
     }
 
     /// Whether a syntax error could be hiding a declaration of `word`.
@@ -208,6 +213,15 @@ impl Module {
     pub fn managed_resources(&self) -> impl Iterator<Item = &Resource> {
         self.resources.values().filter(|resource| resource.name.mode == Mode::Managed)
     }
+}
+
+/// The resource that a block imports into, without any keys.
+fn import_target(block: &Block) -> Option<Address> {
+    if block.kind.text != "import" {
+        return None;
+    }
+    let to = as_expression(&block.body.attribute("to")?.value);
+    Some(Address::parse(&to, |_| Some(Key::Index(0)))?.without_keys())
 }
 
 /// A block's kind and labels.

@@ -34,7 +34,9 @@ impl Evaluator<'_> {
             (Ok(_), "can", _) => Err(CallError::Arity("it takes 1".into())),
             (Ok(_), "convert", _) => Err(CallError::Arity("it takes 2".into())),
             (Ok(arguments), "templatefile" | "templatestring", _) => self.template_call(call, arguments, span),
-            (Ok(arguments), _, Some(function)) => function.call(arguments, &CallSite { files: self.scope, span }),
+            (Ok(arguments), _, Some(function)) => {
+                function.call(arguments, &CallSite { files: self.scope, features: self.scope.features(), span })
+            }
             (Ok(arguments), _, None) => self.provider_call(name, arguments),
         };
         let arguments = arguments.unwrap_or_default();
@@ -147,7 +149,9 @@ impl Evaluator<'_> {
     }
 
     fn convert(&mut self, value: &Expr, constraint: &Expr) -> Value {
-        let (given, ty) = (self.value_of(value), self.constraint(constraint));
+        let given = self.value_of(value);
+        let (ty, failures) = super::type_constraint(constraint);
+        self.failures.extend(failures);
         given
             .conform(&ty)
             .map(|converted| converted.marked(given.deep_marks()))

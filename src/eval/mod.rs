@@ -8,6 +8,7 @@ mod budget;
 mod call;
 mod constraint;
 mod failure;
+mod features;
 pub mod functions;
 #[cfg(test)]
 mod hcl_suite;
@@ -24,6 +25,7 @@ mod tests;
 pub use access::supposed_element;
 pub use budget::MAX_STEPS;
 pub use failure::{Failure, Problem};
+pub use features::Features;
 pub use references::{free_references, visit_references};
 pub use render::ParsedTemplate;
 pub use scope::{Basis, Binding, Constants, Event, ProviderFunction, Resolved, Scope};

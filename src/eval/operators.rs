@@ -1,6 +1,6 @@
 //! Unary and binary operators, and the conditional.
 
-use super::{Basis, Evaluator, Event, Problem};
+use super::{Basis, Evaluator, Event, Features, Problem};
 use crate::syntax::{BinaryOp, Conditional, Expr, Span, UnaryOp};
 use crate::value::{Data, Type, Unknown, Value, unify};
 
@@ -85,10 +85,10 @@ impl Evaluator<'_> {
         // Null counts as false here, and fails only where nothing else decides.
         let decides = |side: &Value| side.is_known() && (side.as_bool() == Some(true)) == decisive;
         let result = if decides(&left) {
-            self.failures.truncate(middle);
+            self.short_circuit(middle..self.failures.len());
             Value::bool(decisive)
         } else if decides(&right) {
-            self.failures.drain(start..middle);
+            self.short_circuit(start..middle);
             Value::bool(decisive)
         } else if left.is_known() && right.is_known() {
             self.require(left, span, &Type::Bool, "an operand");
@@ -96,14 +96,23 @@ impl Evaluator<'_> {
             Value::bool(!decisive)
         } else {
             if !left.is_known() && start == middle {
-                self.failures.truncate(middle);
+                self.short_circuit(middle..self.failures.len());
             } else if !right.is_known() && self.failures.len() == middle {
                 // The right side may yet decide, and absorb the left's failure.
-                self.failures.drain(start..middle);
+                self.short_circuit(start..middle);
             }
             Unknown::derived(operator, Type::Bool, [&left, &right]).not_null().into()
         };
         result.marked(marks)
+    }
+
+    /// Takes out the failures of a side that may not be needed, if this release does so.
+    fn short_circuit(&mut self, failures: std::ops::Range<usize>) {
+        if self.scope.features().contains(Features::SHORT_CIRCUIT) {
+            self.failures.drain(failures);
+        } else {
+            self.failures[failures].iter_mut().for_each(|failure| failure.basis |= Basis::BOTH_SIDES);
+        }
     }
 
     pub(super) fn conditional(&mut self, conditional: &Conditional) -> Value {

@@ -28,7 +28,7 @@ impl Evaluator<'_> {
         let [source, variables] = arguments else {
             return Err(CallError::Arity("it takes 2".into()));
         };
-        if !self.rendering.is_empty() && !self.scope.nests_templates() {
+        if !self.rendering.is_empty() && !self.scope.features().contains(super::Features::NESTED_TEMPLATES) {
             return Err(CallError::Failed("Terraform does not let a template render another".into()));
         }
         let of_file = call.name.text.ends_with("file");

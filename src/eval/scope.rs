@@ -4,8 +4,8 @@ use std::sync::Arc;
 
 use smol_str::SmolStr;
 
-use super::ParsedTemplate;
 use super::functions::{FileContent, FileError, Files};
+use super::{Features, ParsedTemplate};
 use crate::syntax::{Call, Reference, Span};
 use crate::value::{Type, Value};
 
@@ -24,6 +24,8 @@ bitflags::bitflags! {
         const DOUBTFUL_SCHEMA = 1 << 3;
         /// A conditional whose other branch has a type that only Terraform knows, and would convert to.
         const LOOSE_TYPE = 1 << 4;
+        /// A side of `&&` or `||` that fails only because this release of Terraform evaluates both.
+        const BOTH_SIDES = 1 << 5;
     }
 }
 
@@ -103,9 +105,8 @@ pub trait Scope: Files {
         ParsedTemplate::new(file.id, text)
     }
 
-    /// OpenTofu lets a template render another; Terraform does not.
-    fn nests_templates(&self) -> bool {
-        true
+    fn features(&self) -> Features {
+        Features::WITHOUT_A_MODULE
     }
 
     /// Loops then stop, with results of no use.

@@ -129,7 +129,9 @@ impl Cursor<'_> {
                 ("variable", "default", _) => self.declared_type().unwrap_or_default(),
                 ("import", "identity", _) => self.identity_type().unwrap_or_default(),
                 (_, "count", _) => Type::Number,
-                (_, "condition" | "enabled", _) | (.., Kind::Constant(ConstantType::Flag)) => Type::Bool,
+                (_, "condition" | "enabled" | "prevent_destroy", _) | (.., Kind::Constant(ConstantType::Flag)) => {
+                    Type::Bool
+                }
                 (_, "error_message" | "id", _) | (.., Kind::Constant(ConstantType::Text)) => Type::String,
                 _ => Type::Dynamic,
             });

@@ -19,7 +19,7 @@ fn hint(span: Span, message: impl Into<String>) -> Diagnostic {
 fn old_syntax(context: &Context, site: &Site, found: &mut Vec<Diagnostic>) {
     let value = &site.attribute.value;
     match site.kind {
-        _ if context.module().needs_old_terraform || site.blocks.last().is_some_and(|block| block.body.json) => {}
+        _ if context.module().needs_old_terraform() || site.blocks.last().is_some_and(|block| block.body.json) => {}
         Kind::Expression => found.extend(lone_interpolation(context, value)),
         Kind::References | Kind::AttributePaths => {
             found.extend(value.children().into_iter().filter_map(quoted_reference))

@@ -2,7 +2,7 @@
 
 use super::{Context, Diagnostic};
 use crate::eval::functions::{CallError, FileError};
-use crate::eval::{Failure, Problem};
+use crate::eval::{Basis, Failure, Problem};
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Topic {
@@ -34,6 +34,11 @@ impl Context<'_> {
             |(incident, failure)| {
                 let mut diagnostic =
                     self.refusal(incident, failure.problem.follows_from_types(), failure.problem.to_string())?;
+                if failure.basis.contains(Basis::BOTH_SIDES) {
+                    diagnostic = diagnostic.note(
+                        "before Terraform 1.12, `&&` and `||` evaluate both sides, and `required_version` allows no later release",
+                    );
+                }
                 if let Some(call) = failure.rendered_by {
                     diagnostic = diagnostic.related(call, "rendered here");
                 }

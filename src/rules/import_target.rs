@@ -5,14 +5,15 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::spelling::{Effort, closest, listed};
 use super::{Check, Context, Diagnostic, Edit, FixKind, Rule};
 use crate::analysis::{Existence, Import, RunKind};
-use crate::config::{Address, Name, header};
+use crate::config::{Address, Dialect, Name, header};
 
 pub static RULE: Rule = Rule {
     code: "import-target",
     summary: "An `import` whose target does not exist",
     page: "The resource must be declared, and have an instance with that key. The fixes offer the keys that
-exist. An `import` block belongs in the root module.",
-    checks: &[Check::Run(check)],
+exist. A module that others call may have `import` blocks from Terraform 1.16 on, and never in
+OpenTofu.",
+    checks: &[Check::Run(check), Check::Run(in_called_modules)],
 };
 
 fn check(context: &Context, found: &mut Vec<Diagnostic>) {
@@ -25,7 +26,7 @@ fn check(context: &Context, found: &mut Vec<Diagnostic>) {
         LazyCell::new(|| context.run.certain_resources().map(|resource| &resource.address).collect::<FxHashSet<_>>());
     let mut targets = FxHashMap::default();
     for (import, to) in imports.filter_map(|import| Some((import, import.to.as_ref()?))) {
-        match targets.insert(to, header(&import.block)) {
+        match targets.insert((import.module_instance, to), header(&import.block)) {
             Some(first) => found.push(
                 Diagnostic::warning(header(&import.block), format!("`{to}` is imported twice"))
                     .related(first, "the first"),
@@ -34,13 +35,20 @@ fn check(context: &Context, found: &mut Vec<Diagnostic>) {
             None => found.extend(judge(context, import, to, Effort::after(found))),
         }
     }
+}
+
+fn in_called_modules(context: &Context, found: &mut Vec<Diagnostic>) {
     for child in context.run.modules.iter().skip(1) {
-        found.extend(child.module.blocks_named("import").map(|block| {
-            Diagnostic::warning(
-                header(block),
-                "an `import` block belongs in the root module, but this module is called by another",
-            )
-        }));
+        let reason = if context.dialect == Some(Dialect::OpenTofu) {
+            "OpenTofu takes none in other modules"
+        } else if context.module().predates(16) || child.module.predates(16) {
+            "Terraform takes them in other modules from 1.16 on, which `required_version` rules out"
+        } else {
+            continue;
+        };
+        let message = "an `import` block belongs in the root module, but this module is called by another";
+        let blocks = child.module.blocks_named("import");
+        found.extend(blocks.map(|block| Diagnostic::warning(header(block), message).note(reason)));
     }
 }
 
@@ -72,8 +80,10 @@ fn judge(context: &Context, import: &Import, to: &Address, effort: Effort) -> Op
     if !is_decided(context, to) {
         return None;
     }
-    let diagnostic =
-        context.under_run(Diagnostic::warning(written.span, format!("there is no `{to}` to import into")), 0);
+    let diagnostic = context.under_run(
+        Diagnostic::warning(written.span, format!("there is no `{to}` to import into")),
+        import.module_instance,
+    );
     if effort == Effort::Report {
         return Some(diagnostic);
     }
@@ -86,6 +96,7 @@ fn judge(context: &Context, import: &Import, to: &Address, effort: Effort) -> Op
 
     if siblings.is_empty() {
         let declared = context.run.certain_resources().map(|resource| resource.label.as_str());
+        let declared = declared.take_while(|_| import.module_instance == 0);
         return Some(
             diagnostic.note("only `terraform plan -generate-config-out` goes on without the resource").suggesting(
                 written.span,
@@ -99,7 +110,8 @@ fn judge(context: &Context, import: &Import, to: &Address, effort: Effort) -> Op
         if siblings.len() == 1 { "is" } else { "are" },
         listed(&siblings, "and")
     ));
-    let is_constant = Address::constant(written).is_some();
+    // The labels start at the root.
+    let is_constant = Address::constant(written).is_some() && import.module_instance == 0;
     let likeliest = closest(&to.to_string(), &siblings).into_iter();
     let offered = likeliest
         .clone()
@@ -156,5 +168,25 @@ mod tests {
             }
             "#,
         );
+    }
+
+    #[test]
+    fn in_a_called_module_from_1_16_on() {
+        let child = r#"
+            #- m/main.tf
+            resource "terraform_data" "a" {}
+            resource "terraform_data" "b" { count = length(terraform_data.a.id) }
+            import {
+            MARK
+              to = terraform_data.a
+              id = "a"
+            }"#;
+        let call = r#"
+            module "m" { source = "./m" }"#;
+        let valid = format!("{call}{}", child.replace("MARK", ""));
+        assert_eq!(crate::rules::fixture::Fixture::new(&valid).diagnostics(), []);
+        let old = r#"
+            terraform { required_version = "~> 1.15.0" }"#;
+        check(&RULE, &format!("{old}{call}{}", child.replace("MARK", "#^ warning: from 1.16 on")));
     }
 }

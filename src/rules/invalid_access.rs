@@ -249,4 +249,24 @@ mod tests {
             "#,
         );
     }
+
+    #[test]
+    fn both_sides_of_a_logical_operator_before_1_12() {
+        check(
+            &RULE,
+            r#"
+            terraform { required_version = "< 1.12" }
+            module "a" { source = "./a" }
+            #- a/main.tf
+            variable "a" { default = null }
+            output "a" { value = var.a == null || var.a.on }
+            #                                           ^ warning: evaluate both sides
+            output "b" { value = try(var.a != null && var.a.on, false) }
+            #- newer/main.tf
+            terraform { required_version = ">= 1.5" }
+            variable "a" { default = null }
+            output "a" { value = var.a == null || var.a.on }
+            "#,
+        );
+    }
 }

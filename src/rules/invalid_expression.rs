@@ -24,7 +24,7 @@ fn refine(context: &Context, failure: &Failure, diagnostic: Diagnostic) -> Diagn
     match &failure.problem {
         Problem::UnknownFunction(name) | Problem::Call { name, .. } if is_removed(name) => {
             let diagnostic = diagnostic.help(if name == "list" { "write `[a, b]`" } else { "write `{ a = b }`" });
-            if context.module().needs_old_terraform { diagnostic.at_most(Severity::Hint) } else { diagnostic }
+            if context.module().needs_old_terraform() { diagnostic.at_most(Severity::Hint) } else { diagnostic }
         }
         Problem::UnknownFunction(name) => {
             diagnostic.suggesting(failure.span, name, functions::all().map(|function| function.name))
@@ -135,6 +135,34 @@ mod tests {
             r#"
             module "remote" { source = "acme/x/aws" }
             output "a" { value = true ? { a = module.remote.list, b = [1] } : {} }
+            "#,
+        );
+    }
+
+    #[test]
+    fn what_functions_take_depends_on_the_release() {
+        check(
+            &RULE,
+            r#"
+            terraform { required_version = "~> 1.15.0" }
+            output "a" { value = contains(["a"], null) }
+            #                                    ^ error: must not be null
+            #- locked/main.tf
+            output "a" { value = [contains(["a"], null), cidrsubnets("fd00::/16", 40)] }
+            #                                                                     ^ error: from 1 to 32 bits
+            #- locked/tfsight.hcl
+            dialect = "terraform"
+            #- tofu/main.tofu
+            resource "terraform_data" "a" {
+              count = contains(["a", null], tostring(null)) ? yamldecode("<<: [{a: 1}, {a: 2}]").a : -1
+              input = [cidrsubnets("fd00::/16", 40), assumestringprefix("ab", "a"), assumeequal("1", 1)]
+              lifecycle { prevent_destroy = "maybe" }
+            #                               ^ error: cannot be `prevent_destroy`
+            }
+            output "a" { value = assumelistlengthmax([1, 2], 1) }
+            #                                        ^ error: does not hold
+            output "b" { value = assumenotnull(tostring(null)) }
+            #                                  ^ error: does not hold
             "#,
         );
     }

@@ -18,7 +18,7 @@ evaluated, so each has a fixed form. A type in quotes, as Terraform 0.11 had it,
 
 fn in_body(context: &Context, written: &WrittenBody, found: &mut Vec<Diagnostic>) {
     // Old releases took much that is refused today.
-    let gravest = if context.module().needs_old_terraform { Severity::Hint } else { Severity::Error };
+    let gravest = if context.module().needs_old_terraform() { Severity::Hint } else { Severity::Error };
     for attribute in
         written.body.attributes.iter().filter(|attribute| !matches!(attribute.value.kind, ExprKind::Invalid))
     {
@@ -83,13 +83,10 @@ fn constant_setting(attribute: &Attribute, ty: ConstantType) -> Option<Diagnosti
         return None;
     }
     let (value, failures) = constant(expr);
-    // OpenTofu lets a few settings use variables.
-    let may_vary = matches!(name.as_str(), "prevent_destroy" | "destroy");
     if let Some(failure) =
         failures.first().filter(|failure| !matches!(failure.problem, crate::eval::Problem::PastLimit(_)))
     {
-        let diagnostic = Diagnostic::error(failure.span, failure.problem.to_string());
-        return Some(if may_vary { diagnostic.at_most(Severity::Hint) } else { diagnostic });
+        return Some(Diagnostic::error(failure.span, failure.problem.to_string()));
     }
     let mut call = None;
     expr.walk(&mut |inner| call = call.or(Some(inner.span).filter(|_| matches!(inner.kind, ExprKind::Call(_)))));

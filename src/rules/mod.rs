@@ -56,6 +56,7 @@ mod null_argument;
 mod other_dialect;
 mod provider_unavailable;
 mod provider_validation;
+mod required_version;
 mod sensitive_output;
 mod service_constraint;
 mod splat_on_for_each;
@@ -134,6 +135,7 @@ pub static RULES: &[&Rule] = &[
     &other_dialect::RULE,
     &provider_unavailable::RULE,
     &provider_validation::RULE,
+    &required_version::RULE,
     &sensitive_output::RULE,
     &service_constraint::RULE,
     &splat_on_for_each::RULE,

@@ -81,15 +81,16 @@ fn judge(context: &Context, site: &Site, reference: &Reference, effort: Effort) 
             })
         }
         Ok((Target::Builtin(object, attribute), _)) => builtin(site, reference, object, &attribute),
+        Ok((Target::Caller, _)) if site.blocks.first()?.kind.text == "action" => None,
+        Ok((Target::Caller, _)) => Some(Diagnostic::error(reference.root.span, "`caller` exists only in an action")),
         Ok((Target::SelfObject, _)) => {
-            let has_self = site
-                .blocks
-                .iter()
-                .any(|block| matches!(block.kind.text.as_str(), "provisioner" | "connection" | "postcondition"));
+            let has_self = site.blocks.iter().any(|block| {
+                matches!(block.kind.text.as_str(), "provisioner" | "connection" | "postcondition" | "action_trigger")
+            });
             (!has_self).then(|| {
                 Diagnostic::error(
                     reference.root.span,
-                    "`self` exists only in a provisioner, a connection or a postcondition",
+                    "`self` exists only in a provisioner, a connection, a postcondition or an action trigger",
                 )
             })
         }
@@ -320,6 +321,30 @@ mod tests {
                 condition     = output.name == output.nmae
             #                                  ^ error: there is no output
                 error_message = "No."
+              }
+            }
+            "#,
+        );
+    }
+
+    #[test]
+    fn the_words_of_a_type_and_the_caller_of_an_action() {
+        check(
+            &RULE,
+            r#"
+            output "a" { value = [convert(var.a, object({ n = optional(list(number)) })), caller.id] }
+            #                             ^ error: not declared
+            #                                                                             ^ error: only in an action
+            action "acme_ping" "a" {
+              config { host = caller.host }
+            }
+            resource "acme_a" "a" {
+              lifecycle {
+                action_trigger {
+                  events    = [after_create]
+                  condition = self.host != ""
+                  actions   = [action.acme_ping.a]
+                }
               }
             }
             "#,

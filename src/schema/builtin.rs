@@ -52,9 +52,29 @@ fn terraform_data() -> ResourceSchema {
     let input = optional("input", Type::Dynamic, Some(false));
     let triggers = optional("triggers_replace", Type::Dynamic, Some(true));
     ResourceSchema {
-        block: BlockSchema::new(vec![id, input, output, triggers], Vec::new()),
+        block: BlockSchema::new(vec![id, input, output, triggers], vec![store()]),
         identity: Some(vec![IdentityAttribute { name: "id".into(), ty: Type::String, required: true }]),
         legacy: Some(false),
+    }
+}
+
+/// Terraform has it from 1.16 on. What a change to it does depends on `replace` and `version`, so no fact says.
+fn store() -> NestedBlock {
+    let attributes = vec![
+        AttributeSchema { write_only: true, ..optional("input", Type::Dynamic, None) },
+        computed("output", Type::Dynamic, None),
+        AttributeSchema { sensitive: true, ..computed("sensitive_output", Type::Dynamic, None) },
+        optional("version", Type::Dynamic, None),
+        optional("sensitive", Type::Bool, None),
+        optional("replace", Type::Bool, None),
+    ];
+    NestedBlock {
+        name: "store".into(),
+        nesting: Nesting::Single,
+        min_items: 0,
+        max_items: None,
+        block: BlockSchema::new(attributes, Vec::new()),
+        facts: Facts::default(),
     }
 }
 

@@ -1,4 +1,4 @@
-//! The blocks and arguments of the language itself.
+//! The blocks and arguments of the language itself, as of Terraform 1.16 and OpenTofu 1.13.
 
 use super::ConstantType::*;
 use super::Dialect::*;
@@ -14,8 +14,10 @@ const WITH_PROVIDER: ArgumentSpec = argument("provider", Provider, "The provider
 const DESCRIPTION: ArgumentSpec = argument("description", Constant(Text), "What it is for.");
 const ENABLED: ArgumentSpec = argument("enabled", Expression, "Whether the one instance exists.").only(OpenTofu);
 const SENSITIVE: ArgumentSpec = argument("sensitive", Constant(Flag), "Hides the value in plans and logs.");
-const IS_EPHEMERAL: ArgumentSpec = argument("ephemeral", Constant(Flag), "Keeps the value out of plans and states.");
-const DEPRECATED: ArgumentSpec = argument("deprecated", Constant(Text), "A warning for callers that still use it.");
+const IS_EPHEMERAL: ArgumentSpec =
+    argument("ephemeral", Constant(Flag), "Keeps the value out of plans and states.").since(10);
+const DEPRECATED: ArgumentSpec =
+    argument("deprecated", Constant(Text), "A warning for callers that still use it.").since(15);
 const CONDITION: &[ArgumentSpec] = &[
     argument("condition", Expression, "What must be true.").required(),
     argument("error_message", Expression, "What to say when it is not.").required(),
@@ -54,7 +56,7 @@ static BACKEND: BlockSpec = BlockSpec {
 };
 
 static CLOUD: BlockSpec =
-    BlockSpec { open: true, evaluated: false, single: true, ..block("cloud", "Runs in HCP Terraform.") };
+    BlockSpec { open: true, evaluated: false, single: true, since: 1, ..block("cloud", "Runs in HCP Terraform.") };
 
 static STATE_STORE: BlockSpec = BlockSpec {
     labels: &["type"],
@@ -80,10 +82,20 @@ static ENCRYPTION: BlockSpec = BlockSpec {
 };
 
 static LANGUAGE: BlockSpec = BlockSpec {
-    open: true,
-    evaluated: false,
+    arguments: &[
+        argument("edition", Unchecked, "The edition of the language."),
+        argument("experiments", Unchecked, "Experimental features to turn on."),
+    ],
+    blocks: &[&COMPATIBLE_WITH],
     dialect: Some(OpenTofu),
     ..block("language", "The edition and versions that this module is written for.")
+};
+
+static COMPATIBLE_WITH: BlockSpec = BlockSpec {
+    arguments: &[argument("opentofu", Constant(Text), "The versions of OpenTofu that may run this module.")],
+    open: true,
+    evaluated: false,
+    ..block("compatible_with", "The versions of each program that may run this module.")
 };
 
 pub static PROVIDER: BlockSpec = BlockSpec {
@@ -106,10 +118,10 @@ static VARIABLE: BlockSpec = BlockSpec {
         argument("default", Constant(Anything), "The value when none is given."),
         DESCRIPTION,
         SENSITIVE,
-        argument("nullable", Constant(Flag), "With false, a null input takes the default."),
+        argument("nullable", Constant(Flag), "With false, a null input takes the default.").since(1),
         IS_EPHEMERAL,
         DEPRECATED,
-        argument("const", Constant(Flag), "Lets module sources use it, as it must be known at `init`."),
+        argument("const", Constant(Flag), "Lets module sources use it, as it must be known at `init`.").since(15),
     ],
     blocks: &[&VALIDATION],
     ..block("variable", "An input of this module.")
@@ -120,11 +132,13 @@ static VALIDATION: BlockSpec =
 
 static PRECONDITION: BlockSpec = BlockSpec {
     arguments: CONDITION,
+    since: 2,
     ..block("precondition", "Checked before this is planned; failing stops the whole plan.")
 };
 
 static POSTCONDITION: BlockSpec = BlockSpec {
     arguments: CONDITION,
+    since: 2,
     ..block("postcondition", "Checked once this is planned or read; failing stops what depends on it.")
 };
 
@@ -136,7 +150,7 @@ static OUTPUT: BlockSpec = BlockSpec {
     labels: &["name"],
     arguments: &[
         argument("value", Expression, "The result.").required(),
-        argument("type", Type, "The type that the value is converted to.").only(Terraform),
+        argument("type", Type, "The type that the value is converted to.").only(Terraform).since(15),
         DESCRIPTION,
         SENSITIVE,
         IS_EPHEMERAL,
@@ -168,6 +182,7 @@ static EPHEMERAL: BlockSpec = BlockSpec {
     arguments: &[COUNT, FOR_EACH, WITH_PROVIDER, DEPENDS_ON],
     blocks: &[&READ_LIFECYCLE, &DYNAMIC, &ESCAPE],
     open: true,
+    since: 10,
     ..block("ephemeral", "A value that is opened for one run and never stored.")
 };
 
@@ -176,6 +191,7 @@ static ACTION: BlockSpec = BlockSpec {
     arguments: &[COUNT, FOR_EACH, WITH_PROVIDER],
     blocks: &[&ACTION_CONFIG],
     dialect: Some(Terraform),
+    since: 14,
     ..block("action", "An operation that a provider runs on request.")
 };
 
@@ -185,12 +201,12 @@ static ACTION_CONFIG: BlockSpec =
 static LIFECYCLE: BlockSpec = BlockSpec {
     arguments: &[
         argument("create_before_destroy", Constant(Flag), "Creates the replacement before destroying the old object."),
-        argument("prevent_destroy", Constant(Flag), "Refuses any plan that destroys the object."),
+        // Terraform takes only a constant, which `other-dialect` reports.
+        argument("prevent_destroy", Expression, "Refuses any plan that destroys the object."),
         argument("ignore_changes", AttributePaths, "Arguments whose later changes are not applied, or `all`."),
-        argument("replace_triggered_by", References, "Resources whose changes replace this one."),
+        argument("replace_triggered_by", References, "Resources whose changes replace this one.").since(2),
         ENABLED,
-        argument("destroy", Constant(Flag), "With false, the object is forgotten rather than destroyed.")
-            .only(OpenTofu),
+        argument("destroy", Constant(Flag), "With false, the object is forgotten rather than destroyed.").since(16),
     ],
     blocks: &[&PRECONDITION, &POSTCONDITION, &ACTION_TRIGGER],
     single: true,
@@ -209,8 +225,11 @@ static ACTION_TRIGGER: BlockSpec = BlockSpec {
         argument("events", Unchecked, "When to run, such as `after_create`.").required(),
         argument("actions", References, "The actions to run.").required(),
         argument("condition", Expression, "Whether to run them."),
+        argument("on_failure", Keyword(&["halt", "taint", "continue"]), "What a failed action does to the apply.")
+            .since(16),
     ],
     dialect: Some(Terraform),
+    since: 14,
     ..block("action_trigger", "Runs actions when this resource changes.")
 };
 
@@ -265,6 +284,9 @@ pub static MODULE: BlockSpec = BlockSpec {
         FOR_EACH,
         argument("providers", ProviderMap, "The provider configurations that the module gets."),
         DEPENDS_ON,
+        argument("ignore_nested_deprecations", Constant(Flag), "Hides deprecation warnings from inside the module.")
+            .only(Terraform)
+            .since(15),
     ],
     blocks: &[&MODULE_LIFECYCLE, &ESCAPE],
     open: true,
@@ -283,6 +305,7 @@ static MOVED: BlockSpec = BlockSpec {
         argument("from", Address, "The old address.").required(),
         argument("to", Address, "The new address.").required(),
     ],
+    since: 1,
     ..block("moved", "Keeps an object whose address has changed.")
 };
 
@@ -290,16 +313,18 @@ static IMPORT: BlockSpec = BlockSpec {
     arguments: &[
         argument("to", Address, "The instance that will manage it.").required(),
         argument("id", Expression, "The ID that the provider knows it by."),
-        argument("identity", Expression, "The attributes that identify it, instead of `id`."),
-        FOR_EACH,
+        argument("identity", Expression, "The attributes that identify it, instead of `id`.").since(12),
+        FOR_EACH.since(7),
         WITH_PROVIDER,
     ],
+    since: 5,
     ..block("import", "Adopts an object that already exists.")
 };
 
 static REMOVED: BlockSpec = BlockSpec {
     arguments: &[argument("from", Address, "The address that it had.").required()],
     blocks: &[&REMOVED_LIFECYCLE, &PROVISIONER, &CONNECTION],
+    since: 7,
     ..block("removed", "Stops managing an object.")
 };
 
@@ -312,6 +337,7 @@ static REMOVED_LIFECYCLE: BlockSpec = BlockSpec {
 static CHECK: BlockSpec = BlockSpec {
     labels: &["name"],
     blocks: &[&DATA, &ASSERT],
+    since: 5,
     ..block("check", "Assertions that warn without stopping a plan.")
 };
 

@@ -52,6 +52,8 @@ pub struct ArgumentSpec {
     pub required: bool,
     /// The one dialect that has it.
     pub dialect: Option<Dialect>,
+    /// Terraform has it from 1.`since` on.
+    pub since: u64,
 }
 
 pub struct BlockSpec {
@@ -67,10 +69,12 @@ pub struct BlockSpec {
     /// It may stand only once in its parent.
     pub single: bool,
     pub dialect: Option<Dialect>,
+    /// Terraform has it from 1.`since` on.
+    pub since: u64,
 }
 
 const fn argument(name: &'static str, kind: Kind, summary: &'static str) -> ArgumentSpec {
-    ArgumentSpec { name, kind, summary, required: false, dialect: None }
+    ArgumentSpec { name, kind, summary, required: false, dialect: None, since: 0 }
 }
 
 const fn block(name: &'static str, summary: &'static str) -> BlockSpec {
@@ -84,12 +88,17 @@ const fn block(name: &'static str, summary: &'static str) -> BlockSpec {
         evaluated: true,
         single: false,
         dialect: None,
+        since: 0,
     }
 }
 
 impl ArgumentSpec {
     const fn required(self) -> ArgumentSpec {
         ArgumentSpec { required: true, ..self }
+    }
+
+    const fn since(self, minor: u64) -> ArgumentSpec {
+        ArgumentSpec { since: minor, ..self }
     }
 
     const fn only(self, dialect: Dialect) -> ArgumentSpec {

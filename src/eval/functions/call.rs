@@ -25,7 +25,8 @@ impl Function {
         let parameters = self.parameters.iter().chain(self.variadic.iter().cycle());
         for (index, (given, parameter)) in arguments.iter().zip(parameters).enumerate() {
             let mut argument = given.convert(&parameter.ty).map_err(|error| invalid(index, error))?;
-            if argument.is_null() && !parameter.accepts_null && !is_untyped {
+            let accepts_null = parameter.accepts_null.is_some_and(|needed| site.features.contains(needed));
+            if argument.is_null() && !accepts_null && !is_untyped {
                 return Err(invalid(index, "it must not be null"));
             }
             if !argument.deep_marks().is_empty() {

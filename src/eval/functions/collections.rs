@@ -14,7 +14,7 @@ pub(super) fn functions() -> Vec<Function> {
             .gives(Type::Bool, alltrue),
         function("anytrue", "Tells whether at least one element is true.").takes([bools()]).gives(Type::Bool, anytrue),
         function("contains", "Tells whether a list or set has an element equal to the value, type included.")
-            .takes([any("list"), any("value")])
+            .takes([any("list"), any("value").null_with(Features::NULL_IN_CONTAINS)])
             .gives(Type::Bool, contains),
         function("index", "Finds the position of the first element equal to the value, and fails if there is none.")
             .takes([any("list"), any("value")])

@@ -1,5 +1,6 @@
 //! The built-in functions.
 
+mod assumptions;
 mod call;
 mod collections;
 mod conversion;
@@ -27,6 +28,7 @@ use std::sync::{Arc, LazyLock};
 use rustc_hash::FxHashMap;
 pub use signature::Function;
 
+use super::Features;
 use crate::syntax::{FileId, Span};
 
 /// The files that a configuration can read. Paths are as the configuration gives them:
@@ -60,6 +62,7 @@ pub enum FileError {
 
 pub struct CallSite<'a> {
     pub files: &'a dyn Files,
+    pub features: Features,
     pub span: Span,
 }
 
@@ -80,11 +83,13 @@ mod prelude {
     pub(super) use super::CallError;
     pub(super) use super::call::{Call, Outcome, failed, invalid, within_size_limit};
     pub(super) use super::signature::{Function, any, function, number, parameter, string};
+    pub(super) use crate::eval::Features;
     pub(super) use crate::value::{Data, Entry, Field, Marks, Number, Type, Unknown, Value};
 }
 
 static FUNCTIONS: LazyLock<FxHashMap<&str, Function>> = LazyLock::new(|| {
     let families = [
+        assumptions::functions,
         collections::functions,
         conversion::functions,
         csv::functions,

@@ -142,9 +142,10 @@ fn cidrsubnets(call: &Call) -> Outcome {
     let parent = prefix(call)?;
     let mut last_taken = parent.first.checked_sub(1);
     let mut subnets = Vec::new();
+    let most = if call.site.features.contains(Features::LONG_SUBNETS) { parent.bits } else { 32 };
     for index in 1..call.arguments.len() {
-        if !(1..=32).contains(&call.integer(index)?) {
-            return Err(invalid(index, "it must add from 1 to 32 bits"));
+        if !(1..=most.into()).contains(&call.integer(index)?) {
+            return Err(invalid(index, format!("it must add from 1 to {most} bits")));
         }
         let sized = Prefix { length: lengthened(call, parent, index)?, ..parent };
         let first = last_taken

@@ -1,12 +1,14 @@
 //! What a function takes and gives.
 
 use super::call::{Call, Outcome};
+use crate::eval::Features;
 use crate::value::Type;
 
 pub struct Parameter {
     pub name: &'static str,
     pub ty: Type,
-    pub(super) accepts_null: bool,
+    /// What it takes for null to be accepted. Absent if it never is.
+    pub(super) accepts_null: Option<Features>,
     /// Otherwise an unknown argument makes the result unknown without running the body.
     pub(super) accepts_unknown: bool,
     /// Otherwise an argument of no known type gives a result of no known type.
@@ -74,7 +76,7 @@ impl Function {
 }
 
 pub(super) fn parameter(name: &'static str, ty: Type) -> Parameter {
-    Parameter { name, ty, accepts_null: false, accepts_unknown: false, accepts_untyped: false, keeps_marks: false }
+    Parameter { name, ty, accepts_null: None, accepts_unknown: false, accepts_untyped: false, keeps_marks: false }
 }
 
 pub(super) fn any(name: &'static str) -> Parameter {
@@ -100,7 +102,11 @@ impl Parameter {
 
     /// Null, unknown or untyped.
     pub(super) fn whatever(self) -> Parameter {
-        Parameter { accepts_null: true, ..self.untyped() }
+        Parameter { accepts_null: Some(Features::empty()), ..self.untyped() }
+    }
+
+    pub(super) fn null_with(self, features: Features) -> Parameter {
+        Parameter { accepts_null: Some(features), ..self }
     }
 
     pub(super) fn marked(self) -> Parameter {

@@ -38,8 +38,14 @@ fn yamldecode(call: &Call) -> Outcome {
     let text = call.text(0).trim_start_matches('\u{feff}');
     let is_unended = !text.trim_end_matches(' ').ends_with(['\n', '\r']);
     let unended_line = is_unended.then(|| (text.lines().count(), text.lines().next_back().unwrap_or_default().trim()));
-    let mut reader =
-        Reader { parser: Parser::new_from_str(text), anchors: FxHashMap::default(), line: 1, unended_line };
+    let merges_several = call.site.features.contains(Features::YAML_MERGES_SEVERAL);
+    let mut reader = Reader {
+        parser: Parser::new_from_str(text),
+        anchors: FxHashMap::default(),
+        line: 1,
+        unended_line,
+        merges_several,
+    };
     match reader.document() {
         Ok(value) => Ok(value),
         Err(Failure::Doubtful) => Ok(call.unknown_result()),
@@ -56,6 +62,7 @@ struct Reader<'a> {
     line: usize,
     /// The number and text of a last line that has no line break.
     unended_line: Option<(usize, &'a str)>,
+    merges_several: bool,
 }
 
 impl<'a> Reader<'a> {
@@ -140,7 +147,13 @@ impl<'a> Reader<'a> {
             let event = self.next()?;
             let value = self.value(event, depth)?;
             if merges {
-                entries.extend_from_slice(value.entries().ok_or("`<<` can merge only one mapping")?);
+                let mappings = match value.items() {
+                    Some(several) if self.merges_several => several,
+                    _ => std::slice::from_ref(&value),
+                };
+                for mapping in mappings {
+                    entries.extend_from_slice(mapping.entries().ok_or("`<<` can merge only one mapping")?);
+                }
             } else {
                 entries.push(Entry::new(key.clone(), value));
             }
