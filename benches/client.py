@@ -18,7 +18,11 @@ PATIENCE_SECONDS = 120
 # Diagnostics are pushed, as to most editors.
 EDITOR: Message = {"window": {"workDoneProgress": True}}
 # Columns count bytes, and diagnostics are pulled, so they are for the very text that was last sent.
-EXACT: Message = {**EDITOR, "general": {"positionEncodings": ["utf-8"]}, "textDocument": {"diagnostic": {}}}
+EXACT: Message = {
+    **EDITOR,
+    "general": {"positionEncodings": ["utf-8"]},
+    "textDocument": {"diagnostic": {}, "codeAction": {"codeActionLiteralSupport": {}}},
+}
 
 
 class Client:

@@ -51,8 +51,6 @@ pub fn inlay_hints(cursor: &Cursor, options: Options) -> Vec<Hint> {
     if wanted.is_empty() || cursor.file.kind != FileKind::Configuration || cursor.file.syntax.body.json {
         return Vec::new();
     }
-    // An editor keeps hints until the next edit, so they wait for the callers to be known.
-    cursor.snapshot.graph();
     let mut values: FxHashMap<Span, Vec<Value>> = wanted.iter().map(|&(span, _)| (span, Vec::new())).collect();
     for sample in cursor.samples(cursor.selection) {
         values.entry(sample.span).and_modify(|values| values.push(sample.value));

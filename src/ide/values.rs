@@ -6,7 +6,7 @@ use super::Cursor;
 use crate::config::FileKind;
 use crate::eval::functions::{FileContent, FileError, Files};
 use crate::eval::{Basis, Constants, Evaluator, Event, Resolved, Scope};
-use crate::syntax::{Expr, Reference, Span, parse_expression_at};
+use crate::syntax::{Expr, ExprKind, Reference, Span, parse_expression_at};
 use crate::value::{Type, Value};
 
 /// One value of an expression.
@@ -43,7 +43,10 @@ impl Cursor<'_> {
         let exact = |samples: Vec<Sample>| -> Vec<Sample> {
             samples.into_iter().filter(|sample| sample.span == span).collect()
         };
-        let samples = exact(self.samples(span.after()));
+        // No caller changes a literal, so it need not wait for the workspace to be read.
+        let is_literal = self.file.expr_at(span).is_some_and(is_literal);
+        let has_to_wait = self.snapshot.graph_if_built().is_none();
+        let samples = if is_literal && has_to_wait { Vec::new() } else { exact(self.samples(span.after())) };
         let samples = if samples.is_empty() { exact(self.samples_alone(span.after())) } else { samples };
         if samples.is_empty() {
             self.evaluated(span).map(|value| Sample { owner: String::new(), span, value }).into_iter().collect()
@@ -83,6 +86,13 @@ impl Cursor<'_> {
         }
         scope.samples.into_inner()
     }
+}
+
+/// True if the expression has no reference and no call.
+pub(super) fn is_literal(expr: &Expr) -> bool {
+    let mut is_literal = true;
+    expr.walk(&mut |part| is_literal &= !matches!(part.kind, ExprKind::Reference(_) | ExprKind::Call(_)));
+    is_literal
 }
 
 fn evaluate_template(scope: &Recorder, template: &Expr, variables: &Value, probe: Span) {

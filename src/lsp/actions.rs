@@ -41,7 +41,18 @@ pub fn code_actions(view: &View, params: &CodeActionParams) -> Option<CodeAction
     if wants("source") && only.is_none_or(|only| only.contains(&CodeActionKind::SOURCE)) {
         actions.extend(commands::as_actions(&cursor, &params.text_document.uri));
     }
-    Some(actions.into_iter().map(CodeActionOrCommand::CodeAction).collect())
+    if view.editor.takes_code_action_literals() {
+        return Some(actions.into_iter().map(CodeActionOrCommand::CodeAction).collect());
+    }
+    Some(actions.into_iter().filter_map(|action| as_command(view, action)).map(CodeActionOrCommand::Command).collect())
+}
+
+fn as_command(view: &View, action: CodeAction) -> Option<Command> {
+    let Some(edit) = action.edit else { return action.command };
+    if !view.editor.has("workspace/applyEdit") {
+        return None;
+    }
+    Some(Command::new(action.title, commands::APPLY_EDIT.into(), Some(vec![serde_json::json!({ "edit": edit })])))
 }
 
 /// The findings at the cursor, or else those that start on its line.

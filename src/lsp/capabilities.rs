@@ -23,9 +23,9 @@ pub struct Editor {
 }
 
 impl Editor {
-    pub fn new(capabilities: &ClientCapabilities) -> Editor {
-        let mut editor =
-            Editor { declared: serde_json::to_value(capabilities).unwrap_or_default(), encoding: Encoding::Utf16 };
+    /// `declared` is the client's capabilities, as it sent them.
+    pub fn new(declared: Value) -> Editor {
+        let mut editor = Editor { declared, encoding: Encoding::Utf16 };
         if editor.lists("general/positionEncodings", "utf-8") {
             editor.encoding = Encoding::Utf8;
         }
@@ -48,6 +48,16 @@ impl Editor {
     /// Findings in callers arrive later than a file's own, which only pushing can show.
     pub fn pulls_diagnostics(&self) -> bool {
         self.has("textDocument/diagnostic") && !self.has("textDocument/publishDiagnostics")
+    }
+
+    pub fn refreshes_diagnostics(&self) -> bool {
+        // Clients that are built on the `lsp-types` crate leave out the protocol's `s`.
+        self.has("workspace/diagnostics/refreshSupport") || self.has("workspace/diagnostic/refreshSupport")
+    }
+
+    /// Other editors take only commands as code actions.
+    pub fn takes_code_action_literals(&self) -> bool {
+        self.has("textDocument/codeAction/codeActionLiteralSupport")
     }
 
     pub fn offered(&self) -> ServerCapabilities {
@@ -94,7 +104,7 @@ impl Editor {
             document_highlight_provider: Some(OneOf::Left(true)),
             document_symbol_provider: Some(OneOf::Left(true)),
             workspace_symbol_provider: Some(OneOf::Left(true)),
-            code_action_provider: Some(match self.has("textDocument/codeAction/codeActionLiteralSupport") {
+            code_action_provider: Some(match self.takes_code_action_literals() {
                 true => CodeActionOptions { code_action_kinds: Some(action_kinds.into()), ..Default::default() }.into(),
                 false => true.into(),
             }),

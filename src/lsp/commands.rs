@@ -27,7 +27,8 @@ const PREVIEW_OUTLINE: &str = "tfsight.previewOutline";
 const EXPLAIN: &str = "tfsight.explain";
 const LIST_INPUTS: &str = "tfsight.listInputs";
 const SELECT_INPUTS: &str = "tfsight.selectInputs";
-pub const ALL: [&str; 6] = [PREVIEW, PREVIEW_OUTLINE, OPEN_PREVIEW, EXPLAIN, LIST_INPUTS, SELECT_INPUTS];
+pub const APPLY_EDIT: &str = "tfsight.applyEdit";
+pub const ALL: [&str; 7] = [PREVIEW, PREVIEW_OUTLINE, OPEN_PREVIEW, EXPLAIN, LIST_INPUTS, SELECT_INPUTS, APPLY_EDIT];
 
 const MOST_ROOTS_OFFERED: usize = 5;
 const NO_FILE: &str = "None";
@@ -46,6 +47,7 @@ struct Arguments {
     file: Option<PathBuf>,
     var_file: Option<String>,
     workspace: Option<String>,
+    edit: WorkspaceEdit,
 }
 
 pub async fn execute(session: &Arc<Session>, params: ExecuteCommandParams) -> Result<Value> {
@@ -67,6 +69,7 @@ pub async fn execute(session: &Arc<Session>, params: ExecuteCommandParams) -> Re
                 .map_or(Value::Null, |file| select(session, Some(file), None)))
         }
         SELECT_INPUTS => Ok(select(session, arguments.var_file, arguments.workspace)),
+        APPLY_EDIT => Ok(json!(session.client.apply_edit(arguments.edit).await?.applied)),
         other => Err(Error::invalid_params(format!("there is no command `{other}`"))),
     }
 }

@@ -9,6 +9,7 @@ mod diagnostics;
 mod documents;
 mod progress;
 mod requests;
+mod routes;
 mod server;
 mod session;
 mod settings;
@@ -30,9 +31,8 @@ const MAX_PENDING_MESSAGES: usize = 4096;
 pub fn serve() -> anyhow::Result<bool> {
     let runtime = tokio::runtime::Builder::new_current_thread().enable_all().thread_stack_size(STACK_BYTES).build()?;
     let was_shut_down = runtime.block_on(async {
-        let (service, socket) = LspService::build(server::Server::new)
-            .custom_method(transport::MALFORMED, server::Server::malformed)
-            .finish();
+        let (service, socket) =
+            LspService::build(server::Server::new).custom_method(transport::REFUSED, server::Server::refuse).finish();
         let (input, reading) = transport::standard_input();
         let server = tower_lsp::Server::new(input, tokio::io::stdout(), socket).concurrency_level(MAX_PENDING_MESSAGES);
         let serving = tokio::spawn(server.serve(service));

@@ -24,8 +24,8 @@ impl Server {
         Server { client, session: OnceLock::new() }
     }
 
-    pub async fn malformed(&self, params: Value) -> Result<Value> {
-        Err(if params["isJson"] == true { Error::invalid_request() } else { Error::parse_error() })
+    pub async fn refuse(&self, params: Value) -> Result<Value> {
+        Err(params["code"].as_i64().map_or(Error::invalid_request(), |code| Error::new(code.into())))
     }
 
     fn session(&self) -> &Arc<Session> {

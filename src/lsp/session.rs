@@ -16,7 +16,7 @@ use super::convert::View;
 use super::diagnostics::Wakeup;
 use super::documents::{Documents, file_path};
 use super::settings::{Layer, Layers, Settings};
-use crate::workspace::{Options, Workspace};
+use crate::workspace::{Options, Workspace, is_ignore_file};
 
 /// LSP's code for a request that was understood and could not be done.
 const REQUEST_FAILED: i64 = -32803;
@@ -48,7 +48,8 @@ impl Session {
         };
         Session {
             client,
-            editor: Arc::new(Editor::new(&params.capabilities)),
+            // The transport has moved the capabilities there.
+            editor: Arc::new(Editor::new(params.capabilities.experimental.clone().unwrap_or_default())),
             workspace: Workspace::new(uris.into_iter().filter_map(file_path).collect(), Options::default()),
             wakeup: Wakeup::default(),
             runtime: tokio::runtime::Handle::current(),
@@ -139,7 +140,7 @@ impl Session {
     /// An open document stays as the editor has it.
     pub fn changed_on_disk(&self, mut paths: Vec<PathBuf>) {
         let documents = self.documents.lock().clone();
-        paths.retain(|path| documents.get(path).is_none());
+        paths.retain(|path| documents.get(path).is_none() || is_ignore_file(path));
         if !paths.is_empty() {
             self.workspace.changed_on_disk(&paths);
             self.wakeup.changed();
@@ -179,7 +180,7 @@ impl Session {
     pub fn refresh(&self) {
         let (client, editor) = (self.client.clone(), self.editor.clone());
         self.runtime.spawn(async move {
-            if editor.pulls_diagnostics() {
+            if editor.pulls_diagnostics() && editor.refreshes_diagnostics() {
                 _ = client.workspace_diagnostic_refresh().await;
             }
             if editor.has("workspace/inlayHint/refreshSupport") {

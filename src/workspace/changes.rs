@@ -12,7 +12,8 @@ use dashmap::DashMap;
 use rustc_hash::{FxBuildHasher, FxHashSet};
 
 use super::paths::known_under;
-use super::{Snapshot, file_id};
+use super::watched::Stamp;
+use super::{Snapshot, file_id, path_of};
 use crate::config::FileKind;
 use crate::syntax::FileId;
 
@@ -36,6 +37,8 @@ pub(super) struct Changes {
     /// When any listing last changed.
     structure: AtomicU64,
     changed: DashMap<Dependency, Revision, FxBuildHasher>,
+    /// All that was ever read, and how it stood on disk before the first time.
+    pub read: DashMap<Dependency, Stamp, FxBuildHasher>,
 }
 
 impl Changes {
@@ -172,6 +175,9 @@ impl Reader<'_> {
 
     pub fn depend_on(&self, dependency: Dependency) {
         self.read.borrow_mut().insert(dependency);
+        if let Dependency::File(id) | Dependency::Listing(id) = dependency {
+            self.snapshot.shared.changes.read.entry(dependency).or_insert_with(|| Stamp::of(&path_of(id)));
+        }
     }
 
     pub fn memoized<K: Eq + Hash, V: Clone>(&self, memo: &Memo<K, V>, key: K, compute: impl FnOnce(&Reader) -> V) -> V {

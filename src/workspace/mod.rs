@@ -26,6 +26,7 @@ mod signals;
 #[cfg(test)]
 mod tests;
 mod trust;
+mod watched;
 pub mod write;
 
 use std::path::{Path, PathBuf};
@@ -46,6 +47,7 @@ pub use setup::Setup;
 pub use signals::is_signal;
 use smol_str::SmolStr;
 pub use trust::TrustList;
+pub use watched::{Extent, is_ignore_file};
 
 use crate::config::Dialect;
 use crate::schema::ProviderSchema;
@@ -154,7 +156,9 @@ impl Workspace {
     /// Files or folders were created, changed or deleted.
     pub fn changed_on_disk(&self, paths: &[PathBuf]) {
         let current = &mut *self.current.write();
-        let changed: Vec<_> = paths.iter().map(|path| (path.as_path(), current.comes_or_goes(path))).collect();
+        // An edit to an ignore file makes other files come or go.
+        let comes_or_goes = |path: &Path| is_ignore_file(path) || current.comes_or_goes(path);
+        let changed: Vec<_> = paths.iter().map(|path| (path.as_path(), comes_or_goes(path))).collect();
         current.revision = current.shared.changes.record(changed);
     }
 

@@ -18,9 +18,9 @@ impl Snapshot {
     }
 
     /// The runs that give a module concrete values, nearest first: its own if it is a root, and
-    /// those of its callers. Before the graph is built, no callers are known.
+    /// those of its callers. It waits for the module graph.
     pub fn concrete_runs(&self, dir: &Path) -> impl Iterator<Item = (Setup, RunKind)> {
-        let graph = self.graph_if_built().unwrap_or_default();
+        let graph = self.graph();
         let dirs: Vec<PathBuf> = graph.with_callers(dir).into_iter().collect();
         dirs.into_iter().enumerate().filter_map(move |(index, dir)| {
             let setup = self.reader().setup(&dir, &graph);

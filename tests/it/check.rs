@@ -35,6 +35,10 @@ fn the_exit_status_tells_findings_from_a_wrong_call() {
 fn sarif_and_github_escape_what_they_must() {
     let folder = folder_with(&[("a, b/main.tf", DUPLICATE)]);
     let sarif: Json = serde_json::from_str(&run(folder.path(), &["check", "--format", "sarif"], "").stdout).unwrap();
+    for rule in sarif["runs"][0]["tool"]["driver"]["rules"].as_array().unwrap() {
+        let description = rule["fullDescription"]["text"].as_str().unwrap();
+        assert!(description.len() <= 1024 && !description.contains("```"), "{description}");
+    }
     let location = &sarif["runs"][0]["results"][0]["locations"][0]["physicalLocation"];
     assert_eq!(
         (&location["artifactLocation"]["uri"], &location["region"]["startColumn"]),

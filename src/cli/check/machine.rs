@@ -41,6 +41,14 @@ fn relative_uri(name: &str) -> String {
     name.split('/').map(escaped).collect::<Vec<_>>().join("/")
 }
 
+/// The summary and the first paragraph of prose, as GitHub takes 1,024 characters at most.
+fn full_description(rule: &Rule) -> String {
+    let outside_examples = rule.page.split("```").step_by(2);
+    let mut paragraphs = outside_examples.flat_map(|prose| prose.split("\n\n")).map(str::trim);
+    let first = paragraphs.find(|paragraph| !paragraph.is_empty()).unwrap_or_default();
+    format!("{}. {}", rule.summary, first.replace('\n', " ")).trim_end().to_owned()
+}
+
 pub fn sarif(diagnostics: &[Diagnostic], places: &Places) -> Json {
     let location = |span: Span| {
         let [(start_line, start_column), (end_line, end_column)] = places.ends(span);
@@ -68,7 +76,12 @@ pub fn sarif(diagnostics: &[Diagnostic], places: &Places) -> Json {
     };
     let describe = |rule: &&Rule| {
         let help = json!({ "text": rule.page, "markdown": rule.page });
-        json!({ "id": rule.code, "shortDescription": { "text": rule.summary }, "help": help })
+        json!({
+            "id": rule.code,
+            "shortDescription": { "text": rule.summary },
+            "fullDescription": { "text": full_description(rule) },
+            "help": help,
+        })
     };
     let rules: Json = RULES.iter().map(describe).collect();
     json!({

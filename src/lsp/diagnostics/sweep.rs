@@ -65,7 +65,6 @@ struct Sweep {
 
 impl Sweep {
     fn update(&mut self, view: &View) -> Result<(), Cancelled> {
-        self.watcher.watch_folders(&view.snapshot.folders);
         if !self.edited.is_empty() {
             self.pause(HEAD_START)?;
             let related: IndexSet<Job> = self.edited.iter().flat_map(|path| jobs_for(&view.snapshot, path)).collect();
@@ -75,7 +74,9 @@ impl Sweep {
                 self.pause(PAUSE)?;
             }
         }
-        self.run_everything(view)?;
+        let outcome = self.run_everything(view);
+        self.watcher.extend();
+        outcome?;
         self.progress = None;
         self.session.refresh();
         self.background.iter().for_each(|worker| _ = worker.send(view.clone()));
@@ -91,9 +92,6 @@ impl Sweep {
         let snapshot = view.snapshot.unless_stale(&view.snapshot)?;
         let graph = snapshot.graph();
         let modules: Vec<&Path> = graph.modules().collect();
-        let signalling = snapshot.signalling_folders();
-        self.watcher
-            .watch_outside(modules.iter().copied().chain(signalling.iter().map(PathBuf::as_path)), &snapshot.folders);
         let mut current = snapshot.file_jobs();
         self.run(view, &current)?;
         for (index, some) in modules.chunks(MODULES_AT_ONCE).enumerate() {

@@ -218,6 +218,7 @@ impl Editor {
             Some(method) => {
                 let result = match method {
                     "workspace/configuration" => json!([self.configuration]),
+                    "workspace/applyEdit" => json!({"applied": true}),
                     "window/showDocument" => json!({"success": true}),
                     "window/showMessageRequest" => params["actions"][0].clone(),
                     _ => Value::Null,

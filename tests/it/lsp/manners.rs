@@ -137,3 +137,66 @@ fn diagnostics_can_be_pulled() {
     editor.notify("workspace/didChangeWatchedFiles", json!({"changes": [{"uri": editor.uri("main.tf"), "type": 2}]}));
     assert_eq!(editor.ask("textDocument/diagnostic", editor.document("main.tf"))["items"], json!([]));
 }
+
+#[test]
+fn an_unknown_request_is_refused_whatever_its_prefix() {
+    let mut editor = Editor::start(&[]);
+    editor.notify("$/unknown", json!({}));
+    for method in ["$/unknown", "$/setTrace", "unknown"] {
+        assert_eq!(editor.request(method, json!({}))["error"]["code"], -32601, "{method}");
+    }
+}
+
+#[test]
+fn words_of_a_later_protocol_do_not_fail_the_start() {
+    let capabilities = json!({
+        "workspace": [],
+        "textDocument": {
+            "hover": {"contentFormat": ["asciidoc", "markdown"]},
+            "foldingRange": {"foldingRangeKind": {"valueSet": ["chapter"]}},
+        },
+    });
+    let files = [("main.tf", "locals {\n  a = 1\n}\n")];
+    let mut editor = Editor::start_with(&files, json!({"trace": "compact", "capabilities": capabilities}));
+    assert!(editor.hover("main.tf", 1, 2).starts_with("```"));
+}
+
+#[test]
+fn diagnostics_are_refreshed_only_where_that_is_declared() {
+    for is_declared in [false, true] {
+        let capabilities = json!({
+            "textDocument": {"diagnostic": {}},
+            "workspace": {"diagnostics": {"refreshSupport": is_declared}, "codeLens": {"refreshSupport": true}},
+        });
+        let mut editor = Editor::start_with(&[("main.tf", "")], json!({"capabilities": capabilities}));
+        // This is the last of the refreshes.
+        editor.await_message("workspace/codeLens/refresh");
+        let heard = |method: &str| editor.heard.iter().any(|message| message["method"] == method);
+        assert_eq!(heard("workspace/diagnostic/refresh"), is_declared);
+        assert!(!heard("workspace/inlayHint/refresh"));
+    }
+}
+
+#[test]
+fn an_editor_without_code_action_literals_gets_commands() {
+    let files = [("main.tf", "output \"a\" {\n  value = \"${path.module}\"\n}\n")];
+    for applies_edits in [false, true] {
+        let capabilities = json!({"workspace": {"applyEdit": applies_edits}});
+        let mut editor = Editor::start_with(&files, json!({"capabilities": capabilities}));
+        let offered = editor.ask("textDocument/codeAction", editor.at("main.tf", 1, 10));
+        assert!(offered.as_array().unwrap().iter().all(|command| command["command"].is_string()), "{offered}");
+        assert_eq!(offered[0]["title"] == "Unwrap the expression", applies_edits);
+        if applies_edits {
+            assert_eq!(editor.ask("workspace/executeCommand", offered[0].clone()), true);
+            editor.await_message("\"newText\":\"path.module\"");
+        }
+    }
+}
+
+#[test]
+fn the_first_hover_has_the_callers_values() {
+    let folder = folder_with(&[("main.tf", CALLER), ("m/main.tf", CALLED)]);
+    // Without `initialized`, nothing else has read the workspace.
+    let mut editor = Editor::initialize(folder.into(), json!({}));
+    assert!(editor.hover("m/main.tf", 0, 11).contains("= \"big\""));
+}

@@ -20,6 +20,7 @@ fn started() -> Editor {
         "workspace": {"workspaceEdit": {"documentChanges": true}},
         "textDocument": {
             "hover": {"contentFormat": ["markdown"]},
+            "codeAction": {"codeActionLiteralSupport": {}},
             "completion": {"completionItem": {"snippetSupport": true}},
             "documentSymbol": {"hierarchicalDocumentSymbolSupport": true},
         },

@@ -7,3 +7,5 @@ mod lifetime;
 mod manners;
 mod methods;
 mod plan;
+#[cfg(unix)]
+mod watching;

@@ -10,7 +10,9 @@ const CHILD: &str =
     "variable \"size\" {}\nresource \"random_pet\" \"a\" { length = var.size }\nresource \"random_uuid\" \"old\" {}\n";
 
 fn committed() -> Editor {
-    let mut editor = Editor::start(&[("prod/main.tf", ROOT), ("m/main.tf", CHILD)]);
+    let capabilities = serde_json::json!({"textDocument": {"codeAction": {"codeActionLiteralSupport": {}}}});
+    let files = [("prod/main.tf", ROOT), ("m/main.tf", CHILD)];
+    let mut editor = Editor::start_with(&files, serde_json::json!({"capabilities": capabilities}));
     commit(editor.folder.path());
     editor.open("prod/main.tf", ROOT);
     editor.open("m/main.tf", CHILD);
