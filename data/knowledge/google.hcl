@@ -73,9 +73,20 @@ resource "google_storage_bucket" {
   check "lifecycle_rule.condition" {
     for_each = ["days_since_custom_time", "days_since_noncurrent_time", "num_newer_versions"]
     when     = self[each] == 0 && self["send_${each}_if_zero"] != true
+    versions = ">= 5.32.0"
     blame    = self[each]
     message  = "a `${each}` of 0 is not sent unless `send_${each}_if_zero` is true, so the rule applies to more objects than it says"
     add      = { "send_${each}_if_zero" = true }
+  }
+
+  # resource_storage_bucket.go has those three arguments from v5.32.0 on.
+  check "lifecycle_rule.condition" {
+    for_each = ["days_since_custom_time", "days_since_noncurrent_time", "num_newer_versions"]
+    when     = self[each] == 0
+    versions = "< 5.32.0"
+    blame    = self[each]
+    message  = "a `${each}` of 0 is not sent, so the rule applies to more objects than it says"
+    help     = "google 5.32 and later can send it"
   }
 
   check "lifecycle_rule.condition" {

@@ -1,4 +1,11 @@
 # The forms of import IDs. docs/knowledge.md has the format.
+#
+# The aws forms were given to the importers of aws 6.46.0. The google forms are those of each resource's
+# `ParseImportId` call, and of tpgiamresource, in terraform-provider-google at v5.0.0 and v7.33.0.
+
+resource "aws_*" {
+  import_suffix = "@{region}"
+}
 
 resource "aws_route_table_association" {
   import_ids = ["{subnet_id}/{route_table_id}", "{gateway_id}/{route_table_id}"]
@@ -80,7 +87,9 @@ resource "aws_iam_policy" {
 }
 
 resource "aws_lambda_permission" {
-  import_ids = ["{function_name*}/{statement_id}"]
+  import_ids = ["{function_name}/{statement_id}", "{function_name}:{qualifier}/{statement_id}"]
+  # The importer finds the qualifier only after a name, not after an ARN.
+  import_values = { function_name = replace(self.function_name, "/^.*:function:/", "") }
 }
 
 resource "aws_lambda_alias" {
@@ -93,11 +102,12 @@ resource "aws_route53_record" {
 }
 
 resource "aws_route53_zone_association" {
-  import_ids = ["{zone_id}:{vpc_id}"]
+  import_ids = ["{zone_id}:{vpc_id}", "{zone_id}:{vpc_id}:{vpc_region}"]
 }
 
 resource "aws_ecs_service" {
-  import_ids = ["{cluster*}/{name}"]
+  import_ids = ["{cluster}/{name}"]
+  import_values = { cluster = basename(self.cluster) }
 }
 
 resource "aws_eks_node_group" {
@@ -296,6 +306,20 @@ resource "azurerm_user_assigned_identity" {
   import_ids = ["/subscriptions/{subscription_id}/resourceGroups/{resource_group_name}/providers/Microsoft.ManagedIdentity/userAssignedIdentities/{name}"]
 }
 
+# Before 5.0.0 the patterns are not anchored, so they find their parts in a self link too.
+resource "google_bigquery_dataset" "google_cloud*" "google_compute_*" "google_dns_managed_zone" "google_kms_key_ring" "google_pubsub_*" "google_redis_instance" "google_secret_manager_secret" "google_vpc_access_connector" {
+  import_versions = ">= 5.0.0"
+}
+
+# These two took a bare name for longer.
+resource "google_artifact_registry_repository" "google_sql_database" {
+  import_versions = ">= 7.0.0"
+}
+
+resource "google_*_iam_member" "google_*_iam_binding" {
+  import_values = { title = one(self.condition[*].title) }
+}
+
 resource "google_compute_network" {
   import_ids = ["projects/{project}/global/networks/{name}", "{project}/{name}", "{name}"]
 }
@@ -409,43 +433,43 @@ resource "google_vpc_access_connector" {
 }
 
 resource "google_project_iam_member" {
-  import_ids = ["{project*} {role*} {member*}"]
+  import_ids = ["{project*} {role*} {member*}", "{project*} {role*} {member*} {title*}"]
 }
 
 resource "google_project_iam_binding" {
-  import_ids = ["{project*} {role*}"]
+  import_ids = ["{project*} {role*}", "{project*} {role*} {title*}"]
 }
 
 resource "google_folder_iam_member" {
-  import_ids = ["{folder*} {role*} {member*}"]
+  import_ids = ["{folder*} {role*} {member*}", "{folder*} {role*} {member*} {title*}"]
 }
 
 resource "google_folder_iam_binding" {
-  import_ids = ["{folder*} {role*}"]
+  import_ids = ["{folder*} {role*}", "{folder*} {role*} {title*}"]
 }
 
 resource "google_organization_iam_member" {
-  import_ids = ["{org_id*} {role*} {member*}"]
+  import_ids = ["{org_id*} {role*} {member*}", "{org_id*} {role*} {member*} {title*}"]
 }
 
 resource "google_organization_iam_binding" {
-  import_ids = ["{org_id*} {role*}"]
+  import_ids = ["{org_id*} {role*}", "{org_id*} {role*} {title*}"]
 }
 
 resource "google_storage_bucket_iam_member" {
-  import_ids = ["{bucket*} {role*} {member*}"]
+  import_ids = ["{bucket*} {role*} {member*}", "{bucket*} {role*} {member*} {title*}"]
 }
 
 resource "google_storage_bucket_iam_binding" {
-  import_ids = ["{bucket*} {role*}"]
+  import_ids = ["{bucket*} {role*}", "{bucket*} {role*} {title*}"]
 }
 
 resource "google_service_account_iam_member" {
-  import_ids = ["{service_account_id*} {role*} {member*}"]
+  import_ids = ["{service_account_id*} {role*} {member*}", "{service_account_id*} {role*} {member*} {title*}"]
 }
 
 resource "google_service_account_iam_binding" {
-  import_ids = ["{service_account_id*} {role*}"]
+  import_ids = ["{service_account_id*} {role*}", "{service_account_id*} {role*} {title*}"]
 }
 
 resource "google_project_service" {

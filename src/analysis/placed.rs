@@ -2,11 +2,11 @@
 
 use std::borrow::Cow;
 
-use super::{BodyValue, Existence, ResourceInstance, inner_schema};
+use super::{Argument, BodyValue, Existence, ResourceInstance, inner_schema};
 use crate::config::header;
 use crate::schema::BlockSchema;
 use crate::syntax::Span;
-use crate::value::Value;
+use crate::value::{Entry, Value};
 
 pub struct PlacedBody<'a> {
     pub body: &'a BodyValue,
@@ -40,6 +40,15 @@ impl<'a> PlacedBody<'a> {
 }
 
 impl ResourceInstance {
+    /// Its arguments as an object. With a schema, that has its nested blocks too.
+    pub fn arguments(&self) -> Value {
+        let Some(schema) = self.block_schema() else {
+            let entry = |argument: &Argument| Entry::new(argument.name().clone(), argument.value.clone());
+            return Value::object(self.body.arguments.iter().map(entry).collect());
+        };
+        self.body.to_value(schema)
+    }
+
     /// Its own body and each nested one that surely exists, with their schemas. None without a schema.
     pub fn certain_bodies(&self) -> Vec<(&BodyValue, &BlockSchema)> {
         let mut bodies: Vec<_> = self.block_schema().map(|schema| (&self.body, schema)).into_iter().collect();

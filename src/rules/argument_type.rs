@@ -2,6 +2,7 @@ use super::declared_types::inside_optional;
 use super::edits::wrapping;
 use super::{Check, Context, Diagnostic, Edit, FixKind, Rule};
 use crate::analysis::{Fault, Incident};
+use crate::config::Variable;
 use crate::eval::type_constraint;
 use crate::syntax::{Expr, ExprKind, Span};
 use crate::value::{ConversionError, PathStep, Type, Value, can_convert};
@@ -19,7 +20,7 @@ matches_prefix = var.rule.matches_prefix # the provider wants a list of strings
 
 Where the value is a variable's, the finding and its fix are in the declaration. Other fixes wrap a
 single value in a list, unwrap a list that is wrapped twice, or encode a map where only strings are
-taken. A string that feeds a number or a bool, or the reverse, is no mistake."#,
+taken; they leave null as it is. A string that feeds a number or a bool, or the reverse, is no mistake."#,
     checks: &[Check::Run(check)],
 };
 
@@ -85,13 +86,42 @@ fn place(
         (Some(written), Some(element), ty)
             if error.wanted.is_sequence() && !ty.is_sequence() && can_convert(&ty, element) =>
         {
-            diagnostic.fix(FixKind::Unsafe, "Wrap it in a list", wrapping(written.span, "[", "]"))
+            diagnostic.fix(FixKind::Unsafe, "Wrap it in a list", around(context, &written, &error.found, ["[", "]"]))
         }
-        (Some(written), _, ty) if error.wanted == Type::String && !ty.is_primitive() => {
-            diagnostic.fix(FixKind::Unsafe, "Pass it as JSON", wrapping(written.span, "jsonencode(", ")"))
-        }
+        (Some(written), _, ty) if error.wanted == Type::String && !ty.is_primitive() => diagnostic.fix(
+            FixKind::Unsafe,
+            "Pass it as JSON",
+            around(context, &written, &error.found, ["jsonencode(", ")"]),
+        ),
         _ => diagnostic,
     }
+}
+
+/// Puts text around a value. Null leaves an argument unset, so it has to stay null.
+fn around(context: &Context, written: &Expr, value: &Value, [before, after]: [&str; 2]) -> Vec<Edit> {
+    if !may_be_null(context, written, value) {
+        return wrapping(written.span, before, after).into();
+    }
+    let (tested, text) = (context.operand(written), context.text(written.span));
+    vec![Edit::replace(written.span, format!("{tested} == null ? null : {before}{text}{after}"))]
+}
+
+/// True if the value is null, or if its expression or its declaration provides for null.
+fn may_be_null(context: &Context, written: &Expr, value: &Value) -> bool {
+    let is_null = |expr: &Expr| matches!(expr.kind, ExprKind::Null);
+    let gives_null = match &written.kind {
+        ExprKind::Conditional(branches) => is_null(&branches.then) || is_null(&branches.otherwise),
+        ExprKind::Call(call) => call.name.text == "one" || call.arguments.last().is_some_and(is_null),
+        _ => false,
+    };
+    let is_optional = |declared: Expr| inside_optional(&declared).is_some_and(|(_, has_default)| !has_default);
+    let defaults_to_null = |variable: &Variable| {
+        variable.type_span() == value.origin && variable.default.as_ref().is_some_and(Value::is_null)
+    };
+    value.is_null()
+        || gives_null
+        || context.type_expr_at(value.origin).is_some_and(is_optional)
+        || context.module().variables.values().any(defaults_to_null)
 }
 
 /// The expression for the part at `path`, if it is written out all the way.
@@ -133,7 +163,7 @@ fn declaration_of(context: &Context, value: &Value) -> Option<Span> {
 #[cfg(test)]
 mod tests {
     use super::RULE;
-    use crate::rules::fixture::{check, check_fix};
+    use crate::rules::fixture::{Fixture, check, check_fix};
 
     #[test]
     fn is_fixed_in_the_declaration() {
@@ -149,6 +179,24 @@ mod tests {
             "#,
             "names = optional(list(string))",
         );
+    }
+
+    #[test]
+    fn null_is_not_wrapped() {
+        for (declaration, read, wrapped) in [
+            ("type = string", "var.a", "[var.a]"),
+            ("type = string\ndefault = null", "var.a", "var.a == null ? null : [var.a]"),
+            ("type = object({ b = optional(string) })", "var.a.b", "var.a.b == null ? null : [var.a.b]"),
+            ("type = object({ b = optional(string, \"x\") })", "var.a.b", "[var.a.b]"),
+            ("type = bool", "var.a ? \"x\" : null", "(var.a ? \"x\" : null) == null ? null : [var.a ? \"x\" : null]"),
+        ] {
+            let fixture = Fixture::new(&format!(
+                "variable \"a\" {{\n{declaration}\n}}\nresource \"tls_cert_request\" \"a\" {{ dns_names = {read} }}"
+            ));
+            let mut fixes = fixture.diagnostics().into_iter().flat_map(|found| found.fixes);
+            let fixed = fixture.with_fix(&fixes.find(|fix| fix.title == "Wrap it in a list").unwrap());
+            assert!(fixed.files.values().any(|text| text.contains(&format!("= {wrapped} }}"))), "{:?}", fixed.files);
+        }
     }
 
     #[test]

@@ -212,10 +212,12 @@ impl Diagnostic {
         self.fixes.iter().find(|fix| fix.kind != FixKind::Choice)
     }
 
-    /// The fix to apply without asking. What merely tidies up is applied only if it is safe.
+    /// The fix to apply without asking. Of the hints' unsafe fixes, only those that remove what is unused count.
     pub fn automatic_fix(&self, with_unsafe: bool) -> Option<&Fix> {
-        let safe = self.fixes.iter().find(|fix| fix.kind == FixKind::Safe);
-        self.preferred_fix().filter(|_| with_unsafe && self.severity <= Severity::Warning).or(safe)
+        if with_unsafe && (self.severity <= Severity::Warning || self.tag == Some(Tag::Unused)) {
+            return self.preferred_fix();
+        }
+        self.fixes.iter().find(|fix| fix.kind == FixKind::Safe)
     }
 
     /// The message with its notes and help, for where there is no room to lay them out.

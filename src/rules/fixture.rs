@@ -131,3 +131,30 @@ pub fn check_fix(rule: &super::Rule, text: &str, expected: &str) {
     let words = |text: &str| text.split_whitespace().collect::<Vec<_>>().join(" ");
     assert!(fixed.files.values().any(|text| words(text).contains(&words(expected))), "{:#?}", fixed.files);
 }
+
+/// Whichever fix comes first, each removes its finding, and the last leaves a right plan.
+#[test]
+fn the_example_can_be_fixed_in_any_order() {
+    let example = Path::new(env!("CARGO_MANIFEST_DIR")).join("examples/bucket-lifecycle");
+    let names = ["main.tf", "modules/bucket/main.tf", "modules/bucket/variables.tf", "modules/bucket/versions.tf"];
+    let read = |name: &str| (root().join(name), std::fs::read_to_string(example.join(name)).unwrap());
+    for order in 0..12 {
+        let mut fixture = Fixture { files: names.map(read).into(), marks: Vec::new() };
+        for step in 1.. {
+            let mut found = fixture.diagnostics();
+            found.retain(|found| found.severity <= super::Severity::Warning);
+            let offered: Vec<(&Diagnostic, &Fix)> =
+                found.iter().flat_map(|finding| finding.fixes.iter().map(move |fix| (finding, fix))).collect();
+            if offered.is_empty() {
+                break;
+            }
+            let (finding, fix) = offered[order * step % offered.len()];
+            fixture = fixture.with_fix(fix);
+            let count = |all: &[Diagnostic]| all.iter().filter(|other| other.message == finding.message).count();
+            assert!(count(&fixture.diagnostics()) < count(&found), "`{}` leaves its finding", fix.title);
+        }
+        let plan = fixture.workspace().snapshot().preview(&root(), &crate::workspace::Against::Default).unwrap();
+        let json = crate::plan::render::json::preview(&plan).to_string();
+        assert!(json.contains("matches_prefix") && !json.contains("[null]"), "{json}");
+    }
+}

@@ -1,11 +1,12 @@
 use std::cell::LazyCell;
 
 use rustc_hash::{FxHashMap, FxHashSet};
+use smol_str::SmolStr;
 
 use super::spelling::{Effort, closest, listed};
 use super::{Check, Context, Diagnostic, Edit, FixKind, Rule};
-use crate::analysis::{Existence, Import, RunKind};
-use crate::config::{Address, Dialect, Name, header};
+use crate::analysis::{Existence, Import, Run, RunKind};
+use crate::config::{Address, Dialect, Key, Name, header};
 
 pub static RULE: Rule = Rule {
     code: "import-target",
@@ -24,6 +25,7 @@ fn check(context: &Context, found: &mut Vec<Diagnostic>) {
         .filter(|import| import.existence == Existence::Certain && context.run.kind != RunKind::RootAlone);
     let existing =
         LazyCell::new(|| context.run.certain_resources().map(|resource| &resource.address).collect::<FxHashSet<_>>());
+    let calls = LazyCell::new(|| Calls::of(context.run));
     let mut targets = FxHashMap::default();
     for (import, to) in imports.filter_map(|import| Some((import, import.to.as_ref()?))) {
         match targets.insert((import.module_instance, to), header(&import.block)) {
@@ -31,7 +33,7 @@ fn check(context: &Context, found: &mut Vec<Diagnostic>) {
                 Diagnostic::warning(header(&import.block), format!("`{to}` is imported twice"))
                     .related(first, "the first"),
             ),
-            None if to.resource.is_none() || existing.contains(to) => {}
+            None if to.resource.is_none() || existing.contains(to) || !calls.is_decided(to) => {}
             None => found.extend(judge(context, import, to, Effort::after(found))),
         }
     }
@@ -52,34 +54,49 @@ fn in_called_modules(context: &Context, found: &mut Vec<Diagnostic>) {
     }
 }
 
-/// Whether the run has followed every call on the way to `to`, and knows all their instances.
-fn is_decided(context: &Context, to: &Address) -> bool {
-    let run = context.run;
-    let names = to
-        .modules
-        .iter()
-        .map(|(name, _)| Name::Module(name.clone()))
-        .chain(to.resource.iter().map(|(name, _)| Name::Resource(name.clone())));
-    names.enumerate().all(|(depth, name)| {
-        let Some(instance) = run.modules.iter().position(|about| about.address.modules == to.modules[..depth]) else {
-            // A key that is wrong still leaves sibling instances; a module that is not at hand, none.
-            return run
+/// The run's module instances, arranged so that each `import` block costs the same in any run.
+struct Calls<'r> {
+    run: &'r Run,
+    by_address: FxHashMap<&'r [(SmolStr, Option<Key>)], usize>,
+    /// The addresses without keys.
+    followed: FxHashSet<Vec<(SmolStr, Option<Key>)>>,
+    /// The blocks whose instances are not known, each with its module instance.
+    open: FxHashSet<(usize, &'r Name)>,
+}
+
+impl<'r> Calls<'r> {
+    fn of(run: &'r Run) -> Calls<'r> {
+        let open = run.expansions.iter().filter(|expansion| expansion.count.is_err());
+        Calls {
+            run,
+            by_address: run
                 .modules
                 .iter()
-                .any(|about| about.address.without_keys().modules == to.without_keys().modules[..depth]);
-        };
-        let is_open = run.expansions.iter().any(|expansion| {
-            expansion.module_instance == instance && expansion.name == name && expansion.count.is_err()
-        });
-        !is_open && !run.modules[instance].module.may_hide(name.last_word())
-    })
+                .enumerate()
+                .rev()
+                .map(|(id, about)| (&about.address.modules[..], id))
+                .collect(),
+            followed: run.modules.iter().map(|about| about.address.without_keys().modules).collect(),
+            open: open.map(|expansion| (expansion.module_instance, &expansion.name)).collect(),
+        }
+    }
+
+    /// True if the run has followed every call on the way to `to`, and knows all their instances.
+    fn is_decided(&self, to: &Address) -> bool {
+        let calls = to.modules.iter().map(|(name, _)| Name::Module(name.clone()));
+        let names = calls.chain(to.resource.iter().map(|(name, _)| Name::Resource(name.clone())));
+        names.enumerate().all(|(depth, name)| {
+            let Some(&instance) = self.by_address.get(&to.modules[..depth]) else {
+                // A key that is wrong still leaves sibling instances; a module that is not at hand, none.
+                return self.followed.contains(&to.without_keys().modules[..depth]);
+            };
+            !self.open.contains(&(instance, &name)) && !self.run.modules[instance].module.may_hide(name.last_word())
+        })
+    }
 }
 
 fn judge(context: &Context, import: &Import, to: &Address, effort: Effort) -> Option<Diagnostic> {
     let written = &import.block.body.attribute("to")?.value;
-    if !is_decided(context, to) {
-        return None;
-    }
     let diagnostic = context.under_run(
         Diagnostic::warning(written.span, format!("there is no `{to}` to import into")),
         import.module_instance,

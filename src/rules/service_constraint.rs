@@ -5,7 +5,7 @@ use crate::analysis::{BodyValue, Existence, PlacedBody, ResourceInstance};
 use crate::config::header;
 use crate::schema::{Constraint, Lore};
 use crate::syntax::{Expr, ExprKind, Span, quote};
-use crate::value::{Value, key};
+use crate::value::{Entry, Type, Value, key};
 
 pub static RULE: Rule = Rule {
     code: "service-constraint",
@@ -107,6 +107,16 @@ fn constraint(judged: &Judged, lore: Lore, found: &mut Vec<Diagnostic>) {
         let mut diagnostic =
             judged.report(message, place.unwrap_or(judged.placed.header), blamed.as_ref().or(judged.placed.made_for));
         diagnostic.help = lore.text("help", &names);
+        for Entry { key: name, .. } in
+            lore.get("add", &names).iter().flat_map(|added| added.entries().unwrap_or_default())
+        {
+            if let Some(written) = body.argument(name).map(|argument| &argument.attribute.value)
+                && misused_iterator(context, written).is_some()
+            {
+                diagnostic =
+                    diagnostic.related(written.span, format!("this lookup never finds `{name}`, so mend it first"));
+            }
+        }
         found.push(judged.with_fixes(diagnostic, lore, &names, blamed.as_ref()));
     }
 }
@@ -166,6 +176,8 @@ impl Judged<'_> {
     fn setting(&self, name: &str, value: &Value, blamed: Option<&Value>) -> Option<Edit> {
         let (context, body): (_, &BodyValue) = (self.context, self.placed.body);
         let Some(argument) = body.argument(name) else {
+            // The provider's version in use may be older than the argument.
+            self.placed.value().get(name)?;
             return context.addition(body.block.body.span, &format!("{name} = {value}"));
         };
         let (origin, written) = (argument.value.origin, &argument.attribute.value);
@@ -183,33 +195,65 @@ impl Judged<'_> {
                 exprs.iter().rfind(|expr| matches!(expr.kind, ExprKind::Object(_))).map(|object| object.span)
             })
         };
-        let object = object_around(origin).filter(|_| !in_declaration).or_else(|| object_around(blamed?.origin))?;
-        context.addition(object, &format!("{} = {value}", key(last_name_read(written)?)))
+        let (source, read) = attribute_read(context, written)?;
+        // An attribute that is left out has the origin of its object.
+        let is_omitted = argument.value.is_null() && !in_declaration && !written.span.contains(origin);
+        let object = match object_around(origin) {
+            Some(object) if is_omitted => object,
+            _ if self.is_beside(blamed?, &source, read) => object_around(blamed?.origin)?,
+            _ => return None,
+        };
+        if gives_key(&context.expr_at(object)?, read) {
+            return None;
+        }
+        context.addition(object, &format!("{} = {value}", key(read)))
+    }
+
+    /// True if `name` would reach the expression `source`, were it written beside `blamed`.
+    fn is_beside(&self, blamed: &Value, source: &str, name: &str) -> bool {
+        let mut arguments = self.placed.body.arguments.iter();
+        let Some(sibling) = arguments.find(|argument| argument.value.origin == blamed.origin) else { return false };
+        let Some((its_source, its_name)) = attribute_read(self.context, &sibling.attribute.value) else { return false };
+        let mut variables = self.resource.module.variables.values();
+        its_source == source && !variables.any(|variable| keeps_only(&variable.ty, its_name, name))
     }
 }
 
-fn last_name_read(expr: &Expr) -> Option<&str> {
+/// The text of the object that an expression reads one attribute of, and that attribute.
+fn attribute_read<'e>(context: &Context, expr: &'e Expr) -> Option<(String, &'e str)> {
     match &expr.kind {
-        ExprKind::Reference(reference)
-            if reference.steps.len() > 1 || !matches!(reference.root.text.as_str(), "var" | "local") =>
-        {
-            Some(&reference.steps.last()?.attribute_name()?.text)
+        ExprKind::Reference(reference) => {
+            let (last, before) = reference.steps.split_last()?;
+            if before.is_empty() && matches!(reference.root.text.as_str(), "var" | "local") {
+                return None;
+            }
+            Some((context.text(Span { end: last.span.start, ..expr.span }), &last.attribute_name()?.text))
         }
-        ExprKind::Call(call) if call.name.text == "try" => last_name_read(call.arguments.first()?),
+        ExprKind::Call(call) if call.name.text == "try" => attribute_read(context, call.arguments.first()?),
         ExprKind::Call(call)
             if call.name.text == "lookup"
                 && let ExprKind::String(name) = &call.arguments.get(1)?.kind =>
         {
-            Some(name)
+            Some((context.text(call.arguments[0].span), name))
         }
         _ => None,
     }
 }
 
+fn gives_key(object: &Expr, name: &str) -> bool {
+    let ExprKind::Object(items) = &object.kind else { return false };
+    items.iter().any(|item| matches!(&item.key.kind, ExprKind::String(key) if key == name))
+}
+
+/// True if an object type in `ty` has the attribute `kept`, and drops `other`.
+fn keeps_only(ty: &Type, kept: &str, other: &str) -> bool {
+    ty.field(kept).is_some() && ty.field(other).is_none() || ty.children().any(|child| keeps_only(child, kept, other))
+}
+
 #[cfg(test)]
 mod tests {
     use super::RULE;
-    use crate::rules::fixture::{check, check_fix};
+    use crate::rules::fixture::{Fixture, check, check_fix};
 
     #[test]
     fn a_zero_that_is_not_sent() {
@@ -251,6 +295,67 @@ mod tests {
             }
             "#,
         );
+    }
+
+    /// The titles of the fixes of the one finding.
+    fn fixes(text: &str) -> Vec<String> {
+        let found: Vec<_> =
+            Fixture::new(text).diagnostics().into_iter().filter(|found| found.code == RULE.code).collect();
+        assert_eq!(found.len(), 1, "{found:?}");
+        found[0].fixes.iter().map(|fix| fix.title.clone()).collect()
+    }
+
+    #[test]
+    fn no_fix_sets_an_argument_that_the_provider_lacks() {
+        let text = r#"
+            terraform {
+              required_providers {
+                google = { version = "~> 4.85" }
+              }
+            }
+            resource "google_storage_bucket" "a" {
+              lifecycle_rule {
+                action { type = "Delete" }
+                condition {
+                  age                = 9
+                  num_newer_versions = 0
+                }
+              }
+            }"#;
+        assert_eq!(fixes(text), [""; 0]);
+        assert_eq!(fixes(&text.replace("4.85", "5.32")), ["Set `send_num_newer_versions_if_zero = true`"]);
+    }
+
+    #[test]
+    fn no_fix_sets_what_does_not_reach_the_argument() {
+        let text = |ty: &str, class: &str| {
+            format!(
+                r#"
+            module "a" {{
+              source  = "./a"
+              actions = [{{ type = "SetStorageClass" }}]
+            }}
+            #- a/main.tf
+            variable "actions" {{ type = {ty} }}
+            locals {{ other = {{}} }}
+            resource "google_storage_bucket" "a" {{
+              lifecycle_rule {{
+                dynamic "action" {{
+                  for_each = var.actions
+                  content {{
+                    type          = action.value.type
+                    storage_class = lookup({class}, "class", null)
+                  }}
+                }}
+                condition {{ age = 30 }}
+              }}
+            }}"#
+            )
+        };
+        assert!(!fixes(&text("any", "action.value")).is_empty());
+        assert!(fixes(&text("any", "action")).is_empty());
+        assert!(fixes(&text("any", "local.other")).is_empty());
+        assert!(fixes(&text("list(object({ type = string }))", "action.value")).is_empty());
     }
 
     #[test]

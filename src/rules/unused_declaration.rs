@@ -3,8 +3,9 @@ use rustc_hash::FxHashSet;
 pub static RULE: Rule = Rule {
     code: "unused-declaration",
     summary: "A variable, local or data source that nothing refers to",
-    page: "Removing a local is safe. Removing a variable breaks callers that set it, and a data source may be
-there to fail, so those fixes are not applied unasked.",
+    page: "Deleting is never a safe fix, as a file that is generated or copied in later may need the declaration.
+`--unsafe-fixes` removes an unused local. Removing a variable breaks callers that set it, and a data
+source may be there to fail, so those fixes are offered only in an editor.",
     checks: &[Check::Module(check)],
 };
 
@@ -34,7 +35,7 @@ fn check(context: &Context, found: &mut Vec<Diagnostic>) {
     let elsewhere = || context.tests.iter().map(|file| &*file.syntax.text).chain(settings.iter().map(String::as_str));
     for name in module.names().filter(|name| !used.contains(name)) {
         let (item, kind) = match &name {
-            Name::Local(local) => (module.locals[local].span, FixKind::Safe),
+            Name::Local(local) => (module.locals[local].span, FixKind::Unsafe),
             Name::Variable(variable) => (module.variables[variable].block.span, FixKind::Choice),
             Name::Resource(data)
                 if data.mode == Mode::Data

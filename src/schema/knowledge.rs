@@ -19,7 +19,8 @@ const BUNDLED: [&str; 5] = [
     include_str!("../../data/knowledge/import-ids.hcl"),
 ];
 
-const RESOURCE_ARGUMENTS: [&str; 5] = ["twins", "import_ids", "import_parts", "same_as_id", "note"];
+const RESOURCE_ARGUMENTS: [&str; 8] =
+    ["twins", "import_ids", "import_parts", "import_values", "import_suffix", "import_versions", "same_as_id", "note"];
 
 /// Each kind of block in a `resource`, its required arguments, and its optional ones.
 const ENTRIES: [(&str, &[&str], &[&str]); 4] = [

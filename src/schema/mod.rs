@@ -18,6 +18,7 @@ pub use bundle::{bundled, bundled_sources};
 pub use catalog::{Catalog, Fit, Selected};
 pub use constraint::Constraint;
 pub use facts::{AfterUpdate, Allowed, Facts, Range, Rewrite, Unset, escaped_as_go_does};
+pub use import_id::ImportIds;
 pub use json::parse_json;
 pub use knowledge::{Knowledge, Lore};
 pub use lock_file::LockFile;

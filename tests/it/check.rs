@@ -62,6 +62,18 @@ fn a_fix_keeps_comments_and_line_ends_and_diff_writes_nothing() {
     assert_eq!(read(), text.replace("\t\ta = 1\r\n", ""));
 }
 
+#[test]
+fn only_unsafe_fixes_delete_a_declaration() {
+    let text = "variable \"v\" {}\n\nlocals {\n  a = 1\n}\n";
+    let folder = folder_with(&[("main.tf", text)]);
+    let after = |flag: &str| {
+        run(folder.path(), &["check", flag], "");
+        std::fs::read_to_string(folder.path().join("main.tf")).unwrap()
+    };
+    assert_eq!(after("--fix"), text);
+    assert_eq!(after("--unsafe-fixes"), text.replace("  a = 1\n", ""));
+}
+
 #[cfg(unix)]
 #[test]
 fn a_file_that_modules_share_by_a_link_is_not_tidied() {
@@ -72,7 +84,7 @@ fn a_file_that_modules_share_by_a_link_is_not_tidied() {
         ("b/main.tf", "output \"b\" { value = local.b }"),
     ]);
     std::os::unix::fs::symlink("../a/shared.tf", folder.path().join("b/shared.tf")).unwrap();
-    assert_eq!(run(folder.path(), &["check", "--fix"], "").stdout, "");
+    assert_eq!(run(folder.path(), &["check", "--unsafe-fixes"], "").stdout, "");
     assert_eq!(std::fs::read_to_string(folder.path().join("a/shared.tf")).unwrap(), shared);
 }
 

@@ -10,7 +10,7 @@ use crate::ide::Cursor;
 use crate::ide::edit::{blocks_after, escaped};
 use crate::schema::{Knowledge, Mode};
 use crate::syntax::{ExprKind, quote};
-use crate::value::{Type, Unknown, key};
+use crate::value::{Type, Unknown, Value, key};
 
 pub(super) fn import_resource(cursor: &Cursor) -> Option<Action> {
     let block = cursor.header().filter(|_| cursor.blocks().len() == 1)?;
@@ -68,6 +68,10 @@ impl Writer<'_> {
             _ => Default::default(),
         };
         let piece = |name: &str| {
+            if self.is_derived(resource, name) {
+                // One instance's value does not stand for the others.
+                return if repetition.has_keys() { None } else { self.known(resource, name) };
+            }
             let argument = resource.body.argument(name).filter(|argument| {
                 argument.value.find_unknown(Unknown::is_after_apply).is_none() && !argument.value.is_null()
             });
@@ -121,7 +125,17 @@ impl Writer<'_> {
         self.identification(resource, &|name| self.known(resource, name))
     }
 
-    /// The argument's value, or that of the provider's argument of the same name.
+    /// The value of a part of the ID; absent if the resource does not set it.
+    fn part(&self, resource: &ResourceInstance, name: &str) -> Option<Value> {
+        self.knowledge.import_ids(&resource.name.ty).part(name, &resource.arguments())
+    }
+
+    /// True if a part is not simply the argument of its name.
+    fn is_derived(&self, resource: &ResourceInstance, name: &str) -> bool {
+        self.part(resource, name).is_some_and(|part| Some(&part) != resource.body.get(name))
+    }
+
+    /// The part's value, or that of the provider's argument of the same name.
     fn known(&self, resource: &ResourceInstance, name: &str) -> Option<Piece> {
         let configuration =
             resource.configured_by.map(|(instance, index)| &self.run.modules[instance].module.providers[index].block);
@@ -132,7 +146,8 @@ impl Writer<'_> {
                 .find(|provider| configuration.is_some_and(|block| Arc::ptr_eq(block, &provider.block)))?
                 .get(name)
         };
-        let value = resource.body.get(name).or_else(of_provider).filter(|value| value.marks.is_empty())?;
+        let value =
+            self.part(resource, name).or_else(|| of_provider().cloned()).filter(|value| value.marks.is_empty())?;
         Some(Piece::Text(value.convert(&Type::String).ok()?.as_str()?.to_owned()))
     }
 
@@ -148,7 +163,9 @@ impl Writer<'_> {
             resource.schema.as_ref().and_then(|schema| schema.identity.as_ref()).filter(|_| is_current)
         {
             let given = attributes.iter().filter_map(|attribute| {
-                Some((&attribute.name, piece(&attribute.name).or(attribute.required.then(|| blank(&attribute.name)))?))
+                let name = &attribute.name;
+                let is_needed = attribute.required || self.part(resource, name).is_some();
+                Some((name, piece(name).or(is_needed.then(|| blank(name)))?))
             });
             let line = |(name, piece): (&smol_str::SmolStr, Piece)| match piece {
                 Piece::Text(text) => format!("{name} = {}\n", quote(&text)),
@@ -161,7 +178,7 @@ impl Writer<'_> {
             Piece::Text(text) => escaped(&text),
             Piece::Expression(text) => format!("${{{text}}}"),
         };
-        let forms = self.knowledge.import_forms(&resource.name.ty);
+        let forms = self.knowledge.import_ids(&resource.name.ty).fitting(&resource.arguments());
         let complete = forms.iter().find_map(|form| form.fill(escaped, |name| piece(name).map(inside)));
         let partial = || forms.first()?.fill(escaped, |name| Some(inside(piece(name).unwrap_or_else(|| blank(name)))));
         let by_name = || Some(inside(piece(self.knowledge.fact(&resource.name.ty, "same_as_id")?.as_str()?)?));

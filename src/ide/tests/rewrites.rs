@@ -131,6 +131,27 @@ resource "aws_ec2_tag" "$0a" {
 }
 
 #[test]
+fn an_import_has_every_part_that_the_resource_sets() {
+    let text = r#"
+        terraform {
+          required_providers {
+            google = { version = "~> 5.0" }
+          }
+        }
+        resource "google_project_iam_binding" "$0a" {
+          project = "p"
+          role    = "roles/viewer"
+          members = []
+          condition {
+            title      = "day"
+            expression = "true"
+          }
+        }"#;
+    check("Import this", text, &[r#"id = "p roles/viewer day""#]);
+    check("Import this", &text.replace(r#""day""#, r#"sensitive("day")"#), &[r#"id = "p roles/viewer <title>""#]);
+}
+
+#[test]
 fn an_import_goes_in_the_root_with_the_full_address() {
     check(
         "Import this",
