@@ -117,6 +117,8 @@ pub(super) struct Engine<'a> {
     pub files_read: RefCell<Vec<FileContent>>,
     /// Expressions that have been observed once already.
     pub observed: RefCell<FxHashSet<Span>>,
+    /// By where the key is written: the doubts of any value that the entry has had.
+    pub doubtful_entries: RefCell<FxHashMap<Span, Basis>>,
     /// The calls of `jsonencode`.
     pub encoders: RefCell<FxHashSet<Span>>,
     /// Inputs of calls that no variable takes, each with its caller.
@@ -141,6 +143,7 @@ impl<'a> Engine<'a> {
 
             files_read: RefCell::default(),
             observed: RefCell::default(),
+            doubtful_entries: RefCell::default(),
             encoders: RefCell::default(),
             untaken_inputs: RefCell::default(),
             instances_left: Cell::new(MAX_INSTANCES),

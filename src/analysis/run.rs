@@ -240,6 +240,8 @@ pub struct Observations {
     pub comparisons: Vec<[(Span, Value); 2]>,
     /// Likewise of each failure that `try` absorbs, if it follows from types.
     pub absorbed: Vec<crate::eval::Failure>,
+    /// Likewise of each read of a missing name in a branch that is not decided.
+    pub failing_if_taken: Vec<crate::eval::Failure>,
     pub renderings: Vec<Rendering>,
     /// Every interpolation that gave JSON text, or the result of `jsonencode` if unknown.
     pub interpolated_json: Vec<(Span, Value)>,

@@ -48,7 +48,10 @@ impl<'a> ModuleScope<'a> {
             Name::Variable(name) => engine.variable(instance, module.variables.get_index_of(name)?),
             Name::Local(name) => engine.local(instance, module.locals.get_index_of(name)?),
             Name::Module(name) => engine.call_value(instance, module.calls.get_index_of(name)?, rest),
-            Name::Resource(name) => engine.resource_value(instance, module.resources.get_index_of(name)?),
+            Name::Resource(name) => {
+                let (value, basis) = engine.resource_value(instance, module.resources.get_index_of(name)?);
+                (value, basis.throughout())
+            }
             Name::Output(_) => return None,
         })
     }
@@ -172,6 +175,10 @@ impl Scope for ModuleScope<'_> {
         self.engine.environment.template(file, text)
     }
 
+    fn doubts_of_entry(&self, key: Span) -> Basis {
+        self.engine.doubtful_entries.borrow().get(&key).copied().unwrap_or_default()
+    }
+
     fn is_cancelled(&self) -> bool {
         self.engine.environment.is_cancelled()
     }
@@ -201,6 +208,12 @@ impl Scope for ModuleScope<'_> {
             },
             Event::Absorbed(failure) if failure.problem.follows_from_types() && self.is_first_sight(failure.span) => {
                 seen.absorbed.push(failure.clone())
+            }
+            Event::FailsIfTaken(failure) if self.is_first_sight(failure.span) => {
+                seen.failing_if_taken.push(failure.clone())
+            }
+            Event::DoubtfulEntry(key, doubts) => {
+                *self.engine.doubtful_entries.borrow_mut().entry(key).or_default() |= doubts
             }
             Event::Compared { operands, basis }
                 if !basis.intersects(Basis::LOOSE_TYPE | Basis::DOUBTFUL_SCHEMA)

@@ -2,13 +2,13 @@
 
 use super::{Basis, Evaluator, Event, Problem, Resolved};
 use crate::syntax::{Reference, Span, Step, StepKind};
-use crate::value::{Data, Marks, Type, Unknown, Value};
+use crate::value::{Data, Entry, Marks, Type, Unknown, Value};
 
 impl Evaluator<'_> {
     pub(super) fn reference(&mut self, reference: &Reference) -> Value {
         let root = &reference.root;
         let resolved = match self.bindings.iter().rev().find(|binding| binding.name == root.text) {
-            Some(binding) => Ok(Resolved { value: binding.value.clone(), steps: 0, basis: binding.basis }),
+            Some(binding) => Ok(Resolved { value: binding.value.clone(), steps: 0, basis: binding.basis.throughout() }),
             // A template's missing variables are reported before it is rendered.
             None if !self.rendering.is_empty() => return Value::opaque(Type::Dynamic),
             None => self.scope.resolve(reference),
@@ -51,9 +51,31 @@ impl Evaluator<'_> {
     }
 
     fn found(&mut self, found: Option<Value>, on: Value, key: Value, base: Span, span: Span) -> Value {
+        self.narrow_doubts(&on, &key);
         match found {
             Some(value) => value.marked(on.marks),
             None => self.fail(span, Problem::Access { base, on, key }),
+        }
+    }
+
+    /// Leaves behind the doubts that concern only other entries of `on` than that of `key`.
+    fn narrow_doubts(&mut self, on: &Value, key: &Value) {
+        if !self.basis.intersects(Basis::DOUBTS) || self.basis.contains(Basis::THROUGHOUT) {
+            return;
+        }
+        let is_written = |entry: &Entry| entry.key_origin.is_in_a_file();
+        let (Some(entries), Some(name)) = (on.entries(), key.as_str()) else {
+            self.basis |= Basis::THROUGHOUT;
+            return;
+        };
+        match on.entry(name) {
+            Some(entry) if is_written(entry) => {
+                self.basis = (self.basis - Basis::DOUBTS) | self.scope.doubts_of_entry(entry.key_origin)
+            }
+            None if entries.iter().all(is_written) => self.basis -= Basis::DOUBTS,
+            // Such as the one output that is read of a module.
+            Some(_) if entries.len() == 1 => {}
+            _ => self.basis |= Basis::THROUGHOUT,
         }
     }
 
@@ -129,6 +151,7 @@ impl Evaluator<'_> {
 
     fn splat(&mut self, on: &Value, base: Span, step: &Step, each: &[Step]) -> Value {
         self.charge(super::budget::breadth(on));
+        self.basis = self.basis.throughout();
         let ty = on.ty();
         let marker = base.to(each.first().map_or(step.span, |first| first.span.before()));
         let result = match (&on.data, on.items()) {

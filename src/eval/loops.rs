@@ -124,7 +124,7 @@ impl Evaluator<'_> {
                 if self.supposing && !element.is_known() {
                     self.produce_kept(each, element, produced);
                 } else {
-                    self.quietly(|evaluator| evaluator.produce_kept(each, element, produced));
+                    self.undecided(|evaluator| evaluator.produce_kept(each, element, produced));
                 }
             }
             _ => self.produce_kept(each, element, produced),

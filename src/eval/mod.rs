@@ -47,6 +47,8 @@ pub struct Evaluator<'a> {
     supposing: bool,
     /// Inside a branch that is not known to be taken, or an argument of `try` or `can`.
     guarded: bool,
+    /// Inside a dead branch, or an argument of `try` or `can`.
+    absorbing: bool,
     /// Counts the steps taken on unknowns, any of which could fail once they are known.
     guesses: u32,
     /// The calls that render the template being evaluated, outermost first.
@@ -66,6 +68,7 @@ impl<'a> Evaluator<'a> {
             basis: Basis::empty(),
             supposing: false,
             guarded: false,
+            absorbing: false,
             guesses: 0,
             rendering: Vec::new(),
             probe: None,
@@ -82,6 +85,9 @@ impl<'a> Evaluator<'a> {
         };
         let value = self.within_limits(value.or_at(expr.span), expr);
         self.show(expr.span, &value);
+        if !keeps_entries_apart(expr) {
+            self.basis = self.basis.throughout();
+        }
         let own = self.basis;
         self.basis |= outer;
         (value, own)
@@ -136,7 +142,8 @@ impl<'a> Evaluator<'a> {
             {
                 self.fail(item.key.span, Problem::AmbiguousKey);
             }
-            let (key, value) = (self.operand(&item.key, &Type::String, "a key"), self.value_of(&item.value));
+            let key = self.operand(&item.key, &Type::String, "a key");
+            let value = self.entry_value(item);
             marks |= key.marks;
             match key.as_text() {
                 Some(text) => entries.push(Entry { key: text.clone(), key_origin: item.key.span, value }),
@@ -151,6 +158,16 @@ impl<'a> Evaluator<'a> {
         let rest = Value::tuple(values);
         let result = Value::decided_by(&keys, "object", [&object, &rest], None).marked(marks);
         self.resembling(result, || rest.children().cloned().map(Value::under_any_key).chain([object]).collect())
+    }
+
+    fn entry_value(&mut self, item: &ObjectItem) -> Value {
+        let was_throughout = self.basis.contains(Basis::THROUGHOUT);
+        let (value, basis) = self.evaluate(&item.value);
+        if basis.intersects(Basis::DOUBTS) {
+            self.scope.observe(Event::DoubtfulEntry(item.key.span, basis & Basis::DOUBTS));
+        }
+        self.basis.set(Basis::THROUGHOUT, was_throughout);
+        value
     }
 
     /// Evaluates something that must be a primitive of one type and not null.
@@ -190,12 +207,46 @@ impl<'a> Evaluator<'a> {
 
     /// Evaluates without reporting failures, and tells whether there were any.
     fn quietly<T>(&mut self, work: impl FnOnce(&mut Self) -> T) -> (T, bool) {
+        let absorbing = std::mem::replace(&mut self.absorbing, true);
+        let outcome = self.undecided(work);
+        self.absorbing = absorbing;
+        outcome
+    }
+
+    /// As [`Evaluator::quietly`], for a branch that may or may not be taken.
+    fn undecided<T>(&mut self, work: impl FnOnce(&mut Self) -> T) -> (T, bool) {
         let (before, guarded) = (self.failures.len(), std::mem::replace(&mut self.guarded, true));
         let result = work(self);
         let failed = self.failures.len() > before;
+        self.note_failures_if_taken(before);
         self.failures.truncate(before);
         self.guarded = guarded;
         (result, failed)
+    }
+
+    /// Passes on those failures from `start` on that no condition could be there to prevent.
+    fn note_failures_if_taken(&self, start: usize) {
+        if self.absorbing {
+            return;
+        }
+        for failure in &self.failures[start..] {
+            let Problem::Access { on, key, .. } = &failure.problem else { continue };
+            let is_dotted = !key.origin.is_in_a_file();
+            // Known elements differ from each other, and the condition may pick those that have the name.
+            let is_fixed = !on.is_known() || !on.is_null() && self.bindings.is_empty();
+            if is_dotted && is_fixed && matches!(on.ty(), Type::Object(_)) {
+                self.scope.observe(Event::FailsIfTaken(failure));
+            }
+        }
+    }
+
+    /// Evaluates the branch that is taken if `condition` is `when`, and tells whether it failed unreported.
+    fn branch<T>(&mut self, condition: &Value, when: bool, work: impl FnOnce(&mut Self) -> T) -> (T, bool) {
+        match condition.as_bool() {
+            Some(truth) if truth == when => (work(self), false),
+            Some(_) => self.quietly(work),
+            None => self.undecided(work),
+        }
     }
 
     fn show(&self, span: Span, value: &Value) {
@@ -206,6 +257,15 @@ impl<'a> Evaluator<'a> {
 
     pub fn bind(&mut self, name: SmolStr, value: Value, basis: Basis) {
         self.bindings.push(Binding { name, value, basis });
+    }
+}
+
+/// True if each entry of the expression's value comes from one written entry, and from nothing else.
+fn keeps_entries_apart(expr: &Expr) -> bool {
+    match &expr.kind {
+        ExprKind::Object(_) | ExprKind::Reference(_) | ExprKind::Access(..) | ExprKind::Parens(_) => true,
+        ExprKind::Call(call) => call.name.text == "merge",
+        _ => false,
     }
 }
 

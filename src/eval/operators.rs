@@ -68,10 +68,11 @@ impl Evaluator<'_> {
     fn logic(&mut self, operator: BinaryOp, (left, span): (Value, Span), operand: &Expr, start: usize) -> Value {
         let middle = self.failures.len();
         let decisive = operator == BinaryOp::Or;
-        let guarded = self.guarded;
+        let (guarded, absorbing) = (self.guarded, self.absorbing);
         self.guarded |= left.as_bool() != Some(!decisive);
+        self.absorbing |= left.as_bool() == Some(decisive);
         let right = self.value_of(operand);
-        self.guarded = guarded;
+        (self.guarded, self.absorbing) = (guarded, absorbing);
         let marks = left.marks | right.marks;
         let [left, right] = match [left.convert(&Type::Bool), right.convert(&Type::Bool)] {
             [Ok(left), Ok(right)] => [left, right],
@@ -96,6 +97,7 @@ impl Evaluator<'_> {
             Value::bool(!decisive)
         } else {
             if !left.is_known() && start == middle {
+                self.note_failures_if_taken(middle);
                 self.short_circuit(middle..self.failures.len());
             } else if !right.is_known() && self.failures.len() == middle {
                 // The right side may yet decide, and absorb the left's failure.
@@ -118,10 +120,7 @@ impl Evaluator<'_> {
     pub(super) fn conditional(&mut self, conditional: &Conditional) -> Value {
         let condition = self.operand(&conditional.condition, &Type::Bool, "a condition");
         let taken = condition.as_bool();
-        let mut branch = |expr: &Expr, when: bool| match taken {
-            Some(truth) if truth == when => (self.value_of(expr), false),
-            _ => self.quietly(|evaluator| evaluator.value_of(expr)),
-        };
+        let mut branch = |expr: &Expr, when: bool| self.branch(&condition, when, |evaluator| evaluator.value_of(expr));
         let branches = [branch(&conditional.then, true), branch(&conditional.otherwise, false)];
         let is_structure = |value: &Value| matches!(value.data, Data::Tuple(_) | Data::Object(_));
         let has_gap = |(value, failed): &(Value, bool)| value.has_untyped_gap() && !failed;

@@ -26,6 +26,23 @@ bitflags::bitflags! {
         const LOOSE_TYPE = 1 << 4;
         /// A side of `&&` or `||` that fails only because this release of Terraform evaluates both.
         const BOTH_SIDES = 1 << 5;
+        /// The doubts may concern any part of the value. Without this, they come from single entries of
+        /// an object that was written out, and reading another entry leaves them behind.
+        const THROUGHOUT = 1 << 6;
+    }
+}
+
+impl Basis {
+    /// What weakens a finding.
+    pub const DOUBTS: Basis = Basis::SUPPOSED
+        .union(Basis::LIKELY_SCHEMA)
+        .union(Basis::DOUBTFUL_SCHEMA)
+        .union(Basis::LOOSE_TYPE)
+        .union(Basis::THROUGHOUT);
+
+    /// The same, with any doubts taken to concern the whole value.
+    pub fn throughout(self) -> Basis {
+        if self.intersects(Basis::DOUBTS) { self | Basis::THROUGHOUT } else { self }
     }
 }
 
@@ -84,6 +101,10 @@ pub enum Event<'a> {
     Iterated(&'a Value),
     /// An argument of `try` failed, and the next is tried.
     Absorbed(&'a super::Failure),
+    /// A read of a name that is not there, in a branch that some inputs may take.
+    FailsIfTaken(&'a super::Failure),
+    /// The entry whose key is written here has a value with these doubts.
+    DoubtfulEntry(Span, Basis),
     /// A value went somewhere that may use all of it.
     Consumed(&'a Value),
     Probed {
@@ -107,6 +128,11 @@ pub trait Scope: Files {
 
     fn features(&self) -> Features {
         Features::WITHOUT_A_MODULE
+    }
+
+    /// All that [`Event::DoubtfulEntry`] has said of the entry whose key is written at `key`.
+    fn doubts_of_entry(&self, _key: Span) -> Basis {
+        Basis::empty()
     }
 
     /// Loops then stop, with results of no use.

@@ -84,9 +84,8 @@ impl Evaluator<'_> {
 
     fn render_if(&mut self, branch: &TemplateIf) -> Value {
         let condition = self.operand(&branch.condition, &Type::Bool, "a condition");
-        let mut render = |parts: &[TemplatePart], when: bool| match condition.as_bool() {
-            Some(truth) if truth == when => self.render_parts(parts),
-            _ => self.quietly(|evaluator| evaluator.render_parts(parts)).0,
+        let mut render = |parts: &[TemplatePart], when: bool| {
+            self.branch(&condition, when, |evaluator| evaluator.render_parts(parts)).0
         };
         let (then, otherwise) = (render(&branch.then, true), render(&branch.otherwise, false));
         let marks = condition.marks | then.marks | otherwise.marks;

@@ -3,7 +3,7 @@ use super::failures::Topic;
 use super::spelling::listed;
 use super::{Check, Context, Diagnostic, Edit, FixKind, Rule};
 use crate::config::{Mention, Name};
-use crate::eval::Problem;
+use crate::eval::{Basis, Failure, Problem};
 use crate::syntax::{ExprKind, Span, quote};
 use crate::value::{Type, Value};
 
@@ -11,14 +11,15 @@ pub static RULE: Rule = Rule {
     code: "invalid-access",
     summary: "An attribute, key or index that the value does not have",
     page: "This covers reading from null, an index past the end, an index into a set, an output that a module
-lacks, and an instance that `count` did not make.
+lacks, and an instance that `count` did not make. In a branch that the inputs decide, a name that the
+object or the module can never have is a warning.
 
 The fixes take the closest name, sort a set, or read an instance that may be absent with `one`.",
     checks: &[Check::Run(check)],
 };
 
 fn check(context: &Context, found: &mut Vec<Diagnostic>) {
-    for (failure, diagnostic) in context.failures_of(Topic::Access) {
+    for (failure, diagnostic) in context.failures_of(Topic::Access).chain(in_undecided_branches(context)) {
         if let Problem::Access { base, on, key } = &failure.problem {
             let read = Read { base: *base, step: failure.span, on, key, declared: declared_at(context, *base) };
             found.push(if key.as_str().is_some() {
@@ -28,6 +29,15 @@ fn check(context: &Context, found: &mut Vec<Diagnostic>) {
             });
         }
     }
+}
+
+fn in_undecided_branches<'c>(context: &'c Context) -> impl Iterator<Item = (&'c Failure, Diagnostic)> {
+    let failures = context.run.observations.failing_if_taken.iter();
+    failures.filter(|failure| !failure.basis.contains(Basis::LOOSE_TYPE)).map(|failure| {
+        let diagnostic = Diagnostic::warning(failure.span, failure.problem.to_string())
+            .note("it fails as soon as the condition lets this be evaluated");
+        (failure, diagnostic.caused_at(failure.span).inherent().resting_on(failure.basis))
+    })
 }
 
 struct Read<'a> {
@@ -43,6 +53,17 @@ fn declared_at(context: &Context, base: Span) -> Option<Name> {
     context.with_exprs_around(base, |exprs| {
         let ExprKind::Reference(reference) = &exprs.last()?.kind else { return None };
         Mention::of(reference).filter(|mention| mention.span.end == base.end).map(|mention| mention.name)
+    })
+}
+
+/// The call, if `base` is one of its instances, as in `module.a[0]`.
+fn call_of_instance_at(context: &Context, base: Span) -> Option<Name> {
+    context.with_exprs_around(base, |exprs| {
+        let ExprKind::Reference(reference) = &exprs.last()?.kind else { return None };
+        let Mention { name: name @ Name::Module(_), rest: [key, ..], .. } = Mention::of(reference)? else {
+            return None;
+        };
+        (key.attribute_name().is_none() && key.span.end == base.end).then_some(name)
     })
 }
 
@@ -81,6 +102,9 @@ fn by_name(context: &Context, read: &Read, mut diagnostic: Diagnostic) -> Diagno
         }
         Some(declared @ Name::Module(_)) if is_dotted => {
             diagnostic.message = format!("`{declared}` has no output `{name}`")
+        }
+        None if is_dotted && let Some(call) = call_of_instance_at(context, read.base) => {
+            diagnostic.message = format!("`{call}` has no output `{name}`")
         }
         _ if is_dotted && is_on_every_element && ty.is_sequence() => {
             return diagnostic.help("read it from one element, or from each with `[*]`").fix(
@@ -266,6 +290,66 @@ mod tests {
             terraform { required_version = ">= 1.5" }
             variable "a" { default = null }
             output "a" { value = var.a == null || var.a.on }
+            "#,
+        );
+    }
+
+    #[test]
+    fn a_doubtful_entry_does_not_silence_the_others() {
+        check(
+            &RULE,
+            r#"
+            variable "names" { type = set(string) }
+            resource "terraform_data" "a" { for_each = var.names }
+            module "remote" { source = "acme/x/aws" }
+            module "a" {
+              source = "./a"
+              names  = var.names
+            }
+            locals {
+              loose = true ? { a = 1 } : { a = module.remote.a }
+              all   = { id = terraform_data.a["x"].id, loose = local.loose, disk = { size = 3 } }
+              more  = merge(local.all, { zone = "a" })
+            }
+            output "a" { value = local.all.dsik }
+            #                              ^ error: did you mean `disk`
+            output "b" { value = local.more.disk.szie }
+            #                                    ^ error: did you mean `size`
+            output "c" { value = local.all["disk"].size.gb }
+            #                                           ^ error: this is a number
+            output "still_in_doubt" { value = [local.all.loose.a.b, [for part in [local.all.loose] : part.a.b]] }
+            output "d" { value = module.a.all.szie }
+            #                                 ^ error: did you mean `size`
+            #- a/main.tf
+            variable "names" {}
+            resource "terraform_data" "a" { for_each = var.names }
+            output "all" { value = { id = terraform_data.a["x"].id, size = 3 } }
+            "#,
+        );
+    }
+
+    #[test]
+    fn in_a_branch_that_the_inputs_decide() {
+        check(
+            &RULE,
+            r#"
+            variable "on" { type = bool }
+            variable "disk" { type = object({ size = number }) }
+            module "a" {
+              source = "./a"
+              count  = var.on ? 1 : 0
+            }
+            output "a" { value = var.on ? module.a[0].name : null }
+            #                                         ^ warning: `module.a` has no output `name`
+            output "b" { value = var.on && var.disk.szie > 1 }
+            #                                       ^ warning: did you mean `size`
+            output "c" { value = "%{if var.on}${var.disk.szie}%{endif}" }
+            #                                            ^ warning: as soon as the condition
+            output "absorbed" { value = [try(var.on ? module.a[0].name : 1, 2), false ? var.disk.szie : 1] }
+            output "tested" { value = can(var.disk.kind) ? var.disk.kind : null }
+            output "picked" { value = [for disk in [{ a = 1 }, { b = 2 }] : var.on ? disk.a : 0] }
+            #- a/main.tf
+            output "id" { value = "x" }
             "#,
         );
     }
