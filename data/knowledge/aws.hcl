@@ -1,4 +1,14 @@
 # Amazon Web Services. docs/knowledge.md has the format.
+#
+# Checked on 2026-12-27 against:
+# - the S3 API model of botocore 1.43.67 (2026-08-07), for the values and limits of lifecycle rules.
+#   Since 1.43.50 it has no minimum age for a move to STANDARD_IA or ONEZONE_IA;
+# - the S3 User Guide, "Transitioning objects", for the order of moves and the time between two;
+# - the CloudFormation reference for a bucket's `Rule`, for expiring after a move, mixing dates with
+#   days, and delete markers under a tag filter;
+# - the provider's resource pages, as pulumi-aws 7.51.1 carries them, for what each resource owns.
+# They do not say that a storage class cannot repeat in a rule, which is unconfirmed; or that a tag filter
+# rules out aborting uploads, which rests on refusals that users of S3 have reported.
 
 resource "aws_s3_bucket_lifecycle_configuration" {
   allowed "rule" {
@@ -172,22 +182,6 @@ resource "aws_s3_bucket_lifecycle_configuration" {
     message = "100 newer versions can be kept at most"
   }
 
-  check "rule.transition" {
-    when = (
-      contains(["STANDARD_IA", "ONEZONE_IA"], self.storage_class) && self.date == null && coalesce(self.days, 0) < 30
-    )
-    blame   = self.days
-    message = "objects must be at least 30 days old to move to ${self.storage_class}"
-    add     = { days = 30 }
-  }
-
-  check "rule.noncurrent_version_transition" {
-    when    = contains(["STANDARD_IA", "ONEZONE_IA"], self.storage_class) && self.noncurrent_days < 30
-    blame   = self.noncurrent_days
-    message = "versions must be noncurrent for at least 30 days to move to ${self.storage_class}"
-    add     = { noncurrent_days = 30 }
-  }
-
   check "rule.expiration" {
     when    = self.date != null && self.days > 0
     blame   = self.date
@@ -267,13 +261,6 @@ resource "aws_s3_bucket" {
     when     = one(self.expiration).days > 0 && each.days >= one(self.expiration).days
     blame    = one(self.expiration).days
     message  = "objects expire after ${one(self.expiration).days} days, but move to ${each.storage_class} after ${each.days}: they must expire later"
-  }
-
-  check "lifecycle_rule.transition" {
-    when    = contains(["STANDARD_IA", "ONEZONE_IA"], self.storage_class) && self.days < 30
-    blame   = self.days
-    message = "objects must be at least 30 days old to move to ${self.storage_class}"
-    add     = { days = 30 }
   }
 
   # Each of these old arguments does the job of a resource of its own.
@@ -375,6 +362,7 @@ resource "aws_route_table_association" {
 
 resource "aws_iam_policy_attachment" {
   owner "the attachments of one policy" {
+    when      = length(setintersection(ignored, ["roles", "users", "groups"])) == 0
     key       = [self.policy_arn]
     exclusive = true
     holds     = flatten([for names in [self.roles, self.users, self.groups] : names == null ? [] : tolist(names)])
@@ -402,6 +390,7 @@ resource "aws_iam_role" {
 
 resource "aws_iam_role_policy_attachments_exclusive" "aws_iam_user_policy_attachments_exclusive" "aws_iam_group_policy_attachments_exclusive" {
   owner "the managed policies of one identity" {
+    when      = !contains(ignored, "policy_arns")
     key       = [split("_", type)[2], self["${split("_", type)[2]}_name"]]
     exclusive = true
     holds     = tolist(self.policy_arns)
@@ -421,11 +410,13 @@ resource "aws_iam_role" {
     when      = length(self.inline_policy) > 0 && !contains(ignored, "inline_policy")
     key       = [planned.name]
     exclusive = true
+    holds     = self.inline_policy[*].name
   }
 }
 
 resource "aws_iam_role_policies_exclusive" {
   owner "the inline policies of one role" {
+    when      = !contains(ignored, "policy_names")
     key       = [self.role_name]
     exclusive = true
     holds     = tolist(self.policy_names)
@@ -450,6 +441,7 @@ resource "aws_iam_role_policy" {
 
 resource "aws_iam_group_membership" {
   owner "the members of one group" {
+    when      = !contains(ignored, "users")
     key       = [self.group]
     exclusive = true
     holds     = tolist(self.users)
@@ -504,21 +496,22 @@ resource "aws_kms_key" {
 
   owner "the one policy of a key" {
     when      = self.policy != null && !contains(ignored, "policy")
-    key       = [planned.id]
+    key       = [try(self.region, null), planned.id]
     exclusive = true
   }
 }
 
+# The replicas of a key for several regions have one ID, and a policy each. Before aws 6 there is no `region`.
 resource "aws_kms_key_policy" {
   owner "the one policy of a key" {
-    key       = [self.key_id]
+    key       = [try(self.region, null), self.key_id]
     exclusive = true
   }
 }
 
 resource "aws_ecr_lifecycle_policy" "aws_ecr_repository_policy" {
   owner "a policy of which a repository has only one" {
-    key       = [type, self.region, self.repository]
+    key       = [type, try(self.region, null), self.repository]
     exclusive = true
   }
 }
@@ -528,7 +521,7 @@ resource "aws_autoscaling_group" {
 
   owner "the target groups of one Auto Scaling group" {
     when      = self.target_group_arns != null && !contains(ignored, "target_group_arns")
-    key       = [self.region, planned.name]
+    key       = [try(self.region, null), planned.name]
     exclusive = true
     holds     = tolist(self.target_group_arns)
   }
@@ -537,7 +530,7 @@ resource "aws_autoscaling_group" {
 resource "aws_autoscaling_attachment" {
   owner "the target groups of one Auto Scaling group" {
     when      = self.lb_target_group_arn != null
-    key       = [self.region, self.autoscaling_group_name]
+    key       = [try(self.region, null), self.autoscaling_group_name]
     exclusive = false
     holds     = [self.lb_target_group_arn]
   }
@@ -560,7 +553,7 @@ resource "aws_volume_attachment" {
 
 resource "aws_ssm_parameter" {
   owner "one parameter" {
-    key       = [self.region, self.name]
+    key       = [try(self.region, null), self.name]
     exclusive = true
   }
 }

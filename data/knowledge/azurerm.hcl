@@ -1,4 +1,9 @@
 # Azure. docs/knowledge.md has the format.
+#
+# Checked on 2026-12-27 against:
+# - terraform-provider-azurerm at 69697b7f (2026-08-22): storage_management_policy_resource.go for what a
+#   rule sends and refuses, and the resource pages for what each resource owns;
+# - "Azure Blob Storage lifecycle management policy structure" (2025-06-13), for the limits of a policy.
 
 resource "azurerm_storage_management_policy" {
   allowed "rule.filters" {
@@ -37,14 +42,6 @@ resource "azurerm_storage_management_policy" {
     blame   = each
     message = "append blobs can only be deleted, and not moved to another tier"
     help    = "give `appendBlob` a rule of its own"
-  }
-
-  check "rule" {
-    when = (
-      length(one(self.filters).match_blob_index_tag) > 0 &&
-      length(one(self.actions).snapshot) + length(one(self.actions).version) > 0
-    )
-    message = "`match_blob_index_tag` cannot be used with actions on snapshots or versions"
   }
 
   check "rule.actions" {

@@ -1,4 +1,7 @@
 # Consul. docs/knowledge.md has the format.
+#
+# Checked on 2026-12-27 against terraform-provider-consul at ad24a45d (2026-04-02): the page of
+# `consul_key_prefix`, and resource_consul_keys.go.
 
 resource "consul_key_prefix" {
   note = "It owns the whole prefix: each apply deletes every other key under `path_prefix`."
@@ -18,7 +21,7 @@ resource "consul_keys" {
     for_each = self.key
 
     # A key with a name and no value is only read.
-    when      = (each.value != null || each.name == null) && !contains(ignored, "key")
+    when      = (each.value != null && each.value != "" || each.name == null) && !contains(ignored, "key")
     key       = [self.datacenter, self.namespace, self.partition]
     path      = each.path
     holds     = [each.value]

@@ -1,4 +1,10 @@
 # Google Cloud. docs/knowledge.md has the format.
+#
+# Checked on 2026-12-27 against:
+# - terraform-provider-google at e03b7622 (2026-08-21): resource_storage_bucket.go for what a lifecycle
+#   rule sends, resource_storage_bucket_acl.go, tpgresource/utils.go for the case of IAM members, and
+#   the resource pages for allowed values and for what each resource owns;
+# - Cloud Storage's "Object Lifecycle Management", for the conditions that each action takes.
 
 resource "google_*" {
   twins = { terraform_labels = "labels" }
@@ -164,7 +170,7 @@ resource "google_*_iam_policy" "google_*_iam_binding" "google_*_iam_member" {
       ],
     ]
     exclusive = endswith(type, "_policy")
-    when      = endswith(type, "_policy") ? can(self.policy_data) : can(self.role)
+    when      = endswith(type, "_policy") ? can(self.policy_data) && !contains(ignored, "policy_data") : can(self.role)
   }
 }
 
@@ -174,16 +180,20 @@ resource "google_*_iam_binding" "google_*_iam_member" {
       replace(type, "/_(binding|member)$/", ""),
       [for name, value in self : [name, value] if !contains(["id", "etag", "member", "members", "timeouts"], name)],
     ]
-    exclusive = endswith(type, "_binding")
-    holds     = endswith(type, "_binding") ? tolist(self.members) : tolist([self.member])
-    when      = can(self.role) && !contains(ignored, "members")
+    exclusive   = endswith(type, "_binding")
+    holds       = endswith(type, "_binding") ? tolist(self.members) : tolist([self.member])
+    ignore_case = true
+    when        = can(self.role) && !contains(ignored, "members")
   }
 }
 
+# `default_acl` is about new objects, and leaves the bucket's own list alone.
 resource "google_storage_bucket_acl" {
   owner "the access list of one bucket" {
+    when      = self.predefined_acl != null || self.role_entity != null && !contains(ignored, "role_entity")
     key       = [self.bucket]
     exclusive = true
+    holds     = self.role_entity != null ? self.role_entity : tolist([self.predefined_acl])
   }
 }
 
@@ -191,13 +201,16 @@ resource "google_storage_bucket_access_control" {
   owner "the access list of one bucket" {
     key       = [self.bucket]
     exclusive = false
+    holds     = ["${self.role}:${self.entity}"]
   }
 }
 
 resource "google_compute_project_metadata" {
   owner "the metadata of one project" {
+    when      = !contains(ignored, "metadata")
     key       = [self.project]
     exclusive = true
+    holds     = [for key, value in self.metadata : [key, value]]
   }
 }
 
@@ -205,6 +218,7 @@ resource "google_compute_project_metadata_item" {
   owner "the metadata of one project" {
     key       = [self.project]
     exclusive = false
+    holds     = [[self.key, self.value]]
   }
 }
 

@@ -2,6 +2,10 @@
 #
 # The aws forms were given to the importers of aws 6.46.0. The google forms are those of each resource's
 # `ParseImportId` call, and of tpgiamresource, in terraform-provider-google at v5.0.0 and v7.33.0.
+#
+# On 2026-12-27 the forms also accepted each documented ID: the aws provider's examples as pulumi-aws 7.51.1
+# carries them, those of terraform-provider-azurerm at 69697b7f (2026-08-22), and the patterns of
+# terraform-provider-google at e03b7622 (2026-08-21). `google_project_service` was not among them.
 
 resource "aws_*" {
   import_suffix = "@{region}"

@@ -398,7 +398,6 @@ mod tests {
                 status = "Enabled"
                 transition {
                   days          = 20
-            #                     ^ warning: at least 30
                   storage_class = "STANDARD_IA"
                 }
                 expiration { days = 10 }

@@ -19,7 +19,7 @@ use crate::analysis::{Existence, ResourceInstance, RunKind};
 use crate::config::header;
 use crate::schema::Lore;
 use crate::syntax::Span;
-use crate::value::{Term, Value};
+use crate::value::{Term, Unknown, Value};
 
 /// Claims on one thing are compared in pairs, so only so many are.
 const MAX_CLAIMS: usize = 500;
@@ -112,12 +112,25 @@ fn claims_of<'a>(context: &Context, resource: &'a ResourceInstance, lore: Lore) 
             .filter(|origin| resource.body.block.span.contains(*origin));
         let path = lore.get("path", &names).map(|path| (path, flag("covers_path") == Some(true)));
         let place = blamed.unwrap_or(header(&resource.body.block));
-        Some((
-            Term::of((key, provider)),
-            Claim { resource, exclusive: flag("exclusive")?, path, holds: lore.get("holds", &names), place },
-        ))
+        let mut holds = lore.get("holds", &names);
+        if flag("ignore_case") == Some(true) {
+            holds =
+                holds.map(
+                    |list| if list.is_known() { Value::tuple(list.children().map(lowercased).collect()) } else { list },
+                );
+        }
+        Some((Term::of((key, provider)), Claim { resource, exclusive: flag("exclusive")?, path, holds, place }))
     };
     lore.elements(&[("self", &own)]).into_iter().filter_map(claim).collect()
+}
+
+/// Unlike `lower`, this keeps what an unknown string is known to start with.
+fn lowercased(value: &Value) -> Value {
+    match (value.as_str(), value.as_unknown()) {
+        (Some(text), _) => Value::string(text.to_lowercase()),
+        (_, Some(unknown)) => Unknown { prefix: unknown.prefix.to_lowercase().into(), ..unknown.clone() }.into(),
+        _ => value.clone(),
+    }
 }
 
 fn covers(outer: &Claim, inner: &Claim) -> bool {
@@ -224,6 +237,83 @@ mod tests {
             resource "consul_keys" "b" {
               provider = consul.far
               key { path = "shop/banner" }
+            }
+            "#,
+        );
+    }
+
+    #[test]
+    fn members_are_compared_without_case() {
+        check(
+            &RULE,
+            r#"
+            variable "email" { type = string }
+            variable "members" { type = set(string) }
+            resource "google_project_iam_binding" "a" {
+              for_each = { a = ["user:Ann@example.com"], b = var.members }
+              project  = "p"
+              role     = each.key
+              members  = each.value
+            }
+            resource "google_project_iam_member" "listed" {
+              for_each = { a = "user:ANN@${var.email}", b = "user:bob@example.com" }
+              project  = "p"
+              role     = each.key
+              member   = each.value
+            }
+            resource "google_project_iam_member" "stranger" {
+            #^ warning: both manage
+              project = "p"
+              role    = "a"
+              member  = "serviceAccount:${var.email}"
+            }
+            "#,
+        );
+    }
+
+    #[test]
+    fn only_in_one_region_and_for_what_is_not_listed() {
+        check(
+            &RULE,
+            r#"
+            variable "region" { type = string }
+            resource "aws_kms_key" "a" {
+              region = var.region
+              policy = "{}"
+            }
+            resource "aws_kms_key_policy" "same" {
+            #^ warning: both manage
+              region = var.region
+              key_id = aws_kms_key.a.id
+            }
+            resource "aws_kms_key_policy" "replica" {
+              region = "eu-west-2"
+              key_id = aws_kms_key.a.id
+            }
+            resource "google_storage_bucket_acl" "a" {
+              bucket      = "b"
+              role_entity = ["READER:allUsers"]
+            }
+            resource "google_storage_bucket_access_control" "listed" {
+              bucket = "b"
+              role   = "READER"
+              entity = "allUsers"
+            }
+            resource "google_storage_bucket_access_control" "stranger" {
+            #^ warning: both manage
+              bucket = "b"
+              role   = "WRITER"
+              entity = "allUsers"
+            }
+            resource "google_compute_project_metadata" "a" { metadata = { a = "1" } }
+            resource "google_compute_project_metadata_item" "listed" {
+              key   = "a"
+              value = "1"
+            }
+            resource "google_compute_project_metadata_item" "stranger" {
+            #^ warning: both manage
+              key   = "b"
+              value = "1"
             }
             "#,
         );

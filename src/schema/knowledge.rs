@@ -27,7 +27,7 @@ const ENTRIES: [(&str, &[&str], &[&str]); 4] = [
     ("allowed", &["argument", "values"], &["ignore_case"]),
     ("check", &["when", "message"], &["for_each", "blame", "help", "versions", "add", "remove"]),
     ("sentence", &["text"], &[]),
-    ("owner", &["key", "exclusive"], &["for_each", "when", "path", "covers_path", "holds", "blame"]),
+    ("owner", &["key", "exclusive"], &["for_each", "when", "path", "covers_path", "holds", "ignore_case", "blame"]),
 ];
 
 /// The bundled files, and those that `tfsight.hcl` adds.
