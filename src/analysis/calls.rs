@@ -11,7 +11,7 @@ use super::engine::{Engine, Evaluated, Instance, MAX_ENTERED_BY_A_LIBRARY};
 use super::frame::Frame;
 use super::named_values::{failed, not_known_here};
 use super::repetition::Repeats;
-use super::{Fault, MAX_CALL_DEPTH, ModuleInstance, RunKind, Unresolved};
+use super::{Callee, Fault, MAX_CALL_DEPTH, ModuleInstance, RunKind, Unresolved};
 use crate::config::{Module, ModuleCall, Name, header};
 use crate::eval::{Basis, Event, Scope};
 use crate::syntax::{Step, StepKind};
@@ -141,6 +141,8 @@ impl Frame<'_> {
         let (engine, about) = (self.engine, &self.instance.about);
         let expr = &call.block.body.attribute("source")?.value;
         let source = call.source.clone().or_else(|| self.evaluate(expr).0.as_text().cloned())?;
+        let version =
+            call.block.body.attribute("version").and_then(|version| self.evaluate(&version.value).0.as_text().cloned());
         if about.address.modules.len() >= MAX_CALL_DEPTH {
             self.report(
                 expr.span,
@@ -155,7 +157,8 @@ impl Frame<'_> {
         let mut callers = std::iter::successors(Some(engine.instance(self.instance.id)), |caller| {
             caller.about.parent.map(|id| engine.instance(id))
         });
-        let why = match engine.environment.module(&about.module, &source, &key.join(".")) {
+        let callee = Callee { source: &source, version: version.as_deref(), key: &key.join(".") };
+        let why = match engine.environment.resolve(&about.module, callee) {
             Ok(module) if callers.any(|caller| caller.module().dir == module.dir) => Unresolved::CallsItself,
             Ok(module) => {
                 let nodes = module.blocks.len() + module.locals.len() + about.address.modules.len();

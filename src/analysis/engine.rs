@@ -339,7 +339,7 @@ impl<'a> Engine<'a> {
         let incidents = &mut self.run.borrow_mut().incidents;
         let is_failure = |incident: &&Incident| match &incident.fault {
             Fault::Expression(failure) => !matches!(failure.problem, Problem::PastLimit(_)) || !value.is_wholly_known(),
-            Fault::Unresolved { why, .. } => *why != Unresolved::NotInstalled,
+            Fault::Unresolved { why, .. } => why.is_mistake(),
             _ => true,
         };
         // A failure elsewhere counts if it may be what left the value unknown.

@@ -25,6 +25,12 @@ impl Incident {
     pub(super) fn certain(module_instance: usize, span: Span, fault: Fault) -> Incident {
         Incident { module_instance, existence: Existence::Certain, span, basis: Basis::empty(), fault }
     }
+
+    /// True if Terraform surely fails here, given the run's inputs.
+    pub fn stops_terraform(&self) -> bool {
+        let is_harmless = matches!(self.fault, Fault::Unresolved { why, .. } if !why.is_mistake());
+        self.existence == Existence::Certain && !self.basis.contains(Basis::SUPPOSED) && !is_harmless
+    }
 }
 
 #[derive(Clone)]
@@ -96,16 +102,26 @@ impl fmt::Display for Fault {
                 let more = if nodes.len() > CYCLE_NAMES { " → …" } else { "" };
                 write!(f, "these depend on each other in a cycle: {}{more} → {}", names.join(" → "), names[0])
             }
-            Fault::Unresolved { source, why: Unresolved::NoSuchFolder } => {
-                write!(f, "there is no module at `{source}`")
-            }
-            Fault::Unresolved { why: Unresolved::NotInstalled, .. } => {
-                f.write_str("this module is not installed, so its inputs and outputs are not checked")
-            }
-            Fault::Unresolved { why: Unresolved::CallsItself, .. } => {
-                f.write_str("this module calls itself, without end")
-            }
+            Fault::Unresolved { source, why } => why.describe(source, f),
             Fault::PastLimit(limit) => write!(f, "not evaluated: {limit}"),
+        }
+    }
+}
+
+impl Unresolved {
+    fn describe(self, source: &str, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let unchecked = "so its inputs and outputs are not checked";
+        match self {
+            Unresolved::NoSuchFolder => write!(f, "there is no module at `{source}`"),
+            Unresolved::NoAddress => {
+                f.write_str("a source is a path that starts with `./` or `../`, or the address of a remote module")
+            }
+            Unresolved::CallsItself => f.write_str("this module calls itself, without end"),
+            Unresolved::NotInstalled => write!(f, "this module is not installed, {unchecked}"),
+            Unresolved::Outdated => write!(f, "another source or version of this module is installed, {unchecked}"),
+            Unresolved::NotCheckedOut => {
+                write!(f, "this module is in a git submodule that is not checked out, {unchecked}")
+            }
         }
     }
 }

@@ -43,8 +43,13 @@ pub const MAX_INSTANCES: usize = 100_000;
 
 /// All that a run reads from outside. Each answer must stay the same throughout the run.
 pub trait Environment {
-    /// `key` is the names of the calls from the root, joined by dots.
-    fn module(&self, caller: &Module, source: &str, key: &str) -> Result<Arc<Module>, Unresolved>;
+    fn resolve(&self, caller: &Module, callee: Callee) -> Result<Arc<Module>, Unresolved>;
+
+    /// As [`Environment::resolve`], without a run: the version is the one that the call has written out.
+    fn module(&self, caller: &Module, source: &str, key: &str) -> Result<Arc<Module>, Unresolved> {
+        let call = key.rsplit('.').next().and_then(|name| caller.calls.get(name));
+        self.resolve(caller, Callee { source, version: call.and_then(|call| call.version.as_deref()), key })
+    }
 
     /// `source` is normalized.
     fn provider(&self, source: &str) -> Option<Selected>;
@@ -62,12 +67,35 @@ pub trait Environment {
     fn is_cancelled(&self) -> bool;
 }
 
+/// What a module call asks for.
+#[derive(Clone, Copy)]
+pub struct Callee<'a> {
+    pub source: &'a str,
+    /// The constraint, if there is one and it is known.
+    pub version: Option<&'a str>,
+    /// The names of the calls from the root, joined by dots.
+    pub key: &'a str,
+}
+
 /// Why a call leads to no module.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Unresolved {
     NoSuchFolder,
-    NotInstalled,
+    /// The source is neither a local path nor the address of a remote module.
+    NoAddress,
     CallsItself,
+    NotInstalled,
+    /// What `init` installed has another source or version.
+    Outdated,
+    /// It is in a git submodule.
+    NotCheckedOut,
+}
+
+impl Unresolved {
+    /// False if the configuration may be right, and the module is just not on this machine.
+    pub fn is_mistake(self) -> bool {
+        matches!(self, Unresolved::NoSuchFolder | Unresolved::NoAddress | Unresolved::CallsItself)
+    }
 }
 
 /// Decides what references to an instance see. Without one, they see

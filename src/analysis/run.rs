@@ -105,6 +105,18 @@ impl Run {
         self.incidents.iter().filter(move |incident| incident.fault.limit().is_some_and(|limit| named.insert(limit)))
     }
 
+    /// The expressions at which Terraform would stop. A failed `assert` only warns.
+    pub fn stops(&self) -> impl Iterator<Item = Span> {
+        let incidents = self.incidents.iter().filter(|incident| incident.stops_terraform());
+        let failed = self.conditions.iter().filter(|condition| {
+            condition.holds == Some(false)
+                && condition.existence == Existence::Certain
+                && condition.block.kind.text != "assert"
+        });
+        let conditions = failed.filter_map(|condition| condition.block.body.attribute("condition"));
+        incidents.map(|incident| incident.span).chain(conditions.map(|condition| condition.value.span))
+    }
+
     /// The instances that surely exist.
     pub fn certain_resources(&self) -> impl Iterator<Item = &Arc<ResourceInstance>> {
         self.resources.iter().filter(|resource| resource.existence == Existence::Certain)

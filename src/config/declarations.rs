@@ -326,7 +326,7 @@ impl ModuleCall {
     }
 
     pub fn is_local_source(source: &str) -> bool {
-        ["./", "../", ".\\", "..\\"].iter().any(|start| source.starts_with(start))
+        super::ModuleSource::is_local(source)
     }
 
     pub fn inputs(&self) -> impl Iterator<Item = &Arc<Attribute>> {

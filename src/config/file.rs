@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use super::{json, language};
+use super::{Dialect, json, language};
 use crate::syntax::{self, Block, Expr, File, FileId, Span, SyntaxError};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -40,17 +40,26 @@ fn file_name(path: &Path) -> &str {
     path.file_name().and_then(|name| name.to_str()).unwrap_or_default()
 }
 
-/// The configuration files among `paths` that count: `x.tofu` shadows `x.tf`.
-pub fn active_files(paths: &[PathBuf]) -> impl Iterator<Item = &PathBuf> {
-    let is_shadowed = |path: &Path| {
-        let name = file_name(path);
-        let twin = [(".tf", ".tofu"), (".tf.json", ".tofu.json")]
-            .iter()
-            .find_map(|(tf, tofu)| Some(format!("{}{tofu}", name.strip_suffix(tf)?)));
-        twin.is_some_and(|twin| paths.iter().any(|other| file_name(other) == twin))
-    };
-    let any_tofu = paths.iter().any(|path| file_name(path).contains(".tofu"));
-    paths.iter().filter(move |path| FileKind::of(path) == FileKind::Configuration && !(any_tofu && is_shadowed(path)))
+/// The name of the file that an OpenTofu file takes the place of. Absent for any other file.
+fn shadowed_by(path: &Path) -> Option<String> {
+    let name = file_name(path);
+    let twins = [
+        (".tofu", ".tf"),
+        (".tofu.json", ".tf.json"),
+        (".tofutest.hcl", ".tftest.hcl"),
+        (".tofutest.json", ".tftest.json"),
+    ];
+    twins.iter().find_map(|(tofu, tf)| Some(format!("{}{tf}", name.strip_suffix(tofu)?)))
+}
+
+/// The files among `paths` that count. Terraform does not see `x.tofu`, while to OpenTofu it shadows `x.tf`.
+pub fn active_files(paths: &[PathBuf], dialect: Option<Dialect>) -> impl Iterator<Item = &PathBuf> {
+    let shadowed: Vec<PathBuf> =
+        paths.iter().filter_map(|path| Some(path.with_file_name(shadowed_by(path)?))).collect();
+    paths.iter().filter(move |path| match dialect {
+        Some(Dialect::Terraform) => shadowed_by(path).is_none(),
+        _ => !shadowed.contains(path),
+    })
 }
 
 pub struct SourceFile {
@@ -58,6 +67,8 @@ pub struct SourceFile {
     pub kind: FileKind,
     /// The body of a JSON file is made of blocks here, like that of a native one.
     pub syntax: File,
+    /// There is no such file, as when a link leads nowhere. `syntax` has an error that says so.
+    pub is_missing: bool,
 }
 
 impl SourceFile {
@@ -71,14 +82,19 @@ impl SourceFile {
             FileKind::Test if is_json => json::lower(&mut syntax, &language::TEST_FILE),
             _ => {}
         }
-        SourceFile { path, kind, syntax }
+        SourceFile { path, kind, syntax, is_missing: false }
     }
 
     /// Stands for a file that could not be read.
     pub fn unreadable(id: FileId, path: PathBuf, message: String) -> SourceFile {
         let mut syntax = syntax::parse(id, "".into());
         syntax.errors.push(SyntaxError { span: Span::new(id, 0, 0), message });
-        SourceFile { kind: FileKind::of(&path), path, syntax }
+        SourceFile { kind: FileKind::of(&path), path, syntax, is_missing: false }
+    }
+
+    pub fn missing(id: FileId, path: PathBuf) -> SourceFile {
+        let message = "this file cannot be read: it does not exist".into();
+        SourceFile { is_missing: true, ..SourceFile::unreadable(id, path, message) }
     }
 
     pub fn name(&self) -> &str {
@@ -91,7 +107,7 @@ impl SourceFile {
     }
 
     pub fn is_opentofu(&self) -> bool {
-        self.name().trim_end_matches(".json").ends_with(".tofu") || self.name().contains(".tofutest.")
+        shadowed_by(&self.path).is_some()
     }
 
     /// The blocks around `span`, outermost first.

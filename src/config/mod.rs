@@ -8,6 +8,7 @@ pub mod language;
 mod overrides;
 mod releases;
 mod sites;
+mod source;
 
 use std::path::PathBuf;
 use std::sync::Arc;
@@ -24,6 +25,7 @@ pub use language::Dialect;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 pub use sites::{Site, iterator_name};
 use smol_str::SmolStr;
+pub use source::ModuleSource;
 
 use crate::schema::{Mode, normalize_source};
 use crate::syntax::{Attribute, Block, FileId, Span};

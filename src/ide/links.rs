@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use super::Cursor;
 use super::shape::Provided;
-use crate::config::{FileKind, ModuleCall, ResourceName};
+use crate::config::{FileKind, ModuleSource, ResourceName};
 use crate::schema::{BUILTIN_SOURCE, Mode};
 use crate::syntax::{Block, Expr, ExprKind, Span, TemplatePart};
 
@@ -66,11 +66,8 @@ fn module_target(cursor: &Cursor, block: &Arc<Block>) -> Option<Target> {
         let main = called.files.iter().find(|file| file.name().starts_with("main.")).or(called.files.first());
         return Some(Target::File(main?.path.clone()));
     }
-    let package = source
-        .split("//")
-        .next()
-        .filter(|package| is_registry_address(package, 3) && !ModuleCall::is_local_source(source));
-    Some(Target::Url(format!("{REGISTRY}/modules/{}/latest", package?)))
+    let ModuleSource::Registry { host: None, package, .. } = ModuleSource::parse(source)? else { return None };
+    Some(Target::Url(format!("{REGISTRY}/modules/{package}/latest")))
 }
 
 fn is_registry_address(address: &str, parts: usize) -> bool {

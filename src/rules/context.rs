@@ -142,7 +142,7 @@ impl Context<'_> {
             _ if basis.contains(Basis::LOOSE_TYPE) => return None,
             (true, _) if is_certain || validate_sees_it => diagnostic,
             (true, _) if by_types && existence != Existence::Absent => {
-                diagnostic.at_most(Severity::Warning).note("it fails as soon as there is an element to evaluate it for")
+                diagnostic.latent("it fails as soon as there is an element to evaluate it for")
             }
             (false, true) => self.assuming(diagnostic.at_most(Severity::Warning), module_instance),
             _ => return None,
@@ -235,6 +235,11 @@ impl Diagnostic {
     /// For a finding about a reference, which Terraform does not look at in a `dynamic` block with no elements.
     pub(super) fn at_site(self, site: &crate::config::Site) -> Diagnostic {
         if site.iterators.is_empty() { self } else { self.at_most(Severity::Warning).note(ONCE_GENERATED) }
+    }
+
+    /// For what fails only with some inputs; `note` says which.
+    pub(super) fn latent(self, note: &str) -> Diagnostic {
+        Diagnostic { is_latent: true, ..self }.at_most(Severity::Warning).note(note)
     }
 
     pub(super) fn inherent(self) -> Diagnostic {

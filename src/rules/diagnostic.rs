@@ -43,6 +43,8 @@ pub struct Diagnostic {
     pub cause: Option<Span>,
     /// It was found in a module run alone, so it holds whoever calls the module.
     pub is_inherent: bool,
+    /// It fails only for some inputs, so a call that gives such inputs is reported too.
+    pub is_latent: bool,
     /// Another finding of the rule at this place is a different fault if its message differs.
     pub is_distinct: bool,
     /// The text there is a sensitive value, so it must not be quoted.
@@ -147,6 +149,7 @@ impl Diagnostic {
             tag: None,
             cause: None,
             is_inherent: false,
+            is_latent: false,
             is_distinct: false,
             hides_source: false,
             silenced: false,

@@ -35,7 +35,7 @@ fn in_undecided_branches<'c>(context: &'c Context) -> impl Iterator<Item = (&'c 
     let failures = context.run.observations.failing_if_taken.iter();
     failures.filter(|failure| !failure.basis.contains(Basis::LOOSE_TYPE)).map(|failure| {
         let diagnostic = Diagnostic::warning(failure.span, failure.problem.to_string())
-            .note("it fails as soon as the condition lets this be evaluated");
+            .latent("it fails as soon as the condition lets this be evaluated");
         (failure, diagnostic.caused_at(failure.span).inherent().resting_on(failure.basis))
     })
 }

@@ -1,15 +1,26 @@
 use super::failures::Topic;
 use super::{Check, Context, Diagnostic, Rule, Severity};
 use crate::eval::Problem;
+use crate::syntax::Span;
 
 pub static RULE: Rule = Rule {
     code: "missing-file",
-    summary: "A file function whose file is not there",
+    summary: "A file that is not there",
     page: "A build step may write the file before Terraform runs, so this is a warning for `file` and
 `templatefile`, and an `info` for the functions that hash or encode an archive. Paths outside the
-configuration are never read.",
-    checks: &[Check::Run(check)],
+configuration are never read.
+
+A link to a tfvars file that does not exist is an `info` too: such files are often left for each user
+to write.",
+    checks: &[Check::Run(check), Check::Run(dangling_links)],
 };
+
+fn dangling_links(context: &Context, found: &mut Vec<Diagnostic>) {
+    for file in context.var_files.iter().filter(|file| file.source.is_missing) {
+        let message = "this leads to a file that does not exist, so it gives no values";
+        found.push(Diagnostic::new(Severity::Info, Span::new(file.source.syntax.id, 0, 0), message));
+    }
+}
 
 fn check(context: &Context, found: &mut Vec<Diagnostic>) {
     for (failure, diagnostic) in context.failures_of(Topic::MissingFile) {

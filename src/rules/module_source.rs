@@ -1,67 +1,68 @@
 use super::{Check, Context, Diagnostic, Rule, Severity};
-use crate::analysis::{Fault, Unresolved};
-use crate::config::ModuleCall;
-use crate::syntax::ExprKind;
+use crate::analysis::{Fault, Incident, Unresolved};
+use crate::config::{ModuleCall, ModuleSource};
+use crate::syntax::{ExprKind, quote};
 
 pub static RULE: Rule = Rule {
     code: "module-source",
     summary: "A call that leads to no module",
-    page: "A local path with no folder behind it is an error, and so is a module that calls itself. A registry
-or git module is read once `terraform init` has installed it; until then its outputs are unknown,
-and the call has a hint.",
-    checks: &[Check::Alone(check)],
+    page: "A local path with no folder behind it is an error, and so are a source that is no address and a
+module that calls itself.
+
+A module that is just not on this machine gets a hint, and its outputs are unknown. That is a remote
+module which `terraform init` has not installed, or has installed from another source or at a version
+that the call does not allow; or a folder in a git submodule that is not checked out.",
+    checks: &[Check::Run(unresolved), Check::Module(in_calls)],
 };
 
-fn check(context: &Context, found: &mut Vec<Diagnostic>) {
+fn unresolved(context: &Context, found: &mut Vec<Diagnostic>) {
     for incident in &context.run.incidents {
+        let Fault::Unresolved { source, why } = &incident.fault else { continue };
         let diagnostic = Diagnostic::error(incident.span, incident.fault.to_string());
-        match &incident.fault {
-            Fault::Unresolved { why: Unresolved::CallsItself, .. } => found.push(diagnostic),
-            _ if incident.module_instance > 0 => {}
-            Fault::Unresolved { why: Unresolved::NoSuchFolder, .. } => found.push(diagnostic),
-            Fault::Unresolved { source, .. } if lacks_dot(context, source) => {
-                let local = format!("./{source}");
-                found.push(Diagnostic::error(incident.span, "a local path must start with `./` or `../`").meaning(
-                    incident.span,
-                    &local,
-                    &crate::syntax::quote(&local),
-                ));
+        let is_alone = context.is_alone(incident.module_instance);
+        found.push(match why {
+            Unresolved::CallsItself => diagnostic,
+            // A source may be made from variables, and then only a run with their values shows it.
+            Unresolved::NoSuchFolder | Unresolved::NoAddress if !is_alone => {
+                context.under_run(diagnostic, incident.module_instance)
             }
-            Fault::Unresolved { source, .. } if !source.contains(['/', ':', '\\']) => {
-                found.push(Diagnostic::error(
-                    incident.span,
-                    "a source is a path that starts with `./` or `../`, or the address of a remote module",
-                ));
+            _ if !is_alone => continue,
+            Unresolved::NoSuchFolder => context.under_run(diagnostic, 0),
+            Unresolved::NoAddress => context.under_run(lacking_dot(context, incident, source).unwrap_or(diagnostic), 0),
+            Unresolved::NotInstalled | Unresolved::Outdated => {
+                diagnostic.at_most(Severity::Hint).help("run `terraform init`")
             }
-            Fault::Unresolved { .. } => found.push(diagnostic.at_most(Severity::Hint).help("run `terraform init`")),
-            _ => {}
-        }
-    }
-    for call in context.module().calls.values() {
-        let unreadable = call.block.body.attribute("source").filter(|source| {
-            call.source.is_none()
-                && matches!(source.value.kind, ExprKind::Null | ExprKind::Tuple(_) | ExprKind::Object(_))
+            Unresolved::NotCheckedOut => diagnostic.at_most(Severity::Hint).help("run `git submodule update --init`"),
         });
-        found.extend(unreadable.map(|source| Diagnostic::error(source.value.span, "a source must be a string")));
-        let Some((source, version)) =
-            call.source.as_ref().zip(call.block.body.attribute("version")).filter(|_| call.version.is_some())
-        else {
-            continue;
-        };
-        if ModuleCall::is_local_source(source)
-            || source.contains("::")
-            || source.contains("://")
-            || source.starts_with("git@")
-        {
-            found.push(Diagnostic::error(version.span, "only a module from a registry has a `version`"));
-        }
     }
 }
 
-/// Whether a source that no registry could have names a folder of this module.
-fn lacks_dot(context: &Context, source: &str) -> bool {
-    let is_plain = source.split('/').count() < 3 && !source.contains([':', '.']) && !source.is_empty();
-    is_plain && context.sources.environment().module(context.module(), &format!("./{source}"), "").is_ok()
+/// For a source that names a folder of this module, but not as a path.
+fn lacking_dot(context: &Context, incident: &Incident, source: &str) -> Option<Diagnostic> {
+    let local = format!("./{source}");
+    if source.is_empty() || context.sources.environment().module(context.module(), &local, "").is_err() {
+        return None;
+    }
+    let diagnostic = Diagnostic::error(incident.span, "a local path must start with `./` or `../`");
+    Some(diagnostic.meaning(incident.span, &local, &quote(&local)))
+}
+
+fn in_calls(context: &Context, found: &mut Vec<Diagnostic>) {
+    found.extend(context.module().calls.values().filter_map(malformed));
+}
+
+fn malformed(call: &ModuleCall) -> Option<Diagnostic> {
+    let written = &call.block.body.attribute("source")?.value;
+    if matches!(written.kind, ExprKind::Null | ExprKind::Tuple(_) | ExprKind::Object(_)) {
+        return Some(Diagnostic::error(written.span, "a source must be a string"));
+    }
+    let version = call.block.body.attribute("version")?;
+    match ModuleSource::parse(call.source.as_ref()?)? {
+        ModuleSource::Local | ModuleSource::Remote { .. } if call.version.is_some() => {
+            Some(Diagnostic::error(version.span, "only a module from a registry has a `version`"))
+        }
+        _ => None,
+    }
 }
 
 #[cfg(test)]
@@ -82,6 +83,62 @@ mod tests {
             #                     ^ error: a source is a path
             module "c" { source = "./" }
             #                     ^ error: calls itself
+            "#,
+        );
+    }
+
+    #[test]
+    fn only_an_install_that_suits_the_call_is_read() {
+        check(
+            &RULE,
+            r#"
+            locals { pinned = "2.0.0" }
+            module "same" {
+              source  = "acme/net/aws"
+              version = "~> 1.0"
+            }
+            module "raised" {
+              source  = "acme/net/aws"
+            #           ^ hint: another source or version
+              version = local.pinned
+            }
+            module "ref" { source = "github.com/acme/net?ref=v2" }
+            #                       ^ hint: another source or version
+            module "child" { source = "./child" }
+            #- child/main.tf
+            module "net" { source = "acme/net/aws" }
+            #- .terraform/modules/net/main.tf
+            variable "a" { default = 1 }
+            #- .terraform/modules/modules.json
+            {"Modules": [
+              {"Key": "same", "Source": "registry.terraform.io/acme/net/aws", "Version": "1.2.0", "Dir": ".terraform/modules/net"},
+              {"Key": "raised", "Source": "registry.terraform.io/acme/net/aws", "Version": "1.2.0", "Dir": ".terraform/modules/net"},
+              {"Key": "ref", "Source": "git::https://github.com/acme/net.git?ref=v1", "Dir": ".terraform/modules/net"},
+              {"Key": "child", "Source": "./child", "Dir": "child"},
+              {"Key": "child.net", "Source": "registry.terraform.io/acme/net/aws", "Version": "1.2.0", "Dir": ".terraform/modules/net"}
+            ]}
+            "#,
+        );
+    }
+
+    #[test]
+    fn in_a_submodule() {
+        check(
+            &RULE,
+            r#"
+            module "a" { source = "./vendor/absent/net" }
+            #                     ^ hint: not checked out
+            module "b" { source = "./vendor/present/gone" }
+            #                     ^ error: there is no module
+            module "c" { source = "vendor/present" }
+            #                     ^ error: must start with `./`
+            #- vendor/present/main.tf
+            locals {}
+            #- .gitmodules
+            [submodule "a"]
+              path = vendor/absent
+            [submodule "b"]
+              path = "vendor/present"
             "#,
         );
     }

@@ -1,5 +1,5 @@
 use super::{Check, Context, Diagnostic, Rule};
-use crate::config::SourceFile;
+use crate::config::{FileKind, SourceFile};
 
 pub static RULE: Rule = Rule {
     code: "syntax-error",
@@ -10,6 +10,10 @@ pub static RULE: Rule = Rule {
 };
 
 pub fn syntax_errors(file: &SourceFile) -> Vec<Diagnostic> {
+    // Repositories link to tfvars files that each user writes. `missing-file` notes those.
+    if file.is_missing && file.kind == FileKind::Variables {
+        return Vec::new();
+    }
     let errors = file.syntax.errors.iter().map(|error| Diagnostic::error(error.span, error.message.clone()));
     errors.map(|error| Diagnostic { code: RULE.code, ..error }).collect()
 }

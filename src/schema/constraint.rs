@@ -28,6 +28,12 @@ impl Constraint {
         self.0.iter().all(|clause| clause.allows(version))
     }
 
+    /// As [`Constraint::allows`], but a module's prerelease must be asked for.
+    pub fn allows_module(&self, version: &Version) -> bool {
+        let is_asked_for = version.pre.is_empty() || self.0.iter().any(|clause| !clause.version.pre.is_empty());
+        is_asked_for && self.allows(version)
+    }
+
     /// The one version that this allows, if it names one.
     pub fn pinned(&self) -> Option<&Version> {
         let exact = self.0.iter().find(|clause| clause.operator == "=");

@@ -191,10 +191,10 @@ impl Snapshot {
 pub fn merge<'d>(results: impl IntoIterator<Item = &'d Diagnostic>) -> Vec<&'d Diagnostic> {
     let mut all: Vec<&Diagnostic> = results.into_iter().collect();
     // What a module does whoever calls it is not held against its callers.
-    let own_causes: FxHashSet<_> =
-        all.iter().filter(|found| found.is_inherent).filter_map(|found| found.cause).collect();
+    let own = all.iter().filter(|found| found.is_inherent && (!found.is_latent || found.silenced));
+    let own_causes: FxHashSet<_> = own.filter_map(|found| found.cause).collect();
     all.retain(|found| found.is_inherent || found.cause.is_none_or(|cause| !own_causes.contains(&cause)));
-    all.sort_by_key(|found| (found.span, found.code, found.severity));
+    all.sort_by_key(|found| (found.span, found.code, found.severity, !found.is_inherent));
     all.dedup_by(|later, earlier| {
         (later.span, later.code) == (earlier.span, earlier.code)
             && (later.message == earlier.message || !later.is_distinct)

@@ -10,8 +10,8 @@ use smol_str::SmolStr;
 
 use super::changes::Reader;
 use super::{Setup, Snapshot, file_id, normalize, path_of};
-use crate::analysis::{Environment, Request, Run, RunKind, Unresolved};
-use crate::config::{FileKind, Module, ModuleCall, SourceFile};
+use crate::analysis::{Callee, Environment, Request, Run, RunKind, Unresolved};
+use crate::config::{FileKind, Module, SourceFile};
 use crate::eval::ParsedTemplate;
 use crate::eval::functions::{FileContent, FileError};
 use crate::rules::{Context, Sources, VarFile};
@@ -23,12 +23,15 @@ const MAX_LISTED_FILES: usize = 100_000;
 
 type Answers<K, V> = RefCell<FxHashMap<K, V>>;
 
+/// The caller's folder, and the source, version and key of a call.
+type Call = (FileId, [SmolStr; 3]);
+
 pub(super) struct RunEnvironment<'a> {
     reader: &'a Reader<'a>,
     setup: &'a Setup,
     /// The disk may change during a run, and the run must not see that.
     files: Answers<PathBuf, Result<FileContent, FileError>>,
-    modules: Answers<(FileId, String), Option<Arc<Module>>>,
+    modules: Answers<Call, Result<Arc<Module>, Unresolved>>,
     sources: Answers<FileId, Option<Arc<SourceFile>>>,
     providers: Answers<SmolStr, Option<Selected>>,
 }
@@ -64,19 +67,6 @@ impl<'a> RunEnvironment<'a> {
         selections.max_by_key(|selected| selected.fit).or_else(|| catalog.select(source, None, &constraints))
     }
 
-    fn module_in(&self, dir: &Path) -> Option<Arc<Module>> {
-        Some(self.reader.module(dir)).filter(|module| !module.files.is_empty() || !self.reader.listing(dir).is_empty())
-    }
-
-    fn installed(&self, source: &str, key: &str) -> Option<Arc<Module>> {
-        let installed = self.reader.installed_modules(&self.setup.dir);
-        // `init` spells a source out in full, so only its end can be compared.
-        let last_word =
-            |source: &str| source.rsplit(['/', ':']).next().map(|word| word.replace(".git", "").to_lowercase());
-        let (_, dir) = installed.get(key).filter(|(recorded, _)| last_word(recorded) == last_word(source))?;
-        self.module_in(dir)
-    }
-
     fn collect(&self, folder: &Path, prefix: &str, depth: usize, found: &mut Vec<String>) {
         for entry in self.reader.listing(folder).iter().take_while(|_| depth > 0) {
             let name = format!("{prefix}{}", entry.path.file_name().unwrap_or_default().to_string_lossy());
@@ -101,15 +91,11 @@ impl<'a> RunEnvironment<'a> {
 }
 
 impl Environment for RunEnvironment<'_> {
-    fn module(&self, caller: &Module, source: &str, key: &str) -> Result<Arc<Module>, Unresolved> {
-        if !ModuleCall::is_local_source(source) {
-            return self.installed(source, key).ok_or(Unresolved::NotInstalled);
-        }
-        let mut modules = self.modules.borrow_mut();
-        let found = modules
-            .entry((file_id(&caller.dir), source.to_owned()))
-            .or_insert_with(|| self.module_in(&self.reader.local_target(&caller.dir, source)));
-        found.clone().ok_or(Unresolved::NoSuchFolder)
+    fn resolve(&self, caller: &Module, callee: Callee) -> Result<Arc<Module>, Unresolved> {
+        let resolve = || self.reader.resolve(&caller.dir, callee, &self.setup.with_callers);
+        let question =
+            (file_id(&caller.dir), [callee.source, callee.version.unwrap_or_default(), callee.key].map(SmolStr::new));
+        self.modules.borrow_mut().entry(question).or_insert_with(resolve).clone()
     }
 
     fn provider(&self, source: &str) -> Option<Selected> {
@@ -121,14 +107,19 @@ impl Environment for RunEnvironment<'_> {
     }
 
     fn read(&self, path: &Path) -> Result<FileContent, FileError> {
-        let read = |path: &PathBuf| Ok(FileContent { id: file_id(path), bytes: self.reader.bytes(path)? });
+        let read = |path: &PathBuf| match self.reader.bytes(path) {
+            Err(FileError::Missing) if self.reader.is_in_absent_submodule(path) => Err(FileError::NotKnownHere),
+            bytes => Ok(FileContent { id: file_id(path), bytes: bytes? }),
+        };
         self.files.borrow_mut().entry(normalize(path)).or_insert_with_key(read).clone()
     }
 
     fn list(&self, directory: &Path, depth: usize) -> Result<Vec<String>, FileError> {
         let mut found = Vec::new();
         self.collect(&normalize(directory), "", depth, &mut found);
-        if found.len() > MAX_LISTED_FILES {
+        if found.is_empty() && self.reader.is_in_absent_submodule(&normalize(directory)) {
+            Err(FileError::NotKnownHere)
+        } else if found.len() > MAX_LISTED_FILES {
             Err(FileError::PastLimit(format!("a listing may have {MAX_LISTED_FILES} files at most")))
         } else {
             Ok(found)
@@ -206,24 +197,6 @@ impl Snapshot {
     pub fn plan_request<'p>(&self, dir: &Path) -> Request<'p> {
         let request = self.request(dir, RunKind::Root);
         Request { on_this_machine: true, workspace: request.workspace.clone().or(Some("default".into())), ..request }
-    }
-
-    /// The module that the call `name` in `dir` leads to. `init` may have installed it for a caller.
-    pub fn callee(&self, dir: &Path, source: &str, name: &str) -> Option<Arc<Module>> {
-        let reader = self.reader();
-        if ModuleCall::is_local_source(source) {
-            return Some(self.module(&reader.local_target(dir, source))).filter(|module| !module.files.is_empty());
-        }
-        let callers = self.graph_if_built().unwrap_or_default().with_callers(dir);
-        let above = dir.ancestors().filter(|above| above.ends_with(".terraform")).filter_map(Path::parent);
-        callers.iter().map(PathBuf::as_path).chain(above).find_map(|root| {
-            let installed = reader.installed_modules(root);
-            let own_key =
-                installed.iter().find(|(_, (_, folder))| folder == dir).map(|(key, _)| key).filter(|_| root != dir);
-            let key = own_key.map_or(name.to_owned(), |own| format!("{own}.{name}"));
-            let (_, folder) = installed.get(&key).filter(|_| root == dir || own_key.is_some())?;
-            Some(self.module(folder)).filter(|module| !module.files.is_empty())
-        })
     }
 
     /// Gives `work` the environment for runs of a module, and for finding schemas and callees.

@@ -3,20 +3,16 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use rustc_hash::FxHashMap;
-
 use super::changes::{Dependency, Memo, Reader};
-use super::{DiskEntry, Snapshot, file_id, normalize, path_of};
-use crate::config::{FileKind, Module, SourceFile, active_files};
+use super::modules::Manifest;
+use super::{DiskEntry, Snapshot, file_id, path_of};
+use crate::config::{Dialect, FileKind, Module, SourceFile, active_files};
 use crate::eval::ParsedTemplate;
 use crate::eval::functions::FileError;
 use crate::schema::LockFile;
 use crate::syntax::FileId;
 
 pub(super) const LOCK_FILE: &str = ".terraform.lock.hcl";
-
-/// For the key of each call, its source and the folder that `init` put it in.
-pub(super) type Installed = FxHashMap<String, (String, PathBuf)>;
 
 #[derive(Default)]
 pub(super) struct Caches {
@@ -25,7 +21,7 @@ pub(super) struct Caches {
     modules: Memo<FileId, Arc<Module>>,
     templates: Memo<FileId, Arc<ParsedTemplate>>,
     locks: Memo<FileId, Option<Arc<LockFile>>>,
-    installed: Memo<FileId, Arc<Installed>>,
+    pub manifests: Memo<FileId, Arc<Manifest>>,
 }
 
 impl Reader<'_> {
@@ -83,9 +79,7 @@ impl Reader<'_> {
                 Err(FileError::Unreadable(why) | FileError::PastLimit(why)) => {
                     SourceFile::unreadable(id, path.to_owned(), format!("this file cannot be read: {why}"))
                 }
-                Err(_) => {
-                    SourceFile::unreadable(id, path.to_owned(), "this file cannot be read: it does not exist".into())
-                }
+                Err(_) => SourceFile::missing(id, path.to_owned()),
             })
         })
     }
@@ -93,17 +87,14 @@ impl Reader<'_> {
     pub fn module(&self, dir: &Path) -> Arc<Module> {
         self.memoized(&self.caches().modules, file_id(dir), |reader| {
             let paths = reader.files_in(dir, FileKind::Configuration);
-            Arc::new(Module::new(dir.to_owned(), active_files(&paths).map(|path| reader.source(path)).collect()))
+            let files = active_files(&paths, reader.chosen_dialect(dir)).map(|path| reader.source(path));
+            Arc::new(Module::new(dir.to_owned(), files.collect()))
         })
     }
 
-    /// The folder that a local `source` leads to.
-    pub fn local_target(&self, caller: &Path, source: &str) -> PathBuf {
-        let target = normalize(&caller.join(source.replace('\\', "/")));
-        let is_link = target
-            .parent()
-            .is_some_and(|parent| self.listing(parent).iter().any(|entry| entry.is_link && entry.path == target));
-        is_link.then(|| self.snapshot.shared.disk.link_target(&target)).flatten().unwrap_or(target)
+    /// The dialect that the user has set for a folder.
+    pub fn chosen_dialect(&self, dir: &Path) -> Option<Dialect> {
+        self.snapshot.options.dialect.or(self.settings(dir).dialect)
     }
 
     pub fn template(&self, id: FileId, text: &str) -> Arc<ParsedTemplate> {
@@ -119,32 +110,6 @@ impl Reader<'_> {
     pub fn lock_file(&self, dir: &Path) -> Option<Arc<LockFile>> {
         self.memoized(&self.caches().locks, file_id(dir), |reader| {
             LockFile::parse(&reader.text(&dir.join(LOCK_FILE)).ok()?).ok().map(Arc::new)
-        })
-    }
-
-    pub fn installed_modules(&self, root: &Path) -> Arc<Installed> {
-        #[derive(serde::Deserialize)]
-        #[serde(rename_all = "PascalCase")]
-        struct Manifest {
-            modules: Vec<Record>,
-        }
-        #[derive(serde::Deserialize)]
-        #[serde(rename_all = "PascalCase")]
-        struct Record {
-            key: String,
-            source: String,
-            dir: String,
-        }
-        self.memoized(&self.caches().installed, file_id(root), |reader| {
-            let bytes = reader.bytes(&root.join(".terraform/modules/modules.json")).unwrap_or_default();
-            let records =
-                serde_json::from_slice::<Manifest>(&bytes).map(|manifest| manifest.modules).unwrap_or_default();
-            Arc::new(
-                records
-                    .into_iter()
-                    .map(|record| (record.key, (record.source, normalize(&root.join(record.dir)))))
-                    .collect(),
-            )
         })
     }
 }

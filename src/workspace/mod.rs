@@ -15,6 +15,7 @@ mod given;
 mod graph;
 mod inputs;
 mod line_diff;
+mod modules;
 mod paths;
 mod preview;
 mod probe;
@@ -23,6 +24,7 @@ mod revision;
 mod settings;
 mod setup;
 mod signals;
+mod stops;
 #[cfg(test)]
 mod tests;
 mod trust;

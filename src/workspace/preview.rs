@@ -5,16 +5,13 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use anyhow::{Context as _, ensure};
-use rayon::prelude::*;
 
-use super::environment::RunEnvironment;
 use super::given::read_printout_file;
 use super::revision::Revision;
-use super::{Cancelled, GivenInput, Job, Setup, Snapshot, Workspace, merge, normalize, path_of};
-use crate::analysis::{Existence, Fault, Run, Unresolved};
+use super::{Cancelled, GivenInput, Setup, Snapshot, Workspace, normalize, path_of};
+use crate::analysis::{Incident, Run};
 use crate::plan::forecast::{Baseline, forecast};
 use crate::plan::{Plan, State, Undecided};
-use crate::rules::{self, Diagnostic, Severity};
 use crate::schema::{Fit, Mode};
 use crate::syntax::Span;
 
@@ -70,7 +67,9 @@ impl Snapshot {
             (Against::State(path), _) | (Against::Default, Some(path)) => self.forecast(&setup, &read_state(path)?)?,
             (Against::Default, None) => self.forecast(&setup, &Baseline::default())?,
         };
-        plan.errors.splice(..0, self.errors_of(&run)?);
+        let has_state =
+            matches!((against, &self.settings(dir).state), (Against::State(_), _) | (Against::Default, Some(_)));
+        self.add_stops(&mut plan, &run, has_state)?;
         Ok(plan)
     }
 
@@ -107,40 +106,9 @@ impl Snapshot {
         let (baseline, run) = snapshot
             .with_environment(&setup, |environment| Baseline::applying(snapshot.plan_request(dir), environment));
         let mut files = run.modules.iter().flat_map(|instance| &instance.module.files);
-        let has_errors = files.any(|file| !file.syntax.errors.is_empty()) || run.incidents.iter().any(stops_terraform);
+        let has_errors =
+            files.any(|file| !file.syntax.errors.is_empty()) || run.incidents.iter().any(Incident::stops_terraform);
         Earlier { baseline, snapshot, setup, has_errors }
-    }
-
-    fn errors_of(&self, run: &Run) -> Result<Vec<String>, Cancelled> {
-        let dirs: BTreeSet<&Path> =
-            run.modules.iter().filter(|about| !about.installed).map(|about| about.module.dir.as_path()).collect();
-        let alone: Vec<_> =
-            dirs.into_par_iter().map(|dir| self.diagnose(&Job::Alone(dir.to_owned()))).collect::<Result<_, _>>()?;
-        let mut found: Vec<Diagnostic> =
-            alone.iter().flat_map(|all| all.iter()).filter(|d| d.severity == Severity::Error).cloned().collect();
-        let stops: Vec<Span> =
-            run.incidents.iter().filter(|incident| stops_terraform(incident)).map(|incident| incident.span).collect();
-        let root = &run.module().dir;
-        if !stops.is_empty() {
-            let planned =
-                RunEnvironment::new(&self.reader(), &self.setup_at_once(root)).judge(run, &[], rules::check_run);
-            found.extend(
-                planned
-                    .into_iter()
-                    .filter(|d| d.severity <= Severity::Warning && d.cause.is_some_and(|cause| stops.contains(&cause))),
-            );
-        }
-        let mut errors: Vec<String> =
-            merge(&found).into_iter().map(|d| format!("{}: {}", self.place(d.span, root), d.message)).collect();
-        let failed = run
-            .conditions
-            .iter()
-            .filter(|c| c.holds == Some(false) && c.existence == Existence::Certain && c.block.kind.text != "assert");
-        errors
-            .extend(failed.map(|c| {
-                format!("{}: the {} of {} fails", self.place(c.block.span, root), c.block.kind.text, c.owner)
-            }));
-        Ok(errors)
     }
 
     /// `file:line`, with the file as seen from `base`.
@@ -151,11 +119,6 @@ impl Snapshot {
             .and_then(|text| Some(text.get(..span.start as usize)?.bytes().filter(|&byte| byte == b'\n').count() + 1));
         format!("{}:{}", pathdiff::diff_paths(&path, base).unwrap_or(path.to_path_buf()).display(), line.unwrap_or(1))
     }
-}
-
-fn stops_terraform(incident: &crate::analysis::Incident) -> bool {
-    let is_harmless = matches!(incident.fault, Fault::Unresolved { why: Unresolved::NotInstalled, .. });
-    incident.existence == Existence::Certain && !incident.basis.contains(crate::eval::Basis::SUPPOSED) && !is_harmless
 }
 
 /// The locked version, or else the constraints.

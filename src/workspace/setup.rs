@@ -11,7 +11,7 @@ use super::changes::Reader;
 use super::graph::{Graph, Summary, closure};
 use super::inputs::is_automatic;
 use crate::analysis::RunKind;
-use crate::config::{Dialect, FileKind, Variable};
+use crate::config::{Dialect, FileKind, Variable, active_files};
 use crate::schema::LockFile;
 use crate::syntax::FileId;
 
@@ -21,6 +21,8 @@ pub struct Setup {
     pub dir: PathBuf,
     pub is_root: bool,
     pub dialect: Option<Dialect>,
+    /// `dir` and all the modules that lead to it, nearest first.
+    pub with_callers: Vec<PathBuf>,
     /// Its own lock file; or else those of the roots that call it, each with its folder.
     pub locks: Vec<(PathBuf, Arc<LockFile>)>,
     /// Those of all the modules that it is ever run with, each with its provider's source.
@@ -92,15 +94,16 @@ impl Reader<'_> {
             (_, 0) if !locks.is_empty() => Some(Dialect::Terraform),
             (_, count) => (count > 0 && count == locks.len()).then_some(Dialect::OpenTofu),
         };
-        let dialect = self.snapshot.options.dialect.or(settings.dialect).or(inferred);
+        let dialect = self.chosen_dialect(dir).or(inferred);
         Setup {
             dir: dir.to_owned(),
             is_root,
             dialect,
+            with_callers: callers.into_iter().collect(),
             locks,
             constraints,
             optional_var_files: var_files,
-            test_files: files(FileKind::Test),
+            test_files: active_files(&files(FileKind::Test), self.chosen_dialect(dir)).cloned().collect(),
             shared_files: self
                 .module(dir)
                 .files

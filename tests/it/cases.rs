@@ -1,5 +1,7 @@
 //! Authoring mistakes, each with a `bad` and a `good` folder. Faults and places are model-labelled.
 
+mod findings;
+
 use std::path::{Path, PathBuf};
 
 use serde_json::Value as Json;

@@ -172,7 +172,7 @@ fn an_installed_module_is_followed_and_its_faults_stand_at_the_call() {
         ("main.tf", "module \"a\" {\n source = \"acme/disk/aws\"\n}\noutput \"a\" { value = module.a.nmae }"),
         (
             ".terraform/modules/modules.json",
-            r#"{"Modules": [{"Key": "a", "Source": "example.com/acme/disk/aws", "Dir": ".terraform/modules/a"}]}"#,
+            r#"{"Modules": [{"Key": "a", "Source": "registry.terraform.io/acme/disk/aws", "Dir": ".terraform/modules/a"}]}"#,
         ),
         (
             ".terraform/modules/a/main.tf",

@@ -34,6 +34,12 @@ pub fn open_blocks(run: &Run) -> Vec<Open> {
             Fault::Unresolved { why: Unresolved::NotInstalled, .. } => {
                 "the module is not installed; `terraform get` installs it"
             }
+            Fault::Unresolved { why: Unresolved::Outdated, .. } => {
+                "another source or version of the module is installed; `terraform get` replaces it"
+            }
+            Fault::Unresolved { why: Unresolved::NotCheckedOut, .. } => {
+                "the module is in a git submodule that is not checked out; `git submodule update --init` does that"
+            }
             Fault::Unresolved { .. } => "the module cannot be read",
             other => other.limit()?,
         };
