@@ -16,7 +16,12 @@ fn spans_of_every_feature(cursor: &Cursor) -> Vec<Span> {
     spans.extend(references::references(cursor, true));
     spans.extend(references::highlights(cursor).into_iter().map(|(span, _)| span));
     spans.extend(rename::rename(cursor, "renamed").into_iter().flatten().map(|edit| edit.span));
-    spans.extend(actions::refactors(cursor).into_iter().flat_map(|action| action.edits).map(|edit| edit.span));
+    spans.extend(
+        actions::refactors(cursor)
+            .into_iter()
+            .flat_map(|action| action.edits.unwrap_or_default())
+            .map(|edit| edit.span),
+    );
     spans.extend(ranges::selections(cursor));
     spans.extend(ranges::folds(cursor).into_iter().map(|fold| fold.span));
     spans.extend(highlighting::classes(cursor).into_iter().map(|(span, _)| span));

@@ -11,7 +11,7 @@ use crate::syntax::{Attribute, BinaryOp, Expr, ExprKind, UnaryOp};
 use crate::value::{Field, Type};
 
 /// Functions whose arguments have the type of their result.
-const TRANSPARENT: [&str; 11] = [
+pub(super) const TRANSPARENT: [&str; 11] = [
     "merge",
     "concat",
     "try",

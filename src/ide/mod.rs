@@ -19,6 +19,7 @@ mod occurrences;
 pub mod outline;
 pub mod plan;
 pub mod ranges;
+mod reach;
 pub mod references;
 pub mod rename;
 mod scopes;

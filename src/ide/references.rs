@@ -24,28 +24,55 @@ pub fn highlights(cursor: &Cursor) -> Vec<(Span, bool)> {
     same.map(|other| (other.word, matches!(other.role, Role::Declares | Role::Sets))).collect()
 }
 
+/// With the reads of an output whose module's value has come a longer way.
 pub(super) fn everywhere(cursor: &Cursor, symbol: &Symbol) -> Vec<Occurrence> {
-    let Symbol::Declared(dir, name) = symbol else {
-        return cursor.occurrences().into_iter().filter(|other| other.symbol == *symbol).collect();
-    };
-    let (snapshot, module) = (cursor.snapshot, cursor.snapshot.module(dir));
-    let modules = match name {
-        Name::Local(_) => vec![module.clone()],
-        _ => with_callers(snapshot, &module),
-    };
-    let files = files_of(snapshot, &modules).filter(|file| file.syntax.text.contains(name.last_word().as_str()));
-    let mut found = Vec::new();
-    for file in files.map(|file| Cursor::new(snapshot, file, 0, 0)) {
-        found.extend(file.occurrences().into_iter().filter(|other| other.symbol == *symbol));
-        if matches!(name, Name::Output(_)) && file.module.dir != module.dir {
-            let word = |word| Occurrence { symbol: symbol.clone(), role: Role::Reads, word, whole: word };
-            let indirect = indirect_reads(&file, &module, name.last_word());
-            found.extend(indirect.into_iter().map(word));
+    let mut found = spelled_out(cursor, symbol);
+    if let Symbol::Declared(dir, name @ Name::Output(output)) = symbol {
+        let module = cursor.snapshot.module(dir);
+        for file in files_naming(cursor.snapshot, &module, name).filter(|file| file.module.dir != module.dir) {
+            let read = |word| Occurrence { symbol: symbol.clone(), role: Role::Reads, word, whole: word };
+            found.extend(indirect_reads(&file, &module, output).into_iter().map(read));
         }
     }
+    in_order(found)
+}
+
+/// The places that name the thing by its address.
+pub(super) fn spelled_out(cursor: &Cursor, symbol: &Symbol) -> Vec<Occurrence> {
+    let mut found = match symbol {
+        Symbol::Bound { .. } => cursor.occurrences(),
+        Symbol::Declared(dir, name) => {
+            let files = files_naming(cursor.snapshot, &cursor.snapshot.module(dir), name);
+            files.flat_map(|file| file.occurrences()).collect()
+        }
+    };
+    found.retain(|other| other.symbol == *symbol);
+    in_order(found)
+}
+
+fn in_order(mut found: Vec<Occurrence>) -> Vec<Occurrence> {
     found.sort_by_key(|other| other.word);
     found.dedup_by_key(|other| other.word);
     found
+}
+
+/// The modules in which a declaration of `module` can be named.
+pub(super) fn modules_seeing(snapshot: &Snapshot, module: &Arc<Module>, name: &Name) -> Vec<Arc<Module>> {
+    match name {
+        Name::Local(_) => vec![module.clone()],
+        _ => with_callers(snapshot, module),
+    }
+}
+
+/// A cursor in each file that may name a declaration of `module`.
+pub(super) fn files_naming<'s>(
+    snapshot: &'s Snapshot,
+    module: &Arc<Module>,
+    name: &Name,
+) -> impl Iterator<Item = Cursor<'s>> + use<'s> {
+    let mut files: Vec<_> = files_of(snapshot, &modules_seeing(snapshot, module, name)).collect();
+    files.retain(|file| file.syntax.text.contains(name.last_word().as_str()));
+    files.into_iter().map(|file| Cursor::new(snapshot, file, 0, 0))
 }
 
 /// A module and all that call it, directly or not.

@@ -75,13 +75,18 @@ fn quick_fix(view: &View, found: &rules::Diagnostic, fix: &Fix) -> CodeAction {
 }
 
 fn refactors(view: &View, cursor: &Cursor) -> impl Iterator<Item = CodeAction> {
-    ide::actions::refactors(cursor).into_iter().map(|action| CodeAction {
+    let shows_reasons =
+        view.editor.has("textDocument/codeAction/disabledSupport") && view.editor.takes_code_action_literals();
+    let mut actions = ide::actions::refactors(cursor);
+    actions.retain(|action| shows_reasons || action.edits.is_ok());
+    actions.into_iter().map(|action| CodeAction {
         kind: Some(match action.kind {
             ActionKind::Extract => CodeActionKind::REFACTOR_EXTRACT,
             ActionKind::Inline => CodeActionKind::REFACTOR_INLINE,
             ActionKind::Rewrite => CodeActionKind::REFACTOR_REWRITE,
         }),
-        edit: Some(view.workspace_edit(&action.edits)),
+        edit: action.edits.as_ref().ok().map(|edits| view.workspace_edit(edits)),
+        disabled: action.edits.err().map(|reason| CodeActionDisabled { reason }),
         title: action.title,
         ..Default::default()
     })

@@ -9,18 +9,27 @@ use crate::analysis::{Environment, inner_schema};
 use crate::config::{Module, Name, ResourceName, Target, iterator_name};
 use crate::eval::functions;
 use crate::schema::BlockSchema;
-use crate::syntax::{BinaryOp, Block, Body, Call, Expr, ExprKind, ForClause, StepKind, TemplatePart, UnaryOp};
+use crate::syntax::{
+    BinaryOp, Block, Body, Call, Expr, ExprKind, ForClause, Reference, Span, StepKind, TemplatePart, UnaryOp,
+};
 use crate::value::{Field, Type};
 
 impl Context<'_> {
     pub(super) fn type_wanted_of(&self, name: &Name) -> Type {
-        type_wanted_of(self.module(), name, self.sources.environment())
+        uses_of(self.module(), name, self.sources.environment()).ty
     }
 }
 
-/// `any` wherever the uses say nothing.
-pub fn type_wanted_of(module: &Module, name: &Name, environment: &dyn Environment) -> Type {
-    let mut inference = Inference { name, aliases: Vec::new(), ty: Type::Dynamic, optional: false };
+pub struct Uses {
+    /// `any` wherever the uses say nothing.
+    pub ty: Type,
+    /// A use that may need attributes which an object in `ty` lacks.
+    pub passed_whole: Option<Span>,
+}
+
+pub fn uses_of(module: &Module, name: &Name, environment: &dyn Environment) -> Uses {
+    let mut inference =
+        Inference { name, aliases: Vec::new(), ty: Type::Dynamic, optional: false, whole_uses: Vec::new() };
     let may_use_it = |block: &&Arc<Block>| {
         module
             .file(block.span.file)
@@ -46,7 +55,21 @@ pub fn type_wanted_of(module: &Module, name: &Name, environment: &dyn Environmen
         }
         inference.body(&block.body, schema.as_ref().map(|schema| &schema.block), callee.as_deref());
     }
-    inference.ty
+    let Inference { ty, whole_uses, .. } = inference;
+    let narrows = |path: &[Part]| {
+        let part = path.iter().try_fold(&ty, |ty, part| match part {
+            Part::Field(name, _) => ty.field(name).map(|field| &field.ty).or(ty.element()),
+            Part::Element(_) => ty.element(),
+        });
+        // An object that is read by a computed key has no element type.
+        part.is_none_or(has_object)
+    };
+    let passed_whole = whole_uses.iter().find(|(path, _)| narrows(path)).map(|(_, span)| *span);
+    Uses { ty, passed_whole }
+}
+
+fn has_object(ty: &Type) -> bool {
+    matches!(ty, Type::Object(_)) || ty.children().any(has_object)
 }
 
 #[derive(Clone)]
@@ -69,6 +92,8 @@ struct Inference<'a> {
     ty: Type,
     /// Inside `try`, where the last attribute read may be missing.
     optional: bool,
+    /// The parts that go where no type says which attributes they need.
+    whole_uses: Vec<(Vec<Part>, Span)>,
 }
 
 fn merged(a: &Type, b: &Type) -> Type {
@@ -195,17 +220,16 @@ impl Inference<'_> {
 
     fn expr(&mut self, expr: &Expr, wanted: &Type) {
         if let Some(path) = self.path(expr) {
+            if !has_object(wanted) {
+                self.whole_uses.push((path.clone(), expr.span));
+            }
             return self.note(&if self.optional { with_optional_end(path) } else { path }, wanted);
         }
         let element = wanted.element().unwrap_or(&Type::Dynamic);
         match &expr.kind {
             ExprKind::Template(template) => match template.parts.as_slice() {
                 [TemplatePart::Interpolation(only, _)] => self.expr(only, wanted),
-                parts => parts.iter().for_each(|part| {
-                    if let TemplatePart::Interpolation(inner, _) = part {
-                        self.expr(inner, &Type::String)
-                    }
-                }),
+                parts => self.template(parts),
             },
             ExprKind::Tuple(items) => items.iter().for_each(|item| self.expr(item, element)),
             ExprKind::Object(items) => items.iter().for_each(|item| self.expr(&item.value, element)),
@@ -220,6 +244,9 @@ impl Inference<'_> {
                     }
                     _ => Type::Number,
                 };
+                if let [(_, Expr { kind: ExprKind::Null, .. })] = rest[..] {
+                    return self.tested(first);
+                }
                 [&**first]
                     .into_iter()
                     .chain(rest.iter().map(|(_, operand)| operand))
@@ -238,7 +265,38 @@ impl Inference<'_> {
                 parts.into_iter().for_each(|(part, ty)| part.into_iter().for_each(|part| inference.expr(part, ty)));
             }),
             ExprKind::Call(call) => self.call(call, wanted),
+            ExprKind::Reference(reference)
+                if let Some(splat) =
+                    reference.steps.iter().position(|step| matches!(step.kind, StepKind::Splat(_))) =>
+            {
+                let before = Reference { root: reference.root.clone(), steps: reference.steps[..splat].to_vec() };
+                self.expr(&Expr { kind: ExprKind::Reference(before.into()), span: expr.span }, &Type::Dynamic);
+            }
             _ => expr.children().into_iter().for_each(|child| self.expr(child, &Type::Dynamic)),
+        }
+    }
+
+    fn template(&mut self, parts: &[TemplatePart]) {
+        for part in parts {
+            match part {
+                TemplatePart::Text(..) => {}
+                TemplatePart::Interpolation(inner, _) => self.expr(inner, &Type::String),
+                TemplatePart::If(branches) => {
+                    self.expr(&branches.condition, &Type::Bool);
+                    self.template(&branches.then);
+                    self.template(&branches.otherwise);
+                }
+                TemplatePart::For(each) => self.within(&each.clause, |inference| inference.template(&each.body)),
+            }
+        }
+    }
+
+    /// For a use that asks only whether the value is there, or how many elements it has.
+    fn tested(&mut self, expr: &Expr) {
+        let before = self.whole_uses.len();
+        self.expr(expr, &Type::Dynamic);
+        if self.path(expr).is_some() {
+            self.whole_uses.truncate(before);
         }
     }
 
@@ -249,6 +307,7 @@ impl Inference<'_> {
             let parameter = functions::find(name).and_then(|function| function.parameter(index));
             match name {
                 "try" | "coalesce" | "merge" | "concat" => self.expr(argument, wanted),
+                "length" | "can" => self.tested(argument),
                 "toset" => self.expr(argument, &Type::list(Type::String)),
                 _ => self.expr(argument, parameter.map_or(&Type::Dynamic, |parameter| &parameter.ty)),
             }

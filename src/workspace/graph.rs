@@ -122,7 +122,7 @@ impl Graph {
     }
 
     /// Whether a file is, or is reached by, a link, so that other modules may have it too.
-    pub(super) fn is_shared(&self, file: &Path) -> bool {
+    pub fn is_shared(&self, file: &Path) -> bool {
         !self.link_targets.is_empty() && dunce::canonicalize(file).is_ok_and(|real| self.link_targets.contains(&real))
     }
 

@@ -1,10 +1,15 @@
 //! The values that a piece of text takes, for editors.
 
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
-use super::{Cancelled, Setup, Snapshot, path_of};
+use rayon::prelude::*;
+use rustc_hash::FxHashMap;
+
+use super::{Cancelled, Options, Setup, Snapshot, Workspace, path_of};
 use crate::analysis::{Request, Run, RunKind, analyse};
 use crate::config::FileKind;
+use crate::rules::{Edit, apply_edits};
 use crate::syntax::Span;
 
 impl Snapshot {
@@ -15,6 +20,42 @@ impl Snapshot {
         let request = Request { probe: Some(span), probes_template, ..self.request(&setup.dir, kind) };
         let run = self.with_environment(setup, |environment| analyse(&request, environment));
         self.unless_stale(run)
+    }
+
+    /// Gives `work` the result of each of [`Snapshot::concrete_runs`], also with each optional tfvars file.
+    /// They run on `files`, which is this snapshot or one that is [`Snapshot::edited`].
+    pub fn in_every_environment<T: Send>(
+        &self,
+        files: &Snapshot,
+        dir: &Path,
+        probe: Option<Span>,
+        work: impl Fn(Run) -> T + Sync,
+    ) -> Vec<T> {
+        let runs: Vec<(Setup, RunKind)> = self.concrete_runs(dir).collect();
+        let mut environments = Vec::new();
+        for (setup, kind) in &runs {
+            environments.push((setup, *kind, None));
+            environments.extend(setup.optional_var_files.iter().map(|file| (setup, *kind, Some(file.as_path()))));
+        }
+        let run = |(setup, kind, var_file): (&Setup, RunKind, Option<&Path>)| {
+            let (request, _) = files.reader().request(&setup.dir, kind, var_file);
+            // The workspace that is selected is only one of several.
+            let request = Request { probe, workspace: None, ..request };
+            work(files.with_environment(setup, |environment| analyse(&request, environment)))
+        };
+        environments.into_par_iter().map(run).collect()
+    }
+
+    /// The workspace as it would be after `edits`. It shares no cache with this one.
+    pub fn edited(&self, edits: &[Edit]) -> Snapshot {
+        let mut documents = FxHashMap::clone(&self.documents);
+        for file in edits.iter().map(|edit| edit.span.file).collect::<BTreeSet<_>>() {
+            let own = edits.iter().filter(|edit| edit.span.file == file);
+            documents
+                .insert(path_of(file).to_path_buf(), apply_edits(&self.text_of(file).unwrap_or_default(), own).into());
+        }
+        let fresh = Workspace::on_disk(self.shared.disk.clone(), Vec::new(), Options::default()).snapshot();
+        Snapshot { shared: fresh.shared, revision: fresh.revision, documents: documents.into(), ..self.clone() }
     }
 
     /// The runs that give a module concrete values, nearest first: its own if it is a root, and

@@ -3,12 +3,14 @@
 use smol_str::SmolStr;
 
 use super::{Action, ActionKind};
+use crate::analysis::Run;
 use crate::config::language::Kind;
 use crate::config::{Name, ResourceName};
 use crate::ide::Cursor;
 use crate::ide::cursor::steps_of;
 use crate::ide::edit::{blocks_after, moved_block};
 use crate::ide::occurrences::{Occurrence, Role, Symbol};
+use crate::ide::reach::check_all_read;
 use crate::ide::references::everywhere;
 use crate::rules::Edit;
 use crate::syntax::{Block, Expr, ExprKind, Span, StepKind, quote};
@@ -65,13 +67,18 @@ pub(super) fn count_to_for_each(cursor: &Cursor) -> Option<Action> {
     Some(Action {
         title: "Use `for_each` instead of `count`, and move the instances".into(),
         kind: ActionKind::Rewrite,
-        edits,
+        edits: check_all_read(cursor.snapshot, &cursor.module, &name).map(|()| edits),
     })
 }
 
-/// The keys must be known, distinct, and the same for every caller.
+/// The keys must be known, distinct, and the same for every caller and tfvars file.
 fn keyed<'a>(cursor: &'a Cursor, list: &Expr) -> Option<Keyed<'a>> {
-    let samples = cursor.samples_of(list.span);
+    let probed = |run: Run| run.probed.into_iter().filter(|probed| probed.span == list.span).map(|probed| probed.value);
+    let runs = cursor.snapshot.in_every_environment(cursor.snapshot, &cursor.module.dir, Some(list.span), probed);
+    let mut samples: Vec<Value> = runs.into_iter().flatten().collect();
+    if samples.is_empty() {
+        samples.extend(cursor.samples_of(list.span).into_iter().map(|sample| sample.value));
+    }
     let keys_by = |attribute: Option<&str>| {
         let key = |item: &Value| attribute.map_or(Some(item), |name| item.get(name))?.as_text().cloned();
         let keys_of = |list: &Value| -> Option<Vec<SmolStr>> {
@@ -81,9 +88,9 @@ fn keyed<'a>(cursor: &'a Cursor, list: &Expr) -> Option<Keyed<'a>> {
                 .map(key)
                 .collect()
         };
-        let keys = keys_of(&samples.first()?.value).filter(|keys| !keys.is_empty())?;
+        let keys = keys_of(samples.first()?).filter(|keys| !keys.is_empty())?;
         let are_distinct = keys.iter().collect::<std::collections::BTreeSet<_>>().len() == keys.len();
-        let are_shared = samples.iter().all(|sample| keys_of(&sample.value).as_ref() == Some(&keys));
+        let are_shared = samples.iter().all(|sample| keys_of(sample).as_ref() == Some(&keys));
         let key_step = attribute.map(|name| format!(".{name}")).unwrap_or_default();
         (are_distinct && are_shared).then(|| Keyed { list: cursor.slice(list.span), key_step, keys })
     };
@@ -101,7 +108,9 @@ fn body_edits(cursor: &Cursor, block: &Block, list: &str) -> Option<(Vec<Edit>, 
             });
         }
     });
-    if positions.iter().any(|&position| cursor.moved_to(position).runs_at_destroy()) {
+    // Neither such a provisioner nor `replace_triggered_by` may read `each.value`.
+    let refuses_the_value = |place: Cursor| place.runs_at_destroy() || place.value_kind() != Kind::Expression;
+    if positions.iter().any(|&position| refuses_the_value(cursor.moved_to(position))) {
         return None;
     }
     let is_for_element = |position: &Span| elements.iter().any(|element| element.contains(*position));

@@ -1,15 +1,18 @@
 //! Gives an expression a name of its own.
 
-use super::{Action, ActionKind};
+use super::{Action, ActionKind, check_read_keeps_its_time};
 use crate::config::language::Kind;
-use crate::config::{Repetition, Target};
+use crate::config::{Mention, Name, Repetition, Target};
 use crate::eval::{constant, free_references};
 use crate::ide::Cursor;
 use crate::ide::edit::{after_variables, formatted, unused_name};
+use crate::ide::expected::TRANSPARENT;
 use crate::ide::occurrences::Symbol;
+use crate::ide::references::spelled_out;
+use crate::ide::values::is_literal;
 use crate::rules::{Edit, indentation};
 use crate::syntax::{BinaryOp, Expr, ExprKind, Reference, Span, StepKind, TemplatePart, is_identifier};
-use crate::value::{Field, Type};
+use crate::value::{Type, Value};
 
 /// The expressions down to the one that is selected, or with no selection the one at the cursor.
 fn selected<'a>(cursor: &'a Cursor) -> Option<Vec<&'a Expr>> {
@@ -67,6 +70,7 @@ pub(super) fn to_local(cursor: &Cursor) -> Option<Action> {
         _ => (before_comments(cursor, block.span), formatted(&format!("locals {{\n{definition}}}\n\n"))),
     };
     let edits = vec![Edit::replace(before.before(), &added), Edit::replace(expr.span, format!("local.{name}"))];
+    let edits = check_read_keeps_its_time(cursor, expr).map(|()| edits);
     Some(Action { title: format!("Extract to `local.{name}`"), kind: ActionKind::Extract, edits })
 }
 
@@ -87,7 +91,7 @@ fn needs_its_place(cursor: &Cursor, expr: &Expr) -> bool {
 /// A local is always evaluated, so a failure that the expression's place hides would come out.
 fn is_guarded(cursor: &Cursor, outer: &[&Expr], expr: &Expr) -> bool {
     let references = free_references(expr);
-    if !references.is_empty() && outer.iter().any(|outer| absorbs_errors(outer, expr.span)) {
+    if !is_literal(expr) && outer.iter().any(|outer| absorbs_errors(outer, expr.span)) {
         return true;
     }
     // With no element, a loop's body is not evaluated: `a.b[0]` is often there just when `count` is 1.
@@ -106,7 +110,25 @@ fn is_guarded(cursor: &Cursor, outer: &[&Expr], expr: &Expr) -> bool {
         let picks_an_element = reference.steps.iter().any(|step| matches!(step.kind, StepKind::Index(_)));
         picks_an_element || tested.contains(&Target::of(reference))
     };
-    !guards.is_empty() && references.iter().any(may_fail)
+    !guards.is_empty() && (references.iter().any(may_fail) || needs_optional_input(cursor, expr))
+}
+
+/// True if it reads a file, or works on a variable that is null by default. Either is often there
+/// only where the block has instances.
+fn needs_optional_input(cursor: &Cursor, expr: &Expr) -> bool {
+    let mut needs = false;
+    expr.walk(&mut |part| match &part.kind {
+        ExprKind::Call(call) => needs |= call.name.text.contains("file"),
+        ExprKind::Reference(reference)
+            if let Some(Mention { name: Name::Variable(name), rest, .. }) = Mention::of(reference) =>
+        {
+            let default = cursor.module.variables.get(&name).and_then(|variable| variable.default.as_ref());
+            let is_all_of_it = part.span == expr.span && rest.is_empty();
+            needs |= !is_all_of_it && default.is_some_and(Value::is_null);
+        }
+        _ => {}
+    });
+    needs
 }
 
 fn absorbs_errors(outer: &Expr, inner: Span) -> bool {
@@ -137,44 +159,50 @@ fn before_comments(cursor: &Cursor, block: Span) -> Span {
 pub(super) fn to_variable(cursor: &Cursor) -> Option<Action> {
     let exprs = selected(cursor)?;
     let expr = *exprs.last()?;
-    let mut is_constant = true;
-    expr.walk(&mut |part| is_constant &= !matches!(part.kind, ExprKind::Reference(_) | ExprKind::Call(_)));
     let (value, failures) = constant(expr);
-    if !is_constant || !failures.is_empty() {
+    if !is_literal(expr) || !failures.is_empty() {
         return None;
     }
-    let name = unused_name(&suggested_name(cursor, &exprs), |name| cursor.module.variables.contains_key(name));
-    let expected = Some(cursor.expected_of(&exprs).ty)
-        .filter(|ty| !ty.has_dynamic() && !ty.to_string().contains("object") && value.convert(ty).is_ok());
-    let ty = expected.unwrap_or_else(|| declarable(&value.ty()));
+    // A spare entry of a tfvars file would take the place of the default.
+    let given = cursor.snapshot.settings(&cursor.module.dir).var_files.clone();
+    let is_taken = |name: &str| {
+        !spelled_out(cursor, &Symbol::Declared(cursor.module.dir.clone(), Name::Variable(name.into()))).is_empty()
+            || given.iter().any(|path| cursor.snapshot.source(path).syntax.body.attribute(name).is_some())
+    };
+    let name = unused_name(&suggested_name(cursor, &exprs), is_taken);
+    let ty = match converted_to(cursor, &exprs) {
+        Some(ty) if !ty.to_string().contains("object") && value.convert(&ty).is_ok() => ty,
+        _ if is_declarable(&value.ty()) => value.ty(),
+        _ => Type::Dynamic,
+    };
     let block =
         format!("variable \"{name}\" {{\ntype = {}\ndefault = {}\n}}\n\n", ty.to_multiline(), cursor.slice(expr.span));
     let above = before_comments(cursor, cursor.blocks().first()?.span).before();
     let declaration =
         after_variables(&cursor.module, &block).unwrap_or_else(|| Edit::replace(above, formatted(&block)));
     let edits = vec![declaration, Edit::replace(expr.span, format!("var.{name}"))];
-    Some(Action { title: format!("Extract to `var.{name}`"), kind: ActionKind::Extract, edits })
+    Some(Action { title: format!("Extract to `var.{name}`"), kind: ActionKind::Extract, edits: Ok(edits) })
 }
 
-/// The type that a person would declare for a literal: a list where its elements are alike.
-fn declarable(ty: &Type) -> Type {
-    let children: Vec<Type> = ty.children().map(declarable).collect();
-    match ty {
-        Type::Tuple(_) if children.iter().all(|child| *child == children[0]) => {
-            Type::list(children.first().cloned().unwrap_or_default())
+/// The type that the last of `exprs` is converted to before anything can tell what it was.
+fn converted_to(cursor: &Cursor, exprs: &[&Expr]) -> Option<Type> {
+    let (_, outer) = exprs.split_last()?;
+    let only_holds =
+        |expr: &&&Expr| matches!(expr.kind, ExprKind::Tuple(_) | ExprKind::Object(_) | ExprKind::Parens(_));
+    let ty = match outer.iter().rfind(|expr| !only_holds(expr)).map(|expr| &expr.kind) {
+        None => cursor.expected_of(exprs).ty,
+        // These functions pass on what is expected of their result.
+        Some(ExprKind::Call(call)) if !TRANSPARENT.contains(&call.name.text.as_str()) && !call.expands_last => {
+            cursor.expected_of(exprs).ty
         }
-        Type::Tuple(_) => Type::tuple(children),
-        Type::Object(fields) if fields.is_empty() => Type::map(Type::Dynamic),
-        Type::Object(fields) if fields.iter().any(|field| !is_identifier(&field.name)) => {
-            if children.iter().all(|child| *child == children[0]) {
-                Type::map(children[0].clone())
-            } else {
-                Type::Dynamic
-            }
-        }
-        Type::Object(fields) => {
-            Type::object(fields.iter().zip(children).map(|(field, ty)| Field::new(field.name.clone(), ty)))
-        }
-        _ => ty.clone(),
-    }
+        Some(_) => return None,
+    };
+    (!ty.has_dynamic()).then_some(ty)
+}
+
+/// True if a type constraint can spell out the very type.
+fn is_declarable(ty: &Type) -> bool {
+    let is_named = |name: &str| is_identifier(name) && name != "for";
+    let is_empty = !ty.is_primitive() && ty.children().next().is_none();
+    !is_empty && ty.fields().iter().all(|field| is_named(&field.name)) && ty.children().all(is_declarable)
 }

@@ -42,7 +42,7 @@ pub(super) fn import_resource(cursor: &Cursor) -> Option<Action> {
         _ => certain.iter().map(|instance| writer.for_one(instance)).collect(),
     };
     let edit = blocks_after(run.module().file(after.file).filter(|file| !file.syntax.body.json)?, after, &blocks);
-    Some(Action { title: "Import this resource".into(), kind: ActionKind::Rewrite, edits: vec![edit] })
+    Some(Action { title: "Import this resource".into(), kind: ActionKind::Rewrite, edits: Ok(vec![edit]) })
 }
 
 /// A part of an ID or an identity.

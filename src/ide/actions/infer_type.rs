@@ -1,10 +1,11 @@
 //! Writes the type of an untyped variable, from its uses and the providers' schemas.
 
+use super::same_plan::keeping_the_plan;
 use super::{Action, ActionKind};
 use crate::config::Name;
 use crate::ide::Cursor;
 use crate::ide::edit::with_type;
-use crate::rules::type_wanted_of;
+use crate::rules::uses_of;
 use crate::value::{Type, Value, unify};
 
 pub(super) fn infer_type(cursor: &Cursor) -> Option<Action> {
@@ -16,13 +17,20 @@ pub(super) fn infer_type(cursor: &Cursor) -> Option<Action> {
         .get(name)
         .filter(|variable| variable.ty.has_dynamic() && variable.ty.children().all(Type::is_dynamic))?;
     let setup = cursor.snapshot.setup_at_once(&cursor.module.dir);
-    let used_as = cursor.snapshot.with_environment(&setup, |environment| {
-        type_wanted_of(&cursor.module, &Name::Variable(name.clone()), environment)
-    });
+    let uses = cursor
+        .snapshot
+        .with_environment(&setup, |environment| uses_of(&cursor.module, &Name::Variable(name.clone()), environment));
     let default = variable.default.as_ref().filter(|default| !default.is_null());
-    let ty = fitted(used_as, default, &variable.ty).filter(|ty| *ty != variable.ty)?;
+    let ty = fitted(uses.ty, default, &variable.ty).filter(|ty| *ty != variable.ty)?;
     let edit = with_type(&cursor.module, variable, &ty)?;
-    Some(Action { title: "Write the type from its uses".into(), kind: ActionKind::Rewrite, edits: vec![edit] })
+    let edits = match uses.passed_whole {
+        Some(place) => Err(format!(
+            "At {} an object is used whole, so its uses do not tell all of its attributes.",
+            cursor.snapshot.label(place)
+        )),
+        None => keeping_the_plan(cursor, vec![edit]),
+    };
+    Some(Action { title: "Write the type from its uses".into(), kind: ActionKind::Rewrite, edits })
 }
 
 /// The uses cannot always tell a list from a map, but the default and the old type can.

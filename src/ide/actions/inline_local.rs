@@ -1,11 +1,12 @@
 //! Replaces each use of a local by its expression, and removes it.
 
-use super::{Action, ActionKind};
+use super::{Action, ActionKind, check_read_keeps_its_time};
 use crate::config::language::Kind;
 use crate::config::{Name, iterator_name};
 use crate::eval::free_references;
 use crate::ide::Cursor;
 use crate::ide::occurrences::{Role, Symbol};
+use crate::ide::reach::check_all_read;
 use crate::ide::references::everywhere;
 use crate::ide::scopes::{bound_at, loops_in};
 use crate::rules::{Edit, removal_in};
@@ -13,7 +14,7 @@ use crate::syntax::{Expr, ExprKind, Span};
 
 pub(super) fn inline_local(cursor: &Cursor) -> Option<Action> {
     let symbol = cursor.occurrence()?.symbol;
-    let Symbol::Declared(_, Name::Local(name)) = &symbol else { return None };
+    let Symbol::Declared(_, declared @ Name::Local(name)) = &symbol else { return None };
     let local = cursor.module.locals.get(name)?;
     let home =
         cursor.module.file(local.span.file).filter(|file| !file.syntax.body.json && file.syntax.errors.is_empty())?;
@@ -24,14 +25,16 @@ pub(super) fn inline_local(cursor: &Cursor) -> Option<Action> {
         return None;
     }
     let mut edits = Vec::new();
+    let mut verdict = check_all_read(cursor.snapshot, &cursor.module, declared);
     for at in uses {
         let file = cursor.module.file(at.whole.file).filter(|file| !file.syntax.body.json)?;
         let place = Cursor::new(cursor.snapshot, file.clone(), at.whole.start, at.whole.end);
+        verdict = verdict.and(check_read_keeps_its_time(&place, &local.value));
         edits.push(Edit::replace(at.whole, &inlined(&place, &local.value, home.syntax.slice(local.value.span))?));
     }
     let block = home.blocks_around(local.span).pop()?;
     edits.push(removal_in(&home.syntax.text, if block.body.attributes.len() == 1 { block.span } else { local.span }));
-    Some(Action { title: format!("Inline `local.{name}`"), kind: ActionKind::Inline, edits })
+    Some(Action { title: format!("Inline `local.{name}`"), kind: ActionKind::Inline, edits: verdict.map(|()| edits) })
 }
 
 /// Each copy of such an expression, and each instance that reads one, would get another value.

@@ -3,10 +3,14 @@
 use rustc_hash::FxHashMap;
 
 use super::{Action, ActionKind};
+use crate::config::Name;
 use crate::config::language::Kind;
 use crate::ide::Cursor;
 use crate::ide::edit::{escaped, formatted};
+use crate::ide::occurrences::{Role, Symbol};
+use crate::ide::references::spelled_out;
 use crate::rules::{Edit, indentation};
+use crate::schema::Rewrite;
 use crate::syntax::{Expr, ExprKind, Span, TemplatePart, parse_json_value};
 use crate::value::{Type, key};
 
@@ -28,11 +32,38 @@ pub(super) fn json_heredoc(cursor: &Cursor) -> Option<Action> {
     let call = formatted(&format!("_ = jsonencode({})\n", Writer { cursor, holes, types }.value(&document)?));
     let indentation = indentation(cursor.text(), heredoc.span.start);
     let call = call.strip_prefix("_ = ")?.trim_end().replace('\n', &format!("\n{indentation}"));
-    Some(Action {
-        title: "Write this JSON with `jsonencode`".into(),
-        kind: ActionKind::Rewrite,
-        edits: vec![Edit::replace(heredoc.span, &call)],
+    let edits = if is_read_as_json(&cursor.moved_to(heredoc.span)) {
+        Ok(vec![Edit::replace(heredoc.span, &call)])
+    } else {
+        Err("`jsonencode` lays the text out differently, and what takes it may see that as a change.".into())
+    };
+    Some(Action { title: "Write this JSON with `jsonencode`".into(), kind: ActionKind::Rewrite, edits })
+}
+
+/// True if all that takes the selected text ignores its layout. A local is followed one step.
+fn is_read_as_json(place: &Cursor) -> bool {
+    let is_local = place.blocks().first().is_some_and(|block| block.kind.text == "locals");
+    let Some(local) = place.attribute().filter(|local| is_local && local.value.span == place.selection) else {
+        return ignores_layout(place);
+    };
+    let symbol = Symbol::Declared(place.module.dir.clone(), Name::Local(local.name.text.clone()));
+    spelled_out(place, &symbol).iter().filter(|at| at.role == Role::Reads).all(|at| {
+        let file = place.snapshot.source_of(at.whole.file);
+        file.is_some_and(|file| ignores_layout(&Cursor::new(place.snapshot, file, at.whole.start, at.whole.end)))
     })
+}
+
+fn ignores_layout(place: &Cursor) -> bool {
+    match place.exprs()[..] {
+        [.., Expr { kind: ExprKind::Call(call), .. }, _] => call.name.text == "jsondecode",
+        [_] => {
+            let shape = place.shape();
+            let Some((schema, argument)) = shape.schema().zip(place.attribute()) else { return false };
+            let facts = schema.facts(&argument.name.text);
+            facts.is_some_and(|facts| facts.ignores_json_layout || facts.rewrite == Some(Rewrite::CompactJson))
+        }
+        _ => false,
+    }
 }
 
 /// The heredoc's text with a marker for each interpolation, and those.

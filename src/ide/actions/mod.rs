@@ -8,12 +8,19 @@ mod infer_type;
 mod inline_local;
 mod json_heredoc;
 mod keep_outside_edits;
+mod same_plan;
 mod template_file;
 mod type_dynamic_block;
 
+use std::sync::Arc;
+
 use super::Cursor;
-use crate::config::FileKind;
+use super::reach::check_unshared;
+use crate::config::{FileKind, Mention, Name};
+use crate::eval::free_references;
 use crate::rules::Edit;
+use crate::schema::Mode;
+use crate::syntax::{Expr, Reference};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum ActionKind {
@@ -25,7 +32,8 @@ pub enum ActionKind {
 pub struct Action {
     pub title: String,
     pub kind: ActionKind,
-    pub edits: Vec<Edit>,
+    /// Or else the reason why it is refused.
+    pub edits: Result<Vec<Edit>, String>,
 }
 
 const FINDERS: &[fn(&Cursor) -> Option<Action>] = &[
@@ -46,5 +54,34 @@ pub fn refactors(cursor: &Cursor) -> Vec<Action> {
     if cursor.file.kind != FileKind::Configuration || cursor.file.syntax.body.json {
         return Vec::new();
     }
-    FINDERS.iter().filter_map(|finder| finder(cursor)).collect()
+    let checked = |action: Action| {
+        let edits = action.edits.and_then(|edits| {
+            check_unshared(cursor.snapshot, &edits)?;
+            check_not_overridden(cursor)?;
+            Ok(edits)
+        });
+        Action { edits, ..action }
+    };
+    FINDERS.iter().filter_map(|finder| finder(cursor)).map(checked).collect()
+}
+
+/// A refactor sees one block, and a block that it adds to an override file would have no base.
+fn check_not_overridden(cursor: &Cursor) -> Result<(), String> {
+    let blocks = cursor.blocks();
+    let Some(block) = blocks.first() else { return Ok(()) };
+    let is_as_written = cursor.module.blocks.iter().any(|merged| Arc::ptr_eq(merged, block));
+    if cursor.file.is_override() || !is_as_written && cursor.module.files.iter().any(|file| file.is_override()) {
+        return Err("This block is merged with another by an override file.".into());
+    }
+    Ok(())
+}
+
+/// A data source that names a managed resource waits for that one's changes, unless a local stands between.
+fn check_read_keeps_its_time(place: &Cursor, moved: &Expr) -> Result<(), String> {
+    let is_managed = |reference: &Reference| matches!(Mention::of(reference), Some(Mention { name: Name::Resource(name), .. }) if name.mode == Mode::Managed);
+    let is_in_data_source = place.blocks().first().is_some_and(|block| block.kind.text == "data");
+    if is_in_data_source && free_references(moved).into_iter().any(is_managed) {
+        return Err("A data source waits for the resources that it names, but not for those behind a local.".into());
+    }
+    Ok(())
 }

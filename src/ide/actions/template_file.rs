@@ -6,9 +6,11 @@ use crate::config::{Name, Repetition, ResourceName, Target};
 use crate::eval::free_references;
 use crate::ide::Cursor;
 use crate::ide::edit::{formatted, unused_name};
+use crate::ide::reach::check_all_read;
 use crate::ide::scopes::{bound_at, loops_in};
-use crate::rules::{Edit, apply_edits};
+use crate::rules::{Edit, apply_edits, wrapping};
 use crate::syntax::{Block, Expr, ExprKind, Reference, Span, StepKind};
+use crate::value::Type;
 
 pub(super) fn to_templatefile(cursor: &Cursor) -> Option<Action> {
     let block = *cursor.blocks().first()?;
@@ -27,7 +29,16 @@ pub(super) fn to_templatefile(cursor: &Cursor) -> Option<Action> {
             }
         }
     });
-    is_complete.then(|| Action { title: "Use `templatefile` instead".into(), kind: ActionKind::Rewrite, edits })
+    if !is_complete {
+        return None;
+    }
+    let vars = block.body.attribute("vars").map(|vars| cursor.samples_of(vars.value.span)).unwrap_or_default();
+    let edits = if vars.iter().any(|sample| !sample.value.deep_marks().is_empty()) {
+        Err("`templatefile` would make the text sensitive, which the data source does not.".into())
+    } else {
+        check_all_read(cursor.snapshot, &cursor.module, &Name::Resource(name)).map(|()| edits)
+    };
+    Some(Action { title: "Use `templatefile` instead".into(), kind: ActionKind::Rewrite, edits })
 }
 
 /// The call, inside a `for` expression if the block has instances.
@@ -44,8 +55,8 @@ fn value(cursor: &Cursor, block: &Block) -> Option<String> {
         }
         _ => return None,
     };
-    let variables = block.body.attribute("vars").map_or(Some("{}".into()), |vars| looped(cursor, &vars.value))?;
-    let call = format!("templatefile({}, {variables})", looped(cursor, path)?);
+    let variables = block.body.attribute("vars").map_or(Some("{}".into()), |vars| as_strings(cursor, &vars.value))?;
+    let call = format!("templatefile({}, {variables})", looped(cursor, path, Vec::new())?);
     Some(match Repetition::of(&block.body) {
         Repetition::Single => call,
         Repetition::Count(count) => format!("[for index in range({}) : {call}]", cursor.slice(count.value.span)),
@@ -56,20 +67,40 @@ fn value(cursor: &Cursor, block: &Block) -> Option<String> {
     })
 }
 
-/// The expression's text with the variables of the `for` in place of `count` and `each`; absent
+/// The data source makes strings of its `vars`, and a template may count on that.
+fn as_strings(cursor: &Cursor, vars: &Expr) -> Option<String> {
+    let always = |expr: &Expr, test: fn(&Type) -> bool| {
+        let samples = cursor.samples_of(expr.span);
+        !samples.is_empty() && samples.iter().all(|sample| test(&sample.value.ty()))
+    };
+    if always(vars, |ty| !ty.is_dynamic() && ty.children().all(|child| *child == Type::String)) {
+        return looped(cursor, vars, Vec::new());
+    }
+    let ExprKind::Object(items) = &vars.kind else {
+        return Some(format!(
+            "{{ for name, given in {} : name => tostring(given) }}",
+            looped(cursor, vars, Vec::new())?
+        ));
+    };
+    let others = items.iter().filter(|item| !always(&item.value, |ty| *ty == Type::String));
+    looped(cursor, vars, others.flat_map(|item| wrapping(item.value.span, "tostring(", ")")).collect())
+}
+
+/// The expression's text after `edits`, with the variables of the `for` in place of `count` and `each`; absent
 /// where a loop of its own has taken their names.
-fn looped(cursor: &Cursor, expr: &Expr) -> Option<String> {
+fn looped(cursor: &Cursor, expr: &Expr, mut edits: Vec<Edit>) -> Option<String> {
     let inside = |span: Span| Span::new(span.file, span.start - expr.span.start, span.end - expr.span.start);
-    let (loops, mut edits) = (loops_in(expr), Vec::new());
+    let loops = loops_in(expr);
     for reference in free_references(expr) {
         if matches!(reference.root.text.as_str(), "count" | "each") {
             let name = reference.steps.first()?.attribute_name()?;
             if bound_at(&loops, name.span).any(|(bound, _)| bound.text == name.text) {
                 return None;
             }
-            edits.push(Edit::replace(inside(reference.root.span.to(name.span)), name.text.as_str()));
+            edits.push(Edit::replace(reference.root.span.to(name.span), name.text.as_str()));
         }
     }
+    edits.iter_mut().for_each(|edit| edit.span = inside(edit.span));
     Some(apply_edits(cursor.slice(expr.span), &edits))
 }
 

@@ -1,6 +1,8 @@
 //! Gives a `dynamic` block a typed variable, and a `content` that passes on all of it.
 
+use super::same_plan::keeping_the_plan;
 use super::{Action, ActionKind};
+use crate::config::language::Kind;
 use crate::config::{Name, Target, iterator_name};
 use crate::ide::Cursor;
 use crate::ide::edit::{after_variables, blocks_after, formatted, unused_name, with_type};
@@ -33,11 +35,43 @@ pub(super) fn type_dynamic_block(cursor: &Cursor) -> Option<Action> {
     let indented: Vec<String> =
         rewritten.lines().map(|line| format!("{}{line}", indentation(cursor.text(), dynamic.span.start))).collect();
     let edits = vec![Edit::replace(dynamic.span, indented.join("\n").trim_start()), declaration];
+    let edits = if only_passes_on(cursor, dynamic, &iterator) {
+        keeping_the_plan(cursor, edits)
+    } else {
+        Err("Its `for_each` or its `content` does more than pass a variable on, and that would be lost.".into())
+    };
     Some(Action {
         title: format!("Write a typed `var.{variable}` and the whole `content`"),
         kind: ActionKind::Rewrite,
         edits,
     })
+}
+
+/// True if writing the block anew loses nothing.
+fn only_passes_on(cursor: &Cursor, dynamic: &Block, iterator: &str) -> bool {
+    let is_written = dynamic.body.attribute("for_each").is_some_and(|for_each| match &for_each.value.kind {
+        ExprKind::Invalid => false,
+        ExprKind::Tuple(items) => !items.is_empty(),
+        _ => true,
+    });
+    let mut passes_on = !is_written || variable_gone_over(dynamic).is_some();
+    cursor.visit_sites(&mut |site| {
+        let is_inside = dynamic.body.blocks.iter().any(|content| content.span.contains(site.attribute.span));
+        if is_inside && site.kind == Kind::Expression {
+            let name = match site.blocks.last() {
+                Some(block) if block.kind.text == "dynamic" => block.labels.first().map(|label| &label.text),
+                _ => Some(&site.attribute.name.text),
+            };
+            let source = site.iterators.last().map_or(iterator, |(name, _)| name.as_str());
+            let written: String = cursor.slice(site.attribute.value.span).split_whitespace().collect();
+            passes_on &= name.is_some_and(|name| {
+                let read = format!("{source}.value.{name}");
+                [format!("try({read},null)"), format!("lookup({source}.value,\"{name}\",null)"), read]
+                    .contains(&written)
+            });
+        }
+    });
+    passes_on
 }
 
 /// Types the untyped variable that the block goes over, or declares a new one.

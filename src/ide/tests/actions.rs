@@ -5,12 +5,27 @@ use crate::ide::actions::refactors;
 fn check(title: &str, text: &str, expected: &str) {
     let scene = Scene::new(text);
     let action = refactors(&scene.cursor()).into_iter().find(|action| action.title.starts_with(title));
-    scene.check_edits(&action.expect("no such action").edits, expected);
+    scene.check_edits(&action.expect("no such action").edits.unwrap(), expected);
 }
 
 #[track_caller]
 fn check_absent(title: &str, text: &str) {
     assert!(refactors(&Scene::new(text).cursor()).iter().all(|action| !action.title.starts_with(title)));
+}
+
+#[track_caller]
+fn check_refusal(title: &str, text: &str, reason: &str) {
+    let action = refactors(&Scene::new(text).cursor()).into_iter().find(|action| action.title.starts_with(title));
+    let refusal = action.expect("no such action").edits.unwrap_err();
+    assert!(refusal.contains(reason), "{refusal}");
+}
+
+/// The text that the action adds has `expected`, blanks aside.
+#[track_caller]
+fn check_adds(title: &str, text: &str, expected: &str) {
+    let action = refactors(&Scene::new(text).cursor()).into_iter().find(|action| action.title.starts_with(title));
+    let added: String = action.expect("no such action").edits.unwrap().into_iter().map(|edit| edit.text).collect();
+    assert!(added.split_whitespace().collect::<Vec<_>>().join(" ").contains(expected), "{added}");
 }
 
 #[test]
@@ -182,7 +197,7 @@ resource "terraform_data" "d" {
 fn a_comment_after_a_byte_order_mark_stays_with_its_block() {
     let scene = Scene::new("\u{feff}# About it.\noutput \"o\" {\n  value = $01\n}");
     let action = refactors(&scene.cursor()).into_iter().find(|action| action.title.starts_with("Extract to `local"));
-    assert_eq!(action.unwrap().edits[0].span.start, 3);
+    assert_eq!(action.unwrap().edits.unwrap()[0].span.start, 3);
 }
 
 #[test]
@@ -207,4 +222,113 @@ data "template_file" "$0t" {
   vars     = { for key in ["b"] : key => each.key }
 }"#;
     check_absent("Use `templatefile`", text);
+}
+
+#[test]
+fn an_extracted_variable_gives_the_same_value() {
+    for (ty, argument, declared) in [
+        ("terraform_data", r#"triggers_replace = $0["a", "b"]$1"#, "type = tuple([string, string])"),
+        ("terraform_data", r#"input = $0{ "a/b" = 1 }$1"#, "type = any"),
+        ("terraform_data", "input = $0[]$1", "type = any"),
+        ("tls_cert_request", r#"dns_names = $0["a"]$1"#, "type = list(string)"),
+        ("tls_cert_request", r#"dns_names = [for x in $0[1]$1 : x]"#, "type = tuple([number])"),
+        ("aws_vpc", r#"tags = merge($0{ a = 1 }$1, {})"#, "a = number"),
+    ] {
+        check_adds("Extract to `var", &format!("resource \"{ty}\" \"a\" {{\n{argument}\n}}"), declared);
+    }
+    let spare = "resource \"terraform_data\" \"a\" {\ninput = $01\n}\n#- terraform.tfvars\ninput = 2";
+    check_adds("Extract to `var", spare, "var.input_2");
+}
+
+#[test]
+fn a_type_from_uses_drops_nothing() {
+    let library = |uses: &str| format!("variable \"$0v\" {{}}\noutput \"o\" {{ value = [upper(var.v.a), {uses}] }}");
+    let called = |given: &str, uses: &str| {
+        format!(
+            "module \"m\" {{\nsource = \"./m\"\nv = {given}\n}}\noutput \"o\" {{ value = module.m }}\n#- m/main.tf\n{}",
+            library(uses)
+        )
+    };
+    for whole in ["jsonencode(var.v)", "var.v", "var.v[*].b", "var.v[path.module]", "[for k, x in var.v : x]"] {
+        check_refusal("Write the type", &library(whole), "used whole");
+    }
+    check_adds("Write the type", &library(r#"var.v == null, "%{ if var.v.on }!%{ endif }""#), "a = string on = bool");
+    check_adds("Write the type", &called(r#"{ a = "x", b = 2 }"#, ""), "a = string");
+    // An optional attribute is null, which `try` does not replace.
+    check_refusal("Write the type", &called(r#"{ a = "x" }"#, "try(var.v.b, 1)"), "change the plan of `output.o`");
+    check_refusal("Write the type", &called(r#"{ a = "x" }"#, "true ? 1 : var.v.b"), "no longer fit");
+}
+
+#[test]
+fn json_keeps_its_layout_where_that_counts() {
+    let heredoc = "<<$0EOT\n{\"a\": 1}\nEOT";
+    let resource = |ty: &str, argument: &str| format!("resource \"{ty}\" \"a\" {{\n{argument}\n}}");
+    let local = format!("locals {{\na = {heredoc}\n}}\n");
+    check_adds("Write this JSON", &resource("aws_iam_policy", &format!("policy = {heredoc}")), "jsonencode");
+    check_adds("Write this JSON", &(local.clone() + &resource("aws_iam_policy", "policy = local.a")), "jsonencode");
+    check_refusal("Write this JSON", &resource("local_file", &format!("content = {heredoc}")), "lays the text out");
+    check_refusal("Write this JSON", &(local + &resource("aws_iam_policy", "policy = md5(local.a)")), "lays the text");
+}
+
+#[test]
+fn moves_must_suit_every_tfvars_file() {
+    let text = r#"
+        variable "names" { default = ["a", "b"] }
+        resource "terraform_data" "d" {
+          $0count = length(var.names)
+        }
+        #- envs/prod.tfvars
+        names = ["a", "b"]"#;
+    check_adds("Use `for_each`", text, "moved");
+    check_absent("Use `for_each`", &text.replace(r#"names = ["a", "b"]"#, r#"names = ["b", "a"]"#));
+    let triggered = "length(var.names)\n        lifecycle { replace_triggered_by = [terraform_data.e[count.index]] }";
+    check_absent("Use `for_each`", &text.replace("length(var.names)", triggered));
+}
+
+#[test]
+fn a_data_source_is_read_when_it_was() {
+    let data = |value: &str| format!("data \"local_file\" \"a\" {{\nfilename = {value}\n}}\n");
+    check_refusal("Extract to `local", &data("$0local_file.a.filename$1"), "waits for");
+    check_refusal("Inline", &(data("local.a") + "locals {\n$0a = local_file.a.filename\n}"), "waits for");
+}
+
+#[test]
+fn what_an_instance_alone_needs_stays_with_it() {
+    let resource = |input: &str| {
+        format!(
+            "variable \"a\" {{ default = null }}\nresource \"terraform_data\" \"d\" {{\ncount = 0\ninput = {input}\n}}"
+        )
+    };
+    for input in ["$0upper(var.a)$1", "$0file(\"a\")$1", "try($0tonumber(\"a\")$1, 0)"] {
+        check_absent("Extract to `local", &resource(input));
+    }
+}
+
+#[test]
+fn an_overridden_block_is_left_alone() {
+    let output = |value: &str| format!("output \"o\" {{\nvalue = {value}\n}}\n");
+    check_refusal("Extract", &format!("{}#- override.tf\n{}", output("1"), output("$02")), "override file");
+    check_refusal("Extract", &format!("{}#- override.tf\n{}", output("$01"), output("2")), "override file");
+}
+
+#[test]
+fn a_dynamic_block_loses_nothing_that_it_says() {
+    let text = |for_each: &str, argument: &str| {
+        format!(
+            "variable \"v\" {{ default = [{{ max_age_seconds = 1 }}] }}\nresource \"google_storage_bucket\" \"a\" {{\n\
+             dynamic \"$0cors\" {{\nfor_each = {for_each}\ncontent {{ {argument} }}\n}}\n}}"
+        )
+    };
+    check_adds("Write a typed", &text("var.v", "max_age_seconds = cors.value.max_age_seconds"), "cors.value.origin");
+    check_refusal("Write a typed", &text("var.v", "max_age_seconds = 5"), "would be lost");
+    check_refusal("Write a typed", &text("[1]", ""), "would be lost");
+    check_refusal("Write a typed", &text("var.v", ""), "change the plan");
+}
+
+#[test]
+fn a_template_still_gets_strings() {
+    let text = |vars: &str| format!("data \"template_file\" \"$0t\" {{\ntemplate = file(\"t\")\nvars = {vars}\n}}");
+    check_adds("Use `templatefile`", &text(r#"{ a = "x", b = 1 }"#), r#"{ a = "x", b = tostring(1) }"#);
+    check_adds("Use `templatefile`", &text("merge({ b = 1 })"), "name => tostring(given)");
+    check_refusal("Use `templatefile`", &text(r#"{ a = sensitive("x") }"#), "sensitive");
 }

@@ -124,3 +124,81 @@ output "{cursor}{name}" {{
     };
     check("new", &project("old", "$0"), &project("new", ""));
 }
+
+/// A caller with the calls `one`, `keyed` and `counted` of a module whose output is `name`, and of another.
+fn caller(text: &str, name: &str, cursor: &str) -> String {
+    format!(
+        r#"module "one" {{ source = "./m" }}
+module "keyed" {{
+  source = "./m"
+  for_each = var.keys
+}}
+module "counted" {{
+  source = "./m"
+  count = 0
+}}
+module "other" {{ source = "./other" }}
+{}
+#- m/main.tf
+output "{cursor}{name}" {{ value = 1 }}"#,
+        text.replace("NAME", name)
+    )
+}
+
+#[test]
+fn an_output_is_followed_through_locals_loops_and_functions() {
+    let text = r#"
+locals {
+  all = merge(module.keyed, { extra = module.one })
+  pair = { ours = module.one, theirs = module.other }
+  a = [values(local.all)[*].NAME, one(module.counted).NAME, try(module.counted[0], null).NAME]
+  b = [local.pair.ours.NAME, local.pair.theirs.old, [for m in flatten([module.counted, module.one]) : m.NAME]]
+  c = [length(module.keyed), keys(module.keyed), "%{ for m in module.counted }${m["NAME"]}%{ endfor }"]
+}
+resource "terraform_data" "a" {
+  for_each = local.all
+  input = each.value.NAME
+  depends_on = [module.one]
+  dynamic "b" {
+    for_each = module.counted
+    content { c = b.value.NAME }
+  }
+}"#;
+    let twin = "\n#- other/main.tf\noutput \"old\" { value = 2 }";
+    check("new", &(caller(text, "old", "$0") + twin), &caller(text, "new", ""));
+}
+
+#[test]
+fn an_output_whose_name_may_count_elsewhere_is_not_renamed() {
+    for (text, reason) in [
+        ("module \"n\" {\nsource = \"./n\"\nx = module.one\n}", "main.tf:13, the module's whole value is passed on"),
+        ("output \"o\" { value = module.keyed }", "passed on"),
+        ("locals { a = templatefile(\"t\", { m = module.one }) }", "passed on"),
+        ("locals { a = [for m in module.counted : jsonencode(m)] }", "passed on"),
+        ("locals { a = module.one[var.name] }", "computed or gone over"),
+        ("locals { a = keys(module.one) }", "computed or gone over"),
+        ("locals { a = [for m in [module.one, module.other] : m.old] }", "either the output or"),
+        ("locals { a = merge({ old = 2 }, module.one).old }", "either the output or"),
+        ("locals { a = try([module.one][0].new, 0) }", "already named"),
+    ] {
+        check_refusal("new", &caller(text, "old", "$0"), reason);
+    }
+}
+
+#[test]
+fn what_cannot_be_followed_or_is_named_already_is_refused() {
+    check_refusal("b", "variable \"$0a\" {}\n#- terraform.tfvars\nb = 1", "already named at terraform.tfvars:1");
+    check_refusal("b", "module \"$0a\" {}\nremoved { from = module.b }", "already named");
+    check_refusal("b", "variable \"$0a\" {}\n#- b.tf\n= var.a", "syntax error at b.tf:1");
+    check_refusal("b", "variable \"$0a\" {}\n#- x.tofu\n\n#- x.tf\nlocals { x = var.a }", "other dialect");
+}
+
+#[test]
+fn a_variable_is_renamed_in_the_files_that_the_settings_give() {
+    let project = |name: &str, cursor: &str| {
+        format!("#- common.tfvars\n{name} = 1\n#- a/main.tf\nvariable \"{cursor}{name}\" {{ default = 0 }}")
+    };
+    let before = project("old", "$0") + "\n#- tfsight.hcl\nvar_files = [\"common.tfvars\"]";
+    check("new", &before, &project("new", ""));
+    check_refusal("new", &(before + "\n#- b/main.tf\nvariable \"old\" { default = 0 }"), "for the root b too");
+}

@@ -11,7 +11,8 @@ fn check(title: &str, text: &str, expected: &[&str]) {
     let scene = Scene::new(text);
     let action =
         refactors(&scene.cursor()).into_iter().find(|action| action.title.starts_with(title)).expect("no such action");
-    let rewritten = scene.fixture.with_fix(&Fix { title: action.title, kind: FixKind::Choice, edits: action.edits });
+    let rewritten =
+        scene.fixture.with_fix(&Fix { title: action.title, kind: FixKind::Choice, edits: action.edits.unwrap() });
     let all: String = rewritten.files.values().cloned().collect();
     let words = all.split_whitespace().collect::<Vec<_>>().join(" ");
     assert!(expected.iter().all(|part| words.contains(part)), "{all}");
@@ -105,7 +106,7 @@ fn template_file_becomes_a_local() {
         ${n}
         "#,
         &[
-            r#"boot = [for index in range(2) : templatefile("boot.tpl", { n = index })]"#,
+            r#"boot = [for index in range(2) : templatefile("boot.tpl", { n = tostring(index) })]"#,
             "[local.boot[0], local.boot[*]]",
         ],
     );

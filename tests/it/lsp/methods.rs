@@ -175,3 +175,22 @@ fn only_findings_that_are_shown_offer_fixes() {
     let actions = editor.ask("textDocument/codeAction", editor.at("main.tf", 2, 7));
     assert!(actions.as_array().unwrap().iter().all(|action| action["kind"] != "quickfix"), "{actions}");
 }
+
+#[cfg(unix)]
+#[test]
+fn a_file_that_modules_share_by_a_link_refuses_edits_with_the_reason() {
+    let folder = crate::program::folder_with(&[
+        ("a/shared.tf", "variable \"v\" {}\noutput \"n\" { value = 1 }\n"),
+        ("b/main.tf", "output \"b\" { value = var.v }\n"),
+    ]);
+    std::os::unix::fs::symlink("../a/shared.tf", folder.path().join("b/shared.tf")).unwrap();
+    let declared = json!({"textDocument": {"codeAction": {"codeActionLiteralSupport": {}, "disabledSupport": true}}});
+    let mut editor = Editor::initialize(folder.into(), json!({"capabilities": declared}));
+    for mut rename in [editor.at("a/shared.tf", 0, 10), editor.at("b/main.tf", 0, 26)] {
+        rename["newName"] = json!("w");
+        let refusal = editor.request("textDocument/rename", rename);
+        assert!(refusal["error"]["message"].as_str().unwrap().contains("share by a link"), "{refusal}");
+    }
+    let extract = editor.ask("textDocument/codeAction", editor.at("a/shared.tf", 1, 21))[0].take();
+    assert!(extract["edit"].is_null() && extract["disabled"]["reason"].is_string(), "{extract}");
+}

@@ -1,13 +1,21 @@
 //! Renaming, with the `moved` block that keeps an object alive.
 
+mod output_flow;
+
+use std::sync::Arc;
+
+use rustc_hash::FxHashMap;
+
 use super::Cursor;
 use super::edit::{blocks_after, moved_block};
 use super::occurrences::{Role, Symbol};
-use super::references::everywhere;
+use super::reach::{check_all_read, check_unshared};
+use super::references::spelled_out;
 use crate::config::{Address, Module, Name, ResourceName};
 use crate::rules::{Edit, indentation, removal_in};
 use crate::schema::Mode;
-use crate::syntax::{Span, is_identifier};
+use crate::syntax::{Block, Span, is_identifier};
+use crate::workspace::Snapshot;
 
 const RESERVED_INPUTS: [&str; 8] =
     ["source", "version", "providers", "count", "for_each", "lifecycle", "depends_on", "locals"];
@@ -54,21 +62,96 @@ pub fn rename(cursor: &Cursor, new: &str) -> Result<Vec<Edit>, String> {
     if cursor.slice(word) == new {
         return Ok(Vec::new());
     }
-    let named = everywhere(cursor, &symbol).into_iter().filter(|other| other.role != Role::Recalls);
+    let named = spelled_out(cursor, &symbol).into_iter().filter(|other| other.role != Role::Recalls);
     let mut edits: Vec<Edit> = named.map(|other| Edit::replace(other.word, new)).collect();
-    match symbol {
-        Symbol::Bound { declaration, scope } => {
+    match &symbol {
+        &Symbol::Bound { declaration, scope } => {
             check_binding(cursor, declaration, scope, new)?;
             name_iterator(cursor, declaration, new, &mut edits)?;
         }
         Symbol::Declared(dir, old) => {
-            let module = cursor.snapshot.module(&dir);
-            let new = with_word(&old, new);
-            check_declaration(&module, &new)?;
-            edits.extend(moves(&module, &old, &new)?);
+            let module = cursor.snapshot.module(dir);
+            let renamed = with_word(old, new);
+            check_declaration(&module, &renamed)?;
+            check_unused(cursor, &module, &renamed)?;
+            check_all_read(cursor.snapshot, &module, old)?;
+            let further = match old {
+                Name::Output(output) => reads_in_callers(cursor, &module, output)?,
+                Name::Variable(variable) => in_given_var_files(cursor.snapshot, &module, variable)?,
+                _ => Vec::new(),
+            };
+            edits.extend(further.into_iter().map(|word| Edit::replace(word, new)));
+            edits.sort_by_key(|edit| edit.span);
+            edits.dedup();
+            edits.extend(moves(&module, old, &renamed)?);
+            check_unshared(cursor.snapshot, &edits)?;
         }
     }
     Ok(edits)
+}
+
+/// The words that read an output, also through locals, loops and functions.
+fn reads_in_callers(cursor: &Cursor, module: &Module, output: &str) -> Result<Vec<Span>, String> {
+    let snapshot = cursor.snapshot;
+    let mut words = Vec::new();
+    for caller in snapshot.calling(module) {
+        let reads = output_flow::reads_of(snapshot, &caller, &module.dir, output).map_err(|obstacle| {
+            format!(
+                "Renaming this output could change the plan: at {}, {}.",
+                snapshot.label(obstacle.span),
+                obstacle.what
+            )
+        })?;
+        for read in reads {
+            words.extend(caller.file(read.file).map(|file| Cursor::new(snapshot, file.clone(), 0, 0).unquoted(read)));
+        }
+    }
+    Ok(words)
+}
+
+/// The words that set a variable in the tfvars files that the settings give to every root.
+fn in_given_var_files(snapshot: &Snapshot, module: &Module, variable: &str) -> Result<Vec<Span>, String> {
+    let mut words = Vec::new();
+    if !snapshot.setup(&module.dir).is_root {
+        return Ok(words);
+    }
+    for path in &snapshot.settings(&module.dir).var_files {
+        let file = snapshot.source(path);
+        let Some(entry) = file.syntax.body.attribute(variable) else { continue };
+        let takes_it_too = |other: &Arc<Module>| {
+            other.dir != module.dir
+                && other.variables.contains_key(variable)
+                && snapshot.settings(&other.dir).var_files.contains(path)
+                && snapshot.setup(&other.dir).is_root
+        };
+        if let Some(other) = snapshot.all_modules().into_iter().find(takes_it_too) {
+            let (place, root) = (snapshot.label(entry.name.span), snapshot.name_of_root(&other.dir));
+            return Err(format!("{place} sets this variable for the root {root} too."));
+        }
+        words.push(Cursor::new(snapshot, file.clone(), 0, 0).unquoted(entry.name.span));
+    }
+    Ok(words)
+}
+
+/// What already spells the new name, such as a spare entry of a tfvars file, would come to mean this.
+fn check_unused(cursor: &Cursor, module: &Module, new: &Name) -> Result<(), String> {
+    let spelled = spelled_out(cursor, &Symbol::Declared(module.dir.clone(), new.clone()));
+    let mut uses: Vec<Span> =
+        spelled.iter().filter(|other| other.role != Role::Recalls).map(|other| other.word).collect();
+    match new {
+        Name::Output(output) => uses.extend(reads_in_callers(cursor, module, output)?),
+        Name::Variable(variable) => uses.extend(in_given_var_files(cursor.snapshot, module, variable)?),
+        _ => {
+            let removes_it = |block: &&Arc<Block>| {
+                Address::given_in(block, "from").is_some_and(|from| from.to_string() == new.to_string())
+            };
+            uses.extend(module.blocks_named("removed").filter(removes_it).map(|block| block.span));
+        }
+    }
+    match uses.first() {
+        Some(&place) => Err(format!("`{new}` is already named at {}.", cursor.snapshot.label(place))),
+        None => Ok(()),
+    }
 }
 
 fn with_word(name: &Name, word: &str) -> Name {
@@ -140,8 +223,8 @@ fn moves(module: &Module, old: &Name, new: &Name) -> Result<Vec<Edit>, String> {
 
 fn leads_to(module: &Module, start: &str, end: &str) -> bool {
     let address = |block, name| Some(Address::given_in(block, name)?.to_string());
-    let next = |at: &String| {
-        address(module.blocks_named("moved").find(|block| address(block, "from").as_ref() == Some(at))?, "to")
-    };
-    std::iter::successors(Some(start.to_owned()), next).take(module.blocks.len()).any(|at| at == end)
+    let moves: FxHashMap<String, String> =
+        module.blocks_named("moved").filter_map(|block| address(block, "from").zip(address(block, "to"))).collect();
+    let chain = std::iter::successors(Some(start), |at| moves.get(*at).map(String::as_str));
+    chain.take(moves.len() + 1).any(|at| at == end)
 }
