@@ -9,9 +9,11 @@ use super::Program;
 use crate::schema::{ProviderParts, ProviderSchema};
 
 const FASTEST_COMPRESSION: i32 = 1;
+/// Raise it when a packed type changes, as the packed form has no field names to go by.
+const LAYOUT: u32 = 2;
 
 fn file_for(program: &Program) -> Option<PathBuf> {
-    let identity = Sha256::digest(format!("{} {program:?}", env!("CARGO_PKG_VERSION")));
+    let identity = Sha256::digest(format!("{} {LAYOUT} {program:?}", env!("CARGO_PKG_VERSION")));
     Some(dirs::cache_dir()?.join("tfsight").join("schemas").join(hex::encode(&identity[..16])))
 }
 

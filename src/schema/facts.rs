@@ -12,10 +12,12 @@ use crate::value::Value;
 pub struct Facts {
     /// What a first plan holds when the configuration says nothing.
     pub when_unset: Option<Unset>,
-    /// Top-level arguments that make the provider plan something other than `when_unset`.
+    /// Top-level arguments and blocks that make the provider plan something other than `when_unset`.
     pub unset_depends_on: Vec<SmolStr>,
     /// For a nested block, whether adding or removing one does. Absent where it depends on the values.
     pub forces_replacement: Option<bool>,
+    /// Although other changes force replacement, one between null and an empty collection does not.
+    pub null_to_empty_is_in_place: bool,
     /// For a collection, of its elements.
     pub allowed: Option<Allowed>,
     pub range: Option<Range>,

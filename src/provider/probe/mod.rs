@@ -3,6 +3,7 @@
 //! Only the regeneration of the bundle comes here: a workspace's providers are never configured.
 
 mod defaults;
+mod dependencies;
 mod experiment;
 mod refusals;
 mod replacement;
@@ -57,12 +58,15 @@ pub fn probe(
             let mut subject = Subject::new(&sessions, *mode, type_name, &block);
             validation::probe(&mut subject);
             if *mode == Mode::Managed {
-                if let Some(chart) = subject.shape.child(None, "chart").filter(|_| name == "helm") {
-                    subject.samples[chart] = stage.charts().map(Into::into);
+                for (argument, values) in stage.samples(type_name) {
+                    if let Some(id) = subject.shape.child(None, argument) {
+                        subject.samples[id] = values.map(Into::into);
+                    }
                 }
                 defaults::probe(&mut subject);
                 replacement::probe(&mut subject);
                 rewrites::probe(&mut subject);
+                dependencies::probe(&mut subject);
             }
             schema.legacy = subject.legacy;
             for (node, facts) in subject.shape.nodes.iter().zip(subject.facts) {

@@ -2,7 +2,7 @@
 
 use super::experiment::{Outcome, Refusal, Subject};
 use super::shape::{Config, Id};
-use crate::provider::wire;
+use crate::provider::wire::{self, Wire};
 use crate::schema::{AfterUpdate, Unset};
 
 #[derive(Clone, Copy, PartialEq)]
@@ -42,6 +42,10 @@ pub fn probe(subject: &mut Subject) {
     // A provider may overlook a change because of another argument in the same plan.
     for id in top.iter().copied().filter(|&id| !sightings.has_seen(id)).take(patience / 3).collect::<Vec<_>>() {
         sightings.try_edit(subject, vec![id], Edit::FirstToSecond, 0);
+        if !sightings.has_seen(id) {
+            // The second value may not suit the other arguments, which does not matter in a prior state.
+            sightings.try_edit(subject, vec![id], Edit::SecondToFirst, 0);
+        }
     }
     let seen: Vec<Id> = top.iter().copied().filter(|&id| sightings.has_seen(id)).collect();
     sightings.try_edit(subject, seen, Edit::SecondToFirst, patience / 2);
@@ -55,7 +59,8 @@ pub fn probe(subject: &mut Subject) {
         let blocks = subject
             .shape
             .select(|node| node.path.len() == depth && !node.is_leaf() && node.is_settable() && !node.required);
-        sightings.try_edit(subject, blocks, Edit::Set, patience / 4);
+        sightings.try_edit(subject, blocks.clone(), Edit::Set, patience / 4);
+        sightings.try_edit(subject, blocks, Edit::Unset, patience / 4);
     }
     sightings.try_edit(subject, nested.clone(), Edit::FirstToSecond, patience);
     let mut seen = nested;
@@ -73,6 +78,33 @@ pub fn probe(subject: &mut Subject) {
     }
     subject.forgive();
     probe_updates(subject);
+    probe_empty_collections(subject);
+}
+
+/// The old SDK cannot tell null from an empty collection. Other providers each decide whether that replaces.
+fn probe_empty_collections(subject: &mut Subject) {
+    if subject.legacy != Some(false) {
+        return;
+    }
+    let optional =
+        subject.shape.select(|node| node.parent.is_none() && node.is_leaf() && !node.required && !node.is_computed());
+    for id in optional {
+        let empty = match subject.samples[id][0] {
+            _ if subject.facts[id].forces_replacement != Some(true) => continue,
+            Wire::Array(_) => Wire::Array(Vec::new()),
+            Wire::Map(_) => Wire::Map(Vec::new()),
+            _ => continue,
+        };
+        let unset = subject.config(&[], 0);
+        let mut emptied = unset.clone();
+        emptied[id] = Some(empty);
+        let mut is_in_place = |before: &Config, after: &Config| {
+            let outcome = subject.plan(0, Some(&subject.state_after(before)), after);
+            outcome.is_ok_and(|outcome| !outcome.replacing.contains(&id))
+        };
+        let is_in_place = is_in_place(&unset, &emptied) && is_in_place(&emptied, &unset);
+        subject.facts[id].null_to_empty_is_in_place = is_in_place;
+    }
 }
 
 /// Plans no change at all. Where the provider refuses even that, finds an optional member that it needs.
@@ -175,6 +207,10 @@ impl Sightings {
         for &id in group {
             let node = &shape.nodes[id];
             let (before, after) = (shape.read(&prior, id), shape.read(&outcome.planned, id));
+            if edit == Edit::Unset && !node.is_leaf() && after.is_some_and(|after| !wire::is_zero(after)) {
+                // The provider computes such a block, so leaving it out does not remove it.
+                continue;
+            }
             let changed = before.zip(after).is_some_and(|(before, after)| {
                 !(wire::same(before, after) || wire::is_zero(before) && wire::is_zero(after))
             });

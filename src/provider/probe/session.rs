@@ -12,7 +12,7 @@ use crate::provider::messages::{self, Diagnostic};
 use crate::provider::wire::{self, Wire};
 
 const START_PATIENCE: Duration = Duration::from_secs(120);
-const CALL_PATIENCE: Duration = Duration::from_secs(4);
+const CALL_PATIENCE: Duration = Duration::from_secs(8);
 
 pub struct Session {
     program: PathBuf,

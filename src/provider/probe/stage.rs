@@ -8,7 +8,8 @@ use base64::Engine;
 use serde_json::{Value, json};
 use tempfile::TempDir;
 
-const CHARTS: [&str; 2] = ["first", "second"];
+/// Names and versions. Equal versions would pass for the default of a release's `version`.
+const CHARTS: [(&str, &str); 2] = [("first", "1.0.0"), ("second", "2.0.0")];
 const NIL_UUID: &str = "00000000-0000-0000-0000-000000000000";
 
 #[derive(Clone)]
@@ -27,19 +28,24 @@ impl Stage {
             }
         });
         let charts = tempfile::tempdir()?;
-        for name in CHARTS {
+        for (name, version) in CHARTS {
             std::fs::create_dir(charts.path().join(name))?;
             std::fs::write(
                 charts.path().join(name).join("Chart.yaml"),
-                format!("apiVersion: v2\nname: {name}\nversion: 1.0.0\n"),
+                format!("apiVersion: v2\nname: {name}\nversion: {version}\n"),
             )?;
         }
         Ok(Stage { address, charts: Arc::new(charts) })
     }
 
-    /// helm plans a release only if it can read the chart.
-    pub fn charts(&self) -> [String; 2] {
-        CHARTS.map(|name| self.charts.path().join(name).display().to_string())
+    /// Values that arguments of the type need. helm plans a release only if it can read the chart,
+    /// and only at the chart's own version.
+    pub fn samples(&self, type_name: &str) -> Vec<(&'static str, [String; 2])> {
+        if type_name != "helm_release" {
+            return Vec::new();
+        }
+        let folders = CHARTS.map(|(name, _)| self.charts.path().join(name).display().to_string());
+        vec![("chart", folders), ("version", CHARTS.map(|(_, version)| version.to_owned()))]
     }
 
     pub fn environment(&self) -> Vec<(String, String)> {
