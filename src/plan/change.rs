@@ -34,10 +34,14 @@ pub enum Action {
     CreateThenDelete,
     Delete,
     Forget,
+    /// A replacement that keeps the old object, as Terraform orders it.
+    CreateThenForget,
+    /// Likewise, as OpenTofu orders it.
+    ForgetThenCreate,
 }
 
 impl Action {
-    const WORDS: [(Action, &[&str]); 8] = [
+    const WORDS: [(Action, &[&str]); 10] = [
         (Action::NoOp, &["no-op"]),
         (Action::Create, &["create"]),
         (Action::Read, &["read"]),
@@ -46,6 +50,8 @@ impl Action {
         (Action::CreateThenDelete, &["create", "delete"]),
         (Action::Delete, &["delete"]),
         (Action::Forget, &["forget"]),
+        (Action::CreateThenForget, &["create", "forget"]),
+        (Action::ForgetThenCreate, &["forget", "create"]),
     ];
 
     pub fn words(self) -> &'static [&'static str] {
@@ -56,12 +62,21 @@ impl Action {
         Action::WORDS.iter().find(|(_, known)| *known == words).map(|(action, _)| *action)
     }
 
+    fn includes(self, word: &str) -> bool {
+        self.words().contains(&word)
+    }
+
+    /// True if a new object takes the place of an old one, whether that is destroyed or forgotten.
     pub fn replaces(self) -> bool {
-        matches!(self, Action::Replace | Action::CreateThenDelete)
+        self != Action::Create && self.includes("create")
     }
 
     pub fn destroys(self) -> bool {
-        self.replaces() || self == Action::Delete
+        self.includes("delete")
+    }
+
+    pub fn forgets(self) -> bool {
+        self.includes("forget")
     }
 }
 
@@ -201,12 +216,12 @@ pub fn tally<'a>(changes: impl Iterator<Item = &'a Change> + Clone) -> String {
     let count = |test: &dyn Fn(&Change) -> bool| changes.clone().filter(|change| test(change)).count();
     let counts = [
         (count(&|c| c.importing.is_some()), "import"),
-        (count(&|c| c.action == Action::Create), "add"),
+        (count(&|c| c.action.includes("create") && !c.action.destroys()), "add"),
         (count(&|c| c.action == Action::Update && c.may_replace.is_empty()), "change"),
         (count(&|c| c.action == Action::Update && !c.may_replace.is_empty()), "change or replace"),
-        (count(&|c| c.action.replaces()), "replace"),
+        (count(&|c| c.action.replaces() && c.action.destroys()), "replace"),
         (count(&|c| c.action == Action::Delete), "destroy"),
-        (count(&|c| c.action == Action::Forget), "forget"),
+        (count(&|c| c.action.forgets()), "forget"),
         (count(&|c| c.previous_address.is_some()), "move"),
         (count(&|c| c.action == Action::Read), "read"),
     ];

@@ -6,7 +6,7 @@ use std::path::Path;
 use super::{Cancelled, Snapshot, merge};
 use crate::analysis::{ResourceInstance, analyse};
 use crate::plan::real::{self, Printout};
-use crate::plan::{Change, Nature, Plan, advise};
+use crate::plan::{Change, Nature, advise};
 use crate::rules::{Diagnostic, Severity};
 use crate::schema::Catalog;
 use crate::syntax::Span;
@@ -22,13 +22,17 @@ impl Snapshot {
         let catalog =
             Catalog { given: of_root.chain(self.options.schemas.iter().cloned()).collect(), installed: Vec::new() };
         let mut printout = real::read(text, &catalog)?;
-        printout.plan.changes.iter_mut().for_each(|change| change.advice = advise(change));
-        root.map_or(Ok(()), |dir| self.blame(dir, &mut printout.plan, base))?;
+        let mut changes: Vec<&mut Change> =
+            printout.plans.iter_mut().flat_map(|printed| &mut printed.plan.changes).collect();
+        changes.iter_mut().for_each(|change| change.advice = advise(change));
+        if let Some(dir) = root {
+            self.blame(dir, changes, base)?;
+        }
         Ok(printout)
     }
 
     /// Puts what the root in `dir` shows before each change's advice.
-    fn blame(&self, dir: &Path, plan: &mut Plan, base: &Path) -> Result<(), Cancelled> {
+    fn blame(&self, dir: &Path, changes: Vec<&mut Change>, base: &Path) -> Result<(), Cancelled> {
         let setup = self.setup(dir);
         let run = self.with_environment(&setup, |environment| analyse(&self.plan_request(dir), environment));
         let dirs: BTreeSet<&Path> = run.modules.iter().map(|about| about.module.dir.as_path()).collect();
@@ -37,7 +41,7 @@ impl Snapshot {
         let mut findings = merge(results.iter().flat_map(|found| found.iter()));
         findings.retain(|found| found.severity <= Severity::Warning);
         let instances = run.by_address();
-        for change in plan.changes.iter_mut().filter(|change| change.is_modification()) {
+        for change in changes.into_iter().filter(|change| change.is_modification()) {
             if let Some(resource) = instances.nearest(&change.address) {
                 let advice = self.culprits(change, resource, &findings, base);
                 change.advice.splice(..0, advice);

@@ -11,18 +11,19 @@ use crate::plan::{Address, real};
 use crate::schema::Catalog;
 use crate::value::{Entry, PathStep, Value};
 
-/// The plan that is the whole text, or one line of a log.
-pub fn find(text: &str, lines: &[String]) -> anyhow::Result<Option<Json>> {
-    if let Some(line) = lines.iter().find(|line| line.trim_start().starts_with("{\"format_version\"")) {
-        return serde_json::from_str(line).map(Some).context("the JSON plan is cut short or damaged");
-    }
-    if lines.iter().any(|line| line.starts_with("{\"@level\"")) {
+/// The plans that are the whole text, or that each take one line of a log.
+pub fn find(lines: &[String]) -> anyhow::Result<Vec<Json>> {
+    let in_lines = lines.iter().filter(|line| line.trim_start().starts_with("{\"format_version\""));
+    let in_lines: Vec<String> = in_lines.cloned().collect();
+    if in_lines.is_empty() && lines.iter().any(|line| line.starts_with("{\"@level\"")) {
         bail!(
             "`terraform plan -json` prints no values; use `terraform plan -out=FILE`, then `terraform show -json FILE`"
         );
     }
-    let is_json = text.trim_start().starts_with('{');
-    is_json.then(|| serde_json::from_str(text).context("the JSON plan is cut short or damaged")).transpose()
+    let is_json = lines.iter().find(|line| !line.trim().is_empty()).is_some_and(|line| line.trim().starts_with('{'));
+    let text = if in_lines.is_empty() && is_json { lines.join("\n") } else { in_lines.join("\n") };
+    let documents = serde_json::Deserializer::from_str(&text).into_iter();
+    documents.collect::<Result<_, _>>().context("the JSON plan is cut short or damaged")
 }
 
 pub fn read(document: &Json, catalog: &Catalog) -> anyhow::Result<Plan> {
@@ -44,7 +45,7 @@ pub fn read(document: &Json, catalog: &Catalog) -> anyhow::Result<Plan> {
 
 fn action(change: &Json) -> Option<Action> {
     let words: Vec<&str> = change["actions"].as_array()?.iter().filter_map(Json::as_str).collect();
-    Action::from_words(&words).or_else(|| words.contains(&"create").then_some(Action::CreateThenDelete))
+    Action::from_words(&words)
 }
 
 fn before(change: &Json) -> Option<Value> {

@@ -6,6 +6,8 @@ mod provider_error;
 mod text;
 mod text_values;
 
+use std::collections::BTreeSet;
+
 use anyhow::bail;
 
 pub use self::provider_error::ProviderFault;
@@ -15,33 +17,67 @@ use crate::schema::{Catalog, ResourceSchema, normalize_source};
 
 #[derive(Debug, Default)]
 pub struct Printout {
-    pub plan: Plan,
+    pub plans: Vec<PrintedPlan>,
     pub faults: Vec<ProviderFault>,
+}
+
+#[derive(Debug)]
+pub struct PrintedPlan {
+    /// The job or the Terragrunt unit that the log names for it; may be empty.
+    pub label: String,
+    pub plan: Plan,
 }
 
 pub fn read(text: &str, catalog: &Catalog) -> anyhow::Result<Printout> {
     if text.starts_with("PK\u{3}\u{4}") {
         bail!("this is a binary plan file; `terraform show -json FILE | tfsight explain` reads it");
     }
-    let lines = log::clean(text);
-    let mut printout = match json::find(text, &lines)? {
-        Some(document) => Printout { plan: json::read(&document, catalog)?, faults: Vec::new() },
-        None => {
-            let printout =
-                Printout { plan: text::read(&lines, catalog)?, faults: provider_error::read(&lines, catalog) };
-            let is_empty =
-                printout.plan.changes.is_empty() && printout.plan.outputs.is_empty() && printout.faults.is_empty();
-            if is_empty && !lines.iter().any(|line| line.contains("No changes.")) {
-                bail!(
-                    "found no plan and no provider error in it; pipe in `terraform plan` or `terraform show -json FILE`"
-                );
-            }
-            printout
+    let mut printout = Printout::default();
+    for stream in log::streams(text) {
+        for mut plan in plans_in(&stream, catalog)? {
+            rule_out_references(&mut plan);
+            plan.changes.iter_mut().for_each(Change::conceal);
+            printout.plans.push(PrintedPlan { label: stream.label.clone(), plan });
         }
-    };
-    rule_out_references(&mut printout.plan);
-    printout.plan.changes.iter_mut().for_each(Change::conceal);
+        printout.faults.extend(provider_error::read(&stream.lines, catalog));
+    }
+    if printout.plans.is_empty() && printout.faults.is_empty() {
+        bail!("found no plan and no provider error in it; pipe in `terraform plan` or `terraform show -json FILE`");
+    }
     Ok(printout)
+}
+
+/// A plan that is printed a second time, by `apply` or as JSON, counts once.
+fn plans_in(stream: &log::Stream, catalog: &Catalog) -> anyhow::Result<Vec<Plan>> {
+    let documents = json::find(&stream.lines)?;
+    let from_json: Vec<Plan> = documents.iter().map(|plan| json::read(plan, catalog)).collect::<Result<_, _>>()?;
+    let mut plans = text::read(stream, catalog)?;
+    let is_applied = |line: &String| {
+        ["Do you want to perform", "Apply complete!", ": Creating...", ": Modifying...", ": Destroying..."]
+            .iter()
+            .any(|words| line.contains(words))
+    };
+    if stream.lines.iter().any(is_applied) {
+        plans.dedup_by(|later, earlier| actions(later) == actions(earlier) && values(later) == values(earlier));
+    }
+    for plan in &from_json {
+        if let Some(twin) = plans.iter().position(|printed| actions(printed) == actions(plan)) {
+            plans.remove(twin);
+        }
+    }
+    plans.extend(from_json);
+    Ok(plans)
+}
+
+fn actions(plan: &Plan) -> BTreeSet<(&Address, Action)> {
+    plan.changes.iter().filter(|change| change.is_notable()).map(|change| (&change.address, change.action)).collect()
+}
+
+/// As text, because an unknown value equals nothing, not even itself.
+fn values(plan: &Plan) -> Vec<String> {
+    let resources = plan.changes.iter().flat_map(|change| [&change.before, &change.after]);
+    let outputs = plan.outputs.iter().flat_map(|output| [&output.before, &output.after]);
+    resources.chain(outputs).flatten().map(ToString::to_string).collect()
 }
 
 /// Without its provider's source, a type is looked up under the word that it starts with.

@@ -1,7 +1,11 @@
 //! A plan as Terraform prints it for people.
 
-use anyhow::Context;
+use std::collections::HashSet;
 
+use anyhow::Context;
+use smol_str::SmolStr;
+
+use super::log::Stream;
 use super::text_values::{Line, Reader};
 use crate::plan::change::{Action, Change, OutputChange, Plan};
 use crate::plan::{Address, real};
@@ -25,24 +29,68 @@ const HEADINGS: [(&str, Action, Option<&str>); 13] = [
     (" has moved to ", Action::NoOp, None),
 ];
 
-pub fn read(lines: &[String], catalog: &Catalog) -> anyhow::Result<Plan> {
-    let mut plan = Plan::default();
-    // A log may hold the plan twice: once from `plan` and once from `apply`.
-    let mut changes = indexmap::IndexMap::new();
-    let mut reader = Reader::new(lines);
+/// Each plan in the stream, in order. One with no changes counts too.
+pub fn read(stream: &Stream, catalog: &Catalog) -> anyhow::Result<Vec<Plan>> {
+    let mut plans: Vec<Plan> = Vec::new();
+    let mut current = Section::default();
+    let mut reader = Reader::new(&stream.lines);
     while let Some(line) = reader.next_line() {
-        if line.trim() == "Changes to Outputs:" {
-            plan.outputs = outputs(&mut reader);
+        let text = line.trim();
+        if text == "Changes to Outputs:" {
+            if !current.plan.outputs.is_empty() || current.is_over && !current.ends_just_before(reader.position) {
+                current.finish(&mut plans);
+            }
+            current.plan.outputs = outputs(&mut reader);
+            current.is_over = true;
         } else if let Some(mut change) = heading(line) {
             body(&mut reader, &mut change).with_context(|| {
-                format!("the plan is cut short or garbled in {}, near line {}", change.address, reader.position)
+                let line = stream.line_numbers.get(reader.position.saturating_sub(1)).or(stream.line_numbers.last());
+                format!("the plan is cut short or garbled in {}, near line {}", change.address, line.unwrap_or(&1))
             })?;
             change.schema = real::schema_of(&change.address, None, catalog);
-            changes.insert((change.address.clone(), change.deposed.clone()), change);
+            let object = (change.address.clone(), change.deposed.clone());
+            if current.is_over || current.objects.contains(&object) {
+                current.finish(&mut plans);
+            }
+            current.objects.insert(object);
+            current.plan.changes.push(change);
+        } else if text.starts_with("Plan: ") {
+            current.is_over = true;
+            current.summary_line = Some(reader.position);
+        } else if text.ends_with(" will perform the following actions:") {
+            current.finish(&mut plans);
+        } else if text.starts_with("No changes.") {
+            current.finish(&mut plans);
+            plans.push(Plan::default());
         }
     }
-    plan.changes = changes.into_values().collect();
-    Ok(plan)
+    current.finish(&mut plans);
+    Ok(plans)
+}
+
+/// The plan that is being read.
+#[derive(Default)]
+struct Section {
+    plan: Plan,
+    /// Each address, with the key of a deposed object. A plan has each once.
+    objects: HashSet<(Address, Option<SmolStr>)>,
+    /// Any further resource belongs to the next plan.
+    is_over: bool,
+    summary_line: Option<usize>,
+}
+
+impl Section {
+    /// A plan's outputs follow its summary after an empty line.
+    fn ends_just_before(&self, position: usize) -> bool {
+        self.summary_line.is_some_and(|summary| position - summary <= 2)
+    }
+
+    fn finish(&mut self, plans: &mut Vec<Plan>) {
+        let plan = std::mem::take(self).plan;
+        if !plan.changes.is_empty() || !plan.outputs.is_empty() {
+            plans.push(plan);
+        }
+    }
 }
 
 fn heading(line: &str) -> Option<Change> {
@@ -72,13 +120,17 @@ fn body(reader: &mut Reader, change: &mut Change) -> Option<()> {
             change.previous_address = Address::from_text(previous);
         } else if let Some(id) = note("# (imported from ") {
             change.importing = Some(Value::object(vec![Entry::new("id", Value::string(id.trim_matches('"')))]));
-        } else if !line.starts_with('#') && !line.is_empty() {
+        } else if !line.starts_with(['#', '(']) && !line.is_empty() {
             break line;
         }
     };
-    if opening.starts_with("+/-") {
-        change.action = Action::CreateThenDelete;
-    }
+    // The heading is the same for each kind of replacement.
+    change.action = match opening.get(..3) {
+        Some("+/-") => Action::CreateThenDelete,
+        Some("+/.") => Action::CreateThenForget,
+        Some("./+") => Action::ForgetThenCreate,
+        _ => change.action,
+    };
     let sides = match opening {
         _ if opening.ends_with("{}") => return Some(()),
         _ if opening.ends_with('{') => reader.members(true)?,

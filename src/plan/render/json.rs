@@ -5,7 +5,7 @@ use serde_json::{Map, Value as Json, json};
 use crate::plan::Plan;
 use crate::plan::change::{Action, Change, OutputChange};
 use crate::plan::diff::{Diff, Nature};
-use crate::plan::real::{Printout, ProviderFault};
+use crate::plan::real::{PrintedPlan, Printout, ProviderFault};
 use crate::plan::secrets::mark_like;
 use crate::schema::Mode;
 use crate::value::{PathStep, Value, path_text};
@@ -147,12 +147,19 @@ pub fn explanation(printout: &Printout) -> Json {
         })
     };
     let output = |output: &OutputChange| json!({"name": output.name, "actions": output.action.words()});
-    let outputs = printout.plan.outputs.iter().filter(|output| output.action != Action::NoOp);
-    let changes = printout.plan.changes.iter().filter(|change| change.is_notable());
-    json!({
-        "resources": changes.map(resource).chain(printout.faults.iter().map(fault)).collect::<Json>(),
-        "outputs": outputs.map(output).collect::<Json>(),
-    })
+    let (mut resources, mut outputs) = (Vec::new(), Vec::new());
+    for (index, PrintedPlan { plan, .. }) in printout.plans.iter().enumerate() {
+        let in_this_plan = |mut entry: Json| {
+            entry["plan"] = json!(index);
+            entry
+        };
+        resources.extend(plan.changes.iter().filter(|change| change.is_notable()).map(resource).map(in_this_plan));
+        outputs
+            .extend(plan.outputs.iter().filter(|output| output.action != Action::NoOp).map(output).map(in_this_plan));
+    }
+    resources.extend(printout.faults.iter().map(fault));
+    let plans: Json = printout.plans.iter().map(|printed| json!({"label": printed.label})).collect();
+    json!({"resources": resources, "outputs": outputs, "plans": plans})
 }
 
 fn differences(base: &str, diff: &Diff, replace_paths: &[Vec<PathStep>]) -> Json {

@@ -43,6 +43,10 @@ pub fn plan(plan: &Plan, faults: &[ProviderFault], options: Options) -> String {
     out
 }
 
+pub(super) fn heading(title: &str) -> String {
+    format!("### {}\n\n", escape(title))
+}
+
 fn details(out: &mut String, title: &str, is_open: bool, page: &Page, advice: &[String]) {
     let open = if is_open { " open" } else { "" };
     let _ = writeln!(out, "<details{open}><summary>{title}</summary>\n\n{}", fenced("diff", &page.to_diff()));

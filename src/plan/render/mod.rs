@@ -10,6 +10,9 @@ mod writer;
 
 pub use page::counted;
 
+use super::Plan;
+use super::real::{PrintedPlan, Printout, ProviderFault};
+
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum, serde::Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Format {
@@ -28,7 +31,7 @@ pub struct Options {
     pub verdicts: bool,
 }
 
-pub fn preview(plan: &super::Plan, format: Format, options: Options) -> String {
+pub fn preview(plan: &Plan, format: Format, options: Options) -> String {
     match format {
         Format::Text => text::plan(plan, &[], options),
         Format::Markdown => markdown::plan(plan, &[], options),
@@ -36,11 +39,32 @@ pub fn preview(plan: &super::Plan, format: Format, options: Options) -> String {
     }
 }
 
-pub fn explanation(printout: &super::real::Printout, format: Format, options: Options) -> String {
+pub fn explanation(printout: &Printout, format: Format, options: Options) -> String {
     let options = Options { verdicts: true, ..options };
     match format {
-        Format::Text => text::plan(&printout.plan, &printout.faults, options),
-        Format::Markdown => markdown::plan(&printout.plan, &printout.faults, options),
+        Format::Text => sections(printout, options, text::heading, text::plan),
+        Format::Markdown => sections(printout, options, markdown::heading, markdown::plan),
         Format::Json => format!("{:#}\n", json::explanation(printout)),
     }
+}
+
+/// Each of several plans gets a heading and a summary of its own.
+fn sections(
+    Printout { plans, faults }: &Printout,
+    options: Options,
+    heading: fn(&str) -> String,
+    body: fn(&Plan, &[ProviderFault], Options) -> String,
+) -> String {
+    if let [only] = &plans[..] {
+        return body(&only.plan, faults, options);
+    }
+    let mut sections = Vec::new();
+    for (index, PrintedPlan { label, plan }) in plans.iter().enumerate() {
+        let label = if label.is_empty() { String::new() } else { format!(" ({label})") };
+        sections.push(heading(&format!("Plan {} of {}{label}", index + 1, plans.len())) + &body(plan, &[], options));
+    }
+    if !faults.is_empty() {
+        sections.push(body(&Plan::default(), faults, options));
+    }
+    sections.join("\n")
 }

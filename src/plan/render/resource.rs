@@ -21,6 +21,9 @@ pub fn outlook(change: &Change) -> &'static str {
         (Action::Update, _) => "will be updated in-place",
         (Action::Delete, _) => "will be destroyed",
         (Action::Forget, _) => "will no longer be managed, but will not be destroyed",
+        (Action::CreateThenForget | Action::ForgetThenCreate, _) => {
+            "will be created anew, and the old object will be forgotten, not destroyed"
+        }
         (_, "replace_because_tainted") => "is tainted, so must be replaced",
         (_, "replace_by_triggers") => "will be replaced due to changes in replace_triggered_by",
         (_, "replace_by_request") => "will be replaced, as requested",
@@ -38,6 +41,8 @@ fn sign(action: Action) -> &'static str {
         Action::CreateThenDelete => "+/-",
         Action::Delete => "-",
         Action::Forget => ".",
+        Action::CreateThenForget => "+/.",
+        Action::ForgetThenCreate => "./+",
     }
 }
 

@@ -37,6 +37,10 @@ pub fn plan(plan: &Plan, faults: &[ProviderFault], options: Options) -> String {
     out
 }
 
+pub(super) fn heading(title: &str) -> String {
+    format!("=== {title} ===\n\n")
+}
+
 pub(super) fn item(subject: &str, text: &str) -> String {
     let text: String = text.chars().map(|c| if c.is_control() { ' ' } else { c }).collect();
     if subject.is_empty() { format!("  {text}\n") } else { format!("  {subject}: {text}\n") }
