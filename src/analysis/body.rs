@@ -78,6 +78,11 @@ impl BodyValue {
         self.argument(name).map(|argument| &argument.value).filter(|value| !value.is_null())
     }
 
+    /// True if any of these arguments or blocks is set.
+    pub fn sets_any(&self, names: &[SmolStr]) -> bool {
+        names.iter().any(|name| self.get(name).is_some() || self.blocks_named(name).next().is_some())
+    }
+
     /// Those that exist or may exist.
     pub fn blocks_named<'a>(&'a self, name: &'a str) -> impl Iterator<Item = &'a BlockValue> {
         self.blocks.iter().filter(move |block| block.name == name && block.existence != Existence::Absent)

@@ -91,13 +91,9 @@ impl Estimate<'_> {
         let pending = match (self.instance.name.mode, &facts.when_unset) {
             (Mode::Data, _) => self.deferred && attribute.computed,
             (Mode::Managed, _) if self.instance.import.is_some() => false,
-            (Mode::Managed, Some(Unset::KnownAfterApply)) => {
-                facts.unset_depends_on.iter().all(|other| self.instance.body.get(other).is_none())
-            }
-            // The old SDK lets every `id` be set, though it always decides it.
-            (Mode::Managed, None) => {
-                attribute.computed && !is_nested && (!attribute.optional || attribute.name == "id")
-            }
+            (Mode::Managed, Some(Unset::KnownAfterApply)) => !self.instance.body.sets_any(&facts.unset_depends_on),
+            // A provider may plan any other attribute ahead, so only a probe can tell.
+            (Mode::Managed, None) => !is_nested && attribute.is_computed_id(),
             _ => false,
         };
         if pending { UnknownKind::AfterApply } else { UnknownKind::NotHere }

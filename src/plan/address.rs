@@ -85,6 +85,12 @@ impl Address {
         Address { modules: [&self.modules[..], &inner.modules[..]].concat(), resource: inner.resource.clone() }
     }
 
+    /// Each module instance on the way to it, outermost first, and then the resource instance.
+    pub fn enclosing(&self) -> impl Iterator<Item = Address> {
+        let module = |depth: usize| Address { modules: self.modules[..depth].to_vec(), resource: None };
+        (1..=self.modules.len()).map(module).chain(self.resource.is_some().then(|| self.clone()))
+    }
+
     /// Whether `other` is this or lies in it. Without a last key this stands for all instances.
     pub fn encloses(&self, other: &Address) -> bool {
         match (&self.resource, &other.resource, self.modules.split_last()) {

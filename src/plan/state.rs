@@ -28,6 +28,29 @@ pub struct Instance {
     /// Normalized.
     pub provider: String,
     pub is_tainted: bool,
+    /// OpenTofu remembers `destroy = false`, so that it still holds once the block is gone.
+    pub skips_destroy: bool,
+    /// Only an instance of an earlier revision has this.
+    pub applied: Option<Applied>,
+}
+
+/// How an instance of an earlier revision came about.
+#[derive(Clone, Debug)]
+pub struct Applied {
+    pub inputs: Inputs,
+    /// What references to it saw.
+    pub value: Value,
+}
+
+/// All that a provider is given to plan an instance.
+#[derive(Clone, Debug)]
+pub struct Inputs {
+    /// The arguments and blocks as they are written, without those that are null.
+    pub arguments: Value,
+    /// Likewise of the `provider` block.
+    pub provider_settings: Option<Value>,
+    /// A digest of the local files that the provider reads.
+    pub files: Option<Value>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -112,6 +135,8 @@ fn from_file(json: &Json) -> Option<State> {
                 form: Form::StateFile,
                 provider: provider.clone(),
                 is_tainted: stored["status"] == "tainted",
+                skips_destroy: stored["skip_destroy"] == true,
+                applied: None,
             };
             state.add(address, &stored["deposed"], instance);
         }
@@ -130,6 +155,8 @@ fn from_shown(values: &Json) -> Option<State> {
                 form: Form::Shown,
                 provider: normalize_source(resource["provider_name"].as_str().unwrap_or_default()),
                 is_tainted: resource["tainted"] == true,
+                skips_destroy: false,
+                applied: None,
             };
             state.add(Address::from_text(resource["address"].as_str()?)?, &resource["deposed_key"], instance);
         }

@@ -26,6 +26,20 @@ pub fn is_legacy(schema: &ResourceSchema) -> bool {
     schema.legacy.unwrap_or_else(|| schema.block.attribute("id").is_some_and(|id| id.optional && id.computed))
 }
 
+/// True if the values are equal and are sensitive in the same places.
+pub fn is_identical(a: &Value, b: &Value) -> bool {
+    fn same_marks(a: &Value, b: &Value) -> bool {
+        let has_none = a.deep_marks().is_empty() && b.deep_marks().is_empty();
+        has_none || a.marks == b.marks && a.children().zip(b.children()).all(|(a, b)| same_marks(a, b))
+    }
+    a == b && same_marks(a, b)
+}
+
+/// True if some part of the value is known only after apply.
+pub fn is_to_come(value: &Value) -> bool {
+    value.find_unknown(Unknown::is_after_apply).is_some()
+}
+
 pub fn pending() -> Value {
     Unknown::new(Type::Dynamic, UnknownKind::AfterApply, None).into()
 }

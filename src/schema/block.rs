@@ -221,6 +221,11 @@ impl AttributeSchema {
         }
     }
 
+    /// A computed `id` at the top of a resource names an object that only the apply makes.
+    pub fn is_computed_id(&self) -> bool {
+        self.name == "id" && self.computed
+    }
+
     pub fn is_configurable(&self) -> bool {
         self.required || self.optional
     }

@@ -20,7 +20,7 @@ impl Value {
 fn cannot_be(unknown: &Unknown, known: &Value) -> bool {
     match &known.data {
         Data::Null(_) => unknown.not_null,
-        Data::String(text) if !text.starts_with(unknown.prefix.as_str()) => true,
+        Data::String(text) if !text.starts_with(unknown.usable_prefix()) => true,
         _ => !could_be_one_type(&unknown.ty, &known.ty()),
     }
 }

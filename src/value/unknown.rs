@@ -4,6 +4,7 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 use std::sync::Arc;
 
 use smol_str::SmolStr;
+use unicode_segmentation::UnicodeSegmentation;
 
 use super::{Data, Marks, Type, Value};
 use crate::syntax::Span;
@@ -72,7 +73,7 @@ pub struct Unknown {
     pub characters: Option<u8>,
     /// For a collection whose exact type is not known, the type that its elements would have.
     pub element: Option<Type>,
-    /// A value that this one probably resembles. Only completion may rely on so little.
+    /// A value that this one probably resembles. No finding may rely on so little.
     pub likeness: Option<Box<Value>>,
 }
 
@@ -142,6 +143,16 @@ impl Unknown {
 
     pub fn is_after_apply(&self) -> bool {
         self.kind == UnknownKind::AfterApply
+    }
+
+    /// What Terraform counts on the string to start with. Of a value that it does not know, it drops
+    /// the last character of the prefix unless that is a delimiter, as an accent may yet combine with it.
+    pub fn usable_prefix(&self) -> &str {
+        let ends_in_a_delimiter = self.prefix.ends_with(|c| "-_:;/\\,.(){}[]|?!~ \t@#$%^&*+\"'".contains(c));
+        match self.prefix.grapheme_indices(true).next_back() {
+            Some((last, _)) if self.is_after_apply() && !ends_in_a_delimiter => &self.prefix[..last],
+            _ => &self.prefix,
+        }
     }
 
     pub fn is_impure(&self) -> bool {

@@ -11,6 +11,7 @@ mod limits;
 mod losses;
 mod lsp;
 mod preview;
+mod preview_actions;
 mod program;
 mod random_changes;
 #[cfg(target_os = "linux")]

@@ -8,12 +8,12 @@ use serde_json::{Value, json};
 
 use crate::program::{commit, folder_with, run};
 
-fn preview(folder: &Path, arguments: &[&str]) -> Value {
+pub fn preview(folder: &Path, arguments: &[&str]) -> Value {
     let ran = run(folder, &[&["preview", "--format", "json"], arguments].concat(), "");
     serde_json::from_str(&ran.stdout).unwrap_or_else(|_| panic!("{}", ran.stderr))
 }
 
-fn changes(plan: &Value) -> BTreeMap<String, &Value> {
+pub fn changes(plan: &Value) -> BTreeMap<String, &Value> {
     let resources = plan["resource_changes"].as_array().unwrap().iter();
     let outputs =
         plan["output_changes"].as_object().unwrap().iter().map(|(name, change)| (format!("output.{name}"), change));
@@ -21,7 +21,7 @@ fn changes(plan: &Value) -> BTreeMap<String, &Value> {
 }
 
 /// "address: actions" for each change, then each undecided address with a question mark.
-fn outline(plan: &Value) -> Vec<String> {
+pub fn outline(plan: &Value) -> Vec<String> {
     let acting = changes(plan).into_iter().filter(|(_, change)| change["actions"] != json!(["no-op"]));
     let acting = acting.map(|(address, change)| format!("{address}: {}", change["actions"]).replace('"', ""));
     acting
@@ -79,7 +79,7 @@ fn recorded_plans_have_terraforms_actions_and_values() {
 }
 
 /// Commits `files`, writes `edits`, and previews since the commit.
-fn since(files: &[(&str, &str)], edits: &[(&str, &str)]) -> Vec<String> {
+pub fn since(files: &[(&str, &str)], edits: &[(&str, &str)]) -> Vec<String> {
     let folder = folder_with(files);
     commit(folder.path());
     edits.iter().for_each(|(name, text)| fs::write(folder.path().join(name), text).unwrap());

@@ -120,8 +120,8 @@ fn startswith(call: &Call) -> Outcome {
     let Some(unknown) = call[0].as_unknown() else {
         return Ok(Value::bool(call.text(0).starts_with(prefix)));
     };
-    let is_settled = unknown.prefix.len() >= prefix.len();
-    Ok(if is_settled { Value::bool(unknown.prefix.starts_with(prefix)) } else { call.unknown_result() })
+    let known = unknown.usable_prefix();
+    Ok(if known.len() >= prefix.len() { Value::bool(known.starts_with(prefix)) } else { call.unknown_result() })
 }
 
 fn substr(call: &Call) -> Outcome {

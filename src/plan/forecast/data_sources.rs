@@ -7,21 +7,28 @@ use crate::analysis::ResourceInstance;
 use crate::config::header;
 use crate::plan::change::{Action, Change};
 use crate::plan::secrets::mark_by_schema;
-use crate::plan::state::{Form, Instance};
-use crate::plan::values::rebuild;
+use crate::plan::state::{Form, Inputs, Instance};
+use crate::plan::values::{is_legacy, rebuild};
 use crate::value::{PathStep, Source, Term, Type, Unknown, UnknownKind, Value};
 
-pub fn read(resource: &ResourceInstance, stored: Option<&Instance>, waits: bool, is_applying: bool) -> Planned {
-    let written = schemaless::written(&resource.body);
+pub fn read(
+    resource: &ResourceInstance,
+    inputs: &Inputs,
+    stored: Option<&Instance>,
+    waits: bool,
+    is_applying: bool,
+) -> Planned {
+    let written = &inputs.arguments;
     let is_pending = !is_applying && written.find_unknown(Unknown::is_after_apply).is_some();
     if is_pending || waits {
         let reason = if is_pending { "read_because_config_unknown" } else { "read_because_dependency_pending" };
-        return read_at_apply(resource, filled(resource, &written, UnknownKind::AfterApply), &written, reason);
+        return read_at_apply(resource, filled(resource, inputs, UnknownKind::AfterApply), written, reason);
     }
-    let stored =
-        stored.filter(|stored| stored.form != Form::Forecast).map(|stored| stored.typed(resource.block_schema()));
-    let stored = stored.filter(|stored| schemaless::against_stored(stored, &written) == Likeness::Same);
-    let here = filled(resource, &written, UnknownKind::NotHere);
+    // A state does not tell whether the files that it was read from are still the same.
+    let stored = stored.filter(|stored| stored.form != Form::Forecast && inputs.files.is_none());
+    let stored = stored.map(|stored| stored.typed(resource.block_schema()));
+    let stored = stored.filter(|stored| schemaless::against_stored(stored, written) == Likeness::Same);
+    let here = filled(resource, inputs, UnknownKind::NotHere);
     let is_offline = !resource.read_offline.is_empty() || resource.name.ty == policy_document::TYPE_NAME;
     let planned = match (stored, resource.block_schema()) {
         (Some(stored), Some(schema)) if !is_offline => Planned::unplanned(mark_by_schema(&stored, schema)),
@@ -35,7 +42,7 @@ pub fn read(resource: &ResourceInstance, stored: Option<&Instance>, waits: bool,
     let is_in_a_check =
         resource.module.blocks_named("check").any(|check| check.span.contains(resource.body.block.span));
     if is_in_a_check && !is_applying {
-        return read_at_apply(resource, planned.value, &written, "read_because_check_nested_block");
+        return read_at_apply(resource, planned.value, written, "read_because_check_nested_block");
     }
     planned
 }
@@ -46,15 +53,15 @@ fn read_at_apply(resource: &ResourceInstance, value: Value, written: &Value, rea
     Planned { value, change: Some(change), doubt: None }
 }
 
-/// The same arguments read the same, whatever the data source is called in either revision.
-fn filled(resource: &ResourceInstance, written: &Value, kind: UnknownKind) -> Value {
+/// The same arguments and files read the same, whatever the data source is called in either revision.
+fn filled(resource: &ResourceInstance, inputs: &Inputs, kind: UnknownKind) -> Value {
     let source = Source::new(resource.label.clone(), resource.waits_because.unwrap_or(header(&resource.body.block)));
     let settings = resource.provider_body.as_deref().map(|settings| {
         ["region", "project", "profile", "subscription_id", "host"].map(|name| settings.get(name).map(Value::term))
     });
-    let reading = written
-        .term()
-        .map(|arguments| Term::of((&resource.name.ty, arguments, settings, kind == UnknownKind::AfterApply)));
+    let files = inputs.files.as_ref().map_or(Some(Term::of(())), Value::term);
+    let reading = inputs.arguments.term().zip(files);
+    let reading = reading.map(|read| Term::of((&resource.name.ty, read, settings, kind == UnknownKind::AfterApply)));
     let unknown = |name: &str, ty: Type| {
         let term = reading.map(|reading| Term::of((reading, name)));
         Value::from(Unknown { term, ..Unknown::from_source(&source, name, ty, kind) })
@@ -68,10 +75,13 @@ fn filled(resource: &ResourceInstance, written: &Value, kind: UnknownKind) -> Va
         (_, policy_document::TYPE_NAME) => policy_document::read(&config).unwrap_or_default(),
         _ => resource.read_offline.clone(),
     };
+    // The old SDK lets a data source fill in arguments that its schema does not call computed.
+    let fills_any =
+        kind == UnknownKind::NotHere && computed.is_empty() && resource.schema.as_deref().is_some_and(is_legacy);
     let value = rebuild(&config, |step, given| {
         let PathStep::Key(name) = step else { return given.clone() };
         let is_computed = match schema.attribute(&name) {
-            Some(attribute) => attribute.computed && given.is_null(),
+            Some(attribute) => (attribute.computed || fills_any) && given.is_null(),
             None => kind == UnknownKind::NotHere && given.length() == Some(0) && computed.is_empty(),
         };
         match computed.iter().find(|entry| entry.key == name) {

@@ -2,10 +2,11 @@
 
 use smol_str::SmolStr;
 
+use super::equivalence::may_be_equivalent;
 use crate::plan::change::Path;
 use crate::plan::diff::pairing;
 use crate::plan::state::Form;
-use crate::plan::values::{is_empty, is_zero};
+use crate::plan::values::is_zero;
 use crate::schema::{BlockSchema, Facts, Nesting};
 use crate::value::{Data, PathStep, Type, Value};
 
@@ -13,7 +14,7 @@ use crate::value::{Data, PathStep, Type, Value};
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Likeness {
     Same,
-    /// Nothing is known of the new value.
+    /// Nothing is known of the new value, or of how the provider compares it with a stored one.
     Undecided,
     /// The two are written differently, and yet might come out equal.
     Probably,
@@ -45,8 +46,14 @@ impl Comparer {
         let worst = |parts: &mut dyn Iterator<Item = Likeness>| parts.max().unwrap_or(Likeness::Same);
         match (before.entries().zip(after.entries()), before.items().zip(after.items())) {
             (Some((old, new)), _) => {
+                let is_map = matches!(after.data, Data::Map(_));
+                let are_two_texts = |(old, new): (&str, &str)| old != new;
                 let is_absent = |value: Option<&Value>| self.is_legacy && value.is_none_or(Value::is_null);
                 worst(&mut old.iter().chain(new).map(|entry| match (before.get(&entry.key), after.get(&entry.key)) {
+                    // Providers compare tags and the like to the letter.
+                    (Some(old), Some(new)) if is_map && old.as_str().zip(new.as_str()).is_some_and(are_two_texts) => {
+                        Likeness::Differs
+                    }
                     (Some(old), Some(new)) => self.values(old, new),
                     (old, new) if is_absent(old) && is_absent(new) => Likeness::Same,
                     _ => Likeness::Differs,
@@ -57,6 +64,10 @@ impl Comparer {
                 worst(&mut old.iter().zip(new).map(|(a, b)| self.values(a, b)))
             }
             _ if before == after => Likeness::Same,
+            _ if self.is_legacy && before.as_str().zip(after.as_str()).is_some_and(may_be_equivalent) => {
+                // A state holds the cloud's spelling, whereas an earlier revision shows that somebody made an edit.
+                if self.form == Form::Forecast { Likeness::Probably } else { Likeness::Undecided }
+            }
             _ => Likeness::Differs,
         }
     }
@@ -92,6 +103,8 @@ fn paired(before: &[Value], after: &[Value]) -> Vec<pairing::Pair> {
 
 pub struct Differences<'a> {
     comparer: Comparer,
+    /// Before and after.
+    sides: [Value; 2],
     /// The instance's own computed values come from here.
     label: &'a str,
     pub likeness: Likeness,
@@ -104,9 +117,44 @@ pub struct Differences<'a> {
 impl<'a> Differences<'a> {
     pub fn between(before: &Value, after: &Value, block: &BlockSchema, comparer: Comparer, label: &'a str) -> Self {
         let (changed, replacing, may_replace) = Default::default();
-        let mut found = Differences { comparer, label, likeness: Likeness::Same, changed, replacing, may_replace };
+        let sides = [before.clone(), after.clone()];
+        let mut found =
+            Differences { comparer, sides, label, likeness: Likeness::Same, changed, replacing, may_replace };
         found.likeness = found.body(Some(before), Some(after), block, &[], false);
         found
+    }
+
+    /// Why it is not sure that the instance changes at all.
+    pub fn doubt(&self) -> Option<String> {
+        self.explain(self.likeness, self.changed.iter())
+    }
+
+    /// Why it is not sure that it is replaced, although arguments that force that seem to change.
+    pub fn doubt_about_replacement(&self) -> Option<String> {
+        let forces = |name: &SmolStr| self.replacing.iter().any(|path| path[0] == PathStep::Key(name.clone()));
+        let forcing = self.changed.iter().filter(|(name, _)| forces(name));
+        self.explain(forcing.clone().map(|(_, likeness)| *likeness).max()?, forcing)
+    }
+
+    fn explain<'c>(
+        &self,
+        likeness: Likeness,
+        changed: impl Iterator<Item = &'c (SmolStr, Likeness)>,
+    ) -> Option<String> {
+        let names: Vec<&SmolStr> = changed.filter(|(_, how)| *how == likeness).map(|(name, _)| name).collect();
+        let is_known_in = |side: &Value| names.iter().all(|name| side.get(name).is_some_and(Value::is_wholly_known));
+        let are_known = self.sides.iter().all(is_known_in);
+        let names = quoted(names.iter().map(ToString::to_string));
+        match likeness {
+            Likeness::Same | Likeness::Differs => None,
+            _ if are_known => {
+                Some(format!("{names} is spelled differently, but its provider may take it for the same"))
+            }
+            Likeness::Undecided => Some(format!("whether it changes depends on {names}, which is not known here")),
+            Likeness::Probably => {
+                Some(format!("{names} is written differently, but its values are not known here and might be equal"))
+            }
+        }
     }
 
     /// A path stops at a set, whose elements have no positions.
@@ -146,18 +194,22 @@ impl<'a> Differences<'a> {
                 continue;
             }
             let here = if is_in_a_set { path.to_vec() } else { [path, &[PathStep::Key(name.clone())]].concat() };
+            let comes_or_goes = before.is_none() || after.is_none();
             match block.inner(name) {
+                // The fact of the block around it has answered for a block that it requires.
+                Some((nesting, inner)) if comes_or_goes && facts.forces_replacement.is_none() => {
+                    let facts = Facts { forces_replacement: Some(false), ..Facts::default() };
+                    self.blocks([old, new], (nesting, inner, &facts), &here, is_in_a_set);
+                }
                 Some((nesting, inner)) if old.is_known() && new.is_known() => {
                     self.blocks([old, new], (nesting, inner, facts), &here, is_in_a_set);
                 }
                 Some((_, inner)) => {
                     self.note(&here, facts.forces_replacement.filter(|&forces| forces || never_forces(inner)), likeness)
                 }
-                // The providers that keep such maps overlook whether one is null or empty.
-                None if matches!(name.as_str(), "triggers" | "keepers")
-                    && [old, new].iter().all(|v| v.is_null() || is_empty(v)) => {}
+                None if facts.null_to_empty_is_in_place && [old, new].into_iter().all(holds_only_nulls) => {}
                 // The block's own fact has answered for a member that comes or goes with it.
-                None if before.zip(after).is_none() && facts.forces_replacement.is_none() => {}
+                None if comes_or_goes && facts.forces_replacement.is_none() => {}
                 None => self.note(&here, facts.forces_replacement, likeness),
             }
         }
@@ -203,6 +255,14 @@ impl<'a> Differences<'a> {
             list.push(path.to_vec());
         }
     }
+}
+
+fn holds_only_nulls(value: &Value) -> bool {
+    value.is_known() && value.children().all(Value::is_null)
+}
+
+pub fn quoted(names: impl Iterator<Item = String>) -> String {
+    names.map(|name| format!("`{name}`")).collect::<Vec<_>>().join(", ")
 }
 
 fn never_forces(block: &BlockSchema) -> bool {

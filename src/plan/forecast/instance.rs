@@ -2,31 +2,27 @@
 
 use smol_str::SmolStr;
 
-use super::differences::{Comparer, Differences, Likeness};
-use super::planner::{Planned, change_of};
+use super::differences::{Comparer, Differences, Likeness, quoted};
+use super::planner::{Planned, Trigger, change_of};
 use super::proposal::Proposer;
-use super::{ignore, imports, provider_values};
+use super::{ignore, imports, provider_values, schemaless};
 use crate::analysis::ResourceInstance;
 use crate::config::header;
 use crate::plan::change::{Action, Change, Path};
 use crate::plan::secrets::mark_by_schema;
 use crate::plan::state::{Form, Instance};
-use crate::plan::values::{is_legacy, rebuild, with_entry};
+use crate::plan::values::{is_identical, is_legacy, is_to_come, rebuild, with_entry};
 use crate::schema::{BUILTIN_SOURCE, BlockSchema, Fit, ResourceSchema, Unset};
 use crate::value::{PathStep, Source, Term, Value, path_text};
-
-const TRIGGER_IN_DOUBT: &str = "whether `replace_triggered_by` fires is not known here";
 
 pub struct Subject<'a> {
     resource: &'a ResourceInstance,
     block: &'a BlockSchema,
     config: Value,
     proposer: Proposer<'a>,
+    /// The arguments that are written as they were in an earlier revision.
+    unedited: Vec<SmolStr>,
     is_applying: bool,
-}
-
-fn quoted(paths: impl Iterator<Item = String>) -> String {
-    paths.map(|path| format!("`{path}`")).collect::<Vec<_>>().join(", ")
 }
 
 impl<'a> Subject<'a> {
@@ -37,22 +33,31 @@ impl<'a> Subject<'a> {
             comparer: Comparer { is_legacy: is_legacy(schema), form: Form::StateFile },
             generation: Term::of((&resource.label, is_applying)),
         };
-        Subject { resource, block: &schema.block, config: resource.body.to_value(&schema.block), proposer, is_applying }
+        let config = resource.body.to_value(&schema.block);
+        Subject { resource, block: &schema.block, config, proposer, unedited: Vec::new(), is_applying }
     }
 
-    pub fn plan(mut self, stored: Option<&Instance>, triggered: Likeness) -> Planned {
+    pub fn plan(mut self, stored: Option<&Instance>, trigger: Trigger) -> Planned {
         let Some(stored) = stored else {
             return match &self.resource.import {
-                Some(import) => self.import(import, triggered),
+                Some(import) => self.import(import, trigger),
                 None => self.planned(Action::Create, None, self.created()),
             };
         };
         self.proposer.comparer.form = stored.form;
+        if let Some(applied) = &stored.applied {
+            let written = schemaless::written(&self.resource.body);
+            let unedited = written.entries().unwrap_or_default().iter().filter(|now| {
+                let before = applied.inputs.arguments.get(&now.key);
+                !is_to_come(&now.value) && before.is_some_and(|before| is_identical(before, &now.value))
+            });
+            self.unedited = unedited.map(|argument| argument.key.clone()).collect();
+        }
         let prior = mark_by_schema(&self.upgraded(stored), self.block);
         if stored.is_tainted {
             return self.replaced(prior, "replace_because_tainted", Vec::new());
         }
-        self.update(prior, triggered)
+        self.update(prior, trigger)
     }
 
     fn created(&self) -> Value {
@@ -85,10 +90,10 @@ impl<'a> Subject<'a> {
         prior
     }
 
-    fn import(self, import: &crate::analysis::Import, triggered: Likeness) -> Planned {
+    fn import(self, import: &crate::analysis::Import, trigger: Trigger) -> Planned {
         let found = import.id.as_ref().and_then(|id| imports::offline(self.resource, id.as_str()?, &self.created()));
         let mut planned = match found {
-            Some(prior) => self.update(mark_by_schema(&prior, self.block), triggered),
+            Some(prior) => self.update(mark_by_schema(&prior, self.block), trigger),
             None => {
                 let after = crate::plan::values::settled(&self.created(), self.proposer.generation);
                 let doubt = "what it imports is not known here, so it may also be updated or replaced".to_owned();
@@ -106,32 +111,32 @@ impl<'a> Subject<'a> {
         planned
     }
 
-    fn update(&self, prior: Value, triggered: Likeness) -> Planned {
-        let ignored = &self.resource.declaration().lifecycle.ignore_changes;
-        let config = ignore::apply(ignored, &self.config, &prior);
-        let proposed =
-            if ignored.all { prior.clone() } else { self.proposer.propose(self.block, &config, Some(&prior)) };
-        let proposed = mark_by_schema(&proposed, self.block);
+    /// What the provider would plan for `config`. An argument that was not edited stays as it is.
+    fn proposed(&self, config: &Value, prior: &Value) -> Value {
+        if self.resource.declaration().lifecycle.ignore_changes.all {
+            return prior.clone();
+        }
+        let proposed = self.proposer.propose(self.block, config, Some(prior));
+        rebuild(&proposed, |step, value| match step {
+            PathStep::Key(name) if self.unedited.contains(&name) => prior.get(&name).unwrap_or(value).clone(),
+            _ => value.clone(),
+        })
+    }
+
+    fn update(&self, prior: Value, trigger: Trigger) -> Planned {
+        let config = ignore::apply(&self.resource.declaration().lifecycle.ignore_changes, &self.config, &prior);
+        let proposed = mark_by_schema(&self.proposed(&config, &prior), self.block);
         let found = Differences::between(&prior, &proposed, self.block, self.proposer.comparer, &self.resource.label);
-        let names = |likeness| {
-            quoted(found.changed.iter().filter(|(_, how)| *how == likeness).map(|(name, _)| name.to_string()))
-        };
-        let may_be_equal = (found.likeness == Likeness::Probably).then(|| {
-            format!(
-                "{} is written differently, but its values are not known here and might be equal",
-                names(Likeness::Probably)
-            )
-        });
         if !found.replacing.is_empty() {
-            return Planned {
-                doubt: may_be_equal,
-                ..self.replaced(prior, "replace_because_cannot_update", found.replacing)
-            };
+            let doubt = found.doubt_about_replacement();
+            return Planned { doubt, ..self.replaced(prior, "replace_because_cannot_update", found.replacing) };
         }
-        if triggered == Likeness::Differs {
-            return self.replaced(prior, "replace_by_triggers", Vec::new());
-        }
-        let may_replace = !found.may_replace.is_empty() || triggered == Likeness::Undecided;
+        let trigger_doubt = match trigger {
+            Trigger::Replaces => return self.replaced(prior, "replace_by_triggers", Vec::new()),
+            Trigger::Undecided(doubt) => Some(doubt),
+            Trigger::None => None,
+        };
+        let may_replace = !found.may_replace.is_empty() || trigger_doubt.is_some();
         if self.proposer.comparer.is_legacy
             && matches!(&found.changed[..], [(name, _)] if name == "timeouts")
             && !may_replace
@@ -144,19 +149,12 @@ impl<'a> Subject<'a> {
         }
         let after = self.recomputed(&config, &proposed, &found);
         if found.likeness <= Likeness::Undecided {
-            let doubt = match found.likeness {
-                Likeness::Same => TRIGGER_IN_DOUBT.to_owned(),
-                _ => format!("whether it changes depends on {}, which is not known here", names(Likeness::Undecided)),
-            };
-            let value = self.uncertain(&config, &after, |value| {
-                may_replace || value.as_unknown().is_some_and(|u| u.is_after_apply())
-            });
-            return Planned { value, change: None, doubt: Some(doubt) };
+            let value = self.uncertain(&config, &after, |value| may_replace || is_to_come(value));
+            return Planned { value, change: None, doubt: found.doubt().or(trigger_doubt) };
         }
         let mut planned = self.planned(Action::Update, Some(prior), self.uncertain(&config, &after, |_| may_replace));
         planned.doubt = match found.may_replace.as_slice() {
-            [] if may_replace => Some(TRIGGER_IN_DOUBT.to_owned()),
-            [] => may_be_equal,
+            [] => trigger_doubt.or_else(|| found.doubt()),
             paths => Some(format!(
                 "whether this change of {} replaces it is not known",
                 quoted(paths.iter().map(|path| path_text(path)))

@@ -1,11 +1,15 @@
 //! Works out what Terraform would plan, from a run and what there is before it.
 
+mod certificates;
+mod clock;
 mod data_sources;
 mod differences;
+mod equivalence;
 mod identity;
 mod ignore;
 mod imports;
 mod instance;
+mod local_files;
 mod moves;
 mod open;
 mod outcome;
@@ -13,17 +17,21 @@ mod planner;
 mod policy_document;
 mod proposal;
 mod provider_values;
+mod removals;
 mod schemaless;
+#[cfg(test)]
+mod tests;
 mod tree;
 
 use std::collections::BTreeMap;
 
+use self::local_files::LocalFiles;
 use self::planner::Forecaster;
 pub use self::tree::{Tree, call_names};
-use super::state::{Form, Instance, State};
+use super::state::{Applied, Form, Instance, State};
 use super::{Plan, values};
 use crate::analysis::{self, Environment, Existence, Request, Run};
-use crate::config::Address;
+use crate::config::{Address, Dialect};
 use crate::value::{Term, Value};
 
 /// What a plan is made against.
@@ -58,13 +66,21 @@ impl Baseline {
     /// unknown in it, with a term that stays the same for as long as the object does.
     pub fn applying(request: Request, environment: &dyn Environment) -> (Baseline, Run) {
         let tree = Tree::of(&request.module, environment);
-        let forecaster = Forecaster::applying();
+        let forecaster = Forecaster::applying(LocalFiles::new(&request, environment));
         let run = analysis::analyse(&Request { planner: Some(&forecaster), ..request }, environment);
         let (mut state, mut supposed) = (State::default(), BTreeMap::new());
-        for (resource, planned) in run.resources.iter().zip(forecaster.finish()) {
+        let (planned, inputs) = forecaster.finish();
+        let is_opentofu = environment.dialect() == Some(Dialect::OpenTofu);
+        for ((resource, planned), inputs) in run.resources.iter().zip(planned).zip(inputs) {
             let Some(value) = planned.change.and_then(|change| change.after) else { continue };
-            let provider = resource.provider_source.to_string();
-            let instance = Instance { value, form: Form::Forecast, provider, is_tainted: false };
+            let instance = Instance {
+                value,
+                form: Form::Forecast,
+                provider: resource.provider_source.to_string(),
+                is_tainted: false,
+                skips_destroy: is_opentofu && removals::destroy_setting(&resource.body.block) == Some(false),
+                applied: Some(Applied { inputs, value: planned.value }),
+            };
             match resource.existence {
                 Existence::Certain => drop(state.instances.insert(resource.address.clone(), instance)),
                 _ => drop(supposed.insert(planner::identity_of(None, resource), instance)),
@@ -81,8 +97,8 @@ impl Baseline {
 pub fn forecast(request: Request, environment: &dyn Environment, baseline: &Baseline) -> (Plan, Run) {
     let tree = Tree::of(&request.module, environment);
     let prior = moves::apply(&baseline.state, &tree);
-    let forecaster = Forecaster::planning(&prior, baseline, &tree);
+    let forecaster = Forecaster::planning(&prior, baseline, &tree, LocalFiles::new(&request, environment));
     let run = analysis::analyse(&Request { planner: Some(&forecaster), ..request }, environment);
     let sources = outcome::Sources { run: &run, tree: &tree, prior: &prior, baseline, environment };
-    (sources.plan(forecaster.finish()), run)
+    (sources.plan(forecaster.finish().0), run)
 }

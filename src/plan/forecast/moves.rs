@@ -1,13 +1,15 @@
-//! `moved` and `removed` blocks, and the move that adding or removing `count` implies.
+//! `moved` blocks, and the move that adding or removing `count` implies.
 
 use std::collections::BTreeMap;
 
+use rustc_hash::{FxHashMap, FxHashSet};
 use smol_str::SmolStr;
 
 use super::tree::{Tree, call_names};
 use crate::config::{Address, Key, Repetition};
 use crate::plan::state::{Instance, State};
 use crate::schema::Mode;
+use crate::value::{Entry, Type, Value};
 
 /// The prior instances under their new addresses.
 pub type Prior<'s> = BTreeMap<Address, Moved<'s>>;
@@ -16,7 +18,7 @@ pub struct Moved<'s> {
     pub instance: &'s Instance,
     pub stored_at: &'s Address,
     /// The statements that have moved it; none may do so twice.
-    moved_by: Vec<usize>,
+    moved_by: FxHashSet<usize>,
 }
 
 struct Statement<'t> {
@@ -26,49 +28,84 @@ struct Statement<'t> {
     to: Address,
 }
 
+/// A module, by the calls that lead to it, and an address as it is written there.
+type Written = (Vec<SmolStr>, Address);
+
+/// Indexed by their addresses, as a large refactoring has thousands.
+#[derive(Default)]
+struct Statements<'t> {
+    all: Vec<Statement<'t>>,
+    by_source: FxHashMap<Written, Vec<usize>>,
+    /// Both ends of each statement, without their last keys.
+    mentioned: FxHashSet<Written>,
+}
+
+impl<'t> Statements<'t> {
+    fn of(tree: &'t Tree) -> Statements<'t> {
+        let mut statements = Statements::default();
+        for (within, module) in tree.modules() {
+            for block in module.blocks_named("moved") {
+                let Some((from, to)) = Address::given_in(block, "from").zip(Address::given_in(block, "to")) else {
+                    continue;
+                };
+                statements.mentioned.extend([&from, &to].map(|end| (within.to_vec(), end.with_last_key(None))));
+                statements.by_source.entry((within.to_vec(), from.clone())).or_default().push(statements.all.len());
+                statements.all.push(Statement { within, from, to });
+            }
+        }
+        statements
+    }
+
+    /// The first statement that applies to the instance and has not moved it yet, with its destination.
+    fn next_move(&self, address: &Address, moved: &Moved) -> Option<(usize, Address)> {
+        let ends = as_written(address).flat_map(|(within, inner)| {
+            let enclosing = inner.enclosing().flat_map(|end| [end.with_last_key(None), end]);
+            enclosing.map(|end| (within.clone(), end)).collect::<Vec<_>>()
+        });
+        let numbers = ends.filter_map(|end| self.by_source.get(&end)).flatten();
+        let unused = numbers.filter(|number| !moved.moved_by.contains(number));
+        unused.filter_map(|&number| Some((number, self.all[number].destination(address)?))).min()
+    }
+
+    fn mention(&self, address: &Address) -> bool {
+        as_written(address).any(|(within, inner)| self.mentioned.contains(&(within, inner.with_last_key(None))))
+    }
+}
+
+/// The address as each module on the way to it would write it.
+fn as_written(address: &Address) -> impl Iterator<Item = Written> {
+    let calls = call_names(address);
+    (0..=calls.len()).filter_map(move |depth| Some((calls[..depth].to_vec(), split(address, &calls[..depth])?.1)))
+}
+
 pub fn apply<'s>(state: &'s State, tree: &Tree) -> Prior<'s> {
     let unmoved = |(stored_at, instance): (&'s Address, _)| {
-        (stored_at.clone(), Moved { instance, stored_at, moved_by: Vec::new() })
+        (stored_at.clone(), Moved { instance, stored_at, moved_by: FxHashSet::default() })
     };
     let mut prior: Prior = state.instances.iter().map(unmoved).collect();
-    let blocks =
-        tree.modules().flat_map(|(within, module)| module.blocks_named("moved").map(move |block| (within, block)));
-    let statements: Vec<Statement> = blocks
-        .filter_map(|(within, block)| {
-            Some(Statement { within, from: Address::given_in(block, "from")?, to: Address::given_in(block, "to")? })
-        })
-        .collect();
-    let mut has_moved = true;
-    while std::mem::take(&mut has_moved) {
-        for (number, statement) in statements.iter().enumerate() {
-            let movable =
-                prior.iter().filter(|(at, moved)| may_name(&statement.from, at) && !moved.moved_by.contains(&number));
-            let steps: Vec<_> =
-                movable.filter_map(|(from, _)| Some((from.clone(), statement.destination(from)?))).collect();
-            for (from, to) in steps {
-                if let Some(moved) = relocate(&mut prior, &from, to) {
-                    moved.moved_by.push(number);
-                    has_moved = true;
-                }
+    let statements = Statements::of(tree);
+    let mut pending: Vec<Address> = prior.keys().rev().cloned().collect();
+    // For each taken address, the instances that would move there.
+    let mut waiting: FxHashMap<Address, Vec<Address>> = FxHashMap::default();
+    while let Some(from) = pending.pop() {
+        let Some((number, to)) = prior.get(&from).and_then(|moved| statements.next_move(&from, moved)) else {
+            continue;
+        };
+        match relocate(&mut prior, &from, to.clone()) {
+            Some(moved) => {
+                moved.moved_by.insert(number);
+                pending.extend(waiting.remove(&from).into_iter().flatten().chain([to]));
             }
+            None => waiting.entry(to).or_default().push(from),
         }
     }
     let unmoved = prior.iter().filter(|(_, moved)| moved.moved_by.is_empty());
     let steps = unmoved.filter_map(|(from, _)| Some((from.clone(), implied(from, tree)?)));
-    let steps: Vec<_> =
-        steps.filter(|(from, _)| !statements.iter().any(|statement| statement.mentions(from))).collect();
+    let steps: Vec<_> = steps.filter(|(from, _)| !statements.mention(from)).collect();
     for (from, to) in steps {
         relocate(&mut prior, &from, to);
     }
     prior
-}
-
-/// A quick test, as each statement is tried on each instance.
-fn may_name(end: &Address, instance: &Address) -> bool {
-    match (&end.resource, &instance.resource) {
-        (Some((ours, key)), Some((theirs, their_key))) => (key.is_none() || key == their_key) && ours == theirs,
-        _ => end.modules.last().is_some_and(|(call, _)| instance.modules.iter().any(|(name, _)| name == call)),
-    }
 }
 
 /// An object stays where it is when another is in its way.
@@ -120,38 +157,22 @@ impl Statement<'_> {
         let target = outer.followed_by(&target);
         Some(rest.map_or_else(|| target.clone(), |rest| target.followed_by(&rest)))
     }
-
-    fn mentions(&self, address: &Address) -> bool {
-        let names = |end: &Address, inner: &Address| end.with_last_key(None) == inner.with_last_key(None);
-        split(address, self.within).is_some_and(|(_, inner)| names(&self.from, &inner) || names(&self.to, &inner))
-    }
 }
 
-/// What `removed` blocks say to forget rather than destroy, without keys.
-pub fn forgotten(tree: &Tree) -> Vec<Address> {
-    let mut found = Vec::new();
-    for (within, module) in tree.modules() {
-        let outer = Address::of_calls(within);
-        for block in module.blocks_named("removed") {
-            let destroy =
-                block.body.blocks_named("lifecycle").find_map(|lifecycle| lifecycle.body.attribute("destroy"));
-            // Only OpenTofu lets the setting be left out, and then forgets.
-            if destroy.is_none_or(|destroy| crate::eval::constant(&destroy.value).0.as_bool() == Some(false)) {
-                found.extend(Address::given_in(block, "from").map(|from| outer.followed_by(&from)));
-            }
-        }
+/// The instance as an object of another type. Each provider does that in its own way, and only
+/// Terraform's own is known here.
+pub fn converted(stored: &Instance, from_type: &str, to_type: &str) -> Option<Instance> {
+    if (from_type, to_type) != ("null_resource", "terraform_data") {
+        return None;
     }
-    found
-}
-
-/// Terraform's `action_reason` for an instance that the configuration no longer has.
-pub fn reason_for_deleting(address: &Address, was_moved: bool, tree: &Tree, has_module: bool) -> &'static str {
-    match (tree.resource(address).map(|resource| &resource.repetition), address.last_key()) {
-        (None, _) if was_moved => "delete_because_no_move_target",
-        (None, _) if has_module || tree.call(&call_names(address)).is_none() => "delete_because_no_resource_config",
-        _ if !has_module => "delete_because_no_module",
-        (Some(Repetition::Count(_)), Some(Key::Index(_))) => "delete_because_count_index",
-        (Some(Repetition::ForEach(_)), Some(Key::Name(_))) => "delete_because_each_key",
-        _ => "delete_because_wrong_repetition",
-    }
+    let null = Value::null(Type::Dynamic);
+    let triggers = stored.value.get("triggers").unwrap_or(&null);
+    let triggers = match triggers.entries() {
+        Some(entries) => Value::object(entries.to_vec()).marked(triggers.marks),
+        None => triggers.clone(),
+    };
+    let id = stored.value.get("id").unwrap_or(&null).clone();
+    let attributes = [("id", id), ("input", null.clone()), ("output", null), ("triggers_replace", triggers)];
+    let value = Value::object(attributes.map(|(name, value)| Entry::new(name, value)).to_vec());
+    Some(Instance { value, applied: None, ..stored.clone() })
 }

@@ -1,15 +1,16 @@
 //! Puts the plan together once the run is over: what is left to delete, outputs, and open questions.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, HashSet};
 
 use smol_str::SmolStr;
 
-use super::Baseline;
-use super::differences::{Comparer, Likeness};
-use super::moves::{self, Prior};
+use super::differences::{Comparer, Likeness, quoted};
+use super::moves::Prior;
 use super::open::{Open, open_blocks};
 use super::planner::Planned;
+use super::removals::{self, Removals};
 use super::tree::{Tree, call_names};
+use super::{Baseline, provider_values, schemaless};
 use crate::analysis::{Environment, Existence, Run};
 use crate::config::{Address, ModuleCall, header};
 use crate::plan::change::{Action, Change, Condition, OutputChange, Plan, Undecided};
@@ -44,22 +45,32 @@ impl Sources<'_> {
         let is_quiet = |open: &Open| self.is_unchanged(open, &planned);
         plan.undecided
             .extend(open.iter().filter(|open| !is_quiet(open)).map(|open| undecided(&open.address, &open.reason)));
-        self.add_instances(planned, &mut plan);
-        self.add_deletions(&open, &mut plan);
+        let removals = Removals::new(self.tree, self.environment.dialect());
+        self.add_instances(planned, &removals, &mut plan);
+        self.add_deletions(&open, &removals, &mut plan);
         self.withdraw_other_versions(&mut plan);
+        self.doubt_provider_settings(&mut plan);
         self.add_outputs(&mut plan);
-        for change in &mut plan.changes {
-            change.conceal();
-            if change.action.destroys()
-                && change.deposed.is_none()
-                && self.tree.resource(&change.address).is_some_and(|r| r.lifecycle.prevent_destroy)
-            {
-                plan.errors.push(format!("{} has `prevent_destroy`, but this plan destroys it", change.address));
-            }
-        }
+        self.check_prevent_destroy(&mut plan);
+        plan.changes.iter_mut().for_each(Change::conceal);
         plan.changes.sort_by(|a, b| a.address.cmp(&b.address));
         plan.conditions = self.conditions();
         plan
+    }
+
+    fn check_prevent_destroy(&self, plan: &mut Plan) {
+        // Terraform also refuses a replacement that keeps the old object.
+        let is_prevented = |action: Action| action.destroys() || action == Action::CreateThenForget;
+        for change in plan.changes.iter().filter(|change| is_prevented(change.action) && change.deposed.is_none()) {
+            let Some(resource) = self.tree.resource(&change.address) else { continue };
+            let Some(setting) = removals::lifecycle_argument(&resource.block, "prevent_destroy") else { continue };
+            if resource.lifecycle.prevent_destroy {
+                plan.errors.push(format!("{} has `prevent_destroy`, but this plan destroys it", change.address));
+            } else if !crate::eval::free_references(&setting.value).is_empty() {
+                let reason = "its `prevent_destroy` is an expression, which may stop this plan";
+                plan.undecided.push(undecided(&change.address, reason));
+            }
+        }
     }
 
     fn conditions(&self) -> Vec<Condition> {
@@ -95,7 +106,7 @@ impl Sources<'_> {
                 .all(|(_, planned)| planned.change.as_ref().is_some_and(|change| change.action == Action::NoOp))
     }
 
-    fn add_instances(&self, planned: Vec<Planned>, plan: &mut Plan) {
+    fn add_instances(&self, planned: Vec<Planned>, removals: &Removals, plan: &mut Plan) {
         let resources = &self.run.resources;
         let mut creates_first: Vec<bool> =
             resources.iter().map(|r| r.declaration().lifecycle.create_before_destroy).collect();
@@ -121,8 +132,8 @@ impl Sources<'_> {
                     .push(undecided(&change.address, "whether the earlier revision had it is not known here"));
                 continue;
             }
-            if change.action == Action::Replace && creates_first {
-                change.action = Action::CreateThenDelete;
+            if change.action == Action::Replace {
+                change.action = removals.replacement(&change.address, creates_first);
             }
             change.previous_address = self.moved_from(&change.address).filter(|_| resource.name.mode == Mode::Managed);
             plan.changes.push(change);
@@ -133,10 +144,9 @@ impl Sources<'_> {
         Some(self.prior.get(address)?.stored_at).filter(|stored_at| *stored_at != address).cloned()
     }
 
-    fn add_deletions(&self, open: &[Open], plan: &mut Plan) {
+    fn add_deletions(&self, open: &[Open], removals: &Removals, plan: &mut Plan) {
         let present: BTreeSet<&Address> = self.run.certain_resources().map(|resource| &resource.address).collect();
         let modules: BTreeSet<&Address> = self.run.modules.iter().map(|module| &module.address).collect();
-        let forgotten = moves::forgotten(self.tree);
         for (address, moved) in
             self.prior.iter().filter(|(address, _)| address.mode() == Mode::Managed && !present.contains(address))
         {
@@ -146,20 +156,19 @@ impl Sources<'_> {
                 plan.undecided.push(undecided(address, "a syntax error may be hiding its block"));
                 continue;
             }
-            let is_forgotten = forgotten.iter().any(|from| from.encloses(&address.without_keys()));
             let previous_address = self.moved_from(address);
-            let reason = moves::reason_for_deleting(
+            let reason = removals::reason_for_deleting(
                 address,
                 previous_address.is_some(),
                 self.tree,
                 modules.contains(&address.module_part()),
             );
-            let change =
-                self.removal(address, moved.instance, if is_forgotten { Action::Forget } else { Action::Delete });
+            let change = self.removal(address, moved.instance, removals.action(address, moved.instance));
             plan.changes.push(Change { previous_address, reason: Some(reason.into()), ..change });
         }
         for (address, key, instance) in &self.baseline.state.deposed {
-            plan.changes.push(Change { deposed: Some(key.clone()), ..self.removal(address, instance, Action::Delete) });
+            let change = self.removal(address, instance, removals.action(address, instance));
+            plan.changes.push(Change { deposed: Some(key.clone()), ..change });
         }
         let earlier = self.baseline.revision.iter().flat_map(|revision| &revision.open);
         for (address, _) in earlier
@@ -197,6 +206,30 @@ impl Sources<'_> {
                     plan.undecided
                         .push(undecided(address, "its source or version changed, and only one of the two is at hand"));
                 }
+            }
+        }
+    }
+
+    /// A provider that now reaches another account finds none of the objects there.
+    fn doubt_provider_settings(&self, plan: &mut Plan) {
+        let mut seen = HashSet::new();
+        for resource in self.run.certain_resources() {
+            let applied = self.prior.get(&resource.address).and_then(|moved| moved.instance.applied.as_ref());
+            let Some(before) = applied.map(|applied| &applied.inputs.provider_settings) else { continue };
+            if !seen.insert((resource.configured_by, before.as_ref().and_then(Value::term))) {
+                continue;
+            }
+            let now = resource.provider_body.as_deref().map(schemaless::written);
+            let edited = provider_values::unmodelled_edits(before.as_ref(), now.as_ref());
+            let doubt = undecided(
+                format!("provider[\"{}\"]", resource.provider_source),
+                format!(
+                    "what the change of its {} does is not known here",
+                    quoted(edited.iter().map(SmolStr::to_string))
+                ),
+            );
+            if !edited.is_empty() && !plan.undecided.contains(&doubt) {
+                plan.undecided.push(doubt);
             }
         }
     }

@@ -2,26 +2,39 @@
 
 use std::cell::RefCell;
 
-use super::differences::Likeness;
 use super::identity::identity;
 use super::instance::Subject;
-use super::moves::Prior;
-use super::{Baseline, Tree, data_sources, schemaless};
+use super::local_files::LocalFiles;
+use super::moves::{self, Prior};
+use super::{Baseline, Tree, clock, data_sources, schemaless};
 use crate::analysis::{Existence, Planner, ResourceInstance};
 use crate::config::{Address, Name, header};
 use crate::plan::change::{Action, Change, Referring};
-use crate::plan::state::Instance;
-use crate::plan::values::{self, settled};
+use crate::plan::state::{Inputs, Instance};
+use crate::plan::values::{self, is_identical, is_to_come, settled};
 use crate::schema::Mode;
-use crate::value::{PathStep, Term, Value};
+use crate::value::{PathStep, Term, Type, Value};
 
 pub struct Forecaster<'a> {
     /// Absent while an earlier revision is taken as applied.
     against: Option<(&'a Prior<'a>, &'a Baseline)>,
     /// The modules of an earlier revision and of this one.
     trees: Option<(&'a Tree, &'a Tree)>,
+    files: LocalFiles<'a>,
     /// In the order of the run's resources.
     planned: RefCell<Vec<Planned>>,
+    /// Likewise, and kept only while an earlier revision is taken as applied.
+    inputs: RefCell<Vec<Inputs>>,
+}
+
+/// What acts on an instance besides its arguments. The greater of two counts.
+#[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Trigger {
+    None,
+    /// It may be updated or replaced, for this reason.
+    Undecided(String),
+    /// An entry of `replace_triggered_by` fires.
+    Replaces,
 }
 
 pub struct Planned {
@@ -36,6 +49,10 @@ pub struct Planned {
 impl Planned {
     pub fn unplanned(value: Value) -> Planned {
         Planned { value, change: None, doubt: None }
+    }
+
+    pub fn undecided(value: Value, doubt: impl Into<String>) -> Planned {
+        Planned { value, change: None, doubt: Some(doubt.into()) }
     }
 
     fn is_pending(&self) -> bool {
@@ -57,74 +74,136 @@ pub fn change_of(resource: &ResourceInstance, action: Action, before: Option<Val
 }
 
 impl<'a> Forecaster<'a> {
-    pub fn applying() -> Forecaster<'a> {
-        Forecaster { against: None, trees: None, planned: RefCell::default() }
+    pub fn applying(files: LocalFiles<'a>) -> Forecaster<'a> {
+        Forecaster { against: None, trees: None, files, planned: RefCell::default(), inputs: RefCell::default() }
     }
 
-    pub fn planning(prior: &'a Prior<'a>, baseline: &'a Baseline, tree: &'a Tree) -> Forecaster<'a> {
-        Forecaster {
-            against: Some((prior, baseline)),
-            trees: baseline.tree().zip(Some(tree)),
-            planned: RefCell::default(),
-        }
+    pub fn planning(
+        prior: &'a Prior<'a>,
+        baseline: &'a Baseline,
+        tree: &'a Tree,
+        files: LocalFiles<'a>,
+    ) -> Forecaster<'a> {
+        let trees = baseline.tree().zip(Some(tree));
+        Forecaster { against: Some((prior, baseline)), trees, ..Forecaster::applying(files) }
     }
 
-    pub fn finish(self) -> Vec<Planned> {
-        self.planned.into_inner()
+    pub fn finish(self) -> (Vec<Planned>, Vec<Inputs>) {
+        (self.planned.into_inner(), self.inputs.into_inner())
     }
 
-    fn prior_of(&self, resource: &ResourceInstance) -> Option<&'a Instance> {
+    /// Also gives the type that it is stored as, which a `moved` block may change.
+    fn prior_of<'r>(&'r self, resource: &'r ResourceInstance) -> Option<(&'a Instance, &'r str)> {
         let (prior, baseline) = self.against?;
-        match resource.existence {
-            Existence::Certain => Some(prior.get(&resource.address)?.instance),
-            _ => baseline.revision.as_ref()?.supposed.get(&identity_of(self.trees, resource)),
+        if resource.existence == Existence::Certain {
+            return prior.get(&resource.address).map(|moved| (moved.instance, moved.stored_at.type_name()));
         }
+        let supposed = baseline.revision.as_ref()?.supposed.get(&identity_of(self.trees, resource))?;
+        Some((supposed, &resource.name.ty))
     }
 
-    /// Whether an entry of `replace_triggered_by` fires.
-    fn triggered(&self, resource: &ResourceInstance) -> Likeness {
+    fn replace_triggered_by(&self, resource: &ResourceInstance) -> Trigger {
         let planned = self.planned.borrow();
+        let undecided = || Trigger::Undecided("whether `replace_triggered_by` fires is not known here".into());
         let fires = |position: usize, path: &[Value]| {
             let Some(change) = &planned[position].change else {
-                return if planned[position].doubt.is_some() { Likeness::Undecided } else { Likeness::Same };
+                return if planned[position].doubt.is_some() { undecided() } else { Trigger::None };
             };
             let step = |step: &Value| {
                 step.as_text().cloned().map(PathStep::Key).or(step.as_i64().map(|i| PathStep::Index(i as usize)))
             };
             let path: Vec<PathStep> = path.iter().map_while(step).collect();
             let [before, after] = [&change.before, &change.after].map(|value| values::at(value.as_ref()?, &path));
-            if change.is_modification() && (path.is_empty() || before != after) {
-                Likeness::Differs
+            if !change.is_modification() || !path.is_empty() && before == after {
+                Trigger::None
+            } else if !path.is_empty() && after.is_some_and(|after| after.term().is_none() && !is_to_come(after)) {
+                undecided()
             } else {
-                Likeness::Same
+                Trigger::Replaces
             }
         };
         let each =
             resource.triggers.iter().flat_map(|trigger| trigger.instances.iter().map(|&at| fires(at, &trigger.path)));
-        each.max().unwrap_or(Likeness::Same)
+        each.max().unwrap_or(Trigger::None)
+    }
+
+    fn trigger(&self, resource: &ResourceInstance, inputs: &Inputs, stored: &Instance) -> Trigger {
+        let files = match (&inputs.files, &stored.applied) {
+            (None, _) => None,
+            (Some(now), Some(applied)) if applied.inputs.files.as_ref().is_none_or(|before| before == now) => None,
+            (Some(now), Some(_)) if now.is_known() => {
+                Some("the files that it reads have changed, and what its provider makes of that is not known here")
+            }
+            (Some(_), _) => Some("whether the files that it reads have changed is not known here"),
+        };
+        // `terraform_data` compares this write-only value with its state, which other types never do.
+        let old_store = stored.applied.as_ref().and_then(|old| old.inputs.arguments.get("store"));
+        let has_other_store = resource.name.ty == "terraform_data" && inputs.arguments.get("store") != old_store;
+        let store = has_other_store.then_some("whether its `store` changes is not known here");
+        let doubt = files.or(store).map(str::to_owned).or_else(|| clock::expiry(&resource.name.ty, &stored.value));
+        self.replace_triggered_by(resource).max(doubt.map_or(Trigger::None, Trigger::Undecided))
+    }
+
+    fn plan_managed(&self, resource: &ResourceInstance, inputs: &Inputs) -> Planned {
+        let converted;
+        let stored = match self.prior_of(resource) {
+            Some((stored, type_name)) if type_name != resource.name.ty => {
+                converted = moves::converted(stored, type_name, &resource.name.ty);
+                if converted.is_none() {
+                    let doubt =
+                        format!("it moves from the type `{type_name}`, and only its provider knows what that changes");
+                    return Planned::undecided(Value::opaque(Type::Dynamic), doubt);
+                }
+                converted.as_ref()
+            }
+            prior => prior.map(|(stored, _)| stored),
+        };
+        let trigger = stored.map_or(Trigger::None, |stored| self.trigger(resource, inputs, stored));
+        // Whatever the provider is taken to do with them, equal inputs are no change.
+        if let Some(Instance { value, applied: Some(applied), .. }) = stored
+            && trigger == Trigger::None
+            && are_equal(&applied.inputs, inputs)
+        {
+            let change = change_of(resource, Action::NoOp, Some(value.clone()), value.clone());
+            return Planned { value: applied.value.clone(), change: Some(change), doubt: None };
+        }
+        match schemaless::usable_schema(resource) {
+            Some(schema) => Subject::new(resource, schema, self.against.is_none()).plan(stored, trigger),
+            None => schemaless::plan(resource, stored, trigger),
+        }
     }
 
     fn decide(&self, resource: &ResourceInstance) -> Planned {
-        let (prior, is_applying) = (self.prior_of(resource), self.against.is_none());
-        let schema = schemaless::usable_schema(resource);
-        let mut planned = match (resource.name.mode, schema) {
-            (Mode::Data, _) => {
+        let is_applying = self.against.is_none();
+        let inputs = Inputs {
+            arguments: schemaless::written(&resource.body),
+            provider_settings: resource.provider_body.as_deref().map(schemaless::written),
+            files: self.files.digest(resource),
+        };
+        let mut planned = match resource.name.mode {
+            Mode::Managed => self.plan_managed(resource, &inputs),
+            Mode::Data => {
                 let waits = !is_applying && resource.waits_for.iter().any(|&at| self.planned.borrow()[at].is_pending());
-                data_sources::read(resource, prior, waits, is_applying)
+                let stored = self.prior_of(resource).map(|(stored, _)| stored);
+                data_sources::read(resource, &inputs, stored, waits, is_applying)
             }
-            (Mode::Managed, None) => schemaless::plan(resource, prior, self.triggered(resource)),
-            (Mode::Managed, Some(schema)) => {
-                Subject::new(resource, schema, is_applying).plan(prior, self.triggered(resource))
-            }
-            (Mode::Ephemeral | Mode::Action, _) => Planned::unplanned(resource.estimate()),
+            Mode::Ephemeral | Mode::Action => Planned::unplanned(resource.estimate()),
         };
         if is_applying {
             let settle = |value: &Value| settled(&as_applied(resource, value), Term::of(&resource.label));
             planned.value = settle(&planned.value);
             planned.change.iter_mut().flat_map(|change| &mut change.after).for_each(|after| *after = settle(after));
+            self.inputs.borrow_mut().push(inputs);
         }
         planned
     }
+}
+
+fn are_equal(before: &Inputs, now: &Inputs) -> bool {
+    // An update in place may make a value unknown again under the term that it had before.
+    !is_to_come(&now.arguments)
+        && is_identical(&before.arguments, &now.arguments)
+        && before.provider_settings == now.provider_settings
 }
 
 fn as_applied(resource: &ResourceInstance, value: &Value) -> Value {

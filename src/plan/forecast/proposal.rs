@@ -81,10 +81,14 @@ impl Proposer<'_> {
             return Value::null(attribute.value_type());
         }
         // The old SDK takes an empty value for an unset one where it may compute it.
-        let is_blank =
-            is_legacy && attribute.computed && is_empty(given) && (given.as_str().is_some() || prior.is_none());
-        if given.is_null() || is_blank || !attribute.is_configurable() {
+        let is_blank = is_legacy && attribute.computed && is_empty(given);
+        if given.is_null() || is_blank && given.as_str().is_some() || !attribute.is_configurable() {
             return self.unset(attribute, prior, spot);
+        }
+        match prior {
+            None if is_blank => return computed_from(self.unset(attribute, None, spot), given),
+            Some(prior) if is_blank && is_computed_from(prior, given) => return prior.clone(),
+            _ => {}
         }
         let value = match (attribute.facts.rewrite, given.as_str()) {
             // The old SDK cannot count a collection that has an unknown element.
@@ -116,7 +120,7 @@ impl Proposer<'_> {
 
     fn unset(&self, attribute: &AttributeSchema, prior: Option<&Value>, spot: Spot) -> Value {
         let (facts, ty) = (&attribute.facts, attribute.value_type());
-        let is_swayed = facts.unset_depends_on.iter().any(|other| spot.config.get(other).is_some_and(|v| !v.is_null()));
+        let is_swayed = self.resource.body.sets_any(&facts.unset_depends_on);
         let is_legacy = self.comparer.is_legacy;
         match (&facts.when_unset, prior) {
             (Some(Unset::Default(default)), _) if !is_swayed && attribute.is_configurable() => default.clone(),
@@ -133,7 +137,11 @@ impl Proposer<'_> {
             }
             _ if is_swayed => self.unknown_at(spot, &attribute.name, ty, UnknownKind::NotHere),
             (Some(Unset::KnownAfterApply), _) => self.unknown_at(spot, &attribute.name, ty, UnknownKind::AfterApply),
-            (None, _) if attribute.computed => self.unknown_at(spot, &attribute.name, ty, UnknownKind::AfterApply),
+            (None, _) if attribute.computed => {
+                let is_own_id = spot.within.is_none() && attribute.is_computed_id();
+                let kind = if is_own_id { UnknownKind::AfterApply } else { UnknownKind::NotHere };
+                self.unknown_at(spot, &attribute.name, ty, kind)
+            }
             _ if is_legacy && spot.is_in_a_set => filler(&ty),
             _ => Value::null(ty),
         }
@@ -216,6 +224,19 @@ impl Proposer<'_> {
         });
         Value::object(recomputed.collect())
     }
+}
+
+/// Notes on a computed value the empty collection that was configured for it. Otherwise it would
+/// seem to change when the same configuration is planned again.
+fn computed_from(value: Value, empty: &Value) -> Value {
+    match value.as_unknown() {
+        Some(unknown) => Unknown { likeness: Some(Box::new(empty.clone())), ..unknown.clone() }.into(),
+        None => value,
+    }
+}
+
+fn is_computed_from(value: &Value, empty: &Value) -> bool {
+    value.as_unknown().is_some_and(|unknown| unknown.likeness.as_deref() == Some(empty))
 }
 
 /// What the old SDK puts into an element of a set in place of null.

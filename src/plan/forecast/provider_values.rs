@@ -1,12 +1,43 @@
 //! Values that a provider plans from its own configuration: the region, default tags and labels.
 
+use std::collections::BTreeSet;
+
+use smol_str::SmolStr;
+
+use super::certificates;
+use super::differences::{Comparer, Likeness};
 use super::proposal::Proposer;
 use crate::analysis::BodyValue;
+use crate::plan::state::Form;
 use crate::plan::values::{is_empty, with_entry};
 use crate::schema::{BUILTIN_SOURCE, BlockSchema, Unset};
 use crate::value::{Entry, Term, Type, Unknown, UnknownKind, Value};
 
 const ATTRIBUTION_LABEL: &str = "goog-terraform-provisioned";
+
+/// The settings of a `provider` block whose effect [`fill`] works out.
+const MODELLED_SETTINGS: [&str; 8] = [
+    "region",
+    "project",
+    "zone",
+    "default_tags",
+    "ignore_tags",
+    "default_labels",
+    "add_terraform_attribution_label",
+    "terraform_attribution_label_addition_strategy",
+];
+
+/// The other settings that differ between two versions of a `provider` block.
+pub fn unmodelled_edits(before: Option<&Value>, now: Option<&Value>) -> BTreeSet<SmolStr> {
+    let comparer = Comparer { is_legacy: false, form: Form::Forecast };
+    let is_edited = |name: &SmolStr| match [before, now].map(|settings| settings?.get(name)) {
+        [Some(before), Some(now)] => comparer.values(before, now) > Likeness::Undecided,
+        _ => true,
+    };
+    let entries = [before, now].into_iter().flatten().flat_map(|settings| settings.entries().unwrap_or_default());
+    let names = entries.map(|entry| entry.key.clone());
+    names.filter(|name| !MODELLED_SETTINGS.contains(&name.as_str()) && is_edited(name)).collect()
+}
 
 pub fn fill(
     proposer: &Proposer,
@@ -37,8 +68,17 @@ pub fn fill(
             values.extend(labels(settings, &planned, prior));
         }
         BUILTIN_SOURCE if prior.is_none() => {
+            let id = planned.get("id").and_then(Value::as_unknown);
+            values.extend(id.map(|id| ("id", id.clone().not_null().into())));
             values.extend(planned.get("input").map(|input| ("output", output_for(proposer, input))))
         }
+        _ => {}
+    }
+    match proposer.resource.name.ty.as_str() {
+        certificates::TYPE_NAME => values.extend(certificates::planned_ahead(proposer, config, prior)),
+        // Its default is a stand-in, which the provider drops while the content is the same.
+        "google_storage_bucket_object" => values
+            .extend(prior.and_then(|prior| prior.get("detect_md5hash")).map(|hash| ("detect_md5hash", hash.clone()))),
         _ => {}
     }
     for (name, value) in values.into_iter().filter(|(name, _)| block.attribute(name).is_some()) {

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use super::differences::{Comparer, Likeness};
 use super::imports;
-use super::planner::{Planned, change_of};
+use super::planner::{Planned, Trigger, change_of};
 use crate::analysis::{BodyValue, Existence, ResourceInstance, inner_schema};
 use crate::plan::change::Action;
 use crate::plan::secrets::mark_like;
@@ -66,7 +66,7 @@ pub fn against_stored(stored: &Value, written: &Value) -> Likeness {
     }
 }
 
-pub fn plan(resource: &ResourceInstance, stored: Option<&Instance>, triggered: Likeness) -> Planned {
+pub fn plan(resource: &ResourceInstance, stored: Option<&Instance>, trigger: Trigger) -> Planned {
     let mut after = written(&resource.body);
     let Some(stored) = stored else {
         let action = if resource.import.is_some() { Action::NoOp } else { Action::Create };
@@ -97,13 +97,11 @@ pub fn plan(resource: &ResourceInstance, stored: Option<&Instance>, triggered: L
         }
     }
     let unknown = Value::opaque(Type::Dynamic);
-    let (action, value, doubt) = match likeness {
-        _ if stored.is_tainted || triggered == Likeness::Differs => (Action::Replace, unknown, None),
-        Likeness::Same if stored.form == Form::Forecast => (Action::NoOp, resource.estimate(), None),
-        Likeness::Same => (Action::NoOp, after.clone(), None),
-        Likeness::Undecided => {
-            return Planned { doubt: Some("its arguments are not known here".into()), ..Planned::unplanned(unknown) };
-        }
+    let (action, value, doubt) = match (likeness, trigger) {
+        (_, trigger) if stored.is_tainted || trigger == Trigger::Replaces => (Action::Replace, unknown, None),
+        (Likeness::Same, Trigger::Undecided(doubt)) => return Planned::undecided(unknown, doubt),
+        (Likeness::Same, _) => (Action::NoOp, stored.applied.as_ref().map_or(&after, |old| &old.value).clone(), None),
+        (Likeness::Undecided, _) => return Planned::undecided(unknown, "its arguments are not known here"),
         _ => (
             Action::Update,
             unknown,

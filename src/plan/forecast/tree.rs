@@ -1,14 +1,21 @@
 //! The modules of a configuration by the names of their calls, whatever instances they have.
 
 use std::collections::BTreeMap;
+use std::path::PathBuf;
 use std::sync::Arc;
 
+use rustc_hash::FxHashMap;
 use smol_str::SmolStr;
 
 use crate::analysis::{Environment, MAX_CALL_DEPTH, MAX_INSTANCES};
-use crate::config::{Address, Module, ModuleCall, Resource};
+use crate::config::{Address, Module, ModuleCall, Name, Resource};
+use crate::syntax::Block;
 
-pub struct Tree(BTreeMap<Vec<SmolStr>, Arc<Module>>);
+pub struct Tree {
+    modules: BTreeMap<Vec<SmolStr>, Arc<Module>>,
+    /// For each module's folder, the former name of each block that a `moved` block renames.
+    renames: FxHashMap<PathBuf, FxHashMap<Name, Name>>,
+}
 
 pub fn call_names(address: &Address) -> Vec<SmolStr> {
     address.modules.iter().map(|(name, _)| name.clone()).collect()
@@ -30,24 +37,37 @@ impl Tree {
                 pending.extend(child.filter(is_new).map(|child| (inner, child)));
             }
         }
-        Tree(modules)
+        let mut renames = FxHashMap::default();
+        for module in modules.values() {
+            renames
+                .entry(module.dir.clone())
+                .or_insert_with(|| module.blocks_named("moved").filter_map(|block| rename(block)).collect());
+        }
+        Tree { modules, renames }
+    }
+
+    /// The name of a block of the module at `path`, and then those that it had before, latest first.
+    pub fn former_names<'t>(&'t self, path: &[SmolStr], name: &'t Name) -> impl Iterator<Item = &'t Name> + use<'t> {
+        let renames = self.module(path).and_then(|module| self.renames.get(&module.dir));
+        // The statements may form a cycle.
+        std::iter::successors(Some(name), move |name| renames?.get(name)).take(renames.map_or(0, FxHashMap::len) + 1)
     }
 
     pub fn modules(&self) -> impl Iterator<Item = (&[SmolStr], &Arc<Module>)> {
-        self.0.iter().map(|(path, module)| (path.as_slice(), module))
+        self.modules.iter().map(|(path, module)| (path.as_slice(), module))
     }
 
     pub fn module(&self, path: &[SmolStr]) -> Option<&Module> {
-        self.0.get(path).map(Arc::as_ref)
+        self.modules.get(path).map(Arc::as_ref)
     }
 
     pub fn call(&self, path: &[SmolStr]) -> Option<&ModuleCall> {
         let (name, caller) = path.split_last()?;
-        self.0.get(caller)?.calls.get(name)
+        self.modules.get(caller)?.calls.get(name)
     }
 
     pub fn resource(&self, address: &Address) -> Option<&Resource> {
-        self.0.get(&call_names(address))?.resources.get(&address.resource.as_ref()?.0)
+        self.modules.get(&call_names(address))?.resources.get(&address.resource.as_ref()?.0)
     }
 
     /// Whether a syntax error may be hiding the block of `address`, or a call on the way to it.
@@ -58,7 +78,21 @@ impl Tree {
             if depth < path.len() { self.call(&path[..=depth]).is_some() } else { self.resource(address).is_some() }
         };
         (0..=path.len()).any(|depth| {
-            !is_declared(depth) && self.0.get(&path[..depth]).is_some_and(|module| module.may_hide(next_word(depth)))
+            !is_declared(depth)
+                && self.modules.get(&path[..depth]).is_some_and(|module| module.may_hide(next_word(depth)))
         })
     }
+}
+
+/// The new and the old name, if the statement moves a whole block within its module.
+fn rename(moved: &Block) -> Option<(Name, Name)> {
+    let whole_block = |side: &str| {
+        let address = Address::given_in(moved, side)?;
+        match (&address.modules[..], address.resource) {
+            ([], Some((resource, None))) => Some(Name::Resource(resource)),
+            ([(call, None)], None) => Some(Name::Module(call.clone())),
+            _ => None,
+        }
+    };
+    whole_block("to").zip(whole_block("from"))
 }

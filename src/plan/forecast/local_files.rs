@@ -1,0 +1,86 @@
+//! The files that a provider reads by itself, so that editing one changes the plan though no argument changes.
+
+use std::path::{Path, PathBuf};
+
+use globset::{Glob, GlobSet};
+
+use crate::analysis::{Environment, Request, ResourceInstance};
+use crate::eval::functions::FileError;
+use crate::schema::Mode;
+use crate::value::{Term, Type, Value};
+
+/// A folder with more files is not read, as that would be repeated after each keystroke.
+const MOST_FILES: usize = 2_000;
+
+/// The arguments of bundled types that name such files or folders. Others, such as the `source` of an
+/// `aws_s3_object`, are read only at apply, so Terraform too misses an edit of their files.
+fn path_arguments(mode: Mode, type_name: &str) -> &'static [&'static str] {
+    match (mode, type_name) {
+        (_, "archive_file") => &["source_dir", "source_file"],
+        (Mode::Data, "external") => &["program"],
+        (_, "helm_release" | "helm_template") => &["chart"],
+        (Mode::Managed, "google_storage_bucket_object") => &["source"],
+        (Mode::Managed, "template_dir") => &["source_dir"],
+        _ => &[],
+    }
+}
+
+pub struct LocalFiles<'a> {
+    environment: &'a dyn Environment,
+    /// Providers run in the root module's folder.
+    root: PathBuf,
+}
+
+impl<'a> LocalFiles<'a> {
+    pub fn new(request: &Request, environment: &'a dyn Environment) -> LocalFiles<'a> {
+        LocalFiles { environment, root: request.module.dir.clone() }
+    }
+
+    /// A digest of the files that the instance reads: absent if there are none, unknown if some cannot be read.
+    pub fn digest(&self, resource: &ResourceInstance) -> Option<Value> {
+        let mut paths: Vec<&str> = Vec::new();
+        if resource.schema.is_some() {
+            let values = path_arguments(resource.name.mode, &resource.name.ty).iter();
+            let values = values.filter_map(|name| resource.body.get(name));
+            paths.extend(values.flat_map(|value| value.children().chain([value])).filter_map(Value::as_str));
+        } else {
+            // Nothing is known of such a provider, so it may read whatever looks like a relative path.
+            resource.body.visit_arguments(&mut |argument| {
+                paths.extend(argument.value.as_str().filter(|text| looks_like_a_path(text)));
+            });
+        }
+        let excludes = resource.body.get("excludes").into_iter().flat_map(Value::children).filter_map(Value::as_str);
+        let excludes = GlobSet::new(excludes.filter_map(|pattern| Glob::new(pattern).ok())).unwrap_or_default();
+        let mut digests = Vec::new();
+        for path in paths.into_iter().filter(|path| !path.is_empty()) {
+            match self.digest_of(&self.root.join(path), &excludes) {
+                Ok(digest) => digests.push(digest),
+                Err(FileError::Missing) => {}
+                // A program or a chart may be named by a path of the machine, which no revision changes.
+                Err(FileError::NotKnownHere) if Path::new(path).has_root() => {}
+                Err(_) => return Some(Value::opaque(Type::String)),
+            }
+        }
+        (!digests.is_empty()).then(|| Value::string(format!("{:?}", Term::of(digests))))
+    }
+
+    fn digest_of(&self, path: &Path, excludes: &GlobSet) -> Result<Term, FileError> {
+        let content = |path: &Path| Ok(Term::of(self.environment.read(path)?.bytes));
+        let mut names = self.environment.list(path, usize::MAX)?;
+        if names.is_empty() {
+            return content(path);
+        }
+        let is_left_out = |part: &Path| part.ends_with(".git") || excludes.is_match(part);
+        names.retain(|name| !Path::new(name).ancestors().any(is_left_out));
+        if names.len() > MOST_FILES {
+            return Err(FileError::PastLimit(format!("{MOST_FILES} files")));
+        }
+        let contents = names.iter().map(|name| content(&path.join(name))).collect::<Result<Vec<_>, _>>()?;
+        Ok(Term::of((names, contents)))
+    }
+}
+
+fn looks_like_a_path(text: &str) -> bool {
+    let is_one_word = !text.contains(['\n', ':', '*']) && text.len() < 256;
+    is_one_word && text.contains('/') && !text.starts_with('/') && text.contains(char::is_alphanumeric)
+}
