@@ -326,7 +326,7 @@ impl ModuleCall {
     }
 
     pub fn is_local_source(source: &str) -> bool {
-        super::ModuleSource::is_local(source)
+        ["./", "../", ".\\", "..\\"].iter().any(|start| source.starts_with(start))
     }
 
     pub fn inputs(&self) -> impl Iterator<Item = &Arc<Attribute>> {

@@ -4,6 +4,8 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
+use super::ModuleCall;
+
 /// The hosts that an address without one means, to Terraform and to OpenTofu.
 const PUBLIC_REGISTRIES: [&str; 2] = ["registry.terraform.io", "registry.opentofu.org"];
 
@@ -28,13 +30,9 @@ pub enum ModuleSource {
 }
 
 impl ModuleSource {
-    pub fn is_local(source: &str) -> bool {
-        ["./", "../", ".\\", "..\\"].iter().any(|start| source.starts_with(start))
-    }
-
     /// Absent where Terraform can make nothing of it.
     pub fn parse(source: &str) -> Option<ModuleSource> {
-        if ModuleSource::is_local(source) {
+        if ModuleCall::is_local_source(source) {
             return Some(ModuleSource::Local);
         }
         let (address, query) = source.split_once('?').unwrap_or((source, ""));

@@ -1,7 +1,7 @@
 use super::bodies::WrittenBody;
 use super::{Check, Context, Diagnostic, Edit, FixKind, Rule, Tag};
 use crate::config::language::Kind;
-use crate::config::{Site, as_expression};
+use crate::config::{Mention, Name, Site, as_expression};
 use crate::syntax::{Expr, ExprKind, Span, TemplatePart};
 
 pub static RULE: Rule = Rule {
@@ -9,7 +9,7 @@ pub static RULE: Rule = Rule {
     summary: "An argument, a type or a form that is on its way out",
     page: r#"What a provider's schema or a module marks as deprecated, references in quotes, and `"${x}"` where
 `x` will do. The fixes for old syntax are safe."#,
-    checks: &[Check::Body(marked), Check::Site(old_syntax)],
+    checks: &[Check::Body(marked), Check::Mention(output), Check::Site(old_syntax)],
 };
 
 fn hint(span: Span, message: impl Into<String>) -> Diagnostic {
@@ -48,6 +48,18 @@ fn marked(_: &Context, written: &WrittenBody, found: &mut Vec<Diagnostic>) {
     }
     if let Some(version) = written.body.attribute("version").filter(|_| written.spec.name == "provider") {
         found.push(deprecated(version.name.span, "version").help("move it to `required_providers`"));
+    }
+}
+
+fn output(context: &Context, _: &Site, mention: &Mention, found: &mut Vec<Diagnostic>) {
+    let Name::Module(call) = &mention.name else { return };
+    let has_keys = context.module().calls.get(call).is_some_and(|call| call.repetition.has_keys());
+    let Some(name) = mention.rest.get(usize::from(has_keys)).and_then(|step| step.attribute_name()) else { return };
+    let Some(callee) = context.callee(call) else { return };
+    if let Some(reason) = callee.outputs.get(&name.text).and_then(|output| output.block.body.attribute("deprecated")) {
+        found.push(
+            hint(name.span, format!("`{}` is deprecated", name.text)).related(reason.span, "the module says why"),
+        );
     }
 }
 
@@ -108,6 +120,23 @@ mod tests {
             resource "random_string" "a" {
               number = true
             # ^ hint: is deprecated
+            }
+            "#,
+        );
+    }
+
+    #[test]
+    fn an_output_that_a_module_marks() {
+        check(
+            &RULE,
+            r#"
+            module "a" { source = "./a" }
+            output "a" { value = module.a.old }
+            #                             ^ hint: is deprecated
+            #- a/main.tf
+            output "old" {
+              value      = 1
+              deprecated = "Use new."
             }
             "#,
         );

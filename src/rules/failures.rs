@@ -1,6 +1,6 @@
 //! Shares the failures of expressions out among the rules that report them.
 
-use super::{Context, Diagnostic};
+use super::{Context, Diagnostic, Severity};
 use crate::eval::functions::{CallError, FileError};
 use crate::eval::{Basis, Failure, Problem};
 
@@ -35,7 +35,7 @@ impl Context<'_> {
                 let mut diagnostic =
                     self.refusal(incident, failure.problem.follows_from_types(), failure.problem.to_string())?;
                 if failure.basis.contains(Basis::BOTH_SIDES) {
-                    diagnostic = diagnostic.note(
+                    diagnostic = diagnostic.at_most(Severity::Warning).note(
                         "before Terraform 1.12, `&&` and `||` evaluate both sides, and `required_version` allows no later release",
                     );
                 }

@@ -37,7 +37,12 @@ fn check(context: &Context, found: &mut Vec<Diagnostic>) {
         let of_identity = import.identity.as_ref().and_then(|identity| {
             unusable(identity, place("identity")).or_else(|| unfit(target?, identity, place("identity")))
         });
-        found.extend(of_id.into_iter().chain(of_identity).map(|diagnostic| context.under_run(diagnostic, 0)));
+        found.extend(
+            of_id
+                .into_iter()
+                .chain(of_identity)
+                .map(|diagnostic| context.under_run(diagnostic, import.module_instance)),
+        );
     }
 }
 

@@ -1,7 +1,7 @@
 use super::bodies::WrittenBody;
 use super::{Check, Context, Diagnostic, Rule};
-use crate::config::{Dialect, Site};
-use crate::syntax::{ExprKind, Ident};
+use crate::config::{Dialect, Mention, Name, Site};
+use crate::syntax::{ExprKind, Ident, Span};
 
 pub static RULE: Rule = Rule {
     code: "required-version",
@@ -13,8 +13,8 @@ removed { from = aws_instance.old } # Terraform has this from 1.7 on
 
 No release that may run the module knows the block, the argument or the function. Raise
 `required_version`, or do without. Modules for OpenTofu are not checked, as it reads the constraint
-as one on Terraform."#,
-    checks: &[Check::Body(in_body), Check::Site(in_expression)],
+as one on Terraform. Where the dialect is not known, neither is what an allowed OpenTofu has."#,
+    checks: &[Check::Body(in_body), Check::Site(in_expression), Check::Mention(in_validation)],
 };
 
 /// Each function that Terraform 1.0 lacks, with the minor version that brought it.
@@ -32,15 +32,50 @@ const FUNCTIONS: [(&str, u64); 10] = [
 ];
 const PROVIDER_FUNCTIONS: u64 = 8;
 const STORE_BLOCK: u64 = 16;
+const REFERENCES_IN_VALIDATIONS: u64 = 9;
+
+/// The minor version of OpenTofu that brought something, if it came there first.
+fn earlier_in_opentofu(name: &str) -> Option<u64> {
+    match name {
+        "issensitive" | "templatestring" => Some(7),
+        "deprecated" => Some(10),
+        "const" | "destroy" => Some(12),
+        "convert" => Some(13),
+        _ if name.starts_with("provider::") => Some(7),
+        _ => None,
+    }
+}
 
 fn too_new(context: &Context, name: &Ident, since: u64) -> Option<Diagnostic> {
-    if since == 0 || context.dialect == Some(Dialect::OpenTofu) || !context.module().predates(since) {
+    let module = context.module();
+    if since == 0 || !module.predates(since) {
         return None;
     }
-    let message = format!("Terraform has `{}` from 1.{since} on, which `required_version` rules out", name.text);
+    let suits_opentofu = earlier_in_opentofu(&name.text).is_some_and(|minor| !module.predates(minor));
+    if suits_opentofu && context.dialect.is_none() {
+        return None;
+    }
+    ruled_out(context, name.span, &format!("`{}`", name.text), since)
+}
+
+fn ruled_out(context: &Context, span: Span, what: &str, since: u64) -> Option<Diagnostic> {
+    if context.dialect == Some(Dialect::OpenTofu) {
+        return None;
+    }
+    let message = format!("Terraform has {what} from 1.{since} on, which `required_version` rules out");
     let mut settings = context.module().blocks_named("terraform");
     let constraint = settings.find_map(|block| block.body.attribute("required_version"))?;
-    Some(Diagnostic::warning(name.span, message).related(constraint.value.span, "the versions that are allowed"))
+    Some(Diagnostic::warning(span, message).related(constraint.value.span, "the versions that are allowed"))
+}
+
+fn in_validation(context: &Context, site: &Site, mention: &Mention, found: &mut Vec<Diagnostic>) {
+    let [variable, _] = site.blocks else { return };
+    let is_own =
+        matches!(&mention.name, Name::Variable(name) if variable.labels.iter().any(|label| label.text == *name));
+    if variable.kind.text == "variable" && !is_own && context.module().predates(REFERENCES_IN_VALIDATIONS) {
+        let what = "validations that refer to more than their variable";
+        found.extend(ruled_out(context, mention.span, what, REFERENCES_IN_VALIDATIONS));
+    }
 }
 
 fn in_body(context: &Context, written: &WrittenBody, found: &mut Vec<Diagnostic>) {
@@ -88,6 +123,16 @@ mod tests {
               lifecycle { destroy = false }
             #             ^ warning: from 1.16 on
             }
+            variable "a" {
+              validation {
+                condition     = var.a != var.b
+            #                            ^ warning: from 1.9 on
+                error_message = "No."
+              }
+            }
+            #- either/main.tf
+            terraform { required_version = "~> 1.10.0" }
+            variable "a" { deprecated = "Use b." }
             #- open/main.tf
             terraform { required_version = "~> 1.5" }
             removed { from = terraform_data.old }

@@ -3,14 +3,14 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashMap;
 
 use super::changes::{Memo, Reader};
 use super::environment::RunEnvironment;
 use super::{Cancelled, SETTINGS_FILE, Setup, Snapshot, path_of};
 use crate::analysis::{Run, RunKind, analyse};
 use crate::config::FileKind;
-use crate::rules::{self, Diagnostic, Ignored, Tag};
+use crate::rules::{self, Diagnostic, Ignored, Severity, Tag};
 use crate::syntax::{FileId, Span};
 
 /// Each is a run of its own, so a root with more is checked against these only.
@@ -191,9 +191,18 @@ impl Snapshot {
 pub fn merge<'d>(results: impl IntoIterator<Item = &'d Diagnostic>) -> Vec<&'d Diagnostic> {
     let mut all: Vec<&Diagnostic> = results.into_iter().collect();
     // What a module does whoever calls it is not held against its callers.
-    let own = all.iter().filter(|found| found.is_inherent && (!found.is_latent || found.silenced));
-    let own_causes: FxHashSet<_> = own.filter_map(|found| found.cause).collect();
-    all.retain(|found| found.is_inherent || found.cause.is_none_or(|cause| !own_causes.contains(&cause)));
+    let mut own_causes: FxHashMap<Span, Severity> = FxHashMap::default();
+    for found in all.iter().filter(|found| found.is_inherent && (!found.is_latent || found.silenced)) {
+        let severity = if found.silenced { Severity::Error } else { found.severity };
+        if let Some(cause) = found.cause {
+            own_causes.entry(cause).and_modify(|gravest| *gravest = severity.min(*gravest)).or_insert(severity);
+        }
+    }
+    all.retain(|found| {
+        let own = found.cause.and_then(|cause| own_causes.get(&cause));
+        // A mere hint hides no warning.
+        found.is_inherent || own.is_none_or(|own| *own > found.severity.max(Severity::Warning))
+    });
     all.sort_by_key(|found| (found.span, found.code, found.severity, !found.is_inherent));
     all.dedup_by(|later, earlier| {
         (later.span, later.code) == (earlier.span, earlier.code)

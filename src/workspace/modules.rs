@@ -9,7 +9,7 @@ use semver::Version;
 use super::changes::Reader;
 use super::{Snapshot, file_id, normalize};
 use crate::analysis::{Callee, Unresolved};
-use crate::config::{Module, ModuleSource};
+use crate::config::{Module, ModuleCall, ModuleSource};
 use crate::schema::Constraint;
 
 const DATA_DIR: &str = ".terraform";
@@ -41,7 +41,7 @@ impl Reader<'_> {
 
     /// `callee.key` starts at the first of `dirs`. The others are its callers, whose `init` may have installed the module.
     pub fn resolve(&self, caller: &Path, callee: Callee, dirs: &[PathBuf]) -> Result<Arc<Module>, Unresolved> {
-        if !ModuleSource::is_local(callee.source) {
+        if !ModuleCall::is_local_source(callee.source) {
             return self.installed(callee, dirs);
         }
         let dir = self.local_target(caller, callee.source);

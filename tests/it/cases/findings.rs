@@ -47,7 +47,11 @@ fn valid_code_is_quiet() {
 fn only_a_stale_install_asks_for_init() {
     let stale = findings(&in_project("tests/data/valid/stale-registry-module"));
     assert_eq!(stale.len(), 2, "{stale:?}");
-    assert!(stale.iter().all(|found| found.starts_with("hint module-source") && found.contains("another source or version")));
+    assert!(
+        stale
+            .iter()
+            .all(|found| found.starts_with("hint module-source") && found.contains("another source or version"))
+    );
     assert_eq!(findings(&in_project("tests/data/valid/git-source-spelling")), [""; 0]);
 }
 
@@ -61,7 +65,10 @@ fn mistakes_are_found() {
     for (name, expected) in [
         ("typo-beside-unknown", "error invalid-access main.tf:14: this object has no attribute `szie`"),
         ("output-in-undecided-branch", "warning invalid-access main.tf:6: `module.child` has no output `name`"),
-        ("no-short-circuit-before-1.12", "warning invalid-access main.tf:6: this value is null, so `place` cannot be read from it"),
+        (
+            "no-short-circuit-before-1.12",
+            "warning invalid-access main.tf:6: this value is null, so `place` cannot be read from it",
+        ),
     ] {
         assert_eq!(errors_and_warnings(&in_project("tests/data/missed").join(name)), [expected]);
     }
@@ -74,15 +81,22 @@ fn a_dangling_link_is_an_error_only_for_a_configuration_file() {
     for name in ["terraform.tfvars", "prod.tfvars", "shared.tf"] {
         std::os::unix::fs::symlink("../nowhere", folder.path().join(name)).unwrap();
     }
-    let found: Vec<String> = findings(folder.path()).iter().map(|found| found.split(':').next().unwrap().into()).collect();
-    assert_eq!(found, ["info missing-file prod.tfvars", "error syntax-error shared.tf", "info missing-file terraform.tfvars"]);
+    let found: Vec<String> =
+        findings(folder.path()).iter().map(|found| found.split(':').next().unwrap().into()).collect();
+    assert_eq!(
+        found,
+        ["info missing-file prod.tfvars", "error syntax-error shared.tf", "info missing-file terraform.tfvars"]
+    );
 }
 
 #[test]
 fn a_submodule_that_is_not_checked_out_is_undecided() {
     let folder = folder_with(&[
         (".gitmodules", "[submodule \"shared\"]\r\n\tpath = shared\r\n"),
-        ("prod/main.tf", "module \"a\" { source = \"../shared/net\" }\noutput \"a\" { value = file(\"../shared/a.txt\") }"),
+        (
+            "prod/main.tf",
+            "module \"a\" { source = \"../shared/net\" }\noutput \"a\" { value = file(\"../shared/a.txt\") }",
+        ),
     ]);
     std::fs::create_dir(folder.path().join("shared")).unwrap();
     assert_eq!(errors_and_warnings(folder.path()), [""; 0]);
@@ -100,6 +114,20 @@ fn the_calls_that_trigger_a_modules_fault_are_underlined() {
     assert_eq!(places, ["main.tf:13", "main.tf:28"]);
     let found = errors_and_warnings(&folder);
     assert!(places.iter().all(|place| found.iter().any(|found| found.contains(&format!(" {place}: ")))), "{found:?}");
+}
+
+#[test]
+fn a_modules_own_hint_hides_no_callers_warning() {
+    let call = "provider \"random\" {}\nmodule \"m\" { source = \"../m\" }";
+    let folder = folder_with(&[
+        ("m/main.tf", "resource \"random_pet\" \"a\" { length = [] }"),
+        ("new/main.tf", call),
+        ("old/main.tf", call),
+        ("old/.terraform.lock.hcl", "provider \"registry.terraform.io/hashicorp/random\" { version = \"2.0.0\" }"),
+    ]);
+    assert_eq!(stops(&folder.path().join("new")).len(), 1);
+    let found = errors_and_warnings(folder.path());
+    assert!(matches!(&found[..], [only] if only.starts_with("warning argument-type m/main.tf:1")), "{found:?}");
 }
 
 #[test]
