@@ -192,11 +192,24 @@ def growth(vpc: Path, scratch: Path) -> None:
     bucket = 'resource "aws_s3_bucket" "b#" {\n  bucket = "b-#"\n  tags = { n = upper("#") }\n}\n'
     call = f'module "m#" {{\n  source = "{os.path.relpath(vpc, scratch / "grown")}"\n  name = "#"\n}}\n'
     keyed = 'resource "terraform_data" "a" {\n  for_each = toset([@])\n  input = each.key\n}\n'
+    entry = '    k# = { roles = ["a", "b"] }\n'
+    each = 'module "m" {\n  source = "../typed"\n  for_each = local.all\n  all = local.all\n}\n'
+    (scratch / "typed").mkdir()
+    (scratch / "typed/main.tf").write_text('variable "all" {\n  type = map(object({ roles = list(string) }))\n}\n')
+    move = "moved {\n  from = terraform_data.old[@]\n  to = terraform_data.a[@]\n}\n"
+    adoption = 'import {\n  to = terraform_data.a[@]\n  id = "#"\n}\n'
     shapes: list[tuple[str, int, Callable[[int], str]]] = [
         ("resources in one file", 400, lambda n: repeated(bucket, n)),
         ("calls of terraform-aws-vpc", 13, lambda n: repeated(call, n)),
         ("chained locals", 1000, lambda n: "locals {\n  l0 = 0\n" + repeated("  l# = local.l@ + 1\n", n) + "}\n"),
         ("keys of a `for_each`", 1000, lambda n: keyed.replace("@", repeated('"#",', n))),
+        (
+            "keys of a typed map that goes to a module instance for each",
+            1000,
+            lambda n: "locals {\n  all = {\n" + repeated(entry, n) + "  }\n}\n" + each,
+        ),
+        ("`moved` blocks", 2000, lambda n: instances(n) + repeated(move, n)),
+        ("`import` blocks", 2000, lambda n: instances(n) + repeated(adoption, n)),
         ("instances in a state", 1000, instances),
     ]
     folder = scratch / "grown"

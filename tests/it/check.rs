@@ -51,6 +51,23 @@ fn sarif_and_github_escape_what_they_must() {
     );
 }
 
+#[cfg(unix)]
+#[test]
+fn the_recipe_for_sarif_reaches_its_upload() {
+    let manual = include_str!("../../docs/ci.md");
+    let step = manual.lines().find_map(|line| line.split_once("run: tfsight check --format sarif")).unwrap().1;
+    let folder = folder_with(&[("main.tf", DUPLICATE)]);
+    let succeeds = |path: &str| {
+        let script = format!("\"$0\" check {path} --format sarif{step}");
+        let mut shell = std::process::Command::new("sh");
+        shell.args(["-ec", &script, env!("CARGO_BIN_EXE_tfsight")]).current_dir(folder.path());
+        shell.output().unwrap().status.success()
+    };
+    assert!(!succeeds("absent"));
+    assert!(succeeds("."));
+    assert!(std::fs::read_to_string(folder.path().join("tfsight.sarif")).unwrap().contains("duplicate-key"));
+}
+
 #[test]
 fn a_fix_keeps_comments_and_line_ends_and_diff_writes_nothing() {
     let text = "\u{feff}# é\r\noutput \"a\" {\r\n\tvalue = {\r\n\t\ta = 1\r\n\t\ta = 2 # wins\r\n\t}\r\n}";
