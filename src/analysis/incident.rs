@@ -119,6 +119,7 @@ impl Unresolved {
             Unresolved::CallsItself => f.write_str("this module calls itself, without end"),
             Unresolved::NotInstalled => write!(f, "this module is not installed, {unchecked}"),
             Unresolved::Outdated => write!(f, "another source or version of this module is installed, {unchecked}"),
+            Unresolved::Outside => write!(f, "this module {}, {unchecked}", crate::config::SourceFile::OUTSIDE),
             Unresolved::NotCheckedOut => {
                 write!(f, "this module is in a git submodule that is not checked out, {unchecked}")
             }

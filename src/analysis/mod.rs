@@ -89,6 +89,8 @@ pub enum Unresolved {
     Outdated,
     /// It is in a git submodule.
     NotCheckedOut,
+    /// Its folder is off limits.
+    Outside,
 }
 
 impl Unresolved {
@@ -137,7 +139,7 @@ pub struct Request<'a> {
     /// The last for a name wins.
     pub inputs: Vec<Input>,
     /// `terraform.workspace`; absent where it is not known.
-    pub workspace: Option<SmolStr>,
+    pub workspace: Option<Value>,
     /// Terraform is taken to run in the module's folder on this machine, which settles `path.cwd`.
     pub on_this_machine: bool,
     pub planner: Option<&'a dyn Planner>,

@@ -7,7 +7,7 @@ use super::frame::Frame;
 use super::{Existence, Expansion, Fault, MAX_INSTANCES, RepetitionFault};
 use crate::config::{Key, Name, Repetition};
 use crate::eval::{Basis, Binding, supposed_element};
-use crate::value::{Data, Entry, Type, Unknown, UnknownKind, Value};
+use crate::value::{Data, Entry, Marks, Type, Unknown, UnknownKind, Value};
 
 /// One evaluation of a block's body.
 #[derive(Clone)]
@@ -94,7 +94,8 @@ fn count_of(value: &Value, ty: &Type, needed: &'static str) -> Counted {
 fn keys_of(value: &Value) -> Counted {
     let unfit = Err(RepetitionFault::Unfit("a map or a set of strings"));
     match (&value.data, value.ty()) {
-        _ if !value.marks.is_empty() && value.marks_are_certain() => Err(RepetitionFault::Sensitive),
+        _ if !(value.marks - Marks::ENVIRONMENT).is_empty() && value.marks_are_certain() => Err(RepetitionFault::Sensitive),
+        // The keys would show in the instances' addresses.
         _ if !value.marks.is_empty() => Ok(None),
         (Data::Null(_), _) => Err(RepetitionFault::Null),
         (Data::Unknown(_), Type::Dynamic | Type::Map(_) | Type::Object(_) | Type::Set(_)) => undecided(value),

@@ -69,7 +69,7 @@ impl<'a> ModuleScope<'a> {
             ("path", "cwd") if request.on_this_machine => path(self.root()),
             ("path", "root" | "cwd") => unknown(Type::String),
             ("terraform", "workspace") => {
-                request.workspace.clone().map_or_else(|| unknown(Type::String), Value::string)
+                request.workspace.clone().unwrap_or_else(|| unknown(Type::String))
             }
             ("terraform", "applying") => unknown(Type::Bool),
             _ => return None,

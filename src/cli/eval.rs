@@ -6,12 +6,11 @@ use serde_json::json;
 
 use super::Outcome;
 use super::check::{Places, render};
-use super::inputs::{Inputs, existing_folder};
+use super::inputs::{Audience, Inputs, existing_folder};
 use crate::analysis::console;
 use crate::rules::syntax_errors;
 use crate::syntax::{FileId, parse_expression};
 use crate::value::Value;
-use crate::workspace::Workspace;
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -35,11 +34,12 @@ enum Format {
 
 pub fn run(arguments: Arguments) -> anyhow::Result<Outcome> {
     let dir = existing_folder(&arguments.dir)?;
-    let snapshot = Workspace::new(Vec::new(), arguments.inputs.options()?).snapshot();
+    let snapshot = arguments.inputs.workspace(Vec::new(), Audience::Private)?.snapshot();
     let places = Places::new(&snapshot)?;
     let request = snapshot.plan_request(&dir);
     let broken: Vec<_> = request.module.files.iter().flat_map(|file| syntax_errors(file)).collect();
     anstream::eprint!("{}", render(&broken, &places));
+    snapshot.problems_with_inputs(&dir).0.iter().for_each(|error| eprintln!("error: {error}"));
     snapshot.with_environment(&snapshot.setup_at_once(&dir), |environment| {
         console(&request, environment, |evaluate| {
             answer(&arguments, |text| {

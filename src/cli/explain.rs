@@ -9,7 +9,7 @@ use super::Outcome;
 use super::inputs::{Inputs, existing_folder};
 use super::preview::Layout;
 use crate::plan::render;
-use crate::workspace::{Workspace, read_printout, read_printout_file};
+use crate::workspace::{read_printout, read_printout_file};
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -26,7 +26,7 @@ pub struct Arguments {
 
 pub fn run(arguments: Arguments) -> anyhow::Result<Outcome> {
     let dir = arguments.dir.as_deref().map(existing_folder).transpose()?;
-    let workspace = Workspace::new(Vec::from_iter(dir.clone()), arguments.inputs.options()?);
+    let workspace = arguments.inputs.workspace(Vec::from_iter(dir.clone()), arguments.layout.audience())?;
     if let Some(dir) = &dir {
         ensure!(!workspace.snapshot().module(dir).files.is_empty(), "{} has no Terraform files", dir.display());
         workspace.load_providers([dir.as_path()]);

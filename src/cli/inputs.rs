@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, ensure};
 
-use crate::workspace::{GivenInput, Options, normalize, read_schemas};
+use crate::workspace::{EnvVars, GivenInput, Options, Workspace, normalize, read_schemas};
 
 #[derive(clap::Args)]
 struct Flags {
@@ -14,6 +14,12 @@ struct Flags {
     /// Read root variables from a tfvars file
     #[arg(long, value_name = "FILE")]
     var_file: Vec<PathBuf>,
+    /// The value of `terraform.workspace`
+    #[arg(long, value_name = "NAME")]
+    workspace: Option<String>,
+    /// Let `check`, Markdown and --confine read files in this folder, though it is outside the repository
+    #[arg(long, value_name = "DIR")]
+    allow_read: Vec<PathBuf>,
     /// Add the output of `terraform providers schema -json`
     #[arg(long, value_name = "FILE")]
     schema: Vec<PathBuf>,
@@ -58,8 +64,26 @@ pub fn existing_folder(path: &Path) -> anyhow::Result<PathBuf> {
     Ok(folder)
 }
 
+/// Who will read a command's output.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Audience {
+    /// Whoever runs it, who can read the machine's files and environment anyway.
+    Private,
+    /// Others, as in a pull request. They see nothing of files outside the repository, or of the environment.
+    Public,
+}
+
 impl Inputs {
-    pub fn options(&self) -> anyhow::Result<Options> {
+    pub fn workspace(&self, folders: Vec<PathBuf>, audience: Audience) -> anyhow::Result<Workspace> {
+        let options = self.options()?;
+        if audience == Audience::Private {
+            return Ok(Workspace::new(folders, options));
+        }
+        let allowed = self.flags.allow_read.iter().map(|dir| existing(dir)).collect::<anyhow::Result<Vec<_>>>()?;
+        Ok(Workspace::confined(folders, Options { env_vars: options.env_vars.hidden(), ..options }, &allowed))
+    }
+
+    fn options(&self) -> anyhow::Result<Options> {
         let values = self.flags.var.iter().map(|assignment| {
             // The value may be a secret, so the message does not repeat it.
             let (name, value) = assignment.split_once('=').context("--var needs NAME=VALUE")?;
@@ -70,6 +94,8 @@ impl Inputs {
         inputs.sort_by_key(|(position, _)| **position);
         let mut options = Options {
             inputs: inputs.into_iter().map(|(_, input)| input).collect::<anyhow::Result<_>>()?,
+            workspace: self.flags.workspace.as_deref().map(Into::into),
+            env_vars: EnvVars::of_this_process(),
             ..Options::default()
         };
         for path in &self.flags.schema {

@@ -4,9 +4,9 @@ use std::io::Write;
 use std::path::PathBuf;
 
 use super::Outcome;
-use super::inputs::{Inputs, existing_folder};
+use super::inputs::{Audience, Inputs, existing_folder};
 use crate::plan::render::{self, Format};
-use crate::workspace::{Against, Workspace};
+use crate::workspace::Against;
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -32,9 +32,16 @@ pub struct Layout {
     /// Show the changes that are folded as noise
     #[arg(long)]
     noise: bool,
+    /// As for Markdown: read no file outside the repository, and hide values from the environment
+    #[arg(long)]
+    confine: bool,
 }
 
 impl Layout {
+    pub fn audience(&self) -> Audience {
+        if self.confine || self.format == Format::Markdown { Audience::Public } else { Audience::Private }
+    }
+
     /// The stream that it goes through takes the colours off where they do not belong.
     pub fn options(&self) -> render::Options {
         render::Options { unfolds_noise: self.noise, colored: true, verdicts: false }
@@ -43,7 +50,7 @@ impl Layout {
 
 pub fn run(arguments: Arguments) -> anyhow::Result<Outcome> {
     let dir = existing_folder(&arguments.dir)?;
-    let workspace = Workspace::new(vec![dir.clone()], arguments.inputs.options()?);
+    let workspace = arguments.inputs.workspace(vec![dir.clone()], arguments.layout.audience())?;
     let against = match (arguments.state, arguments.since) {
         (Some(file), _) => Against::State(file),
         (_, Some(revision)) => Against::Revision(revision),

@@ -69,9 +69,14 @@ pub struct SourceFile {
     pub syntax: File,
     /// There is no such file, as when a link leads nowhere. `syntax` has an error that says so.
     pub is_missing: bool,
+    /// It is off limits, which is no mistake. `syntax` has an error that says so.
+    pub is_outside: bool,
 }
 
 impl SourceFile {
+    /// Completes a sentence about a file or a folder that is off limits.
+    pub const OUTSIDE: &str = "is outside the repository, and `--allow-read` does not name its folder";
+
     pub fn parse(id: FileId, path: PathBuf, text: Arc<str>) -> SourceFile {
         let kind = FileKind::of(&path);
         let is_json = file_name(&path).ends_with(".json");
@@ -82,19 +87,24 @@ impl SourceFile {
             FileKind::Test if is_json => json::lower(&mut syntax, &language::TEST_FILE),
             _ => {}
         }
-        SourceFile { path, kind, syntax, is_missing: false }
+        SourceFile { path, kind, syntax, is_missing: false, is_outside: false }
     }
 
     /// Stands for a file that could not be read.
     pub fn unreadable(id: FileId, path: PathBuf, message: String) -> SourceFile {
         let mut syntax = syntax::parse(id, "".into());
         syntax.errors.push(SyntaxError { span: Span::new(id, 0, 0), message });
-        SourceFile { kind: FileKind::of(&path), path, syntax, is_missing: false }
+        SourceFile { kind: FileKind::of(&path), path, syntax, is_missing: false, is_outside: false }
     }
 
     pub fn missing(id: FileId, path: PathBuf) -> SourceFile {
         let message = "this file cannot be read: it does not exist".into();
         SourceFile { is_missing: true, ..SourceFile::unreadable(id, path, message) }
+    }
+
+    pub fn outside(id: FileId, path: PathBuf) -> SourceFile {
+        let message = format!("this file is not read: it {}", SourceFile::OUTSIDE);
+        SourceFile { is_outside: true, ..SourceFile::unreadable(id, path, message) }
     }
 
     pub fn name(&self) -> &str {

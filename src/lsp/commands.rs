@@ -19,7 +19,7 @@ use crate::ide::Cursor;
 use crate::plan::Plan;
 use crate::plan::render::outline::outline;
 use crate::plan::render::{self, Format};
-use crate::workspace::{Against, read_printout_file};
+use crate::workspace::{Against, Snapshot, read_printout_file};
 
 const PREVIEW: &str = "tfsight.preview";
 pub const OPEN_PREVIEW: &str = "tfsight.openPreview";
@@ -132,10 +132,15 @@ fn plan(view: &View, dir: &Path, arguments: &Arguments) -> anyhow::Result<Plan> 
         (_, Some(revision)) => Against::Revision(revision.clone()),
         _ => Against::Default,
     };
-    view.snapshot.preview(dir, &against)
+    arguments.snapshot(view, Some(dir)).preview(dir, &against)
 }
 
 impl Arguments {
+    /// Markdown is made to be posted.
+    fn snapshot(&self, view: &View, dir: Option<&Path>) -> Snapshot {
+        if self.format == Format::Markdown { view.snapshot.for_posting(dir) } else { view.snapshot.clone() }
+    }
+
     fn layout(&self) -> render::Options {
         render::Options { unfolds_noise: self.noise, ..Default::default() }
     }
@@ -185,7 +190,7 @@ fn explain(view: &View, arguments: &Arguments) -> anyhow::Result<Value> {
     let dir = dir.filter(|dir| !snapshot.module(dir).files.is_empty());
     let in_file = |file: &PathBuf| read_printout_file(file).with_context(|| format!("cannot read {}", file.display()));
     let text = arguments.file.as_ref().map(in_file).transpose()?;
-    let printout = snapshot.explain(
+    let printout = arguments.snapshot(view, dir.as_deref()).explain(
         text.as_ref().unwrap_or(&arguments.text),
         dir.as_deref(),
         dir.as_deref().unwrap_or(Path::new("")),

@@ -16,7 +16,7 @@ use super::convert::View;
 use super::diagnostics::Wakeup;
 use super::documents::{Documents, file_path};
 use super::settings::{Layer, Layers, Settings};
-use crate::workspace::{Options, Workspace, is_ignore_file};
+use crate::workspace::{EnvVars, Options, Workspace, is_ignore_file};
 
 /// LSP's code for a request that was understood and could not be done.
 const REQUEST_FAILED: i64 = -32803;
@@ -50,7 +50,7 @@ impl Session {
             client,
             // The transport has moved the capabilities there.
             editor: Arc::new(Editor::new(params.capabilities.experimental.clone().unwrap_or_default())),
-            workspace: Workspace::new(uris.into_iter().filter_map(file_path).collect(), Options::default()),
+            workspace: Workspace::new(uris.into_iter().filter_map(file_path).collect(), Options { env_vars: EnvVars::of_this_process(), ..Options::default() }),
             wakeup: Wakeup::default(),
             runtime: tokio::runtime::Handle::current(),
             started: SystemTime::now(),

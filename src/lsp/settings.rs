@@ -7,7 +7,7 @@ use serde_json::Value;
 
 use crate::config::Dialect;
 use crate::ide::inlay_hints;
-use crate::workspace::{GivenInput, Options, read_schemas};
+use crate::workspace::{EnvVars, GivenInput, Options, read_schemas};
 
 #[derive(Clone, Default, PartialEq, Deserialize)]
 #[serde(default, rename_all = "camelCase")]
@@ -106,6 +106,7 @@ impl Settings {
             schemas: self.schemas.iter().filter_map(read).flatten().collect(),
             dialect: self.dialect,
             workspace: self.workspace.as_deref().map(Into::into),
+            env_vars: EnvVars::of_this_process(),
             trusted: self.trusted,
         }
     }

@@ -21,6 +21,8 @@ pub struct Plan {
     pub conditions: Vec<Condition>,
     /// What would stop Terraform, each with its place.
     pub errors: Vec<String>,
+    /// The variables could not be read, so it has nothing but errors.
+    pub is_stopped: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]

@@ -6,6 +6,11 @@ use super::values::{at, is_empty, map_bodies, rebuild, with_entry};
 use crate::schema::{BlockSchema, Nesting, ResourceSchema};
 use crate::value::{Data, Marks, PathStep, Value};
 
+/// True if Terraform itself takes the value for sensitive, a change of which is an update.
+pub fn is_marked(value: &Value) -> bool {
+    value.marks.contains(Marks::SENSITIVE)
+}
+
 pub fn mark_by_schema(body: &Value, block: &BlockSchema) -> Value {
     rebuild(body, |step, value| {
         let PathStep::Key(name) = step else { return value.clone() };
@@ -52,7 +57,7 @@ pub fn mark_like(value: &Value, model: &Value) -> Value {
     let is_alike = value.entries().is_some() && model.entries().is_some()
         || value.items().zip(model.items()).is_some_and(|(a, b)| a.len() == b.len());
     if model.is_sensitive() || !is_alike && !value.is_null() && value.is_known() && !is_empty(value) {
-        return value.clone().marked(Marks::SENSITIVE);
+        return value.clone().marked(model.deep_marks() - Marks::EPHEMERAL);
     }
     rebuild(value, |step, child| at(model, &[step]).map_or_else(|| child.clone(), |model| mark_like(child, model)))
 }

@@ -37,8 +37,8 @@ fn platform() -> String {
 }
 
 /// They lie in `HOST/NAMESPACE/NAME/VERSION/PLATFORM`.
-pub fn installed_in(root: &Path) -> Vec<Program> {
-    let top = root.join(".terraform").join("providers");
+pub fn installed_in(data_dir: &Path) -> Vec<Program> {
+    let top = data_dir.join("providers");
     let versions =
         (0..4).fold(vec![top.clone()], |folders, _| folders.iter().flat_map(|folder| children(folder)).collect());
     let program = |folder: PathBuf| {

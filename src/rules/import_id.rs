@@ -8,7 +8,7 @@ use super::{Check, Context, Diagnostic, Edit, FixKind, Rule};
 use crate::analysis::{Existence, Import, ResourceInstance};
 use crate::schema::{Fit, ImportIds};
 use crate::syntax::{Span, quote};
-use crate::value::{Type, Unknown, Value};
+use crate::value::{Marks, Type, Unknown, Value};
 
 pub static RULE: Rule = Rule {
     code: "import-id",
@@ -54,7 +54,7 @@ fn unusable(value: &Value, place: Span) -> Option<Diagnostic> {
                 .note("a first plan fails here"),
         );
     }
-    let fault = if value.is_sensitive() && value.marks_are_certain() {
+    let fault = if value.marks.contains(Marks::SENSITIVE) && value.marks_are_certain() {
         "sensitive"
     } else {
         value.as_str().filter(|id| id.is_empty()).map(|_| "empty")?

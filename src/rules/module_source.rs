@@ -32,6 +32,7 @@ fn unresolved(context: &Context, found: &mut Vec<Diagnostic>) {
             Unresolved::NotInstalled | Unresolved::Outdated => {
                 diagnostic.at_most(Severity::Hint).help("run `terraform init`")
             }
+            Unresolved::Outside => diagnostic.at_most(Severity::Hint),
             Unresolved::NotCheckedOut => diagnostic.at_most(Severity::Hint).help("run `git submodule update --init`"),
         });
     }

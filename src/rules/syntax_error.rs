@@ -1,4 +1,4 @@
-use super::{Check, Context, Diagnostic, Rule};
+use super::{Check, Context, Diagnostic, Rule, Severity};
 use crate::config::{FileKind, SourceFile};
 
 pub static RULE: Rule = Rule {
@@ -14,7 +14,8 @@ pub fn syntax_errors(file: &SourceFile) -> Vec<Diagnostic> {
     if file.is_missing && file.kind == FileKind::Variables {
         return Vec::new();
     }
-    let errors = file.syntax.errors.iter().map(|error| Diagnostic::error(error.span, error.message.clone()));
+    let severity = if file.is_outside { Severity::Hint } else { Severity::Error };
+    let errors = file.syntax.errors.iter().map(|error| Diagnostic::new(severity, error.span, error.message.clone()));
     errors.map(|error| Diagnostic { code: RULE.code, ..error }).collect()
 }
 

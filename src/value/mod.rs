@@ -37,6 +37,8 @@ bitflags::bitflags! {
     pub struct Marks: u8 {
         const SENSITIVE = 1;
         const EPHEMERAL = 2;
+        /// It comes from an environment variable. That means nothing to Terraform, but what is posted hides it.
+        const ENVIRONMENT = 4;
     }
 }
 
@@ -146,8 +148,9 @@ impl Value {
         self.summary().has_untyped_gap
     }
 
+    /// True if it must not be shown. Where Terraform's own mark matters, ask `marks`.
     pub fn is_sensitive(&self) -> bool {
-        self.marks.contains(Marks::SENSITIVE)
+        self.marks.intersects(Marks::SENSITIVE | Marks::ENVIRONMENT)
     }
 
     /// The marks of the value and of all that it holds.
@@ -156,7 +159,7 @@ impl Value {
     }
 
     pub fn holds_sensitive(&self) -> bool {
-        self.deep_marks().contains(Marks::SENSITIVE)
+        self.deep_marks().intersects(Marks::SENSITIVE | Marks::ENVIRONMENT)
     }
 
     pub fn without_marks(&self) -> Value {
@@ -166,6 +169,11 @@ impl Value {
         let mut plain = self.map_children(Value::without_marks);
         plain.marks = Marks::empty();
         plain
+    }
+
+    /// As a provider gives it back. What came from the environment stays hidden.
+    pub fn without_terraforms_marks(&self) -> Value {
+        self.without_marks().marked(self.deep_marks() & Marks::ENVIRONMENT)
     }
 
     pub fn exceeds_limits(&self) -> bool {

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use super::{Data, PathStep, Value};
+use super::{Data, Marks, PathStep, Value};
 use crate::syntax::{is_identifier, quote};
 
 const BRIEF_CHARACTERS: usize = 60;
@@ -53,6 +53,7 @@ impl Value {
 
     fn write(&self, out: &mut String, depth: Option<usize>, budget: usize) {
         let (open, close) = match &self.data {
+            _ if self.marks == Marks::ENVIRONMENT => return out.push_str("(from the environment)"),
             _ if self.is_sensitive() => return out.push_str("(sensitive value)"),
             _ if !self.marks.is_empty() => return out.push_str("(ephemeral value)"),
             Data::Null(_) => return out.push_str("null"),

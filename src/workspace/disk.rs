@@ -19,6 +19,14 @@ pub struct DiskEntry {
 pub trait Disk: Send + Sync {
     fn read(&self, path: &Path) -> Result<Vec<u8>, FileError>;
 
+    /// False for a file or a folder that is off limits. Reading it gives [`FileError::NotKnownHere`].
+    fn allows(&self, _path: &Path) -> bool {
+        true
+    }
+
+    /// Tells the disk that a `tfsight.hcl` names `path`, which may be reason enough to allow it.
+    fn allow_named_by(&self, _settings_file: &Path, _path: &Path) {}
+
     /// Empty for a folder that is missing.
     fn entries(&self, folder: &Path) -> Vec<DiskEntry>;
 

@@ -9,13 +9,13 @@ use smol_str::SmolStr;
 
 use super::changes::Revision as WorkspaceRevision;
 use super::preview::Earlier;
-use super::revision::Revision;
 use super::{Snapshot, file_id};
 use crate::analysis::Run;
 use crate::config::{Address, FileKind, Name};
 use crate::plan::forecast::{Baseline, Tree};
 use crate::plan::{Change, Plan};
 use crate::syntax::FileId;
+use crate::value::Value;
 
 const LAST_COMMIT: &str = "HEAD";
 /// A module with more roots shows its effect on the nearest ones.
@@ -32,6 +32,8 @@ pub(super) struct Cache {
 struct Stamp {
     tree: gix::ObjectId,
     settings_changed: WorkspaceRevision,
+    /// The selected one counts for the commit too.
+    workspace: Option<Value>,
     /// When each tfvars file was saved, as those that git ignores count for the commit too.
     var_files: Vec<Option<SystemTime>>,
 }
@@ -77,7 +79,7 @@ impl Effect {
     pub fn is_undecided(&self, blocks: &[Address]) -> bool {
         let mut open =
             self.plan.undecided.iter().filter_map(|item| Some(Address::from_text(&item.address)?.without_keys()));
-        open.any(|open| blocks.iter().any(|block| block.encloses(&open) || open.encloses(block)))
+        self.plan.is_stopped || open.any(|open| blocks.iter().any(|block| block.encloses(&open) || open.encloses(block)))
     }
 }
 
@@ -111,15 +113,16 @@ impl Snapshot {
 
     /// Names the content of the last commit, if the folder is in a repository that has one.
     pub fn last_commit_of(&self, root: &Path) -> Option<String> {
-        Some(Revision::open(root, LAST_COMMIT, Vec::new()).ok()?.tree.to_string())
+        Some(self.revision_of(root, LAST_COMMIT).ok()?.tree.to_string())
     }
 
     fn last_commit(&self, root: &Path) -> Option<Arc<Earlier>> {
-        let disk = Revision::open(root, LAST_COMMIT, self.given_var_files(root)).ok()?;
+        let disk = self.revision_of(root, LAST_COMMIT).ok()?;
         let saved = |file: PathBuf| file.metadata().and_then(|metadata| metadata.modified()).ok();
         let stamp = Stamp {
             tree: disk.tree,
             settings_changed: self.shared.changes.last_change_of_everything(),
+            workspace: self.reader().workspace(root),
             var_files: self.reader().files_in(root, FileKind::Variables).into_iter().map(saved).collect(),
         };
         let commits = &self.shared.effects.commits;

@@ -17,6 +17,7 @@ use crate::eval::functions::{FileContent, FileError};
 use crate::rules::{Context, Sources, VarFile};
 use crate::schema::{Catalog, Constraint, Selected};
 use crate::syntax::FileId;
+use crate::value::Value;
 
 /// How many files `fileset` may have to go through.
 const MAX_LISTED_FILES: usize = 100_000;
@@ -67,15 +68,22 @@ impl<'a> RunEnvironment<'a> {
         selections.max_by_key(|selected| selected.fit).or_else(|| catalog.select(source, None, &constraints))
     }
 
-    fn collect(&self, folder: &Path, prefix: &str, depth: usize, found: &mut Vec<String>) {
+    fn collect(&self, folder: &Path, prefix: &str, depth: usize, found: &mut Vec<String>) -> Result<(), FileError> {
+        if !self.reader.snapshot.shared.disk.allows(folder) {
+            return Err(FileError::NotKnownHere);
+        }
         for entry in self.reader.listing(folder).iter().take_while(|_| depth > 0) {
             let name = format!("{prefix}{}", entry.path.file_name().unwrap_or_default().to_string_lossy());
             if !entry.is_folder {
                 found.push(name);
-            } else if found.len() <= MAX_LISTED_FILES && !(entry.is_link && self.leads_back(&entry.path)) {
-                self.collect(&entry.path, &format!("{name}/"), depth - 1, found);
+            } else if entry.path.ends_with(".git") && !self.reader.snapshot.shared.disk.allows(&entry.path) {
+                // No pattern is meant for it, so it need not make the whole listing unknown.
+                continue;
+            } else if depth > 1 && found.len() <= MAX_LISTED_FILES && !(entry.is_link && self.leads_back(&entry.path)) {
+                self.collect(&entry.path, &format!("{name}/"), depth - 1, found)?;
             }
         }
+        Ok(())
     }
 
     /// Whether following a link to a folder would go round in a circle.
@@ -116,7 +124,7 @@ impl Environment for RunEnvironment<'_> {
 
     fn list(&self, directory: &Path, depth: usize) -> Result<Vec<String>, FileError> {
         let mut found = Vec::new();
-        self.collect(&normalize(directory), "", depth, &mut found);
+        self.collect(&normalize(directory), "", depth, &mut found)?;
         if found.is_empty() && self.reader.is_in_absent_submodule(&normalize(directory)) {
             Err(FileError::NotKnownHere)
         } else if found.len() > MAX_LISTED_FILES {
@@ -182,7 +190,7 @@ impl Reader<'_> {
         }
         let inputs = self.inputs(&request.module, var_file);
         request.inputs = inputs.values;
-        request.workspace = self.snapshot.options.workspace.clone().or(self.settings(dir).workspace.clone());
+        request.workspace = self.workspace(dir);
         (request, inputs.files)
     }
 }
@@ -196,7 +204,7 @@ impl Snapshot {
     /// As `terraform plan` would run in the folder, on this machine.
     pub fn plan_request<'p>(&self, dir: &Path) -> Request<'p> {
         let request = self.request(dir, RunKind::Root);
-        Request { on_this_machine: true, workspace: request.workspace.clone().or(Some("default".into())), ..request }
+        Request { on_this_machine: true, workspace: request.workspace.clone().or(Some(Value::string("default"))), ..request }
     }
 
     /// Gives `work` the environment for runs of a module, and for finding schemas and callees.

@@ -79,7 +79,8 @@ impl Reader<'_> {
                 Err(FileError::Unreadable(why) | FileError::PastLimit(why)) => {
                     SourceFile::unreadable(id, path.to_owned(), format!("this file cannot be read: {why}"))
                 }
-                Err(_) => SourceFile::missing(id, path.to_owned()),
+                Err(FileError::Missing) => SourceFile::missing(id, path.to_owned()),
+                Err(FileError::NotKnownHere) => SourceFile::outside(id, path.to_owned()),
             })
         })
     }

@@ -5,10 +5,12 @@
 
 mod blame;
 mod changes;
+mod confined;
 mod destruction;
 mod diagnose;
 mod disk;
 mod effects;
+mod env_vars;
 mod environment;
 mod files;
 mod given;
@@ -39,6 +41,7 @@ use changes::{Changes, Revision};
 pub use diagnose::{Job, merge};
 pub use disk::{Disk, DiskEntry, MAX_FILE_BYTES, RealDisk};
 pub use effects::Effect;
+pub use env_vars::EnvVars;
 pub use given::{read_printout, read_printout_file, read_schemas};
 use parking_lot::RwLock;
 pub use paths::{file_id, is_known, normalize, path_of};
@@ -55,7 +58,7 @@ use crate::config::Dialect;
 use crate::schema::ProviderSchema;
 
 /// What the command line or the editor's settings add to `tfsight.hcl`.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Default)]
 pub struct Options {
     /// In order of precedence, the strongest last.
     pub inputs: Vec<GivenInput>,
@@ -63,6 +66,7 @@ pub struct Options {
     pub dialect: Option<Dialect>,
     /// `terraform.workspace`.
     pub workspace: Option<SmolStr>,
+    pub env_vars: EnvVars,
     /// The editor lets tfsight run the providers under the workspace's folders.
     pub trusted: bool,
 }
@@ -71,7 +75,7 @@ pub struct Options {
 pub enum GivenInput {
     /// `--var NAME=VALUE`.
     Value(SmolStr, String),
-    /// A tfvars file. A relative path is looked for in each root, and skipped where it is missing.
+    /// A tfvars file. A relative path is an editor's choice, and is looked for in each root.
     File(PathBuf),
 }
 

@@ -7,12 +7,11 @@ use rustc_hash::FxHashMap;
 use semver::Version;
 
 use super::changes::Reader;
+use super::env_vars::DEFAULT_DATA_DIR;
 use super::{Snapshot, file_id, normalize};
 use crate::analysis::{Callee, Unresolved};
 use crate::config::{Module, ModuleCall, ModuleSource};
 use crate::schema::Constraint;
-
-const DATA_DIR: &str = ".terraform";
 
 /// By the names of the calls from the root, joined by dots.
 pub(super) type Manifest = FxHashMap<String, Installed>;
@@ -34,17 +33,15 @@ impl Installed {
 }
 
 impl Reader<'_> {
-    /// The folder in which `init` keeps what it installs for `root`.
-    fn data_dir(&self, root: &Path) -> PathBuf {
-        root.join(DATA_DIR)
-    }
-
     /// `callee.key` starts at the first of `dirs`. The others are its callers, whose `init` may have installed the module.
     pub fn resolve(&self, caller: &Path, callee: Callee, dirs: &[PathBuf]) -> Result<Arc<Module>, Unresolved> {
         if !ModuleCall::is_local_source(callee.source) {
             return self.installed(callee, dirs);
         }
         let dir = self.local_target(caller, callee.source);
+        if !self.snapshot.shared.disk.allows(&dir.join("main.tf")) {
+            return Err(Unresolved::Outside);
+        }
         match self.module_in(&dir) {
             Some(module) => Ok(module),
             None if self.is_in_absent_submodule(&dir) => Err(Unresolved::NotCheckedOut),
@@ -70,7 +67,7 @@ impl Reader<'_> {
         let source = ModuleSource::parse(callee.source).ok_or(Unresolved::NoAddress)?;
         let start = dirs[0].as_path();
         // A module that is itself installed has no callers in the graph.
-        let above = start.ancestors().filter(|above| above.ends_with(DATA_DIR)).filter_map(Path::parent);
+        let above = start.ancestors().filter(|above| above.ends_with(DEFAULT_DATA_DIR)).filter_map(Path::parent);
         let mut why = Unresolved::NotInstalled;
         for root in dirs.iter().map(PathBuf::as_path).chain(above) {
             let manifest = self.manifest(root);
@@ -106,7 +103,8 @@ impl Reader<'_> {
             dir: String,
         }
         self.memoized(&self.snapshot.shared.files.manifests, file_id(root), |reader| {
-            let bytes = reader.bytes(&reader.data_dir(root).join("modules/modules.json")).unwrap_or_default();
+            let data_dir = reader.snapshot.options.env_vars.data_dir(root);
+            let bytes = reader.bytes(&data_dir.join("modules/modules.json")).unwrap_or_default();
             let file: File = serde_json::from_slice(&bytes).unwrap_or_default();
             let entry = |record: Record| {
                 let installed = Installed {

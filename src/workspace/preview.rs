@@ -4,12 +4,13 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use anyhow::{Context as _, ensure};
+use anyhow::{Context as _, bail, ensure};
 
 use super::given::read_printout_file;
 use super::revision::Revision;
-use super::{Cancelled, GivenInput, Setup, Snapshot, Workspace, normalize, path_of};
+use super::{Cancelled, GivenInput, SETTINGS_FILE, Setup, Snapshot, Workspace, normalize, path_of};
 use crate::analysis::{Incident, Run};
+use crate::config::SourceFile;
 use crate::plan::forecast::{Baseline, forecast};
 use crate::plan::{Plan, State, Undecided};
 use crate::schema::{Fit, Mode};
@@ -59,17 +60,24 @@ impl Snapshot {
         let setup = self.setup_at_once(dir);
         let (mut plan, run) = match (against, &self.settings(dir).state) {
             (Against::Revision(name), _) => {
-                let earlier = self.earlier(dir, Revision::open(dir, name, self.given_var_files(dir))?);
+                let earlier = self.earlier(dir, self.revision_of(dir, name)?);
                 let (mut plan, run) = self.forecast(&setup, &earlier.baseline)?;
-                plan.undecided.splice(..0, earlier.doubts(name, &setup, &run));
+                if !plan.is_stopped {
+                    plan.undecided.splice(..0, earlier.doubts(name, &setup, &run));
+                }
                 (plan, run)
+            }
+            (Against::Default, Some(path)) if !self.shared.disk.allows(path) => {
+                bail!("the state that `{SETTINGS_FILE}` names {}", SourceFile::OUTSIDE)
             }
             (Against::State(path), _) | (Against::Default, Some(path)) => self.forecast(&setup, &read_state(path)?)?,
             (Against::Default, None) => self.forecast(&setup, &Baseline::default())?,
         };
         let has_state =
             matches!((against, &self.settings(dir).state), (Against::State(_), _) | (Against::Default, Some(_)));
-        self.add_stops(&mut plan, &run, has_state)?;
+        if !plan.is_stopped {
+            self.add_stops(&mut plan, &run, has_state)?;
+        }
         Ok(plan)
     }
 
@@ -82,6 +90,12 @@ impl Snapshot {
         let unset: Vec<_> =
             unset.map(|(name, _)| Undecided { address: format!("var.{name}"), reason: reason.into() }).collect();
         let (mut plan, run) = self.with_environment(setup, |environment| forecast(request, environment, baseline));
+        let (errors, doubts) = self.problems_with_inputs(&setup.dir);
+        if !errors.is_empty() {
+            // A plan for other values than the user's could show anything, down to destroying it all.
+            return self.unless_stale((Plan { errors, is_stopped: true, ..Plan::default() }, run));
+        }
+        plan.undecided.extend(doubts);
         let limits = run.limits_reached().map(|incident| Undecided {
             address: self.place(incident.span, &setup.dir),
             reason: incident.fault.to_string(),
@@ -90,12 +104,42 @@ impl Snapshot {
         self.unless_stale((plan, run))
     }
 
-    pub(super) fn given_var_files(&self, dir: &Path) -> Vec<PathBuf> {
+    /// What keeps the root's variables from being read: errors that stop Terraform, and doubts.
+    pub fn problems_with_inputs(&self, dir: &Path) -> (Vec<String>, Vec<Undecided>) {
+        let inputs = self.reader().inputs(&self.module(dir), None);
+        let settings = self.settings(dir);
+        let errors = settings.unread_inputs.iter().chain(&inputs.errors);
+        let mut errors: Vec<String> =
+            errors.map(|error| format!("{}: {}", self.place(error.span, dir), error.message)).collect();
+        let outside = inputs.files.iter().map(|file| &file.source).filter(|source| source.is_outside);
+        let mut doubts: Vec<Undecided> = outside
+            .map(|source| Undecided {
+                address: source.name().to_owned(),
+                reason: format!("it {}, so no variable that it may set is known", SourceFile::OUTSIDE),
+            })
+            .collect();
+        for chosen in inputs.missing_choices {
+            // One choice serves the whole workspace, in which a root may have no tfvars files to choose from.
+            let is_for_other_roots = self.setup(dir).optional_var_files.is_empty()
+                && self.graph().modules().any(|root| self.reader().bytes(&root.join(&chosen)).is_ok());
+            let address = chosen.display().to_string();
+            if is_for_other_roots {
+                doubts.push(Undecided { address, reason: "it is chosen, but this root has no such file".into() });
+            } else {
+                errors.push(format!("{address}: this is the chosen tfvars file, but it does not exist"));
+            }
+        }
+        (errors, doubts)
+    }
+
+    pub(super) fn revision_of(&self, dir: &Path, name: &str) -> anyhow::Result<Revision> {
         let given = self.options.inputs.iter().filter_map(|input| match input {
             GivenInput::File(path) => Some(normalize(&dir.join(path))),
             GivenInput::Value(..) => None,
         });
-        given.chain(self.settings(dir).var_files.iter().cloned()).collect()
+        let mut borrowed: Vec<PathBuf> = given.chain(self.settings(dir).var_files.iter().cloned()).collect();
+        borrowed.push(self.options.env_vars.data_dir(dir));
+        Revision::open(dir, name, self.shared.disk.clone(), borrowed)
     }
 
     pub(super) fn earlier(&self, dir: &Path, revision: Revision) -> Earlier {
@@ -106,8 +150,9 @@ impl Snapshot {
         let (baseline, run) = snapshot
             .with_environment(&setup, |environment| Baseline::applying(snapshot.plan_request(dir), environment));
         let mut files = run.modules.iter().flat_map(|instance| &instance.module.files);
-        let has_errors =
-            files.any(|file| !file.syntax.errors.is_empty()) || run.incidents.iter().any(Incident::stops_terraform);
+        let has_errors = files.any(|file| !file.syntax.errors.is_empty())
+            || !snapshot.reader().inputs(run.module(), None).errors.is_empty()
+            || run.incidents.iter().any(Incident::stops_terraform);
         Earlier { baseline, snapshot, setup, has_errors }
     }
 

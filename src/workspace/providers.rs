@@ -91,7 +91,7 @@ impl Workspace {
 impl Snapshot {
     /// Without the versions that an earlier `init` left behind.
     fn programs_of(&self, dir: &Path) -> Vec<Program> {
-        let mut programs = installed_in(dir);
+        let mut programs = installed_in(&self.options.env_vars.data_dir(dir));
         if let Some(lock) = programs.first().and_then(|_| self.reader().lock_file(dir)) {
             programs.retain(|program| lock.version(&program.source) == Some(&program.version));
         }

@@ -10,7 +10,7 @@ use dashmap::DashMap;
 use gix::object::tree::EntryKind;
 
 use super::disk::{MAX_FILE_BYTES, too_large};
-use super::{Disk, DiskEntry, RealDisk, SETTINGS_FILE, normalize};
+use super::{Disk, DiskEntry, SETTINGS_FILE, normalize};
 use crate::eval::functions::FileError;
 
 const MOST_LINKS: usize = 16;
@@ -25,7 +25,8 @@ pub struct Revision {
     pub tree: gix::ObjectId,
     /// The working tree's top, spelled as the workspace's paths are.
     top: PathBuf,
-    /// Files that count as they are now if the revision lacks them, as a given `--var-file` does.
+    working_tree: Arc<dyn Disk>,
+    /// Files and folders that count as they are now if the revision lacks them, as a given `--var-file` does.
     borrowed: Vec<PathBuf>,
     /// For each folder of the working tree, the entries that git does not ignore.
     unignored: DashMap<PathBuf, Arc<[PathBuf]>>,
@@ -40,7 +41,7 @@ enum Found {
 }
 
 impl Revision {
-    pub fn open(dir: &Path, name: &str, borrowed: Vec<PathBuf>) -> anyhow::Result<Revision> {
+    pub fn open(dir: &Path, name: &str, working_tree: Arc<dyn Disk>, borrowed: Vec<PathBuf>) -> anyhow::Result<Revision> {
         let local = gix::discover_opts(dir, Default::default(), gix::open::Options::isolated()).map_err(|_| {
             anyhow!(
                 "{} is in no git repository, so it has no revision `{name}`; use --state, or `git init` and commit",
@@ -65,6 +66,7 @@ impl Revision {
             tree,
             top: top.to_owned(),
             git_dir: local.git_dir().to_owned(),
+            working_tree,
             borrowed,
             unignored: DashMap::new(),
         };
@@ -123,7 +125,7 @@ impl Revision {
             };
             !self.unignored.entry(parent.to_owned()).or_insert_with(list).iter().any(|other| other == path)
         };
-        self.borrowed.iter().any(|borrowed| borrowed == path)
+        self.borrowed.iter().any(|borrowed| path.starts_with(borrowed))
             || path
                 .ancestors()
                 .take_while(|above| *above != self.top)
@@ -139,7 +141,7 @@ impl Revision {
         let bytes = repository.find_blob(id).map_err(unreadable)?.take_data();
         // Git may store with LF what it checks out with CRLF, which is no edit.
         let is_checked_out_with_crlf =
-            || RealDisk.read(path).is_ok_and(|now| now.windows(2).any(|pair| pair == b"\r\n"));
+            || self.working_tree.read(path).is_ok_and(|now| now.windows(2).any(|pair| pair == b"\r\n"));
         match std::str::from_utf8(&bytes) {
             Ok(text) if !text.contains('\r') && is_checked_out_with_crlf() => Ok(text.replace('\n', "\r\n").into()),
             _ => Ok(bytes),
@@ -148,14 +150,21 @@ impl Revision {
 }
 
 impl Disk for Revision {
+    fn allows(&self, path: &Path) -> bool {
+        match self.find(path) {
+            (Found::File(_) | Found::Folder(_), _) => true,
+            (Found::Missing | Found::Elsewhere, target) => self.working_tree.allows(&target),
+        }
+    }
+
     fn read(&self, path: &Path) -> Result<Vec<u8>, FileError> {
         match self.find(path) {
             // Both revisions are run with today's settings.
-            _ if path.ends_with(SETTINGS_FILE) => RealDisk.read(path),
+            _ if path.ends_with(SETTINGS_FILE) => self.working_tree.read(path),
             (Found::File(id), target) => self.blob(id, &target),
             (Found::Folder(_), _) => Err(FileError::Unreadable("it is a folder, not a file".into())),
             (Found::Missing, target) if !self.is_shared(&target) => Err(FileError::Missing),
-            (_, target) => RealDisk.read(&target),
+            (_, target) => self.working_tree.read(&target),
         }
     }
 
@@ -163,7 +172,7 @@ impl Disk for Revision {
         let mut entries = Vec::new();
         let Some(repository) = self.repository() else { return entries };
         let tree = match self.find(folder).0 {
-            Found::Elsewhere => return RealDisk.entries(folder),
+            Found::Elsewhere => return self.working_tree.entries(folder),
             Found::Folder(id) => repository.find_tree(id).ok(),
             _ => None,
         };
@@ -174,7 +183,7 @@ impl Disk for Revision {
                 || is_link && matches!(self.find(&path).0, Found::Folder(_));
             entries.push(DiskEntry { path, is_folder, is_link });
         }
-        let mut shared = RealDisk.entries(folder);
+        let mut shared = self.working_tree.entries(folder);
         shared.retain(|now| entries.iter().all(|then| then.path != now.path) && self.is_shared(&now.path));
         [entries, shared].concat()
     }

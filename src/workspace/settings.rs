@@ -10,10 +10,10 @@ use smol_str::SmolStr;
 
 use super::changes::{Memo, Reader};
 use super::{Snapshot, file_id, normalize};
-use crate::config::Dialect;
+use crate::config::{Dialect, SourceFile};
 use crate::rules::{self, Diagnostic, Severity};
 use crate::schema::{Knowledge, ProviderSchema};
-use crate::syntax::{FileId, Span};
+use crate::syntax::{FileId, Span, SyntaxError};
 
 pub const SETTINGS_FILE: &str = "tfsight.hcl";
 
@@ -33,6 +33,8 @@ pub struct Settings {
     pub knowledge: Knowledge,
     pub dialect: Option<Dialect>,
     pub workspace: Option<SmolStr>,
+    /// The mistakes, here or above, that keep a root's variables, workspace or state from being known.
+    pub(super) unread_inputs: Vec<SyntaxError>,
     /// What is wrong with the nearest file itself.
     pub(super) mistakes: Vec<Diagnostic>,
 }
@@ -52,6 +54,10 @@ enum Item {
     Dialect(Dialect),
     Workspace(SmolStr),
 }
+
+#[derive(Debug, thiserror::Error)]
+#[error("`{}` is not read: it {}", .0.display(), SourceFile::OUTSIDE)]
+struct Outside(PathBuf);
 
 #[derive(Deserialize)]
 #[serde(rename_all = "lowercase")]
@@ -95,9 +101,18 @@ impl Settings {
     }
 
     fn apply(&mut self, text: &str, dir: &Path, reader: &Reader) -> anyhow::Result<()> {
-        let locate = |path: &Path| normalize(&dir.join(path));
+        let disk = &reader.snapshot.shared.disk;
+        let locate = |path: &Path| {
+            let path = normalize(&dir.join(path));
+            disk.allow_named_by(&dir.join(SETTINGS_FILE), &path);
+            path
+        };
+        let within_reach = |path: &Path| match locate(path) {
+            located if disk.allows(&located) => Ok(located),
+            _ => Err(Outside(path.to_owned())),
+        };
         let read = |path: &Path| {
-            reader.text(&locate(path)).map_err(|_| anyhow::anyhow!("`{}` cannot be read", path.display()))
+            reader.text(&within_reach(path)?).map_err(|_| anyhow::anyhow!("`{}` cannot be read", path.display()))
         };
         let patterns =
             |texts: Vec<String>| texts.iter().map(|text| Pattern::new(dir, text)).collect::<anyhow::Result<Vec<_>>>();
@@ -115,14 +130,15 @@ impl Settings {
             Item::Roots(texts) => self.roles.extend(patterns(texts)?.into_iter().map(|pattern| (pattern, true))),
             Item::Libraries(texts) => self.roles.extend(patterns(texts)?.into_iter().map(|pattern| (pattern, false))),
             Item::VarFiles(paths) => {
-                paths.iter().try_for_each(|path| read(path).map(|_| self.var_files.push(locate(path))))?
+                self.var_files.extend(paths.iter().map(|path| locate(path)));
+                paths.iter().filter(|path| within_reach(path).is_ok()).try_for_each(|path| read(path).map(drop))?
             }
             Item::State(path) => self.state = Some(locate(&path)),
             Item::Schemas(paths) => {
                 for path in paths {
                     self.schemas.extend(
                         reader
-                            .schemas_in(&locate(&path))
+                            .schemas_in(&within_reach(&path)?)
                             .map_err(|error| anyhow::anyhow!("`{}`: {error:#}", path.display()))?,
                     );
                 }
@@ -139,6 +155,10 @@ impl Settings {
         }
         Ok(())
     }
+}
+
+fn names_inputs(item: &str) -> bool {
+    ["var_files", "workspace", "state"].iter().any(|name| item.trim_start().starts_with(name))
 }
 
 impl Level {
@@ -174,9 +194,16 @@ impl Reader<'_> {
             let attributes = file.body.attributes.iter().map(|attribute| attribute.span);
             let is_intact = |item: &Span| file.errors.iter().all(|error| !error.span.overlaps(*item));
             for item in attributes.chain(file.body.blocks.iter().map(|block| block.span)).filter(is_intact) {
-                if let Err(error) = settings.apply(file.slice(item), dir, reader) {
-                    settings.mistakes.push(rules::settings_mistake(item, format!("{error:#}")));
+                let Err(error) = settings.apply(file.slice(item), dir, reader) else { continue };
+                let message = format!("{error:#}");
+                if names_inputs(file.slice(item)) {
+                    settings.unread_inputs.push(SyntaxError { span: item, message: message.clone() });
                 }
+                let severity = if error.is::<Outside>() { Severity::Hint } else { Severity::Error };
+                settings.mistakes.push(Diagnostic { severity, ..rules::settings_mistake(item, message) });
+            }
+            if file.text.lines().any(names_inputs) {
+                settings.unread_inputs.extend(file.errors.first().cloned());
             }
             Arc::new(settings)
         })

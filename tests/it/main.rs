@@ -2,6 +2,8 @@
 
 mod cases;
 mod check;
+#[cfg(unix)]
+mod confinement;
 mod explain;
 mod expressions;
 mod fmt;
@@ -12,6 +14,7 @@ mod losses;
 mod lsp;
 mod preview;
 mod preview_actions;
+mod preview_inputs;
 mod program;
 mod random_changes;
 #[cfg(target_os = "linux")]

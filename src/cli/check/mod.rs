@@ -14,10 +14,10 @@ use rayon::prelude::*;
 pub use text::render;
 
 use super::Outcome;
-use super::inputs::{Inputs, existing};
+use super::inputs::{Audience, Inputs, existing};
 use crate::config::FileKind;
 use crate::rules::{Diagnostic, Severity};
-use crate::workspace::{Job, Snapshot, Workspace, merge};
+use crate::workspace::{Job, Snapshot, merge};
 
 /// A run that ends sooner shows no progress bar.
 const QUIET_TIME: std::time::Duration = std::time::Duration::from_millis(500);
@@ -107,7 +107,7 @@ pub fn run(arguments: Arguments) -> anyhow::Result<Outcome> {
     }));
     folders.sort();
     folders.dedup_by(|inner, outer| inner.starts_with(outer));
-    let workspace = Workspace::new(folders, arguments.inputs.options()?);
+    let workspace = arguments.inputs.workspace(folders, Audience::Public)?;
     workspace.load_providers(workspace.snapshot().graph().modules());
     let mut diagnostics = diagnose(&workspace.snapshot(), &paths)?;
     let is_reportable =

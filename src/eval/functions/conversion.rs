@@ -46,8 +46,8 @@ fn convert(call: &Call) -> Outcome {
 }
 
 fn issensitive(call: &Call) -> Outcome {
-    let is_settled = call[0].is_known() || call[0].is_sensitive();
-    Ok(if is_settled { Value::bool(call[0].is_sensitive()) } else { call.unknown_result() })
+    let is_marked = call[0].marks.contains(Marks::SENSITIVE);
+    Ok(if is_marked || call[0].is_known() { Value::bool(is_marked) } else { call.unknown_result() })
 }
 
 fn without_ephemeral(value: &Value) -> Value {

@@ -9,7 +9,7 @@ use crate::plan::change::{Action, Change};
 use crate::plan::secrets::mark_by_schema;
 use crate::plan::state::{Form, Inputs, Instance};
 use crate::plan::values::{is_legacy, rebuild};
-use crate::value::{PathStep, Source, Term, Type, Unknown, UnknownKind, Value};
+use crate::value::{Marks, PathStep, Source, Term, Type, Unknown, UnknownKind, Value};
 
 pub fn read(
     resource: &ResourceInstance,
@@ -28,6 +28,8 @@ pub fn read(
     let stored = stored.filter(|stored| stored.form != Form::Forecast && inputs.files.is_none());
     let stored = stored.map(|stored| stored.typed(resource.block_schema()));
     let stored = stored.filter(|stored| schemaless::against_stored(stored, written) == Likeness::Same);
+    // What it returns often repeats its arguments.
+    let stored = stored.map(|stored| stored.marked(written.deep_marks() & Marks::ENVIRONMENT));
     let here = filled(resource, inputs, UnknownKind::NotHere);
     let is_offline = !resource.read_offline.is_empty() || resource.name.ty == policy_document::TYPE_NAME;
     let planned = match (stored, resource.block_schema()) {
@@ -85,7 +87,7 @@ fn filled(resource: &ResourceInstance, inputs: &Inputs, kind: UnknownKind) -> Va
             None => kind == UnknownKind::NotHere && given.length() == Some(0) && computed.is_empty(),
         };
         match computed.iter().find(|entry| entry.key == name) {
-            Some(entry) => entry.value.clone(),
+            Some(entry) => entry.value.clone().marked(config.deep_marks() & Marks::ENVIRONMENT),
             None if is_computed => unknown(&name, given.ty()),
             None => given.clone(),
         }

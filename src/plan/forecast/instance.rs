@@ -9,7 +9,7 @@ use super::{ignore, imports, provider_values, schemaless};
 use crate::analysis::ResourceInstance;
 use crate::config::header;
 use crate::plan::change::{Action, Change, Path};
-use crate::plan::secrets::mark_by_schema;
+use crate::plan::secrets::{is_marked, mark_by_schema};
 use crate::plan::state::{Form, Instance};
 use crate::plan::values::{is_identical, is_legacy, is_to_come, rebuild, with_entry};
 use crate::schema::{BUILTIN_SOURCE, BlockSchema, Fit, ResourceSchema, Unset};
@@ -196,8 +196,8 @@ impl<'a> Subject<'a> {
         fn differs(a: &Value, b: &Value) -> bool {
             let is_comparable = a.is_known() && b.is_known() && !a.is_null() && !b.is_null();
             is_comparable
-                && (a.is_sensitive() != b.is_sensitive()
-                    || !a.is_sensitive() && a.children().zip(b.children()).any(|(a, b)| differs(a, b)))
+                && (is_marked(a) != is_marked(b)
+                    || !is_marked(a) && a.children().zip(b.children()).any(|(a, b)| differs(a, b)))
         }
         let configured = self.resource.body.arguments.iter().map(|argument| argument.name());
         configured.filter_map(|name| prior.get(name).zip(proposed.get(name))).any(|(a, b)| differs(a, b))

@@ -40,6 +40,9 @@ pub fn open_blocks(run: &Run) -> Vec<Open> {
             Fault::Unresolved { why: Unresolved::NotCheckedOut, .. } => {
                 "the module is in a git submodule that is not checked out; `git submodule update --init` does that"
             }
+            Fault::Unresolved { why: Unresolved::Outside, .. } => {
+                "the module is outside the repository; `--allow-read` lets tfsight read its folder"
+            }
             Fault::Unresolved { .. } => "the module cannot be read",
             other => other.limit()?,
         };

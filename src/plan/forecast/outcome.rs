@@ -14,6 +14,7 @@ use super::{Baseline, provider_values, schemaless};
 use crate::analysis::{Environment, Existence, Run};
 use crate::config::{Address, ModuleCall, header};
 use crate::plan::change::{Action, Change, Condition, OutputChange, Plan, Undecided};
+use crate::plan::secrets::is_marked;
 use crate::plan::state::{Form, Instance};
 use crate::schema::Mode;
 use crate::value::{Marks, Value};
@@ -29,7 +30,7 @@ pub struct Sources<'a> {
 pub fn output_values(run: &Run) -> impl Iterator<Item = (&SmolStr, Value)> {
     run.outputs.iter().map(|output| {
         let is_secret =
-            run.module().outputs[&output.name].marks.contains(Marks::SENSITIVE) || output.value.holds_sensitive();
+            run.module().outputs[&output.name].marks.contains(Marks::SENSITIVE) || output.value.deep_marks().contains(Marks::SENSITIVE);
         (&output.name, output.value.clone().marked(if is_secret { Marks::SENSITIVE } else { Marks::empty() }))
     })
 }
@@ -245,7 +246,7 @@ impl Sources<'_> {
                 (None, false) => Action::Create,
 
                 (Some(Likeness::Same), _)
-                    if before.as_ref().is_some_and(|old| old.is_sensitive() == after.is_sensitive()) =>
+                    if before.as_ref().is_some_and(|old| is_marked(old) == is_marked(&after)) =>
                 {
                     Action::NoOp
                 }

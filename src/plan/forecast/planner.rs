@@ -208,7 +208,7 @@ fn are_equal(before: &Inputs, now: &Inputs) -> bool {
 
 fn as_applied(resource: &ResourceInstance, value: &Value) -> Value {
     match value.get("input").filter(|_| resource.name.ty == "terraform_data") {
-        Some(input) => values::with_entry(value, "output", Some(input.without_marks())),
+        Some(input) => values::with_entry(value, "output", Some(input.without_terraforms_marks())),
         None => value.clone(),
     }
 }

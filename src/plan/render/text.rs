@@ -105,6 +105,7 @@ pub(super) fn lists(plan: &Plan) -> Vec<(String, Items)> {
 
 pub(super) fn summary(plan: &Plan, options: Options) -> String {
     let mut summary = match tally(plan.changes.iter()) {
+        _ if plan.is_stopped => "There is no plan, as the variables' values cannot be read.".to_owned(),
         none if none.is_empty() && (!plan.undecided.is_empty() || !plan.errors.is_empty()) => {
             "No changes that can be decided here.".to_owned()
         }
