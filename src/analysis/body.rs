@@ -196,7 +196,7 @@ impl Frame<'_> {
         if let Some(schema) = shape.schema.and_then(|schema| schema.attribute(&attribute.name.text)) {
             let marks = if schema.sensitive { Marks::SENSITIVE } else { Marks::empty() };
             let given = value.marked(marks);
-            value = given.conform(&schema.ty).unwrap_or_else(|error| {
+            value = self.conform(&given, &schema.ty, attribute.value.span).0.unwrap_or_else(|error| {
                 let fault = Fault::Argument { name: schema.name.clone(), error };
                 self.report(attribute.value.span, basis | shape.basis, fault);
                 match (&schema.ty, given.entries()) {

@@ -8,6 +8,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use smol_str::SmolStr;
 
 use super::calls::CallNode;
+use super::conversions::Conversion;
 use super::frame::Frame;
 use super::imports::ImportNode;
 use super::repetition::Repeat;
@@ -113,7 +114,7 @@ pub(super) struct Engine<'a> {
     incident_counts: RefCell<FxHashMap<(usize, Span), usize>>,
     /// What each node demanded. Only a planner needs to know.
     pub demands: RefCell<FxHashMap<Node, FxHashSet<Node>>>,
-
+    pub conversions: RefCell<FxHashMap<Span, Conversion>>,
     pub files_read: RefCell<Vec<FileContent>>,
     /// Expressions that have been observed once already.
     pub observed: RefCell<FxHashSet<Span>>,
@@ -140,7 +141,7 @@ impl<'a> Engine<'a> {
             ordered_locals: RefCell::default(),
             incident_counts: RefCell::default(),
             demands: RefCell::default(),
-
+            conversions: RefCell::default(),
             files_read: RefCell::default(),
             observed: RefCell::default(),
             doubtful_entries: RefCell::default(),

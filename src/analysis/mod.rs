@@ -6,6 +6,7 @@
 mod body;
 mod calls;
 mod conditions;
+mod conversions;
 mod cycles;
 mod engine;
 mod estimate;

@@ -120,7 +120,7 @@ impl Engine<'_> {
             self.frame(instance, |frame| {
                 frame.depends_on(&output.block.body);
                 let (value, basis) = frame.evaluate(&attribute.value);
-                let value = value.conform(&output.ty).unwrap_or_else(|error| {
+                let value = frame.conform(&value, &output.ty, attribute.value.span).0.unwrap_or_else(|error| {
                     let (span, problem) =
                         (attribute.value.span, Problem::WrongType { role: "this output's value", error });
                     frame.report(span, basis, Fault::Expression(Failure { span, problem, basis, rendered_by: None }));
@@ -184,14 +184,17 @@ impl Frame<'_> {
         let ((value, basis), span) = match (given, &variable.default) {
             (Some(given), _) if variable.nullable || !given.0.0.is_null() => given,
             // A default that does not fit is reported with its declaration.
-            (_, Some(default)) => return (default.conform(&variable.ty).unwrap_or_else(|_| unknown()), Basis::PLANNED),
+            (_, Some(default)) => {
+                let (converted, _) = self.conform(default, &variable.ty, default.origin);
+                return (converted.unwrap_or_else(|_| unknown()), Basis::PLANNED);
+            }
             (Some(((_, basis), span)), None) => {
                 self.report(span, basis | Basis::PLANNED, Fault::NullInput { name: name.clone() });
                 return (unknown(), basis);
             }
             (None, None) => return (unknown(), Basis::empty()),
         };
-        let (converted, dropped) = value.marked(variable.marks).conform_noting_drops(&variable.ty);
+        let (converted, dropped) = self.conform(&value.marked(variable.marks), &variable.ty, span);
         let note = |dropped| DroppedInput { module_instance: owner.id, variable: name.clone(), dropped };
         let written = dropped.into_iter().filter(|dropped| dropped.entry.key_origin.is_in_a_file());
         self.engine.run.borrow_mut().observations.dropped.extend(written.map(note));

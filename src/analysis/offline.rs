@@ -54,7 +54,7 @@ impl Frame<'_> {
             .with_evaluator(|evaluator| evaluator.render_apart(&template, &variables, argument.attribute.value.span));
         let rendered = rendered.convert(&crate::value::Type::String).ok().filter(Value::is_known)?.without_marks();
         // Terraform would show the result, but it holds what is sensitive.
-        let is_secret = variables.holds_sensitive() || argument.value.is_sensitive();
+        let is_secret = variables.holds_secret() || argument.value.is_secret();
         (!is_secret).then(|| {
             self.apply("id", "sha256", &rendered).into_iter().chain([Entry::new("rendered", rendered)]).collect()
         })

@@ -94,7 +94,9 @@ fn count_of(value: &Value, ty: &Type, needed: &'static str) -> Counted {
 fn keys_of(value: &Value) -> Counted {
     let unfit = Err(RepetitionFault::Unfit("a map or a set of strings"));
     match (&value.data, value.ty()) {
-        _ if !(value.marks - Marks::ENVIRONMENT).is_empty() && value.marks_are_certain() => Err(RepetitionFault::Sensitive),
+        _ if !(value.marks - Marks::ENVIRONMENT).is_empty() && value.marks_are_certain() => {
+            Err(RepetitionFault::Sensitive)
+        }
         // The keys would show in the instances' addresses.
         _ if !value.marks.is_empty() => Ok(None),
         (Data::Null(_), _) => Err(RepetitionFault::Null),

@@ -68,9 +68,7 @@ impl<'a> ModuleScope<'a> {
             ("path", "root") if !self.is_library() => Value::string("."),
             ("path", "cwd") if request.on_this_machine => path(self.root()),
             ("path", "root" | "cwd") => unknown(Type::String),
-            ("terraform", "workspace") => {
-                request.workspace.clone().unwrap_or_else(|| unknown(Type::String))
-            }
+            ("terraform", "workspace") => request.workspace.clone().unwrap_or_else(|| unknown(Type::String)),
             ("terraform", "applying") => unknown(Type::Bool),
             _ => return None,
         })

@@ -10,7 +10,7 @@ use super::inputs::{Audience, Inputs, existing_folder};
 use crate::analysis::console;
 use crate::rules::syntax_errors;
 use crate::syntax::{FileId, parse_expression};
-use crate::value::Value;
+use crate::value::{Marks, Value};
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -78,12 +78,14 @@ fn answer(arguments: &Arguments, evaluate: impl Fn(&str) -> Result<Value, String
 }
 
 fn to_json(value: &Value) -> serde_json::Value {
-    let mut json = json!({ "type": value.ty().to_json(), "value": value.to_json() });
+    let mut json = json!({ "type": value.public_type().to_json(), "value": value.to_json() });
     if !value.is_wholly_known() {
         json["unknown"] = json!(true);
     }
-    if value.holds_sensitive() {
-        json["sensitive"] = json!(true);
+    for (field, mark) in [("sensitive", Marks::SENSITIVE), ("ephemeral", Marks::EPHEMERAL)] {
+        if value.deep_marks().contains(mark) {
+            json[field] = json!(true);
+        }
     }
     json
 }

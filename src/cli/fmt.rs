@@ -6,10 +6,12 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, anyhow, bail, ensure};
 use rayon::prelude::*;
 
-use super::Outcome;
+use super::inputs::{existing, folders_of};
+use super::{Outcome, diff};
+use crate::config::SourceFile;
 use crate::syntax::{self, Encoding, FileId, LineIndex};
-use crate::workspace::MAX_FILE_BYTES;
 use crate::workspace::write::Replacement;
+use crate::workspace::{MAX_FILE_BYTES, Options, Snapshot, Workspace};
 
 const SUFFIXES: [&str; 7] = [".tf", ".tofu", ".tfvars", ".tftest.hcl", ".tofutest.hcl", ".tfmock.hcl", ".tfquery.hcl"];
 
@@ -34,8 +36,11 @@ struct Report {
 
 pub fn run(arguments: Arguments) -> anyhow::Result<Outcome> {
     let files: Vec<anyhow::Result<PathBuf>> = arguments.paths.iter().flat_map(|path| files_under(path)).collect();
+    // Only a diff reads the workspace, to learn which values are sensitive.
+    let asked: Vec<PathBuf> = arguments.paths.iter().filter_map(|path| existing(path).ok()).collect();
+    let snapshot = Workspace::new(folders_of(&asked), Options::default()).snapshot();
     let reports: Vec<anyhow::Result<Report>> =
-        files.into_par_iter().map(|path| format_file(&path?, &arguments)).collect();
+        files.into_par_iter().map(|path| format_file(&path?, &arguments, &snapshot)).collect();
     let (mut differs, mut failures) = (false, 0);
     for report in reports {
         match report {
@@ -66,18 +71,20 @@ fn files_under(path: &Path) -> Vec<anyhow::Result<PathBuf>> {
         .collect()
 }
 
-fn format_file(path: &Path, arguments: &Arguments) -> anyhow::Result<Report> {
+fn format_file(path: &Path, arguments: &Arguments, snapshot: &Snapshot) -> anyhow::Result<Report> {
     let is_piped = path == "-";
     let name = if is_piped { "<stdin>".into() } else { path.display().to_string() };
     let text = if is_piped { read(std::io::stdin()) } else { open(path).and_then(read) };
-    let file = syntax::parse(FileId::NONE, text.with_context(|| format!("cannot read {name}"))?.into());
+    let text = text.with_context(|| format!("cannot read {name}"))?;
+    let file = SourceFile::parse(FileId::NONE, path.to_owned(), text.into()).syntax;
     let formatted = syntax::format(&file).map_err(|error| {
         let at = LineIndex::new(file.text.clone()).position(error.span.start, Encoding::Characters);
         anyhow!("{name}:{}:{}: {}", at.line + 1, at.column + 1, error.message)
     })?;
     let differs = formatted != *file.text;
     let output = if arguments.diff {
-        similar::TextDiff::from_lines(&*file.text, &*formatted).unified_diff().header(&name, &name).to_string()
+        let secrets = if differs && !is_piped { diff::secrets_of(snapshot, &existing(path)?) } else { Vec::new() };
+        diff::unified([&file.text, &formatted], [&name, &name], &secrets)
     } else if is_piped && !arguments.check {
         formatted
     } else if differs {

@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, ensure};
 
+use crate::config::FileKind;
 use crate::workspace::{EnvVars, GivenInput, Options, Workspace, normalize, read_schemas};
 
 #[derive(clap::Args)]
@@ -62,6 +63,22 @@ pub fn existing_folder(path: &Path) -> anyhow::Result<PathBuf> {
     let folder = existing(path)?;
     ensure!(folder.is_dir(), "{} is not a folder", path.display());
     Ok(folder)
+}
+
+/// The folders that hold the modules of `paths`.
+pub fn folders_of(paths: &[PathBuf]) -> Vec<PathBuf> {
+    let mut folders: Vec<PathBuf> =
+        paths.iter().filter_map(|path| path.ancestors().find(|folder| folder.is_dir()).map(PathBuf::from)).collect();
+    // A tfvars or test file may belong to a module further up.
+    let is_module = |dir: &&Path| {
+        let mut entries = dir.read_dir().into_iter().flatten().flatten();
+        entries.any(|entry| FileKind::of(&entry.path()) == FileKind::Configuration)
+    };
+    let beside_modules = paths.iter().filter(|path| matches!(FileKind::of(path), FileKind::Variables | FileKind::Test));
+    folders.extend(beside_modules.filter_map(|path| path.parent()?.parent()).filter(is_module).map(Path::to_owned));
+    folders.sort();
+    folders.dedup_by(|inner, outer| inner.starts_with(outer));
+    folders
 }
 
 /// Who will read a command's output.

@@ -2,6 +2,7 @@
 
 mod bundle;
 mod check;
+mod diff;
 mod eval;
 mod explain;
 mod fmt;

@@ -85,6 +85,7 @@ impl SourceFile {
         match kind {
             FileKind::Configuration if is_json => json::lower(&mut syntax, &language::CONFIGURATION),
             FileKind::Test if is_json => json::lower(&mut syntax, &language::TEST_FILE),
+            FileKind::Variables => unquote_errors(&mut syntax),
             _ => {}
         }
         SourceFile { path, kind, syntax, is_missing: false, is_outside: false }
@@ -136,5 +137,15 @@ impl SourceFile {
 
     pub fn expr_at(&self, span: Span) -> Option<&Expr> {
         self.exprs_around(span).into_iter().rfind(|expr| expr.span == span)
+    }
+}
+
+/// Takes stray words out of the syntax errors of a tfvars file, where one may be a password that lacks its quotes.
+fn unquote_errors(file: &mut File) {
+    for error in &mut file.errors {
+        let word = file.text.get(error.span.range()).unwrap_or_default();
+        if word.contains(char::is_alphanumeric) && file.body.attribute(word).is_none() {
+            error.message = error.message.replace(&format!("`{word}`"), "this word");
+        }
     }
 }

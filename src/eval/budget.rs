@@ -7,7 +7,7 @@ use crate::value::{MAX_VALUE_BYTES, MAX_VALUE_DEPTH, Type, Value};
 /// A step is one expression evaluated, one element or 16 bytes of text gone over, or about as much
 /// memory kept. So this bounds both the time and the memory of a run.
 pub const MAX_STEPS: u64 = 20_000_000;
-const BYTES_PER_STEP: usize = 16;
+pub const BYTES_PER_STEP: usize = 16;
 
 /// The steps that it takes to go over a value's own elements or text.
 pub(super) fn breadth(value: &Value) -> usize {

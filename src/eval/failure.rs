@@ -122,7 +122,7 @@ fn describe_access(on: &Value, key: &Value, f: &mut fmt::Formatter<'_>) -> fmt::
 fn describe_call(name: &str, error: &CallError, arguments: &[Value], f: &mut fmt::Formatter<'_>) -> fmt::Result {
     match error {
         CallError::Arity(text) => write!(f, "wrong number of arguments for `{name}`: {text}"),
-        _ if arguments.iter().any(Value::holds_sensitive) => {
+        _ if arguments.iter().any(Value::holds_secret) => {
             write!(f, "`{name}` fails on arguments that are sensitive")
         }
         CallError::Argument(index, text) => write!(f, "argument {} of `{name}` is invalid: {text}", index + 1),

@@ -63,7 +63,7 @@ impl Evaluator<'_> {
             let key = || collection.key_at(index).marked(if is_positional { Marks::empty() } else { hidden });
             let before = self.failures.len();
             let goes_on = visit(self, &key, &value.clone().marked(hidden), basis);
-            if collection.is_sensitive() {
+            if collection.is_secret() {
                 self.failures[before..].iter_mut().for_each(|failure| {
                     failure.problem = Problem::Other("this fails for an element of a sensitive collection".into())
                 });

@@ -23,7 +23,7 @@ mod template;
 mod tests;
 
 pub use access::supposed_element;
-pub use budget::MAX_STEPS;
+pub use budget::{BYTES_PER_STEP, MAX_STEPS};
 pub use failure::{Failure, Problem};
 pub use features::Features;
 pub use references::{free_references, visit_references};

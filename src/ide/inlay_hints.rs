@@ -99,7 +99,7 @@ fn value_label(values: &[Value], max_length: usize) -> Option<String> {
 
 fn count_label(values: &[Value], unit: &str) -> Option<String> {
     let count =
-        |value: &Value| value.as_i64().or(value.length().map(|length| length as i64)).filter(|_| !value.is_sensitive());
+        |value: &Value| value.as_i64().or(value.length().map(|length| length as i64)).filter(|_| !value.is_secret());
     let counts: Vec<i64> = values.iter().map(count).collect::<Option<_>>()?;
     Some(match (counts.iter().min()?, counts.iter().max()?) {
         (1, 1) => format!("1 {unit}"),

@@ -8,7 +8,6 @@ use rayon::prelude::*;
 use super::values::Sample;
 use crate::analysis::{Run, RunKind, analyse, console};
 use crate::config::{Dialect, FileKind, Module, ModuleCall, SourceFile};
-use crate::schema::Selected;
 use crate::syntax::{Block, Expr, FileId, Span};
 use crate::value::Value;
 use crate::workspace::{Setup, Snapshot, normalize, path_of};
@@ -81,12 +80,6 @@ impl Snapshot {
     }
 
     /// The schema of the provider that a module calls `name`.
-    pub(super) fn provider_in(&self, module: &Module, name: &str) -> Option<Selected> {
-        self.with_environment(&self.setup_at_once(&module.dir), |environment| {
-            environment.provider(&module.provider_source(name))
-        })
-    }
-
     pub(super) fn dialect_of(&self, module: &Module) -> Option<Dialect> {
         self.setup_at_once(&module.dir).dialect
     }

@@ -8,6 +8,7 @@ use crate::eval::functions::{FileContent, FileError, Files};
 use crate::eval::{Basis, Constants, Evaluator, Event, Resolved, Scope};
 use crate::syntax::{Expr, ExprKind, Reference, Span, parse_expression_at};
 use crate::value::{Type, Value};
+use crate::workspace::path_of;
 
 /// One value of an expression.
 #[derive(Clone)]
@@ -60,9 +61,9 @@ impl Cursor<'_> {
         let alone = self.samples_alone(span.after()).into_iter().filter(|sample| sample.span == span);
         let mut values: Vec<Value> = alone.map(|sample| sample.value).collect();
         if !values.iter().any(|value| {
-            value.entries().is_some()
-                || matches!(value.ty(), Type::Object(_) | Type::List(_))
-                || !members(value).is_empty()
+            value.entries().is_some() && !value.is_secret()
+                || matches!(value.public_type(), Type::Object(_) | Type::List(_))
+                || !self.public_members(value).is_empty()
         }) {
             values.extend(self.samples_of(span).into_iter().map(|sample| sample.value));
         }
@@ -106,10 +107,33 @@ fn evaluate_template(scope: &Recorder, template: &Expr, variables: &Value, probe
 
 /// The attributes or keys of a value, each with its value and where it is declared or written.
 pub(super) fn members(of: &Value) -> Vec<(smol_str::SmolStr, Value, Span)> {
-    let (ty, likeness) = (of.ty(), of.likeness());
-    // Even the keys of a sensitive map are secret.
-    let entries = likeness.named_entries().filter(|_| !of.is_sensitive() || matches!(ty, Type::Object(_)));
-    entries.map(|entry| (entry.key.clone(), entry.value.clone().marked(of.marks), entry.key_origin)).collect()
+    let likeness = of.likeness();
+    let marks = of.marks | likeness.marks;
+    likeness
+        .named_entries()
+        .map(|entry| (entry.key.clone(), entry.value.clone().marked(marks), entry.key_origin))
+        .collect()
+}
+
+impl Cursor<'_> {
+    /// The members that may be shown. A secret's keys are secret too, unless a type or plain code names them.
+    pub(super) fn public_members(&self, of: &Value) -> Vec<(smol_str::SmolStr, Value, Span)> {
+        let mut found = members(of);
+        if of.is_secret() || of.likeness().is_secret() {
+            let declared = of.public_type();
+            found.retain(|(name, _, written)| declared.field(name).is_some() || self.is_in_plain_code(name, *written));
+        }
+        found
+    }
+
+    fn is_in_plain_code(&self, name: &str, written: Span) -> bool {
+        if !written.is_in_a_file() || FileKind::of(&path_of(written.file)) != FileKind::Configuration {
+            return false;
+        }
+        let file = self.snapshot.source(&path_of(written.file));
+        file.syntax.text.get(written.range()).is_some_and(|text| text.trim_matches('"') == name)
+            && !self.snapshot.secret_spans(&file).iter().any(|secret| secret.contains(written))
+    }
 }
 
 #[derive(Default)]

@@ -50,7 +50,10 @@ impl Session {
             client,
             // The transport has moved the capabilities there.
             editor: Arc::new(Editor::new(params.capabilities.experimental.clone().unwrap_or_default())),
-            workspace: Workspace::new(uris.into_iter().filter_map(file_path).collect(), Options { env_vars: EnvVars::of_this_process(), ..Options::default() }),
+            workspace: Workspace::new(
+                uris.into_iter().filter_map(file_path).collect(),
+                Options { env_vars: EnvVars::of_this_process(), ..Options::default() },
+            ),
             wakeup: Wakeup::default(),
             runtime: tokio::runtime::Handle::current(),
             started: SystemTime::now(),

@@ -6,6 +6,15 @@ use super::values::{at, is_empty, map_bodies, rebuild, with_entry};
 use crate::schema::{BlockSchema, Nesting, ResourceSchema};
 use crate::value::{Data, Marks, PathStep, Value};
 
+/// The start of a type's name, an argument, and an attribute into which it is copied without its marks.
+const COPIES: [(&str, &str, &str); 5] = [
+    ("terraform_data", "input", "output"),
+    ("aws_", "tags", "tags_all"),
+    ("google_", "labels", "terraform_labels"),
+    ("google_", "labels", "effective_labels"),
+    ("google_", "annotations", "effective_annotations"),
+];
+
 /// True if Terraform itself takes the value for sensitive, a change of which is an update.
 pub fn is_marked(value: &Value) -> bool {
     value.marks.contains(Marks::SENSITIVE)
@@ -51,12 +60,12 @@ pub fn mark_by_mask(value: &Value, mask: &Json) -> Value {
 
 /// Hides in `value` whatever is sensitive at the same place of `model`.
 pub fn mark_like(value: &Value, model: &Value) -> Value {
-    if !model.holds_sensitive() {
+    if !model.holds_secret() {
         return value.clone();
     }
     let is_alike = value.entries().is_some() && model.entries().is_some()
         || value.items().zip(model.items()).is_some_and(|(a, b)| a.len() == b.len());
-    if model.is_sensitive() || !is_alike && !value.is_null() && value.is_known() && !is_empty(value) {
+    if model.is_secret() || !is_alike && !value.is_null() && value.is_known() && !is_empty(value) {
         return value.clone().marked(model.deep_marks() - Marks::EPHEMERAL);
     }
     rebuild(value, |step, child| at(model, &[step]).map_or_else(|| child.clone(), |model| mark_like(child, model)))
@@ -65,11 +74,9 @@ pub fn mark_like(value: &Value, model: &Value) -> Value {
 /// Hides what a resource's schema or its other values show to be sensitive.
 pub fn conceal(type_name: &str, value: &Value, schema: Option<&ResourceSchema>) -> Value {
     let value = schema.map_or_else(|| value.clone(), |schema| mark_by_schema(value, &schema.block));
-    match (type_name, value.get("input"), value.get("output")) {
-        // Terraform forgets the marks when it copies one to the other.
-        ("terraform_data", Some(input), Some(output)) if output.is_known() => {
-            with_entry(&value, "output", Some(mark_like(output, input)))
-        }
+    let copies = COPIES.iter().filter(|(prefix, ..)| type_name.starts_with(prefix));
+    copies.fold(value, |value, (_, original, name)| match (value.get(original), value.get(name)) {
+        (Some(original), Some(copy)) if copy.is_known() => with_entry(&value, name, Some(mark_like(copy, original))),
         _ => value,
-    }
+    })
 }

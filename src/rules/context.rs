@@ -248,7 +248,7 @@ impl Diagnostic {
 
     /// Keeps the source out of the report if it may spell out `value`, and that is sensitive.
     pub(super) fn hiding(self, value: &Value) -> Diagnostic {
-        Diagnostic { hides_source: self.hides_source || value.is_known() && value.holds_sensitive(), ..self }
+        Diagnostic { hides_source: self.hides_source || value.is_known() && value.holds_secret(), ..self }
     }
 
     pub(super) fn at_most(self, severity: Severity) -> Diagnostic {

@@ -25,7 +25,8 @@ use crate::value::{Dropped, Value, key};
 
 fn in_defaults(context: &Context, found: &mut Vec<Diagnostic>) {
     for variable in context.module().variables.values() {
-        let drops = variable.default.iter().flat_map(|default| default.conform_noting_drops(&variable.ty).1);
+        let default = variable.default.iter().map(|default| default.clone().marked(variable.marks));
+        let drops = default.flat_map(|default| default.conform_noting_drops(&variable.ty).1);
         found.extend(
             drops.map(|dropped| report(context, &dropped, &variable.block.labels[0].text, variable.type_span())),
         );
@@ -141,12 +142,13 @@ fn report(context: &Context, dropped: &Dropped, variable: &str, declaration: Spa
         .map(|field| &field.name)
         .filter(|field| dropped.object.entry(field).is_none_or(|given| !given.key_origin.is_in_a_file()))
         .collect();
-    let diagnostic = Diagnostic::warning(
-        span,
-        format!("the type of `var.{variable}` has no `{name}` here, so this value is dropped"),
-    )
-    .related(declaration, "declared here");
-    let diagnostic = match closest(name, &unset) {
+    let meant = closest(name, &unset);
+    // A near miss of a declared name is no secret, but any other key of a sensitive value is.
+    let shown =
+        if dropped.object.is_secret() && meant.is_none() { "such attribute".into() } else { format!("`{name}`") };
+    let message = format!("the type of `var.{variable}` has no {shown} here, so this value is dropped");
+    let diagnostic = Diagnostic::warning(span, message).related(declaration, "declared here");
+    let diagnostic = match meant {
         Some(meant) => diagnostic.meaning(span, meant, &key(meant)),
         None if dropped.ty.fields().is_empty() => diagnostic,
         None => {
@@ -156,8 +158,9 @@ fn report(context: &Context, dropped: &Dropped, variable: &str, declaration: Spa
     let item = context.item_with_key(span);
     // With a likely meaning at hand, removing the entry would only hide the mistake.
     let kind = if diagnostic.fixes.is_empty() { FixKind::Unsafe } else { FixKind::Choice };
+    let title = if dropped.object.is_secret() { "Remove it".into() } else { format!("Remove `{name}`") };
     diagnostic
-        .fix(kind, format!("Remove `{name}`"), item.and_then(|item| context.removal(item)))
+        .fix(kind, title, item.and_then(|item| context.removal(item)))
         .hiding(&dropped.object)
         .hiding(&dropped.entry.value)
 }

@@ -125,7 +125,7 @@ fn combination(written: &WrittenBody, block: &Block) -> Option<Diagnostic> {
             let condition = &body.attribute("condition")?.value;
             let is_constant = free_references(condition).is_empty() && !matches!(condition.kind, ExprKind::Invalid);
             is_constant.then(|| {
-                (condition.span, format!("a `{}` must refer to something, or it checks nothing", block.kind.text))
+                (condition.span, format!("this `{}` must refer to something, or it checks nothing", block.kind.text))
             })?
         }
         _ => return None,

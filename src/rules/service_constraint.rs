@@ -53,7 +53,7 @@ fn allowed(judged: &Judged, lore: Lore, found: &mut Vec<Diagnostic>) {
     let values: Vec<&str> = values.children().filter_map(Value::as_str).collect();
     let ignores_case = lore.get("ignore_case", &[]).and_then(|flag| flag.as_bool()) == Some(true);
     for given in
-        [&argument.value].into_iter().chain(argument.value.children()).filter(|_| !argument.value.holds_sensitive())
+        [&argument.value].into_iter().chain(argument.value.children()).filter(|_| !argument.value.holds_secret())
     {
         let Some(text) = given.as_str().filter(|text| {
             !text.is_empty()

@@ -65,7 +65,7 @@ fn with_configured_key(
     computed: &str,
 ) -> Diagnostic {
     let is_known =
-        |name: &&str| resource.body.get(name).is_some_and(|value| value.is_known() && !Value::is_sensitive(value));
+        |name: &&str| resource.body.get(name).is_some_and(|value| value.is_known() && !Value::is_secret(value));
     let Some(configured) =
         ["name", "bucket", "identifier"].into_iter().find(is_known).filter(|_| attribute.name.text == "for_each")
     else {

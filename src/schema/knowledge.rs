@@ -167,7 +167,7 @@ impl<'k> Lore<'k> {
     }
 
     pub fn text(self, argument: &str, names: &[(&str, &Value)]) -> Option<String> {
-        self.get(argument, names).filter(|text| !text.is_sensitive())?.as_str().map(str::to_owned)
+        self.get(argument, names).filter(|text| !text.is_secret())?.as_str().map(str::to_owned)
     }
 
     /// The values that `each` takes: the elements of `for_each`, or one null without it.

@@ -95,8 +95,8 @@ impl Mapping {
 
     pub(super) fn ty(&self) -> &Type {
         self.ty.get_or_init(|| {
-            let fields = self.items.iter().map(|entry| Field::new(entry.key.clone(), entry.value.ty()));
-            Type::Object(Arc::new(fields.collect()))
+            let field = |entry: &Entry| Field::inferred(entry.key.clone(), entry.value.ty());
+            Type::Object(Arc::new(self.items.iter().map(field).collect()))
         })
     }
 }
@@ -195,6 +195,17 @@ impl Value {
             return self.clone();
         };
         rebuilt.marked(self.marks).at(self.origin)
+    }
+
+    /// True if both are the very same collection in memory, which takes no walk to tell.
+    pub fn is_same_collection(&self, other: &Value) -> bool {
+        match (&self.data, &other.data) {
+            (Data::List(a), Data::List(b)) | (Data::Set(a), Data::Set(b)) | (Data::Tuple(a), Data::Tuple(b)) => {
+                Arc::ptr_eq(a, b)
+            }
+            (Data::Map(a), Data::Map(b)) | (Data::Object(a), Data::Object(b)) => Arc::ptr_eq(a, b),
+            _ => false,
+        }
     }
 
     /// The first of this value and all that it holds to pass `test`.

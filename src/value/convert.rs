@@ -50,7 +50,7 @@ impl ConversionError {
 impl fmt::Display for ConversionError {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let (found, wanted) = (&self.found, self.wanted.in_words());
-        if !self.path.is_empty() && !found.is_sensitive() {
+        if !self.path.is_empty() && !found.is_secret() {
             write!(f, "at `{}`, ", super::path_text(&self.path))?;
         }
         let ty = found.ty();
@@ -59,6 +59,9 @@ impl fmt::Display for ConversionError {
             Some(name) => write!(f, "the attribute `{name}` is required"),
             None if same_family && self.wanted.element().is_some_and(Type::has_dynamic) => {
                 write!(f, "the elements of {wanted} must all have one type")
+            }
+            None if same_family && found.holds_secret() => {
+                write!(f, "`{}` is needed, but this is {} of another shape", self.wanted, ty.in_words())
             }
             None if same_family => write!(f, "`{}` is needed, but this is `{ty}`", self.wanted),
             None if found.as_str().is_some() && self.wanted.is_primitive() => {
@@ -91,6 +94,7 @@ impl Value {
     pub fn conform_noting_drops(&self, constraint: &Type) -> (Converted, Vec<Dropped>) {
         let mut converter = Converter { honours_optional: true, dropped: Vec::new() };
         let converted = converter.convert(&self.with_defaults(constraint), constraint);
+        converter.dropped.iter_mut().for_each(|dropped| dropped.object.marks |= self.marks);
         (converted, converter.dropped)
     }
 }

@@ -21,10 +21,10 @@ impl Value {
         }
     }
 
-    /// Whatever is unknown or sensitive becomes null.
+    /// Whatever is unknown or secret becomes null.
     pub fn to_json(&self) -> Json {
         match &self.data {
-            _ if self.is_sensitive() => Json::Null,
+            _ if self.is_secret() => Json::Null,
             Data::Null(_) | Data::Unknown(_) => Json::Null,
             Data::Bool(value) => Json::Bool(*value),
             Data::Number(number) => number.to_string().parse().map_or_else(|_| json!(number.to_string()), Json::Number),

@@ -68,7 +68,7 @@ fn blend(values: Vec<&Value>, depth: usize) -> Value {
         return (*first).clone();
     }
     let likenesses: Vec<Value> =
-        values.iter().map(|value| value.likeness()).filter(|likeness| !likeness.is_sensitive()).collect();
+        values.iter().map(|value| value.likeness()).filter(|likeness| !likeness.is_secret()).collect();
     let mut by_key: BTreeMap<&str, Vec<&Entry>> = BTreeMap::new();
     likenesses
         .iter()

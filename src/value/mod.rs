@@ -130,6 +130,19 @@ impl Value {
         }
     }
 
+    /// The type to show. An object's type names its keys, which in a secret are secret too.
+    pub fn public_type(&self) -> Type {
+        match &self.data {
+            _ if !self.holds_secret() => self.ty(),
+            Data::Tuple(_) if !self.is_secret() => Type::tuple(self.children().map(Value::public_type)),
+            Data::Object(_) if !self.is_secret() => {
+                let entries = self.entries().unwrap_or_default().iter();
+                Type::object(entries.map(|entry| Field::new(entry.key.clone(), entry.value.public_type())))
+            }
+            _ => self.ty().without_inferred_names(),
+        }
+    }
+
     pub fn is_null(&self) -> bool {
         matches!(self.data, Data::Null(_))
     }
@@ -148,9 +161,9 @@ impl Value {
         self.summary().has_untyped_gap
     }
 
-    /// True if it must not be shown. Where Terraform's own mark matters, ask `marks`.
-    pub fn is_sensitive(&self) -> bool {
-        self.marks.intersects(Marks::SENSITIVE | Marks::ENVIRONMENT)
+    /// True if it must not be shown, because it is sensitive, ephemeral or from the environment.
+    pub fn is_secret(&self) -> bool {
+        !self.marks.is_empty()
     }
 
     /// The marks of the value and of all that it holds.
@@ -158,8 +171,8 @@ impl Value {
         self.summary().marks
     }
 
-    pub fn holds_sensitive(&self) -> bool {
-        self.deep_marks().intersects(Marks::SENSITIVE | Marks::ENVIRONMENT)
+    pub fn holds_secret(&self) -> bool {
+        !self.deep_marks().is_empty()
     }
 
     pub fn without_marks(&self) -> Value {

@@ -54,8 +54,8 @@ impl Value {
     fn write(&self, out: &mut String, depth: Option<usize>, budget: usize) {
         let (open, close) = match &self.data {
             _ if self.marks == Marks::ENVIRONMENT => return out.push_str("(from the environment)"),
-            _ if self.is_sensitive() => return out.push_str("(sensitive value)"),
-            _ if !self.marks.is_empty() => return out.push_str("(ephemeral value)"),
+            _ if self.marks.contains(Marks::SENSITIVE) => return out.push_str("(sensitive value)"),
+            _ if self.is_secret() => return out.push_str("(ephemeral value)"),
             Data::Null(_) => return out.push_str("null"),
             Data::Unknown(unknown) if unknown.is_after_apply() => return out.push_str("(known after apply)"),
             Data::Unknown(_) => return out.push_str("(not known here)"),

@@ -33,11 +33,18 @@ pub struct Field {
     pub default: Option<Box<Value>>,
     /// Where a variable declares it: the whole of `optional(string)`.
     pub origin: Span,
+    /// True if the name is a key of some value, and false if a variable or a schema declares it.
+    pub is_inferred: bool,
 }
 
 impl Field {
     pub fn new(name: impl Into<SmolStr>, ty: Type) -> Field {
-        Field { name: name.into(), ty, optional: false, default: None, origin: Span::NONE }
+        Field { name: name.into(), ty, optional: false, default: None, origin: Span::NONE, is_inferred: false }
+    }
+
+    /// For a name that is a key of some value.
+    pub fn inferred(name: impl Into<SmolStr>, ty: Type) -> Field {
+        Field { is_inferred: true, ..Field::new(name, ty) }
     }
 }
 
@@ -132,6 +139,21 @@ impl Type {
 
     pub fn has_dynamic(&self) -> bool {
         self.is_dynamic() || self.children().any(Type::has_dynamic)
+    }
+
+    /// Each object type whose names come from a value becomes `any`.
+    pub(super) fn without_inferred_names(&self) -> Type {
+        match self {
+            Type::Object(fields) if fields.iter().any(|field| field.is_inferred) => Type::Dynamic,
+            Type::Object(fields) => Type::object(
+                fields.iter().map(|field| Field { ty: field.ty.without_inferred_names(), ..field.clone() }),
+            ),
+            Type::Tuple(items) => Type::tuple(items.iter().map(Type::without_inferred_names)),
+            Type::List(element) | Type::Set(element) | Type::Map(element) => {
+                self.with_element(element.without_inferred_names())
+            }
+            _ => self.clone(),
+        }
     }
 
     /// Short words for a message: "a list of strings".

@@ -84,8 +84,11 @@ impl Workspace {
     /// call. Besides, it reads what is in `allowed` and what `options` name.
     pub fn confined(folders: Vec<PathBuf>, options: Options, allowed: &[PathBuf]) -> Workspace {
         let repositories: Vec<Option<PathBuf>> = folders.iter().map(|folder| repository_of(folder)).collect();
-        let tops: Vec<&PathBuf> =
-            repositories.iter().zip(&folders).map(|(repository, folder)| repository.as_ref().unwrap_or(folder)).collect();
+        let tops: Vec<&PathBuf> = repositories
+            .iter()
+            .zip(&folders)
+            .map(|(repository, folder)| repository.as_ref().unwrap_or(folder))
+            .collect();
         let var_files = options.inputs.iter().filter_map(|input| match input {
             GivenInput::File(path) if path.is_absolute() => Some(path.clone()),
             _ => None,

@@ -79,7 +79,8 @@ impl Effect {
     pub fn is_undecided(&self, blocks: &[Address]) -> bool {
         let mut open =
             self.plan.undecided.iter().filter_map(|item| Some(Address::from_text(&item.address)?.without_keys()));
-        self.plan.is_stopped || open.any(|open| blocks.iter().any(|block| block.encloses(&open) || open.encloses(block)))
+        self.plan.is_stopped
+            || open.any(|open| blocks.iter().any(|block| block.encloses(&open) || open.encloses(block)))
     }
 }
 

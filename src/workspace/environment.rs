@@ -204,7 +204,18 @@ impl Snapshot {
     /// As `terraform plan` would run in the folder, on this machine.
     pub fn plan_request<'p>(&self, dir: &Path) -> Request<'p> {
         let request = self.request(dir, RunKind::Root);
-        Request { on_this_machine: true, workspace: request.workspace.clone().or(Some(Value::string("default"))), ..request }
+        Request {
+            on_this_machine: true,
+            workspace: request.workspace.clone().or(Some(Value::string("default"))),
+            ..request
+        }
+    }
+
+    /// The schema of the provider that `module` calls `name`.
+    pub fn provider_in(&self, module: &Module, name: &str) -> Option<Selected> {
+        self.with_environment(&self.setup_at_once(&module.dir), |environment| {
+            environment.provider(&module.provider_source(name))
+        })
     }
 
     /// Gives `work` the environment for runs of a module, and for finding schemas and callees.

@@ -120,6 +120,9 @@ impl Reader<'_> {
             (!matches!(name.trim(), "" | "default")).then(|| Value::string(name.trim()))
         };
         let chosen = options.workspace.clone().map(Value::string);
-        chosen.or_else(from_environment).or_else(|| self.settings(root).workspace.clone().map(Value::string)).or_else(selected)
+        chosen
+            .or_else(from_environment)
+            .or_else(|| self.settings(root).workspace.clone().map(Value::string))
+            .or_else(selected)
     }
 }

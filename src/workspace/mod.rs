@@ -23,6 +23,7 @@ mod preview;
 mod probe;
 mod providers;
 mod revision;
+mod secrets;
 mod settings;
 mod setup;
 mod signals;

@@ -41,7 +41,12 @@ enum Found {
 }
 
 impl Revision {
-    pub fn open(dir: &Path, name: &str, working_tree: Arc<dyn Disk>, borrowed: Vec<PathBuf>) -> anyhow::Result<Revision> {
+    pub fn open(
+        dir: &Path,
+        name: &str,
+        working_tree: Arc<dyn Disk>,
+        borrowed: Vec<PathBuf>,
+    ) -> anyhow::Result<Revision> {
         let local = gix::discover_opts(dir, Default::default(), gix::open::Options::isolated()).map_err(|_| {
             anyhow!(
                 "{} is in no git repository, so it has no revision `{name}`; use --state, or `git init` and commit",
@@ -115,6 +120,15 @@ impl Revision {
         (Found::Missing, path)
     }
 
+    fn leads_to_a_folder(&self, link: &Path) -> bool {
+        match self.find(link) {
+            (Found::Folder(_), _) => true,
+            (Found::File(_), _) => false,
+            (Found::Missing, target) => self.is_shared(&target) && target.is_dir(),
+            (Found::Elsewhere, target) => target.is_dir(),
+        }
+    }
+
     /// What git ignores, such as tfvars with secrets and `.terraform`, belongs to every revision.
     fn is_shared(&self, path: &Path) -> bool {
         let is_ignored = |path: &Path| {
@@ -179,8 +193,8 @@ impl Disk for Revision {
         for entry in tree.iter().flat_map(|tree| tree.iter().flatten()) {
             let (path, kind) = (folder.join(entry.filename().to_string()), entry.mode().kind());
             let is_link = kind == EntryKind::Link;
-            let is_folder = matches!(kind, EntryKind::Tree | EntryKind::Commit)
-                || is_link && matches!(self.find(&path).0, Found::Folder(_));
+            let is_folder =
+                matches!(kind, EntryKind::Tree | EntryKind::Commit) || is_link && self.leads_to_a_folder(&path);
             entries.push(DiskEntry { path, is_folder, is_link });
         }
         let mut shared = self.working_tree.entries(folder);

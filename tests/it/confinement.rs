@@ -32,7 +32,7 @@ fn showing(expression: &str) -> String {
            resource "terraform_data" "a" {{ input = {expression} }}
            check "c" {{
              assert {{
-               condition     = !strcontains(jsonencode({expression}), "EKRET")
+               condition     = !strcontains(jsonencode([var.v, {expression}]), "EKRET")
                error_message = jsonencode({expression})
              }}
            }}
@@ -42,7 +42,8 @@ fn showing(expression: &str) -> String {
 
 #[test]
 fn no_way_out_of_the_repository_shows_a_file() {
-    let local_file = showing("data.local_file.f.content") + "data \"local_file\" \"f\" { filename = \"../machine/token.txt\" }";
+    let local_file =
+        showing("data.local_file.f.content") + "data \"local_file\" \"f\" { filename = \"../machine/token.txt\" }";
     let module = showing("module.m.o") + "module \"m\" { source = \"../machine/module\" }";
     let settings = ("tfsight.hcl", "var_files = [\"../machine/values.tfvars\"]");
     let cases: [(String, &[(&str, &str)], &[(&str, &str)]); 11] = [
@@ -110,7 +111,8 @@ fn what_the_command_line_or_settings_above_name_is_read() {
 #[test]
 fn with_no_repository_the_called_modules_are_read_and_nothing_else() {
     let root = showing("[module.m.o, file(\"../machine/token.txt\")]") + "module \"m\" { source = \"../shared\" }";
-    let shared = [("shared/main.tf", "output \"o\" { value = file(\"${path.module}/a.txt\") }"), ("shared/a.txt", "its own")];
+    let shared =
+        [("shared/main.tf", "output \"o\" { value = file(\"${path.module}/a.txt\") }"), ("shared/a.txt", "its own")];
     let folder = folder_with(&[&MACHINE[..], &shared, &[("root/main.tf", &root)]].concat());
     let text = run(folder.path(), &["preview", "root", "--format=markdown"], "").stdout;
     assert!(text.contains("its own") && !text.contains("SEKRET"), "{text}");

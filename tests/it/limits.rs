@@ -83,6 +83,23 @@ fn many_instances_of_a_large_module() {
     assert!(run(folder.path(), &["check"], "").stdout.contains("20000000 steps"));
 }
 
+/// A copy of the map for each instance would be past the run's limit many times over.
+#[test]
+fn a_map_that_each_instance_gets_whole_is_converted_once() {
+    let child = "variable \"all\" { type = map(object({ roles = list(string), age = optional(number, 1) })) }\n\
+                 resource \"aws_sns_topic\" \"t\" { tags = var.tags }\nvariable \"tags\" {}";
+    let check = |all: &str| {
+        let main = format!(
+            "locals {{\n users = {{ for p in setproduct(range(3), range(1000)) : join(\"-\", p) => {{ roles = [\"a\"] }} }}\n\
+             tags = {{ for name, _ in local.users : name => 1 }}\n}}\n\
+             module \"m\" {{\n source = \"./m\"\n for_each = local.users\n all = {all}\n tags = local.tags\n}}"
+        );
+        run(folder_with(&[("main.tf", &main), ("m/main.tf", child)]).path(), &["check"], "").stdout
+    };
+    assert!(!check("local.users").contains("[limit]"));
+    assert!(check("merge(local.users, { (each.key) = each.value })").contains("20000000 steps"));
+}
+
 #[test]
 fn a_flood_of_findings_is_reported_in_full() {
     let outputs: String = (0..3000).map(|index| format!("output \"o{index}\" {{ value = var.v{index} }}\n")).collect();
@@ -215,6 +232,6 @@ fn link_loops_and_devices() {
     let folder = folder_with(&[("main.tf", &main)]);
     std::os::unix::fs::symlink(".", folder.path().join("loop")).unwrap();
     std::os::unix::fs::symlink("/dev/zero", folder.path().join("device")).unwrap();
-    let report = run(folder.path(), &["check"], "").stdout;
+    let report = run(folder.path(), &["check", "--allow-read=/dev"], "").stdout;
     assert!(report.contains("calls itself") && report.contains("only regular files"), "{report}");
 }

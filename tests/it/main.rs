@@ -17,5 +17,6 @@ mod preview_actions;
 mod preview_inputs;
 mod program;
 mod random_changes;
+mod secrets;
 #[cfg(target_os = "linux")]
 mod trust;

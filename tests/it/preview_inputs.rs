@@ -56,7 +56,10 @@ fn a_tfvars_file_that_cannot_be_read_stops_the_preview() {
 fn so_does_one_that_the_settings_name_in_vain() {
     for settings in ["var_files = [\"gone.tfvars\"]", "var_files = [\"a.tfvars\"", "var_files = 3"] {
         let plan = preview(folder_with(&[("main.tf", COUNTED), ("tfsight.hcl", settings)]).path(), &[]);
-        assert!(outline(&plan).is_empty() && plan["errors"][0].as_str().unwrap().starts_with("tfsight.hcl:1"), "{plan}");
+        assert!(
+            outline(&plan).is_empty() && plan["errors"][0].as_str().unwrap().starts_with("tfsight.hcl:1"),
+            "{plan}"
+        );
     }
 }
 
@@ -91,7 +94,9 @@ fn tf_data_dir_holds_the_modules_and_the_selection() {
     let folder = folder_with(&[("main.tf", "module \"m\" { source = \"a/b/c\" }")]);
     commit(folder.path());
     std::fs::create_dir_all(folder.path().join("data/modules/m")).unwrap();
-    for (name, text) in [("modules/modules.json", &*manifest.to_string()), ("modules/m/main.tf", COUNTED), ("environment", "prod")] {
+    for (name, text) in
+        [("modules/modules.json", &*manifest.to_string()), ("modules/m/main.tf", COUNTED), ("environment", "prod")]
+    {
         std::fs::write(folder.path().join("data").join(name), text).unwrap();
     }
     let preview = |arguments: &[&str]| with_env(folder.path(), arguments, &[("TF_DATA_DIR", "data")]).stdout;
@@ -137,7 +142,8 @@ output "o" { value = "a-${var.token}" }
     std::fs::write(folder.path().join("main.tf"), text.replace(".output, var.size", ".output")).unwrap();
     assert!(posted(&["preview", "--format=markdown", "--since=HEAD"]).stdout.contains("Plan: 1 to change."));
 
-    std::fs::write(folder.path().join("wrong.tf"), "output \"n\" { value = tonumber(var.token) }").unwrap();
+    std::fs::write(folder.path().join("wrong.tf"), "provider \"aws\" {}\noutput \"n\" { value = tonumber(var.token) }")
+        .unwrap();
     assert_eq!(posted(&["check"]).code, 1);
     assert_eq!(posted(&["preview", "--format=markdown"]).code, 1);
 }

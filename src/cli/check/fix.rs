@@ -7,17 +7,24 @@ use std::sync::Arc;
 use anyhow::Context;
 
 use super::places::relative;
+use crate::cli::diff;
 use crate::rules::{Diagnostic, Edit, apply_edits, compatible_edits};
-use crate::syntax::{FileId, keep_formatted};
+use crate::syntax::{FileId, Span, keep_formatted};
 use crate::workspace::write::Replacement;
 use crate::workspace::{Snapshot, Workspace, path_of};
 
 /// One fix can uncover another, but not without end.
 const MAX_PASSES: usize = 10;
 
-/// The old and the new text of each file.
 #[derive(Default)]
-pub struct Fixed(BTreeMap<PathBuf, (Arc<str>, Arc<str>)>);
+pub struct Fixed(BTreeMap<PathBuf, FixedFile>);
+
+struct FixedFile {
+    old: Arc<str>,
+    new: Arc<str>,
+    /// Where the old text holds a sensitive value.
+    secrets: Vec<Span>,
+}
 
 /// Leaves in `diagnostics` those that remain.
 pub fn settle(
@@ -35,11 +42,16 @@ pub fn settle(
         if by_file.is_empty() {
             break;
         }
-        let old_texts: Vec<Arc<str>> = by_file.keys().map(|file| snapshot.text_of(*file).unwrap_or_default()).collect();
-        for ((file, edits), old) in by_file.into_iter().zip(old_texts) {
-            let (path, new) = (path_of(file).to_path_buf(), Arc::from(keep_formatted(&old, apply_edits(&old, edits))));
-            workspace.set_text(&path, Some(Arc::clone(&new)));
-            fixed.0.entry(path).or_insert((old, Arc::default())).1 = new;
+        for file in by_file.keys() {
+            let (path, old) = (path_of(*file), snapshot.text_of(*file).unwrap_or_default());
+            let unfixed = || FixedFile { new: old.clone(), old, secrets: diff::secrets_of(&snapshot, &path) };
+            fixed.0.entry(path.to_path_buf()).or_insert_with(unfixed);
+        }
+        for (file, edits) in by_file {
+            let path = path_of(file);
+            let Some(FixedFile { new: text, .. }) = fixed.0.get_mut(&*path) else { continue };
+            *text = keep_formatted(text, apply_edits(text, edits)).into();
+            workspace.set_text(&path, Some(text.clone()));
         }
         *diagnostics = diagnose(&workspace.snapshot())?;
     }
@@ -49,12 +61,9 @@ pub fn settle(
 impl Fixed {
     pub fn diff(&self) -> String {
         let base = std::env::current_dir().unwrap_or_default();
-        let diff = |(path, (old, new)): (&PathBuf, &(Arc<str>, Arc<str>))| {
+        let diff = |(path, file): (&PathBuf, &FixedFile)| {
             let name = relative(path, &base);
-            similar::TextDiff::from_lines(&**old, &**new)
-                .unified_diff()
-                .header(&format!("a/{name}"), &format!("b/{name}"))
-                .to_string()
+            diff::unified([&file.old, &file.new], [&format!("a/{name}"), &format!("b/{name}")], &file.secrets)
         };
         self.0.iter().map(diff).collect()
     }
@@ -62,7 +71,7 @@ impl Fixed {
     /// A fix may span files, so none is replaced until all are ready.
     pub fn write(&self) -> anyhow::Result<()> {
         let (base, mut ready) = (std::env::current_dir()?, Vec::new());
-        for (path, (old, new)) in &self.0 {
+        for (path, FixedFile { old, new, .. }) in &self.0 {
             let name = relative(path, &base);
             let replacement = Replacement::prepare(path, old, new)
                 .with_context(|| format!("cannot fix {name}, so nothing was fixed"))?;

@@ -14,7 +14,7 @@ use rayon::prelude::*;
 pub use text::render;
 
 use super::Outcome;
-use super::inputs::{Audience, Inputs, existing};
+use super::inputs::{Audience, Inputs, existing, folders_of};
 use crate::config::FileKind;
 use crate::rules::{Diagnostic, Severity};
 use crate::workspace::{Job, Snapshot, merge};
@@ -93,21 +93,7 @@ fn diagnose(snapshot: &Snapshot, paths: &[PathBuf]) -> anyhow::Result<Vec<Diagno
 
 pub fn run(arguments: Arguments) -> anyhow::Result<Outcome> {
     let paths = arguments.paths.iter().map(|path| existing(path)).collect::<anyhow::Result<Vec<_>>>()?;
-    let mut folders: Vec<PathBuf> =
-        paths.iter().filter_map(|path| path.ancestors().find(|folder| folder.is_dir()).map(PathBuf::from)).collect();
-    // A tfvars or test file may belong to a module further up.
-    let satellites = paths.iter().filter(|path| matches!(FileKind::of(path), FileKind::Variables | FileKind::Test));
-    folders.extend(satellites.filter_map(|path| Some(path.parent()?.parent()?.to_owned())).filter(|above| {
-        above
-            .read_dir()
-            .into_iter()
-            .flatten()
-            .flatten()
-            .any(|entry| FileKind::of(&entry.path()) == FileKind::Configuration)
-    }));
-    folders.sort();
-    folders.dedup_by(|inner, outer| inner.starts_with(outer));
-    let workspace = arguments.inputs.workspace(folders, Audience::Public)?;
+    let workspace = arguments.inputs.workspace(folders_of(&paths), Audience::Public)?;
     workspace.load_providers(workspace.snapshot().graph().modules());
     let mut diagnostics = diagnose(&workspace.snapshot(), &paths)?;
     let is_reportable =

@@ -1,12 +1,13 @@
 //! Spans as files, lines and columns.
 
-use std::cell::RefCell;
+use std::cell::{OnceCell, RefCell};
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
+use crate::cli::diff::secrets_of;
 use crate::syntax::{Encoding, FileId, LineIndex, Span};
 use crate::workspace::{Snapshot, path_of};
 
@@ -21,6 +22,7 @@ pub struct FileView {
     pub name: String,
     pub text: Arc<str>,
     pub lines: LineIndex,
+    secrets: OnceCell<Vec<Span>>,
 }
 
 pub fn relative(path: &Path, base: &Path) -> String {
@@ -43,9 +45,17 @@ impl<'s> Places<'s> {
                 name: relative(&path_of(id), &self.working_directory),
                 lines: LineIndex::new(text.clone()),
                 text,
+                secrets: OnceCell::new(),
             })
         };
         self.files.borrow_mut().entry(id).or_insert_with(view).clone()
+    }
+
+    /// True if the text at `span` may spell out a sensitive value.
+    pub fn holds_secret(&self, span: Span) -> bool {
+        let file = self.file(span.file);
+        let secrets = file.secrets.get_or_init(|| secrets_of(self.snapshot, &path_of(span.file)));
+        secrets.iter().any(|secret| secret.overlaps(span))
     }
 
     /// The line and column of each end, from 1 and in characters.

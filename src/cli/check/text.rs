@@ -31,11 +31,9 @@ fn render_one(diagnostic: &Diagnostic, places: &Places) -> String {
     let [first, last] = [span.start, span.end].map(|offset| file.lines.line_of(offset));
     let start = file.lines.line_range(first).start;
     let start = if start == 0 && file.text.starts_with('\u{feff}') { '\u{feff}'.len_utf8() } else { start };
-    let excerpt = file
-        .text
-        .get(start..file.lines.line_range(last).end)
-        .filter(|excerpt| excerpt.len() <= MAX_EXCERPT_BYTES && !diagnostic.hides_source)
-        .unwrap_or_default();
+    let lines = Span::new(span.file, start as u32, file.lines.line_range(last).end as u32);
+    let is_shown = lines.range().len() <= MAX_EXCERPT_BYTES && !diagnostic.hides_source && !places.holds_secret(lines);
+    let excerpt = if is_shown { file.text.get(lines.range()).unwrap_or_default() } else { "" };
     let within = |offset: u32| (offset as usize).saturating_sub(start).min(excerpt.len());
     let snippet = Snippet::source(excerpt).line_start(first as usize + 1).path(&file.name);
     let related = |span: Span, message: &str| format!("{}: {message}", places.label(span));

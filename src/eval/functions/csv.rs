@@ -22,7 +22,7 @@ fn csvdecode(call: &Call) -> Outcome {
     };
     let stray_quote = "a quote must enclose a whole field, and be doubled inside it";
     let columns = record(&mut rest).ok_or_else(|| error_at(rest, stray_quote))?;
-    let row_type = Type::object(columns.iter().map(|name| Field::new(name, Type::String)));
+    let row_type = Type::object(columns.iter().map(|name| Field::inferred(name, Type::String)));
     if let Some(pair) = row_type.fields().windows(2).find(|pair| pair[0].name == pair[1].name) {
         return Err(invalid(
             0,

@@ -105,7 +105,7 @@ fn merged_object_type(arguments: &[Value]) -> Option<Type> {
         let ty = argument.ty();
         match argument.entries() {
             Some(entries) => fields.extend(
-                entries.iter().map(|entry| (entry.key.clone(), Field::new(entry.key.clone(), entry.value.ty()))),
+                entries.iter().map(|entry| (entry.key.clone(), Field::inferred(entry.key.clone(), entry.value.ty()))),
             ),
             None if argument.is_null() && !ty.is_dynamic() => {}
             None if matches!(ty, Type::Object(_)) => {
@@ -165,7 +165,7 @@ fn zipmap(call: &Call) -> Outcome {
     if !call[1].is_known() {
         let fields: BTreeMap<_, _> = names.into_iter().zip(ty.children()).collect();
         return Ok(
-            call.unknown(Type::object(fields.into_iter().map(|(name, ty)| Field::new(name.clone(), ty.clone()))))
+            call.unknown(Type::object(fields.into_iter().map(|(name, ty)| Field::inferred(name.clone(), ty.clone()))))
         );
     }
     let pairs = names.into_iter().zip(keys).zip(call.items(1));

@@ -76,7 +76,7 @@ impl Writer<'_> {
                 argument.value.find_unknown(Unknown::is_after_apply).is_none() && !argument.value.is_null()
             });
             let Some(expr) =
-                argument.filter(|argument| !argument.value.holds_sensitive()).map(|argument| &argument.attribute.value)
+                argument.filter(|argument| !argument.value.holds_secret()).map(|argument| &argument.attribute.value)
             else {
                 return self.known(resource, name);
             };

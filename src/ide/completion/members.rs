@@ -11,7 +11,6 @@ use crate::ide::cursor::{StepAt, steps_of};
 use crate::ide::hover::facts;
 use crate::ide::markup::Part;
 use crate::ide::occurrences::Symbol;
-use crate::ide::values::members;
 use crate::syntax::{ExprKind, Span, StepKind, is_identifier, quote};
 use crate::value::{Data, Type, Value};
 
@@ -20,7 +19,7 @@ const MAX_MEMBERS: usize = 1000;
 fn members_before(cursor: &Cursor, at: &StepAt) -> IndexMap<smol_str::SmolStr, Value> {
     let bases = cursor.values_of(at.base());
     let mut found = IndexMap::new();
-    for (name, value, _) in bases.iter().flat_map(members) {
+    for (name, value, _) in bases.iter().flat_map(|base| cursor.public_members(base)) {
         if found.len() < MAX_MEMBERS {
             found.entry(name).or_insert(value);
         }
@@ -30,7 +29,7 @@ fn members_before(cursor: &Cursor, at: &StepAt) -> IndexMap<smol_str::SmolStr, V
 
 fn member_item(name: &str, value: &Value, expected: &Type) -> Item {
     let preview = (value.is_wholly_known() && !matches!(value.data, Data::Null(_))).then(|| Part::Code(value.brief()));
-    Item::new(name, ItemKind::Member).typed(&value.ty(), expected).documented(Vec::from_iter(preview))
+    Item::new(name, ItemKind::Member).typed(&value.public_type(), expected).documented(Vec::from_iter(preview))
 }
 
 pub(super) fn after_dot(cursor: &Cursor) -> Option<Completions> {

@@ -13,7 +13,6 @@ use crate::ide::hover::facts;
 use crate::ide::markup::Part;
 use crate::ide::scopes::{bound_at, loops_in};
 use crate::ide::signature::Signature;
-use crate::ide::values::members;
 use crate::syntax::{ExprKind, FileId, Span, parse_expression};
 use crate::value::Type;
 
@@ -57,12 +56,17 @@ pub(super) fn in_scope(cursor: &Cursor, expected: &Type) -> Vec<Item> {
         items.extend(references(cursor, expected, ""));
         return items;
     }
-    for (name, value, _) in
-        cursor.snapshot.template_variables(&cursor.file).iter().flat_map(|(_, variables)| members(variables))
+    for (name, value, _) in cursor
+        .snapshot
+        .template_variables(&cursor.file)
+        .iter()
+        .flat_map(|(_, variables)| cursor.public_members(variables))
     {
         if items.iter().all(|item| item.label != name) {
             items.push(
-                Item::new(name.as_str(), ItemKind::Variable).typed(&value.ty(), &Type::Dynamic).ranked(Rank::Fits),
+                Item::new(name.as_str(), ItemKind::Variable)
+                    .typed(&value.public_type(), &Type::Dynamic)
+                    .ranked(Rank::Fits),
             );
         }
     }
@@ -144,7 +148,7 @@ fn with_types(cursor: &Cursor, module: &Arc<Module>, items: Vec<Item>, expected:
     let exprs: Vec<_> = items.iter().map(|item| parse_expression(FileId::NONE, &item.label).0).collect();
     let typed = |(item, value): (Item, Option<crate::value::Value>)| match value {
         Some(value) => item
-            .typed(&value.ty(), expected)
+            .typed(&value.public_type(), expected)
             .documented(Vec::from_iter(value.is_known().then(|| Part::Code(value.brief())))),
         None => item,
     };

@@ -5,7 +5,7 @@ use indexmap::IndexMap;
 use crate::ide::markup::{Part, code};
 use crate::ide::values::Sample;
 use crate::syntax::Span;
-use crate::value::{Type, Unknown};
+use crate::value::{Marks, Type, Unknown};
 
 const MAX_VARIANTS: usize = 8;
 const MAX_OWNERS: usize = 3;
@@ -39,7 +39,7 @@ pub(super) fn describe(name: &str, declared: Option<&Type>, samples: &[Sample], 
         let text = sample.value.multiline(if samples.len() > 1 { VALUE_BYTES / 2 } else { VALUE_BYTES });
         variants.entry(text).or_default().push(sample);
     }
-    let mut types = samples.iter().map(|sample| sample.value.ty()).filter(|ty| !ty.is_dynamic());
+    let mut types = samples.iter().map(|sample| sample.value.public_type()).filter(|ty| !ty.is_dynamic());
     let shared = types.next().filter(|first| types.all(|ty| ty == *first));
     let ty = declared.filter(|ty| !ty.is_dynamic()).cloned().or(shared).unwrap_or_default();
     let lead = if name.is_empty() { String::new() } else { format!("{name}: ") };
@@ -59,7 +59,9 @@ pub(super) fn describe(name: &str, declared: Option<&Type>, samples: &[Sample], 
     let value = &alike[0].value;
     match value.as_unknown() {
         Some(unknown) => {
-            let secrecy = value.is_sensitive().then(|| Part::Prose("Sensitive.".into()));
+            let secrecy = [(Marks::SENSITIVE, "Sensitive."), (Marks::EPHEMERAL, "Ephemeral.")].into_iter();
+            let secrecy =
+                secrecy.filter(|(mark, _)| value.marks.contains(*mark)).map(|(_, text)| Part::Prose(text.into()));
             [Part::Code(format!("{lead}{}", long_type(&ty))), Part::Prose(why_unknown(unknown, name))]
                 .into_iter()
                 .chain(secrecy)

@@ -49,7 +49,7 @@ impl Comparison<'_> {
         is_top: bool,
     ) -> Diff {
         let leaf = |cause| Diff::Leaf(Leaf { before: before.cloned(), after: after.cloned(), cause });
-        if before.into_iter().chain(after).any(Value::is_sensitive) {
+        if before.into_iter().chain(after).any(Value::is_secret) {
             return self.secrets(before, after, place, setting);
         }
 
@@ -95,7 +95,7 @@ impl Comparison<'_> {
         let inner = self.values(old.as_ref(), new.as_ref(), place, setting, false);
         let leaves = inner.leaves();
         let of_nature = |nature| leaves.iter().map(|(_, leaf)| leaf.cause).find(|cause| cause.nature() == nature);
-        let is_secret = |value: Option<&Value>| value.filter(|v| !v.is_null()).map(Value::is_sensitive);
+        let is_secret = |value: Option<&Value>| value.filter(|v| !v.is_null()).map(Value::is_secret);
         let cause = match of_nature(Nature::Real) {
             Some(_) => Cause::Hidden,
             None if is_secret(before).zip(is_secret(after)).is_some_and(|(a, b)| a != b) => Cause::Sensitivity,

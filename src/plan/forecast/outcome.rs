@@ -29,8 +29,8 @@ pub struct Sources<'a> {
 
 pub fn output_values(run: &Run) -> impl Iterator<Item = (&SmolStr, Value)> {
     run.outputs.iter().map(|output| {
-        let is_secret =
-            run.module().outputs[&output.name].marks.contains(Marks::SENSITIVE) || output.value.deep_marks().contains(Marks::SENSITIVE);
+        let is_secret = run.module().outputs[&output.name].marks.contains(Marks::SENSITIVE)
+            || output.value.deep_marks().contains(Marks::SENSITIVE);
         (&output.name, output.value.clone().marked(if is_secret { Marks::SENSITIVE } else { Marks::empty() }))
     })
 }
@@ -245,9 +245,7 @@ impl Sources<'_> {
                 (None, true) => Action::NoOp,
                 (None, false) => Action::Create,
 
-                (Some(Likeness::Same), _)
-                    if before.as_ref().is_some_and(|old| is_marked(old) == is_marked(&after)) =>
-                {
+                (Some(Likeness::Same), _) if before.as_ref().is_some_and(|old| is_marked(old) == is_marked(&after)) => {
                     Action::NoOp
                 }
                 (Some(Likeness::Undecided), _) => {

@@ -11,7 +11,7 @@ use crate::analysis::BodyValue;
 use crate::plan::state::Form;
 use crate::plan::values::{is_empty, with_entry};
 use crate::schema::{BUILTIN_SOURCE, BlockSchema, Unset};
-use crate::value::{Entry, Term, Type, Unknown, UnknownKind, Value};
+use crate::value::{Entry, Marks, Term, Type, Unknown, UnknownKind, Value};
 
 const ATTRIBUTION_LABEL: &str = "goog-terraform-provisioned";
 
@@ -99,6 +99,8 @@ pub fn output_for(proposer: &Proposer, input: &Value) -> Value {
 /// Later maps win. The providers make the whole unknown while any part of it is.
 fn merged(maps: &[&Value]) -> Value {
     let is_pending = maps.iter().any(|map| !map.is_known() || map.find_unknown(Unknown::is_after_apply).is_some());
+    // The keys of a secret map are secret too, so its marks cover the whole result.
+    let marks = maps.iter().fold(Marks::empty(), |marks, map| marks | map.marks);
     if is_pending {
         let mut unknown = Unknown::derived("merge", Type::map(Type::String), maps.iter().copied());
         if maps.iter().any(|map| map.find_unknown(Unknown::is_after_apply).is_some()) {
@@ -106,11 +108,8 @@ fn merged(maps: &[&Value]) -> Value {
         }
         return unknown.into();
     }
-    let entries = maps.iter().flat_map(|map| {
-        let entries = map.entries().unwrap_or_default().iter().filter(|entry| !entry.value.is_null());
-        entries.map(|entry| entry.with_value(entry.value.clone().marked(map.marks)))
-    });
-    Value::map(Type::String, entries.collect())
+    let entries = maps.iter().flat_map(|map| map.entries().unwrap_or_default());
+    Value::map(Type::String, entries.filter(|entry| !entry.value.is_null()).cloned().collect()).marked(marks)
 }
 
 fn without(map: &Value, is_dropped: impl Fn(&str) -> bool) -> Value {

@@ -88,8 +88,8 @@ fn sides(action: Action, before: Option<&Value>, after: Option<&Value>) -> Json 
         "before": before.as_ref().map(known_part),
         "after": after.map(known_part),
         "after_unknown": mask_of(after, |value| !value.is_known()),
-        "before_sensitive": mask_of(before.as_ref(), Value::is_sensitive),
-        "after_sensitive": mask_of(after, Value::is_sensitive),
+        "before_sensitive": mask_of(before.as_ref(), Value::is_secret),
+        "after_sensitive": mask_of(after, Value::is_secret),
     });
     if before.as_ref().is_some_and(|before| !before.is_wholly_known()) {
         body["before_unknown"] = mask_of(before.as_ref(), |value| !value.is_known());
@@ -114,7 +114,7 @@ fn mask(value: &Value, test: fn(&Value) -> bool) -> Json {
     match value.entries() {
         _ if test(value) => json!(true),
         // The keys of a sensitive value are part of the secret.
-        _ if value.is_sensitive() => json!(value.find(&test).is_some()),
+        _ if value.is_secret() => json!(value.find(&test).is_some()),
         Some(entries) => {
             let masks = entries.iter().map(|entry| (entry.key.to_string(), mask(&entry.value, test)));
             Json::Object(masks.filter(|(_, mask)| *mask != false).collect::<Map<_, _>>())
@@ -164,7 +164,7 @@ pub fn explanation(printout: &Printout) -> Json {
 
 fn differences(base: &str, diff: &Diff, replace_paths: &[Vec<PathStep>]) -> Json {
     let side = |value: &Option<Value>| match value {
-        Some(value) if value.is_sensitive() || !value.is_known() => json!(value.to_string()),
+        Some(value) if value.is_secret() || !value.is_known() => json!(value.to_string()),
         value => value.as_ref().map_or(Json::Null, known_part),
     };
     let has_real = diff.count(Nature::Real) > 0 || diff.count(Nature::Noise) == 0;

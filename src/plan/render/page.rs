@@ -96,7 +96,7 @@ impl Page {
             match nested.and_then(|nested| Some((nested, bodies(&entry.value, nested.nesting)?))) {
                 Some((nested, bodies)) => blocks.extend(bodies.into_iter().map(|body| (nested, body))),
                 None if entry.value.is_null()
-                    || is_empty(&entry.value) && !is_free_form && !entry.value.is_sensitive() =>
+                    || is_empty(&entry.value) && !is_free_form && !entry.value.is_secret() =>
                 {
                     folded += 1
                 }

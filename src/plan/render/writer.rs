@@ -201,7 +201,7 @@ impl<'c> Writer<'c> {
                     self.page.append(" -> null");
                 }
             }
-            (Some(before), Some(after)) if before.is_sensitive() && after.is_sensitive() => {
+            (Some(before), Some(after)) if before.is_secret() && after.is_secret() => {
                 self.page.append(&after.to_string())
             }
             (Some(before), Some(after)) if let Some((old, new)) = several_lines(before).zip(several_lines(after)) => {

@@ -52,3 +52,27 @@ fn a_commit_is_noticed_with_no_edit() {
     commit(editor.folder.path());
     editor.await_no_code("prod/main.tf", "destructive-edit");
 }
+
+#[test]
+fn a_chosen_tfvars_file_that_is_gone_stops_the_preview() {
+    let files = [("main.tf", "variable \"n\" { default = 1 }\nresource \"random_uuid\" \"a\" { count = var.n }\n")];
+    let mut editor =
+        Editor::start_with(&files, serde_json::json!({"initializationOptions": {"varFile": "prod.tfvars"}}));
+    let plan = editor.command("tfsight.preview", serde_json::json!({"uri": editor.uri("main.tf"), "format": "json"}));
+    assert!(plan["errors"][0].as_str().unwrap().starts_with("prod.tfvars: "), "{plan}");
+    assert_eq!(plan["resource_changes"], serde_json::json!([]));
+}
+
+#[test]
+fn markdown_has_the_unsaved_text_and_nothing_from_outside() {
+    let outside = crate::program::folder_with(&[("token", "SEKRET")]);
+    let mut editor = committed();
+    let path = serde_json::json!(outside.path().join("token"));
+    editor.open("prod/more.tf", &format!("output \"unsaved\" {{ value = file({path}) }}"));
+    let uri = editor.uri("prod/main.tf");
+    let mut preview =
+        |format: &str| editor.command("tfsight.preview", serde_json::json!({"uri": uri, "format": format})).to_string();
+    assert!(preview("text").contains("SEKRET"));
+    let markdown = preview("markdown");
+    assert!(markdown.contains("unsaved") && !markdown.contains("SEKRET"), "{markdown}");
+}
