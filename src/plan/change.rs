@@ -1,5 +1,6 @@
 //! A plan, whether it was forecast here or read from Terraform.
 
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use smol_str::SmolStr;
@@ -7,7 +8,7 @@ use smol_str::SmolStr;
 use super::Address;
 use super::diff::{self, Diff, Nature};
 use crate::plan::secrets;
-use crate::schema::ResourceSchema;
+use crate::schema::{Mode, ResourceSchema};
 use crate::syntax::Span;
 use crate::value::{PathStep, Value};
 
@@ -23,6 +24,21 @@ pub struct Plan {
     pub errors: Vec<String>,
     /// The variables could not be read, so it has nothing but errors.
     pub is_stopped: bool,
+}
+
+impl Plan {
+    /// How many managed resources have no action, because none could be decided.
+    pub fn undecided_resources(&self) -> usize {
+        let decided: BTreeSet<&Address> = self.changes.iter().map(|change| &change.address).collect();
+        let listed: BTreeSet<Address> = self
+            .undecided
+            .iter()
+            .filter(|item| !item.address.starts_with("var.") && !item.address.starts_with("output."))
+            .filter_map(|item| Address::from_text(&item.address))
+            .collect();
+        let is_managed = |address: &Address| address.resource.is_some() && address.mode() == Mode::Managed;
+        listed.iter().filter(|address| is_managed(address) && !decided.contains(address)).count()
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]

@@ -50,6 +50,13 @@ fn recorded_edits_have_terraforms_actions() {
 }
 
 #[test]
+fn the_last_line_counts_the_resources_that_may_change() {
+    let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/data/edited/archive-dir");
+    let text = run(&folder, &["preview", "--state", "terraform.tfstate"], "").stdout;
+    assert_eq!(text.lines().last(), Some("1 resource may change; that cannot be decided here."));
+}
+
+#[test]
 fn an_empty_collection_that_a_provider_computes_is_no_change() {
     let text = |tags: &str| {
         format!(

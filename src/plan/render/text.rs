@@ -104,8 +104,12 @@ pub(super) fn lists(plan: &Plan) -> Vec<(String, Items)> {
 }
 
 pub(super) fn summary(plan: &Plan, options: Options) -> String {
+    let undecided = plan.undecided_resources();
     let mut summary = match tally(plan.changes.iter()) {
         _ if plan.is_stopped => "There is no plan, as the variables' values cannot be read.".to_owned(),
+        none if none.is_empty() && undecided > 0 => {
+            format!("{} may change; that cannot be decided here.", counted(undecided, "resource"))
+        }
         none if none.is_empty() && (!plan.undecided.is_empty() || !plan.errors.is_empty()) => {
             "No changes that can be decided here.".to_owned()
         }
@@ -113,6 +117,7 @@ pub(super) fn summary(plan: &Plan, options: Options) -> String {
             "No changes to resources.".to_owned()
         }
         none if none.is_empty() => "No changes.".to_owned(),
+        tally if undecided > 0 => format!("Plan: {tally}. {} may change.", counted(undecided, "other resource")),
         tally => format!("Plan: {tally}."),
     };
     let diffs: Vec<_> =
