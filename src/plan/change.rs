@@ -112,6 +112,8 @@ pub struct Change {
     pub replace_paths: Vec<Path>,
     /// Changed arguments of which it is not known whether they force replacement.
     pub may_replace: Vec<Path>,
+    /// All that differs is written differently, but may come out equal.
+    pub may_be_no_op: bool,
     /// An object with `id` or `identity`.
     pub importing: Option<Value>,
     pub schema: Option<Arc<ResourceSchema>>,
@@ -182,6 +184,7 @@ impl Change {
             after: None,
             replace_paths: Vec::new(),
             may_replace: Vec::new(),
+            may_be_no_op: false,
             importing: None,
             schema: None,
             referring: Referring::Any,
@@ -232,17 +235,20 @@ impl Change {
 /// "1 to add, 2 to change", leaving out what does not occur.
 pub fn tally<'a>(changes: impl Iterator<Item = &'a Change> + Clone) -> String {
     let count = |test: &dyn Fn(&Change) -> bool| changes.clone().filter(|change| test(change)).count();
+    let certain = |test: &dyn Fn(&Change) -> bool| count(&|change| !change.may_be_no_op && test(change));
     let counts = [
-        (count(&|c| c.importing.is_some()), "import"),
-        (count(&|c| c.action.includes("create") && !c.action.destroys()), "add"),
-        (count(&|c| c.action == Action::Update && c.may_replace.is_empty()), "change"),
-        (count(&|c| c.action == Action::Update && !c.may_replace.is_empty()), "change or replace"),
-        (count(&|c| c.action.replaces() && c.action.destroys()), "replace"),
-        (count(&|c| c.action == Action::Delete), "destroy"),
-        (count(&|c| c.action.forgets()), "forget"),
-        (count(&|c| c.previous_address.is_some()), "move"),
-        (count(&|c| c.action == Action::Read), "read"),
+        (count(&|c| c.importing.is_some()), "to import"),
+        (certain(&|c| c.action.includes("create") && !c.action.destroys()), "to add"),
+        (certain(&|c| c.action == Action::Update && c.may_replace.is_empty()), "to change"),
+        (certain(&|c| c.action == Action::Update && !c.may_replace.is_empty()), "to change or replace"),
+        (certain(&|c| c.action.replaces() && c.action.destroys()), "to replace"),
+        (certain(&|c| c.action == Action::Delete), "to destroy"),
+        (certain(&|c| c.action.forgets()), "to forget"),
+        (count(&|c| c.previous_address.is_some()), "to move"),
+        (count(&|c| c.action == Action::Read), "to read"),
+        (count(&|c| c.may_be_no_op && !c.action.replaces()), "that may change"),
+        (count(&|c| c.may_be_no_op && c.action.replaces()), "that may be replaced"),
     ];
-    let parts = counts.iter().filter(|(count, _)| *count > 0).map(|(count, verb)| format!("{count} to {verb}"));
+    let parts = counts.iter().filter(|(count, _)| *count > 0).map(|(count, words)| format!("{count} {words}"));
     parts.collect::<Vec<_>>().join(", ")
 }

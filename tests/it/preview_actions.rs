@@ -5,7 +5,7 @@ use std::path::Path;
 use serde_json::{Value, json};
 
 use crate::preview::{changes, outline, preview, since};
-use crate::program::{folder_with, run};
+use crate::program::{commit, folder_with, run};
 
 const NOTHING: [&str; 0] = [];
 
@@ -285,4 +285,23 @@ fn moves_follow_chains_and_wait_for_a_taken_address() {
     let folder = folder_with(&[("main.tf", &text), ("s.json", &stored)]);
     let plan = preview(folder.path(), &["--state", "s.json"]);
     assert_eq!(changes(&plan)["terraform_data.d"]["before"]["id"], "b");
+}
+
+#[test]
+fn unknown_values_that_might_be_equal_are_no_certain_change() {
+    let text = |more: &str| {
+        format!(
+            "variable \"roles\" {{}}\nlocals {{ roles = flatten([var.roles{more}]) }}\n\
+             resource \"acme_user\" \"a\" {{ roles = local.roles }}\n\
+             resource \"terraform_data\" \"b\" {{ input = local.roles }}\n\
+             resource \"terraform_data\" \"c\" {{ triggers_replace = local.roles }}\n"
+        )
+    };
+    let folder = folder_with(&[("main.tf", &text(""))]);
+    commit(folder.path());
+    std::fs::write(folder.path().join("main.tf"), text(", []")).unwrap();
+    let text = run(folder.path(), &["preview", "--since", "HEAD"], "").stdout;
+    assert!(!text.contains("will be") && !text.contains("must be"), "{text}");
+    assert!(text.contains("acme_user.a: its arguments are written differently, but might be equal"), "{text}");
+    assert_eq!(text.lines().last(), Some("Plan: 2 that may change, 1 that may be replaced."));
 }

@@ -129,7 +129,10 @@ impl<'a> Subject<'a> {
         let found = Differences::between(&prior, &proposed, self.block, self.proposer.comparer, &self.resource.label);
         if !found.replacing.is_empty() {
             let doubt = found.doubt_about_replacement();
-            return Planned { doubt, ..self.replaced(prior, "replace_because_cannot_update", found.replacing) };
+            let may_be_no_op = found.likeness == Likeness::Probably && trigger != Trigger::Replaces;
+            let mut planned = self.replaced(prior, "replace_because_cannot_update", found.replacing);
+            planned.change = planned.change.map(|change| Change { may_be_no_op, ..change });
+            return Planned { doubt, ..planned };
         }
         let trigger_doubt = match trigger {
             Trigger::Replaces => return self.replaced(prior, "replace_by_triggers", Vec::new()),
@@ -153,14 +156,16 @@ impl<'a> Subject<'a> {
             return Planned { value, change: None, doubt: found.doubt().or(trigger_doubt) };
         }
         let mut planned = self.planned(Action::Update, Some(prior), self.uncertain(&config, &after, |_| may_replace));
+        let may_be_no_op = found.likeness == Likeness::Probably;
         planned.doubt = match found.may_replace.as_slice() {
             [] => trigger_doubt.or_else(|| found.doubt()),
+            _ if may_be_no_op => found.doubt(),
             paths => Some(format!(
                 "whether this change of {} replaces it is not known",
                 quoted(paths.iter().map(|path| path_text(path)))
             )),
         };
-        planned.change = planned.change.map(|change| Change { may_replace: found.may_replace, ..change });
+        planned.change = planned.change.map(|change| Change { may_replace: found.may_replace, may_be_no_op, ..change });
         planned
     }
 

@@ -102,7 +102,10 @@ pub fn plan(resource: &ResourceInstance, stored: Option<&Instance>, trigger: Tri
         (Likeness::Same, Trigger::Undecided(doubt)) => return Planned::undecided(unknown, doubt),
         (Likeness::Same, _) => (Action::NoOp, stored.applied.as_ref().map_or(&after, |old| &old.value).clone(), None),
         (Likeness::Undecided, _) => return Planned::undecided(unknown, "its arguments are not known here"),
-        _ => (
+        (Likeness::Probably, _) => {
+            (Action::Update, unknown, Some("its arguments are written differently, but might be equal".into()))
+        }
+        (Likeness::Differs, _) => (
             Action::Update,
             unknown,
             Some("with no schema for it, whether this change replaces it is not known".into()),
@@ -110,6 +113,7 @@ pub fn plan(resource: &ResourceInstance, stored: Option<&Instance>, trigger: Tri
     };
     let mut change = change_of(resource, action, Some(prior), after);
     change.may_replace = if action == Action::Update { changed } else { Vec::new() };
+    change.may_be_no_op = action == Action::Update && likeness == Likeness::Probably;
     change.reason = action
         .replaces()
         .then(|| if stored.is_tainted { "replace_because_tainted" } else { "replace_by_triggers" }.into());
