@@ -2,6 +2,7 @@
 //!
 //! The supported interface is the `tfsight` program; this crate exports only its entry point.
 
+mod address;
 mod analysis;
 mod cli;
 mod config;

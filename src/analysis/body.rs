@@ -6,11 +6,11 @@ use std::sync::Arc;
 use smol_str::SmolStr;
 
 use super::frame::Frame;
-use super::repetition::{Repeat, iterator};
-use super::{Existence, Fault, RepetitionFault};
+use super::repetition::{RepetitionData, iterator};
+use super::{Existence, ExpansionError, RunErrorKind};
 use crate::config::language::{self, BlockSpec};
 use crate::config::{header, iterator_name, json_blocks};
-use crate::eval::{Basis, Event, Scope, supposed_element};
+use crate::eval::{Basis, Event, Scope, placeholder_element};
 use crate::schema::{AttributeSchema, BlockSchema, Nesting};
 use crate::syntax::{Attribute, Block, Body, Span};
 use crate::value::{Entry, Marks, Type, Value};
@@ -127,7 +127,7 @@ impl BodyValue {
         let whole_type = || schema.implied_type().field(name).map(|field| field.ty.clone()).unwrap_or_default();
         let element = inner.implied_type().clone();
         let mut objects: Vec<Value> = self.blocks_named(name).map(|block| convert(&block.body, &inner)).collect();
-        if let Some(open) = self.blocks_named(name).find(|block| block.existence == Existence::Supposed) {
+        if let Some(open) = self.blocks_named(name).find(|block| block.existence == Existence::Possible) {
             let causes: Vec<Value> = open.made_for.iter().cloned().collect();
             return Some(
                 Value::decided_by(&causes, "dynamic", &objects, None)
@@ -157,20 +157,20 @@ impl BodyValue {
 
 /// A body's schema, if there is one, and how far it can be trusted.
 #[derive(Clone, Copy, Default)]
-pub(super) struct Shape<'s> {
+pub(super) struct BodySchema<'s> {
     pub schema: Option<&'s BlockSchema>,
     pub basis: Basis,
 }
 
 impl Frame<'_> {
     /// Leaves out what `spec` says is the language's own.
-    pub fn body(&mut self, block: &Arc<Block>, spec: &BlockSpec, shape: Shape) -> BodyValue {
+    pub fn body(&mut self, block: &Arc<Block>, spec: &BlockSpec, shape: BodySchema) -> BodyValue {
         let mut value = BodyValue { block: block.clone(), arguments: Vec::new(), blocks: Vec::new() };
         self.fill(&mut value, &block.body, spec, shape);
         value
     }
 
-    fn fill(&mut self, value: &mut BodyValue, body: &Body, spec: &BlockSpec, shape: Shape) {
+    fn fill(&mut self, value: &mut BodyValue, body: &Body, spec: &BlockSpec, shape: BodySchema) {
         for attribute in body.attributes.iter().filter(|attribute| spec.argument(&attribute.name.text).is_none()) {
             match shape.schema.filter(|_| body.json).and_then(|schema| schema.block(&attribute.name.text)) {
                 Some(nested) => {
@@ -191,14 +191,14 @@ impl Frame<'_> {
         }
     }
 
-    fn argument(&mut self, attribute: &Arc<Attribute>, shape: Shape) -> Argument {
+    fn argument(&mut self, attribute: &Arc<Attribute>, shape: BodySchema) -> Argument {
         let (mut value, basis) = self.evaluate(&attribute.value);
         if let Some(schema) = shape.schema.and_then(|schema| schema.attribute(&attribute.name.text)) {
             let marks = if schema.sensitive { Marks::SENSITIVE } else { Marks::empty() };
             let given = value.marked(marks);
             value = self.conform(&given, &schema.ty, attribute.value.span).0.unwrap_or_else(|error| {
-                let fault = Fault::Argument { name: schema.name.clone(), error };
-                self.report(attribute.value.span, basis | shape.basis, fault);
+                let kind = RunErrorKind::Argument { name: schema.name.clone(), error };
+                self.report(attribute.value.span, basis | shape.basis, kind);
                 match (&schema.ty, given.entries()) {
                     // The keys of a map are still good, and a template needs only those to be checked.
                     (Type::Map(element), Some(_)) => given.map_children(|_| Value::opaque(Type::clone(element))),
@@ -210,7 +210,13 @@ impl Frame<'_> {
     }
 
     /// `written` is the block itself, or the `dynamic` block around its `content`.
-    fn nested(&mut self, written: &Block, content: &Arc<Block>, made_for: Option<Value>, shape: Shape) -> BlockValue {
+    fn nested(
+        &mut self,
+        written: &Block,
+        content: &Arc<Block>,
+        made_for: Option<Value>,
+        shape: BodySchema,
+    ) -> BlockValue {
         let is_dynamic = made_for.is_some();
         let name = written.labels.first().filter(|_| is_dynamic).unwrap_or(&written.kind).text.clone();
         let label = match written.body.attribute("labels").filter(|_| is_dynamic) {
@@ -218,26 +224,26 @@ impl Frame<'_> {
             None => content.labels.first().map(|label| label.text.clone()),
         };
         let inner = shape.schema.and_then(|schema| inner_schema(schema, &name));
-        let shape = Shape { schema: inner.as_ref().map(|(_, inner)| inner.as_ref()), ..shape };
+        let shape = BodySchema { schema: inner.as_ref().map(|(_, inner)| inner.as_ref()), ..shape };
         let body = self.body(content, &language::NESTED, shape);
         BlockValue { name, label, header: header(written), body, existence: Existence::Certain, made_for }
     }
 
-    fn dynamic(&mut self, block: &Block, shape: Shape, out: &mut Vec<BlockValue>) {
+    fn dynamic(&mut self, block: &Block, shape: BodySchema, out: &mut Vec<BlockValue>) {
         let Some(for_each) = block.body.attribute("for_each") else {
             return;
         };
         let (mut collection, basis) = self.evaluate(&for_each.value);
         if !collection.may_be_iterated() {
-            let fault = if collection.is_null() {
-                RepetitionFault::Null
+            let kind = if collection.is_null() {
+                ExpansionError::Null
             } else {
-                RepetitionFault::Unfit("a list, a set or a map")
+                ExpansionError::Unfit("a list, a set or a map")
             };
             self.report(
                 for_each.value.span,
                 basis,
-                Fault::Repetition { attribute: for_each.clone(), value: collection, fault },
+                RunErrorKind::Repetition { attribute: for_each.clone(), value: collection, kind },
             );
             collection = Value::opaque(Type::Dynamic);
         }
@@ -249,25 +255,25 @@ impl Frame<'_> {
         let mut make = |frame: &mut Self, (key, element): (Value, Value), basis: Basis, existence: Existence| {
             let made_for = if existence == Existence::Certain { element.clone() } else { collection.clone() };
             let binding = iterator(name.clone(), key.marked(collection.marks), element.marked(collection.marks), basis);
-            let repeat = Repeat { key: None, binding: Some(binding), existence };
-            let outer = frame.in_supposed_block;
-            frame.in_supposed_block |= existence != Existence::Certain;
+            let repeat = RepetitionData { key: None, binding: Some(binding), existence };
+            let outer = frame.in_placeholder_block;
+            frame.in_placeholder_block |= existence != Existence::Certain;
             out.push(BlockValue {
                 existence,
                 ..frame.repeating(&repeat, |frame| frame.nested(block, content, Some(made_for), shape))
             });
-            frame.in_supposed_block = outer;
+            frame.in_placeholder_block = outer;
         };
         let count = collection.length();
         if count.is_none() || count == Some(0) && self.checks_absent() {
-            let (key, (element, _)) = supposed_element(&collection, self.evaluator.bindings.len());
-            let existence = if count.is_none() { Existence::Supposed } else { Existence::Absent };
-            return make(self, (key, element), basis | Basis::SUPPOSED, existence);
+            let (key, (element, _)) = placeholder_element(&collection, self.evaluator.bindings.len());
+            let existence = if count.is_none() { Existence::Possible } else { Existence::Absent };
+            return make(self, (key, element), basis | Basis::PLACEHOLDER, existence);
         }
         for (index, element) in collection.children().enumerate() {
             let key = collection.key_at(index);
             if !self.spend(DYNAMIC_BLOCK_STEPS, for_each.value.span) {
-                return make(self, (key, element.clone()), basis, Existence::Supposed);
+                return make(self, (key, element.clone()), basis, Existence::Possible);
             }
             make(self, (key, element.clone()), basis, Existence::Certain);
         }

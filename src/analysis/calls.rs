@@ -10,9 +10,10 @@ use smol_str::SmolStr;
 use super::engine::{Engine, Evaluated, Instance, MAX_ENTERED_BY_A_LIBRARY};
 use super::frame::Frame;
 use super::named_values::{failed, not_known_here};
-use super::repetition::Repeats;
-use super::{Callee, Fault, MAX_CALL_DEPTH, ModuleInstance, RunKind, Unresolved};
-use crate::config::{Module, ModuleCall, Name, header};
+use super::repetition::ExpandedBlock;
+use super::{MAX_CALL_DEPTH, ModuleInstance, ModuleInstanceId, ModuleRequest, RunErrorKind, RunKind, Unresolved};
+use crate::address::Name;
+use crate::config::{Module, ModuleCall, header};
 use crate::eval::{Basis, Event, Scope};
 use crate::syntax::{Step, StepKind};
 use crate::value::{Entry, Term, Type, Unknown, Value};
@@ -21,9 +22,9 @@ use crate::value::{Entry, Term, Type, Unknown, Value};
 const NODE_STEPS: usize = 8;
 
 pub(super) struct CallNode {
-    repeats: Repeats,
+    repeats: ExpandedBlock,
     /// One for each repeat, or none if the module is not at hand.
-    pub children: Vec<usize>,
+    pub children: Vec<ModuleInstanceId>,
     /// The value with one output only, or with all of them.
     views: RefCell<FxHashMap<Option<SmolStr>, Evaluated>>,
 }
@@ -129,9 +130,10 @@ impl Frame<'_> {
                 children.push(engine.add_instance(about, Some((index, repeat.clone()))));
             }
         }
-        if engine.request.kind == RunKind::Library && children.last().is_some_and(|id| *id > MAX_ENTERED_BY_A_LIBRARY) {
+        if engine.request.kind == RunKind::Library && children.last().is_some_and(|id| id.0 > MAX_ENTERED_BY_A_LIBRARY)
+        {
             let limit = format!("a library's calls are followed into {MAX_ENTERED_BY_A_LIBRARY} instances at most");
-            self.report(header(&call.block), Basis::empty(), Fault::PastLimit(limit));
+            self.report(header(&call.block), Basis::empty(), RunErrorKind::PastLimit(limit));
         }
         CallNode { repeats, children, views: RefCell::default() }
     }
@@ -147,7 +149,7 @@ impl Frame<'_> {
             self.report(
                 expr.span,
                 Basis::empty(),
-                Fault::PastLimit(format!("module calls may nest {MAX_CALL_DEPTH} deep at most")),
+                RunErrorKind::PastLimit(format!("module calls may nest {MAX_CALL_DEPTH} deep at most")),
             );
             return None;
         } else if !call.repetition.has_keys() && !self.take_instances(1, expr.span) {
@@ -157,8 +159,8 @@ impl Frame<'_> {
         let mut callers = std::iter::successors(Some(engine.instance(self.instance.id)), |caller| {
             caller.about.parent.map(|id| engine.instance(id))
         });
-        let callee = Callee { source: &source, version: version.as_deref(), key: &key.join(".") };
-        let why = match engine.environment.resolve(&about.module, callee) {
+        let callee = ModuleRequest { source: &source, version: version.as_deref(), key: &key.join(".") };
+        let why = match engine.loader.resolve(&about.module, callee) {
             Ok(module) if callers.any(|caller| caller.module().dir == module.dir) => Unresolved::CallsItself,
             Ok(module) => {
                 let nodes = module.blocks.len() + module.locals.len() + about.address.modules.len();
@@ -167,7 +169,7 @@ impl Frame<'_> {
             }
             Err(why) => why,
         };
-        self.report(expr.span, Basis::empty(), Fault::Unresolved { source, why });
+        self.report(expr.span, Basis::empty(), RunErrorKind::Unresolved { source, why });
         None
     }
 }

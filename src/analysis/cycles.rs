@@ -4,7 +4,8 @@ use smol_str::SmolStr;
 
 use super::engine::{Engine, Node, NodeKind};
 use super::*;
-use crate::config::{Name, header};
+use crate::address::Name;
+use crate::config::header;
 
 impl Engine<'_> {
     pub fn report_cycle(&self, node: Node) {
@@ -14,18 +15,18 @@ impl Engine<'_> {
         self.cycles_left.set(left);
         let running = self.running.borrow();
         let start = running.iter().rposition(|other| *other == node).unwrap_or(0);
-        let mut steps: Vec<(usize, (String, Span))> =
+        let mut steps: Vec<(ModuleInstanceId, (String, Span))> =
             running[start..].iter().map(|node| self.describe(*node)).collect();
         // The same cycle must read the same from whichever node it is entered.
         let outermost = (0..steps.len()).min_by_key(|&index| (steps[index].0, steps[index].1.1)).unwrap_or(0);
         steps.rotate_left(outermost);
         let (module_instance, span) = (steps[0].0, steps[0].1.1);
-        let fault = Fault::Cycle(steps.into_iter().map(|(_, step)| step).collect());
-        self.note(Incident::certain(module_instance, span, fault));
+        let kind = RunErrorKind::Cycle(steps.into_iter().map(|(_, step)| step).collect());
+        self.note(RunError::certain(module_instance, span, kind));
     }
 
     /// The instance in which a node is written, its name, and its place.
-    pub fn describe(&self, node: Node) -> (usize, (String, Span)) {
+    pub fn describe(&self, node: Node) -> (ModuleInstanceId, (String, Span)) {
         let instance = self.instance(node.instance);
         let module = instance.module();
         let key = |name: Option<&SmolStr>| name.cloned().unwrap_or_default();

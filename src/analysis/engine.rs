@@ -11,13 +11,14 @@ use super::calls::CallNode;
 use super::conversions::Conversion;
 use super::frame::Frame;
 use super::imports::ImportNode;
-use super::repetition::Repeat;
+use super::repetition::RepetitionData;
 use super::resources::ResourceNode;
 use super::scope::ModuleScope;
 use super::*;
-use crate::config::{Dialect, Name};
+use crate::address::Name;
+use crate::config::Dialect;
 use crate::eval::functions::FileContent;
-use crate::eval::{Basis, Evaluator, Features, MAX_STEPS, Problem};
+use crate::eval::{Basis, EvalErrorKind, Evaluator, Features, MAX_STEPS};
 
 /// One mistake can close a cycle through every node of a long chain.
 const MAX_CYCLES: usize = 20;
@@ -26,7 +27,7 @@ pub(super) const MAX_ENTERED_BY_A_LIBRARY: usize = 2000;
 /// Nodes that wait for each other take stack, even if that grows on the heap.
 const MAX_WAITING_NODES: usize = 10_000;
 /// One mistake can fail in each of a resource's instances.
-const MAX_INCIDENTS_OF_A_PLACE: usize = 100;
+const MAX_ERRORS_OF_A_PLACE: usize = 100;
 
 pub(super) type Evaluated = (Value, Basis);
 
@@ -43,7 +44,7 @@ pub(super) enum NodeKind {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(super) struct Node {
-    pub instance: usize,
+    pub instance: ModuleInstanceId,
     pub kind: NodeKind,
     /// Among the module's declarations of that kind.
     pub index: usize,
@@ -75,10 +76,10 @@ impl<T: Clone> Slots<T> {
 }
 
 pub(super) struct Instance {
-    pub id: usize,
+    pub id: ModuleInstanceId,
     pub about: ModuleInstance,
     /// The parent's call, and which of its instances this is.
-    pub called_by: Option<(usize, Repeat)>,
+    pub called_by: Option<(usize, RepetitionData)>,
     pub features: Features,
     pub variables: Slots<Evaluated>,
     pub locals: Slots<Evaluated>,
@@ -103,7 +104,7 @@ impl Instance {
 
 pub(super) struct Engine<'a> {
     pub request: &'a Request<'a>,
-    pub environment: &'a dyn Environment,
+    pub loader: &'a dyn Loader,
     pub run: RefCell<Run>,
     instances: RefCell<Vec<Rc<Instance>>>,
     /// The nodes being evaluated, innermost last.
@@ -111,7 +112,7 @@ pub(super) struct Engine<'a> {
     /// The locals whose references have been followed ahead of their evaluation.
     pub ordered_locals: RefCell<FxHashSet<Node>>,
     /// How many incidents each place of each module instance has had.
-    incident_counts: RefCell<FxHashMap<(usize, Span), usize>>,
+    error_counts: RefCell<FxHashMap<(ModuleInstanceId, Span), usize>>,
     /// What each node demanded. Only a planner needs to know.
     pub demands: RefCell<FxHashMap<Node, FxHashSet<Node>>>,
     pub conversions: RefCell<FxHashMap<Span, Conversion>>,
@@ -123,23 +124,23 @@ pub(super) struct Engine<'a> {
     /// The calls of `jsonencode`.
     pub encoders: RefCell<FxHashSet<Span>>,
     /// Inputs of calls that no variable takes, each with its caller.
-    pub untaken_inputs: RefCell<Vec<(usize, Repeat, Arc<crate::syntax::Attribute>)>>,
+    pub untaken_inputs: RefCell<Vec<(ModuleInstanceId, RepetitionData, Arc<crate::syntax::Attribute>)>>,
     pub instances_left: Cell<usize>,
     pub steps_left: Cell<u64>,
     pub cycles_left: Cell<usize>,
 }
 
 impl<'a> Engine<'a> {
-    pub fn new(request: &'a Request<'a>, environment: &'a dyn Environment) -> Engine<'a> {
+    pub fn new(request: &'a Request<'a>, loader: &'a dyn Loader) -> Engine<'a> {
         let run = Run::empty(request.kind);
         let engine = Engine {
             request,
-            environment,
+            loader,
             run: RefCell::new(run),
             instances: RefCell::default(),
             running: RefCell::default(),
             ordered_locals: RefCell::default(),
-            incident_counts: RefCell::default(),
+            error_counts: RefCell::default(),
             demands: RefCell::default(),
             conversions: RefCell::default(),
             files_read: RefCell::default(),
@@ -161,8 +162,9 @@ impl<'a> Engine<'a> {
             .map_or_else(|| instance.qualify(name).into(), |planner| planner.identity(&instance.about.address, name))
     }
 
-    pub fn add_instance(&self, about: ModuleInstance, called_by: Option<(usize, Repeat)>) -> usize {
-        let (module, id) = (about.module.clone(), self.instances.borrow().len());
+    pub fn add_instance(&self, about: ModuleInstance, called_by: Option<(usize, RepetitionData)>) -> ModuleInstanceId {
+        let module = about.module.clone();
+        let id = ModuleInstanceId(self.instances.borrow().len());
         self.run.borrow_mut().modules.push(about.clone());
         let features = self.features_of(&about);
         self.instances.borrow_mut().push(Rc::new(Instance {
@@ -183,7 +185,7 @@ impl<'a> Engine<'a> {
 
     /// A module runs on a release that its callers' `required_version` allows too.
     fn features_of(&self, about: &ModuleInstance) -> Features {
-        let dialect = self.environment.dialect();
+        let dialect = self.loader.dialect();
         let mut features = match (about.parent, dialect) {
             (Some(parent), _) => self.instance(parent).features,
             (None, Some(Dialect::OpenTofu)) => Features::all(),
@@ -201,8 +203,8 @@ impl<'a> Engine<'a> {
         features
     }
 
-    pub fn instance(&self, id: usize) -> Rc<Instance> {
-        self.instances.borrow()[id].clone()
+    pub fn instance(&self, id: ModuleInstanceId) -> Rc<Instance> {
+        self.instances.borrow()[id.0].clone()
     }
 
     pub fn frame<T>(&self, instance: &Instance, work: impl FnOnce(&mut Frame) -> T) -> T {
@@ -215,7 +217,7 @@ impl<'a> Engine<'a> {
             scope: &scope,
             evaluator,
             existence: instance.about.existence,
-            in_supposed_block: false,
+            in_placeholder_block: false,
         })
     }
 
@@ -238,11 +240,11 @@ impl<'a> Engine<'a> {
                 self.report_cycle(node);
                 return None;
             }
-            State::Fresh if self.environment.is_cancelled() => return None,
+            State::Fresh if self.loader.is_cancelled() => return None,
             State::Fresh if self.depth() >= MAX_WAITING_NODES => {
                 let (module_instance, (_, span)) = self.describe(node);
                 let limit = format!("a chain of references may be {MAX_WAITING_NODES} long at most");
-                self.note(Incident::certain(module_instance, span, Fault::PastLimit(limit)));
+                self.note(RunError::certain(module_instance, span, RunErrorKind::PastLimit(limit)));
                 return None;
             }
             State::Fresh => slots.1.borrow_mut()[index] = State::Running,
@@ -260,12 +262,12 @@ impl<'a> Engine<'a> {
         self.running.borrow().len()
     }
 
-    pub fn note(&self, incident: Incident) {
-        let mut counts = self.incident_counts.borrow_mut();
-        let count = counts.entry((incident.module_instance, incident.span)).or_default();
+    pub fn note(&self, error: RunError) {
+        let mut counts = self.error_counts.borrow_mut();
+        let count = counts.entry((error.module_instance, error.span)).or_default();
         *count += 1;
-        if *count <= MAX_INCIDENTS_OF_A_PLACE || !incident.span.is_in_a_file() {
-            self.run.borrow_mut().incidents.push(incident);
+        if *count <= MAX_ERRORS_OF_A_PLACE || !error.span.is_in_a_file() {
+            self.run.borrow_mut().errors.push(error);
         }
     }
 
@@ -280,7 +282,7 @@ impl<'a> Engine<'a> {
     }
 
     /// Evaluates all of a module instance, and of those that it calls.
-    pub fn run_instance(&self, id: usize) {
+    pub fn run_instance(&self, id: ModuleInstanceId) {
         let instance = &*self.instance(id);
         let module = instance.module();
         let call = instance
@@ -295,7 +297,7 @@ impl<'a> Engine<'a> {
                 self.check_variable(instance, index);
             }
         }
-        if !entered || self.environment.is_cancelled() {
+        if !entered || self.loader.is_cancelled() {
             return;
         }
         for index in (0..module.locals.len()).filter(|&index| self.wants(module.locals[index].span)) {
@@ -330,24 +332,26 @@ impl<'a> Engine<'a> {
             RunKind::Library => MAX_ENTERED_BY_A_LIBRARY,
             RunKind::Root => usize::MAX,
         };
-        instance.id <= most && instance.about.existence != Existence::Absent
+        instance.id.0 <= most && instance.about.existence != Existence::Absent
     }
 
-    pub fn evaluate_for_console(&self, expr: &Expr) -> Result<Value, Box<Incident>> {
+    pub fn evaluate_for_console(&self, expr: &Expr) -> Result<Value, Box<RunError>> {
         self.steps_left.set(MAX_STEPS);
         self.cycles_left.set(MAX_CYCLES);
-        let (value, _) = self.frame(&self.instance(0), |frame| frame.evaluate(expr));
-        let incidents = &mut self.run.borrow_mut().incidents;
-        let is_failure = |incident: &&Incident| match &incident.fault {
-            Fault::Expression(failure) => !matches!(failure.problem, Problem::PastLimit(_)) || !value.is_wholly_known(),
-            Fault::Unresolved { why, .. } => why.is_mistake(),
+        let (value, _) = self.frame(&self.instance(ModuleInstanceId::OUTERMOST), |frame| frame.evaluate(expr));
+        let errors = &mut self.run.borrow_mut().errors;
+        let is_failure = |error: &&RunError| match &error.kind {
+            RunErrorKind::Expression(failure) => {
+                !matches!(failure.kind, EvalErrorKind::PastLimit(_)) || !value.is_wholly_known()
+            }
+            RunErrorKind::Unresolved { why, .. } => why.is_mistake(),
             _ => true,
         };
         // A failure elsewhere counts if it may be what left the value unknown.
         let spoilt = value.find_unknown(|unknown| unknown.term.is_none() && !unknown.is_impure()).is_some();
-        let own = incidents.iter().filter(is_failure).find(|incident| !incident.span.is_in_a_file());
-        let failure = own.or(incidents.iter().rfind(is_failure).filter(|_| spoilt)).cloned();
-        incidents.retain(|incident| incident.span.is_in_a_file());
+        let own = errors.iter().filter(is_failure).find(|error| !error.span.is_in_a_file());
+        let failure = own.or(errors.iter().rfind(is_failure).filter(|_| spoilt)).cloned();
+        errors.retain(|error| error.span.is_in_a_file());
         failure.map_or(Ok(value), |failure| Err(Box::new(failure)))
     }
 

@@ -3,8 +3,9 @@
 use std::sync::Arc;
 
 use super::{BodyValue, ResourceInstance};
+use crate::address::Mode;
 use crate::config::header;
-use crate::schema::{AttributeSchema, BlockSchema, Mode, Unset};
+use crate::schema::{AttributeSchema, BlockSchema, Unset};
 use crate::value::{Entry, Marks, Source, Term, Type, Unknown, UnknownKind, Value};
 
 impl ResourceInstance {

@@ -1,7 +1,7 @@
 //! Evaluation in one module instance, which reports its failures to the run.
 
 use super::engine::{Engine, Evaluated, Instance};
-use super::repetition::Repeat;
+use super::repetition::RepetitionData;
 use super::scope::ModuleScope;
 use super::*;
 use crate::eval::{Basis, Evaluator};
@@ -13,7 +13,7 @@ pub(super) struct Frame<'f> {
     pub evaluator: Evaluator<'f>,
     pub existence: Existence,
     /// Terraform evaluates nothing in a `dynamic` block until that has an element.
-    pub in_supposed_block: bool,
+    pub in_placeholder_block: bool,
 }
 
 impl Frame<'_> {
@@ -22,12 +22,12 @@ impl Frame<'_> {
     }
 
     pub fn with_evaluator<T>(&mut self, work: impl FnOnce(&mut Evaluator) -> T) -> T {
-        let allowed = if self.engine.environment.is_cancelled() { 0 } else { self.engine.steps_left.get() };
+        let allowed = if self.engine.loader.is_cancelled() { 0 } else { self.engine.steps_left.get() };
         self.evaluator.steps_left = allowed;
         let result = work(&mut self.evaluator);
         self.engine.steps_left.update(|left| left.saturating_sub(allowed - self.evaluator.steps_left));
-        for failure in self.evaluator.take_failures() {
-            self.report(failure.span, failure.basis, Fault::Expression(failure));
+        for failure in self.evaluator.take_errors() {
+            self.report(failure.span, failure.basis, RunErrorKind::Expression(failure));
         }
         result
     }
@@ -37,14 +37,14 @@ impl Frame<'_> {
         self.with_evaluator(|evaluator| evaluator.spend(steps, span))
     }
 
-    pub fn report(&self, span: Span, basis: Basis, fault: Fault) {
-        let basis = if self.in_supposed_block { basis | Basis::SUPPOSED } else { basis };
-        let incident = Incident { module_instance: self.instance.id, existence: self.existence, span, basis, fault };
-        self.engine.note(incident);
+    pub fn report(&self, span: Span, basis: Basis, kind: RunErrorKind) {
+        let basis = if self.in_placeholder_block { basis | Basis::PLACEHOLDER } else { basis };
+        let error = RunError { module_instance: self.instance.id, existence: self.existence, span, basis, kind };
+        self.engine.note(error);
     }
 
     /// Runs `work` for one instance of a block.
-    pub fn repeating<T>(&mut self, repeat: &Repeat, work: impl FnOnce(&mut Self) -> T) -> T {
+    pub fn repeating<T>(&mut self, repeat: &RepetitionData, work: impl FnOnce(&mut Self) -> T) -> T {
         let (outer, existence) = (self.evaluator.bindings.len(), self.existence);
         self.evaluator.bindings.extend(repeat.binding.clone());
         self.existence = existence.max(repeat.existence);

@@ -7,10 +7,10 @@ use rustc_hash::FxHashMap;
 
 use super::engine::{Engine, Instance};
 use super::frame::Frame;
-use super::repetition::{Repeat, iterator};
-use super::{Existence, Import};
-use crate::config::{Address, Key, as_expression};
-use crate::eval::{Basis, supposed_element};
+use super::repetition::{RepetitionData, iterator};
+use super::{Existence, Import, ModuleInstanceId};
+use crate::address::{Address, InstanceKey, as_expression};
+use crate::eval::{Basis, placeholder_element};
 use crate::syntax::Block;
 use crate::value::{Type, Value};
 
@@ -43,7 +43,7 @@ impl Engine<'_> {
     }
 
     /// The outermost module with `import` blocks for a resource, and their positions. They override any further in.
-    fn importer(&self, id: usize, address: &Address) -> Option<(Rc<Instance>, Vec<usize>)> {
+    fn importer(&self, id: ModuleInstanceId, address: &Address) -> Option<(Rc<Instance>, Vec<usize>)> {
         let instance = self.instance(id);
         let outer = instance.about.parent.and_then(|parent| self.importer(parent, address));
         if outer.is_some() || instance.module().imports.is_empty() {
@@ -63,7 +63,7 @@ impl Frame<'_> {
         };
         // Unlike a resource's, this `for_each` takes any collection.
         let (collection, basis) = self.evaluate(&for_each.value);
-        let repeat = |key: Value, value: Value, basis: Basis, existence| Repeat {
+        let repeat = |key: Value, value: Value, basis: Basis, existence| RepetitionData {
             key: None,
             binding: Some(iterator("each".into(), key, value, basis)),
             existence,
@@ -71,11 +71,11 @@ impl Frame<'_> {
         let known = |(index, value): (usize, &Value)| {
             repeat(collection.key_at(index), value.clone(), basis | Basis::PLANNED, Existence::Certain)
         };
-        let repeats: Vec<Repeat> = match collection.length() {
+        let repeats: Vec<RepetitionData> = match collection.length() {
             Some(_) => collection.children().enumerate().map(known).collect(),
             None => {
-                let (key, (value, _)) = supposed_element(&collection, 0);
-                vec![repeat(key, value, basis | Basis::SUPPOSED, Existence::Supposed)]
+                let (key, (value, _)) = placeholder_element(&collection, 0);
+                vec![repeat(key, value, basis | Basis::PLACEHOLDER, Existence::Possible)]
             }
         };
         repeats.iter().map(|repeat| self.repeating(repeat, |frame| frame.import(block))).collect()
@@ -83,7 +83,8 @@ impl Frame<'_> {
 
     fn import(&mut self, block: &Arc<Block>) -> Import {
         let value = |name: &str| block.body.attribute(name).map(|attribute| &attribute.value);
-        let to = value("to").and_then(|to| Address::parse(&as_expression(to), |key| Key::of(&self.evaluate(key).0)));
+        let to =
+            value("to").and_then(|to| Address::parse(&as_expression(to), |key| InstanceKey::of(&self.evaluate(key).0)));
         let within = &self.instance.about.address.modules;
         Import {
             module_instance: self.instance.id,

@@ -9,10 +9,11 @@ mod conditions;
 mod conversions;
 mod cycles;
 mod engine;
+mod error;
 mod estimate;
 mod frame;
+mod ids;
 mod imports;
-mod incident;
 mod named_values;
 mod offline;
 mod placed;
@@ -27,15 +28,17 @@ use std::sync::Arc;
 
 pub use body::{Argument, BlockValue, BodyValue, inner_schema};
 use engine::Engine;
-pub use incident::{Fault, Incident, RepetitionFault};
+pub use error::{ExpansionError, RunError, RunErrorKind};
+pub use ids::{ModuleInstanceId, ResourceInstanceId};
 pub use placed::PlacedBody;
 pub use run::*;
 use smol_str::SmolStr;
 
+use crate::address::ProviderAddress;
 use crate::config::Module;
 use crate::eval::ParsedTemplate;
 use crate::eval::functions::{FileContent, FileError};
-use crate::schema::Selected;
+use crate::schema::SelectedSchema;
 use crate::syntax::{Expr, Span};
 use crate::value::Value;
 
@@ -43,17 +46,16 @@ pub const MAX_CALL_DEPTH: usize = 64;
 pub const MAX_INSTANCES: usize = 100_000;
 
 /// All that a run reads from outside. Each answer must stay the same throughout the run.
-pub trait Environment {
-    fn resolve(&self, caller: &Module, callee: Callee) -> Result<Arc<Module>, Unresolved>;
+pub trait Loader {
+    fn resolve(&self, caller: &Module, callee: ModuleRequest) -> Result<Arc<Module>, Unresolved>;
 
-    /// As [`Environment::resolve`], without a run: the version is the one that the call has written out.
+    /// As [`Loader::resolve`], without a run: the version is the one that the call has written out.
     fn module(&self, caller: &Module, source: &str, key: &str) -> Result<Arc<Module>, Unresolved> {
         let call = key.rsplit('.').next().and_then(|name| caller.calls.get(name));
-        self.resolve(caller, Callee { source, version: call.and_then(|call| call.version.as_deref()), key })
+        self.resolve(caller, ModuleRequest { source, version: call.and_then(|call| call.version.as_deref()), key })
     }
 
-    /// `source` is normalized.
-    fn provider(&self, source: &str) -> Option<Selected>;
+    fn provider(&self, source: &ProviderAddress) -> Option<SelectedSchema>;
 
     /// Absent where nothing tells.
     fn dialect(&self) -> Option<crate::config::Dialect>;
@@ -70,7 +72,7 @@ pub trait Environment {
 
 /// What a module call asks for.
 #[derive(Clone, Copy)]
-pub struct Callee<'a> {
+pub struct ModuleRequest<'a> {
     pub source: &'a str,
     /// The constraint, if there is one and it is known.
     pub version: Option<&'a str>,
@@ -105,7 +107,7 @@ impl Unresolved {
 /// [`ResourceInstance::estimate`].
 pub trait Planner {
     /// What stands for a block of the module instance `within` in terms, whatever it is renamed to.
-    fn identity(&self, within: &crate::config::Address, name: &crate::config::Name) -> String;
+    fn identity(&self, within: &crate::address::Address, name: &crate::address::Name) -> String;
 
     /// All that the instance refers to or waits for has been planned before.
     fn plan(&self, instance: &ResourceInstance) -> Value;
@@ -165,9 +167,9 @@ impl Request<'_> {
     }
 }
 
-pub fn analyse(request: &Request, environment: &dyn Environment) -> Run {
-    let engine = Engine::new(request, environment);
-    engine.run_instance(0);
+pub fn analyse(request: &Request, loader: &dyn Loader) -> Run {
+    let engine = Engine::new(request, loader);
+    engine.run_instance(ModuleInstanceId::OUTERMOST);
     engine.check_untaken_inputs();
     engine.finish()
 }
@@ -175,9 +177,9 @@ pub fn analyse(request: &Request, environment: &dyn Environment) -> Run {
 /// Gives `session` a function that evaluates expressions in the module, and only what they need.
 pub fn console<T>(
     request: &Request,
-    environment: &dyn Environment,
-    session: impl FnOnce(&dyn Fn(&Expr) -> Result<Value, Box<Incident>>) -> T,
+    loader: &dyn Loader,
+    session: impl FnOnce(&dyn Fn(&Expr) -> Result<Value, Box<RunError>>) -> T,
 ) -> T {
-    let engine = Engine::new(request, environment);
+    let engine = Engine::new(request, loader);
     session(&|expr| engine.evaluate_for_console(expr))
 }

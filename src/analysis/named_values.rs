@@ -6,9 +6,10 @@ use smol_str::SmolStr;
 
 use super::engine::{Engine, Evaluated, Instance, Node, NodeKind};
 use super::frame::Frame;
-use super::{DroppedInput, Fault, NamedValue, RunKind};
-use crate::config::{Mention, Name, Variable, header};
-use crate::eval::{Basis, Event, Failure, Problem, Scope, free_references};
+use super::{DroppedInput, NamedValue, RunErrorKind, RunKind};
+use crate::address::{Mention, Name};
+use crate::config::{Variable, header};
+use crate::eval::{Basis, EvalError, EvalErrorKind, Event, Scope, free_references};
 use crate::syntax::Span;
 use crate::value::{Marks, Source, Type, Unknown, UnknownKind, Value};
 
@@ -121,12 +122,16 @@ impl Engine<'_> {
                 frame.depends_on(&output.block.body);
                 let (value, basis) = frame.evaluate(&attribute.value);
                 let value = frame.conform(&value, &output.ty, attribute.value.span).0.unwrap_or_else(|error| {
-                    let (span, problem) =
-                        (attribute.value.span, Problem::WrongType { role: "this output's value", error });
-                    frame.report(span, basis, Fault::Expression(Failure { span, problem, basis, rendered_by: None }));
+                    let (span, kind) =
+                        (attribute.value.span, EvalErrorKind::WrongType { role: "this output's value", error });
+                    frame.report(
+                        span,
+                        basis,
+                        RunErrorKind::Expression(EvalError { span, kind, basis, rendered_by: None }),
+                    );
                     Value::opaque(output.ty.clone())
                 });
-                if instance.id == 0 {
+                if instance.id.is_outermost() {
                     self.run.borrow_mut().outputs.push(NamedValue { name: name.clone(), value: value.clone(), basis });
                 }
                 (value.marked(output.marks), basis)
@@ -189,7 +194,7 @@ impl Frame<'_> {
                 return (converted.unwrap_or_else(|_| unknown()), Basis::PLANNED);
             }
             (Some(((_, basis), span)), None) => {
-                self.report(span, basis | Basis::PLANNED, Fault::NullInput { name: name.clone() });
+                self.report(span, basis | Basis::PLANNED, RunErrorKind::NullInput { name: name.clone() });
                 return (unknown(), basis);
             }
             (None, None) => return (unknown(), Basis::empty()),
@@ -199,7 +204,7 @@ impl Frame<'_> {
         let written = dropped.into_iter().filter(|dropped| dropped.entry.key_origin.is_in_a_file());
         self.engine.run.borrow_mut().observations.dropped.extend(written.map(note));
         let value = converted.unwrap_or_else(|error| {
-            self.report(span, basis, Fault::Input { name: name.clone(), error });
+            self.report(span, basis, RunErrorKind::Input { name: name.clone(), error });
             Value::opaque(variable.ty.clone())
         });
         match value.as_unknown() {

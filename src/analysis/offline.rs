@@ -2,10 +2,10 @@
 
 use super::BodyValue;
 use super::frame::Frame;
+use crate::address::{Mode, ProviderAddress};
 use crate::config::Resource;
 use crate::eval::functions::{self, CallSite};
 use crate::eval::{ParsedTemplate, Scope};
-use crate::schema::Mode;
 use crate::syntax::FileId;
 use crate::value::{Entry, Value};
 
@@ -23,8 +23,8 @@ const FILE_ATTRIBUTES: [(&str, &str); 9] = [
 ];
 
 impl Frame<'_> {
-    pub fn read_offline(&mut self, declaration: &Resource, provider: &str, body: &BodyValue) -> Vec<Entry> {
-        match (declaration.name.mode, provider, declaration.name.ty.as_str()) {
+    pub fn read_offline(&mut self, declaration: &Resource, provider: &ProviderAddress, body: &BodyValue) -> Vec<Entry> {
+        match (declaration.name.mode, provider.as_str(), declaration.name.ty.as_str()) {
             (Mode::Data, "hashicorp/template", "template_file") => self.template_file(body).unwrap_or_default(),
             (Mode::Data, "hashicorp/local", "local_file" | "local_sensitive_file") => {
                 let read = |(name, function)| self.apply(name, function, body.get("filename")?);

@@ -2,17 +2,17 @@
 
 use std::sync::Arc;
 
-use super::body::Shape;
+use super::body::BodySchema;
 use super::engine::{Engine, Instance};
-use super::{BodyValue, schema_basis};
+use super::{BodyValue, ModuleInstanceId, schema_basis};
 use crate::config::{ProviderRef, Repetition, language};
 
 impl Engine<'_> {
     /// The module instance and the position of the block.
-    pub fn provider_block(&self, instance: &Instance, wanted: &ProviderRef) -> Option<(usize, usize)> {
+    pub fn provider_block(&self, instance: &Instance, wanted: &ProviderRef) -> Option<(ModuleInstanceId, usize)> {
         let module = instance.module();
         let own = module.providers.iter().position(|provider| provider.name == *wanted);
-        if let Some(index) = own.filter(|index| instance.id == 0 || module.providers[*index].has_settings()) {
+        if let Some(index) = own.filter(|index| instance.id.is_outermost() || module.providers[*index].has_settings()) {
             return Some((instance.id, index));
         }
         let parent = self.instance(instance.about.parent?);
@@ -28,9 +28,9 @@ impl Engine<'_> {
 
     pub fn provider_body(&self, instance: &Instance, index: usize) -> Option<Arc<BodyValue>> {
         let provider = &instance.module().providers[index];
-        let selected = self.environment.provider(&instance.module().provider_source(&provider.name.name));
+        let selected = self.loader.provider(&instance.module().provider_source(&provider.name.name));
         let schema = selected.as_ref().and_then(|selected| selected.schema.provider_block());
-        let shape = Shape { schema: schema.as_deref(), basis: schema_basis(selected.as_ref()) };
+        let shape = BodySchema { schema: schema.as_deref(), basis: schema_basis(selected.as_ref()) };
         self.demand(instance, &instance.providers, index, || {
             let body = Arc::new(self.frame(instance, |frame| {
                 // With `for_each`, one body stands for all the configurations.

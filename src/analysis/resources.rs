@@ -6,17 +6,18 @@ use std::sync::{Arc, OnceLock};
 
 use rustc_hash::FxHashSet;
 
-use super::body::Shape;
+use super::body::BodySchema;
 use super::engine::{Engine, Evaluated, Instance, Node, NodeKind};
 use super::frame::Frame;
 use super::named_values::failed;
-use super::repetition::{Repeat, Repeats};
-use super::{Existence, ResourceInstance, Trigger, schema_basis};
-use crate::config::{Key, Name, Resource, Site, Target, header, language, list_items};
+use super::repetition::{ExpandedBlock, RepetitionData};
+use super::{Existence, ResourceInstance, ResourceInstanceId, Trigger, schema_basis};
+use crate::address::{InstanceKey, Mode, Name, Target, list_items, path_step};
+use crate::config::{Resource, Site, header, language};
 use crate::eval::Basis;
-use crate::schema::{BlockSchema, Mode};
+use crate::schema::BlockSchema;
 use crate::syntax::{Body, Expr, ExprKind, Reference, Span, StepKind};
-use crate::value::{Type, Value};
+use crate::value::{PathStep, Type, Value};
 
 /// What the whole value of an instance counts against the run's steps, as it stays in memory.
 fn value_steps(schema: Option<&BlockSchema>) -> usize {
@@ -25,9 +26,9 @@ fn value_steps(schema: Option<&BlockSchema>) -> usize {
 }
 
 pub(super) struct ResourceNode {
-    repeats: Repeats,
-    /// One for each repeat, with its position among the run's resources.
-    instances: Vec<(usize, Arc<ResourceInstance>)>,
+    repeats: ExpandedBlock,
+    /// One for each repeat, with its id.
+    instances: Vec<(ResourceInstanceId, Arc<ResourceInstance>)>,
     basis: Basis,
     /// Built when something first refers to it.
     whole: OnceCell<Value>,
@@ -40,11 +41,8 @@ impl ResourceNode {
         unmade.map(|(_, instance)| value_steps(instance.block_schema())).sum()
     }
 
-    fn positions(&self) -> impl Iterator<Item = usize> {
-        self.instances
-            .iter()
-            .filter(|(_, instance)| instance.existence != Existence::Absent)
-            .map(|(position, _)| *position)
+    fn ids(&self) -> impl Iterator<Item = ResourceInstanceId> {
+        self.instances.iter().filter(|(_, instance)| instance.existence != Existence::Absent).map(|(id, _)| *id)
     }
 }
 
@@ -109,13 +107,13 @@ impl Engine<'_> {
     }
 
     /// Every managed instance in and under a module instance.
-    fn managed_within(&self, instance: &Instance, found: &mut Vec<usize>) {
+    fn managed_within(&self, instance: &Instance, found: &mut Vec<ResourceInstanceId>) {
         let module = instance.module();
         if !self.enters(instance) {
             return;
         }
         for index in (0..module.resources.len()).filter(|&index| module.resources[index].name.mode == Mode::Managed) {
-            found.extend(self.resource(instance, index).iter().flat_map(|node| node.positions()));
+            found.extend(self.resource(instance, index).iter().flat_map(|node| node.ids()));
         }
         for call in (0..module.calls.len()).filter_map(|index| self.call(instance, index)) {
             call.children.iter().for_each(|child| self.managed_within(&self.instance(*child), found));
@@ -123,12 +121,17 @@ impl Engine<'_> {
     }
 
     /// The managed instances that a reference names as a whole.
-    fn managed_behind(&self, instance: &Instance, reference: &Reference, through_modules: bool) -> Vec<usize> {
+    fn managed_behind(
+        &self,
+        instance: &Instance,
+        reference: &Reference,
+        through_modules: bool,
+    ) -> Vec<ResourceInstanceId> {
         let (module, mut found) = (instance.module(), Vec::new());
         match Target::of(reference) {
             Ok((Target::Declared(Name::Resource(name)), _)) => {
                 let node = module.resources.get_index_of(&name).and_then(|index| self.resource(instance, index));
-                found.extend(node.iter().filter(|_| name.mode == Mode::Managed).flat_map(|node| node.positions()));
+                found.extend(node.iter().filter(|_| name.mode == Mode::Managed).flat_map(|node| node.ids()));
             }
             Ok((Target::Declared(Name::Module(name)), _))
                 if through_modules
@@ -145,7 +148,7 @@ impl Engine<'_> {
     }
 
     /// The resource instances that a node reaches without passing through another resource.
-    fn nearest_resources(&self, from: Node) -> Vec<usize> {
+    fn nearest_resources(&self, from: Node) -> Vec<ResourceInstanceId> {
         let (mut seen, mut pending, mut nearest) = (FxHashSet::default(), vec![from], Vec::new());
         while let Some(node) = pending.pop() {
             let demands = self.demands.borrow();
@@ -154,23 +157,20 @@ impl Engine<'_> {
             }
         }
         let finished = nearest.iter().filter_map(|node| self.instance(node.instance).resources.finished(node.index));
-        let mut positions: Vec<usize> = finished.flat_map(|node| node.positions().collect::<Vec<_>>()).collect();
-        positions.sort_unstable();
-        positions
+        let mut ids: Vec<ResourceInstanceId> = finished.flat_map(|node| node.ids().collect::<Vec<_>>()).collect();
+        ids.sort_unstable();
+        ids
     }
 }
 
 impl Frame<'_> {
     /// The managed instances that a body's `depends_on` names, with the entry that names each.
-    pub fn depends_on(&mut self, body: &Body) -> Vec<(usize, Span)> {
+    pub fn depends_on(&mut self, body: &Body) -> Vec<(ResourceInstanceId, Span)> {
         let mut found = Vec::new();
         for item in body.attribute("depends_on").into_iter().flat_map(|list| list_items(&list.value)) {
             if let ExprKind::Reference(reference) = &item.kind {
                 found.extend(
-                    self.engine
-                        .managed_behind(self.instance, reference, true)
-                        .into_iter()
-                        .map(|position| (position, item.span)),
+                    self.engine.managed_behind(self.instance, reference, true).into_iter().map(|id| (id, item.span)),
                 );
             }
         }
@@ -178,7 +178,7 @@ impl Frame<'_> {
     }
 
     /// Likewise for the calls that lead to this module instance.
-    fn callers_depend_on(&self) -> Vec<(usize, Span)> {
+    fn callers_depend_on(&self) -> Vec<(ResourceInstanceId, Span)> {
         let (mut found, mut instance) = (Vec::new(), self.engine.instance(self.instance.id));
         while let (Some(parent), Some((call, _))) = (instance.about.parent, &instance.called_by) {
             let parent = self.engine.instance(parent);
@@ -193,12 +193,12 @@ impl Frame<'_> {
         let (engine, instance) = (self.engine, self.instance);
         let declaration = &instance.module().resources[index];
         let provider_source = instance.module().provider_source(&declaration.provider.name);
-        let provider = engine.environment.provider(&provider_source);
+        let provider = engine.loader.provider(&provider_source);
         let schema = provider
             .as_ref()
             .and_then(|selected| selected.schema.resource(declaration.name.mode, &declaration.name.ty));
         let shape =
-            Shape { schema: schema.as_ref().map(|schema| &schema.block), basis: schema_basis(provider.as_ref()) };
+            BodySchema { schema: schema.as_ref().map(|schema| &schema.block), basis: schema_basis(provider.as_ref()) };
         let configured_by = engine.provider_block(instance, &declaration.provider);
         let provider_body = configured_by
             .filter(|_| engine.request.planner.is_some())
@@ -251,21 +251,21 @@ impl Frame<'_> {
                     value: OnceLock::new(),
                 }
             });
-            resource.body.visit_arguments(&mut |argument| basis |= argument.basis - Basis::SUPPOSED);
+            resource.body.visit_arguments(&mut |argument| basis |= argument.basis - Basis::PLACEHOLDER);
             if let Some(planner) = engine.request.planner {
                 resource.depends_on =
                     engine.nearest_resources(Node { instance: instance.id, kind: NodeKind::Resource, index });
                 resource.value = OnceLock::from(planner.plan(&resource));
             }
             let resources = &mut engine.run.borrow_mut().resources;
-            instances.push((resources.len(), Arc::new(resource)));
+            instances.push((ResourceInstanceId(resources.len()), Arc::new(resource)));
             resources.extend(instances.last().map(|(_, resource)| resource.clone()));
         }
         ResourceNode { repeats, instances, basis, whole: OnceCell::new() }
     }
 
     /// See [`ResourceInstance::waits_for`].
-    fn waiting(&mut self, declaration: &Resource) -> (Vec<usize>, Option<Span>) {
+    fn waiting(&mut self, declaration: &Resource) -> (Vec<ResourceInstanceId>, Option<Span>) {
         let is_data = declaration.name.mode == Mode::Data;
         let mut explicit = self.depends_on(&declaration.block.body);
         if is_data || self.engine.request.planner.is_some() {
@@ -274,7 +274,7 @@ impl Frame<'_> {
         if !is_data {
             return Default::default();
         }
-        let mut waits_for: Vec<usize> = explicit.iter().map(|(position, _)| *position).collect();
+        let mut waits_for: Vec<ResourceInstanceId> = explicit.iter().map(|(id, _)| *id).collect();
         Site::visit_body(&declaration.block.body, &language::RESOURCE, &mut |site| {
             if site.blocks.first().is_none_or(|block| block.kind.text != "lifecycle") {
                 site.references(&mut |reference| {
@@ -303,25 +303,23 @@ impl Frame<'_> {
         for (index, step) in reference.steps.iter().enumerate().skip(1) {
             match &step.kind {
                 StepKind::Index(key) if index == 1 => {
-                    let key = Key::of(&self.evaluate(key).0);
-                    instances.retain(|position| {
-                        key.is_none() || self.engine.run.borrow().resources[*position].key() == key.as_ref()
-                    });
+                    let key = InstanceKey::of(&self.evaluate(key).0);
+                    instances.retain(|id| key.is_none() || self.engine.run.borrow()[*id].key() == key.as_ref());
                 }
-                StepKind::Index(key) => path.push(self.evaluate(key).0),
-                StepKind::Attribute(name) => path.push(Value::string(name.text.clone())),
+                StepKind::Index(key) => path.push(path_step(&self.evaluate(key).0)),
+                StepKind::Attribute(name) => path.push(Some(PathStep::Key(name.text.clone()))),
                 StepKind::Splat(_) => break,
             }
         }
-        Some(Trigger { instances, path, span: entry.span })
+        Some(Trigger { instances, path: path.into_iter().map_while(|step| step).collect(), span: entry.span })
     }
 
     /// Provisioners run at apply, when nothing that a plan knows need still hold.
     fn provisioning(&mut self, body: &Body) {
-        let repeat = Repeat { existence: Existence::Supposed, ..Repeat::ONCE };
+        let repeat = RepetitionData { existence: Existence::Possible, ..RepetitionData::ONCE };
         for block in body.blocks.iter().filter(|block| matches!(block.kind.text.as_str(), "provisioner" | "connection"))
         {
-            self.repeating(&repeat, |frame| frame.body(block, &language::PROVISIONER, Shape::default()));
+            self.repeating(&repeat, |frame| frame.body(block, &language::PROVISIONER, BodySchema::default()));
             self.provisioning(&block.body);
         }
     }

@@ -5,10 +5,11 @@ use std::sync::{Arc, OnceLock};
 use rustc_hash::{FxHashMap, FxHashSet};
 use smol_str::SmolStr;
 
-use super::{BodyValue, Incident, RunKind};
-use crate::config::{Address, Key, Module, ModuleCall, Name, Resource, ResourceName};
+use super::{BodyValue, ModuleInstanceId, ResourceInstanceId, RunError, RunKind};
+use crate::address::{Address, AttributePath, InstanceKey, Name, ProviderAddress, ResourceName};
+use crate::config::{Module, ModuleCall, Resource};
 use crate::eval::{Basis, ParsedTemplate};
-use crate::schema::{BlockSchema, Fit, ResourceSchema, Selected};
+use crate::schema::{BlockSchema, ResourceSchema, SelectedSchema, VersionFit};
 use crate::syntax::{Block, Span};
 use crate::value::{Dropped, Entry, Value};
 
@@ -25,7 +26,7 @@ pub struct Run {
     pub outputs: Vec<NamedValue>,
     pub imports: Vec<Import>,
     pub conditions: Vec<Condition>,
-    pub incidents: Vec<Incident>,
+    pub errors: Vec<RunError>,
     pub observations: Observations,
     pub probed: Vec<Probed>,
 }
@@ -35,7 +36,7 @@ pub struct Run {
 pub enum Existence {
     Certain,
     /// It stands for however many instances an unknown `count` or `for_each` gives.
-    Supposed,
+    Possible,
     /// There are no instances; the body is evaluated only to check it.
     Absent,
 }
@@ -46,7 +47,7 @@ pub struct ModuleInstance {
     pub address: Address,
     /// The address as text, with `[*]` for a supposed instance; empty for the module that was run.
     pub label: SmolStr,
-    pub parent: Option<usize>,
+    pub parent: Option<ModuleInstanceId>,
     /// Its own, or that of a caller if that is less sure.
     pub existence: Existence,
     /// It is, or is inside, a module from a registry or a repository.
@@ -72,7 +73,7 @@ impl Run {
             outputs: Vec::new(),
             imports: Vec::new(),
             conditions: Vec::new(),
-            incidents: Vec::new(),
+            errors: Vec::new(),
             observations: Observations::default(),
             probed: Vec::new(),
         }
@@ -83,14 +84,22 @@ impl Run {
         Run { modules: vec![ModuleInstance::outermost(module)], ..Run::empty(kind) }
     }
 
+    pub fn module_ids(&self) -> impl DoubleEndedIterator<Item = ModuleInstanceId> {
+        (0..self.modules.len()).map(ModuleInstanceId)
+    }
+
+    pub fn resources_with_ids(&self) -> impl Iterator<Item = (ResourceInstanceId, &ResourceInstance)> {
+        self.resources.iter().enumerate().map(|(index, resource)| (ResourceInstanceId(index), &**resource))
+    }
+
     pub fn module(&self) -> &Arc<Module> {
         &self.modules[0].module
     }
 
     /// The call that made a module instance.
-    pub fn call_of(&self, instance: usize) -> Option<&ModuleCall> {
-        let instance = &self.modules[instance];
-        self.modules[instance.parent?].module.calls.get(&instance.address.modules.last()?.0)
+    pub fn call_of(&self, instance: ModuleInstanceId) -> Option<&ModuleCall> {
+        let instance = &self[instance];
+        self[instance.parent?].module.calls.get(&instance.address.modules.last()?.0)
     }
 
     pub fn by_address(&self) -> ByAddress<'_> {
@@ -100,21 +109,21 @@ impl Run {
     }
 
     /// The first incident for each limit that was reached.
-    pub fn limits_reached(&self) -> impl Iterator<Item = &Incident> {
+    pub fn limits_reached(&self) -> impl Iterator<Item = &RunError> {
         let mut named = FxHashSet::default();
-        self.incidents.iter().filter(move |incident| incident.fault.limit().is_some_and(|limit| named.insert(limit)))
+        self.errors.iter().filter(move |error| error.kind.limit().is_some_and(|limit| named.insert(limit)))
     }
 
     /// The expressions at which Terraform would stop. A failed `assert` only warns.
     pub fn stops(&self) -> impl Iterator<Item = Span> {
-        let incidents = self.incidents.iter().filter(|incident| incident.stops_terraform());
+        let errors = self.errors.iter().filter(|error| error.stops_terraform());
         let failed = self.conditions.iter().filter(|condition| {
             condition.holds == Some(false)
                 && condition.existence == Existence::Certain
                 && condition.block.kind.text != "assert"
         });
         let conditions = failed.filter_map(|condition| condition.block.body.attribute("condition"));
-        incidents.map(|incident| incident.span).chain(conditions.map(|condition| condition.value.span))
+        errors.map(|error| error.span).chain(conditions.map(|condition| condition.value.span))
     }
 
     /// The instances that surely exist.
@@ -133,31 +142,30 @@ impl<'r> ByAddress<'r> {
 }
 
 pub struct ResourceInstance {
-    /// Into [`Run::modules`].
-    pub module_instance: usize,
+    pub module_instance: ModuleInstanceId,
     pub module: Arc<Module>,
     pub name: ResourceName,
     pub address: Address,
     /// The address as text, with `[*]` for a supposed instance.
     pub label: SmolStr,
     pub existence: Existence,
-    pub provider_source: SmolStr,
-    pub provider: Option<Selected>,
+    pub provider_source: ProviderAddress,
+    pub provider: Option<SelectedSchema>,
     pub schema: Option<Arc<ResourceSchema>>,
     /// The module instance and the position of the `provider` block that configures it.
-    pub configured_by: Option<(usize, usize)>,
+    pub configured_by: Option<(ModuleInstanceId, usize)>,
     /// That block's values. Only a run with a planner has them.
     pub provider_body: Option<Arc<BodyValue>>,
     pub body: BodyValue,
     /// The `import` block's instance that adopts it.
     pub import: Option<Import>,
-    /// Managed instances that a data source waits for, as positions in [`Run::resources`]: those
+    /// Managed instances that a data source waits for: those
     /// in its own or a caller's `depends_on`, and those it refers to directly.
-    pub waits_for: Vec<usize>,
+    pub waits_for: Vec<ResourceInstanceId>,
     /// The first `depends_on` entry that makes it wait.
     pub waits_because: Option<Span>,
     /// The nearest instances that it depends on in any way. Only a run with a planner has them.
-    pub depends_on: Vec<usize>,
+    pub depends_on: Vec<ResourceInstanceId>,
     pub triggers: Vec<Trigger>,
     /// The computed attributes of a data source that tfsight can read offline.
     pub read_offline: Vec<Entry>,
@@ -169,7 +177,7 @@ impl ResourceInstance {
         &self.module.resources[&self.name]
     }
 
-    pub fn key(&self) -> Option<&Key> {
+    pub fn key(&self) -> Option<&InstanceKey> {
         self.address.resource.as_ref()?.1.as_ref()
     }
 
@@ -184,26 +192,25 @@ impl ResourceInstance {
 }
 
 /// How sure a finding may be that rests on a schema.
-pub fn schema_basis(selected: Option<&Selected>) -> Basis {
+pub fn schema_basis(selected: Option<&SelectedSchema>) -> Basis {
     match selected.map(|selected| selected.fit) {
-        None | Some(Fit::Exact) => Basis::empty(),
-        Some(Fit::Allowed) => Basis::LIKELY_SCHEMA,
-        Some(Fit::Mismatched | Fit::Borrowed) => Basis::DOUBTFUL_SCHEMA,
+        None | Some(VersionFit::Exact) => Basis::empty(),
+        Some(VersionFit::Allowed) => Basis::LIKELY_SCHEMA,
+        Some(VersionFit::Mismatched | VersionFit::Borrowed) => Basis::DOUBTFUL_SCHEMA,
     }
 }
 
 /// An entry of `replace_triggered_by`.
 pub struct Trigger {
-    /// Positions in [`Run::resources`].
-    pub instances: Vec<usize>,
-    /// Strings and numbers that lead to an attribute; empty for the whole instance.
-    pub path: Vec<Value>,
+    pub instances: Vec<ResourceInstanceId>,
+    /// This is empty for the whole instance, and ends before any key that is not known.
+    pub path: AttributePath,
     pub span: Span,
 }
 
 /// How many instances a resource or a call has.
 pub struct Expansion {
-    pub module_instance: usize,
+    pub module_instance: ModuleInstanceId,
     pub name: Name,
     /// Or else the value that leaves it open.
     pub count: Result<usize, Value>,
@@ -219,7 +226,7 @@ pub struct NamedValue {
 #[derive(Clone)]
 pub struct Import {
     /// The one that has the block.
-    pub module_instance: usize,
+    pub module_instance: ModuleInstanceId,
     pub block: Arc<Block>,
     /// From the root. Absent where a key is not known.
     pub to: Option<Address>,
@@ -229,7 +236,7 @@ pub struct Import {
 }
 
 pub struct Condition {
-    pub module_instance: usize,
+    pub module_instance: ModuleInstanceId,
     /// What it belongs to: `var.x`, `aws_instance.web[0]`, `check.health`.
     pub owner: SmolStr,
     /// A `validation`, `precondition`, `postcondition` or `assert`.
@@ -251,9 +258,9 @@ pub struct Observations {
     /// Likewise of each `==` and `!=`.
     pub comparisons: Vec<[(Span, Value); 2]>,
     /// Likewise of each failure that `try` absorbs, if it follows from types.
-    pub absorbed: Vec<crate::eval::Failure>,
+    pub absorbed: Vec<crate::eval::EvalError>,
     /// Likewise of each read of a missing name in a branch that is not decided.
-    pub failing_if_taken: Vec<crate::eval::Failure>,
+    pub failing_if_taken: Vec<crate::eval::EvalError>,
     pub renderings: Vec<Rendering>,
     /// Every interpolation that gave JSON text, or the result of `jsonencode` if unknown.
     pub interpolated_json: Vec<(Span, Value)>,
@@ -273,7 +280,7 @@ pub struct Fallback {
 }
 
 pub struct Rendering {
-    pub module_instance: usize,
+    pub module_instance: ModuleInstanceId,
     /// The call, or the `template` argument of a `template_file`.
     pub call: Span,
     pub template: Arc<ParsedTemplate>,
@@ -284,7 +291,7 @@ pub struct Rendering {
 }
 
 pub struct DroppedInput {
-    pub module_instance: usize,
+    pub module_instance: ModuleInstanceId,
     pub variable: SmolStr,
     pub dropped: Dropped,
 }

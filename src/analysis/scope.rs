@@ -9,7 +9,7 @@ use smol_str::SmolStr;
 use super::engine::{Engine, Evaluated, Instance};
 use super::named_values::not_known_here;
 use super::{Fallback, Probed, Rendering, RunKind, schema_basis};
-use crate::config::{Name, Target};
+use crate::address::{Name, Target};
 use crate::eval::functions::{FileContent, FileError, Files};
 use crate::eval::{Basis, Event, Features, ParsedTemplate, ProviderFunction, Resolved, Scope};
 use crate::syntax::{Reference, Span, Step};
@@ -88,8 +88,10 @@ impl<'a> ModuleScope<'a> {
     }
 
     /// True the first time that an expression of the module run alone is evaluated.
-    fn is_first_sight(&self, span: Span) -> bool {
-        self.instance.id == 0 && self.engine.request.kind.is_alone() && self.engine.observed.borrow_mut().insert(span)
+    fn is_first_evaluation(&self, span: Span) -> bool {
+        self.instance.id.is_outermost()
+            && self.engine.request.kind.is_alone()
+            && self.engine.observed.borrow_mut().insert(span)
     }
 
     fn is_json(&self, value: &Value) -> bool {
@@ -110,13 +112,13 @@ fn slashed(path: &Path) -> String {
 
 impl Files for ModuleScope<'_> {
     fn read(&self, path: &str) -> Result<FileContent, FileError> {
-        let file = self.engine.environment.read(&self.locate(path)?)?;
+        let file = self.engine.loader.read(&self.locate(path)?)?;
         self.engine.files_read.borrow_mut().push(file.clone());
         Ok(file)
     }
 
     fn list(&self, directory: &str, depth: usize) -> Result<Vec<String>, FileError> {
-        self.engine.environment.list(&self.locate(directory)?, depth)
+        self.engine.loader.list(&self.locate(directory)?, depth)
     }
 
     fn absolute(&self, path: &str) -> Option<String> {
@@ -154,7 +156,7 @@ impl Scope for ModuleScope<'_> {
                 Basis::empty(),
             );
         }
-        let Some(selected) = self.engine.environment.provider(&module.provider_source(provider)) else {
+        let Some(selected) = self.engine.loader.provider(&module.provider_source(provider)) else {
             return ProviderFunction::Untyped;
         };
         let basis = schema_basis(Some(&selected));
@@ -170,7 +172,7 @@ impl Scope for ModuleScope<'_> {
     }
 
     fn parse_template(&self, file: &FileContent, text: &str) -> Arc<ParsedTemplate> {
-        self.engine.environment.template(file, text)
+        self.engine.loader.template(file, text)
     }
 
     fn doubts_of_entry(&self, key: Span) -> Basis {
@@ -178,7 +180,7 @@ impl Scope for ModuleScope<'_> {
     }
 
     fn is_cancelled(&self) -> bool {
-        self.engine.environment.is_cancelled()
+        self.engine.loader.is_cancelled()
     }
 
     fn observe(&self, event: Event) {
@@ -187,7 +189,7 @@ impl Scope for ModuleScope<'_> {
         let seen = &mut run.observations;
         match event {
             Event::Called { call, span, arguments } => match call.name.text.as_str() {
-                "lookup" | "try" if self.is_first_sight(span) => {
+                "lookup" | "try" if self.is_first_evaluation(span) => {
                     seen.fallbacks.push(Fallback { span, arguments: arguments.to_vec() })
                 }
                 "keys" | "values" | "length" | "transpose" => {
@@ -204,10 +206,10 @@ impl Scope for ModuleScope<'_> {
                 name if name.starts_with("provider::") => seen.consumed.extend_from_slice(arguments),
                 _ => {}
             },
-            Event::Absorbed(failure) if failure.problem.follows_from_types() && self.is_first_sight(failure.span) => {
+            Event::Absorbed(failure) if failure.kind.follows_from_types() && self.is_first_evaluation(failure.span) => {
                 seen.absorbed.push(failure.clone())
             }
-            Event::FailsIfTaken(failure) if self.is_first_sight(failure.span) => {
+            Event::FailsIfTaken(failure) if self.is_first_evaluation(failure.span) => {
                 seen.failing_if_taken.push(failure.clone())
             }
             Event::DoubtfulEntry(key, doubts) => {
@@ -215,7 +217,7 @@ impl Scope for ModuleScope<'_> {
             }
             Event::Compared { operands, basis }
                 if !basis.intersects(Basis::LOOSE_TYPE | Basis::DOUBTFUL_SCHEMA)
-                    && self.is_first_sight(operands[0].0.to(operands[1].0)) =>
+                    && self.is_first_evaluation(operands[0].0.to(operands[1].0)) =>
             {
                 seen.comparisons.push(operands.map(|(span, value)| (span, value.clone())));
             }

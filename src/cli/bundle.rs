@@ -6,8 +6,9 @@ use anyhow::Context;
 use indicatif::ProgressBar;
 
 use super::Outcome;
+use crate::address::{Mode, ProviderAddress};
 use crate::provider;
-use crate::schema::{BlockSchema, Mode, ProviderSchema};
+use crate::schema::{BlockSchema, ProviderSchema};
 
 const COMPRESSION_LEVEL: i32 = 12;
 
@@ -43,7 +44,7 @@ pub fn run(arguments: Arguments) -> anyhow::Result<Outcome> {
         let progress = ProgressBar::no_length();
         let mut parts = provider::probe(name, program, wanted, &progress)?;
         progress.finish_and_clear();
-        parts.source = format!("hashicorp/{name}");
+        parts.source = ProviderAddress::parse(name);
         parts.version = Some(version);
         std::fs::write(&file, parts.pack(COMPRESSION_LEVEL)?)?;
         eprintln!("wrote {}", file.display());

@@ -40,14 +40,14 @@ pub fn run(arguments: Arguments) -> anyhow::Result<Outcome> {
     let broken: Vec<_> = request.module.files.iter().flat_map(|file| syntax_errors(file)).collect();
     anstream::eprint!("{}", render(&broken, &places));
     snapshot.problems_with_inputs(&dir).0.iter().for_each(|error| eprintln!("error: {error}"));
-    snapshot.with_environment(&snapshot.setup_at_once(&dir), |environment| {
-        console(&request, environment, |evaluate| {
+    snapshot.with_loader(&snapshot.setup_at_once(&dir), |loader| {
+        console(&request, loader, |evaluate| {
             answer(&arguments, |text| {
                 let (expr, errors) = parse_expression(FileId::NONE, text);
                 errors.into_iter().next().map_or(Ok(()), |error| Err(error.message))?;
-                evaluate(&expr).map_err(|incident| match incident.span.is_in_a_file() {
-                    true => format!("{}: {}", places.label(incident.span), incident.fault),
-                    false => incident.fault.to_string(),
+                evaluate(&expr).map_err(|error| match error.span.is_in_a_file() {
+                    true => format!("{}: {}", places.label(error.span), error.kind),
+                    false => error.kind.to_string(),
                 })
             })
         })

@@ -5,9 +5,10 @@ use std::sync::Arc;
 
 use smol_str::SmolStr;
 
-use super::{Declared, ResourceName, as_expression, attribute_path, list_items};
+use super::Declared;
+use crate::address::{ProviderAddress, ResourceName, WrittenPath, as_expression, list_items};
 use crate::eval::{constant, type_constraint};
-use crate::schema::normalize_source;
+use crate::schema::provider_address;
 use crate::syntax::{Attribute, Block, Body, Expr, ExprKind, Span, StepKind};
 use crate::value::{Marks, Type, Value};
 
@@ -45,8 +46,8 @@ fn declared_type(body: &Body) -> Type {
 /// Whether a block is a provisioner that may read only `self`, `count.index` and `each.key`.
 pub fn runs_at_destroy(block: &Block) -> bool {
     let when = (block.kind.text == "provisioner").then(|| block.body.attribute("when")).flatten();
-    when.and_then(|when| attribute_path(&as_expression(&when.value)))
-        .is_some_and(|path| path[0].as_str() == Some("destroy"))
+    when.and_then(|when| WrittenPath::parse(&as_expression(&when.value)))
+        .is_some_and(|path| path.starts_with("destroy"))
 }
 
 pub struct Variable {
@@ -189,7 +190,7 @@ impl ProviderBlock {
 pub struct Requirement {
     pub entry: Arc<Attribute>,
     /// Normalized.
-    pub source: SmolStr,
+    pub source: ProviderAddress,
     pub version: Option<SmolStr>,
     pub aliases: Vec<ProviderRef>,
 }
@@ -207,7 +208,7 @@ impl Requirement {
         let source = field("source").and_then(text).unwrap_or(entry.name.text.clone());
         Requirement {
             entry: entry.clone(),
-            source: normalize_source(&source).into(),
+            source: provider_address(&source),
             version: text(field("version").unwrap_or(&entry.value)),
             aliases: field("configuration_aliases")
                 .into_iter()
@@ -229,14 +230,13 @@ pub struct Lifecycle {
 #[derive(Default)]
 pub struct IgnoreChanges {
     pub all: bool,
-    /// See [`attribute_path`].
-    pub paths: Vec<Vec<Value>>,
+    pub paths: Vec<WrittenPath>,
 }
 
 impl IgnoreChanges {
     /// Whether the argument `name`, or a part of it, is ignored.
     pub fn touches(&self, name: &str) -> bool {
-        self.all || self.paths.iter().any(|path| path[0].as_str() == Some(name))
+        self.all || self.paths.iter().any(|path| path.starts_with(name))
     }
 }
 
@@ -251,7 +251,7 @@ impl Lifecycle {
             prevent_destroy: flag(body, "prevent_destroy") == Some(true),
             ignore_changes: IgnoreChanges {
                 all,
-                paths: items("ignore_changes").filter_map(|item| attribute_path(&item)).collect(),
+                paths: items("ignore_changes").filter_map(|item| WrittenPath::parse(&item)).collect(),
             },
             replace_triggered_by: items("replace_triggered_by").map(|item| item.into_owned()).collect(),
         }

@@ -1,6 +1,5 @@
 //! A module's declarations and references. It knows nothing of other modules.
 
-mod address;
 mod declarations;
 mod file;
 mod json;
@@ -13,7 +12,6 @@ mod source;
 use std::path::PathBuf;
 use std::sync::Arc;
 
-pub use address::{Address, Key, Mention, Name, ResourceName, Target, as_expression, attribute_path, list_items};
 pub use declarations::{
     IgnoreChanges, ModuleCall, Output, ProviderBlock, ProviderRef, Repetition, Requirement, Resource, Variable,
     runs_at_destroy,
@@ -27,7 +25,8 @@ pub use sites::{Site, iterator_name};
 use smol_str::SmolStr;
 pub use source::ModuleSource;
 
-use crate::schema::{Mode, normalize_source};
+use crate::address::{Address, InstanceKey, Mode, Name, ProviderAddress, ResourceName, as_expression};
+use crate::schema::provider_address;
 use crate::syntax::{Attribute, Block, FileId, Span};
 
 pub type Declared<K, V> = IndexMap<K, V, FxBuildHasher>;
@@ -168,16 +167,16 @@ impl Module {
         self.files.iter().find(|file| file.syntax.id == id)
     }
 
-    /// The normalized source of the provider that this module calls `name`.
-    pub fn provider_source(&self, name: &str) -> SmolStr {
+    /// The address of the provider that this module calls `name`.
+    pub fn provider_source(&self, name: &str) -> ProviderAddress {
         match self.requirements.get(name) {
             Some(requirement) => requirement.source.clone(),
-            None => normalize_source(name).into(),
+            None => provider_address(name),
         }
     }
 
     /// Each version constraint with its provider's source.
-    pub fn provider_constraints(&self) -> impl Iterator<Item = (SmolStr, &str)> {
+    pub fn provider_constraints(&self) -> impl Iterator<Item = (ProviderAddress, &str)> {
         let required = self
             .requirements
             .values()
@@ -223,7 +222,7 @@ fn import_target(block: &Block) -> Option<Address> {
         return None;
     }
     let to = as_expression(&block.body.attribute("to")?.value);
-    Some(Address::parse(&to, |_| Some(Key::Index(0)))?.without_keys())
+    Some(Address::parse(&to, |_| Some(InstanceKey::Index(0)))?.without_keys())
 }
 
 /// A block's kind and labels.

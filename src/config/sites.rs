@@ -4,8 +4,9 @@ use std::sync::Arc;
 
 use smol_str::SmolStr;
 
+use super::Module;
 use super::language::{self, BlockSpec, Kind};
-use super::{Module, as_expression, list_items};
+use crate::address::{as_expression, list_items};
 use crate::eval::visit_references;
 use crate::syntax::{Attribute, Block, Body, Expr, ExprKind, Reference};
 

@@ -1,6 +1,6 @@
 //! References, attributes, indexes and splats.
 
-use super::{Basis, Evaluator, Event, Problem, Resolved};
+use super::{Basis, EvalErrorKind, Evaluator, Event, Resolved};
 use crate::syntax::{Reference, Span, Step, StepKind};
 use crate::value::{Data, Entry, Marks, Type, Unknown, Value};
 
@@ -14,7 +14,7 @@ impl Evaluator<'_> {
             None => self.scope.resolve(reference),
         };
         let resolved = resolved.unwrap_or_else(|message| {
-            self.lasting.push(self.failure(root.span, Problem::Undeclared(message)));
+            self.lasting.push(self.failure(root.span, EvalErrorKind::Undeclared(message)));
             Resolved { value: Value::opaque(Type::Dynamic), steps: 0, basis: Basis::empty() }
         });
         self.basis |= resolved.basis;
@@ -54,7 +54,7 @@ impl Evaluator<'_> {
         self.narrow_doubts(&on, &key);
         match found {
             Some(value) => value.marked(on.marks),
-            None => self.fail(span, Problem::Access { base, on, key }),
+            None => self.fail(span, EvalErrorKind::Access { base, on, key }),
         }
     }
 
@@ -156,12 +156,13 @@ impl Evaluator<'_> {
         let marker = base.to(each.first().map_or(step.span, |first| first.span.before()));
         let result = match (&on.data, on.items()) {
             (Data::Null(_), _) if ty.is_sequence() => {
-                self.fail(base, Problem::Null { role: "the list before a splat", value: on.clone() })
+                self.fail(base, EvalErrorKind::Null { role: "the list before a splat", value: on.clone() })
             }
             (Data::Null(_), _) => Value::tuple(Vec::new()),
             (Data::Unknown(unknown), _) => {
                 let is_single = !ty.is_sequence() && !ty.is_dynamic();
-                let (element, basis) = if is_single { (on.clone(), Basis::empty()) } else { supposed_element(on, 0).1 };
+                let (element, basis) =
+                    if is_single { (on.clone(), Basis::empty()) } else { placeholder_element(on, 0).1 };
                 self.basis |= basis;
                 self.guesses += 1;
                 let sample = self.splat_element(element, marker, each);
@@ -212,14 +213,14 @@ fn element_type(collection: &Value) -> (Type, Basis) {
     let shared = children.next().filter(|first| children.all(|other| other == *first));
     match (ty.element(), collection.as_unknown().and_then(|unknown| unknown.element.as_ref()).or(shared)) {
         (Some(element), _) => (element.clone(), Basis::empty()),
-        (None, Some(likely)) => (likely.clone(), Basis::SUPPOSED),
+        (None, Some(likely)) => (likely.clone(), Basis::PLACEHOLDER),
         (None, None) => (Type::Dynamic, Basis::empty()),
     }
 }
 
 /// A key and a value that stand for any element of `collection`. Loops nested over one
 /// collection tell their elements apart by `depth`.
-pub fn supposed_element(collection: &Value, depth: usize) -> (Value, (Value, Basis)) {
+pub fn placeholder_element(collection: &Value, depth: usize) -> (Value, (Value, Basis)) {
     let (element, basis) = element_type(collection);
     let part = |role: &str, ty: Type| Unknown::derived((role, depth), ty, [collection]);
     let mut value = Value::from(part("element", element)).at(collection.origin).marked(collection.marks);

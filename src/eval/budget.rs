@@ -1,6 +1,6 @@
 //! The limits on a run's work and on the size of its values.
 
-use super::{Evaluator, Problem};
+use super::{EvalErrorKind, Evaluator};
 use crate::syntax::{Expr, ExprKind, Span};
 use crate::value::{MAX_VALUE_BYTES, MAX_VALUE_DEPTH, Type, Value};
 
@@ -65,8 +65,8 @@ impl Evaluator<'_> {
     }
 
     pub(super) fn past_limit(&mut self, span: Span, limit: impl ToString) -> Value {
-        if !self.lasting.iter().any(|failure| matches!(failure.problem, Problem::PastLimit(_))) {
-            self.lasting.push(self.failure(span, Problem::PastLimit(limit.to_string())));
+        if !self.lasting.iter().any(|failure| matches!(failure.kind, EvalErrorKind::PastLimit(_))) {
+            self.lasting.push(self.failure(span, EvalErrorKind::PastLimit(limit.to_string())));
         }
         Value::opaque(Type::Dynamic)
     }

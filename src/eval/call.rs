@@ -2,7 +2,7 @@
 
 use super::budget::breadth;
 use super::functions::{self, CallError, CallSite, FileError};
-use super::{Basis, Evaluator, Event, Problem, ProviderFunction, likeness};
+use super::{Basis, EvalErrorKind, Evaluator, Event, ProviderFunction, likeness};
 use crate::syntax::{Call, Expr, ExprKind, Span};
 use crate::value::{Term, Type, Unknown, Value};
 
@@ -19,7 +19,7 @@ impl Evaluator<'_> {
         let arguments = self.arguments(call);
         let outcome = match (&arguments, name, functions::find(name)) {
             (_, _, None) if !name.starts_with("provider::") => {
-                return self.fail(call.name.span, Problem::UnknownFunction(call.name.text.clone()));
+                return self.fail(call.name.span, EvalErrorKind::UnknownFunction(call.name.text.clone()));
             }
             _ if self.failures.len() > before => return Value::opaque(Type::Dynamic),
             (Err(unexpanded), ..) => {
@@ -51,7 +51,7 @@ impl Evaluator<'_> {
                     CallError::Argument(index, _) => call.arguments.get(index).map_or(span, |argument| argument.span),
                     _ => span,
                 };
-                return self.fail(at, Problem::Call { name: call.name.text.clone(), error, arguments });
+                return self.fail(at, EvalErrorKind::Call { name: call.name.text.clone(), error, arguments });
             }
         };
         if !matches!(name, "lookup" | "element" | "length" | "one") {
@@ -72,7 +72,10 @@ impl Evaluator<'_> {
         let ty = last.ty();
         if last.is_null() || !ty.is_sequence() && !ty.is_dynamic() {
             let what = if last.is_null() { "null".into() } else { ty.in_words() };
-            self.fail(expr.span, Problem::Other(format!("`...` needs a list, a set or a tuple, but this is {what}")));
+            self.fail(
+                expr.span,
+                EvalErrorKind::Other(format!("`...` needs a list, a set or a tuple, but this is {what}")),
+            );
         }
         let Some(items) = last.items() else {
             return Err(arguments);
@@ -155,7 +158,7 @@ impl Evaluator<'_> {
         given
             .conform(&ty)
             .map(|converted| converted.marked(given.deep_marks()))
-            .unwrap_or_else(|error| self.fail(value.span, Problem::WrongType { role: "converted", error }))
+            .unwrap_or_else(|error| self.fail(value.span, EvalErrorKind::WrongType { role: "converted", error }))
     }
 
     /// Only the provider could compute the result, so it is typed and no more.

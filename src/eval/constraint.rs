@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use super::{Evaluator, Problem};
+use super::{EvalErrorKind, Evaluator};
 use crate::syntax::{Call, Expr, ExprKind, ObjectItem, Span};
 use crate::value::{Field, Type};
 
@@ -29,7 +29,7 @@ impl Evaluator<'_> {
     }
 
     fn invalid_type(&mut self, span: Span, message: String) -> Type {
-        self.fail(span, Problem::Other(message));
+        self.fail(span, EvalErrorKind::Other(message));
         Type::Dynamic
     }
 
@@ -87,7 +87,9 @@ impl Evaluator<'_> {
         let default = arguments.get(1).and_then(|default| {
             let conformed = self.value_of(default).conform(&ty);
             conformed
-                .map_err(|error| self.fail(default.span, Problem::WrongType { role: "the attribute's default", error }))
+                .map_err(|error| {
+                    self.fail(default.span, EvalErrorKind::WrongType { role: "the attribute's default", error })
+                })
                 .ok()
         });
         Field { optional: true, default: default.map(Box::new), ..Field::new(name, ty) }

@@ -4,7 +4,7 @@ use indexmap::IndexMap;
 use rustc_hash::FxBuildHasher;
 use smol_str::SmolStr;
 
-use super::{Basis, Evaluator, Event, Problem, supposed_element};
+use super::{Basis, EvalErrorKind, Evaluator, Event, placeholder_element};
 use crate::syntax::{For, ForClause, Span};
 use crate::value::{Data, Entry, MAX_VALUE_BYTES, Marks, Type, Value};
 
@@ -29,7 +29,7 @@ impl Evaluator<'_> {
     pub(super) fn iterate(&mut self, clause: &ForClause, mut body: impl FnMut(&mut Self, &Value) -> bool) -> Value {
         let (mut collection, basis) = self.evaluate(&clause.collection);
         if !collection.may_be_iterated() {
-            collection = self.fail(clause.collection.span, Problem::NotIterable(collection));
+            collection = self.fail(clause.collection.span, EvalErrorKind::NotIterable(collection));
         }
         self.scope.observe(Event::Iterated(&collection));
         let mut visit = |evaluator: &mut Self, key: &dyn Fn() -> Value, value: &Value, basis: Basis| {
@@ -46,13 +46,13 @@ impl Evaluator<'_> {
             goes_on
         };
         if !collection.is_known() {
-            let (key, (value, _)) = supposed_element(&collection, self.bindings.len());
+            let (key, (value, _)) = placeholder_element(&collection, self.bindings.len());
             let supposing = std::mem::replace(&mut self.supposing, true);
-            let supposed_before = self.basis & Basis::SUPPOSED;
-            visit(self, &|| key.clone(), &value, basis | Basis::SUPPOSED);
+            let supposed_before = self.basis & Basis::PLACEHOLDER;
+            visit(self, &|| key.clone(), &value, basis | Basis::PLACEHOLDER);
             self.supposing = supposing;
             // The result is unknown whether or not there is an element.
-            self.basis = (self.basis - Basis::SUPPOSED) | supposed_before;
+            self.basis = (self.basis - Basis::PLACEHOLDER) | supposed_before;
             return collection;
         }
         // Terraform marks the result and not the elements, but an editor must not show them.
@@ -65,7 +65,7 @@ impl Evaluator<'_> {
             let goes_on = visit(self, &key, &value.clone().marked(hidden), basis);
             if collection.is_secret() {
                 self.failures[before..].iter_mut().for_each(|failure| {
-                    failure.problem = Problem::Other("this fails for an element of a sensitive collection".into())
+                    failure.kind = EvalErrorKind::Other("this fails for an element of a sensitive collection".into())
                 });
             }
             self.failures.truncate(most_failures);
@@ -139,7 +139,7 @@ impl Evaluator<'_> {
                 Some(text) => {
                     let (first, positions) = produced.keys.entry(text.clone()).or_insert((element.origin, Vec::new()));
                     if !each.groups && !positions.is_empty() && produced.undecided.is_empty() {
-                        self.fail(expr.span, Problem::DuplicateKey { elements: [*first, element.origin], key });
+                        self.fail(expr.span, EvalErrorKind::DuplicateKey { elements: [*first, element.origin], key });
                     }
                     positions.push(produced.values.len());
                 }

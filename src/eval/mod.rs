@@ -1,13 +1,13 @@
 //! Expressions, templates and functions, given a scope.
 //!
-//! Evaluation always gives a value. Where Terraform would stop, a [`Failure`] is noted and an
+//! Evaluation always gives a value. Where Terraform would stop, a [`EvalError`] is noted and an
 //! unknown stands in, so one mistake is reported once and the rest is still evaluated.
 
 mod access;
 mod budget;
 mod call;
 mod constraint;
-mod failure;
+mod error;
 mod features;
 pub mod functions;
 #[cfg(test)]
@@ -22,9 +22,9 @@ mod template;
 #[cfg(test)]
 mod tests;
 
-pub use access::supposed_element;
+pub use access::placeholder_element;
 pub use budget::{BYTES_PER_STEP, MAX_STEPS};
-pub use failure::{Failure, Problem};
+pub use error::{EvalError, EvalErrorKind};
 pub use features::Features;
 pub use references::{free_references, visit_references};
 pub use render::ParsedTemplate;
@@ -38,9 +38,9 @@ pub struct Evaluator<'a> {
     scope: &'a dyn Scope,
     pub bindings: Vec<Binding>,
     /// `try`, `can` and dead branches take their failures out again.
-    failures: Vec<Failure>,
+    failures: Vec<EvalError>,
     /// Failures that nothing absorbs: undeclared names and limits.
-    lasting: Vec<Failure>,
+    lasting: Vec<EvalError>,
     /// What the expression being evaluated has rested on so far.
     basis: Basis,
     /// Inside a body that is evaluated for an element which may not exist.
@@ -103,7 +103,7 @@ impl<'a> Evaluator<'a> {
         self.evaluate(expr).0
     }
 
-    pub fn take_failures(&mut self) -> Vec<Failure> {
+    pub fn take_errors(&mut self) -> Vec<EvalError> {
         self.basis = Basis::empty();
         self.lasting.append(&mut self.failures);
         std::mem::take(&mut self.lasting)
@@ -140,7 +140,7 @@ impl<'a> Evaluator<'a> {
             if let ExprKind::Reference(reference) = &item.key.kind
                 && !reference.steps.is_empty()
             {
-                self.fail(item.key.span, Problem::AmbiguousKey);
+                self.fail(item.key.span, EvalErrorKind::AmbiguousKey);
             }
             let key = self.operand(&item.key, &Type::String, "a key");
             let value = self.entry_value(item);
@@ -177,12 +177,12 @@ impl<'a> Evaluator<'a> {
     }
 
     fn require(&mut self, value: Value, span: Span, ty: &Type, role: &'static str) -> Value {
-        let problem = match value.convert(ty) {
+        let kind = match value.convert(ty) {
             Ok(converted) if !converted.is_null() => return converted,
-            Ok(_) => Problem::Null { role, value },
-            Err(error) => Problem::WrongType { role, error },
+            Ok(_) => EvalErrorKind::Null { role, value },
+            Err(error) => EvalErrorKind::WrongType { role, error },
         };
-        self.fail(span, problem);
+        self.fail(span, kind);
         Value::opaque(ty.clone())
     }
 
@@ -190,18 +190,18 @@ impl<'a> Evaluator<'a> {
         match outcome {
             Ok(number) => return Value::number(number),
             Err(error @ NumberError::PastLimit) => self.past_limit(span, error.to_string()),
-            Err(error) => self.fail(span, Problem::Other(error.to_string())),
+            Err(error) => self.fail(span, EvalErrorKind::Other(error.to_string())),
         };
         Value::opaque(Type::Number)
     }
 
-    fn failure(&self, span: Span, problem: Problem) -> Failure {
-        let basis = if self.supposing { self.basis | Basis::SUPPOSED } else { self.basis };
-        Failure { span, problem, basis, rendered_by: self.rendering.first().copied() }
+    fn failure(&self, span: Span, kind: EvalErrorKind) -> EvalError {
+        let basis = if self.supposing { self.basis | Basis::PLACEHOLDER } else { self.basis };
+        EvalError { span, kind, basis, rendered_by: self.rendering.first().copied() }
     }
 
-    fn fail(&mut self, span: Span, problem: Problem) -> Value {
-        self.failures.push(self.failure(span, problem));
+    fn fail(&mut self, span: Span, kind: EvalErrorKind) -> Value {
+        self.failures.push(self.failure(span, kind));
         Value::opaque(Type::Dynamic)
     }
 
@@ -230,7 +230,7 @@ impl<'a> Evaluator<'a> {
             return;
         }
         for failure in &self.failures[start..] {
-            let Problem::Access { on, key, .. } = &failure.problem else { continue };
+            let EvalErrorKind::Access { on, key, .. } = &failure.kind else { continue };
             let is_dotted = !key.origin.is_in_a_file();
             // Known elements differ from each other, and the condition may pick those that have the name.
             let is_fixed = !on.is_known() || !on.is_null() && self.bindings.is_empty();
@@ -270,13 +270,13 @@ fn keeps_entries_apart(expr: &Expr) -> bool {
 }
 
 /// The value of an expression that may use no references, and what went wrong.
-pub fn constant(expr: &Expr) -> (Value, Vec<Failure>) {
+pub fn constant(expr: &Expr) -> (Value, Vec<EvalError>) {
     let mut evaluator = Evaluator::new(&Constants);
-    (evaluator.value_of(expr), evaluator.take_failures())
+    (evaluator.value_of(expr), evaluator.take_errors())
 }
 
 /// Reads a type constraint such as `list(object({ a = optional(string, "x") }))`.
-pub fn type_constraint(expr: &Expr) -> (Type, Vec<Failure>) {
+pub fn type_constraint(expr: &Expr) -> (Type, Vec<EvalError>) {
     let mut evaluator = Evaluator::new(&Constants);
-    (evaluator.constraint(expr), evaluator.take_failures())
+    (evaluator.constraint(expr), evaluator.take_errors())
 }

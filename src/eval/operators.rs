@@ -1,6 +1,6 @@
 //! Unary and binary operators, and the conditional.
 
-use super::{Basis, Evaluator, Event, Features, Problem};
+use super::{Basis, EvalErrorKind, Evaluator, Event, Features};
 use crate::syntax::{BinaryOp, Conditional, Expr, Span, UnaryOp};
 use crate::value::{Data, Type, Unknown, Value, unify};
 
@@ -78,7 +78,7 @@ impl Evaluator<'_> {
             [Ok(left), Ok(right)] => [left, right],
             [left, right] => {
                 for (error, span) in [(left.err(), span), (right.err(), operand.span)] {
-                    error.map(|error| self.fail(span, Problem::WrongType { role: "an operand", error }));
+                    error.map(|error| self.fail(span, EvalErrorKind::WrongType { role: "an operand", error }));
                 }
                 return Value::opaque(Type::Bool);
             }
@@ -129,7 +129,7 @@ impl Evaluator<'_> {
         }
         let [(then, _), (otherwise, _)] = branches;
         // Where one branch reads an instance, the other's often does not exist, and so has no type.
-        if self.basis.contains(Basis::PLANNED | Basis::SUPPOSED)
+        if self.basis.contains(Basis::PLANNED | Basis::PLACEHOLDER)
             && taken.is_none()
             && then.ty() != otherwise.ty()
             && [&then, &otherwise].iter().all(|value| !value.is_known() && !value.ty().is_primitive())
@@ -141,12 +141,12 @@ impl Evaluator<'_> {
         let marks = condition.marks | then.marks | otherwise.marks;
         let span = conditional.then.span.to(conditional.otherwise.span);
         let Some(ty) = common_type(&then, &otherwise) else {
-            return self.fail(span, Problem::Branches([then, otherwise]));
+            return self.fail(span, EvalErrorKind::Branches([then, otherwise]));
         };
         let result = match taken {
             Some(truth) => match (if truth { &then } else { &otherwise }).convert(&ty) {
                 Ok(result) => result,
-                Err(_) => self.fail(span, Problem::Branches([then, otherwise])),
+                Err(_) => self.fail(span, EvalErrorKind::Branches([then, otherwise])),
             },
             None => self.resembling(undecided(&condition, ty, [&then, &otherwise]), || vec![then, otherwise]),
         };

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::functions::{CallError, FileContent, FileError};
-use super::{Binding, Evaluator, Event, Problem, free_references};
+use super::{Binding, EvalErrorKind, Evaluator, Event, free_references};
 use crate::syntax::{Call, Expr, ExprKind, FileId, Span, SyntaxError, is_identifier, parse_template};
 use crate::value::{Type, Unknown, Value};
 
@@ -83,7 +83,7 @@ impl Evaluator<'_> {
         self.rendering.push(call);
         let before = self.failures.len();
         let result = match template.errors.first() {
-            Some(error) => self.fail(error.span, Problem::TemplateSyntax(error.message.clone())),
+            Some(error) => self.fail(error.span, EvalErrorKind::TemplateSyntax(error.message.clone())),
             None => self.render_parsed(template, variables),
         };
         self.rendering.pop();
@@ -119,7 +119,10 @@ impl Evaluator<'_> {
         for reference in free_references(&template.expr) {
             let name = &reference.root;
             if !bindings.iter().any(|binding| binding.name == name.text) {
-                self.fail(name.span, Problem::TemplateVariable { name: name.text.clone(), given: variables.clone() });
+                self.fail(
+                    name.span,
+                    EvalErrorKind::TemplateVariable { name: name.text.clone(), given: variables.clone() },
+                );
             }
         }
         let outer = std::mem::replace(&mut self.bindings, bindings);

@@ -17,7 +17,7 @@ bitflags::bitflags! {
         /// Something that Terraform works out only in a plan, such as a module's output.
         const PLANNED = 1;
         /// An element of a collection that may turn out to be empty.
-        const SUPPOSED = 1 << 1;
+        const PLACEHOLDER = 1 << 1;
         /// A schema of a version that the configuration allows but does not pin.
         const LIKELY_SCHEMA = 1 << 2;
         /// A schema of another version than the one in use.
@@ -34,7 +34,7 @@ bitflags::bitflags! {
 
 impl Basis {
     /// What weakens a finding.
-    pub const DOUBTS: Basis = Basis::SUPPOSED
+    pub const DOUBTS: Basis = Basis::PLACEHOLDER
         .union(Basis::LIKELY_SCHEMA)
         .union(Basis::DOUBTFUL_SCHEMA)
         .union(Basis::LOOSE_TYPE)
@@ -100,9 +100,9 @@ pub enum Event<'a> {
     KeyRead(Span),
     Iterated(&'a Value),
     /// An argument of `try` failed, and the next is tried.
-    Absorbed(&'a super::Failure),
+    Absorbed(&'a super::EvalError),
     /// A read of a name that is not there, in a branch that some inputs may take.
-    FailsIfTaken(&'a super::Failure),
+    FailsIfTaken(&'a super::EvalError),
     /// The entry whose key is written here has a value with these doubts.
     DoubtfulEntry(Span, Basis),
     /// A value went somewhere that may use all of it.

@@ -1,7 +1,7 @@
 //! Strings with interpolations and directives.
 
 use super::budget::breadth;
-use super::{Evaluator, Event, Problem};
+use super::{EvalErrorKind, Evaluator, Event};
 use crate::syntax::{Expr, Template, TemplateFor, TemplateIf, TemplatePart};
 use crate::value::{MAX_VALUE_BYTES, Marks, Type, Unknown, Value};
 
@@ -78,7 +78,7 @@ impl Evaluator<'_> {
         let value = self.value_of(expr);
         match value.convert(&Type::String) {
             Ok(text) if !text.is_null() => text,
-            _ => self.fail(expr.span, Problem::Interpolation(value)),
+            _ => self.fail(expr.span, EvalErrorKind::Interpolation(value)),
         }
     }
 

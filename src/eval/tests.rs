@@ -87,7 +87,7 @@ fn evaluate(text: &str, hidden: u8) -> Option<Value> {
         evaluator.bind(name.into(), if hidden >> index & 1 == 1 { unknown.into() } else { value }, Basis::empty());
     }
     let value = evaluator.value_of(&parse(text));
-    evaluator.take_failures().is_empty().then_some(value)
+    evaluator.take_errors().is_empty().then_some(value)
 }
 
 proptest! {

@@ -4,8 +4,9 @@ use super::Cursor;
 use super::occurrences::{Role, Symbol};
 use super::references::is_outputs_of;
 use super::values::members;
+use crate::address::{Name, Target};
 use crate::config::language::Kind;
-use crate::config::{Name, ProviderRef, Repetition, Target, header};
+use crate::config::{ProviderRef, Repetition, header};
 use crate::syntax::{ExprKind, Span};
 use crate::value::Field;
 

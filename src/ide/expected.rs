@@ -4,8 +4,9 @@ use smol_str::SmolStr;
 
 use super::Cursor;
 use super::shape::{Provided, Shape};
+use crate::address::Address;
+use crate::config::Variable;
 use crate::config::language::{ConstantType, Kind};
-use crate::config::{Address, Variable};
 use crate::eval::functions;
 use crate::syntax::{Attribute, BinaryOp, Expr, ExprKind, UnaryOp};
 use crate::value::{Field, Type};
@@ -155,7 +156,7 @@ impl Cursor<'_> {
 
     fn identity_type(&self) -> Option<Type> {
         let target = Address::parse(&self.blocks().first()?.body.attribute("to")?.value, |_| {
-            Some(crate::config::Key::Index(0))
+            Some(crate::address::InstanceKey::Index(0))
         })?;
         let module = self.snapshot.descend(&self.module, target.modules.iter().map(|(name, _)| name.as_str()))?;
         let provided = Provided::resource(self.snapshot, &module, module.resources.get(&target.resource?.0)?)?;

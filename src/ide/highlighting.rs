@@ -3,7 +3,7 @@
 use super::Cursor;
 use super::cursor::steps_of;
 use super::occurrences::Symbol;
-use crate::config::Name;
+use crate::address::Name;
 use crate::syntax::{Body, Expr, ExprKind, Span, StepKind};
 
 #[derive(Clone, Copy, Debug, PartialEq)]

@@ -5,7 +5,8 @@ use rustc_hash::FxHashMap;
 use super::Cursor;
 use super::occurrences::{Role, Symbol};
 use super::references::files_of;
-use crate::config::{FileKind, Name};
+use crate::address::Name;
+use crate::config::FileKind;
 use crate::plan::render::counted;
 use crate::syntax::Span;
 

@@ -5,8 +5,8 @@ use std::sync::Arc;
 
 use super::Cursor;
 use super::shape::Provided;
-use crate::config::{FileKind, ModuleSource, ResourceName};
-use crate::schema::{BUILTIN_SOURCE, Mode};
+use crate::address::{Mode, ProviderAddress, ResourceName};
+use crate::config::{FileKind, ModuleSource};
 use crate::syntax::{Block, Expr, ExprKind, Span, TemplatePart};
 
 const REGISTRY: &str = "https://registry.terraform.io";
@@ -74,8 +74,12 @@ fn is_registry_address(address: &str, parts: usize) -> bool {
     address.split('/').count() == parts && address.chars().all(|c| c.is_ascii_alphanumeric() || "/-_".contains(c))
 }
 
-fn documentation_url(source: &str, version: Option<String>, resource: Option<&ResourceName>) -> Option<String> {
-    if source == BUILTIN_SOURCE || !is_registry_address(source, 2) {
+fn documentation_url(
+    source: &ProviderAddress,
+    version: Option<String>,
+    resource: Option<&ResourceName>,
+) -> Option<String> {
+    if *source == ProviderAddress::BUILTIN || !is_registry_address(source.as_str(), 2) {
         return None;
     }
     let index = format!("{REGISTRY}/providers/{source}/{}/docs", version.as_deref().unwrap_or("latest"));

@@ -112,24 +112,22 @@ impl Snapshot {
     pub(super) fn evaluate_alone(&self, module: &Module, exprs: &[Expr]) -> Vec<Option<Value>> {
         let setup = self.setup_at_once(&module.dir);
         let request = self.request(&module.dir, alone(&setup));
-        self.with_environment(&setup, |environment| {
-            console(&request, environment, |evaluate| exprs.iter().map(|expr| evaluate(expr).ok()).collect())
+        self.with_loader(&setup, |loader| {
+            console(&request, loader, |evaluate| exprs.iter().map(|expr| evaluate(expr).ok()).collect())
         })
     }
 
     /// What each call that renders a template passes to it, with the call's owner.
     pub(super) fn template_variables(&self, template: &SourceFile) -> Vec<(String, Value)> {
         let passed = |setup: &Setup, kind: RunKind, root: &str| -> Vec<(String, Value)> {
-            let run = self.with_environment(setup, |environment| analyse(&self.request(&setup.dir, kind), environment));
+            let run = self.with_loader(setup, |loader| analyse(&self.request(&setup.dir, kind), loader));
             let ours = run
                 .observations
                 .renderings
                 .iter()
                 .filter(|rendering| rendering.template.expr.span.file == template.syntax.id);
-            ours.map(|rendering| {
-                (owner(root, &run.modules[rendering.module_instance].label), rendering.variables.clone())
-            })
-            .collect()
+            ours.map(|rendering| (owner(root, &run[rendering.module_instance].label), rendering.variables.clone()))
+                .collect()
         };
         let renderers = self.template_renderers(&template.path).into_iter().flat_map(|dir| {
             let as_called = self.in_concrete_runs(&dir, passed);

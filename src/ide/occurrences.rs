@@ -7,8 +7,9 @@ use std::sync::Arc;
 use super::Cursor;
 use super::cursor::{StepAt, steps_of};
 use super::scopes::{Loop, bound_at, loops_in};
+use crate::address::{Name, ResourceName, Target, as_expression, list_items};
 use crate::config::language::Kind;
-use crate::config::{FileKind, Module, Name, ResourceName, Site, Target, as_expression, list_items};
+use crate::config::{FileKind, Module, Site};
 use crate::syntax::{Block, Expr, ExprKind, Ident, Reference, Span, StepKind};
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]

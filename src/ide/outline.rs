@@ -1,6 +1,7 @@
 //! The symbols of a file and of the workspace.
 
-use crate::config::{FileKind, Name, SourceFile, header};
+use crate::address::Name;
+use crate::config::{FileKind, SourceFile, header};
 use crate::syntax::{Attribute, Block, Body, Span};
 use crate::workspace::Snapshot;
 

@@ -6,14 +6,15 @@ use std::sync::Arc;
 use super::Cursor;
 use super::lenses::{Lens, LensAction};
 use super::markup::{Part, code};
-use crate::config::{FileKind, Name, header};
+use crate::address::Name;
+use crate::config::{FileKind, header};
 use crate::plan::render::{counted, text};
 use crate::plan::{Action, Change, tally};
 use crate::syntax::Span;
 use crate::workspace::Effect;
 
-const MOST_INSTANCES_SHOWN: usize = 3;
-const MOST_ADDRESSES_LISTED: usize = 20;
+const MAX_INSTANCES_SHOWN: usize = 3;
+const MAX_ADDRESSES_LISTED: usize = 20;
 
 /// The resources and calls that the file declares, with their headers.
 fn planned_blocks(cursor: &Cursor) -> Vec<(Name, Span)> {
@@ -72,7 +73,7 @@ pub(super) fn instances(cursor: &Cursor, span: Span) -> Vec<Part> {
     let Some((name, _)) = planned_blocks(cursor).into_iter().find(|(_, header)| *header == span) else {
         return Vec::new();
     };
-    let (mut parts, mut left) = (Vec::new(), MOST_INSTANCES_SHOWN);
+    let (mut parts, mut left) = (Vec::new(), MAX_INSTANCES_SHOWN);
     for effect in effects(cursor) {
         let mut changes = effect.changes_within(&effect.addresses_of(&cursor.module.dir, &name));
         changes.sort_by_key(|change| !change.is_notable());
@@ -86,9 +87,9 @@ pub(super) fn instances(cursor: &Cursor, span: Span) -> Vec<Part> {
         let since = counts.map(|counts| format!("; since the last commit, {counts}")).unwrap_or_default();
         parts.push(Part::Prose(format!("**{}**{place}{since}.", counted(count, "instance"))));
         if matches!(name, Name::Module(_)) {
-            let lines = changes.iter().take(MOST_ADDRESSES_LISTED).map(|change| format!("{}\n", change.address));
+            let lines = changes.iter().take(MAX_ADDRESSES_LISTED).map(|change| format!("{}\n", change.address));
             parts.push(Part::Preformatted(
-                lines.chain((changes.len() > MOST_ADDRESSES_LISTED).then(|| "…".to_owned())).collect(),
+                lines.chain((changes.len() > MAX_ADDRESSES_LISTED).then(|| "…".to_owned())).collect(),
             ));
             left = left.saturating_sub(1);
         } else {

@@ -3,7 +3,8 @@
 use std::sync::Arc;
 
 use super::references::{files_naming, modules_seeing};
-use crate::config::{FileKind, Module, Name};
+use crate::address::Name;
+use crate::config::{FileKind, Module};
 use crate::rules::Edit;
 use crate::syntax::{Encoding, LineIndex, Span};
 use crate::workspace::{Snapshot, path_of};

@@ -7,10 +7,11 @@ use smol_str::SmolStr;
 
 use super::Cursor;
 use super::cursor::steps_of;
+use crate::address::{Name, ResourceName, Target};
 use crate::analysis::inner_schema;
 use crate::config::language::{self, BlockSpec, ConstantType, Kind};
-use crate::config::{FileKind, Module, Name, Resource, ResourceName, Target};
-use crate::schema::{BlockSchema, ResourceSchema, Selected};
+use crate::config::{FileKind, Module, Resource};
+use crate::schema::{BlockSchema, ResourceSchema, SelectedSchema};
 use crate::syntax::{Block, Expr, ExprKind, StepKind};
 use crate::workspace::Snapshot;
 
@@ -28,7 +29,7 @@ pub(super) struct Shape {
 
 #[derive(Clone)]
 pub(super) struct Provided {
-    pub selected: Selected,
+    pub selected: SelectedSchema,
     /// Absent for the provider's own configuration.
     pub name: Option<ResourceName>,
     schema: Root,

@@ -30,7 +30,7 @@ const SELECT_INPUTS: &str = "tfsight.selectInputs";
 pub const APPLY_EDIT: &str = "tfsight.applyEdit";
 pub const ALL: [&str; 7] = [PREVIEW, PREVIEW_OUTLINE, OPEN_PREVIEW, EXPLAIN, LIST_INPUTS, SELECT_INPUTS, APPLY_EDIT];
 
-const MOST_ROOTS_OFFERED: usize = 5;
+const MAX_ROOTS_OFFERED: usize = 5;
 const NO_FILE: &str = "None";
 
 #[derive(Clone, Default, Deserialize)]
@@ -100,7 +100,7 @@ pub fn as_actions(cursor: &Cursor, uri: &Url) -> Vec<CodeAction> {
         });
     [action("Preview the plan", OPEN_PREVIEW)]
         .into_iter()
-        .chain(since_the_commit.take(MOST_ROOTS_OFFERED).collect::<Vec<_>>())
+        .chain(since_the_commit.take(MAX_ROOTS_OFFERED).collect::<Vec<_>>())
         .chain(has_choice.then(|| action("Choose the tfvars file to show values for", SELECT_INPUTS)))
         .collect()
 }

@@ -2,7 +2,7 @@
 
 use super::change::Change;
 use super::diff::{self, Cause, Nature};
-use super::real::ProviderFault;
+use super::real::ProviderError;
 use crate::value::{PathStep, path_text};
 
 pub fn advise(change: &Change) -> Vec<String> {
@@ -49,7 +49,7 @@ pub fn advise(change: &Change) -> Vec<String> {
     advice
 }
 
-impl ProviderFault {
+impl ProviderError {
     pub fn diff(&self) -> Option<diff::Diff> {
         self.values.as_ref().map(|(expected, got)| diff::of_free_values(expected, got))
     }

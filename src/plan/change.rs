@@ -5,14 +5,12 @@ use std::sync::Arc;
 
 use smol_str::SmolStr;
 
-use super::Address;
 use super::diff::{self, Diff, Nature};
-use crate::plan::secrets;
-use crate::schema::{Mode, ResourceSchema};
+use super::{Undecided, secrets};
+use crate::address::{Address, AttributePath, Mode};
+use crate::schema::ResourceSchema;
 use crate::syntax::Span;
-use crate::value::{PathStep, Value};
-
-pub type Path = Vec<PathStep>;
+use crate::value::Value;
 
 #[derive(Clone, Debug, Default)]
 pub struct Plan {
@@ -30,14 +28,9 @@ impl Plan {
     /// How many managed resources have no action, because none could be decided.
     pub fn undecided_resources(&self) -> usize {
         let decided: BTreeSet<&Address> = self.changes.iter().map(|change| &change.address).collect();
-        let listed: BTreeSet<Address> = self
-            .undecided
-            .iter()
-            .filter(|item| !item.address.starts_with("var.") && !item.address.starts_with("output."))
-            .filter_map(|item| Address::from_text(&item.address))
-            .collect();
+        let listed: BTreeSet<&Address> = self.undecided.iter().filter_map(Undecided::address).collect();
         let is_managed = |address: &Address| address.resource.is_some() && address.mode() == Mode::Managed;
-        listed.iter().filter(|address| is_managed(address) && !decided.contains(address)).count()
+        listed.into_iter().filter(|address| is_managed(address) && !decided.contains(address)).count()
     }
 }
 
@@ -109,9 +102,9 @@ pub struct Change {
     pub reason: Option<SmolStr>,
     pub before: Option<Value>,
     pub after: Option<Value>,
-    pub replace_paths: Vec<Path>,
+    pub replace_paths: Vec<AttributePath>,
     /// Changed arguments of which it is not known whether they force replacement.
-    pub may_replace: Vec<Path>,
+    pub may_replace: Vec<AttributePath>,
     /// All that differs is written differently, but may come out equal.
     pub may_be_no_op: bool,
     /// An object with `id` or `identity`.
@@ -138,12 +131,6 @@ pub struct OutputChange {
     pub action: Action,
     pub before: Option<Value>,
     pub after: Option<Value>,
-}
-
-#[derive(Clone, Debug, PartialEq)]
-pub struct Undecided {
-    pub address: String,
-    pub reason: String,
 }
 
 /// A validation, a pre- or postcondition, or an assertion of a `check` block.

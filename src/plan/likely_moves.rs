@@ -4,10 +4,10 @@ use std::collections::BTreeMap;
 
 use super::change::{Action, Change, Plan};
 use super::values::is_zero;
-use crate::config::Address;
+use crate::address::Address;
 
 /// Beyond this many pairs of one type, none is looked at.
-const MOST_PAIRS: usize = 250_000;
+const MAX_PAIRS: usize = 250_000;
 
 /// A `moved` block.
 pub struct LikelyMove {
@@ -26,7 +26,7 @@ pub fn likely_moves(plan: &Plan) -> BTreeMap<Address, LikelyMove> {
     }
     let mut moves = BTreeMap::new();
     for [deleted, mut created] in
-        by_type.into_values().filter(|[deleted, created]| deleted.len() * created.len() <= MOST_PAIRS)
+        by_type.into_values().filter(|[deleted, created]| deleted.len() * created.len() <= MAX_PAIRS)
     {
         // A lone block that changes its name may be edited as well.
         let is_lone_rename = match (&deleted[..], &created[..]) {

@@ -1,6 +1,5 @@
 //! Plans: forecasting one from a run, reading a real one, and telling its noise from its changes.
 
-mod address;
 mod advice;
 mod change;
 mod diff;
@@ -11,11 +10,12 @@ pub mod real;
 pub mod render;
 mod secrets;
 mod state;
+mod undecided;
 mod values;
 
 pub use self::advice::advise;
-pub use self::change::{Action, Change, Plan, Undecided, Verdict, tally};
+pub use self::change::{Action, Change, Plan, Verdict, tally};
 pub use self::diff::Nature;
 pub use self::likely_moves::likely_moves;
 pub use self::state::State;
-use crate::config::Address;
+pub use self::undecided::{Subject, Undecided};

@@ -2,7 +2,8 @@
 
 use serde_json::Value as Json;
 
-use super::values::{at, is_empty, map_bodies, rebuild, with_entry};
+use super::values::{is_empty, map_bodies, rebuild, with_entry};
+use crate::address::value_at;
 use crate::schema::{BlockSchema, Nesting, ResourceSchema};
 use crate::value::{Data, Marks, PathStep, Value};
 
@@ -68,7 +69,9 @@ pub fn mark_like(value: &Value, model: &Value) -> Value {
     if model.is_secret() || !is_alike && !value.is_null() && value.is_known() && !is_empty(value) {
         return value.clone().marked(model.deep_marks() - Marks::EPHEMERAL);
     }
-    rebuild(value, |step, child| at(model, &[step]).map_or_else(|| child.clone(), |model| mark_like(child, model)))
+    rebuild(value, |step, child| {
+        value_at(model, &[step]).map_or_else(|| child.clone(), |model| mark_like(child, model))
+    })
 }
 
 /// Hides what a resource's schema or its other values show to be sensitive.

@@ -6,10 +6,10 @@ use anyhow::{Context, bail};
 use serde_json::Value as Json;
 use smol_str::SmolStr;
 
+use super::secrets::mark_by_mask;
 use super::values::rebuild;
-use crate::config::{Address, Key, ResourceName};
-use crate::plan::secrets::mark_by_mask;
-use crate::schema::{BlockSchema, Mode, Nesting, normalize_source};
+use crate::address::{Address, InstanceKey, Mode, ProviderAddress, ResourceName, value_at};
+use crate::schema::{BlockSchema, Nesting, provider_address};
 use crate::value::{Entry, Marks, PathStep, Type, Value};
 
 /// What a plan starts from.
@@ -24,9 +24,9 @@ pub struct State {
 #[derive(Clone, Debug)]
 pub struct Instance {
     pub value: Value,
-    pub form: Form,
+    pub stored_as: StoredAs,
     /// Normalized.
-    pub provider: String,
+    pub provider: ProviderAddress,
     pub is_tainted: bool,
     /// OpenTofu remembers `destroy = false`, so that it still holds once the block is gone.
     pub skips_destroy: bool,
@@ -54,7 +54,7 @@ pub struct Inputs {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Form {
+pub enum StoredAs {
     /// As JSON gives it; a free-form attribute is an object of `value` and `type`.
     StateFile,
     /// As JSON gives it; the types of free-form attributes are lost.
@@ -122,17 +122,19 @@ fn from_file(json: &Json) -> Option<State> {
             ResourceName { mode, ty: resource["type"].as_str()?.into(), name: resource["name"].as_str()?.into() };
         let written =
             resource["provider"].as_str().and_then(|text| text.rsplit_once("provider[\"")?.1.split('"').next());
-        let provider = normalize_source(written.or(name.ty.split('_').next())?);
+        let provider = provider_address(written.or(name.ty.split('_').next())?);
         for stored in list(&resource["instances"]) {
             let mut value = Value::from_json(stored.get("attributes").filter(|json| json.is_object())?);
             for path in list(&stored["sensitive_attributes"]) {
                 value = mark_path(&value, list(path));
             }
-            let address =
-                Address { resource: Some((name.clone(), Key::from_json(&stored["index_key"]))), ..module.clone() };
+            let address = Address {
+                resource: Some((name.clone(), InstanceKey::from_json(&stored["index_key"]))),
+                ..module.clone()
+            };
             let instance = Instance {
                 value,
-                form: Form::StateFile,
+                stored_as: StoredAs::StateFile,
                 provider: provider.clone(),
                 is_tainted: stored["status"] == "tainted",
                 skips_destroy: stored["skip_destroy"] == true,
@@ -152,8 +154,8 @@ fn from_shown(values: &Json) -> Option<State> {
         for resource in list(&module["resources"]) {
             let instance = Instance {
                 value: mark_by_mask(&Value::from_json(&resource["values"]), &resource["sensitive_values"]),
-                form: Form::Shown,
-                provider: normalize_source(resource["provider_name"].as_str().unwrap_or_default()),
+                stored_as: StoredAs::Shown,
+                provider: provider_address(resource["provider_name"].as_str().unwrap_or_default()),
                 is_tainted: resource["tainted"] == true,
                 skips_destroy: false,
                 applied: None,
@@ -183,12 +185,12 @@ fn mark_path(value: &Value, path: &[Json]) -> Value {
             if key == PathStep::Key("value".into()) { mark_path(child, path) } else { child.clone() }
         });
     }
-    let wanted = match Key::from_json(step["value"].get("value").unwrap_or(&step["value"])) {
-        Some(Key::Name(name)) => PathStep::Key(name),
-        Some(Key::Index(index)) => PathStep::Index(index as usize),
+    let wanted = match InstanceKey::from_json(step["value"].get("value").unwrap_or(&step["value"])) {
+        Some(InstanceKey::Name(name)) => PathStep::Key(name),
+        Some(InstanceKey::Index(index)) => PathStep::Index(index as usize),
         None => return mark_path(value, &[]),
     };
-    match super::values::at(value, std::slice::from_ref(&wanted)) {
+    match value_at(value, std::slice::from_ref(&wanted)) {
         Some(_) => rebuild(value, |step, child| if step == wanted { mark_path(child, rest) } else { child.clone() }),
         None if step["type"] == "get_attr" && value.entries().is_some() => value.clone(),
         None => mark_path(value, &[]),
@@ -207,25 +209,26 @@ impl Instance {
     /// The value with the schema's types. What the schema does not have is dropped, and what the
     /// state does not have is null, as when a provider upgrades it.
     pub fn typed(&self, schema: Option<&BlockSchema>) -> Value {
-        match (self.form, schema) {
-            (Form::Forecast, _) => self.value.clone(),
-            (form, Some(block)) => typed_body(&self.value, block, form),
-            (form, None) => rebuild(&self.value, |_, value| typed(value, &Type::Dynamic, form)),
+        match (self.stored_as, schema) {
+            (StoredAs::Forecast, _) => self.value.clone(),
+            (stored_as, Some(block)) => typed_body(&self.value, block, stored_as),
+            (stored_as, None) => rebuild(&self.value, |_, value| typed(value, &Type::Dynamic, stored_as)),
         }
     }
 }
 
-fn typed_body(body: &Value, block: &BlockSchema, form: Form) -> Value {
+fn typed_body(body: &Value, block: &BlockSchema, stored_as: StoredAs) -> Value {
     let null = Value::null(Type::Dynamic);
     let attributes = block.attributes.iter().map(|attribute| {
         Entry::new(
             attribute.name.clone(),
-            typed(body.get(&attribute.name).unwrap_or(&null), &attribute.value_type(), form),
+            typed(body.get(&attribute.name).unwrap_or(&null), &attribute.value_type(), stored_as),
         )
     });
     let blocks = block.blocks.iter().map(|nested| {
         let stored = body.get(&nested.name).unwrap_or(&null);
-        let bodies = super::values::map_bodies(stored, nested.nesting, |_, body| typed_body(body, &nested.block, form));
+        let bodies =
+            super::values::map_bodies(stored, nested.nesting, |_, body| typed_body(body, &nested.block, stored_as));
         let bodies = match nested.nesting {
             Nesting::List | Nesting::Set if bodies.is_null() => Value::tuple(Vec::new()),
             _ => bodies,
@@ -235,15 +238,15 @@ fn typed_body(body: &Value, block: &BlockSchema, form: Form) -> Value {
     Value::object(attributes.chain(blocks).collect()).marked(body.marks)
 }
 
-fn typed(value: &Value, ty: &Type, form: Form) -> Value {
+fn typed(value: &Value, ty: &Type, stored_as: StoredAs) -> Value {
     match (ty, value.get("value"), wrapped_type(value)) {
-        (Type::Dynamic, Some(inner), Some(ty)) if form == Form::StateFile && is_wrapper(value) => {
+        (Type::Dynamic, Some(inner), Some(ty)) if stored_as == StoredAs::StateFile && is_wrapper(value) => {
             inner.convert(&ty).unwrap_or_else(|_| inner.clone()).marked(value.marks)
         }
         (Type::Dynamic, ..) => value.clone(),
         (Type::Object(fields), ..) if value.entries().is_some() => {
             let field = |field: &crate::value::Field| {
-                let stored = value.get(&field.name).map(|stored| typed(stored, &field.ty, form));
+                let stored = value.get(&field.name).map(|stored| typed(stored, &field.ty, stored_as));
                 Entry::new(field.name.clone(), stored.unwrap_or_else(|| Value::null(field.ty.clone())))
             };
             Value::object(fields.iter().map(field).collect()).marked(value.marks)
@@ -251,7 +254,7 @@ fn typed(value: &Value, ty: &Type, form: Form) -> Value {
         _ => {
             let inner = ty
                 .element()
-                .map_or_else(|| value.clone(), |element| value.map_children(|child| typed(child, element, form)));
+                .map_or_else(|| value.clone(), |element| value.map_children(|child| typed(child, element, stored_as)));
             inner.convert(ty).unwrap_or(inner)
         }
     }

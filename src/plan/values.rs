@@ -36,7 +36,7 @@ pub fn is_identical(a: &Value, b: &Value) -> bool {
 }
 
 /// True if some part of the value is known only after apply.
-pub fn is_to_come(value: &Value) -> bool {
+pub fn has_after_apply_part(value: &Value) -> bool {
     value.find_unknown(Unknown::is_after_apply).is_some()
 }
 
@@ -54,13 +54,6 @@ pub fn settled(value: &Value, place: Term) -> Value {
         }
         _ => rebuild(value, |step, child| settled(child, Term::of((place, format!("{step:?}"))))),
     }
-}
-
-pub fn at<'v>(value: &'v Value, path: &[PathStep]) -> Option<&'v Value> {
-    path.iter().try_fold(value, |value, step| match step {
-        PathStep::Key(key) => value.get(key),
-        PathStep::Index(index) => value.items()?.get(*index),
-    })
 }
 
 /// The same collection with each child replaced, possibly by a value of another type.

@@ -7,9 +7,10 @@ use std::time::{Duration, Instant};
 
 use parking_lot::Mutex;
 
-use super::client::{Failure, Plugin};
+use super::client::{Plugin, PluginError};
 use super::{Program, cache, wire};
-use crate::schema::{Mode, ProviderSchema};
+use crate::address::Mode;
+use crate::schema::ProviderSchema;
 use crate::value::{PathStep, Type, Value};
 
 const START_PATIENCE: Duration = Duration::from_secs(10);
@@ -17,13 +18,13 @@ const SCHEMA_PATIENCE: Duration = Duration::from_secs(15);
 const VALIDATION_PATIENCE: Duration = Duration::from_secs(10);
 const IDLE_TIME: Duration = Duration::from_secs(30);
 /// Each keystroke in a resource adds one.
-const MOST_REMEMBERED_ANSWERS: usize = 50_000;
+const MAX_REMEMBERED_ANSWERS: usize = 50_000;
 
 static HOSTS: LazyLock<Mutex<HashMap<Program, Arc<Host>>>> = LazyLock::new(Mutex::default);
 
 /// An error that a provider's validation found.
 #[derive(Clone, Debug)]
-pub struct Complaint {
+pub struct ProviderDiagnostic {
     pub summary: String,
     pub detail: String,
     pub path: Vec<PathStep>,
@@ -34,9 +35,9 @@ pub struct Host {
     pub program: Program,
     running: Mutex<Option<(Plugin, Instant)>>,
     /// It is not started again once it has failed.
-    failure: Mutex<Option<Failure>>,
+    failure: Mutex<Option<PluginError>>,
     schema: std::sync::OnceLock<Option<Arc<ProviderSchema>>>,
-    answers: Mutex<HashMap<u64, Arc<[Complaint]>>>,
+    answers: Mutex<HashMap<u64, Arc<[ProviderDiagnostic]>>>,
     hasher: RandomState,
 }
 
@@ -62,11 +63,11 @@ impl Host {
         HOSTS.lock().entry(program).or_insert_with_key(new).clone()
     }
 
-    pub fn failure(&self) -> Option<Failure> {
+    pub fn failure(&self) -> Option<PluginError> {
         self.failure.lock().clone()
     }
 
-    fn ask<T>(&self, patience: Duration, question: impl FnOnce(&Plugin) -> Result<T, Failure>) -> Option<T> {
+    fn ask<T>(&self, patience: Duration, question: impl FnOnce(&Plugin) -> Result<T, PluginError>) -> Option<T> {
         static WATCH: Once = Once::new();
         WATCH.call_once(|| {
             std::thread::spawn(|| {
@@ -108,7 +109,7 @@ impl Host {
     }
 
     /// The provider is asked only about a configuration that it has not seen, and sees nothing sensitive.
-    pub fn validate(&self, mode: Mode, type_name: &str, config: &Value, ty: &Type) -> Arc<[Complaint]> {
+    pub fn validate(&self, mode: Mode, type_name: &str, config: &Value, ty: &Type) -> Arc<[ProviderDiagnostic]> {
         let config = wire::from_value(&without_secrets(config), ty);
         let key = self.hasher.hash_one((mode, type_name, wire::encode(&config).msgpack));
         if let Some(known) = self.answers.lock().get(&key) {
@@ -122,15 +123,15 @@ impl Host {
             };
             let given: Vec<_> = error.path.into_iter().flat_map(|path| path.steps).map_while(step).collect();
             let path = path_named_in(&error.summary, &given).unwrap_or(given);
-            Complaint { summary: error.summary, detail: error.detail, path }
+            ProviderDiagnostic { summary: error.summary, detail: error.detail, path }
         });
-        let complaints: Arc<[Complaint]> = errors.collect();
+        let diagnostics: Arc<[ProviderDiagnostic]> = errors.collect();
         let mut answers = self.answers.lock();
-        if answers.len() >= MOST_REMEMBERED_ANSWERS {
+        if answers.len() >= MAX_REMEMBERED_ANSWERS {
             answers.clear();
         }
-        answers.insert(key, complaints.clone());
-        complaints
+        answers.insert(key, diagnostics.clone());
+        diagnostics
     }
 }
 

@@ -5,12 +5,13 @@ use std::time::SystemTime;
 
 use semver::Version;
 
-use crate::schema::normalize_source;
+use crate::address::ProviderAddress;
+use crate::schema::provider_address;
 
 /// A file whose size or time differs is another program.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Program {
-    pub source: String,
+    pub source: ProviderAddress,
     pub version: Version,
     /// With links resolved, so that roots which share a plugin cache share the program.
     pub path: PathBuf,
@@ -51,7 +52,7 @@ pub fn installed_in(data_dir: &Path) -> Vec<Program> {
         };
         let path = dunce::canonicalize(children(&folder.join(platform())).find(is_program)?).ok()?;
         let metadata = path.metadata().ok()?;
-        let source = normalize_source(&format!("{host}/{namespace}/{name}"));
+        let source = provider_address(&format!("{host}/{namespace}/{name}"));
         Some(Program {
             source,
             version: version.parse().ok()?,

@@ -10,6 +10,6 @@ mod process;
 mod schemas;
 mod wire;
 
-pub use host::{Complaint, Host, stop_all};
+pub use host::{Host, ProviderDiagnostic, stop_all};
 pub use installed::{Program, installed_in};
 pub use probe::probe;

@@ -9,7 +9,7 @@ use std::time::Duration;
 
 use tempfile::TempDir;
 
-use super::client::{Failure, Protocol, runtime};
+use super::client::{PluginError, Protocol, runtime};
 
 /// Tells the program that a plugin host started it. It is a constant of the protocol, no secret.
 const COOKIE: &str = "d602bf8f470bc67ca7faa0386276bbdd4330efaf76d1a219cb4d6991ca9872b2";
@@ -39,8 +39,8 @@ impl Process {
         program: &Path,
         extra_environment: &[(String, String)],
         patience: Duration,
-    ) -> Result<(Process, Handshake), Failure> {
-        let cannot_start = |error: std::io::Error| Failure::Start(error.to_string());
+    ) -> Result<(Process, Handshake), PluginError> {
+        let cannot_start = |error: std::io::Error| PluginError::Start(error.to_string());
         let home = private_folder().map_err(cannot_start)?;
         let mut command = Command::new(std::path::absolute(program).map_err(cannot_start)?);
         command
@@ -72,9 +72,9 @@ impl Process {
             std::io::copy(&mut output, &mut std::io::sink()).ok()
         });
         match first_line.recv_timeout(patience) {
-            Ok(line) if line.is_empty() => Err(Failure::Crashed),
-            Ok(line) => Ok((process, Handshake::parse(&line).ok_or(Failure::Nonsense)?)),
-            Err(_) => Err(Failure::TimedOut(patience)),
+            Ok(line) if line.is_empty() => Err(PluginError::Crashed),
+            Ok(line) => Ok((process, Handshake::parse(&line).ok_or(PluginError::Nonsense)?)),
+            Err(_) => Err(PluginError::TimedOut(patience)),
         }
     }
 }

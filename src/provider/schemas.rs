@@ -6,8 +6,9 @@ use prost::Message;
 
 use super::client::Protocol;
 use super::messages;
+use crate::address::Mode;
 use crate::schema::{
-    AttributeSchema, BlockSchema, Facts, FunctionSchema, IdentityAttribute, Mode, NestedBlock, Nesting, Parameter,
+    AttributeSchema, BlockSchema, Facts, FunctionSchema, IdentityAttribute, NestedBlock, Nesting, Parameter,
     ProviderParts, ResourceSchema,
 };
 use crate::value::Type;

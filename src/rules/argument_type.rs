@@ -1,7 +1,7 @@
 use super::declared_types::inside_optional;
 use super::edits::wrapping;
 use super::{Check, Context, Diagnostic, Edit, FixKind, Rule};
-use crate::analysis::{Fault, Incident};
+use crate::analysis::{RunError, RunErrorKind};
 use crate::config::Variable;
 use crate::eval::type_constraint;
 use crate::syntax::{Expr, ExprKind, Span};
@@ -25,35 +25,35 @@ taken; they leave null as it is. A string that feeds a number or a bool, or the 
 };
 
 fn check(context: &Context, found: &mut Vec<Diagnostic>) {
-    for incident in &context.run.incidents {
-        let (name, error) = match &incident.fault {
-            Fault::Argument { name, error, .. } | Fault::Input { name, error } => (name, error),
-            Fault::NullInput { .. } => {
-                found.extend(context.refusal(incident, false, incident.fault.to_string()));
+    for run_error in &context.run.errors {
+        let (name, error) = match &run_error.kind {
+            RunErrorKind::Argument { name, error, .. } | RunErrorKind::Input { name, error } => (name, error),
+            RunErrorKind::NullInput { .. } => {
+                found.extend(context.refusal(run_error, false, run_error.kind.to_string()));
                 continue;
             }
             _ => continue,
         };
         let by_types = !error.found.is_known()
             || error.found.ty().is_primitive() != error.wanted.is_primitive()
-            || incident.span.contains(error.found.origin);
+            || run_error.span.contains(error.found.origin);
         found.extend(
             context
-                .refusal(incident, by_types, incident.fault.to_string())
-                .map(|diagnostic| place(context, incident, name, error, diagnostic).hiding(&error.found)),
+                .refusal(run_error, by_types, run_error.kind.to_string())
+                .map(|diagnostic| place(context, run_error, name, error, diagnostic).hiding(&error.found)),
         );
     }
 }
 
 fn place(
     context: &Context,
-    incident: &Incident,
+    run_error: &RunError,
     name: &str,
     error: &ConversionError,
     mut diagnostic: Diagnostic,
 ) -> Diagnostic {
-    let written = context.expr_at(incident.span).and_then(|whole| descend(whole, &error.path));
-    if let Some((wrapper, inner)) = wrapped_twice(context, incident.span, error) {
+    let written = context.expr_at(run_error.span).and_then(|whole| descend(whole, &error.path));
+    if let Some((wrapper, inner)) = wrapped_twice(context, run_error.span, error) {
         return diagnostic.help("it is a list already").fix(
             FixKind::Safe,
             "Remove the outer brackets",
@@ -70,17 +70,17 @@ fn place(
         );
         diagnostic.span = declaration;
         let fix = [Edit::replace(declaration, error.wanted.to_string())];
-        diagnostic = diagnostic.related(incident.span, "the value is used here").fix(
+        diagnostic = diagnostic.related(run_error.span, "the value is used here").fix(
             FixKind::Unsafe,
             format!("Declare it `{}`", error.wanted),
             fix,
         );
-    } else if let Some(written) = written.as_ref().filter(|written| written.span != incident.span) {
+    } else if let Some(written) = written.as_ref().filter(|written| written.span != run_error.span) {
         diagnostic.span = written.span;
-    } else if incident.span.contains(error.found.origin) {
+    } else if run_error.span.contains(error.found.origin) {
         diagnostic.span = error.found.origin;
     } else {
-        diagnostic = context.blaming(diagnostic, incident.module_instance, Some(&error.found));
+        diagnostic = context.blaming(diagnostic, run_error.module_instance, Some(&error.found));
     }
     match (written, error.wanted.element(), error.found.ty()) {
         (Some(written), Some(element), ty)

@@ -2,7 +2,7 @@ use super::bodies::WrittenBody;
 use super::{Check, Context, Diagnostic, Rule};
 use crate::analysis::Existence;
 use crate::config::header;
-use crate::schema::{Fit, NestedBlock, Nesting};
+use crate::schema::{NestedBlock, Nesting, VersionFit};
 use crate::syntax::Span;
 
 pub static RULE: Rule = Rule {
@@ -23,7 +23,7 @@ fn as_expanded(context: &Context, found: &mut Vec<Diagnostic>) {
             let is_countable = nested.nesting != Nesting::Set || body.blocks_named(&nested.name).next().is_none();
             if is_countable && body.blocks_named(&nested.name).all(|block| block.existence == Existence::Certain) {
                 let headers: Vec<Span> = body.blocks_named(&nested.name).map(|block| block.header).collect();
-                let selected = resource.provider.iter().filter(|selected| selected.fit != Fit::Borrowed);
+                let selected = resource.provider.iter().filter(|selected| selected.fit != VersionFit::Borrowed);
                 for (diagnostic, selected) in miscount(nested, &headers, header(dynamic)).into_iter().zip(selected) {
                     found.push(
                         context.under_run(diagnostic, resource.module_instance).by_schema(selected, selected.fit),

@@ -3,10 +3,11 @@
 use std::sync::Arc;
 
 use super::{Context, Diagnostic};
+use crate::address::{Mode, ResourceName};
 use crate::analysis::inner_schema;
 use crate::config::language::{self, BlockSpec};
-use crate::config::{Module, ResourceName, header};
-use crate::schema::{BlockSchema, Fit, Mode, Selected};
+use crate::config::{Module, header};
+use crate::schema::{BlockSchema, SelectedSchema, VersionFit};
 use crate::syntax::{Attribute, Block, Body, Span};
 
 #[derive(Clone, Copy)]
@@ -16,7 +17,7 @@ pub struct WrittenBody<'a> {
     pub block: Option<&'a Block>,
     pub header: Span,
     pub spec: &'static BlockSpec,
-    pub schema: Option<(&'a BlockSchema, &'a Selected)>,
+    pub schema: Option<(&'a BlockSchema, &'a SelectedSchema)>,
     /// For a module call, the module.
     pub callee: Option<&'a Module>,
     /// What messages call it: the resource's type, or the block's kind.
@@ -49,7 +50,7 @@ impl WrittenBody<'_> {
     /// Makes a finding as sure as the schema is. A borrowed schema supports none.
     pub fn by_schema(&self, diagnostic: Diagnostic) -> Option<Diagnostic> {
         let (_, selected) = self.schema?;
-        (selected.fit != Fit::Borrowed).then(|| diagnostic.by_schema(selected, selected.fit))
+        (selected.fit != VersionFit::Borrowed).then(|| diagnostic.by_schema(selected, selected.fit))
     }
 
     fn visit(self, visit: &mut dyn FnMut(&WrittenBody)) {

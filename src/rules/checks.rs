@@ -7,7 +7,8 @@ use super::{
     Context, Diagnostic, RULES, Rule, Severity, invalid_access, invalid_reference, invalid_value, service_constraint,
     splat_on_for_each,
 };
-use crate::config::{Mention, Site};
+use crate::address::Mention;
+use crate::config::Site;
 use crate::syntax::{Reference, Span};
 
 /// What a rule looks at. Each function adds to what its rule has found so far.
@@ -78,7 +79,7 @@ pub fn combine(of_text: &[Diagnostic], of_run: Vec<Diagnostic>) -> Vec<Diagnosti
 /// Each with its rule's position in [`RULES`], until the run is cancelled.
 fn checks(context: &Context) -> impl Iterator<Item = (usize, Check)> {
     let all = RULES.iter().enumerate().flat_map(|(index, rule)| rule.checks.iter().map(move |check| (index, *check)));
-    all.take_while(|_| !context.sources.environment().is_cancelled())
+    all.take_while(|_| !context.sources.loader().is_cancelled())
 }
 
 fn gather(context: &Context, by_rule: Vec<Vec<Diagnostic>>) -> Vec<Diagnostic> {

@@ -4,10 +4,13 @@ use std::path::Path;
 use std::sync::Arc;
 
 use super::{Diagnostic, Severity};
-use crate::analysis::{BodyValue, Environment, Existence, Fault, Incident, ResourceInstance, Run, RunKind};
+use crate::address::{Mode, ProviderAddress};
+use crate::analysis::{
+    BodyValue, Existence, Loader, ModuleInstanceId, ResourceInstance, Run, RunError, RunErrorKind, RunKind,
+};
 use crate::config::{Dialect, Module, SourceFile, header};
-use crate::eval::{Basis, Failure};
-use crate::schema::{BlockSchema, Fit, Knowledge, Mode, Selected};
+use crate::eval::{Basis, EvalError};
+use crate::schema::{BlockSchema, Knowledge, SelectedSchema, VersionFit};
 use crate::syntax::{Expr, ExprKind, FileId, Span};
 use crate::value::Value;
 
@@ -20,9 +23,9 @@ pub trait Sources {
     fn file(&self, id: FileId) -> Option<Arc<SourceFile>>;
     fn text(&self, id: FileId) -> Option<Arc<str>>;
     fn path(&self, id: FileId) -> Arc<Path>;
-    fn environment(&self) -> &dyn Environment;
+    fn loader(&self) -> &dyn Loader;
     /// The version that is locked, or else that `init` would most likely pick.
-    fn provider_version(&self, source: &str) -> Option<semver::Version>;
+    fn provider_version(&self, source: &ProviderAddress) -> Option<semver::Version>;
 }
 
 pub struct VarFile {
@@ -42,16 +45,16 @@ pub struct Context<'a> {
 
 /// Where Terraform refuses something, and what that rests on.
 #[derive(Clone, Copy)]
-pub struct Occasion {
-    pub module_instance: usize,
+pub struct ErrorSite {
+    pub module_instance: ModuleInstanceId,
     pub existence: Existence,
     pub span: Span,
     pub basis: Basis,
 }
 
-impl From<&Incident> for Occasion {
-    fn from(&Incident { module_instance, existence, span, basis, .. }: &Incident) -> Occasion {
-        Occasion { module_instance, existence, span, basis }
+impl From<&RunError> for ErrorSite {
+    fn from(&RunError { module_instance, existence, span, basis, .. }: &RunError) -> ErrorSite {
+        ErrorSite { module_instance, existence, span, basis }
     }
 }
 
@@ -82,14 +85,14 @@ impl Context<'_> {
     }
 
     /// The schema of the provider that the module calls `name`.
-    pub fn provider(&self, name: &str) -> Option<Selected> {
-        self.sources.environment().provider(&self.module().provider_source(name))
+    pub fn provider(&self, name: &str) -> Option<SelectedSchema> {
+        self.sources.loader().provider(&self.module().provider_source(name))
     }
 
     /// The module that a call of the module that was run leads to.
     pub fn callee(&self, call: &str) -> Option<Arc<Module>> {
         let source = self.module().calls.get(call)?.source.as_ref()?;
-        self.sources.environment().module(self.module(), source, call).ok()
+        self.sources.loader().module(self.module(), source, call).ok()
     }
 
     /// The managed instances that the knowledge files' checks look at. Each costs its whole value.
@@ -112,30 +115,30 @@ impl Context<'_> {
         self.run.resources.iter().map(Arc::as_ref).filter(|resource| resource.name.mode == Mode::Managed)
     }
 
-    pub fn failures(&self) -> impl Iterator<Item = (&Incident, &Failure)> {
-        self.run.incidents.iter().filter_map(|incident| match &incident.fault {
-            Fault::Expression(failure) => Some((incident, failure)),
+    pub fn failures(&self) -> impl Iterator<Item = (&RunError, &EvalError)> {
+        self.run.errors.iter().filter_map(|error| match &error.kind {
+            RunErrorKind::Expression(failure) => Some((error, failure)),
             _ => None,
         })
     }
 
     /// Whether a module instance is evaluated for all inputs at once.
-    pub fn is_alone(&self, module_instance: usize) -> bool {
-        module_instance == 0 && self.run.kind.is_alone()
+    pub fn is_alone(&self, module_instance: ModuleInstanceId) -> bool {
+        module_instance.is_outermost() && self.run.kind.is_alone()
     }
 
     /// A diagnostic for something that Terraform refuses, as sure as the occasion allows; absent
     /// where it may never happen. `by_types` says that no guard on values could prevent it.
     pub fn refusal(
         &self,
-        occasion: impl Into<Occasion>,
+        occasion: impl Into<ErrorSite>,
         by_types: bool,
         message: impl Into<String>,
     ) -> Option<Diagnostic> {
-        let Occasion { module_instance, existence, span, basis } = occasion.into();
+        let ErrorSite { module_instance, existence, span, basis } = occasion.into();
         let is_alone = self.is_alone(module_instance);
-        let is_certain = existence == Existence::Certain && !basis.contains(Basis::SUPPOSED);
-        let validate_sees_it = !basis.intersects(Basis::PLANNED | Basis::SUPPOSED);
+        let is_certain = existence == Existence::Certain && !basis.contains(Basis::PLACEHOLDER);
+        let validate_sees_it = !basis.intersects(Basis::PLANNED | Basis::PLACEHOLDER);
         let mut diagnostic = Diagnostic::error(span, message).caused_at(span);
         diagnostic.is_inherent = is_alone;
         let diagnostic = match (is_alone, is_certain) {
@@ -152,7 +155,7 @@ impl Context<'_> {
 
     /// For a finding about evaluated values: as it is if it holds for any inputs, and otherwise a
     /// warning that names them.
-    pub fn under_run(&self, diagnostic: Diagnostic, module_instance: usize) -> Diagnostic {
+    pub fn under_run(&self, diagnostic: Diagnostic, module_instance: ModuleInstanceId) -> Diagnostic {
         let cause = diagnostic.cause.unwrap_or(diagnostic.span);
         let diagnostic = diagnostic.caused_at(cause);
         if self.is_alone(module_instance) {
@@ -163,7 +166,7 @@ impl Context<'_> {
     }
 
     /// Names the call and the inputs under which a finding holds.
-    pub fn assuming(&self, diagnostic: Diagnostic, module_instance: usize) -> Diagnostic {
+    pub fn assuming(&self, diagnostic: Diagnostic, module_instance: ModuleInstanceId) -> Diagnostic {
         let name = |file: &VarFile| format!("`{}`", file.source.name());
         let inputs = match (self.run.kind, self.var_files) {
             (RunKind::Root, []) if !self.module().variables.is_empty() => " with the variables' defaults".into(),
@@ -172,7 +175,7 @@ impl Context<'_> {
         };
         match self.run.call_of(module_instance) {
             Some(call) => diagnostic
-                .note(format!("this happens in {}{inputs}", self.run.modules[module_instance].label))
+                .note(format!("this happens in {}{inputs}", self.run[module_instance].label))
                 .related(header(&call.block), "called here"),
             None if inputs.is_empty() => diagnostic,
             None => diagnostic.note(format!("this happens{inputs}")),
@@ -180,17 +183,21 @@ impl Context<'_> {
     }
 
     /// Moves a finding to where `value` was written, if a caller or a tfvars file gave it.
-    pub fn blaming(&self, mut diagnostic: Diagnostic, module_instance: usize, value: Option<&Value>) -> Diagnostic {
+    pub fn blaming(
+        &self,
+        mut diagnostic: Diagnostic,
+        module_instance: ModuleInstanceId,
+        value: Option<&Value>,
+    ) -> Diagnostic {
         let Some(origin) = value
             .map(|value| value.origin)
             .filter(|origin| origin.is_in_a_file() && !diagnostic.span.contains(*origin))
         else {
             return diagnostic;
         };
-        let callers =
-            std::iter::successors(self.run.modules[module_instance].parent, |id| self.run.modules[*id].parent);
+        let callers = std::iter::successors(self.run[module_instance].parent, |id| self.run[*id].parent);
         let is_given = callers
-            .map(|id| &self.run.modules[id])
+            .map(|id| &self.run[id])
             .any(|caller| !caller.installed && caller.module.file(origin.file).is_some())
             || self.var_files.iter().any(|file| file.source.syntax.id == origin.file);
         if !is_given {
@@ -204,7 +211,7 @@ impl Context<'_> {
     pub(super) fn in_users_files(&self, mut diagnostic: Diagnostic) -> Option<Diagnostic> {
         let installed = |span: Span| {
             let path = self.sources.path(span.file);
-            self.run.modules.iter().position(|about| about.installed && path.starts_with(&about.module.dir))
+            self.run.module_ids().find(|&id| self.run[id].installed && path.starts_with(&self.run[id].module.dir))
         };
         diagnostic
             .fixes
@@ -215,8 +222,8 @@ impl Context<'_> {
         let Some(instance) = installed(diagnostic.span) else {
             return Some(diagnostic);
         };
-        let chain = std::iter::successors(Some(instance), |id| self.run.modules[*id].parent);
-        let outermost = chain.take_while(|id| self.run.modules[*id].installed).last()?;
+        let chain = std::iter::successors(Some(instance), |id| self.run[*id].parent);
+        let outermost = chain.take_while(|id| self.run[*id].installed).last()?;
         let call = self
             .run
             .call_of(outermost)
@@ -269,15 +276,15 @@ impl Diagnostic {
     }
 
     /// For a finding that rests on one provider's schema, as far as that fits.
-    pub(super) fn by_schema(self, selected: &Selected, fit: Fit) -> Diagnostic {
+    pub(super) fn by_schema(self, selected: &SelectedSchema, fit: VersionFit) -> Diagnostic {
         let version = selected.schema.version.as_ref().map_or_else(String::new, |version| format!(" {version}"));
         let schema = format!("{}{version}", selected.schema.name());
         match fit {
-            Fit::Exact => self,
-            Fit::Allowed => self
+            VersionFit::Exact => self,
+            VersionFit::Allowed => self
                 .at_most(Severity::Warning)
                 .note(format!("this goes by {schema}, as no lock file says which version is in use")),
-            Fit::Mismatched | Fit::Borrowed => {
+            VersionFit::Mismatched | VersionFit::Borrowed => {
                 self.at_most(Severity::Hint).note(format!("this goes by {schema}, which is not the one in use"))
             }
         }

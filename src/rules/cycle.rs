@@ -1,5 +1,5 @@
 use super::{Check, Context, Diagnostic, Rule};
-use crate::analysis::Fault;
+use crate::analysis::RunErrorKind;
 
 pub static RULE: Rule = Rule {
     code: "cycle",
@@ -12,9 +12,9 @@ itself. The related places follow the cycle.",
 const MAX_RELATED: usize = 20;
 
 fn check(context: &Context, found: &mut Vec<Diagnostic>) {
-    for incident in &context.run.incidents {
-        if let Fault::Cycle(nodes) = &incident.fault {
-            let diagnostic = Diagnostic::error(incident.span, incident.fault.to_string()).caused_at(incident.span);
+    for error in &context.run.errors {
+        if let RunErrorKind::Cycle(nodes) = &error.kind {
+            let diagnostic = Diagnostic::error(error.span, error.kind.to_string()).caused_at(error.span);
             found.push(
                 nodes
                     .iter()

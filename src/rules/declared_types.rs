@@ -5,7 +5,7 @@ use smol_str::SmolStr;
 use super::{Context, Diagnostic, Edit, FixKind};
 use crate::analysis::{BodyValue, Existence};
 use crate::config::iterator_name;
-use crate::eval::supposed_element;
+use crate::eval::placeholder_element;
 use crate::syntax::{Expr, ExprKind, Span};
 use crate::value::{Type, Value};
 
@@ -39,7 +39,11 @@ impl Context<'_> {
         fn search(body: &BodyValue, base: Span, attribute: &str) -> Option<Span> {
             let block = body.blocks.iter().find(|block| block.body.block.span.contains(base))?;
             let element = block.made_for.as_ref().map(|made_for| {
-                if block.existence == Existence::Certain { made_for.clone() } else { supposed_element(made_for, 0).1.0 }
+                if block.existence == Existence::Certain {
+                    made_for.clone()
+                } else {
+                    placeholder_element(made_for, 0).1.0
+                }
             });
             search(&block.body, base, attribute)
                 .or(element.filter(|element| element.ty().field(attribute).is_some()).map(|_| block.header))

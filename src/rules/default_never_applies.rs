@@ -1,7 +1,7 @@
 use super::declared_types::{declared_object, inside_optional};
 use super::{Check, Context, Diagnostic, Edit, FixKind, Rule, Severity};
+use crate::address::{Mention, Name};
 use crate::analysis::Fallback;
-use crate::config::{Mention, Name};
 use crate::eval::constant;
 use crate::syntax::{BinaryOp, Expr, ExprKind, Reference, Span};
 use crate::value::step;

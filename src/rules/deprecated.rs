@@ -1,7 +1,8 @@
 use super::bodies::WrittenBody;
 use super::{Check, Context, Diagnostic, Edit, FixKind, Rule, Tag};
+use crate::address::{Mention, Name, as_expression};
+use crate::config::Site;
 use crate::config::language::Kind;
-use crate::config::{Mention, Name, Site, as_expression};
 use crate::syntax::{Expr, ExprKind, Span, TemplatePart};
 
 pub static RULE: Rule = Rule {

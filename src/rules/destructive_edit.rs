@@ -3,7 +3,8 @@ use std::sync::Arc;
 
 use super::spelling::listed;
 use super::{Diagnostic, Edit, FixKind, Rule, Severity};
-use crate::config::{Address, SourceFile};
+use crate::address::Address;
+use crate::config::SourceFile;
 use crate::plan::Change;
 use crate::syntax::Span;
 use crate::value::path_text;

@@ -18,8 +18,9 @@ The fixes take the closest attribute, or remove the entry.",
 
 use super::spelling::{closest, listed};
 use super::{Check, Context, Diagnostic, FixKind, Rule};
+use crate::address::{Mention, Name};
 use crate::analysis::{DroppedInput, Run};
-use crate::config::{Mention, Module, Name, header};
+use crate::config::{Module, header};
 use crate::syntax::{Expr, ExprKind, Span, Step, StepKind};
 use crate::value::{Dropped, Value, key};
 
@@ -54,7 +55,7 @@ fn check(context: &Context, found: &mut Vec<Diagnostic>) {
         .filter(|input| !context.run.observations.keys_read.contains(&input.dropped.entry.key_origin))
         .chain(indirect.into_iter().filter(is_lost))
     {
-        let variable = &context.run.modules[input.module_instance].module.variables[&input.variable];
+        let variable = &context.run[input.module_instance].module.variables[&input.variable];
         found.push(report(context, &input.dropped, &input.variable, header(&variable.block)));
     }
 }

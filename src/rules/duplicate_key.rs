@@ -19,12 +19,12 @@ values."#,
 use super::failures::Topic;
 use super::{Check, Context, Diagnostic, Edit, FixKind, Rule};
 use crate::config::Site;
-use crate::eval::Problem;
+use crate::eval::EvalErrorKind;
 use crate::syntax::{Expr, ExprKind, ObjectItem};
 
 fn in_loops(context: &Context, found: &mut Vec<Diagnostic>) {
     for (failure, diagnostic) in context.failures_of(Topic::DuplicateKey) {
-        let Problem::DuplicateKey { elements, .. } = &failure.problem else {
+        let EvalErrorKind::DuplicateKey { elements, .. } = &failure.kind else {
             continue;
         };
         let value = context.with_exprs_around(failure.span, |exprs| {

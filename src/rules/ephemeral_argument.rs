@@ -1,5 +1,5 @@
 use super::{Check, Context, Diagnostic, Rule};
-use crate::schema::Mode;
+use crate::address::Mode;
 use crate::value::{Marks, Value};
 
 pub static RULE: Rule = Rule {

@@ -16,7 +16,7 @@ fn check(context: &Context, found: &mut Vec<Diagnostic>) {
         .conditions
         .iter()
         .filter(|condition| condition.holds == Some(false) && condition.existence == Existence::Certain);
-    for condition in failed.filter(|condition| !condition.basis.intersects(Basis::LOOSE_TYPE | Basis::SUPPOSED)) {
+    for condition in failed.filter(|condition| !condition.basis.intersects(Basis::LOOSE_TYPE | Basis::PLACEHOLDER)) {
         let Some(span) = condition.block.body.attribute("condition").map(|attribute| attribute.value.span) else {
             continue;
         };

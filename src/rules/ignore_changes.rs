@@ -1,8 +1,10 @@
 use super::{Check, Context, Diagnostic, Edit, FixKind, Rule};
+use crate::address::WrittenPath;
 use crate::analysis::inner_schema;
-use crate::schema::{BlockSchema, Fit};
+use crate::config::Resource;
+use crate::schema::{BlockSchema, VersionFit};
 use crate::syntax::Span;
-use crate::value::Value;
+use crate::value::PathStep;
 
 pub static RULE: Rule = Rule {
     code: "ignore-changes",
@@ -14,54 +16,54 @@ configurable twin, that may be what was meant.",
 };
 
 fn check(context: &Context, found: &mut Vec<Diagnostic>) {
-    for resource in
-        context.module().managed_resources().filter(|resource| !resource.lifecycle.ignore_changes.paths.is_empty())
-    {
-        let Some(selected) = context.provider(&resource.provider.name).filter(|selected| selected.fit != Fit::Borrowed)
-        else {
-            continue;
-        };
-        let schema = selected.schema.resource(resource.name.mode, &resource.name.ty);
-        for (schema, path) in schema
-            .iter()
-            .flat_map(|schema| resource.lifecycle.ignore_changes.paths.iter().map(move |path| (schema, path)))
-        {
-            let entry = context
-                .with_exprs_around(path[0].origin, |exprs| exprs.get(1).map(|entry| entry.span))
-                .unwrap_or(path[0].origin);
-            found.extend(
-                judge(context, &resource.name.ty, &schema.block, path, entry)
-                    .map(|diagnostic| diagnostic.by_schema(&selected, selected.fit)),
-            );
+    for resource in context.module().managed_resources() {
+        for path in &resource.lifecycle.ignore_changes.paths {
+            found.extend(check_entry(context, resource, path));
         }
     }
 }
 
-fn judge(context: &Context, owner: &str, schema: &BlockSchema, path: &[Value], entry: Span) -> Option<Diagnostic> {
-    let (step, rest) = path.split_first()?;
-    let Some(name) = step.as_str() else {
-        return judge(context, owner, schema, rest, entry);
-    };
+fn check_entry(context: &Context, resource: &Resource, path: &WrittenPath) -> Option<Diagnostic> {
+    let selected = context.provider(&resource.provider.name).filter(|selected| selected.fit != VersionFit::Borrowed)?;
+    let schema = selected.schema.resource(resource.name.mode, &resource.name.ty)?;
+    let start = path.spans[0];
+    let entry = context.with_exprs_around(start, |exprs| exprs.get(1).map(|entry| entry.span)).unwrap_or(start);
+    let mut names = Vec::new();
+    for (step, span) in path.steps.iter().zip(&path.spans) {
+        if let PathStep::Key(name) = step {
+            names.push((name.as_str(), *span));
+        }
+    }
+    Some(check_names(context, &resource.name.ty, &schema.block, &names, entry)?.by_schema(&selected, selected.fit))
+}
+
+/// Follows the `names` of an `entry` down from the block `owner`, whose schema is `schema`.
+fn check_names(
+    context: &Context,
+    owner: &str,
+    schema: &BlockSchema,
+    names: &[(&str, Span)],
+    entry: Span,
+) -> Option<Diagnostic> {
+    let (&(name, span), rest) = names.split_first()?;
     match (schema.attribute(name), schema.block(name)) {
         (Some(attribute), _) if attribute.is_configurable() => None,
         (Some(_), _) => {
-            let mut diagnostic = Diagnostic::warning(
-                step.origin,
-                format!("`{name}` is decided by the provider, so ignoring it does nothing"),
-            );
+            let mut diagnostic =
+                Diagnostic::warning(span, format!("`{name}` is decided by the provider, so ignoring it does nothing"));
             if let Some(twin) = context.knowledge.configured_twin(owner, schema, name) {
                 diagnostic = diagnostic.help(format!("it is made from `{twin}`")).fix(
                     FixKind::Choice,
                     format!("Ignore `{twin}` instead"),
-                    [Edit::replace(step.origin, twin.as_str())],
+                    [Edit::replace(span, twin.as_str())],
                 );
             }
             Some(diagnostic.fix(FixKind::Safe, "Remove the entry", context.removal(entry)))
         }
         (_, Some(nested)) if nested.nesting == crate::schema::Nesting::Map => None,
-        (_, Some(_)) => judge(context, name, &inner_schema(schema, name)?.1, rest, entry),
-        _ => Some(Diagnostic::error(step.origin, format!("`{owner}` has no attribute `{name}`")).suggesting(
-            step.origin,
+        (_, Some(_)) => check_names(context, name, &inner_schema(schema, name)?.1, rest, entry),
+        _ => Some(Diagnostic::error(span, format!("`{owner}` has no attribute `{name}`")).suggesting(
+            span,
             name,
             schema.implied_type().fields().iter().map(|field| &field.name),
         )),

@@ -6,7 +6,7 @@ use rustc_hash::FxHashMap;
 use super::spelling::listed;
 use super::{Check, Context, Diagnostic, Edit, FixKind, Rule};
 use crate::analysis::{Existence, Import, ResourceInstance};
-use crate::schema::{Fit, ImportIds};
+use crate::schema::{ImportIds, VersionFit};
 use crate::syntax::{Span, quote};
 use crate::value::{Marks, Type, Unknown, Value};
 
@@ -107,7 +107,8 @@ impl<'k> Accepted<'k> {
 }
 
 fn unfit(target: &ResourceInstance, identity: &Value, place: Span) -> Option<Diagnostic> {
-    let (selected, ty) = (target.provider.as_ref().filter(|selected| selected.fit != Fit::Borrowed)?, &target.name.ty);
+    let (selected, ty) =
+        (target.provider.as_ref().filter(|selected| selected.fit != VersionFit::Borrowed)?, &target.name.ty);
     let Some(attributes) = &target.schema.as_ref()?.identity else {
         return Some(
             Diagnostic::error(place, format!("`{ty}` has no identity, and is imported by `id`"))

@@ -5,8 +5,9 @@ use smol_str::SmolStr;
 
 use super::spelling::{Effort, closest, listed};
 use super::{Check, Context, Diagnostic, Edit, FixKind, Rule};
-use crate::analysis::{Existence, Import, Run, RunKind};
-use crate::config::{Address, Dialect, Key, Name, header};
+use crate::address::{Address, InstanceKey, Name};
+use crate::analysis::{Existence, Import, ModuleInstanceId, Run, RunKind};
+use crate::config::{Dialect, header};
 
 pub static RULE: Rule = Rule {
     code: "import-target",
@@ -57,11 +58,11 @@ fn in_called_modules(context: &Context, found: &mut Vec<Diagnostic>) {
 /// The run's module instances, arranged so that each `import` block costs the same in any run.
 struct Calls<'r> {
     run: &'r Run,
-    by_address: FxHashMap<&'r [(SmolStr, Option<Key>)], usize>,
+    by_address: FxHashMap<&'r [(SmolStr, Option<InstanceKey>)], ModuleInstanceId>,
     /// The addresses without keys.
-    followed: FxHashSet<Vec<(SmolStr, Option<Key>)>>,
+    followed: FxHashSet<Vec<(SmolStr, Option<InstanceKey>)>>,
     /// The blocks whose instances are not known, each with its module instance.
-    open: FxHashSet<(usize, &'r Name)>,
+    open: FxHashSet<(ModuleInstanceId, &'r Name)>,
 }
 
 impl<'r> Calls<'r> {
@@ -69,13 +70,7 @@ impl<'r> Calls<'r> {
         let open = run.expansions.iter().filter(|expansion| expansion.count.is_err());
         Calls {
             run,
-            by_address: run
-                .modules
-                .iter()
-                .enumerate()
-                .rev()
-                .map(|(id, about)| (&about.address.modules[..], id))
-                .collect(),
+            by_address: run.module_ids().rev().map(|id| (&run[id].address.modules[..], id)).collect(),
             followed: run.modules.iter().map(|about| about.address.without_keys().modules).collect(),
             open: open.map(|expansion| (expansion.module_instance, &expansion.name)).collect(),
         }
@@ -90,7 +85,7 @@ impl<'r> Calls<'r> {
                 // A key that is wrong still leaves sibling instances; a module that is not at hand, none.
                 return self.followed.contains(&to.without_keys().modules[..depth]);
             };
-            !self.open.contains(&(instance, &name)) && !self.run.modules[instance].module.may_hide(name.last_word())
+            !self.open.contains(&(instance, &name)) && !self.run[instance].module.may_hide(name.last_word())
         })
     }
 }
@@ -113,7 +108,7 @@ fn judge(context: &Context, import: &Import, to: &Address, effort: Effort) -> Op
 
     if siblings.is_empty() {
         let declared = context.run.certain_resources().map(|resource| resource.label.as_str());
-        let declared = declared.take_while(|_| import.module_instance == 0);
+        let declared = declared.take_while(|_| import.module_instance.is_outermost());
         return Some(
             diagnostic.note("only `terraform plan -generate-config-out` goes on without the resource").suggesting(
                 written.span,
@@ -128,7 +123,7 @@ fn judge(context: &Context, import: &Import, to: &Address, effort: Effort) -> Op
         listed(&siblings, "and")
     ));
     // The labels start at the root.
-    let is_constant = Address::constant(written).is_some() && import.module_instance == 0;
+    let is_constant = Address::constant(written).is_some() && import.module_instance.is_outermost();
     let likeliest = closest(&to.to_string(), &siblings).into_iter();
     let offered = likeliest
         .clone()

@@ -1,6 +1,6 @@
 use super::{Check, Context, Diagnostic, Edit, FixKind, Rule};
-use crate::analysis::{BodyValue, Existence, ResourceInstance};
-use crate::schema::Mode;
+use crate::address::Mode;
+use crate::analysis::{BodyValue, Existence, ResourceInstance, ResourceInstanceId};
 use crate::syntax::ExprKind;
 use crate::value::{Source, Value};
 
@@ -17,14 +17,12 @@ the better way.",
 };
 
 fn check(context: &Context, found: &mut Vec<Diagnostic>) {
-    let is_trigger = |index: usize| {
-        context.run.resources.iter().flat_map(|other| &other.triggers).any(|trigger| trigger.instances.contains(&index))
+    let is_trigger = |id: ResourceInstanceId| {
+        context.run.resources.iter().flat_map(|other| &other.triggers).any(|trigger| trigger.instances.contains(&id))
     };
-    for (index, resource) in context
+    for (id, resource) in context
         .run
-        .resources
-        .iter()
-        .enumerate()
+        .resources_with_ids()
         .filter(|(_, resource)| resource.name.mode == Mode::Managed && resource.existence != Existence::Absent)
     {
         let is_meant = |name: &str| {
@@ -36,7 +34,7 @@ fn check(context: &Context, found: &mut Vec<Diagnostic>) {
                 || name == "keepers"
                 || is_write_only
                 || resource.declaration().lifecycle.ignore_changes.touches(name)
-                || is_trigger(index)
+                || is_trigger(id)
         };
         let arguments = resource.body.arguments.iter().filter_map(|argument| {
             Some((argument.name(), argument.attribute.value.span, impure_source(&argument.value)?))

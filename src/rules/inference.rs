@@ -5,8 +5,9 @@ use std::sync::Arc;
 use smol_str::SmolStr;
 
 use super::Context;
-use crate::analysis::{Environment, inner_schema};
-use crate::config::{Module, Name, ResourceName, Target, iterator_name};
+use crate::address::{Name, ResourceName, Target};
+use crate::analysis::{Loader, inner_schema};
+use crate::config::{Module, iterator_name};
 use crate::eval::functions;
 use crate::schema::BlockSchema;
 use crate::syntax::{
@@ -16,7 +17,7 @@ use crate::value::{Field, Type};
 
 impl Context<'_> {
     pub(super) fn type_wanted_of(&self, name: &Name) -> Type {
-        uses_of(self.module(), name, self.sources.environment()).ty
+        uses_of(self.module(), name, self.sources.loader()).ty
     }
 }
 
@@ -27,7 +28,7 @@ pub struct Uses {
     pub passed_whole: Option<Span>,
 }
 
-pub fn uses_of(module: &Module, name: &Name, environment: &dyn Environment) -> Uses {
+pub fn uses_of(module: &Module, name: &Name, loader: &dyn Loader) -> Uses {
     let mut inference =
         Inference { name, aliases: Vec::new(), ty: Type::Dynamic, optional: false, whole_uses: Vec::new() };
     let may_use_it = |block: &&Arc<Block>| {
@@ -38,7 +39,7 @@ pub fn uses_of(module: &Module, name: &Name, environment: &dyn Environment) -> U
     for block in module.blocks.iter().filter(may_use_it) {
         let resource = ResourceName::of(block).and_then(|name| module.resources.get(&name));
         let schema = resource.and_then(|resource| {
-            environment
+            loader
                 .provider(&module.provider_source(&resource.provider.name))?
                 .schema
                 .resource(resource.name.mode, &resource.name.ty)
@@ -48,7 +49,7 @@ pub fn uses_of(module: &Module, name: &Name, environment: &dyn Environment) -> U
             .first()
             .filter(|_| block.kind.text == "module")
             .and_then(|label| Some((&label.text, module.calls.get(&label.text)?.source.as_ref()?)));
-        let callee = call.and_then(|(key, source)| environment.module(module, source, key).ok());
+        let callee = call.and_then(|(key, source)| loader.module(module, source, key).ok());
         inference.aliases.clear();
         if let Some(for_each) = block.body.attribute("for_each") {
             inference.iterate("each".into(), &for_each.value, Type::map, true);

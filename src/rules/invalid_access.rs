@@ -2,8 +2,8 @@ use super::edits::wrapping;
 use super::failures::Topic;
 use super::spelling::listed;
 use super::{Check, Context, Diagnostic, Edit, FixKind, Rule};
-use crate::config::{Mention, Name};
-use crate::eval::{Basis, Failure, Problem};
+use crate::address::{Mention, Name};
+use crate::eval::{Basis, EvalError, EvalErrorKind};
 use crate::syntax::{ExprKind, Span, quote};
 use crate::value::{Type, Value};
 
@@ -20,7 +20,7 @@ The fixes take the closest name, sort a set, or read an instance that may be abs
 
 fn check(context: &Context, found: &mut Vec<Diagnostic>) {
     for (failure, diagnostic) in context.failures_of(Topic::Access).chain(in_undecided_branches(context)) {
-        if let Problem::Access { base, on, key } = &failure.problem {
+        if let EvalErrorKind::Access { base, on, key } = &failure.kind {
             let read = Read { base: *base, step: failure.span, on, key, declared: declared_at(context, *base) };
             found.push(if key.as_str().is_some() {
                 by_name(context, &read, diagnostic)
@@ -31,10 +31,10 @@ fn check(context: &Context, found: &mut Vec<Diagnostic>) {
     }
 }
 
-fn in_undecided_branches<'c>(context: &'c Context) -> impl Iterator<Item = (&'c Failure, Diagnostic)> {
+fn in_undecided_branches<'c>(context: &'c Context) -> impl Iterator<Item = (&'c EvalError, Diagnostic)> {
     let failures = context.run.observations.failing_if_taken.iter();
     failures.filter(|failure| !failure.basis.contains(Basis::LOOSE_TYPE)).map(|failure| {
-        let diagnostic = Diagnostic::warning(failure.span, failure.problem.to_string())
+        let diagnostic = Diagnostic::warning(failure.span, failure.kind.to_string())
             .latent("it fails as soon as the condition lets this be evaluated");
         (failure, diagnostic.caused_at(failure.span).inherent().resting_on(failure.basis))
     })

@@ -1,6 +1,7 @@
 use super::bodies::WrittenBody;
 use super::{Check, Context, Diagnostic, Rule};
-use crate::config::{Address, Name, Repetition, header};
+use crate::address::{Address, Name};
+use crate::config::{Repetition, header};
 use crate::eval::free_references;
 use crate::schema::Nesting;
 use crate::syntax::{Block, ExprKind, is_identifier};

@@ -2,7 +2,7 @@ use super::edits::wrapping;
 use super::failures::Topic;
 use super::{Check, Context, Diagnostic, Edit, FixKind, Rule, Severity};
 use crate::eval::functions::{self, CallError};
-use crate::eval::{Failure, Problem};
+use crate::eval::{EvalError, EvalErrorKind};
 use crate::syntax::ExprKind;
 use crate::value::Value;
 
@@ -19,22 +19,24 @@ fn check(context: &Context, found: &mut Vec<Diagnostic>) {
     found.extend(context.failures_of(Topic::Other).map(|(failure, diagnostic)| refine(context, failure, diagnostic)));
 }
 
-fn refine(context: &Context, failure: &Failure, diagnostic: Diagnostic) -> Diagnostic {
+fn refine(context: &Context, failure: &EvalError, diagnostic: Diagnostic) -> Diagnostic {
     let is_removed = |name: &str| matches!(name, "list" | "map");
-    match &failure.problem {
-        Problem::UnknownFunction(name) | Problem::Call { name, .. } if is_removed(name) => {
+    match &failure.kind {
+        EvalErrorKind::UnknownFunction(name) | EvalErrorKind::Call { name, .. } if is_removed(name) => {
             let diagnostic = diagnostic.help(if name == "list" { "write `[a, b]`" } else { "write `{ a = b }`" });
             if context.module().needs_old_terraform() { diagnostic.at_most(Severity::Hint) } else { diagnostic }
         }
-        Problem::UnknownFunction(name) => {
+        EvalErrorKind::UnknownFunction(name) => {
             diagnostic.suggesting(failure.span, name, functions::all().map(|function| function.name))
         }
-        Problem::Branches(branches) => branches
+        EvalErrorKind::Branches(branches) => branches
             .iter()
             .zip(branches.iter().rev())
             .fold(diagnostic, |diagnostic, (own, other)| matching_emptiness(context, failure, diagnostic, own, other)),
-        Problem::AmbiguousKey => diagnostic.fix(FixKind::Unsafe, "Evaluate the key", wrapping(failure.span, "(", ")")),
-        Problem::Call { name, error: CallError::Argument(0, _), arguments }
+        EvalErrorKind::AmbiguousKey => {
+            diagnostic.fix(FixKind::Unsafe, "Evaluate the key", wrapping(failure.span, "(", ")"))
+        }
+        EvalErrorKind::Call { name, error: CallError::Argument(0, _), arguments }
             if matches!(name.as_str(), "merge" | "max" | "min")
                 && arguments.len() == 1
                 && arguments[0].ty().is_sequence() =>
@@ -52,7 +54,7 @@ fn refine(context: &Context, failure: &Failure, diagnostic: Diagnostic) -> Diagn
 /// `[]` beside a map, or `{}` beside a list, can only mean the other kind of nothing.
 fn matching_emptiness(
     context: &Context,
-    failure: &Failure,
+    failure: &EvalError,
     diagnostic: Diagnostic,
     own: &Value,
     other: &Value,

@@ -1,7 +1,7 @@
 use super::failures::Topic;
 use super::spelling::{closest, listed};
 use super::{Check, Context, Diagnostic, Edit, FixKind, Rule};
-use crate::eval::Problem;
+use crate::eval::EvalErrorKind;
 use crate::eval::functions::CallError;
 use crate::syntax::{Call, ExprKind, Span};
 use crate::value::{Value, key};
@@ -16,7 +16,7 @@ map the default must have the type of the elements, optional attributes included
 
 fn check(context: &Context, found: &mut Vec<Diagnostic>) {
     for (failure, diagnostic) in context.failures_of(Topic::Lookup) {
-        let Problem::Call { error, arguments, .. } = &failure.problem else {
+        let EvalErrorKind::Call { error, arguments, .. } = &failure.kind else {
             continue;
         };
         let call = context.with_exprs_around(failure.span, |exprs| {

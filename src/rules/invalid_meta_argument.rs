@@ -1,8 +1,9 @@
 use super::bodies::WrittenBody;
 use super::spelling::listed;
 use super::{Check, Context, Diagnostic, Edit, FixKind, Rule, Severity};
+use crate::address::{Address, InstanceKey, WrittenPath, as_expression, list_items};
 use crate::config::language::{ConstantType, Kind};
-use crate::config::{Address, Key, ProviderRef, Requirement, Variable, as_expression, attribute_path, list_items};
+use crate::config::{ProviderRef, Requirement, Variable};
 use crate::eval::{constant, type_constraint};
 use crate::schema::Constraint;
 use crate::syntax::{Attribute, Expr, ExprKind};
@@ -38,8 +39,9 @@ fn in_declarations(context: &Context, found: &mut Vec<Diagnostic>) {
 fn setting(attribute: &Attribute, kind: Kind, is_json: bool) -> Option<Diagnostic> {
     let (name, value) = (&attribute.name.text, &attribute.value);
     let invalid = |form: &str| Some(Diagnostic::error(value.span, format!("`{name}` must be {form}")));
-    let word = |expr: &Expr| {
-        attribute_path(&as_expression(expr)).filter(|path| path.len() == 1).and_then(|path| path[0].as_text().cloned())
+    let word = |expr: &Expr| match &as_expression(expr).kind {
+        ExprKind::Reference(reference) if reference.steps.is_empty() => Some(reference.root.text.clone()),
+        _ => None,
     };
     let is_list = matches!(value.kind, ExprKind::Tuple(_));
     match kind {
@@ -56,12 +58,12 @@ fn setting(attribute: &Attribute, kind: Kind, is_json: bool) -> Option<Diagnosti
             invalid("a list of references, written out")
         }
         Kind::AttributePaths
-            if is_list && list_items(value).any(|item| attribute_path(&item).is_none())
+            if is_list && list_items(value).any(|item| WrittenPath::parse(&item).is_none())
                 || !is_list && word(value).as_deref() != Some("all") =>
         {
             invalid("`all` or a list of the resource's own attributes")
         }
-        Kind::Address if Address::parse(&as_expression(value), |_| Some(Key::Index(0))).is_none() => {
+        Kind::Address if Address::parse(&as_expression(value), |_| Some(InstanceKey::Index(0))).is_none() => {
             invalid("the address of a resource or a module")
         }
         Kind::Provider if ProviderRef::parse(value).is_none_or(|provider| !is_provider_name(&provider.name)) => {
@@ -84,9 +86,9 @@ fn constant_setting(attribute: &Attribute, ty: ConstantType) -> Option<Diagnosti
     }
     let (value, failures) = constant(expr);
     if let Some(failure) =
-        failures.first().filter(|failure| !matches!(failure.problem, crate::eval::Problem::PastLimit(_)))
+        failures.first().filter(|failure| !matches!(failure.kind, crate::eval::EvalErrorKind::PastLimit(_)))
     {
-        return Some(Diagnostic::error(failure.span, failure.problem.to_string()));
+        return Some(Diagnostic::error(failure.span, failure.kind.to_string()));
     }
     let mut call = None;
     expr.walk(&mut |inner| call = call.or(Some(inner.span).filter(|_| matches!(inner.kind, ExprKind::Call(_)))));
@@ -118,7 +120,7 @@ fn declared_type(expr: &Expr, is_json: bool) -> Option<Diagnostic> {
         ));
     }
     let failure = type_constraint(&unquoted).1.into_iter().next().filter(|_| !is_bare)?;
-    Some(Diagnostic::error(failure.span, failure.problem.to_string()))
+    Some(Diagnostic::error(failure.span, failure.kind.to_string()))
 }
 
 fn default(variable: &Variable) -> Option<Diagnostic> {
@@ -163,7 +165,7 @@ fn required_provider(requirement: &Requirement) -> Option<Diagnostic> {
             );
         }
     }
-    let parts: Vec<&str> = requirement.source.split('/').collect();
+    let parts: Vec<&str> = requirement.source.as_str().split('/').collect();
     let is_valid = parts.len() <= 3
         && parts.iter().all(|part| !part.is_empty())
         && parts.last().is_some_and(|name| is_provider_name(name) && !name.starts_with("terraform-"));

@@ -1,6 +1,7 @@
 use super::{Check, Context, Diagnostic, Edit, FixKind, Rule};
-use crate::config::{Mention, Name, Repetition, Resource, ResourceName, Site, header, runs_at_destroy};
-use crate::schema::{BlockSchema, Fit, Mode, Nesting};
+use crate::address::{Mention, Mode, Name, ResourceName};
+use crate::config::{Repetition, Resource, Site, header, runs_at_destroy};
+use crate::schema::{BlockSchema, Nesting, VersionFit};
 use crate::syntax::{Span, Step, StepKind};
 
 pub static RULE: Rule = Rule {
@@ -63,7 +64,7 @@ fn of_resource(context: &Context, resource: &Resource, base: Span, steps: &[Step
         (Repetition::Count(_) | Repetition::ForEach(_), _) => &steps[1..],
         _ => steps,
     };
-    let selected = context.provider(&resource.provider.name).filter(|selected| selected.fit != Fit::Borrowed)?;
+    let selected = context.provider(&resource.provider.name).filter(|selected| selected.fit != VersionFit::Borrowed)?;
     let schema = selected.schema.resource(name.mode, &name.ty)?;
     let diagnostic = within(&schema.block, &name.ty, steps)?.related(header(&resource.block), "declared here");
     Some(diagnostic.by_schema(&selected, selected.fit))

@@ -1,6 +1,6 @@
 use super::edits::wrapping;
 use super::{Check, Context, Diagnostic, Edit, FixKind, Rule};
-use crate::analysis::{Fault, RepetitionFault};
+use crate::analysis::{ExpansionError, RunErrorKind};
 use crate::syntax::{Attribute, ExprKind};
 use crate::value::{Type, Value};
 
@@ -14,27 +14,27 @@ out of a sensitive map.",
 };
 
 fn check(context: &Context, found: &mut Vec<Diagnostic>) {
-    for incident in &context.run.incidents {
-        let Fault::Repetition { attribute, value, fault } = &incident.fault else {
+    for error in &context.run.errors {
+        let RunErrorKind::Repetition { attribute, value, kind } = &error.kind else {
             continue;
         };
         let Some(diagnostic) = context.refusal(
-            incident,
-            matches!(fault, RepetitionFault::Unfit(_)) && !value.is_known(),
-            incident.fault.to_string(),
+            error,
+            matches!(kind, ExpansionError::Unfit(_)) && !value.is_known(),
+            error.kind.to_string(),
         ) else {
             continue;
         };
-        found.push(match fault {
-            RepetitionFault::KnownAfterApply => continue,
-            RepetitionFault::Null => with_empty_default(
+        found.push(match kind {
+            ExpansionError::KnownAfterApply => continue,
+            ExpansionError::Null => with_empty_default(
                 context,
-                context.blaming(diagnostic, incident.module_instance, Some(value)),
+                context.blaming(diagnostic, error.module_instance, Some(value)),
                 attribute,
                 value,
             ),
-            RepetitionFault::Unfit(_) => converted(diagnostic, attribute, value),
-            RepetitionFault::Sensitive => {
+            ExpansionError::Unfit(_) => converted(diagnostic, attribute, value),
+            ExpansionError::Sensitive => {
                 let (before, after) =
                     if value.ty().is_sequence() { ("nonsensitive(", ")") } else { ("toset(nonsensitive(keys(", ")))") };
                 let diagnostic = diagnostic.help("if the keys are no secret, go over those and look each value up");

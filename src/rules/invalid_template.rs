@@ -2,7 +2,7 @@ use super::edits::wrapping;
 use super::failures::Topic;
 use super::spelling::closest;
 use super::{Check, Context, Diagnostic, FixKind, Rule};
-use crate::eval::{Failure, Problem};
+use crate::eval::{EvalError, EvalErrorKind};
 use crate::syntax::Span;
 use crate::value::{Value, key};
 
@@ -19,14 +19,14 @@ silence one in a template file, put the ignore comment on the call.",
 
 fn check(context: &Context, found: &mut Vec<Diagnostic>) {
     for (failure, diagnostic) in context.failures_of(Topic::Template) {
-        found.push(match &failure.problem {
-            Problem::TemplateVariable { name, given } => {
+        found.push(match &failure.kind {
+            EvalErrorKind::TemplateVariable { name, given } => {
                 missing_variable(context, failure, diagnostic, name, given).distinct()
             }
-            Problem::Interpolation(value) if value.is_null() => {
+            EvalErrorKind::Interpolation(value) if value.is_null() => {
                 diagnostic.fix(FixKind::Choice, "Take null as empty", wrapping(failure.span, "join(\"\", (", ")[*])"))
             }
-            Problem::Interpolation(value) => {
+            EvalErrorKind::Interpolation(value) => {
                 let joining = (value.ty().is_sequence() && value.ty().children().all(|element| element.is_primitive()))
                     .then(|| wrapping(failure.span, "join(\" \", ", ")"));
                 let diagnostic = diagnostic.help("use `jsonencode`, `join` or a `%{ for }` directive");
@@ -45,7 +45,7 @@ fn check(context: &Context, found: &mut Vec<Diagnostic>) {
 }
 
 /// The `${` on the failure's line that opens the interpolation with it, and the word after that.
-fn opening_before(context: &Context, failure: &Failure) -> Option<(Span, String)> {
+fn opening_before(context: &Context, failure: &EvalError) -> Option<(Span, String)> {
     let text = context.sources.text(failure.span.file).filter(|_| failure.rendered_by != Some(failure.span))?;
     let before = text.get(..failure.span.start as usize)?;
     let start = before.rfind("${").filter(|start| !before[*start..].contains(['\n', '}']))?;
@@ -55,7 +55,7 @@ fn opening_before(context: &Context, failure: &Failure) -> Option<(Span, String)
 
 fn missing_variable(
     context: &Context,
-    failure: &Failure,
+    failure: &EvalError,
     mut diagnostic: Diagnostic,
     name: &str,
     given: &Value,

@@ -1,11 +1,11 @@
 use rustc_hash::FxHashSet;
 
-use super::context::Occasion;
+use super::context::ErrorSite;
 use super::spelling::{closest, listed};
 use super::{Check, Context, Diagnostic, Rule};
 use crate::analysis::{Argument, BodyValue, Existence, ResourceInstance, inner_schema};
 use crate::eval::Basis;
-use crate::schema::{Allowed, BlockSchema, Facts, Selected};
+use crate::schema::{Allowed, BlockSchema, Facts, SelectedSchema, bundled_facts};
 use crate::syntax::{ExprKind, Span, quote};
 use crate::value::{Type, Value};
 
@@ -43,12 +43,12 @@ impl Context<'_> {
         (span, basis, within): (Span, Basis, Existence),
         message: String,
     ) -> Option<Diagnostic> {
-        let occasion = Occasion {
+        let occasion = ErrorSite {
             module_instance: resource.module_instance,
             existence: resource.existence.max(within),
             span,
             // `validate` does not show a provider the blocks that it cannot count.
-            basis: if within == Existence::Certain { basis } else { basis | Basis::SUPPOSED },
+            basis: if within == Existence::Certain { basis } else { basis | Basis::PLACEHOLDER },
         };
         self.refusal(occasion, basis.is_empty(), message)
     }
@@ -57,7 +57,7 @@ impl Context<'_> {
 struct Judged<'a> {
     context: &'a Context<'a>,
     resource: &'a ResourceInstance,
-    selected: &'a Selected,
+    selected: &'a SelectedSchema,
     found: &'a mut Vec<Diagnostic>,
 }
 
@@ -146,8 +146,9 @@ impl Judged<'_> {
     }
 
     fn report(&mut self, diagnostic: Diagnostic) {
-        let bundled = crate::schema::bundled(self.selected.schema.source.trim_end_matches("-beta"));
-        let observed = Selected { schema: bundled.unwrap_or(self.selected.schema.clone()), ..self.selected.clone() };
+        let bundled = bundled_facts(&self.selected.schema.source);
+        let observed =
+            SelectedSchema { schema: bundled.unwrap_or(self.selected.schema.clone()), ..self.selected.clone() };
         self.found.push(diagnostic.by_schema(&observed, self.selected.facts_fit));
     }
 }

@@ -15,8 +15,8 @@ fn check(context: &Context, found: &mut Vec<Diagnostic>) {
             format!("services' constraints and owners are checked for {MAX_JUDGED_INSTANCES} instances at most");
         found.push(Diagnostic::new(Severity::Info, header(&first.body.block), message).distinct());
     }
-    for incident in context.run.limits_reached() {
-        found.push(Diagnostic::new(Severity::Info, incident.span, incident.fault.to_string()).distinct());
+    for error in context.run.limits_reached() {
+        found.push(Diagnostic::new(Severity::Info, error.span, error.kind.to_string()).distinct());
     }
 }
 

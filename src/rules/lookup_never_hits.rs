@@ -41,7 +41,7 @@ fn check(context: &Context, found: &mut Vec<Diagnostic>) {
         }
     }
     for (failure, base, object, key) in seen.absorbed.iter().filter_map(|failure| {
-        if let crate::eval::Problem::Access { base, on, key } = &failure.problem {
+        if let crate::eval::EvalErrorKind::Access { base, on, key } = &failure.kind {
             Some((failure, base, on, key))
         } else {
             None

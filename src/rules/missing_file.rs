@@ -1,6 +1,6 @@
 use super::failures::Topic;
 use super::{Check, Context, Diagnostic, Rule, Severity};
-use crate::eval::Problem;
+use crate::eval::EvalErrorKind;
 use crate::syntax::Span;
 
 pub static RULE: Rule = Rule {
@@ -25,7 +25,7 @@ fn dangling_links(context: &Context, found: &mut Vec<Diagnostic>) {
 fn check(context: &Context, found: &mut Vec<Diagnostic>) {
     for (failure, diagnostic) in context.failures_of(Topic::MissingFile) {
         let is_text =
-            matches!(&failure.problem, Problem::Call { name, .. } if name == "file" || name == "templatefile");
+            matches!(&failure.kind, EvalErrorKind::Call { name, .. } if name == "file" || name == "templatefile");
         let severity = if is_text { Severity::Warning } else { Severity::Info };
         found.push(diagnostic.at_most(severity).note("the plan fails unless something writes it first"));
     }

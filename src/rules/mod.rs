@@ -84,7 +84,7 @@ pub use ignore::{Ignored, ignore_fix};
 pub use inference::uses_of;
 pub use invalid_settings::settings_mistake;
 pub use provider_unavailable::{provider_failed, untrusted_providers};
-pub use provider_validation::provider_complaints;
+pub use provider_validation::provider_diagnostics;
 pub use syntax_error::syntax_errors;
 
 pub struct Rule {

@@ -1,5 +1,5 @@
 use super::{Check, Context, Diagnostic, Rule, Severity};
-use crate::analysis::{Fault, Incident, Unresolved};
+use crate::analysis::{ModuleInstanceId, RunError, RunErrorKind, Unresolved};
 use crate::config::{ModuleCall, ModuleSource};
 use crate::syntax::{ExprKind, quote};
 
@@ -16,19 +16,20 @@ that the call does not allow; or a folder in a git submodule that is not checked
 };
 
 fn unresolved(context: &Context, found: &mut Vec<Diagnostic>) {
-    for incident in &context.run.incidents {
-        let Fault::Unresolved { source, why } = &incident.fault else { continue };
-        let diagnostic = Diagnostic::error(incident.span, incident.fault.to_string());
-        let is_alone = context.is_alone(incident.module_instance);
+    for error in &context.run.errors {
+        let RunErrorKind::Unresolved { source, why } = &error.kind else { continue };
+        let diagnostic = Diagnostic::error(error.span, error.kind.to_string());
+        let is_alone = context.is_alone(error.module_instance);
         found.push(match why {
             Unresolved::CallsItself => diagnostic,
             // A source may be made from variables, and then only a run with their values shows it.
             Unresolved::NoSuchFolder | Unresolved::NoAddress if !is_alone => {
-                context.under_run(diagnostic, incident.module_instance)
+                context.under_run(diagnostic, error.module_instance)
             }
             _ if !is_alone => continue,
-            Unresolved::NoSuchFolder => context.under_run(diagnostic, 0),
-            Unresolved::NoAddress => context.under_run(lacking_dot(context, incident, source).unwrap_or(diagnostic), 0),
+            Unresolved::NoSuchFolder => context.under_run(diagnostic, ModuleInstanceId::OUTERMOST),
+            Unresolved::NoAddress => context
+                .under_run(lacking_dot(context, error, source).unwrap_or(diagnostic), ModuleInstanceId::OUTERMOST),
             Unresolved::NotInstalled | Unresolved::Outdated => {
                 diagnostic.at_most(Severity::Hint).help("run `terraform init`")
             }
@@ -39,13 +40,13 @@ fn unresolved(context: &Context, found: &mut Vec<Diagnostic>) {
 }
 
 /// For a source that names a folder of this module, but not as a path.
-fn lacking_dot(context: &Context, incident: &Incident, source: &str) -> Option<Diagnostic> {
+fn lacking_dot(context: &Context, error: &RunError, source: &str) -> Option<Diagnostic> {
     let local = format!("./{source}");
-    if source.is_empty() || context.sources.environment().module(context.module(), &local, "").is_err() {
+    if source.is_empty() || context.sources.loader().module(context.module(), &local, "").is_err() {
         return None;
     }
-    let diagnostic = Diagnostic::error(incident.span, "a local path must start with `./` or `../`");
-    Some(diagnostic.meaning(incident.span, &local, &quote(&local)))
+    let diagnostic = Diagnostic::error(error.span, "a local path must start with `./` or `../`");
+    Some(diagnostic.meaning(error.span, &local, &quote(&local)))
 }
 
 fn in_calls(context: &Context, found: &mut Vec<Diagnostic>) {

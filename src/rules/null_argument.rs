@@ -1,4 +1,4 @@
-use super::context::Occasion;
+use super::context::ErrorSite;
 use super::{Check, Context, Diagnostic, Rule};
 use crate::analysis::{Existence, schema_basis};
 
@@ -16,7 +16,7 @@ fn check(context: &Context, found: &mut Vec<Diagnostic>) {
             if schema.attribute(argument.name()).is_some_and(|attribute| attribute.required) {
                 let (module_instance, basis) =
                     (resource.module_instance, argument.basis | schema_basis(resource.provider.as_ref()));
-                let occasion = Occasion {
+                let occasion = ErrorSite {
                     module_instance,
                     existence: Existence::Certain,
                     span: argument.attribute.value.span,

@@ -1,5 +1,6 @@
 use super::spelling::listed;
 use super::{Diagnostic, Rule, Severity};
+use crate::address::ProviderAddress;
 use crate::config::{Module, header};
 use crate::syntax::Span;
 
@@ -14,17 +15,22 @@ by the bundled schema, if it has one.",
 };
 
 /// Where a root first speaks of the provider `source`.
-fn mention(module: &Module, source: &str) -> Span {
+fn mention(module: &Module, source: &ProviderAddress) -> Span {
     let lists = module.blocks_named("terraform").flat_map(|settings| settings.body.blocks_named("required_providers"));
     let required = lists.flat_map(|list| &list.body.attributes).map(|entry| (&entry.name.text, entry.name.span));
     let configured = module.providers.iter().map(|provider| (&provider.name.name, header(&provider.block)));
     let used = module.resources.values().map(|resource| (&resource.provider.name, header(&resource.block)));
-    let found = required.chain(configured).chain(used).find(|(name, _)| module.provider_source(name) == source);
+    let found = required.chain(configured).chain(used).find(|(name, _)| module.provider_source(name) == *source);
     let start = || module.files.first().map(|file| Span::new(file.syntax.id, 0, 0));
     found.map(|(_, span)| span).or(module.blocks.first().map(|block| header(block))).or_else(start).unwrap_or_default()
 }
 
-pub fn provider_failed(module: &Module, source: &str, version: &semver::Version, failure: &str) -> Diagnostic {
+pub fn provider_failed(
+    module: &Module,
+    source: &ProviderAddress,
+    version: &semver::Version,
+    failure: &str,
+) -> Diagnostic {
     let diagnostic = Diagnostic::new(
         Severity::Info,
         mention(module, source),
@@ -36,12 +42,13 @@ pub fn provider_failed(module: &Module, source: &str, version: &semver::Version,
     }
 }
 
-pub fn untrusted_providers<'s>(module: &Module, sources: impl Iterator<Item = &'s str>) -> Diagnostic {
-    let sources: Vec<&str> = sources.collect();
+pub fn untrusted_providers<'s>(module: &Module, sources: impl Iterator<Item = &'s ProviderAddress>) -> Diagnostic {
+    let sources: Vec<&ProviderAddress> = sources.collect();
     let message = format!(
         "trust this folder to get the exact schemas, descriptions and validation of {}",
-        listed(&sources, "and")
+        listed(sources.iter().map(|source| source.as_str()), "and")
     );
-    let diagnostic = Diagnostic::hint(mention(module, sources.first().unwrap_or(&"")), message);
+    let span = sources.first().map(|source| mention(module, source)).unwrap_or_default();
+    let diagnostic = Diagnostic::hint(span, message);
     Diagnostic { code: RULE.code, ..diagnostic.help("`tfsight trust` lets tfsight run the programs in `.terraform`") }
 }

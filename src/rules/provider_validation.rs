@@ -4,7 +4,7 @@ use super::{Context, Diagnostic, Rule};
 use crate::analysis::{Argument, BodyValue, Existence, ResourceInstance};
 use crate::config::header;
 use crate::eval::Basis;
-use crate::provider::Complaint;
+use crate::provider::ProviderDiagnostic;
 use crate::schema::BlockSchema;
 use crate::syntax::Span;
 use crate::value::PathStep;
@@ -21,9 +21,9 @@ credentials.",
 
 const LONGEST_MESSAGE: usize = 500;
 
-type Validate<'a> = &'a dyn Fn(&ResourceInstance) -> Option<Arc<[Complaint]>>;
+type Validate<'a> = &'a dyn Fn(&ResourceInstance) -> Option<Arc<[ProviderDiagnostic]>>;
 
-pub fn provider_complaints(context: &Context, validate: Validate) -> Vec<Diagnostic> {
+pub fn provider_diagnostics(context: &Context, validate: Validate) -> Vec<Diagnostic> {
     let mut found = Vec::new();
     for resource in &context.run.resources {
         // While a body is half typed or does not fit the schema, other rules say so.
@@ -61,7 +61,7 @@ fn fits(body: &BodyValue, schema: &BlockSchema) -> bool {
         })
 }
 
-fn sentence(complaint: &Complaint) -> String {
+fn sentence(complaint: &ProviderDiagnostic) -> String {
     let parts =
         [&complaint.summary, &complaint.detail].map(|text| text.split_whitespace().collect::<Vec<_>>().join(" "));
     let text = parts.into_iter().filter(|part| !part.is_empty()).collect::<Vec<_>>().join(": ");
@@ -78,7 +78,7 @@ struct Place<'b> {
     within: Existence,
 }
 
-fn locate<'b>(mut body: &'b BodyValue, mut schema: &BlockSchema, complaint: &'b Complaint) -> Place<'b> {
+fn locate<'b>(mut body: &'b BodyValue, mut schema: &BlockSchema, complaint: &'b ProviderDiagnostic) -> Place<'b> {
     let mut place = Place { span: header(&body.block), argument: None, within: Existence::Certain };
     let mut steps = complaint.path.iter().peekable();
     while let Some(PathStep::Key(name)) = steps.next() {
@@ -102,7 +102,7 @@ fn locate<'b>(mut body: &'b BodyValue, mut schema: &BlockSchema, complaint: &'b 
 }
 
 /// The argument whose name and value the message both has.
-fn quoted_in<'b>(body: &'b BodyValue, complaint: &Complaint) -> Option<&'b Argument> {
+fn quoted_in<'b>(body: &'b BodyValue, complaint: &ProviderDiagnostic) -> Option<&'b Argument> {
     let text = format!("{} {}", complaint.summary, complaint.detail);
     let said = text.rsplit_once("got").map_or(text.as_str(), |(_, given)| given);
     let mut found = None;

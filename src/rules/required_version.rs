@@ -1,6 +1,7 @@
 use super::bodies::WrittenBody;
 use super::{Check, Context, Diagnostic, Rule};
-use crate::config::{Dialect, Mention, Name, Site};
+use crate::address::{Mention, Name};
+use crate::config::{Dialect, Site};
 use crate::syntax::{ExprKind, Ident, Span};
 
 pub static RULE: Rule = Rule {

@@ -3,7 +3,7 @@ use super::spelling::{closest, listed};
 use super::{Check, Context, Diagnostic, Edit, FixKind, Rule};
 use crate::analysis::{BodyValue, Existence, PlacedBody, ResourceInstance};
 use crate::config::header;
-use crate::schema::{Constraint, Lore};
+use crate::schema::{Constraint, KnowledgeBlock};
 use crate::syntax::{Expr, ExprKind, Span, quote};
 use crate::value::{Entry, Type, Value, key};
 
@@ -26,8 +26,10 @@ files](knowledge.md), to which a team can add its own.",
 fn check(context: &Context, found: &mut Vec<Diagnostic>) {
     for resource in context.instances_for_knowledge() {
         // A literal that is wrong is wrong for any instance; a caller's value only if it is used.
-        let surest = if context.is_alone(resource.module_instance) { Existence::Supposed } else { Existence::Certain };
-        for (kind, judge) in [("allowed", allowed as fn(&Judged, Lore, &mut Vec<Diagnostic>)), ("check", constraint)] {
+        let surest = if context.is_alone(resource.module_instance) { Existence::Possible } else { Existence::Certain };
+        for (kind, judge) in
+            [("allowed", allowed as fn(&Judged, KnowledgeBlock, &mut Vec<Diagnostic>)), ("check", constraint)]
+        {
             for lore in context.knowledge.entries(&resource.name.ty, kind).filter(|_| resource.existence <= surest) {
                 for placed in resource.bodies_at(lore.label()).iter().filter(|placed| placed.existence <= surest) {
                     judge(&Judged { context, resource, placed }, lore, found);
@@ -43,7 +45,7 @@ struct Judged<'a> {
     placed: &'a PlacedBody<'a>,
 }
 
-fn allowed(judged: &Judged, lore: Lore, found: &mut Vec<Diagnostic>) {
+fn allowed(judged: &Judged, lore: KnowledgeBlock, found: &mut Vec<Diagnostic>) {
     let Some((name, argument)) =
         lore.text("argument", &[]).and_then(|name| Some((name.clone(), judged.placed.body.argument(&name)?)))
     else {
@@ -79,7 +81,7 @@ fn allowed(judged: &Judged, lore: Lore, found: &mut Vec<Diagnostic>) {
     }
 }
 
-fn constraint(judged: &Judged, lore: Lore, found: &mut Vec<Diagnostic>) {
+fn constraint(judged: &Judged, lore: KnowledgeBlock, found: &mut Vec<Diagnostic>) {
     let (context, body) = (judged.context, judged.placed.body);
     let own = judged.placed.value();
     for each in lore.elements(&[("self", &own)]) {
@@ -131,7 +133,7 @@ impl Judged<'_> {
             .distinct()
     }
 
-    fn is_for_this_version(&self, lore: Lore) -> bool {
+    fn is_for_this_version(&self, lore: KnowledgeBlock) -> bool {
         let Some(versions) = lore.text("versions", &[]).and_then(|text| Constraint::parse(&text).ok()) else {
             return true;
         };
@@ -144,7 +146,7 @@ impl Judged<'_> {
     fn with_fixes(
         &self,
         mut diagnostic: Diagnostic,
-        lore: Lore,
+        lore: KnowledgeBlock,
         names: &[(&str, &Value)],
         blamed: Option<&Value>,
     ) -> Diagnostic {

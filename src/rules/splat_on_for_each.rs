@@ -1,6 +1,7 @@
 use super::edits::wrapping;
 use super::{Check, Context, Diagnostic, FixKind, Rule};
-use crate::config::{Mention, Repetition, Site};
+use crate::address::Mention;
+use crate::config::{Repetition, Site};
 use crate::syntax::StepKind;
 
 pub static RULE: Rule = Rule {

@@ -1,5 +1,5 @@
 use super::{Check, Context, Diagnostic, Edit, FixKind, Rule};
-use crate::analysis::Rendering;
+use crate::analysis::{ModuleInstanceId, Rendering};
 use crate::eval::{Constants, Evaluator};
 use crate::syntax::{ExprKind, Span};
 use crate::value::Value;
@@ -16,8 +16,9 @@ Where JSON is interpolated between quotes, the fix removes the quotes.",
 };
 
 fn check(context: &Context, found: &mut Vec<Diagnostic>) {
-    let certain =
-        |module_instance: usize| context.run.modules[module_instance].existence == crate::analysis::Existence::Certain;
+    let certain = |module_instance: ModuleInstanceId| {
+        context.run[module_instance].existence == crate::analysis::Existence::Certain
+    };
     let renderings = context
         .run
         .observations

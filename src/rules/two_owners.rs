@@ -17,7 +17,7 @@ the [knowledge files](knowledge.md).",
 use super::{Check, Context, Diagnostic, Rule};
 use crate::analysis::{Existence, ResourceInstance, RunKind};
 use crate::config::header;
-use crate::schema::Lore;
+use crate::schema::KnowledgeBlock;
 use crate::syntax::Span;
 use crate::value::{Term, Unknown, Value};
 
@@ -72,12 +72,12 @@ fn canonical(context: &Context, value: &Value) -> Option<Term> {
     aliased().as_ref().unwrap_or(value).term()
 }
 
-fn claims_of<'a>(context: &Context, resource: &'a ResourceInstance, lore: Lore) -> Vec<(Term, Claim<'a>)> {
+fn claims_of<'a>(context: &Context, resource: &'a ResourceInstance, lore: KnowledgeBlock) -> Vec<(Term, Claim<'a>)> {
     let Some(schema) = resource.block_schema() else {
         return Vec::new();
     };
     // Where the configuration is a caller's to choose, two are the same only if nothing maps them.
-    let remapped = std::iter::successors(Some(resource.module_instance), |id| context.run.modules[*id].parent)
+    let remapped = std::iter::successors(Some(resource.module_instance), |id| context.run[*id].parent)
         .find(|id| context.run.call_of(*id).is_some_and(|call| call.providers.is_some()));
     let named = resource
         .body
@@ -160,7 +160,7 @@ fn clash(a: &Claim, b: &Claim) -> bool {
 
 fn report(context: &Context, thing: &str, earlier: &Claim, later: &Claim) -> Diagnostic {
     let (owner, other) = if undoes(earlier, later) { (earlier, later) } else { (later, earlier) };
-    let is_installed = |claim: &Claim| context.run.modules[claim.resource.module_instance].installed;
+    let is_installed = |claim: &Claim| context.run[claim.resource.module_instance].installed;
     let (here, there) = if is_installed(other) { (owner, other) } else { (other, owner) };
     let message = format!(
         "`{}` and `{}` both manage {thing}, so each apply undoes the other",

@@ -28,12 +28,12 @@ fn check(context: &Context, found: &mut Vec<Diagnostic>) {
             let failures = constant(&assignment.value)
                 .1
                 .into_iter()
-                .filter(|failure| !matches!(failure.problem, crate::eval::Problem::PastLimit(_)));
+                .filter(|failure| !matches!(failure.kind, crate::eval::EvalErrorKind::PastLimit(_)));
             // The usual message would quote a password that lacks its quotes.
             let may_be_secret = module.variables.get(&name.text).is_none_or(|variable| !variable.marks.is_empty());
             found.extend(failures.map(|failure| match may_be_secret {
                 true => Diagnostic::error(failure.span, "only a constant may stand here; text needs quotes"),
-                false => Diagnostic::error(failure.span, failure.problem.to_string()),
+                false => Diagnostic::error(failure.span, failure.kind.to_string()),
             }));
             if module.variables.contains_key(&name.text) || module.may_hide(&name.text) {
                 continue;

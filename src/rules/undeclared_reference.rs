@@ -1,8 +1,9 @@
 use super::spelling::{Effort, closest};
 use super::templates::leaves;
 use super::{Check, Context, Diagnostic, Edit, FixKind, Rule};
+use crate::address::{Name, Target};
 use crate::config::language::{self, Kind};
-use crate::config::{Module, Name, Repetition, Site, Target};
+use crate::config::{Module, Repetition, Site};
 use crate::syntax::{Reference, Span, StepKind, TemplatePart};
 
 pub static RULE: Rule = Rule {

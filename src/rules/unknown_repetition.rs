@@ -1,7 +1,7 @@
 use rustc_hash::FxHashMap;
 
 use super::{Check, Context, Diagnostic, Edit, FixKind, Rule, Severity};
-use crate::analysis::{Fault, RepetitionFault, ResourceInstance};
+use crate::analysis::{ExpansionError, ResourceInstance, RunErrorKind};
 use crate::eval::free_references;
 use crate::syntax::{Attribute, StepKind};
 use crate::value::{Unknown, Value};
@@ -21,19 +21,19 @@ source has a configured `name`, the fix uses that.",
 
 fn check(context: &Context, found: &mut Vec<Diagnostic>) {
     let mut reported: FxHashMap<_, usize> = FxHashMap::default();
-    for incident in &context.run.incidents {
-        let Fault::Repetition { attribute, value, fault: RepetitionFault::KnownAfterApply } = &incident.fault else {
+    for error in &context.run.errors {
+        let RunErrorKind::Repetition { attribute, value, kind: ExpansionError::KnownAfterApply } = &error.kind else {
             continue;
         };
         let (Some(diagnostic), Some(unknown)) =
-            (context.refusal(incident, false, incident.fault.to_string()), value.find_unknown(Unknown::is_after_apply))
+            (context.refusal(error, false, error.kind.to_string()), value.find_unknown(Unknown::is_after_apply))
         else {
             continue;
         };
         // One value often reaches many blocks of a module.
-        let cause = (unknown.source_name(), incident.module_instance);
-        if let Some(&first) = reported.get(&cause).filter(|_| incident.module_instance > 0) {
-            found[first] = found[first].clone().related(incident.span, "and so does this");
+        let cause = (unknown.source_name(), error.module_instance);
+        if let Some(&first) = reported.get(&cause).filter(|_| !error.module_instance.is_outermost()) {
+            found[first] = found[first].clone().related(error.span, "and so does this");
             continue;
         }
         reported.insert(cause, found.len());

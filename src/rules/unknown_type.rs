@@ -1,6 +1,7 @@
 use super::spelling::{Effort, closest};
 use super::{Check, Context, Diagnostic, Rule};
-use crate::schema::{Fit, Mode};
+use crate::address::Mode;
+use crate::schema::VersionFit;
 use crate::syntax::quote;
 
 pub static RULE: Rule = Rule {
@@ -14,7 +15,8 @@ pub static RULE: Rule = Rule {
 fn check(context: &Context, found: &mut Vec<Diagnostic>) {
     for resource in context.module().resources.values() {
         let (mode, ty, label) = (resource.name.mode, &resource.name.ty, resource.block.labels[0].span);
-        let Some(selected) = context.provider(&resource.provider.name).filter(|selected| selected.fit != Fit::Borrowed)
+        let Some(selected) =
+            context.provider(&resource.provider.name).filter(|selected| selected.fit != VersionFit::Borrowed)
         else {
             continue;
         };

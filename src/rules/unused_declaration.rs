@@ -10,8 +10,7 @@ source may be there to fail, so those fixes are offered only in an editor.",
 };
 
 use super::{Check, Context, Diagnostic, FixKind, Rule, Tag};
-use crate::config::{Mention, Name};
-use crate::schema::Mode;
+use crate::address::{Mention, Mode, Name};
 
 fn check(context: &Context, found: &mut Vec<Diagnostic>) {
     let module = context.module();

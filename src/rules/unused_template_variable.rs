@@ -14,8 +14,8 @@ removes the variable.",
 use super::shell::is_script;
 use super::templates::{text_spans, unused_variables};
 use super::{Check, Context, Diagnostic, Edit, FixKind, Rule, Tag};
+use crate::address::Name;
 use crate::analysis::Rendering;
-use crate::config::Name;
 use crate::config::language::Kind;
 use crate::eval::free_references;
 use crate::syntax::Span;

@@ -19,7 +19,8 @@ fix adds them."#,
 
 use super::spelling::listed;
 use super::{Check, Context, Diagnostic, Edit, FixKind, Rule};
-use crate::config::{Mention, Name, Repetition, Site};
+use crate::address::{Mention, Name};
+use crate::config::{Repetition, Site};
 use crate::eval::{constant, free_references};
 use crate::syntax::{BinaryOp, Expr, ExprKind, Span, StepKind, TemplatePart, UnaryOp};
 

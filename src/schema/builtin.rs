@@ -3,11 +3,12 @@
 use std::sync::Arc;
 
 use super::*;
+use crate::address::Mode;
 use crate::value::Type;
 
 pub(super) fn schema() -> ProviderSchema {
     let mut parts = ProviderParts {
-        source: BUILTIN_SOURCE.to_owned(),
+        source: ProviderAddress::BUILTIN,
         provider_block: Some(BlockSchema::default()),
         ..ProviderParts::default()
     };

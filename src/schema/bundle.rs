@@ -3,7 +3,8 @@
 use std::borrow::Cow;
 use std::sync::{Arc, LazyLock, OnceLock};
 
-use super::{BUILTIN_SOURCE, ProviderSchema, builtin};
+use super::{ProviderSchema, builtin};
+use crate::address::ProviderAddress;
 
 macro_rules! packed {
     ($($name:literal),*) => {
@@ -30,21 +31,34 @@ static PACKED: [(&str, &[u8]); 16] = packed![
     "tls"
 ];
 
-pub fn bundled_sources() -> impl Iterator<Item = String> {
-    PACKED.iter().map(|(name, _)| format!("hashicorp/{name}"))
+/// Providers that are not bundled, each with a bundled one that has nearly the same schema.
+const VARIANTS: [(&str, &str); 1] = [("hashicorp/google-beta", "hashicorp/google")];
+
+pub fn bundled_sources() -> impl Iterator<Item = ProviderAddress> {
+    PACKED.iter().map(|(name, _)| ProviderAddress::parse(name))
 }
 
-/// `source` is normalized.
-pub fn bundled(source: &str) -> Option<Arc<ProviderSchema>> {
+pub fn bundled(source: &ProviderAddress) -> Option<Arc<ProviderSchema>> {
     static BUILTIN: LazyLock<Arc<ProviderSchema>> = LazyLock::new(|| Arc::new(builtin::schema()));
     static OPENED: [OnceLock<Option<Arc<ProviderSchema>>>; 16] = [const { OnceLock::new() }; 16];
-    if source == BUILTIN_SOURCE {
+    if *source == ProviderAddress::BUILTIN {
         return Some(BUILTIN.clone());
     }
-    let wanted = source.strip_prefix("hashicorp/")?;
+    let wanted = source.as_str().strip_prefix("hashicorp/")?;
     let position = PACKED.iter().position(|(name, _)| *name == wanted)?;
     let open = || ProviderSchema::unpack(Cow::Borrowed(PACKED[position].1)).ok().map(Arc::new);
     OPENED[position].get_or_init(open).clone()
+}
+
+/// The bundled provider whose facts hold for `source`: itself, or the one that it is a variant of.
+pub fn bundled_facts(source: &ProviderAddress) -> Option<Arc<ProviderSchema>> {
+    bundled(source).or_else(|| bundled_sibling(source))
+}
+
+/// The bundled provider that `source` is a variant of.
+pub(super) fn bundled_sibling(source: &ProviderAddress) -> Option<Arc<ProviderSchema>> {
+    let (_, sibling) = VARIANTS.iter().find(|(variant, _)| source.as_str() == *variant)?;
+    bundled(&ProviderAddress::parse(sibling))
 }
 
 pub(super) fn has(provider_name: &str) -> bool {
@@ -54,12 +68,12 @@ pub(super) fn has(provider_name: &str) -> bool {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::schema::Mode;
+    use crate::address::Mode;
 
     #[test]
     fn every_bundled_provider_opens_and_has_no_descriptions() {
         for (name, _) in PACKED {
-            let provider = bundled(&format!("hashicorp/{name}")).expect(name);
+            let provider = bundled(&ProviderAddress::parse(name)).expect(name);
             assert!(provider.version.is_some(), "{name}");
             for mode in [Mode::Managed, Mode::Data] {
                 for type_name in provider.type_names(mode).step_by(40) {

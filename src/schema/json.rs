@@ -8,6 +8,7 @@ use serde::Deserialize;
 use smol_str::SmolStr;
 
 use super::*;
+use crate::address::Mode;
 use crate::value::Type;
 
 type Named<T> = BTreeMap<SmolStr, T>;
@@ -145,7 +146,7 @@ fn provider(source: &str, mut json: Provider) -> ProviderParts {
     }
     let functions = json.functions.into_iter();
     ProviderParts {
-        source: normalize_source(source),
+        source: provider_address(source),
         version: None,
         provider_block: json.provider.map(|schema| block(schema.block)),
         types,
@@ -217,7 +218,7 @@ mod tests {
                 "block_types": {"video": {"nesting_mode": "set", "max_items": 1, "block": {}}}}}}}}}"#,
         )
         .unwrap();
-        assert_eq!(providers[0].source, "example.com/acme/media");
+        assert_eq!(providers[0].source.as_str(), "example.com/acme/media");
         let preset = providers[0].resource(Mode::Managed, "media_preset").unwrap();
         let (nesting, audio) = preset.block.inner("audio").unwrap();
         assert_eq!(nesting, Nesting::List);

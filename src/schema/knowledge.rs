@@ -103,7 +103,7 @@ impl KnowledgeFile {
 
 /// A block of a knowledge file, whose arguments are expressions.
 #[derive(Clone, Copy)]
-pub struct Lore<'k>(&'k Block);
+pub struct KnowledgeBlock<'k>(&'k Block);
 
 impl Knowledge {
     pub fn add(&mut self, text: &str) -> anyhow::Result<()> {
@@ -112,19 +112,24 @@ impl Knowledge {
     }
 
     /// The `resource` blocks about a type, a team's own first.
-    pub fn about<'k>(&'k self, ty: &'k str) -> impl Iterator<Item = Lore<'k>> {
+    pub fn about<'k>(&'k self, ty: &'k str) -> impl Iterator<Item = KnowledgeBlock<'k>> {
         self.0.iter().rev().flat_map(move |file| {
             let matching = file
                 .by_pattern
                 .iter()
                 .filter(move |(start, end, _)| ty.starts_with(start.as_str()) && ty.ends_with(end.as_str()));
-            file.by_type.get(ty).into_iter().flatten().chain(matching.map(|(.., block)| block)).map(|block| Lore(block))
+            file.by_type
+                .get(ty)
+                .into_iter()
+                .flatten()
+                .chain(matching.map(|(.., block)| block))
+                .map(|block| KnowledgeBlock(block))
         })
     }
 
     /// The blocks of one kind, such as `check`, about a type.
-    pub fn entries<'k>(&'k self, ty: &'k str, kind: &'k str) -> impl Iterator<Item = Lore<'k>> {
-        self.about(ty).flat_map(move |resource| resource.0.body.blocks_named(kind).map(|block| Lore(block)))
+    pub fn entries<'k>(&'k self, ty: &'k str, kind: &'k str) -> impl Iterator<Item = KnowledgeBlock<'k>> {
+        self.about(ty).flat_map(move |resource| resource.0.body.blocks_named(kind).map(|block| KnowledgeBlock(block)))
     }
 
     /// A constant argument of the first `resource` block that has it.
@@ -152,7 +157,7 @@ impl Knowledge {
     }
 }
 
-impl<'k> Lore<'k> {
+impl<'k> KnowledgeBlock<'k> {
     pub fn label(self) -> &'k str {
         &self.0.labels[0].text
     }
@@ -163,7 +168,7 @@ impl<'k> Lore<'k> {
         let mut evaluator = Evaluator::new(&Constants);
         names.iter().for_each(|(name, value)| evaluator.bind((*name).into(), (*value).clone(), Basis::empty()));
         let value = evaluator.value_of(expr);
-        Some(if evaluator.take_failures().is_empty() { value } else { Value::opaque(crate::value::Type::Dynamic) })
+        Some(if evaluator.take_errors().is_empty() { value } else { Value::opaque(crate::value::Type::Dynamic) })
     }
 
     pub fn text(self, argument: &str, names: &[(&str, &Value)]) -> Option<String> {

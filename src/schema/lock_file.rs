@@ -5,13 +5,13 @@ use std::collections::BTreeMap;
 use anyhow::bail;
 use semver::Version;
 
-use super::normalize_source;
+use super::provider_address;
+use crate::address::ProviderAddress;
 use crate::syntax::{self, ExprKind, FileId, LineIndex};
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct LockFile {
-    /// By normalized source.
-    pub versions: BTreeMap<String, Version>,
+    pub versions: BTreeMap<ProviderAddress, Version>,
     /// It was written by `tofu init`.
     pub is_opentofu: bool,
 }
@@ -32,13 +32,12 @@ impl LockFile {
             let Ok(version) = Version::parse(version) else {
                 bail!("\"{version}\" of provider \"{source}\" is no version");
             };
-            lock.versions.insert(normalize_source(source), version);
+            lock.versions.insert(provider_address(source), version);
         }
         Ok(lock)
     }
 
-    /// `source` is normalized.
-    pub fn version(&self, source: &str) -> Option<&Version> {
+    pub fn version(&self, source: &ProviderAddress) -> Option<&Version> {
         self.versions.get(source)
     }
 }
@@ -52,7 +51,7 @@ mod tests {
         let text = "\u{feff}provider \"registry.opentofu.org/hashicorp/aws\" {\r\n  version = \"4.67.0\"\r\n}";
         let lock = LockFile::parse(text).unwrap();
         assert!(lock.is_opentofu);
-        assert_eq!(lock.version("hashicorp/aws"), Some(&Version::new(4, 67, 0)));
+        assert_eq!(lock.version(&ProviderAddress::parse("aws")), Some(&Version::new(4, 67, 0)));
     }
 
     #[test]

@@ -14,30 +14,25 @@ mod provider;
 mod stored;
 
 pub use block::{AttributeSchema, BlockSchema, IdentityAttribute, NestedBlock, Nesting, ResourceSchema};
+pub use bundle::bundled_facts;
 pub use bundle::{bundled, bundled_sources};
-pub use catalog::{Catalog, Fit, Selected};
+pub use catalog::{Catalog, SelectedSchema, VersionFit};
 pub use constraint::Constraint;
 pub use facts::{AfterUpdate, Allowed, Facts, Range, Rewrite, Unset, escaped_as_go_does};
 pub use import_id::ImportIds;
 pub use json::parse_json;
-pub use knowledge::{Knowledge, Lore};
+pub use knowledge::{Knowledge, KnowledgeBlock};
 pub use lock_file::LockFile;
-pub use provider::{FunctionSchema, Mode, Parameter, ProviderParts, ProviderSchema};
+pub use provider::{FunctionSchema, Parameter, ProviderParts, ProviderSchema};
 
-pub const BUILTIN_SOURCE: &str = "terraform.io/builtin/terraform";
+use crate::address::ProviderAddress;
 
-/// The form in which sources are compared: lower case, without a public registry's host.
-pub fn normalize_source(source: &str) -> String {
-    let source = source.trim().to_ascii_lowercase();
-    let short = ["registry.terraform.io/", "registry.opentofu.org/"]
-        .iter()
-        .find_map(|host| source.strip_prefix(host))
-        .unwrap_or(&source);
-    match short.split_once('/') {
-        None if short == "terraform" => BUILTIN_SOURCE.to_owned(),
-        None => format!("hashicorp/{short}"),
-        Some(("opentofu", name)) if bundle::has(name) => format!("hashicorp/{name}"),
-        Some(_) => short.to_owned(),
+/// Reads a provider's address. OpenTofu's mirror of a bundled provider counts as that provider.
+pub fn provider_address(text: &str) -> ProviderAddress {
+    let address = ProviderAddress::parse(text);
+    match address.as_str().strip_prefix("opentofu/") {
+        Some(name) if bundle::has(name) => ProviderAddress::parse(name),
+        _ => address,
     }
 }
 
@@ -50,8 +45,8 @@ mod tests {
         for source in
             ["aws", "HashiCorp/AWS", "registry.terraform.io/hashicorp/aws", "registry.opentofu.org/hashicorp/aws"]
         {
-            assert_eq!(normalize_source(source), "hashicorp/aws");
+            assert_eq!(provider_address(source).as_str(), "hashicorp/aws");
         }
-        assert_eq!(normalize_source("example.com/a/aws"), "example.com/a/aws");
+        assert_eq!(provider_address("example.com/a/aws").as_str(), "example.com/a/aws");
     }
 }

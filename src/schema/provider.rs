@@ -13,16 +13,9 @@ use semver::Version;
 use serde::{Deserialize, Serialize};
 use smol_str::SmolStr;
 
-use super::{BlockSchema, ResourceSchema, bundled, stored};
+use super::{BlockSchema, ResourceSchema, bundled_facts, stored};
+use crate::address::{Mode, ProviderAddress};
 use crate::value::Type;
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
-pub enum Mode {
-    Managed,
-    Data,
-    Ephemeral,
-    Action,
-}
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct FunctionSchema {
@@ -44,7 +37,7 @@ pub struct Parameter {
 /// A provider's schemas while they are being put together.
 #[derive(Clone, Debug, Default)]
 pub struct ProviderParts {
-    pub source: String,
+    pub source: ProviderAddress,
     pub version: Option<Version>,
     pub provider_block: Option<BlockSchema>,
     pub types: BTreeMap<(Mode, SmolStr), ResourceSchema>,
@@ -52,7 +45,7 @@ pub struct ProviderParts {
 }
 
 pub struct ProviderSchema {
-    pub source: String,
+    pub source: ProviderAddress,
     pub version: Option<Version>,
     provider_block: Option<Arc<BlockSchema>>,
     functions: BTreeMap<SmolStr, Arc<FunctionSchema>>,
@@ -93,7 +86,7 @@ impl ProviderParts {
         let frames: Vec<Vec<u8>> = frames.collect::<anyhow::Result<_>>()?;
         let lengths = self.types.keys().zip(&frames);
         let mut packed = postcard::to_stdvec(&Index {
-            source: self.source.clone(),
+            source: self.source.to_string(),
             version: self.version.as_ref().map(Version::to_string),
             provider_block: self.provider_block.clone(),
             functions: self.functions.clone(),
@@ -143,7 +136,7 @@ impl ProviderSchema {
         anyhow::ensure!(end == packed.len(), "the packed schema has the wrong length");
         let version = index.version.as_deref().map(Version::parse).transpose();
         Ok(ProviderSchema {
-            source: index.source,
+            source: ProviderAddress::parse(&index.source),
             version: version.context("the packed schema has no valid version")?,
             provider_block: index.provider_block.map(Arc::new),
             functions: index.functions,
@@ -155,7 +148,7 @@ impl ProviderSchema {
 
     /// Lets a given or installed schema use the facts of the bundled provider of the same source.
     pub fn with_bundled_facts(mut self) -> ProviderSchema {
-        self.facts_from = bundled(self.source.trim_end_matches("-beta"));
+        self.facts_from = bundled_facts(&self.source);
         self
     }
 
@@ -166,7 +159,7 @@ impl ProviderSchema {
 
     /// The last part of the source: `aws`.
     pub fn name(&self) -> &str {
-        self.source.rsplit('/').next().unwrap_or_default()
+        self.source.name()
     }
 
     pub fn provider_block(&self) -> Option<Arc<BlockSchema>> {

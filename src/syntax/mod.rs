@@ -14,6 +14,10 @@ mod walk;
 
 use std::sync::Arc;
 
+pub use ast::Expr;
+pub use ast::ExprKind;
+pub use ast::Reference;
+pub use ast::StepKind;
 pub use ast::*;
 pub use format::{format, keep_formatted};
 pub use lexer::{Token, TokenKind, is_identifier};

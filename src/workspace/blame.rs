@@ -13,7 +13,7 @@ use crate::syntax::Span;
 use crate::value::PathStep;
 
 /// A finding that repeats down a block is shown this many times.
-const MOST_FINDINGS: usize = 3;
+const MAX_FINDINGS: usize = 3;
 
 impl Snapshot {
     /// `root` is the plan's root module, if it is at hand. Its files are named as seen from `base`.
@@ -34,7 +34,7 @@ impl Snapshot {
     /// Puts what the root in `dir` shows before each change's advice.
     fn blame(&self, dir: &Path, changes: Vec<&mut Change>, base: &Path) -> Result<(), Cancelled> {
         let setup = self.setup(dir);
-        let run = self.with_environment(&setup, |environment| analyse(&self.plan_request(dir), environment));
+        let run = self.with_loader(&setup, |loader| analyse(&self.plan_request(dir), loader));
         let dirs: BTreeSet<&Path> = run.modules.iter().map(|about| about.module.dir.as_path()).collect();
         let jobs = dirs.into_iter().flat_map(|dir| self.jobs_of(dir));
         let results: Vec<_> = jobs.map(|job| self.diagnose(&job)).collect::<Result<_, _>>()?;
@@ -83,7 +83,7 @@ impl Snapshot {
                     [found.span].into_iter().chain(found.cause).chain(found.related.iter().map(|related| related.span));
                 places.any(|place| spans.iter().any(|span| span.contains(place)))
             };
-            let culprits = findings.iter().filter(is_inside).take(MOST_FINDINGS).map(|found| {
+            let culprits = findings.iter().filter(is_inside).take(MAX_FINDINGS).map(|found| {
                 let fix = found.help.as_ref().or(found.preferred_fix().map(|fix| &fix.title));
                 let fix = fix.map(|fix| format!(" To fix it: {fix}")).unwrap_or_default();
                 format!("{}: {} ({}).{fix}", self.place(found.span, base), found.message, found.code)

@@ -17,7 +17,7 @@ use super::{Snapshot, file_id, path_of};
 use crate::config::FileKind;
 use crate::syntax::FileId;
 
-pub(super) type Revision = u64;
+pub(super) type Epoch = u64;
 
 /// Something that an answer was worked out from.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -36,31 +36,31 @@ pub(super) struct Changes {
     everything: AtomicU64,
     /// When any listing last changed.
     structure: AtomicU64,
-    changed: DashMap<Dependency, Revision, FxBuildHasher>,
+    changed: DashMap<Dependency, Epoch, FxBuildHasher>,
     /// All that was ever read, and how it stood on disk before the first time.
     pub read: DashMap<Dependency, Stamp, FxBuildHasher>,
 }
 
 impl Changes {
-    pub fn latest(&self) -> Revision {
+    pub fn latest(&self) -> Epoch {
         self.latest.load(SeqCst)
     }
 
-    pub fn last_change_of_everything(&self) -> Revision {
+    pub fn last_change_of_everything(&self) -> Epoch {
         self.everything.load(SeqCst)
     }
 
     /// Each path comes with whether it appeared or vanished. Gives the new revision.
-    pub fn record<'a>(&self, paths: impl IntoIterator<Item = (&'a Path, bool)>) -> Revision {
-        let revision = self.latest.fetch_add(1, SeqCst) + 1;
-        let touch = |dependency: Dependency| _ = self.changed.insert(dependency, revision);
+    pub fn record<'a>(&self, paths: impl IntoIterator<Item = (&'a Path, bool)>) -> Epoch {
+        let epoch = self.latest.fetch_add(1, SeqCst) + 1;
+        let touch = |dependency: Dependency| _ = self.changed.insert(dependency, epoch);
         for (path, comes_or_goes) in paths {
             touch(Dependency::File(file_id(path)));
             if let Some(parent) = path.parent().filter(|_| FileKind::of(path) != FileKind::Other) {
                 touch(Dependency::Module(file_id(parent)));
             }
             if comes_or_goes {
-                self.structure.store(revision, SeqCst);
+                self.structure.store(epoch, SeqCst);
                 // Folders may have come or gone with it, and it may be a folder itself.
                 path.ancestors().for_each(|folder| touch(Dependency::Listing(file_id(folder))));
                 let inside = if FileKind::of(path) == FileKind::Other { known_under(path) } else { Vec::new() };
@@ -70,22 +70,22 @@ impl Changes {
                     .for_each(touch);
             }
         }
-        revision
+        epoch
     }
 
-    pub fn record_everything(&self) -> Revision {
-        let revision = self.latest.fetch_add(1, SeqCst) + 1;
-        self.everything.store(revision, SeqCst);
-        revision
+    pub fn record_everything(&self) -> Epoch {
+        let epoch = self.latest.fetch_add(1, SeqCst) + 1;
+        self.everything.store(epoch, SeqCst);
+        epoch
     }
 
-    fn still_holds(&self, since: Revision, dependencies: &[Dependency]) -> bool {
+    fn still_holds(&self, since: Epoch, dependencies: &[Dependency]) -> bool {
         let unchanged = |dependency| self.changed.get(dependency).is_none_or(|changed| *changed <= since);
         self.latest() == since || self.everything.load(SeqCst) <= since && dependencies.iter().all(unchanged)
     }
 
     /// The folders whose HCL files changed; absent if files also came or went.
-    pub fn modules_edited(&self, since: Revision) -> Option<Vec<FileId>> {
+    pub fn modules_edited(&self, since: Epoch) -> Option<Vec<FileId>> {
         let edited = self.changed.iter().filter_map(|entry| match *entry.key() {
             Dependency::Module(folder) if *entry.value() > since => Some(folder),
             _ => None,
@@ -93,7 +93,7 @@ impl Changes {
         self.has_the_same_files(since).then(|| edited.collect())
     }
 
-    pub fn has_the_same_files(&self, since: Revision) -> bool {
+    pub fn has_the_same_files(&self, since: Epoch) -> bool {
         self.everything.load(SeqCst).max(self.structure.load(SeqCst)) <= since
     }
 }
@@ -112,7 +112,7 @@ impl Snapshot {
 
 struct Answer<V> {
     value: V,
-    revision: Revision,
+    epoch: Epoch,
     dependencies: Arc<[Dependency]>,
 }
 
@@ -134,7 +134,7 @@ impl<K: Eq + Hash, V: Clone> Memo<K, V> {
     pub fn current(&self, key: &K, changes: &Changes) -> Option<V> {
         self.0
             .get(key)
-            .filter(|answer| changes.still_holds(answer.revision, &answer.dependencies))
+            .filter(|answer| changes.still_holds(answer.epoch, &answer.dependencies))
             .map(|answer| answer.value.clone())
     }
 
@@ -144,12 +144,12 @@ impl<K: Eq + Hash, V: Clone> Memo<K, V> {
 }
 
 /// Work that an idle core may take on, and that is otherwise done once it is needed.
-pub(super) struct Aside<V>(Arc<LazyLock<Worked<V>, Work<V>>>);
+pub(super) struct SideTask<V>(Arc<LazyLock<Worked<V>, Work<V>>>);
 
 type Work<V> = Box<dyn FnOnce() -> Worked<V> + Send>;
 type Worked<V> = (V, FxHashSet<Dependency>);
 
-impl<V> Aside<V> {
+impl<V> SideTask<V> {
     pub fn wait(&self, reader: &Reader) -> &V {
         let (value, dependencies) = &**self.0;
         reader.read.borrow_mut().extend(dependencies);
@@ -158,19 +158,19 @@ impl<V> Aside<V> {
 }
 
 impl Reader<'_> {
-    pub fn aside<V: Send + Sync + 'static>(&self, work: impl FnOnce(&Reader) -> V + Send + 'static) -> Aside<V> {
+    pub fn side_task<V: Send + Sync + 'static>(&self, work: impl FnOnce(&Reader) -> V + Send + 'static) -> SideTask<V> {
         let snapshot = self.snapshot.clone();
-        let aside = Aside(Arc::new(LazyLock::new(Box::new(move || {
+        let side_task = SideTask(Arc::new(LazyLock::new(Box::new(move || {
             let reader = snapshot.reader();
             (work(&reader), reader.read.into_inner())
         }))));
         // On the pool's own threads, the other cores have jobs of their own.
         if rayon::current_thread_index().is_none() && !self.snapshot.has_urgent_work() {
-            let shared = aside.0.clone();
+            let shared = side_task.0.clone();
             // Whoever waits for the work gets its panic.
             rayon::spawn(move || _ = catch_unwind(AssertUnwindSafe(|| _ = LazyLock::force(&shared))));
         }
-        aside
+        side_task
     }
 
     pub fn depend_on(&self, dependency: Dependency) {
@@ -181,10 +181,9 @@ impl Reader<'_> {
     }
 
     pub fn memoized<K: Eq + Hash, V: Clone>(&self, memo: &Memo<K, V>, key: K, compute: impl FnOnce(&Reader) -> V) -> V {
-        let (revision, changes) = (self.snapshot.revision, &self.snapshot.shared.changes);
+        let (epoch, changes) = (self.snapshot.epoch, &self.snapshot.shared.changes);
         let holds = |answer: &Answer<V>| {
-            answer.revision == revision
-                || answer.revision < revision && changes.still_holds(answer.revision, &answer.dependencies)
+            answer.epoch == epoch || answer.epoch < epoch && changes.still_holds(answer.epoch, &answer.dependencies)
         };
         if let Some(answer) = memo.0.get(&key).filter(|answer| holds(answer)) {
             self.read.borrow_mut().extend(answer.dependencies.iter());
@@ -196,7 +195,7 @@ impl Reader<'_> {
         self.read.borrow_mut().extend(dependencies.iter());
         // Work on a stale snapshot may have been cut short.
         if !self.snapshot.is_stale() {
-            memo.0.insert(key, Answer { value: value.clone(), revision, dependencies });
+            memo.0.insert(key, Answer { value: value.clone(), epoch, dependencies });
         }
         value
     }

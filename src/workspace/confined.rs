@@ -12,7 +12,7 @@ use super::{Disk, DiskEntry, GivenInput, Options, RealDisk, SETTINGS_FILE, Snaps
 use crate::config::FileKind;
 use crate::eval::functions::FileError;
 
-struct Confined {
+struct ConfinedDisk {
     /// The folders that were asked about, as they were spelled.
     folders: Vec<PathBuf>,
     /// The real paths of the files and folders that may be read.
@@ -33,7 +33,7 @@ fn real_path(path: &Path) -> PathBuf {
     path.ancestors().find_map(resolve).unwrap_or_else(|| path.to_owned())
 }
 
-impl Confined {
+impl ConfinedDisk {
     fn is_inside(&self, real: &Path) -> bool {
         let allowed = self.allowed.read();
         let mut ways = allowed.iter().filter_map(|top| real.strip_prefix(top).ok());
@@ -48,7 +48,7 @@ impl Confined {
     }
 }
 
-impl Disk for Confined {
+impl Disk for ConfinedDisk {
     fn allows(&self, path: &Path) -> bool {
         let real = real_path(path);
         self.is_inside(&real)
@@ -98,7 +98,7 @@ impl Workspace {
         // What is named inside a repository gets no leave of its own, as it may be a link to anywhere.
         let is_outside = |path: &PathBuf| repositories.iter().flatten().all(|top| !path.starts_with(top));
         let named: Vec<PathBuf> = var_files.chain(installed).filter(is_outside).collect();
-        let disk = Arc::new(Confined {
+        let disk = Arc::new(ConfinedDisk {
             allowed: RwLock::new(tops.into_iter().chain(allowed).chain(&named).map(|path| real_path(path)).collect()),
             reads_any_module: repositories.iter().all(Option::is_none),
             folders: folders.clone(),

@@ -10,19 +10,20 @@ use smol_str::SmolStr;
 use super::effects::Effect;
 use super::line_diff::LineDiff;
 use super::{Snapshot, path_of};
+use crate::address::{Address, Name, Target};
 use crate::analysis::{BodyValue, ByAddress};
-use crate::config::{Address, Module, Name, Repetition, Target, header};
+use crate::config::{Module, Repetition, header};
 use crate::eval::free_references;
-use crate::plan::forecast::{Tree, call_names};
+use crate::plan::forecast::Tree;
 use crate::plan::{Action, Change, likely_moves};
 use crate::rules::{self, Diagnostic};
 use crate::syntax::{Block, Expr, FileId, Reference, Span, Step};
 use crate::value::PathStep;
 
 /// How many expressions are looked through for the edit behind one change.
-const MOST_STEPS: usize = 200;
+const MAX_STEPS: usize = 200;
 
-struct Inquiry<'a> {
+struct CauseFinder<'a> {
     now: &'a Snapshot,
     then: &'a Snapshot,
     effect: &'a Effect,
@@ -42,7 +43,7 @@ impl Snapshot {
         else {
             return Vec::new();
         };
-        let inquiry = Inquiry {
+        let finder = CauseFinder {
             now: self,
             then: &earlier.snapshot,
             effect: &effect,
@@ -56,8 +57,8 @@ impl Snapshot {
         for change in effect.plan.changes.iter().filter(|change| change.action.destroys()) {
             let offer = moves
                 .get(&change.address)
-                .and_then(|likely| Some((likely, block_at(&effect.tree, &call_names(&likely.within), &likely.to)?)));
-            let Some(place) = offer.map(|(_, block)| header(block)).or_else(|| inquiry.cause_of(change)) else {
+                .and_then(|likely| Some((likely, block_at(&effect.tree, &likely.within.call_names(), &likely.to)?)));
+            let Some(place) = offer.map(|(_, block)| header(block)).or_else(|| finder.cause_of(change)) else {
                 continue;
             };
             by_place.entry(place).or_default().push(change);
@@ -93,9 +94,9 @@ fn block_at<'t>(tree: &'t Tree, calls: &[SmolStr], address: &Address) -> Option<
     Some(tree.module(calls)?.block_of(&name)?)
 }
 
-impl Inquiry<'_> {
+impl CauseFinder<'_> {
     fn cause_of(&self, change: &Change) -> Option<Span> {
-        let calls = call_names(&change.address);
+        let calls = change.address.call_names();
         if change.action == Action::Delete {
             return self.cause_of_deletion(&change.address, &calls);
         }
@@ -138,7 +139,7 @@ impl Inquiry<'_> {
     /// Follows references, nearest first, to text that differs from the last commit.
     fn edit_behind(&self, calls: &[SmolStr], expr: &Expr) -> Option<Span> {
         let (mut pending, mut seen) = (VecDeque::from([(calls.to_vec(), expr.clone())]), HashSet::new());
-        while let Some((calls, expr)) = pending.pop_front().filter(|_| seen.len() < MOST_STEPS) {
+        while let Some((calls, expr)) = pending.pop_front().filter(|_| seen.len() < MAX_STEPS) {
             if !seen.insert(expr.span) {
                 continue;
             } else if let Some(edited) = self.diff_of(expr.span.file).edited_part(expr.span) {

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use rustc_hash::FxHashMap;
 
 use super::changes::{Memo, Reader};
-use super::environment::RunEnvironment;
+use super::loader::RunLoader;
 use super::{Cancelled, SETTINGS_FILE, Setup, Snapshot, path_of};
 use crate::analysis::{Run, RunKind, analyse};
 use crate::config::FileKind;
@@ -41,10 +41,10 @@ impl Reader<'_> {
         let (request, var_files) = self.request(&setup.dir, kind, var_file);
         let of_text = kind.is_alone().then(|| {
             let (setup, run) = (setup.clone(), Run::unevaluated(request.module.clone(), kind));
-            self.aside(move |reader| RunEnvironment::new(reader, &setup).judge(&run, &[], rules::check_text))
+            self.side_task(move |reader| RunLoader::new(reader, &setup).judge(&run, &[], rules::check_text))
         });
-        let environment = RunEnvironment::new(self, setup);
-        let of_run = environment.judge(&analyse(&request, &environment), &var_files, rules::check_run);
+        let loader = RunLoader::new(self, setup);
+        let of_run = loader.judge(&analyse(&request, &loader), &var_files, rules::check_run);
         let found = rules::combine(of_text.as_ref().map_or(&[], |of_text| of_text.wait(self)), of_run);
         found.into_iter().filter_map(|diagnostic| minding_shared_files(diagnostic, setup)).collect()
     }
@@ -128,14 +128,14 @@ impl Snapshot {
     pub fn diagnose(&self, job: &Job) -> Result<Findings, Cancelled> {
         let findings = self.findings(job)?;
         if matches!(job, Job::Providers(_) | Job::Edits(_)) {
-            self.shared.slow_jobs_finished.insert(job.clone(), self.revision);
+            self.shared.slow_jobs_finished.insert(job.clone(), self.epoch);
         }
         Ok(findings)
     }
 
     /// Whether one of the slow kinds of job would answer at once.
     pub fn has_finished(&self, job: &Job) -> bool {
-        self.shared.slow_jobs_finished.get(job).is_some_and(|revision| *revision == self.revision)
+        self.shared.slow_jobs_finished.get(job).is_some_and(|epoch| *epoch == self.epoch)
     }
 
     fn findings(&self, job: &Job) -> Result<Findings, Cancelled> {

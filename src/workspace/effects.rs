@@ -5,13 +5,13 @@ use std::sync::Arc;
 use std::time::SystemTime;
 
 use dashmap::DashMap;
-use smol_str::SmolStr;
 
-use super::changes::Revision as WorkspaceRevision;
-use super::preview::Earlier;
+use super::changes::Epoch;
+use super::preview::EarlierRoot;
 use super::{Snapshot, file_id};
+use crate::address::{Address, Name};
 use crate::analysis::Run;
-use crate::config::{Address, FileKind, Name};
+use crate::config::FileKind;
 use crate::plan::forecast::{Baseline, Tree};
 use crate::plan::{Change, Plan};
 use crate::syntax::FileId;
@@ -19,19 +19,19 @@ use crate::value::Value;
 
 const LAST_COMMIT: &str = "HEAD";
 /// A module with more roots shows its effect on the nearest ones.
-const MOST_ROOTS: usize = 16;
+const MAX_ROOTS: usize = 16;
 
 #[derive(Default)]
 pub(super) struct Cache {
-    commits: DashMap<FileId, (Stamp, Arc<Earlier>)>,
-    effects: DashMap<FileId, (WorkspaceRevision, Arc<Effect>)>,
+    commits: DashMap<FileId, (CommitKey, Arc<EarlierRoot>)>,
+    effects: DashMap<FileId, (Epoch, Arc<Effect>)>,
 }
 
 /// All that the last commit's run depends on.
 #[derive(PartialEq)]
-struct Stamp {
+struct CommitKey {
     tree: gix::ObjectId,
-    settings_changed: WorkspaceRevision,
+    settings_changed: Epoch,
     /// The selected one counts for the commit too.
     workspace: Option<Value>,
     /// When each tfvars file was saved, as those that git ignores count for the commit too.
@@ -44,7 +44,7 @@ pub struct Effect {
     pub plan: Plan,
     pub(super) run: Run,
     pub(super) tree: Tree,
-    pub(super) earlier: Option<Arc<Earlier>>,
+    pub(super) earlier: Option<Arc<EarlierRoot>>,
 }
 
 impl Effect {
@@ -54,16 +54,11 @@ impl Effect {
 
     /// The addresses, without keys, that a resource or a call of the module in `dir` has in this root.
     pub fn addresses_of(&self, dir: &Path, name: &Name) -> Vec<Address> {
-        let address = |calls: &[SmolStr]| {
-            let mut address =
-                Address { modules: calls.iter().map(|call| (call.clone(), None)).collect(), resource: None };
-            match name {
-                Name::Resource(name) => address.resource = Some((name.clone(), None)),
-                other => address.modules.push((other.last_word().clone(), None)),
-            }
-            address
-        };
-        self.tree.modules().filter(|(_, module)| module.dir == dir).map(|(calls, _)| address(calls)).collect()
+        self.tree
+            .modules()
+            .filter(|(_, module)| module.dir == dir)
+            .map(|(calls, _)| Address::of_calls(calls).child(name))
+            .collect()
     }
 
     pub fn changes_within(&self, blocks: &[Address]) -> Vec<&Change> {
@@ -77,8 +72,7 @@ impl Effect {
     }
 
     pub fn is_undecided(&self, blocks: &[Address]) -> bool {
-        let mut open =
-            self.plan.undecided.iter().filter_map(|item| Some(Address::from_text(&item.address)?.without_keys()));
+        let mut open = self.plan.undecided.iter().filter_map(|item| Some(item.address()?.without_keys()));
         self.plan.is_stopped
             || open.any(|open| blocks.iter().any(|block| block.encloses(&open) || open.encloses(block)))
     }
@@ -89,7 +83,7 @@ impl Snapshot {
     pub fn roots_planning(&self, dir: &Path) -> Vec<PathBuf> {
         let graph = self.graph_if_built().unwrap_or_default();
         let is_root = |dir: &PathBuf| self.reader().setup(dir, &graph).is_root;
-        let roots: Vec<PathBuf> = graph.with_callers(dir).into_iter().filter(is_root).take(MOST_ROOTS).collect();
+        let roots: Vec<PathBuf> = graph.with_callers(dir).into_iter().filter(is_root).take(MAX_ROOTS).collect();
         if roots.is_empty() { vec![dir.to_owned()] } else { roots }
     }
 
@@ -97,18 +91,18 @@ impl Snapshot {
     pub fn effect_on(&self, root: &Path) -> Option<Arc<Effect>> {
         let (cache, id) = (&self.shared.effects, file_id(root));
         let earlier = self.last_commit(root);
-        let is_current = |(revision, effect): &(WorkspaceRevision, Arc<Effect>)| {
-            *revision == self.revision && effect.earlier.as_ref().map(Arc::as_ptr) == earlier.as_ref().map(Arc::as_ptr)
+        let is_current = |(epoch, effect): &(Epoch, Arc<Effect>)| {
+            *epoch == self.epoch && effect.earlier.as_ref().map(Arc::as_ptr) == earlier.as_ref().map(Arc::as_ptr)
         };
         if let Some((_, effect)) = cache.effects.get(&id).map(|known| known.clone()).filter(is_current) {
             return Some(effect);
         }
         let (setup, nothing) = (self.setup_at_once(root), Baseline::default());
         let (plan, run) = self.forecast(&setup, earlier.as_ref().map_or(&nothing, |earlier| &earlier.baseline)).ok()?;
-        let tree = self.with_environment(&setup, |environment| Tree::of(run.module(), environment));
+        let tree = self.with_loader(&setup, |loader| Tree::of(run.module(), loader));
         let effect = Arc::new(Effect { root: root.to_owned(), plan, run, tree, earlier });
-        cache.effects.retain(|_, (revision, _)| *revision >= self.revision);
-        cache.effects.insert(id, (self.revision, effect.clone()));
+        cache.effects.retain(|_, (epoch, _)| *epoch >= self.epoch);
+        cache.effects.insert(id, (self.epoch, effect.clone()));
         Some(effect)
     }
 
@@ -117,21 +111,21 @@ impl Snapshot {
         Some(self.revision_of(root, LAST_COMMIT).ok()?.tree.to_string())
     }
 
-    fn last_commit(&self, root: &Path) -> Option<Arc<Earlier>> {
+    fn last_commit(&self, root: &Path) -> Option<Arc<EarlierRoot>> {
         let disk = self.revision_of(root, LAST_COMMIT).ok()?;
         let saved = |file: PathBuf| file.metadata().and_then(|metadata| metadata.modified()).ok();
-        let stamp = Stamp {
+        let key = CommitKey {
             tree: disk.tree,
             settings_changed: self.shared.changes.last_change_of_everything(),
             workspace: self.reader().workspace(root),
             var_files: self.reader().files_in(root, FileKind::Variables).into_iter().map(saved).collect(),
         };
         let commits = &self.shared.effects.commits;
-        if let Some(known) = commits.get(&file_id(root)).filter(|known| known.0 == stamp) {
+        if let Some(known) = commits.get(&file_id(root)).filter(|known| known.0 == key) {
             return Some(known.1.clone());
         }
         let earlier = Arc::new(self.earlier(root, disk));
-        commits.insert(file_id(root), (stamp, earlier.clone()));
+        commits.insert(file_id(root), (key, earlier.clone()));
         Some(earlier)
     }
 }

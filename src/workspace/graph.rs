@@ -8,10 +8,10 @@ use indexmap::IndexSet;
 use parking_lot::Mutex;
 use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
-use smol_str::SmolStr;
 
-use super::changes::{Reader, Revision};
+use super::changes::{Epoch, Reader};
 use super::{SETTINGS_FILE, Snapshot, path_of};
+use crate::address::ProviderAddress;
 use crate::config::{FileKind, ModuleCall};
 
 /// How far above a folder of tfvars or test files its module may be.
@@ -19,7 +19,7 @@ const MAX_FOLDERS_UP: usize = 3;
 
 #[derive(Default)]
 pub(super) struct Cache {
-    built: Mutex<Option<(Revision, Arc<Graph>)>>,
+    built: Mutex<Option<(Epoch, Arc<Graph>)>>,
 }
 
 #[derive(Default)]
@@ -40,7 +40,7 @@ pub struct Graph {
 pub(super) struct Summary {
     pub callees: Vec<PathBuf>,
     /// Each with its provider's source.
-    pub constraints: Vec<(SmolStr, String)>,
+    pub constraints: Vec<(ProviderAddress, String)>,
     pub has_tofu_files: bool,
 }
 
@@ -150,27 +150,27 @@ impl Snapshot {
 
     /// For answers that must not wait for the whole workspace to be read.
     pub fn graph_if_built(&self) -> Option<Arc<Graph>> {
-        let (revision, graph) = self.shared.graph.built.lock().clone()?;
-        if revision >= self.revision {
+        let (epoch, graph) = self.shared.graph.built.lock().clone()?;
+        if epoch >= self.epoch {
             return Some(graph);
         }
         let is_unchanged = |dir: &Path| graph.summary(dir).is_none_or(|summary| *summary == self.reader().summary(dir));
-        let edited = self.shared.changes.modules_edited(revision)?;
+        let edited = self.shared.changes.modules_edited(epoch)?;
         edited.into_iter().all(|dir| is_unchanged(&path_of(dir))).then(|| self.keep(graph))
     }
 
     /// Whether the graph has an HCL file from the disk, and so needs no new walk for it.
     pub(super) fn was_walked(&self, file: &Path) -> bool {
         let built = self.shared.graph.built.lock();
-        built.as_ref().is_some_and(|(revision, graph)| {
-            self.shared.changes.has_the_same_files(*revision) && graph.walked.contains(file)
-        })
+        built
+            .as_ref()
+            .is_some_and(|(epoch, graph)| self.shared.changes.has_the_same_files(*epoch) && graph.walked.contains(file))
     }
 
     fn keep(&self, graph: Arc<Graph>) -> Arc<Graph> {
         let mut built = self.shared.graph.built.lock();
-        if built.as_ref().is_none_or(|(revision, _)| *revision <= self.revision) {
-            *built = Some((self.revision, graph.clone()));
+        if built.as_ref().is_none_or(|(epoch, _)| *epoch <= self.epoch) {
+            *built = Some((self.epoch, graph.clone()));
         }
         graph
     }

@@ -1,6 +1,6 @@
 //! Files, open documents, the module graph and the caches: all that turns a folder into runs.
 //!
-//! A [`Workspace`] takes changes. A [`Snapshot`] answers questions about one revision, from any
+//! A [`Workspace`] takes changes. A [`Snapshot`] answers questions about one state of it, from any
 //! thread; its answers are cached until something that they read changes.
 
 mod blame;
@@ -11,12 +11,12 @@ mod diagnose;
 mod disk;
 mod effects;
 mod env_vars;
-mod environment;
 mod files;
 mod given;
 mod graph;
 mod inputs;
 mod line_diff;
+mod loader;
 mod modules;
 mod paths;
 mod preview;
@@ -38,7 +38,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::SystemTime;
 
-use changes::{Changes, Revision};
+use changes::{Changes, Epoch};
 pub use diagnose::{Job, merge};
 pub use disk::{Disk, DiskEntry, MAX_FILE_BYTES, RealDisk};
 pub use effects::Effect;
@@ -93,7 +93,7 @@ pub struct Workspace {
 #[derive(Clone)]
 pub struct Snapshot {
     shared: Arc<Shared>,
-    revision: Revision,
+    epoch: Epoch,
     /// The text of each open document, which takes the place of the file on disk.
     documents: Arc<FxHashMap<PathBuf, Arc<str>>>,
     /// Where modules are looked for.
@@ -110,7 +110,7 @@ struct Shared {
     settings: settings::Cache,
     diagnostics: diagnose::Cache,
     effects: effects::Cache,
-    slow_jobs_finished: dashmap::DashMap<Job, Revision>,
+    slow_jobs_finished: dashmap::DashMap<Job, Epoch>,
     /// Each piece of urgent work holds a clone.
     urgency: Arc<()>,
 }
@@ -135,7 +135,7 @@ impl Workspace {
         });
         let first = Snapshot {
             shared,
-            revision: 0,
+            epoch: 0,
             documents: Arc::default(),
             folders: folders.into(),
             options: Arc::new(options),
@@ -157,7 +157,7 @@ impl Workspace {
             None => documents.remove(path).is_none(),
         };
         let comes_or_goes = !stays_open && current.comes_or_goes(path);
-        current.revision = current.shared.changes.record([(path, comes_or_goes)]);
+        current.epoch = current.shared.changes.record([(path, comes_or_goes)]);
     }
 
     /// Files or folders were created, changed or deleted.
@@ -166,7 +166,7 @@ impl Workspace {
         // An edit to an ignore file makes other files come or go.
         let comes_or_goes = |path: &Path| is_ignore_file(path) || current.comes_or_goes(path);
         let changed: Vec<_> = paths.iter().map(|path| (path.as_path(), comes_or_goes(path))).collect();
-        current.revision = current.shared.changes.record(changed);
+        current.epoch = current.shared.changes.record(changed);
     }
 
     pub fn set_folders(&self, folders: Vec<PathBuf>) {
@@ -180,14 +180,14 @@ impl Workspace {
     fn change_everything(&self, change: impl FnOnce(&mut Snapshot)) {
         let current = &mut *self.current.write();
         change(current);
-        current.revision = current.shared.changes.record_everything();
+        current.epoch = current.shared.changes.record_everything();
     }
 }
 
 impl Snapshot {
     /// Whether the workspace has changed since.
     pub fn is_stale(&self) -> bool {
-        self.shared.changes.latest() > self.revision
+        self.shared.changes.latest() > self.epoch
     }
 
     /// Work on a stale snapshot may have been cut short, so its result is of no use.

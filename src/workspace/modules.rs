@@ -9,7 +9,7 @@ use semver::Version;
 use super::changes::Reader;
 use super::env_vars::DEFAULT_DATA_DIR;
 use super::{Snapshot, file_id, normalize};
-use crate::analysis::{Callee, Unresolved};
+use crate::analysis::{ModuleRequest, Unresolved};
 use crate::config::{Module, ModuleCall, ModuleSource};
 use crate::schema::Constraint;
 
@@ -34,7 +34,7 @@ impl Installed {
 
 impl Reader<'_> {
     /// `callee.key` starts at the first of `dirs`. The others are its callers, whose `init` may have installed the module.
-    pub fn resolve(&self, caller: &Path, callee: Callee, dirs: &[PathBuf]) -> Result<Arc<Module>, Unresolved> {
+    pub fn resolve(&self, caller: &Path, callee: ModuleRequest, dirs: &[PathBuf]) -> Result<Arc<Module>, Unresolved> {
         if !ModuleCall::is_local_source(callee.source) {
             return self.installed(callee, dirs);
         }
@@ -63,7 +63,7 @@ impl Reader<'_> {
         is_link.then(|| self.snapshot.shared.disk.link_target(&target)).flatten().unwrap_or(target)
     }
 
-    fn installed(&self, callee: Callee, dirs: &[PathBuf]) -> Result<Arc<Module>, Unresolved> {
+    fn installed(&self, callee: ModuleRequest, dirs: &[PathBuf]) -> Result<Arc<Module>, Unresolved> {
         let source = ModuleSource::parse(callee.source).ok_or(Unresolved::NoAddress)?;
         let start = dirs[0].as_path();
         // A module that is itself installed has no callers in the graph.
@@ -138,7 +138,7 @@ impl Snapshot {
         let caller = self.module(dir);
         let version = caller.calls.get(name).and_then(|call| call.version.as_deref());
         let dirs = Vec::from_iter(self.graph_if_built().unwrap_or_default().with_callers(dir));
-        let module = self.reader().resolve(dir, Callee { source, version, key: name }, &dirs).ok()?;
+        let module = self.reader().resolve(dir, ModuleRequest { source, version, key: name }, &dirs).ok()?;
         if module.files.is_empty() { None } else { Some(module) }
     }
 }

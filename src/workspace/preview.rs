@@ -7,13 +7,14 @@ use std::sync::Arc;
 use anyhow::{Context as _, bail, ensure};
 
 use super::given::read_printout_file;
-use super::revision::Revision;
+use super::revision::RevisionDisk;
 use super::{Cancelled, GivenInput, SETTINGS_FILE, Setup, Snapshot, Workspace, normalize, path_of};
-use crate::analysis::{Incident, Run};
+use crate::address::{Mode, ProviderAddress};
+use crate::analysis::{Run, RunError};
 use crate::config::SourceFile;
 use crate::plan::forecast::{Baseline, forecast};
-use crate::plan::{Plan, State, Undecided};
-use crate::schema::{Fit, Mode};
+use crate::plan::{Plan, State, Subject, Undecided};
+use crate::schema::{SelectedSchema, VersionFit};
 use crate::syntax::Span;
 
 #[derive(Clone, Debug, Default)]
@@ -26,23 +27,23 @@ pub enum Against {
 }
 
 /// A root as it was at a revision.
-pub(super) struct Earlier {
+pub(super) struct EarlierRoot {
     pub baseline: Baseline,
     pub snapshot: Snapshot,
     setup: Setup,
     has_errors: bool,
 }
 
-impl Earlier {
+impl EarlierRoot {
     fn doubts(&self, name: &str, now: &Setup, run: &Run) -> Vec<Undecided> {
         let reason = "that revision has errors, so what it made is only partly known".to_owned();
-        let broken = self.has_errors.then(|| Undecided { address: name.to_owned(), reason });
-        let used: BTreeSet<&str> = run.resources.iter().map(|resource| resource.provider_source.as_str()).collect();
+        let broken = self.has_errors.then(|| Undecided { subject: Subject::Revision(name.to_owned()), reason });
+        let used: BTreeSet<_> = run.resources.iter().map(|resource| &resource.provider_source).collect();
         let upgraded = used.into_iter().filter_map(|source| {
             let (old, new) =
                 version_of(&self.setup, source).zip(version_of(now, source)).filter(|(old, new)| old != new)?;
             let reason = format!("its version goes from {old} to {new}, and what that changes is not known here");
-            Some(Undecided { address: format!("provider[\"{source}\"]"), reason })
+            Some(Undecided { subject: Subject::Provider(source.clone()), reason })
         });
         broken.into_iter().chain(upgraded).collect()
     }
@@ -87,18 +88,19 @@ impl Snapshot {
         let unset =
             request.module.variables.iter().filter(|(name, variable)| variable.is_required() && !is_given(name));
         let reason = "it has no value; give one with --var or --var-file";
-        let unset: Vec<_> =
-            unset.map(|(name, _)| Undecided { address: format!("var.{name}"), reason: reason.into() }).collect();
-        let (mut plan, run) = self.with_environment(setup, |environment| forecast(request, environment, baseline));
+        let unset: Vec<_> = unset
+            .map(|(name, _)| Undecided { subject: Subject::Variable(name.clone()), reason: reason.into() })
+            .collect();
+        let (mut plan, run) = self.with_loader(setup, |loader| forecast(request, loader, baseline));
         let (errors, doubts) = self.problems_with_inputs(&setup.dir);
         if !errors.is_empty() {
             // A plan for other values than the user's could show anything, down to destroying it all.
             return self.unless_stale((Plan { errors, is_stopped: true, ..Plan::default() }, run));
         }
         plan.undecided.extend(doubts);
-        let limits = run.limits_reached().map(|incident| Undecided {
-            address: self.place(incident.span, &setup.dir),
-            reason: incident.fault.to_string(),
+        let limits = run.limits_reached().map(|error| Undecided {
+            subject: Subject::Place(self.place(error.span, &setup.dir)),
+            reason: error.kind.to_string(),
         });
         plan.undecided.splice(..0, unset.into_iter().chain(doubtful_providers(&run)).chain(limits));
         self.unless_stale((plan, run))
@@ -114,7 +116,7 @@ impl Snapshot {
         let outside = inputs.files.iter().map(|file| &file.source).filter(|source| source.is_outside);
         let mut doubts: Vec<Undecided> = outside
             .map(|source| Undecided {
-                address: source.name().to_owned(),
+                subject: Subject::Place(source.name().to_owned()),
                 reason: format!("it {}, so no variable that it may set is known", SourceFile::OUTSIDE),
             })
             .collect();
@@ -124,7 +126,7 @@ impl Snapshot {
                 && self.graph().modules().any(|root| self.reader().bytes(&root.join(&chosen)).is_ok());
             let address = chosen.display().to_string();
             if is_for_other_roots {
-                doubts.push(Undecided { address, reason: "it is chosen, but this root has no such file".into() });
+                doubts.push(Undecided::new(Subject::Place(address), "it is chosen, but this root has no such file"));
             } else {
                 errors.push(format!("{address}: this is the chosen tfvars file, but it does not exist"));
             }
@@ -132,28 +134,28 @@ impl Snapshot {
         (errors, doubts)
     }
 
-    pub(super) fn revision_of(&self, dir: &Path, name: &str) -> anyhow::Result<Revision> {
+    pub(super) fn revision_of(&self, dir: &Path, name: &str) -> anyhow::Result<RevisionDisk> {
         let given = self.options.inputs.iter().filter_map(|input| match input {
             GivenInput::File(path) => Some(normalize(&dir.join(path))),
             GivenInput::Value(..) => None,
         });
         let mut borrowed: Vec<PathBuf> = given.chain(self.settings(dir).var_files.iter().cloned()).collect();
         borrowed.push(self.options.env_vars.data_dir(dir));
-        Revision::open(dir, name, self.shared.disk.clone(), borrowed)
+        RevisionDisk::open(dir, name, self.shared.disk.clone(), borrowed)
     }
 
-    pub(super) fn earlier(&self, dir: &Path, revision: Revision) -> Earlier {
+    pub(super) fn earlier(&self, dir: &Path, revision: RevisionDisk) -> EarlierRoot {
         let snapshot =
             Workspace::on_disk(Arc::new(revision), self.folders.to_vec(), (*self.options).clone()).snapshot();
         let snapshot = Snapshot { providers: self.providers.clone(), ..snapshot };
         let setup = snapshot.setup_at_once(dir);
-        let (baseline, run) = snapshot
-            .with_environment(&setup, |environment| Baseline::applying(snapshot.plan_request(dir), environment));
+        let (baseline, run) =
+            snapshot.with_loader(&setup, |loader| Baseline::applying(snapshot.plan_request(dir), loader));
         let mut files = run.modules.iter().flat_map(|instance| &instance.module.files);
         let has_errors = files.any(|file| !file.syntax.errors.is_empty())
             || !snapshot.reader().inputs(run.module(), None).errors.is_empty()
-            || run.incidents.iter().any(Incident::stops_terraform);
-        Earlier { baseline, snapshot, setup, has_errors }
+            || run.errors.iter().any(RunError::stops_terraform);
+        EarlierRoot { baseline, snapshot, setup, has_errors }
     }
 
     /// `file:line`, with the file as seen from `base`.
@@ -167,7 +169,7 @@ impl Snapshot {
 }
 
 /// The locked version, or else the constraints.
-fn version_of(setup: &Setup, source: &str) -> Option<String> {
+fn version_of(setup: &Setup, source: &ProviderAddress) -> Option<String> {
     match setup.locks.first() {
         Some((_, lock)) => Some(lock.version(source)?.to_string()),
         None => Some(format!("\"{}\"", setup.constraints_on(source).join(", "))),
@@ -177,18 +179,18 @@ fn version_of(setup: &Setup, source: &str) -> Option<String> {
 fn doubtful_providers(run: &Run) -> Vec<Undecided> {
     let managed = run.certain_resources().filter(|resource| resource.name.mode == Mode::Managed);
     let providers: BTreeMap<_, _> = managed.map(|resource| (&resource.provider_source, &resource.provider)).collect();
-    let doubt = |(source, selected): (_, &Option<crate::schema::Selected>)| {
+    let doubt = |(source, selected): (&ProviderAddress, &Option<SelectedSchema>)| {
         let reason = match selected.as_ref().map(|selected| (selected.facts_fit, selected.schema.facts_version())) {
             None => "it has no schema here, so only the arguments that are written are shown and compared; \
                      --schema or `tfsight trust` gives one"
                 .to_owned(),
-            Some((Fit::Exact | Fit::Allowed, _)) => return None,
+            Some((VersionFit::Exact | VersionFit::Allowed, _)) => return None,
             Some((_, None)) => "its defaults, and which changes replace a resource, are not known".to_owned(),
             Some((_, Some(version))) => {
                 format!("defaults and replacements are those of version {version}, which is not the one in use")
             }
         };
-        Some(Undecided { address: format!("provider[\"{source}\"]"), reason })
+        Some(Undecided { subject: Subject::Provider(source.clone()), reason })
     };
     providers.into_iter().filter_map(doubt).collect()
 }

@@ -18,7 +18,7 @@ impl Snapshot {
     pub fn probe(&self, setup: &Setup, kind: RunKind, span: Span) -> Result<Run, Cancelled> {
         let probes_template = FileKind::of(&path_of(span.file)) != FileKind::Configuration;
         let request = Request { probe: Some(span), probes_template, ..self.request(&setup.dir, kind) };
-        let run = self.with_environment(setup, |environment| analyse(&request, environment));
+        let run = self.with_loader(setup, |loader| analyse(&request, loader));
         self.unless_stale(run)
     }
 
@@ -41,7 +41,7 @@ impl Snapshot {
             let (request, _) = files.reader().request(&setup.dir, kind, var_file);
             // The workspace that is selected is only one of several.
             let request = Request { probe, workspace: None, ..request };
-            work(files.with_environment(setup, |environment| analyse(&request, environment)))
+            work(files.with_loader(setup, |loader| analyse(&request, loader)))
         };
         environments.into_par_iter().map(run).collect()
     }
@@ -55,7 +55,7 @@ impl Snapshot {
                 .insert(path_of(file).to_path_buf(), apply_edits(&self.text_of(file).unwrap_or_default(), own).into());
         }
         let fresh = Workspace::on_disk(self.shared.disk.clone(), Vec::new(), Options::default()).snapshot();
-        Snapshot { shared: fresh.shared, revision: fresh.revision, documents: documents.into(), ..self.clone() }
+        Snapshot { shared: fresh.shared, epoch: fresh.epoch, documents: documents.into(), ..self.clone() }
     }
 
     /// The runs that give a module concrete values, nearest first: its own if it is a root, and

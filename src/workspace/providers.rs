@@ -6,11 +6,11 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::changes::Reader;
-use super::environment::RunEnvironment;
+use super::loader::RunLoader;
 use super::{Job, Setup, Snapshot, TrustList, Workspace};
+use crate::address::ResourceName;
 use crate::analysis::{ResourceInstance, RunKind, analyse};
-use crate::config::ResourceName;
-use crate::provider::{Complaint, Host, Program, installed_in};
+use crate::provider::{Host, Program, ProviderDiagnostic, installed_in};
 use crate::rules::{self, Diagnostic, Severity};
 use crate::schema::ProviderSchema;
 
@@ -114,29 +114,29 @@ impl Reader<'_> {
     pub(super) fn diagnose_with_providers(&self, setup: &Setup) -> Vec<Diagnostic> {
         let hosts: Vec<&Hosted> = self.snapshot.providers.roots_of(setup).flat_map(|root| &root.hosts).collect();
         let kinds = [setup.kind_alone()].into_iter().chain(setup.is_root.then_some(RunKind::Root));
-        let complaints = kinds.filter(|_| !hosts.is_empty()).flat_map(|kind| self.complaints(setup, kind, &hosts));
-        complaints.chain(self.notices(setup, &hosts)).collect()
+        let diagnostics = kinds.filter(|_| !hosts.is_empty()).flat_map(|kind| self.diagnostics(setup, kind, &hosts));
+        diagnostics.chain(self.notices(setup, &hosts)).collect()
     }
 
     /// Without those that tfsight's own rules make too.
-    fn complaints(&self, setup: &Setup, kind: RunKind, hosts: &[&Hosted]) -> Vec<Diagnostic> {
-        let environment = RunEnvironment::new(self, setup);
+    fn diagnostics(&self, setup: &Setup, kind: RunKind, hosts: &[&Hosted]) -> Vec<Diagnostic> {
+        let loader = RunLoader::new(self, setup);
         let (request, var_files) = self.request(&setup.dir, kind, None);
-        environment.judge(&analyse(&request, &environment), &var_files, |context| {
-            let mut complaints = rules::provider_complaints(context, &|resource| self.validate(resource, hosts));
+        loader.judge(&analyse(&request, &loader), &var_files, |context| {
+            let mut diagnostics = rules::provider_diagnostics(context, &|resource| self.validate(resource, hosts));
             let of_text = || if kind.is_alone() { rules::check_text(context) } else { Vec::new() };
             let said = LazyCell::new(|| rules::combine(&of_text(), rules::check_run(context)));
-            complaints.retain(|complaint| {
+            diagnostics.retain(|diagnostic| {
                 let is_same = |other: &Diagnostic| {
-                    other.span == complaint.span || other.cause.is_some() && other.cause == complaint.cause
+                    other.span == diagnostic.span || other.cause.is_some() && other.cause == diagnostic.cause
                 };
                 !said.iter().any(|other| other.severity <= Severity::Warning && is_same(other))
             });
-            complaints
+            diagnostics
         })
     }
 
-    fn validate(&self, resource: &ResourceInstance, hosts: &[&Hosted]) -> Option<Arc<[Complaint]>> {
+    fn validate(&self, resource: &ResourceInstance, hosts: &[&Hosted]) -> Option<Arc<[ProviderDiagnostic]>> {
         let (selected, block) = (&resource.provider.as_ref()?.schema, resource.block_schema()?);
         let ResourceName { mode, ty, .. } = &resource.name;
         let is_of = |schema: &Arc<ProviderSchema>| {
@@ -160,7 +160,7 @@ impl Reader<'_> {
         });
         let untrusted = roots.iter().find(|(_, root)| root.hosts.is_empty()).filter(|(dir, _)| **dir == setup.dir);
         let untrusted = untrusted.map(|(dir, root)| {
-            rules::untrusted_providers(&self.module(dir), root.programs.iter().map(|program| program.source.as_str()))
+            rules::untrusted_providers(&self.module(dir), root.programs.iter().map(|program| &program.source))
         });
         failed.chain(untrusted).collect()
     }

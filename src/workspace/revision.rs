@@ -13,14 +13,14 @@ use super::disk::{MAX_FILE_BYTES, too_large};
 use super::{Disk, DiskEntry, SETTINGS_FILE, normalize};
 use crate::eval::functions::FileError;
 
-const MOST_LINKS: usize = 16;
+const MAX_LINKS: usize = 16;
 
 thread_local! {
 /// A repository cannot pass between threads.
 static OPENED: RefCell<Option<Rc<gix::Repository>>> = const { RefCell::new(None) };
 }
 
-pub struct Revision {
+pub struct RevisionDisk {
     git_dir: PathBuf,
     pub tree: gix::ObjectId,
     /// The working tree's top, spelled as the workspace's paths are.
@@ -32,7 +32,7 @@ pub struct Revision {
     unignored: DashMap<PathBuf, Arc<[PathBuf]>>,
 }
 
-enum Found {
+enum GitEntry {
     File(gix::ObjectId),
     Folder(gix::ObjectId),
     Missing,
@@ -40,13 +40,13 @@ enum Found {
     Elsewhere,
 }
 
-impl Revision {
+impl RevisionDisk {
     pub fn open(
         dir: &Path,
         name: &str,
         working_tree: Arc<dyn Disk>,
         borrowed: Vec<PathBuf>,
-    ) -> anyhow::Result<Revision> {
+    ) -> anyhow::Result<RevisionDisk> {
         let local = gix::discover_opts(dir, Default::default(), gix::open::Options::isolated()).map_err(|_| {
             anyhow!(
                 "{} is in no git repository, so it has no revision `{name}`; use --state, or `git init` and commit",
@@ -67,7 +67,7 @@ impl Revision {
         let top = top.with_context(|| {
             format!("{} leads into the repository through a link; give its real path", dir.display())
         })?;
-        let revision = Revision {
+        let revision = RevisionDisk {
             tree,
             top: top.to_owned(),
             git_dir: local.git_dir().to_owned(),
@@ -89,43 +89,43 @@ impl Revision {
     }
 
     /// Also gives the path that links lead to.
-    fn find(&self, path: &Path) -> (Found, PathBuf) {
-        let Some(repository) = self.repository() else { return (Found::Missing, path.to_owned()) };
+    fn find(&self, path: &Path) -> (GitEntry, PathBuf) {
+        let Some(repository) = self.repository() else { return (GitEntry::Missing, path.to_owned()) };
         let mut path = path.to_owned();
-        'links: for _ in 0..MOST_LINKS {
+        'links: for _ in 0..MAX_LINKS {
             let Ok(relative) = path.strip_prefix(&self.top) else {
-                return (Found::Elsewhere, path);
+                return (GitEntry::Elsewhere, path);
             };
-            let (mut found, mut here, mut steps) = (Found::Folder(self.tree), self.top.clone(), relative.iter());
-            while let (Found::Folder(folder), Some(name)) = (&found, steps.clone().next()) {
+            let (mut found, mut here, mut steps) = (GitEntry::Folder(self.tree), self.top.clone(), relative.iter());
+            while let (GitEntry::Folder(folder), Some(name)) = (&found, steps.clone().next()) {
                 steps.next();
                 let tree = repository.find_tree(*folder).ok();
                 let entry = tree.as_ref().and_then(|tree| tree.find_entry(name.as_encoded_bytes()));
                 found = match entry.map(|entry| (entry.mode().kind(), entry.object_id())) {
-                    None => return (Found::Missing, path),
-                    Some((EntryKind::Commit, _)) => return (Found::Elsewhere, path),
-                    Some((EntryKind::Tree, id)) => Found::Folder(id),
+                    None => return (GitEntry::Missing, path),
+                    Some((EntryKind::Commit, _)) => return (GitEntry::Elsewhere, path),
+                    Some((EntryKind::Tree, id)) => GitEntry::Folder(id),
                     Some((EntryKind::Link, id)) => {
                         let target =
                             repository.find_blob(id).map(|blob| String::from_utf8_lossy(&blob.data).into_owned());
                         path = normalize(&here.join(target.unwrap_or_default()).join(steps.as_path()));
                         continue 'links;
                     }
-                    Some((_, id)) => Found::File(id),
+                    Some((_, id)) => GitEntry::File(id),
                 };
                 here.push(name);
             }
-            return (if steps.next().is_some() { Found::Missing } else { found }, path);
+            return (if steps.next().is_some() { GitEntry::Missing } else { found }, path);
         }
-        (Found::Missing, path)
+        (GitEntry::Missing, path)
     }
 
     fn leads_to_a_folder(&self, link: &Path) -> bool {
         match self.find(link) {
-            (Found::Folder(_), _) => true,
-            (Found::File(_), _) => false,
-            (Found::Missing, target) => self.is_shared(&target) && target.is_dir(),
-            (Found::Elsewhere, target) => target.is_dir(),
+            (GitEntry::Folder(_), _) => true,
+            (GitEntry::File(_), _) => false,
+            (GitEntry::Missing, target) => self.is_shared(&target) && target.is_dir(),
+            (GitEntry::Elsewhere, target) => target.is_dir(),
         }
     }
 
@@ -163,11 +163,11 @@ impl Revision {
     }
 }
 
-impl Disk for Revision {
+impl Disk for RevisionDisk {
     fn allows(&self, path: &Path) -> bool {
         match self.find(path) {
-            (Found::File(_) | Found::Folder(_), _) => true,
-            (Found::Missing | Found::Elsewhere, target) => self.working_tree.allows(&target),
+            (GitEntry::File(_) | GitEntry::Folder(_), _) => true,
+            (GitEntry::Missing | GitEntry::Elsewhere, target) => self.working_tree.allows(&target),
         }
     }
 
@@ -175,9 +175,9 @@ impl Disk for Revision {
         match self.find(path) {
             // Both revisions are run with today's settings.
             _ if path.ends_with(SETTINGS_FILE) => self.working_tree.read(path),
-            (Found::File(id), target) => self.blob(id, &target),
-            (Found::Folder(_), _) => Err(FileError::Unreadable("it is a folder, not a file".into())),
-            (Found::Missing, target) if !self.is_shared(&target) => Err(FileError::Missing),
+            (GitEntry::File(id), target) => self.blob(id, &target),
+            (GitEntry::Folder(_), _) => Err(FileError::Unreadable("it is a folder, not a file".into())),
+            (GitEntry::Missing, target) if !self.is_shared(&target) => Err(FileError::Missing),
             (_, target) => self.working_tree.read(&target),
         }
     }
@@ -186,8 +186,8 @@ impl Disk for Revision {
         let mut entries = Vec::new();
         let Some(repository) = self.repository() else { return entries };
         let tree = match self.find(folder).0 {
-            Found::Elsewhere => return self.working_tree.entries(folder),
-            Found::Folder(id) => repository.find_tree(id).ok(),
+            GitEntry::Elsewhere => return self.working_tree.entries(folder),
+            GitEntry::Folder(id) => repository.find_tree(id).ok(),
             _ => None,
         };
         for entry in tree.iter().flat_map(|tree| tree.iter().flatten()) {

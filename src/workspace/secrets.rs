@@ -6,7 +6,8 @@ use rustc_hash::FxHashSet;
 use smol_str::SmolStr;
 
 use super::Snapshot;
-use crate::config::{FileKind, Module, ResourceName, SourceFile};
+use crate::address::ResourceName;
+use crate::config::{FileKind, Module, SourceFile};
 use crate::schema::BlockSchema;
 use crate::syntax::{Block, Body, Expr, ExprKind, Span};
 

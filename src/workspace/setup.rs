@@ -4,12 +4,11 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use smol_str::SmolStr;
-
 use super::Snapshot;
 use super::changes::Reader;
 use super::graph::{Graph, Summary, closure};
 use super::inputs::is_automatic;
+use crate::address::ProviderAddress;
 use crate::analysis::RunKind;
 use crate::config::{Dialect, FileKind, Variable, active_files};
 use crate::schema::LockFile;
@@ -26,7 +25,7 @@ pub struct Setup {
     /// Its own lock file; or else those of the roots that call it, each with its folder.
     pub locks: Vec<(PathBuf, Arc<LockFile>)>,
     /// Those of all the modules that it is ever run with, each with its provider's source.
-    pub constraints: Vec<(SmolStr, String)>,
+    pub constraints: Vec<(ProviderAddress, String)>,
     /// The tfvars files that Terraform does not load by itself.
     pub optional_var_files: Vec<PathBuf>,
     pub test_files: Vec<PathBuf>,
@@ -40,7 +39,7 @@ impl Setup {
         if self.is_root { RunKind::RootAlone } else { RunKind::Library }
     }
 
-    pub(super) fn constraints_on(&self, source: &str) -> Vec<&str> {
+    pub(super) fn constraints_on(&self, source: &ProviderAddress) -> Vec<&str> {
         self.constraints.iter().filter(|(of, _)| of == source).map(|(_, text)| text.as_str()).collect()
     }
 }

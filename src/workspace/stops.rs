@@ -7,10 +7,10 @@ use std::path::Path;
 use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 
-use super::environment::RunEnvironment;
+use super::loader::RunLoader;
 use super::{Cancelled, Job, Snapshot, merge};
 use crate::analysis::Run;
-use crate::plan::{Plan, Undecided};
+use crate::plan::{Plan, Subject, Undecided};
 use crate::rules::{self, Diagnostic, Severity};
 use crate::syntax::Span;
 
@@ -32,8 +32,7 @@ impl Snapshot {
 
         let mut of_the_plan = Vec::new();
         if errors.is_empty() && !stops.is_empty() {
-            of_the_plan =
-                RunEnvironment::new(&self.reader(), &self.setup_at_once(root)).judge(run, &[], rules::check_run);
+            of_the_plan = RunLoader::new(&self.reader(), &self.setup_at_once(root)).judge(run, &[], rules::check_run);
             of_the_plan.retain(is_stop);
         }
         for found in merge(&of_the_plan) {
@@ -44,7 +43,7 @@ impl Snapshot {
             } else {
                 // Only the preview assumes a workspace, this machine, and what providers plan.
                 let reason = format!("with what the preview assumes, Terraform would fail here: {}", found.message);
-                plan.undecided.push(Undecided { address: self.place(found.span, root), reason });
+                plan.undecided.push(Undecided::new(Subject::Place(self.place(found.span, root)), reason));
             }
         }
         let errors = errors.iter().map(|found| format!("{}: {}", self.place(found.span, root), found.message));

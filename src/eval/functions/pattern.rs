@@ -16,9 +16,9 @@ pub(super) struct Pattern {
     pub names: Vec<String>,
 }
 
-type Problem = &'static str;
+type PatternError = &'static str;
 
-pub(super) fn compile(source: &str) -> Result<Arc<Pattern>, Problem> {
+pub(super) fn compile(source: &str) -> Result<Arc<Pattern>, PatternError> {
     static CACHE: LazyLock<DashMap<String, Arc<Pattern>>> = LazyLock::new(DashMap::new);
     if let Some(pattern) = CACHE.get(source) {
         return Ok(pattern.clone());
@@ -70,7 +70,7 @@ impl Translator<'_> {
         }
     }
 
-    fn translate(&mut self) -> Result<(), Problem> {
+    fn translate(&mut self) -> Result<(), PatternError> {
         let (mut depth, mut has_operand, mut was_repeated) = (0usize, false, false);
         loop {
             if let Some(repetition) = self.repetition()? {
@@ -101,7 +101,7 @@ impl Translator<'_> {
     }
 
     /// A `{` that starts no count is an ordinary character.
-    fn repetition(&mut self) -> Result<Option<String>, Problem> {
+    fn repetition(&mut self) -> Result<Option<String>, PatternError> {
         let count = |text: &str| text.parse::<u64>().ok().filter(|count| count.to_string() == text);
         let mut length = 1;
         if let Some(inside) = self.rest.strip_prefix('{') {
@@ -124,7 +124,7 @@ impl Translator<'_> {
     }
 
     /// What follows `(`; says whether it opens a group and does not just set flags.
-    fn group(&mut self) -> Result<bool, Problem> {
+    fn group(&mut self) -> Result<bool, PatternError> {
         if ["?=", "?!", "?<=", "?<!"].iter().any(|look| self.rest.starts_with(look)) {
             return Err("Terraform's regular expressions have no lookahead or lookbehind");
         }
@@ -147,7 +147,7 @@ impl Translator<'_> {
         Ok(true)
     }
 
-    fn class(&mut self) -> Result<(), Problem> {
+    fn class(&mut self) -> Result<(), PatternError> {
         let opening = if self.eat("^") { "[^" } else { "[" };
         self.output.push_str(opening);
         loop {
@@ -172,7 +172,7 @@ impl Translator<'_> {
         }
     }
 
-    fn class_atom(&mut self) -> Result<Atom, Problem> {
+    fn class_atom(&mut self) -> Result<Atom, PatternError> {
         if self.rest.starts_with("[:")
             && let Some(length) = self.rest[2..].find(":]")
         {
@@ -189,7 +189,7 @@ impl Translator<'_> {
     }
 
     /// The escapes that cannot stand in a class, and then the others.
-    fn outer_escape(&mut self) -> Result<(), Problem> {
+    fn outer_escape(&mut self) -> Result<(), PatternError> {
         if self.eat("Q") {
             let literal = self.until("\\E").unwrap_or_else(|| std::mem::take(&mut self.rest).to_owned());
             literal.chars().for_each(|c| self.emit(Atom::Character(c)));
@@ -202,7 +202,7 @@ impl Translator<'_> {
         Ok(())
     }
 
-    fn escape(&mut self) -> Result<Atom, Problem> {
+    fn escape(&mut self) -> Result<Atom, PatternError> {
         let c = self.next().ok_or("it ends in a backslash")?;
         let negation = if c.is_ascii_uppercase() { "^" } else { "" };
         let ascii = |members: &str| Ok(Atom::Class(format!("[{negation}{members}]")));
@@ -235,7 +235,7 @@ impl Translator<'_> {
         }))
     }
 
-    fn unicode_class(&mut self, negated: bool) -> Result<Atom, Problem> {
+    fn unicode_class(&mut self, negated: bool) -> Result<Atom, PatternError> {
         let name = if self.eat("{") { self.until("}") } else { self.next().map(String::from) }.unwrap_or_default();
         let letter = if negated == name.starts_with('^') { 'p' } else { 'P' };
         let class = format!("\\{letter}{{{}}}", name.trim_start_matches('^'));

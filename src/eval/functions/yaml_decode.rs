@@ -21,16 +21,16 @@ pub(super) fn functions() -> Vec<Function> {
     ]
 }
 
-enum Failure {
+enum YamlError {
     Invalid(String),
     /// Our parser rejects it, but Terraform's is more lenient there.
     Doubtful,
     PastLimit,
 }
 
-impl From<&str> for Failure {
-    fn from(problem: &str) -> Failure {
-        Failure::Invalid(problem.to_owned())
+impl From<&str> for YamlError {
+    fn from(problem: &str) -> YamlError {
+        YamlError::Invalid(problem.to_owned())
     }
 }
 
@@ -48,9 +48,9 @@ fn yamldecode(call: &Call) -> Outcome {
     };
     match reader.document() {
         Ok(value) => Ok(value),
-        Err(Failure::Doubtful) => Ok(call.unknown_result()),
-        Err(Failure::PastLimit) => Err(past_size_limit()),
-        Err(Failure::Invalid(problem)) => {
+        Err(YamlError::Doubtful) => Ok(call.unknown_result()),
+        Err(YamlError::PastLimit) => Err(past_size_limit()),
+        Err(YamlError::Invalid(problem)) => {
             Err(invalid(0, format!("on line {} of the YAML, {}", reader.line, call.unless_secret(problem))))
         }
     }
@@ -66,7 +66,7 @@ struct Reader<'a> {
 }
 
 impl<'a> Reader<'a> {
-    fn next(&mut self) -> Result<Event<'a>, Failure> {
+    fn next(&mut self) -> Result<Event<'a>, YamlError> {
         match self.parser.next_event() {
             Some(Ok((mut event, span))) => {
                 self.line = span.start.line();
@@ -80,13 +80,13 @@ impl<'a> Reader<'a> {
                 }
                 Ok(event)
             }
-            Some(Err(error)) if error.info().contains("recursion limit") => Err(Failure::PastLimit),
+            Some(Err(error)) if error.info().contains("recursion limit") => Err(YamlError::PastLimit),
             Some(Err(error))
                 if ["invalid indentation", "comments must be separated", "':' must be followed"]
                     .iter()
                     .any(|lenient| error.info().contains(lenient)) =>
             {
-                Err(Failure::Doubtful)
+                Err(YamlError::Doubtful)
             }
             Some(Err(error)) => {
                 self.line = error.marker().line();
@@ -96,7 +96,7 @@ impl<'a> Reader<'a> {
         }
     }
 
-    fn document(&mut self) -> Result<Value, Failure> {
+    fn document(&mut self) -> Result<Value, YamlError> {
         self.next()?;
         if !matches!(self.next()?, Event::DocumentStart(_)) {
             return Err("there is no document: write `{}` or `---` for an empty one".into());
@@ -110,9 +110,9 @@ impl<'a> Reader<'a> {
         Ok(value)
     }
 
-    fn value(&mut self, event: Event, depth: usize) -> Result<Value, Failure> {
+    fn value(&mut self, event: Event, depth: usize) -> Result<Value, YamlError> {
         let (anchor, value) = match event {
-            _ if depth > MAX_VALUE_DEPTH => return Err(Failure::PastLimit),
+            _ if depth > MAX_VALUE_DEPTH => return Err(YamlError::PastLimit),
             Event::Scalar(text, style, anchor, tag) => (anchor, scalar(&text, style, core_tag(tag.as_deref())?)?),
             Event::SequenceStart(anchor, tag) if matches!(core_tag(tag.as_deref())?, "" | "seq") => {
                 let mut items = Vec::new();
@@ -130,7 +130,7 @@ impl<'a> Reader<'a> {
             _ => return Err("a tag does not fit its value".into()),
         };
         if value.exceeds_limits() {
-            return Err(Failure::PastLimit);
+            return Err(YamlError::PastLimit);
         }
         if anchor != 0 {
             self.anchors.insert(anchor, value.clone());
@@ -138,7 +138,7 @@ impl<'a> Reader<'a> {
         Ok(value)
     }
 
-    fn mapping(&mut self, depth: usize) -> Result<Value, Failure> {
+    fn mapping(&mut self, depth: usize) -> Result<Value, YamlError> {
         let mut entries = Vec::new();
         while let Some(event) = Some(self.next()?).filter(|event| *event != Event::MappingEnd) {
             let merges = matches!(&event, Event::Scalar(text, .., None) if text == "<<");
@@ -157,23 +157,23 @@ impl<'a> Reader<'a> {
             } else {
                 entries.push(Entry::new(key.clone(), value));
             }
-            within_size_limit(entries.len() * size_of::<Entry>()).map_err(|_| Failure::PastLimit)?;
+            within_size_limit(entries.len() * size_of::<Entry>()).map_err(|_| YamlError::PastLimit)?;
         }
         Ok(Value::object(entries))
     }
 }
 
 /// `str` for `!!str`; nothing for no tag.
-fn core_tag(tag: Option<&Tag>) -> Result<&str, Failure> {
+fn core_tag(tag: Option<&Tag>) -> Result<&str, YamlError> {
     match tag {
         None => Ok(""),
         Some(tag) if tag.is_yaml_core_schema() => Ok(&tag.suffix),
-        Some(tag) => Err(Failure::Invalid(format!("Terraform does not know the tag `{}{}`", tag.handle, tag.suffix))),
+        Some(tag) => Err(YamlError::Invalid(format!("Terraform does not know the tag `{}{}`", tag.handle, tag.suffix))),
     }
 }
 
-fn scalar(text: &str, style: ScalarStyle, tag: &str) -> Result<Value, Failure> {
-    let unfit = || Failure::Invalid(format!("a value does not fit its tag `!!{tag}`"));
+fn scalar(text: &str, style: ScalarStyle, tag: &str) -> Result<Value, YamlError> {
+    let unfit = || YamlError::Invalid(format!("a value does not fit its tag `!!{tag}`"));
     let is_quoted = matches!(style, ScalarStyle::SingleQuoted | ScalarStyle::DoubleQuoted);
     let resolved = match tag {
         "binary" => from_base64(text).map(|_| Value::string(text)),

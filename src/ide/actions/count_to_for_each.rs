@@ -3,9 +3,9 @@
 use smol_str::SmolStr;
 
 use super::{Action, ActionKind};
+use crate::address::{Name, ResourceName};
 use crate::analysis::Run;
 use crate::config::language::Kind;
-use crate::config::{Name, ResourceName};
 use crate::ide::Cursor;
 use crate::ide::cursor::steps_of;
 use crate::ide::edit::{blocks_after, moved_block};

@@ -1,8 +1,9 @@
 //! Gives an expression a name of its own.
 
 use super::{Action, ActionKind, check_read_keeps_its_time};
+use crate::address::{Mention, Name, Target};
+use crate::config::Repetition;
 use crate::config::language::Kind;
-use crate::config::{Mention, Name, Repetition, Target};
 use crate::eval::{constant, free_references};
 use crate::ide::Cursor;
 use crate::ide::edit::{after_variables, formatted, unused_name};

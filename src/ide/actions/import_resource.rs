@@ -3,12 +3,13 @@
 use std::sync::Arc;
 
 use super::{Action, ActionKind};
+use crate::address::{InstanceKey, Mode, ResourceName};
 use crate::analysis::{Existence, ResourceInstance, Run, RunKind, analyse};
-use crate::config::{Key, Repetition, ResourceName};
+use crate::config::Repetition;
 use crate::eval::free_references;
 use crate::ide::Cursor;
 use crate::ide::edit::{blocks_after, escaped};
-use crate::schema::{Knowledge, Mode};
+use crate::schema::Knowledge;
 use crate::syntax::{ExprKind, quote};
 use crate::value::{Type, Unknown, Value, key};
 
@@ -19,8 +20,7 @@ pub(super) fn import_resource(cursor: &Cursor) -> Option<Action> {
     let own = || (snapshot.setup_at_once(&cursor.module.dir), RunKind::Root);
     let (setup, _) =
         snapshot.concrete_runs(&cursor.module.dir).find(|(_, kind)| *kind == RunKind::Root).unwrap_or_else(own);
-    let run = snapshot
-        .with_environment(&setup, |environment| analyse(&snapshot.request(&setup.dir, RunKind::Root), environment));
+    let run = snapshot.with_loader(&setup, |loader| analyse(&snapshot.request(&setup.dir, RunKind::Root), loader));
     let (instances, imported): (Vec<&ResourceInstance>, Vec<_>) = (run.resources.iter().map(Arc::as_ref))
         .filter(|resource| resource.name == name && resource.module.dir == cursor.module.dir)
         .partition(|resource| resource.import.is_none());
@@ -112,11 +112,11 @@ impl Writer<'_> {
     fn for_all(&self, instances: &[&ResourceInstance]) -> String {
         let first = instances[0];
         let entry = |resource: &&ResourceInstance| match resource.key() {
-            Some(Key::Name(name)) => format!("{} = {}\n", key(name), self.by_values(resource).1),
+            Some(InstanceKey::Name(name)) => format!("{} = {}\n", key(name), self.by_values(resource).1),
             _ => format!("{},\n", self.by_values(resource).1),
         };
         let entries: String = instances.iter().map(entry).collect();
-        let (open, close) = if matches!(first.key(), Some(Key::Index(_))) { ('[', ']') } else { ('{', '}') };
+        let (open, close) = if matches!(first.key(), Some(InstanceKey::Index(_))) { ('[', ']') } else { ('{', '}') };
         let (to, argument) = (first.address.with_last_key(None), self.by_values(first).0);
         format!("import {{\nfor_each = {open}\n{entries}{close}\nto = {to}[each.key]\n{argument} = each.value\n}}\n")
     }
@@ -138,7 +138,7 @@ impl Writer<'_> {
     /// The part's value, or that of the provider's argument of the same name.
     fn known(&self, resource: &ResourceInstance, name: &str) -> Option<Piece> {
         let configuration =
-            resource.configured_by.map(|(instance, index)| &self.run.modules[instance].module.providers[index].block);
+            resource.configured_by.map(|(instance, index)| &self.run[instance].module.providers[index].block);
         let of_provider = || {
             self.run
                 .providers
@@ -158,7 +158,8 @@ impl Writer<'_> {
         piece: &dyn Fn(&str) -> Option<Piece>,
     ) -> (&'static str, String) {
         let blank = |name: &str| Piece::Text(format!("<{name}>"));
-        let is_current = resource.provider.as_ref().is_some_and(|selected| selected.fit <= crate::schema::Fit::Allowed);
+        let is_current =
+            resource.provider.as_ref().is_some_and(|selected| selected.fit <= crate::schema::VersionFit::Allowed);
         if let Some(attributes) =
             resource.schema.as_ref().and_then(|schema| schema.identity.as_ref()).filter(|_| is_current)
         {

@@ -2,7 +2,7 @@
 
 use super::same_plan::keeping_the_plan;
 use super::{Action, ActionKind};
-use crate::config::Name;
+use crate::address::Name;
 use crate::ide::Cursor;
 use crate::ide::edit::with_type;
 use crate::rules::uses_of;
@@ -17,9 +17,8 @@ pub(super) fn infer_type(cursor: &Cursor) -> Option<Action> {
         .get(name)
         .filter(|variable| variable.ty.has_dynamic() && variable.ty.children().all(Type::is_dynamic))?;
     let setup = cursor.snapshot.setup_at_once(&cursor.module.dir);
-    let uses = cursor
-        .snapshot
-        .with_environment(&setup, |environment| uses_of(&cursor.module, &Name::Variable(name.clone()), environment));
+    let uses =
+        cursor.snapshot.with_loader(&setup, |loader| uses_of(&cursor.module, &Name::Variable(name.clone()), loader));
     let default = variable.default.as_ref().filter(|default| !default.is_null());
     let ty = fitted(uses.ty, default, &variable.ty).filter(|ty| *ty != variable.ty)?;
     let edit = with_type(&cursor.module, variable, &ty)?;

@@ -1,8 +1,9 @@
 //! Replaces each use of a local by its expression, and removes it.
 
 use super::{Action, ActionKind, check_read_keeps_its_time};
+use crate::address::Name;
+use crate::config::iterator_name;
 use crate::config::language::Kind;
-use crate::config::{Name, iterator_name};
 use crate::eval::free_references;
 use crate::ide::Cursor;
 use crate::ide::occurrences::{Role, Symbol};

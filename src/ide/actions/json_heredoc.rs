@@ -3,7 +3,7 @@
 use rustc_hash::FxHashMap;
 
 use super::{Action, ActionKind};
-use crate::config::Name;
+use crate::address::Name;
 use crate::config::language::Kind;
 use crate::ide::Cursor;
 use crate::ide::edit::{escaped, formatted};

@@ -2,7 +2,8 @@
 //! alone once edited. A second key holds the hash of what Terraform last offered.
 
 use super::{Action, ActionKind};
-use crate::config::{Repetition, ResourceName};
+use crate::address::ResourceName;
+use crate::config::Repetition;
 use crate::eval::free_references;
 use crate::ide::Cursor;
 use crate::ide::edit::{formatted, unused_name};

@@ -16,10 +16,10 @@ use std::sync::Arc;
 
 use super::Cursor;
 use super::reach::check_unshared;
-use crate::config::{FileKind, Mention, Name};
+use crate::address::{Mention, Mode, Name};
+use crate::config::FileKind;
 use crate::eval::free_references;
 use crate::rules::Edit;
-use crate::schema::Mode;
 use crate::syntax::{Expr, Reference};
 
 #[derive(Clone, Copy, Debug, PartialEq)]

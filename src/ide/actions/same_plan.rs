@@ -18,7 +18,7 @@ impl Outcome {
     fn of(run: Run) -> Outcome {
         let instances = run.resources.iter().map(|resource| (resource.label.to_string(), resource.arguments()));
         let outputs = run.outputs.iter().map(|output| (format!("output.{}", output.name), output.value.clone()));
-        Outcome { values: instances.chain(outputs).collect(), failures: run.incidents.len() }
+        Outcome { values: instances.chain(outputs).collect(), failures: run.errors.len() }
     }
 }
 

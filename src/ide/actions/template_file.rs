@@ -1,8 +1,9 @@
 //! Moves the `template_file` data source to a local that calls `templatefile`.
 
 use super::{Action, ActionKind};
+use crate::address::{Name, ResourceName, Target};
+use crate::config::Repetition;
 use crate::config::language::Kind;
-use crate::config::{Name, Repetition, ResourceName, Target};
 use crate::eval::free_references;
 use crate::ide::Cursor;
 use crate::ide::edit::{formatted, unused_name};

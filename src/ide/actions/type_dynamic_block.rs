@@ -2,8 +2,9 @@
 
 use super::same_plan::keeping_the_plan;
 use super::{Action, ActionKind};
+use crate::address::{Name, Target};
+use crate::config::iterator_name;
 use crate::config::language::Kind;
-use crate::config::{Name, Target, iterator_name};
 use crate::ide::Cursor;
 use crate::ide::edit::{after_variables, blocks_after, formatted, unused_name, with_type};
 use crate::ide::shape::Shape;

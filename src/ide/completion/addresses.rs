@@ -6,11 +6,11 @@ use std::sync::Arc;
 use smol_str::SmolStr;
 
 use super::{Completions, Item, ItemKind};
+use crate::address::{Mode, Name};
 use crate::config::language::Kind;
-use crate::config::{FileKind, Module, Name};
+use crate::config::{FileKind, Module};
 use crate::ide::Cursor;
 use crate::ide::cursor::steps_of;
-use crate::schema::Mode;
 use crate::syntax::{ExprKind, Span};
 
 pub(super) fn address(cursor: &Cursor) -> Option<Completions> {

@@ -98,9 +98,9 @@ fn of_language(cursor: &Cursor, shape: &Shape, body: &Body) -> Vec<Item> {
     let requirements =
         (spec.name == "required_providers").then(crate::schema::bundled_sources).into_iter().flatten().filter_map(
             |source| {
-                let name = source.rsplit('/').next().filter(|name| is_unset(cursor, body, name))?;
+                let name = Some(source.name()).filter(|name| is_unset(cursor, body, name))?;
                 let entry = braced(&[
-                    assignment("source", &crate::syntax::quote(&source)),
+                    assignment("source", &crate::syntax::quote(source.as_str())),
                     assignment("version", &empty_value(&Type::String)),
                 ]);
                 Some(Item::new(name, ItemKind::Module).inserting(assignment(name, &entry)))

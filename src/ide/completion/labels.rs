@@ -3,11 +3,10 @@
 use std::collections::BTreeSet;
 
 use super::{BLANK, Completions, Item, ItemKind};
-use crate::config::{Name, ResourceName, Target};
+use crate::address::{Mode, Name, ResourceName, Target};
 use crate::ide::Cursor;
 use crate::ide::outline::has_in_order;
 use crate::ide::snippets::{braced, empty_value, required_by_schema};
-use crate::schema::Mode;
 use crate::syntax::{Block, Span};
 
 /// Each type's snippet takes its schema, so only the closest are listed at a time.
@@ -43,7 +42,7 @@ pub(super) fn label(cursor: &Cursor) -> Option<Completions> {
 }
 
 fn bundled_names() -> impl Iterator<Item = String> {
-    crate::schema::bundled_sources().filter_map(|source| Some(source.rsplit('/').next()?.to_owned()))
+    crate::schema::bundled_sources().map(|source| source.name().to_owned())
 }
 
 fn providers_in_use(cursor: &Cursor) -> BTreeSet<String> {
@@ -93,7 +92,7 @@ fn resource_types(cursor: &Cursor, block: &Block, typed: Span, mode: Mode) -> Op
     let items = types.iter().take(MAX_TYPES).filter_map(|&(ty, provider)| {
         let schema = provider.schema.resource(mode, ty)?;
         let item = Item {
-            detail: provider.schema.source.clone(),
+            detail: provider.schema.source.to_string(),
             is_deprecated: schema.block.deprecated,
             ..Item::new(ty, ItemKind::Resource)
         };

@@ -4,8 +4,9 @@ use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use super::{BLANK, Completions, Item, ItemKind, Rank, values};
+use crate::address::Name;
 use crate::config::language::Kind;
-use crate::config::{Dialect, FileKind, Module, Name, Repetition, iterator_name};
+use crate::config::{Dialect, FileKind, Module, Repetition, iterator_name};
 use crate::eval::functions;
 use crate::ide::Cursor;
 use crate::ide::cursor::{StepAt, steps_of};

@@ -2,8 +2,8 @@
 
 use super::samples::describe;
 use super::{Hover, facts};
+use crate::address::{Name, Target};
 use crate::config::language::Kind;
-use crate::config::{Name, Target};
 use crate::ide::Cursor;
 use crate::ide::cursor::steps_of;
 use crate::ide::markup::Part;

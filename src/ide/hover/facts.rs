@@ -1,9 +1,10 @@
 //! What a schema, or a variable's declaration, says of an argument.
 
+use crate::address::Mode;
 use crate::config::Variable;
 use crate::ide::markup::{Part, code};
 use crate::ide::shape::Provided;
-use crate::schema::{AttributeSchema, Facts, Fit, Mode, NestedBlock, Unset};
+use crate::schema::{AttributeSchema, Facts, NestedBlock, Unset, VersionFit};
 use crate::value::{Field, Marks, Type};
 
 const MAX_ALLOWED_SHOWN: usize = 20;
@@ -93,7 +94,7 @@ pub(super) fn with_source(
     let release = format!("{} {}", schema.name(), schema.version.as_ref().map(ToString::to_string).unwrap_or_default());
     let mut parts: Vec<Part> = (!sentences.is_empty()).then(|| Part::Prose(sentences.join(" "))).into_iter().collect();
     parts.extend(description.filter(|text| !text.is_empty()).map(|text| Part::Quoted(text.to_owned())));
-    if provided.selected.fit >= Fit::Mismatched {
+    if provided.selected.fit >= VersionFit::Mismatched {
         parts.push(Part::Prose(format!(
             "This is how {} has it; the configuration uses another provider or version.",
             code(release.trim())

@@ -4,7 +4,7 @@ mod arguments;
 mod blocks;
 mod expressions;
 pub(super) mod facts;
-mod lore;
+mod knowledge;
 mod samples;
 
 pub(super) use samples::short_type;
@@ -31,7 +31,7 @@ const FINDERS: &[Finder] = &[
 ];
 
 /// Each adds what it knows to the answer, whose span says what the hover is about.
-const NOTES: &[fn(&Cursor, Span) -> Vec<Part>] = &[lore::of_block, lore::twins, super::plan::instances];
+const NOTES: &[fn(&Cursor, Span) -> Vec<Part>] = &[knowledge::of_block, knowledge::twins, super::plan::instances];
 
 pub fn hover(cursor: &Cursor) -> Option<Hover> {
     let mut hover = FINDERS.iter().find_map(|finder| finder(cursor))?;

@@ -11,9 +11,9 @@ use super::edit::{blocks_after, moved_block};
 use super::occurrences::{Role, Symbol};
 use super::reach::{check_all_read, check_unshared};
 use super::references::spelled_out;
-use crate::config::{Address, Module, Name, ResourceName};
+use crate::address::{Address, Mode, Name, ResourceName};
+use crate::config::Module;
 use crate::rules::{Edit, indentation, removal_in};
-use crate::schema::Mode;
 use crate::syntax::{Block, Span, is_identifier};
 use crate::workspace::Snapshot;
 

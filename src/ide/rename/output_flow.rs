@@ -8,8 +8,9 @@ use std::path::Path;
 use rustc_hash::FxHashMap;
 use smol_str::SmolStr;
 
+use crate::address::{Name, Target};
 use crate::config::language::Kind;
-use crate::config::{Module, Name, Site, Target};
+use crate::config::{Module, Site};
 use crate::ide::scopes::{Loop, bound_at, loops_in};
 use crate::syntax::{Call, Expr, ExprKind, Reference, Span, Step, StepKind, TemplatePart};
 use crate::workspace::Snapshot;

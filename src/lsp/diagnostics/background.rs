@@ -6,7 +6,7 @@ use std::path::Path;
 use std::sync::Arc;
 use std::sync::mpsc::{Sender, channel};
 
-use super::board::Board;
+use super::store::DiagnosticStore;
 use super::{spawn, survive};
 use crate::lsp::convert::View;
 use crate::lsp::session::Session;
@@ -41,10 +41,10 @@ impl Kind {
 }
 
 /// Takes each view whose other diagnostics are complete.
-pub(super) fn start(kind: Kind, session: Arc<Session>, board: Arc<Board>) -> std::io::Result<Sender<View>> {
+pub(super) fn start(kind: Kind, session: Arc<Session>, store: Arc<DiagnosticStore>) -> std::io::Result<Sender<View>> {
     let (sender, views) = channel::<View>();
     let work = move || {
-        let mut worker = Worker { kind, session, board, shown: Default::default() };
+        let mut worker = Worker { kind, session, store, shown: Default::default() };
         for view in views.iter().filter(|view| !view.snapshot.is_stale()) {
             _ = survive(|| worker.update(&view));
         }
@@ -55,7 +55,7 @@ pub(super) fn start(kind: Kind, session: Arc<Session>, board: Arc<Board>) -> std
 struct Worker {
     kind: Kind,
     session: Arc<Session>,
-    board: Arc<Board>,
+    store: Arc<DiagnosticStore>,
     /// The findings and the commits that the editor was last told to ask about.
     shown: (Vec<crate::rules::Diagnostic>, Vec<String>),
 }
@@ -73,9 +73,9 @@ impl Worker {
         let commits =
             jobs.iter().filter_map(|job| if let Job::Edits(root) = job { snapshot.last_commit_of(root) } else { None });
         let shown = (results.concat(), commits.collect());
-        self.board.keep_only(view, |job| !self.kind.owns(job) || jobs.contains(job))?;
-        self.board.record(view, &Vec::from_iter(jobs), results)?;
-        self.board.publish(view, None)?;
+        self.store.keep_only(view, |job| !self.kind.owns(job) || jobs.contains(job))?;
+        self.store.record(view, &Vec::from_iter(jobs), results)?;
+        self.store.publish(view, None)?;
         if std::mem::replace(&mut self.shown, shown) != self.shown {
             self.session.refresh();
         }

@@ -2,8 +2,8 @@
 //! own module, and waits for nothing else: callers and the rest of the workspace are the sweep's.
 
 mod background;
-mod board;
 mod jobs;
+mod store;
 mod sweep;
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
@@ -14,7 +14,7 @@ use indexmap::IndexSet;
 pub use jobs::in_file;
 use parking_lot::{Condvar, Mutex};
 
-use self::board::Board;
+use self::store::DiagnosticStore;
 use super::convert::View;
 use super::session::Session;
 use crate::config::Module;
@@ -53,8 +53,8 @@ impl Wakeup {
 
 pub fn start(session: Arc<Session>) -> std::io::Result<()> {
     session.wakeup.changed();
-    let board = Arc::new(Board::new(session.clone()));
-    let sweep = sweep::start(session.clone(), board.clone())?;
+    let store = Arc::new(DiagnosticStore::new(session.clone()));
+    let sweep = sweep::start(session.clone(), store.clone())?;
     spawn("diagnostics", move || {
         // Those that have not been answered yet, the latest first.
         let mut edited = IndexSet::new();
@@ -63,7 +63,7 @@ pub fn start(session: Arc<Session>) -> std::io::Result<()> {
         loop {
             session.wakeup.wait().into_iter().for_each(|path| _ = edited.shift_insert(0, path));
             let view = session.view();
-            if survive(|| answer(&board, &view, &edited).map(|answered| modules = answered)).is_ok() {
+            if survive(|| answer(&store, &view, &edited).map(|answered| modules = answered)).is_ok() {
                 _ = sweep.send((view, std::mem::take(&mut edited)));
             }
         }
@@ -71,12 +71,12 @@ pub fn start(session: Arc<Session>) -> std::io::Result<()> {
 }
 
 /// Gives the modules of the edited documents.
-fn answer(board: &Board, view: &View, edited: &IndexSet<PathBuf>) -> Result<Vec<Arc<Module>>, Cancelled> {
-    board.follow_edits(view);
+fn answer(store: &DiagnosticStore, view: &View, edited: &IndexSet<PathBuf>) -> Result<Vec<Arc<Module>>, Cancelled> {
+    store.follow_edits(view);
     for path in edited {
         let own = Vec::from_iter(jobs::jobs_for(&view.snapshot, path).next());
-        board.record(view, &own, jobs::diagnose_all(&view.snapshot, &own)?)?;
-        board.publish(view, Some(path))?;
+        store.record(view, &own, jobs::diagnose_all(&view.snapshot, &own)?)?;
+        store.publish(view, Some(path))?;
     }
     Ok(edited.iter().filter_map(|path| Some(view.snapshot.module(path.parent()?))).collect())
 }

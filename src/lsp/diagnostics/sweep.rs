@@ -9,8 +9,8 @@ use indexmap::IndexSet;
 use rayon::prelude::*;
 
 use super::background::{self, Kind};
-use super::board::Board;
 use super::jobs::{diagnose_all, jobs_for};
+use super::store::DiagnosticStore;
 use super::{spawn, survive};
 use crate::lsp::convert::View;
 use crate::lsp::progress::Progress;
@@ -27,15 +27,15 @@ const MODULES_AT_ONCE: usize = 64;
 /// The latest view, and the documents that were edited since the one before.
 type Change = (View, IndexSet<PathBuf>);
 
-pub(super) fn start(session: Arc<Session>, board: Arc<Board>) -> std::io::Result<Sender<Change>> {
-    let background = Kind::ALL.into_iter().map(|kind| background::start(kind, session.clone(), board.clone()));
+pub(super) fn start(session: Arc<Session>, store: Arc<DiagnosticStore>) -> std::io::Result<Sender<Change>> {
+    let background = Kind::ALL.into_iter().map(|kind| background::start(kind, session.clone(), store.clone()));
     let (sender, changes) = channel();
     let mut sweep = Sweep {
         background: background.collect::<Result<_, _>>()?,
         watcher: Watcher::start(&session),
         progress: Progress::begin(&session, "Analysing"),
         session,
-        board,
+        store,
         changes,
         next: None,
         edited: IndexSet::new(),
@@ -51,7 +51,7 @@ pub(super) fn start(session: Arc<Session>, board: Arc<Board>) -> std::io::Result
 
 struct Sweep {
     session: Arc<Session>,
-    board: Arc<Board>,
+    store: Arc<DiagnosticStore>,
     background: Vec<Sender<View>>,
     watcher: Watcher,
     changes: Receiver<Change>,
@@ -102,12 +102,12 @@ impl Sweep {
             current.extend(jobs);
         }
         let current: IndexSet<Job> = current.into_iter().collect();
-        self.board.keep_only(view, |job| current.contains(job) || Kind::ALL.iter().any(|kind| kind.owns(job)))?;
-        self.board.publish(view, None)
+        self.store.keep_only(view, |job| current.contains(job) || Kind::ALL.iter().any(|kind| kind.owns(job)))?;
+        self.store.publish(view, None)
     }
 
     fn run(&self, view: &View, jobs: &[Job]) -> Result<(), Cancelled> {
-        self.board.record(view, jobs, diagnose_all(&view.snapshot, jobs)?)?;
-        self.board.publish(view, None)
+        self.store.record(view, jobs, diagnose_all(&view.snapshot, jobs)?)?;
+        self.store.publish(view, None)
     }
 }

@@ -4,7 +4,7 @@ use smol_str::SmolStr;
 
 use super::noise::{self, Setting};
 use super::place::Place;
-use super::{Cause, Diff, Form, Leaf, Member, Nature, pairing};
+use super::{Cause, Container, Diff, Leaf, Member, Nature, pairing};
 use crate::plan::change::{Change, Referring};
 use crate::plan::documents::parse_json;
 use crate::plan::values::is_legacy;
@@ -12,7 +12,7 @@ use crate::schema::AfterUpdate;
 use crate::value::{Marks, PathStep, Value};
 
 #[derive(Clone, Copy, Default)]
-struct Comparison<'c> {
+struct DiffWalker<'c> {
     change: Option<&'c Change>,
     is_legacy: bool,
     /// Inside JSON text, whose own strings are compared to the letter.
@@ -23,23 +23,22 @@ struct Comparison<'c> {
 
 pub fn resource(change: &Change) -> Diff {
     let schema = change.schema.as_deref();
-    let place = schema.map_or(Place::Unschooled, |schema| Place::Body(&schema.block));
-    let comparison =
-        Comparison { change: Some(change), is_legacy: schema.is_some_and(is_legacy), ..Default::default() };
-    let diff = |comparison: Comparison| {
-        comparison.values(change.before.as_ref(), change.after.as_ref(), place, Setting::default(), true)
+    let place = schema.map_or(Place::NoSchema, |schema| Place::Body(&schema.block));
+    let walker = DiffWalker { change: Some(change), is_legacy: schema.is_some_and(is_legacy), ..Default::default() };
+    let diff = |walker: DiffWalker| {
+        walker.values(change.before.as_ref(), change.after.as_ref(), place, Setting::default(), true)
     };
-    match diff(comparison) {
+    match diff(walker) {
         found if found.count(Nature::Real) + found.count(Nature::Noise) > 0 => found,
-        _ => diff(Comparison { shows_blanks: true, ..comparison }),
+        _ => diff(DiffWalker { shows_blanks: true, ..walker }),
     }
 }
 
 pub fn free(before: &Value, after: &Value) -> Diff {
-    Comparison::default().values(Some(before), Some(after), Place::Free, Setting::default(), false)
+    DiffWalker::default().values(Some(before), Some(after), Place::Free, Setting::default(), false)
 }
 
-impl Comparison<'_> {
+impl DiffWalker<'_> {
     fn values(
         self,
         before: Option<&Value>,
@@ -66,10 +65,10 @@ impl Comparison<'_> {
             return Diff::Same;
         }
         if old.entries().is_some() && new.entries().is_some() {
-            return nested(Form::Object, self.entries(old, new, place, setting, is_top));
+            return nested(Container::Object, self.entries(old, new, place, setting, is_top));
         }
         if let Some((old_items, new_items)) = old.items().zip(new.items()) {
-            return match nested(Form::Sequence, self.items(old_items, new_items, place, setting)) {
+            return match nested(Container::Sequence, self.items(old_items, new_items, place, setting)) {
                 Diff::Same if place.is_set() && !ordered_alike(old_items, new_items) => leaf(Cause::SetOrder),
                 diff => diff,
             };
@@ -79,10 +78,10 @@ impl Comparison<'_> {
         match cause {
             Cause::JsonLayout | Cause::YamlLayout if self.is_in_a_document => leaf(Cause::Edited),
             Cause::Edited if let Some((old, new)) = document(old).zip(document(new)) => {
-                let inside = Comparison { is_in_a_document: true, ..self };
+                let inside = DiffWalker { is_in_a_document: true, ..self };
                 match inside.values(Some(&old), Some(&new), Place::Free, Setting::default(), false) {
                     Diff::Same => leaf(cause),
-                    diff => Diff::Nested(Form::Json, vec![Member { step: PathStep::Index(0), diff, kept: None }]),
+                    diff => Diff::Nested(Container::Json, vec![Member { step: PathStep::Index(0), diff, kept: None }]),
                 }
             }
             _ => leaf(cause),
@@ -177,7 +176,7 @@ impl Comparison<'_> {
     }
 }
 
-fn nested(form: Form, members: Vec<Member>) -> Diff {
+fn nested(form: Container, members: Vec<Member>) -> Diff {
     if members.iter().all(|member| member.diff.is_same()) { Diff::Same } else { Diff::Nested(form, members) }
 }
 

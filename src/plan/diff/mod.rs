@@ -8,7 +8,9 @@ mod place;
 use smol_str::SmolStr;
 
 pub use self::noise::Cause;
-use super::change::{Change, Path};
+
+use super::change::Change;
+use crate::address::AttributePath;
 use crate::value::{PathStep, Value};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -23,7 +25,7 @@ pub enum Nature {
 pub enum Diff {
     Same,
     Leaf(Leaf),
-    Nested(Form, Vec<Member>),
+    Nested(Container, Vec<Member>),
 }
 
 /// A side is absent where a key or an element comes or goes.
@@ -35,7 +37,7 @@ pub struct Leaf {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Form {
+pub enum Container {
     Object,
     Sequence,
     /// Text that holds JSON; its one member is the document.
@@ -73,17 +75,19 @@ impl Diff {
         matches!(self, Diff::Same)
     }
 
-    pub fn leaves(&self) -> Vec<(Path, &Leaf)> {
+    pub fn leaves(&self) -> Vec<(AttributePath, &Leaf)> {
         let mut found = Vec::new();
         self.collect(&mut Vec::new(), &mut found);
         found
     }
 
-    fn collect<'d>(&'d self, path: &mut Path, found: &mut Vec<(Path, &'d Leaf)>) {
+    fn collect<'d>(&'d self, path: &mut AttributePath, found: &mut Vec<(AttributePath, &'d Leaf)>) {
         match self {
             Diff::Same => {}
             Diff::Leaf(leaf) => found.push((path.clone(), leaf)),
-            Diff::Nested(Form::Json, members) => members.iter().for_each(|member| member.diff.collect(path, found)),
+            Diff::Nested(Container::Json, members) => {
+                members.iter().for_each(|member| member.diff.collect(path, found))
+            }
             Diff::Nested(_, members) => {
                 for member in members {
                     path.push(member.step.clone());

@@ -4,7 +4,7 @@ use crate::plan::values::is_zero;
 use crate::value::Value;
 
 /// Beyond this many candidate pairs, elements are shown as removed and added.
-const MOST_CANDIDATES: usize = 40_000;
+const MAX_CANDIDATES: usize = 40_000;
 
 /// Positions before and after; one is absent for an element that comes or goes.
 pub type Pair = (Option<usize>, Option<usize>);
@@ -22,7 +22,7 @@ pub fn unordered(before: &[Value], after: &[Value]) -> Vec<Pair> {
     let mut gone: Vec<usize> = left.into_values().flatten().collect();
     gone.sort_unstable();
     let come: Vec<usize> = (0..after.len()).filter(|&new| partner[new].is_none()).collect();
-    if gone.len() * come.len() <= MOST_CANDIDATES {
+    if gone.len() * come.len() <= MAX_CANDIDATES {
         let is_only_pair = gone.len() == 1 && come.len() == 1;
         let candidates = gone.iter().flat_map(|&old| come.iter().map(move |&new| (old, new)));
         let mut scored: Vec<_> = candidates

@@ -6,7 +6,7 @@ use crate::value::Type;
 #[derive(Clone, Copy)]
 pub enum Place<'s> {
     /// The top of a resource that has no schema here.
-    Unschooled,
+    NoSchema,
     Body(&'s BlockSchema),
     Bodies(Nesting, &'s BlockSchema),
     Typed(&'s Type),
@@ -26,7 +26,7 @@ impl<'s> Place<'s> {
     pub fn member(self, name: &str) -> (Place<'s>, Slot<'s>) {
         let own = Slot { is_own: true, ..Slot::default() };
         match self {
-            Place::Unschooled => (Place::Free, own),
+            Place::NoSchema => (Place::Free, own),
             Place::Body(block) | Place::Bodies(Nesting::Single | Nesting::Group, block) => {
                 let attribute = block.attribute(name);
                 let is_computed_block = block.block(name).is_some_and(|nested| {

@@ -1,9 +1,10 @@
 use serde_json::{Value as Json, json};
 
+use crate::address::{Address, Mode};
 use crate::plan::change::Referring;
 use crate::plan::values::pending;
-use crate::plan::{Action, Address, Change, Verdict};
-use crate::schema::{Mode, bundled, normalize_source};
+use crate::plan::{Action, Change, Verdict};
+use crate::schema::{bundled, provider_address};
 use crate::value::Value;
 
 /// The string "?" stands for an unknown.
@@ -16,7 +17,7 @@ fn value(json: &Json) -> Value {
 
 #[track_caller]
 fn check(type_name: &str, before: Json, after: Json, expected: Verdict) {
-    let provider = bundled(&normalize_source(type_name.split('_').next().unwrap()));
+    let provider = bundled(&provider_address(type_name.split('_').next().unwrap()));
     let change = Change {
         before: Some(value(&before)),
         after: Some(value(&after)),

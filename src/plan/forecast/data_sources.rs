@@ -1,13 +1,13 @@
 //! Data sources: read at apply, computed here, taken from the state, or not known.
 
-use super::differences::Likeness;
+use super::differences::Comparison;
 use super::planner::{Planned, change_of};
 use super::{policy_document, schemaless};
 use crate::analysis::ResourceInstance;
 use crate::config::header;
 use crate::plan::change::{Action, Change};
 use crate::plan::secrets::mark_by_schema;
-use crate::plan::state::{Form, Inputs, Instance};
+use crate::plan::state::{Inputs, Instance, StoredAs};
 use crate::plan::values::{is_legacy, rebuild};
 use crate::value::{Marks, PathStep, Source, Term, Type, Unknown, UnknownKind, Value};
 
@@ -25,9 +25,9 @@ pub fn read(
         return read_at_apply(resource, filled(resource, inputs, UnknownKind::AfterApply), written, reason);
     }
     // A state does not tell whether the files that it was read from are still the same.
-    let stored = stored.filter(|stored| stored.form != Form::Forecast && inputs.files.is_none());
+    let stored = stored.filter(|stored| stored.stored_as != StoredAs::Forecast && inputs.files.is_none());
     let stored = stored.map(|stored| stored.typed(resource.block_schema()));
-    let stored = stored.filter(|stored| schemaless::against_stored(stored, written) == Likeness::Same);
+    let stored = stored.filter(|stored| schemaless::against_stored(stored, written) == Comparison::Same);
     // What it returns often repeats its arguments.
     let stored = stored.map(|stored| stored.marked(written.deep_marks() & Marks::ENVIRONMENT));
     let here = filled(resource, inputs, UnknownKind::NotHere);

@@ -3,21 +3,21 @@
 use smol_str::SmolStr;
 
 use super::equivalence::may_be_equivalent;
-use crate::plan::change::Path;
+use crate::address::AttributePath;
 use crate::plan::diff::pairing;
-use crate::plan::state::Form;
+use crate::plan::state::StoredAs;
 use crate::plan::values::is_zero;
 use crate::schema::{BlockSchema, Facts, Nesting};
 use crate::value::{Data, PathStep, Type, Value};
 
 /// Ordered so that the greatest of the parts is that of the whole.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Likeness {
+pub enum Comparison {
     Same,
     /// Nothing is known of the new value, or of how the provider compares it with a stored one.
     Undecided,
     /// The two are written differently, and yet might come out equal.
-    Probably,
+    ProbablyDiffers,
     Differs,
 }
 
@@ -25,25 +25,27 @@ pub enum Likeness {
 pub struct Comparer {
     /// Null and zero are alike.
     pub is_legacy: bool,
-    pub form: Form,
+    pub stored_as: StoredAs,
 }
 
 impl Comparer {
-    pub fn values(self, before: &Value, after: &Value) -> Likeness {
+    pub fn values(self, before: &Value, after: &Value) -> Comparison {
         match (before.as_unknown(), after.as_unknown()) {
-            (_, Some(new)) if new.is_after_apply() => return Likeness::Differs,
-            (_, Some(new)) if new.is_impure() && before != after => return Likeness::Probably,
-            (Some(_), Some(_)) if before == after => return Likeness::Same,
-            (_, Some(new)) if new.term.is_none() || self.form != Form::Forecast => return Likeness::Undecided,
-            (Some(old), _) if old.term.is_none() => return Likeness::Undecided,
-            (Some(old), None) if after.is_null() && old.not_null => return Likeness::Differs,
-            (Some(_), _) | (_, Some(_)) => return Likeness::Probably,
+            (_, Some(new)) if new.is_after_apply() => return Comparison::Differs,
+            (_, Some(new)) if new.is_impure() && before != after => return Comparison::ProbablyDiffers,
+            (Some(_), Some(_)) if before == after => return Comparison::Same,
+            (_, Some(new)) if new.term.is_none() || self.stored_as != StoredAs::Forecast => {
+                return Comparison::Undecided;
+            }
+            (Some(old), _) if old.term.is_none() => return Comparison::Undecided,
+            (Some(old), None) if after.is_null() && old.not_null => return Comparison::Differs,
+            (Some(_), _) | (_, Some(_)) => return Comparison::ProbablyDiffers,
             (None, None) => {}
         }
         if before.is_null() && after.is_null() || self.is_legacy && is_zero(before) && is_zero(after) {
-            return Likeness::Same;
+            return Comparison::Same;
         }
-        let worst = |parts: &mut dyn Iterator<Item = Likeness>| parts.max().unwrap_or(Likeness::Same);
+        let worst = |parts: &mut dyn Iterator<Item = Comparison>| parts.max().unwrap_or(Comparison::Same);
         match (before.entries().zip(after.entries()), before.items().zip(after.items())) {
             (Some((old, new)), _) => {
                 let is_map = matches!(after.data, Data::Map(_));
@@ -52,42 +54,43 @@ impl Comparer {
                 worst(&mut old.iter().chain(new).map(|entry| match (before.get(&entry.key), after.get(&entry.key)) {
                     // Providers compare tags and the like to the letter.
                     (Some(old), Some(new)) if is_map && old.as_str().zip(new.as_str()).is_some_and(are_two_texts) => {
-                        Likeness::Differs
+                        Comparison::Differs
                     }
                     (Some(old), Some(new)) => self.values(old, new),
-                    (old, new) if is_absent(old) && is_absent(new) => Likeness::Same,
-                    _ => Likeness::Differs,
+                    (old, new) if is_absent(old) && is_absent(new) => Comparison::Same,
+                    _ => Comparison::Differs,
                 }))
             }
             (_, Some((old, new))) if matches!(after.data, Data::Set(_)) => self.sets(old, new),
             (_, Some((old, new))) if old.len() == new.len() => {
                 worst(&mut old.iter().zip(new).map(|(a, b)| self.values(a, b)))
             }
-            _ if before == after => Likeness::Same,
+            _ if before == after => Comparison::Same,
             _ if self.is_legacy && before.as_str().zip(after.as_str()).is_some_and(may_be_equivalent) => {
                 // A state holds the cloud's spelling, whereas an earlier revision shows that somebody made an edit.
-                if self.form == Form::Forecast { Likeness::Probably } else { Likeness::Undecided }
+                if self.stored_as == StoredAs::Forecast { Comparison::ProbablyDiffers } else { Comparison::Undecided }
             }
-            _ => Likeness::Differs,
+            _ => Comparison::Differs,
         }
     }
 
-    fn sets(self, before: &[Value], after: &[Value]) -> Likeness {
+    fn sets(self, before: &[Value], after: &[Value]) -> Comparison {
         let pairs = paired(before, after);
         let each = pairs.into_iter().map(|pair| match pair {
             (Some(old), Some(new)) => self.values(&before[old], &after[new]),
-            _ => Likeness::Differs,
+            _ => Comparison::Differs,
         });
-        each.max().unwrap_or(Likeness::Same)
+        each.max().unwrap_or(Comparison::Same)
     }
 
     /// Where any type will do, a change of type alone is a change.
-    pub fn free_form(self, before: &Value, after: &Value) -> Likeness {
+    pub fn free_form(self, before: &Value, after: &Value) -> Comparison {
         let strict = Comparer { is_legacy: false, ..self };
-        let has_types = self.form != Form::Shown && [before, after].iter().all(|v| v.is_wholly_known() && !v.is_null());
+        let has_types =
+            self.stored_as != StoredAs::Shown && [before, after].iter().all(|v| v.is_wholly_known() && !v.is_null());
         match strict.values(before, after) {
-            Likeness::Same if has_types && before.ty() != after.ty() => Likeness::Differs,
-            likeness => likeness,
+            Comparison::Same if has_types && before.ty() != after.ty() => Comparison::Differs,
+            comparison => comparison,
         }
     }
 }
@@ -107,11 +110,11 @@ pub struct Differences<'a> {
     sides: [Value; 2],
     /// The instance's own computed values come from here.
     label: &'a str,
-    pub likeness: Likeness,
+    pub comparison: Comparison,
     /// The top-level members that change, and how surely.
-    pub changed: Vec<(SmolStr, Likeness)>,
-    pub replacing: Vec<Path>,
-    pub may_replace: Vec<Path>,
+    pub changed: Vec<(SmolStr, Comparison)>,
+    pub replacing: Vec<AttributePath>,
+    pub may_replace: Vec<AttributePath>,
 }
 
 impl<'a> Differences<'a> {
@@ -119,39 +122,39 @@ impl<'a> Differences<'a> {
         let (changed, replacing, may_replace) = Default::default();
         let sides = [before.clone(), after.clone()];
         let mut found =
-            Differences { comparer, sides, label, likeness: Likeness::Same, changed, replacing, may_replace };
-        found.likeness = found.body(Some(before), Some(after), block, &[], false);
+            Differences { comparer, sides, label, comparison: Comparison::Same, changed, replacing, may_replace };
+        found.comparison = found.body(Some(before), Some(after), block, &[], false);
         found
     }
 
     /// Why it is not sure that the instance changes at all.
     pub fn doubt(&self) -> Option<String> {
-        self.explain(self.likeness, self.changed.iter())
+        self.explain(self.comparison, self.changed.iter())
     }
 
     /// Why it is not sure that it is replaced, although arguments that force that seem to change.
     pub fn doubt_about_replacement(&self) -> Option<String> {
         let forces = |name: &SmolStr| self.replacing.iter().any(|path| path[0] == PathStep::Key(name.clone()));
         let forcing = self.changed.iter().filter(|(name, _)| forces(name));
-        self.explain(forcing.clone().map(|(_, likeness)| *likeness).max()?, forcing)
+        self.explain(forcing.clone().map(|(_, comparison)| *comparison).max()?, forcing)
     }
 
     fn explain<'c>(
         &self,
-        likeness: Likeness,
-        changed: impl Iterator<Item = &'c (SmolStr, Likeness)>,
+        comparison: Comparison,
+        changed: impl Iterator<Item = &'c (SmolStr, Comparison)>,
     ) -> Option<String> {
-        let names: Vec<&SmolStr> = changed.filter(|(_, how)| *how == likeness).map(|(name, _)| name).collect();
+        let names: Vec<&SmolStr> = changed.filter(|(_, how)| *how == comparison).map(|(name, _)| name).collect();
         let is_known_in = |side: &Value| names.iter().all(|name| side.get(name).is_some_and(Value::is_wholly_known));
         let are_known = self.sides.iter().all(is_known_in);
         let names = quoted(names.iter().map(ToString::to_string));
-        match likeness {
-            Likeness::Same | Likeness::Differs => None,
+        match comparison {
+            Comparison::Same | Comparison::Differs => None,
             _ if are_known => {
                 Some(format!("{names} is spelled differently, but its provider may take it for the same"))
             }
-            Likeness::Undecided => Some(format!("whether it changes depends on {names}, which is not known here")),
-            Likeness::Probably => {
+            Comparison::Undecided => Some(format!("whether it changes depends on {names}, which is not known here")),
+            Comparison::ProbablyDiffers => {
                 Some(format!("{names} is written differently, but its values are not known here and might be equal"))
             }
         }
@@ -165,23 +168,23 @@ impl<'a> Differences<'a> {
         block: &BlockSchema,
         path: &[PathStep],
         is_in_a_set: bool,
-    ) -> Likeness {
+    ) -> Comparison {
         let null = Value::null(Type::Dynamic);
         let attributes = block.attributes.iter().map(|a| (&a.name, &a.facts));
-        let mut whole = Likeness::Same;
+        let mut whole = Comparison::Same;
         for (name, facts) in attributes.chain(block.blocks.iter().map(|b| (&b.name, &b.facts))) {
             let [old, new] = [before, after].map(|body| body.and_then(|body| body.get(name)).unwrap_or(&null));
             let attribute = block.attribute(name);
-            let likeness = match attribute {
+            let comparison = match attribute {
                 Some(attribute) if attribute.ty.is_dynamic() => self.comparer.free_form(old, new),
                 _ => self.comparer.values(old, new),
             };
-            if likeness == Likeness::Same {
+            if comparison == Comparison::Same {
                 continue;
             }
-            whole = whole.max(likeness);
+            whole = whole.max(comparison);
             if path.is_empty() {
-                self.changed.push((name.clone(), likeness));
+                self.changed.push((name.clone(), comparison));
             }
             let is_own_unknown =
                 new.as_unknown().and_then(|unknown| unknown.source.as_ref()).is_some_and(|s| s.name == self.label);
@@ -204,13 +207,15 @@ impl<'a> Differences<'a> {
                 Some((nesting, inner)) if old.is_known() && new.is_known() => {
                     self.blocks([old, new], (nesting, inner, facts), &here, is_in_a_set);
                 }
-                Some((_, inner)) => {
-                    self.note(&here, facts.forces_replacement.filter(|&forces| forces || never_forces(inner)), likeness)
-                }
+                Some((_, inner)) => self.note(
+                    &here,
+                    facts.forces_replacement.filter(|&forces| forces || never_forces(inner)),
+                    comparison,
+                ),
                 None if facts.null_to_empty_is_in_place && [old, new].into_iter().all(holds_only_nulls) => {}
                 // The block's own fact has answered for a member that comes or goes with it.
                 None if comes_or_goes && facts.forces_replacement.is_none() => {}
-                None => self.note(&here, facts.forces_replacement, likeness),
+                None => self.note(&here, facts.forces_replacement, comparison),
             }
         }
         whole
@@ -229,7 +234,7 @@ impl<'a> Differences<'a> {
             _ => side.children().cloned().collect(),
         });
         if old.len() != new.len() {
-            self.note(path, facts.forces_replacement, Likeness::Differs);
+            self.note(path, facts.forces_replacement, Comparison::Differs);
         }
         let in_order = || {
             (0..old.len().max(new.len()))
@@ -245,10 +250,10 @@ impl<'a> Differences<'a> {
         }
     }
 
-    fn note(&mut self, path: &[PathStep], forces: Option<bool>, likeness: Likeness) {
+    fn note(&mut self, path: &[PathStep], forces: Option<bool>, comparison: Comparison) {
         let list = match forces {
             Some(false) => return,
-            Some(true) if likeness > Likeness::Undecided => &mut self.replacing,
+            Some(true) if comparison > Comparison::Undecided => &mut self.replacing,
             _ => &mut self.may_replace,
         };
         if !list.iter().any(|known| path.starts_with(known)) {

@@ -1,7 +1,7 @@
 //! Names that outlast a rename, so that what is not known of a block is the same in both revisions.
 
 use super::Tree;
-use crate::config::{Address, Name};
+use crate::address::{Address, Name};
 
 /// The block `name` of the module instance `within`, by its names in the earlier of the `trees`.
 pub fn identity(trees: Option<(&Tree, &Tree)>, within: &Address, name: &Name) -> String {

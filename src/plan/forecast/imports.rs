@@ -17,7 +17,7 @@ pub fn described(import: &Import) -> Value {
 pub fn offline(resource: &ResourceInstance, id: &str, created: &Value) -> Option<Value> {
     let text = |text: &str| Value::string(text);
     let values = match (resource.provider_source.as_str(), resource.name.ty.as_str()) {
-        (crate::schema::BUILTIN_SOURCE, _) => vec![("id", text(id))],
+        (_, "terraform_data") => vec![("id", text(id))],
         ("hashicorp/random", "random_uuid") => vec![("id", text(id)), ("result", text(id))],
         ("hashicorp/random", "random_integer") => {
             let parts: Vec<&str> = id.split(',').collect();

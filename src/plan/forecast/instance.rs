@@ -2,20 +2,21 @@
 
 use smol_str::SmolStr;
 
-use super::differences::{Comparer, Differences, Likeness, quoted};
-use super::planner::{Planned, Trigger, change_of};
+use super::differences::{Comparer, Comparison, Differences, quoted};
+use super::planner::{OutsideCause, Planned, change_of};
 use super::proposal::Proposer;
 use super::{ignore, imports, provider_values, schemaless};
+use crate::address::{AttributePath, ProviderAddress};
 use crate::analysis::ResourceInstance;
 use crate::config::header;
-use crate::plan::change::{Action, Change, Path};
+use crate::plan::change::{Action, Change};
 use crate::plan::secrets::{is_marked, mark_by_schema};
-use crate::plan::state::{Form, Instance};
-use crate::plan::values::{is_identical, is_legacy, is_to_come, rebuild, with_entry};
-use crate::schema::{BUILTIN_SOURCE, BlockSchema, Fit, ResourceSchema, Unset};
+use crate::plan::state::{Instance, StoredAs};
+use crate::plan::values::{has_after_apply_part, is_identical, is_legacy, rebuild, with_entry};
+use crate::schema::{BlockSchema, ResourceSchema, Unset, VersionFit};
 use crate::value::{PathStep, Source, Term, Value, path_text};
 
-pub struct Subject<'a> {
+pub struct InstancePlanner<'a> {
     resource: &'a ResourceInstance,
     block: &'a BlockSchema,
     config: Value,
@@ -25,31 +26,31 @@ pub struct Subject<'a> {
     is_applying: bool,
 }
 
-impl<'a> Subject<'a> {
-    pub fn new(resource: &'a ResourceInstance, schema: &'a ResourceSchema, is_applying: bool) -> Subject<'a> {
+impl<'a> InstancePlanner<'a> {
+    pub fn new(resource: &'a ResourceInstance, schema: &'a ResourceSchema, is_applying: bool) -> InstancePlanner<'a> {
         let proposer = Proposer {
             resource,
             source: Source::new(resource.label.clone(), header(&resource.body.block)),
-            comparer: Comparer { is_legacy: is_legacy(schema), form: Form::StateFile },
+            comparer: Comparer { is_legacy: is_legacy(schema), stored_as: StoredAs::StateFile },
             generation: Term::of((&resource.label, is_applying)),
         };
         let config = resource.body.to_value(&schema.block);
-        Subject { resource, block: &schema.block, config, proposer, unedited: Vec::new(), is_applying }
+        InstancePlanner { resource, block: &schema.block, config, proposer, unedited: Vec::new(), is_applying }
     }
 
-    pub fn plan(mut self, stored: Option<&Instance>, trigger: Trigger) -> Planned {
+    pub fn plan(mut self, stored: Option<&Instance>, trigger: OutsideCause) -> Planned {
         let Some(stored) = stored else {
             return match &self.resource.import {
                 Some(import) => self.import(import, trigger),
                 None => self.planned(Action::Create, None, self.created()),
             };
         };
-        self.proposer.comparer.form = stored.form;
+        self.proposer.comparer.stored_as = stored.stored_as;
         if let Some(applied) = &stored.applied {
             let written = schemaless::written(&self.resource.body);
             let unedited = written.entries().unwrap_or_default().iter().filter(|now| {
                 let before = applied.inputs.arguments.get(&now.key);
-                !is_to_come(&now.value) && before.is_some_and(|before| is_identical(before, &now.value))
+                !has_after_apply_part(&now.value) && before.is_some_and(|before| is_identical(before, &now.value))
             });
             self.unedited = unedited.map(|argument| argument.key.clone()).collect();
         }
@@ -69,7 +70,7 @@ impl<'a> Subject<'a> {
         Planned { value: after.clone(), change: Some(change_of(self.resource, action, before, after)), doubt: None }
     }
 
-    fn replaced(&self, prior: Value, reason: &str, replace_paths: Vec<Path>) -> Planned {
+    fn replaced(&self, prior: Value, reason: &str, replace_paths: Vec<AttributePath>) -> Planned {
         let mut planned = self.planned(Action::Replace, Some(prior), self.created());
         planned.change = planned.change.map(|change| Change { reason: Some(reason.into()), replace_paths, ..change });
         planned
@@ -78,7 +79,7 @@ impl<'a> Subject<'a> {
     /// An argument that the state has never heard of is not one of the provider version in use.
     fn upgraded(&self, stored: &Instance) -> Value {
         let mut prior = stored.typed(Some(self.block));
-        if self.resource.provider.as_ref().is_some_and(|provider| provider.fit != Fit::Exact) {
+        if self.resource.provider.as_ref().is_some_and(|provider| provider.fit != VersionFit::Exact) {
             let created = std::cell::LazyCell::new(|| self.created());
             for attribute in self.block.attributes.iter().filter(|a| stored.value.get(&a.name).is_none()) {
                 let is_filled = matches!(attribute.facts.when_unset, Some(Unset::Default(_) | Unset::FromProvider));
@@ -90,7 +91,7 @@ impl<'a> Subject<'a> {
         prior
     }
 
-    fn import(self, import: &crate::analysis::Import, trigger: Trigger) -> Planned {
+    fn import(self, import: &crate::analysis::Import, trigger: OutsideCause) -> Planned {
         let found = import.id.as_ref().and_then(|id| imports::offline(self.resource, id.as_str()?, &self.created()));
         let mut planned = match found {
             Some(prior) => self.update(mark_by_schema(&prior, self.block), trigger),
@@ -123,21 +124,21 @@ impl<'a> Subject<'a> {
         })
     }
 
-    fn update(&self, prior: Value, trigger: Trigger) -> Planned {
+    fn update(&self, prior: Value, trigger: OutsideCause) -> Planned {
         let config = ignore::apply(&self.resource.declaration().lifecycle.ignore_changes, &self.config, &prior);
         let proposed = mark_by_schema(&self.proposed(&config, &prior), self.block);
         let found = Differences::between(&prior, &proposed, self.block, self.proposer.comparer, &self.resource.label);
         if !found.replacing.is_empty() {
             let doubt = found.doubt_about_replacement();
-            let may_be_no_op = found.likeness == Likeness::Probably && trigger != Trigger::Replaces;
+            let may_be_no_op = found.comparison == Comparison::ProbablyDiffers && trigger != OutsideCause::Replaces;
             let mut planned = self.replaced(prior, "replace_because_cannot_update", found.replacing);
             planned.change = planned.change.map(|change| Change { may_be_no_op, ..change });
             return Planned { doubt, ..planned };
         }
         let trigger_doubt = match trigger {
-            Trigger::Replaces => return self.replaced(prior, "replace_by_triggers", Vec::new()),
-            Trigger::Undecided(doubt) => Some(doubt),
-            Trigger::None => None,
+            OutsideCause::Replaces => return self.replaced(prior, "replace_by_triggers", Vec::new()),
+            OutsideCause::Undecided(doubt) => Some(doubt),
+            OutsideCause::None => None,
         };
         let may_replace = !found.may_replace.is_empty() || trigger_doubt.is_some();
         if self.proposer.comparer.is_legacy
@@ -146,17 +147,17 @@ impl<'a> Subject<'a> {
         {
             return self.planned(Action::NoOp, Some(prior.clone()), prior);
         }
-        if found.likeness == Likeness::Same && !may_replace {
+        if found.comparison == Comparison::Same && !may_replace {
             let action = if self.changes_sensitivity(&prior, &proposed) { Action::Update } else { Action::NoOp };
             return self.planned(action, Some(prior), proposed);
         }
         let after = self.recomputed(&config, &proposed, &found);
-        if found.likeness <= Likeness::Undecided {
-            let value = self.uncertain(&config, &after, |value| may_replace || is_to_come(value));
+        if found.comparison <= Comparison::Undecided {
+            let value = self.uncertain(&config, &after, |value| may_replace || has_after_apply_part(value));
             return Planned { value, change: None, doubt: found.doubt().or(trigger_doubt) };
         }
         let mut planned = self.planned(Action::Update, Some(prior), self.uncertain(&config, &after, |_| may_replace));
-        let may_be_no_op = found.likeness == Likeness::Probably;
+        let may_be_no_op = found.comparison == Comparison::ProbablyDiffers;
         planned.doubt = match found.may_replace.as_slice() {
             [] => trigger_doubt.or_else(|| found.doubt()),
             _ if may_be_no_op => found.doubt(),
@@ -174,7 +175,9 @@ impl<'a> Subject<'a> {
         let changed: Vec<SmolStr> = found.changed.iter().map(|(name, _)| name.clone()).collect();
         let after = self.proposer.recompute(self.block, config, proposed, &changed);
         match after.get("input") {
-            Some(input) if self.resource.provider_source == BUILTIN_SOURCE && changed.contains(&"input".into()) => {
+            Some(input)
+                if self.resource.provider_source == ProviderAddress::BUILTIN && changed.contains(&"input".into()) =>
+            {
                 with_entry(&after, "output", Some(provider_values::output_for(&self.proposer, input)))
             }
             _ => after,

@@ -4,13 +4,13 @@ use std::path::{Path, PathBuf};
 
 use globset::{Glob, GlobSet};
 
-use crate::analysis::{Environment, Request, ResourceInstance};
+use crate::address::Mode;
+use crate::analysis::{Loader, Request, ResourceInstance};
 use crate::eval::functions::FileError;
-use crate::schema::Mode;
 use crate::value::{Term, Type, Value};
 
 /// A folder with more files is not read, as that would be repeated after each keystroke.
-const MOST_FILES: usize = 2_000;
+const MAX_FILES: usize = 2_000;
 
 /// The arguments of bundled types that name such files or folders. Others, such as the `source` of an
 /// `aws_s3_object`, are read only at apply, so Terraform too misses an edit of their files.
@@ -26,14 +26,14 @@ fn path_arguments(mode: Mode, type_name: &str) -> &'static [&'static str] {
 }
 
 pub struct LocalFiles<'a> {
-    environment: &'a dyn Environment,
+    loader: &'a dyn Loader,
     /// Providers run in the root module's folder.
     root: PathBuf,
 }
 
 impl<'a> LocalFiles<'a> {
-    pub fn new(request: &Request, environment: &'a dyn Environment) -> LocalFiles<'a> {
-        LocalFiles { environment, root: request.module.dir.clone() }
+    pub fn new(request: &Request, loader: &'a dyn Loader) -> LocalFiles<'a> {
+        LocalFiles { loader, root: request.module.dir.clone() }
     }
 
     /// A digest of the files that the instance reads: absent if there are none, unknown if some cannot be read.
@@ -65,15 +65,15 @@ impl<'a> LocalFiles<'a> {
     }
 
     fn digest_of(&self, path: &Path, excludes: &GlobSet) -> Result<Term, FileError> {
-        let content = |path: &Path| Ok(Term::of(self.environment.read(path)?.bytes));
-        let mut names = self.environment.list(path, usize::MAX)?;
+        let content = |path: &Path| Ok(Term::of(self.loader.read(path)?.bytes));
+        let mut names = self.loader.list(path, usize::MAX)?;
         if names.is_empty() {
             return content(path);
         }
         let is_left_out = |part: &Path| part.ends_with(".git") || excludes.is_match(part);
         names.retain(|name| !Path::new(name).ancestors().any(is_left_out));
-        if names.len() > MOST_FILES {
-            return Err(FileError::PastLimit(format!("{MOST_FILES} files")));
+        if names.len() > MAX_FILES {
+            return Err(FileError::PastLimit(format!("{MAX_FILES} files")));
         }
         let contents = names.iter().map(|name| content(&path.join(name))).collect::<Result<Vec<_>, _>>()?;
         Ok(Term::of((names, contents)))

@@ -11,7 +11,6 @@ mod imports;
 mod instance;
 mod local_files;
 mod moves;
-mod open;
 mod outcome;
 mod planner;
 mod policy_document;
@@ -22,32 +21,34 @@ mod schemaless;
 #[cfg(test)]
 mod tests;
 mod tree;
+mod unexpanded;
 
 use std::collections::BTreeMap;
 
 use self::local_files::LocalFiles;
 use self::planner::Forecaster;
-pub use self::tree::{Tree, call_names};
-use super::state::{Applied, Form, Instance, State};
+pub use self::tree::Tree;
+use super::state::{Applied, Instance, State, StoredAs};
 use super::{Plan, values};
-use crate::analysis::{self, Environment, Existence, Request, Run};
-use crate::config::{Address, Dialect};
+use crate::address::Address;
+use crate::analysis::{self, Existence, Loader, Request, Run};
+use crate::config::Dialect;
 use crate::value::{Term, Value};
 
 /// What a plan is made against.
 #[derive(Default)]
 pub struct Baseline {
     state: State,
-    revision: Option<Revision>,
+    revision: Option<EarlierRun>,
 }
 
 /// What is known of an earlier revision besides its instances.
-struct Revision {
+struct EarlierRun {
     tree: Tree,
     /// Blocks whose instances could not be listed, each with the term of its `count` or `for_each`.
     open: Vec<(Address, Option<Term>)>,
     /// The instances that stand for those, by identity.
-    supposed: BTreeMap<String, Instance>,
+    placeholders: BTreeMap<String, Instance>,
 }
 
 impl From<State> for Baseline {
@@ -64,41 +65,42 @@ impl Baseline {
 
     /// The state that applying a configuration would leave. What only the apply would tell is
     /// unknown in it, with a term that stays the same for as long as the object does.
-    pub fn applying(request: Request, environment: &dyn Environment) -> (Baseline, Run) {
-        let tree = Tree::of(&request.module, environment);
-        let forecaster = Forecaster::applying(LocalFiles::new(&request, environment));
-        let run = analysis::analyse(&Request { planner: Some(&forecaster), ..request }, environment);
-        let (mut state, mut supposed) = (State::default(), BTreeMap::new());
+    pub fn applying(request: Request, loader: &dyn Loader) -> (Baseline, Run) {
+        let tree = Tree::of(&request.module, loader);
+        let forecaster = Forecaster::applying(LocalFiles::new(&request, loader));
+        let run = analysis::analyse(&Request { planner: Some(&forecaster), ..request }, loader);
+        let (mut state, mut placeholders) = (State::default(), BTreeMap::new());
         let (planned, inputs) = forecaster.finish();
-        let is_opentofu = environment.dialect() == Some(Dialect::OpenTofu);
+        let is_opentofu = loader.dialect() == Some(Dialect::OpenTofu);
         for ((resource, planned), inputs) in run.resources.iter().zip(planned).zip(inputs) {
             let Some(value) = planned.change.and_then(|change| change.after) else { continue };
             let instance = Instance {
                 value,
-                form: Form::Forecast,
-                provider: resource.provider_source.to_string(),
+                stored_as: StoredAs::Forecast,
+                provider: resource.provider_source.clone(),
                 is_tainted: false,
                 skips_destroy: is_opentofu && removals::destroy_setting(&resource.body.block) == Some(false),
                 applied: Some(Applied { inputs, value: planned.value }),
             };
             match resource.existence {
                 Existence::Certain => drop(state.instances.insert(resource.address.clone(), instance)),
-                _ => drop(supposed.insert(planner::identity_of(None, resource), instance)),
+                _ => drop(placeholders.insert(planner::identity_of(None, resource), instance)),
             }
         }
         let outputs = outcome::output_values(&run).filter(|(_, value)| !value.is_null());
         state.outputs = outputs.map(|(name, value)| (name.clone(), values::settled(&value, Term::of(name)))).collect();
-        let open =
-            open::open_blocks(&run).into_iter().map(|open| (open.address, open.cause.as_ref().and_then(Value::term)));
-        (Baseline { state, revision: Some(Revision { tree, open: open.collect(), supposed }) }, run)
+        let open = unexpanded::unexpanded_blocks(&run)
+            .into_iter()
+            .map(|open| (open.address, open.cause.as_ref().and_then(Value::term)));
+        (Baseline { state, revision: Some(EarlierRun { tree, open: open.collect(), placeholders }) }, run)
     }
 }
 
-pub fn forecast(request: Request, environment: &dyn Environment, baseline: &Baseline) -> (Plan, Run) {
-    let tree = Tree::of(&request.module, environment);
+pub fn forecast(request: Request, loader: &dyn Loader, baseline: &Baseline) -> (Plan, Run) {
+    let tree = Tree::of(&request.module, loader);
     let prior = moves::apply(&baseline.state, &tree);
-    let forecaster = Forecaster::planning(&prior, baseline, &tree, LocalFiles::new(&request, environment));
-    let run = analysis::analyse(&Request { planner: Some(&forecaster), ..request }, environment);
-    let sources = outcome::Sources { run: &run, tree: &tree, prior: &prior, baseline, environment };
+    let forecaster = Forecaster::planning(&prior, baseline, &tree, LocalFiles::new(&request, loader));
+    let run = analysis::analyse(&Request { planner: Some(&forecaster), ..request }, loader);
+    let sources = outcome::PlanBuilder { run: &run, tree: &tree, prior: &prior, baseline, loader };
     (sources.plan(forecaster.finish().0), run)
 }

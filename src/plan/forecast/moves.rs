@@ -5,10 +5,10 @@ use std::collections::BTreeMap;
 use rustc_hash::{FxHashMap, FxHashSet};
 use smol_str::SmolStr;
 
-use super::tree::{Tree, call_names};
-use crate::config::{Address, Key, Repetition};
+use super::tree::Tree;
+use crate::address::{Address, InstanceKey, Mode};
+use crate::config::Repetition;
 use crate::plan::state::{Instance, State};
-use crate::schema::Mode;
 use crate::value::{Entry, Type, Value};
 
 /// The prior instances under their new addresses.
@@ -74,7 +74,7 @@ impl<'t> Statements<'t> {
 
 /// The address as each module on the way to it would write it.
 fn as_written(address: &Address) -> impl Iterator<Item = Written> {
-    let calls = call_names(address);
+    let calls = address.call_names();
     (0..=calls.len()).filter_map(move |depth| Some((calls[..depth].to_vec(), split(address, &calls[..depth])?.1)))
 }
 
@@ -119,8 +119,8 @@ fn relocate<'p, 's>(prior: &'p mut Prior<'s>, from: &Address, to: Address) -> Op
 
 fn implied(address: &Address, tree: &Tree) -> Option<Address> {
     match (&tree.resource(address).filter(|_| address.mode() == Mode::Managed)?.repetition, address.last_key()) {
-        (Repetition::Count(_), None) => Some(address.with_last_key(Some(Key::Index(0)))),
-        (Repetition::Single | Repetition::Enabled(_), Some(Key::Index(0))) => Some(address.with_last_key(None)),
+        (Repetition::Count(_), None) => Some(address.with_last_key(Some(InstanceKey::Index(0)))),
+        (Repetition::Single | Repetition::Enabled(_), Some(InstanceKey::Index(0))) => Some(address.with_last_key(None)),
         _ => None,
     }
 }

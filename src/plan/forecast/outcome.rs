@@ -4,27 +4,28 @@ use std::collections::{BTreeSet, HashSet};
 
 use smol_str::SmolStr;
 
-use super::differences::{Comparer, Likeness, quoted};
+use super::differences::{Comparer, Comparison, quoted};
 use super::moves::Prior;
-use super::open::{Open, open_blocks};
 use super::planner::Planned;
 use super::removals::{self, Removals};
-use super::tree::{Tree, call_names};
+use super::tree::Tree;
+use super::unexpanded::{UnexpandedBlock, unexpanded_blocks};
 use super::{Baseline, provider_values, schemaless};
-use crate::analysis::{Environment, Existence, Run};
-use crate::config::{Address, ModuleCall, header};
-use crate::plan::change::{Action, Change, Condition, OutputChange, Plan, Undecided};
+use crate::address::{Address, Mode};
+use crate::analysis::{Existence, Loader, Run};
+use crate::config::{ModuleCall, header};
+use crate::plan::change::{Action, Change, Condition, OutputChange, Plan};
 use crate::plan::secrets::is_marked;
-use crate::plan::state::{Form, Instance};
-use crate::schema::Mode;
+use crate::plan::state::{Instance, StoredAs};
+use crate::plan::{Subject, Undecided};
 use crate::value::{Marks, Value};
 
-pub struct Sources<'a> {
+pub struct PlanBuilder<'a> {
     pub run: &'a Run,
     pub tree: &'a Tree,
     pub prior: &'a Prior<'a>,
     pub baseline: &'a Baseline,
-    pub environment: &'a dyn Environment,
+    pub loader: &'a dyn Loader,
 }
 
 pub fn output_values(run: &Run) -> impl Iterator<Item = (&SmolStr, Value)> {
@@ -35,18 +36,18 @@ pub fn output_values(run: &Run) -> impl Iterator<Item = (&SmolStr, Value)> {
     })
 }
 
-fn undecided(address: impl ToString, reason: impl Into<String>) -> Undecided {
-    Undecided { address: address.to_string(), reason: reason.into() }
+fn undecided(address: &Address, reason: impl Into<String>) -> Undecided {
+    Undecided::new(Subject::Address(address.clone()), reason)
 }
 
-impl Sources<'_> {
+impl PlanBuilder<'_> {
     pub fn plan(&self, planned: Vec<Planned>) -> Plan {
         let mut plan = Plan::default();
-        let open = open_blocks(self.run);
-        let is_quiet = |open: &Open| self.is_unchanged(open, &planned);
+        let open = unexpanded_blocks(self.run);
+        let is_quiet = |open: &UnexpandedBlock| self.is_unchanged(open, &planned);
         plan.undecided
             .extend(open.iter().filter(|open| !is_quiet(open)).map(|open| undecided(&open.address, &open.reason)));
-        let removals = Removals::new(self.tree, self.environment.dialect());
+        let removals = Removals::new(self.tree, self.loader.dialect());
         self.add_instances(planned, &removals, &mut plan);
         self.add_deletions(&open, &removals, &mut plan);
         self.withdraw_other_versions(&mut plan);
@@ -85,7 +86,7 @@ impl Sources<'_> {
     }
 
     /// Whatever instances it has, it had the same ones in the earlier revision, and they stay as they are.
-    fn is_unchanged(&self, open: &Open, planned: &[Planned]) -> bool {
+    fn is_unchanged(&self, open: &UnexpandedBlock, planned: &[Planned]) -> bool {
         let (Some(revision), Some(term)) = (&self.baseline.revision, open.cause.as_ref().and_then(Value::term)) else {
             return false;
         };
@@ -101,7 +102,7 @@ impl Sources<'_> {
             .filter(|(r, _)| r.name.mode == Mode::Managed && is_inside(&r.label))
             .collect();
         revision.open.contains(&(open.address.clone(), Some(term)))
-            && now.len() == revision.supposed.keys().filter(|label| is_inside(label)).count()
+            && now.len() == revision.placeholders.keys().filter(|label| is_inside(label)).count()
             && now
                 .iter()
                 .all(|(_, planned)| planned.change.as_ref().is_some_and(|change| change.action == Action::NoOp))
@@ -113,7 +114,7 @@ impl Sources<'_> {
             resources.iter().map(|r| r.declaration().lifecycle.create_before_destroy).collect();
         for position in (0..resources.len()).rev() {
             if creates_first[position] {
-                resources[position].depends_on.iter().for_each(|&dependency| creates_first[dependency] = true);
+                resources[position].depends_on.iter().for_each(|&dependency| creates_first[dependency.index()] = true);
             }
         }
         let revision = self.baseline.revision.as_ref();
@@ -145,7 +146,7 @@ impl Sources<'_> {
         Some(self.prior.get(address)?.stored_at).filter(|stored_at| *stored_at != address).cloned()
     }
 
-    fn add_deletions(&self, open: &[Open], removals: &Removals, plan: &mut Plan) {
+    fn add_deletions(&self, open: &[UnexpandedBlock], removals: &Removals, plan: &mut Plan) {
         let present: BTreeSet<&Address> = self.run.certain_resources().map(|resource| &resource.address).collect();
         let modules: BTreeSet<&Address> = self.run.modules.iter().map(|module| &module.address).collect();
         for (address, moved) in
@@ -180,7 +181,7 @@ impl Sources<'_> {
     }
 
     fn removal(&self, address: &Address, instance: &Instance, action: Action) -> Change {
-        let provider = self.environment.provider(&instance.provider);
+        let provider = self.loader.provider(&instance.provider);
         let schema = provider.and_then(|provider| provider.schema.resource(Mode::Managed, address.type_name()));
         Change {
             before: Some(instance.typed(schema.as_ref().map(|schema| &schema.block))),
@@ -202,10 +203,10 @@ impl Sources<'_> {
                     (is_remote(old) || is_remote(call)) && (&old.source, &old.version) != (&call.source, &call.version)
                 });
                 if differs {
-                    plan.changes.retain(|change| !call_names(&change.address).starts_with(&path));
+                    plan.changes.retain(|change| !change.address.call_names().starts_with(&path));
                     let address = Address::of_calls(&path);
                     plan.undecided
-                        .push(undecided(address, "its source or version changed, and only one of the two is at hand"));
+                        .push(undecided(&address, "its source or version changed, and only one of the two is at hand"));
                 }
             }
         }
@@ -222,8 +223,8 @@ impl Sources<'_> {
             }
             let now = resource.provider_body.as_deref().map(schemaless::written);
             let edited = provider_values::unmodelled_edits(before.as_ref(), now.as_ref());
-            let doubt = undecided(
-                format!("provider[\"{}\"]", resource.provider_source),
+            let doubt = Undecided::new(
+                Subject::Provider(resource.provider_source.clone()),
                 format!(
                     "what the change of its {} does is not known here",
                     quoted(edited.iter().map(SmolStr::to_string))
@@ -237,19 +238,23 @@ impl Sources<'_> {
 
     fn add_outputs(&self, plan: &mut Plan) {
         let stored = &self.baseline.state.outputs;
-        let form = if self.baseline.revision.is_some() { Form::Forecast } else { Form::StateFile };
+        let stored_as = if self.baseline.revision.is_some() { StoredAs::Forecast } else { StoredAs::StateFile };
         for (name, after) in output_values(self.run) {
             let before = stored.get(name).cloned();
-            let likeness = before.as_ref().map(|before| Comparer { is_legacy: false, form }.free_form(before, &after));
-            let action = match (likeness, after.is_null()) {
+            let comparison =
+                before.as_ref().map(|before| Comparer { is_legacy: false, stored_as }.free_form(before, &after));
+            let action = match (comparison, after.is_null()) {
                 (None, true) => Action::NoOp,
                 (None, false) => Action::Create,
 
-                (Some(Likeness::Same), _) if before.as_ref().is_some_and(|old| is_marked(old) == is_marked(&after)) => {
+                (Some(Comparison::Same), _)
+                    if before.as_ref().is_some_and(|old| is_marked(old) == is_marked(&after)) =>
+                {
                     Action::NoOp
                 }
-                (Some(Likeness::Undecided), _) => {
-                    plan.undecided.push(undecided(format!("output.{name}"), "its new value is not known here"));
+                (Some(Comparison::Undecided), _) => {
+                    plan.undecided
+                        .push(Undecided::new(Subject::Output(name.clone()), "its new value is not known here"));
                     continue;
                 }
                 _ => Action::Update,

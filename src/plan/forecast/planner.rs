@@ -3,16 +3,16 @@
 use std::cell::RefCell;
 
 use super::identity::identity;
-use super::instance::Subject;
+use super::instance::InstancePlanner;
 use super::local_files::LocalFiles;
 use super::moves::{self, Prior};
 use super::{Baseline, Tree, clock, data_sources, schemaless};
-use crate::analysis::{Existence, Planner, ResourceInstance};
-use crate::config::{Address, Name, header};
+use crate::address::{Address, Mode, Name, value_at};
+use crate::analysis::{Existence, Planner, ResourceInstance, ResourceInstanceId};
+use crate::config::header;
 use crate::plan::change::{Action, Change, Referring};
 use crate::plan::state::{Inputs, Instance};
-use crate::plan::values::{self, is_identical, is_to_come, settled};
-use crate::schema::Mode;
+use crate::plan::values::{self, has_after_apply_part, is_identical, settled};
 use crate::value::{PathStep, Term, Type, Value};
 
 pub struct Forecaster<'a> {
@@ -29,7 +29,7 @@ pub struct Forecaster<'a> {
 
 /// What acts on an instance besides its arguments. The greater of two counts.
 #[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Trigger {
+pub enum OutsideCause {
     None,
     /// It may be updated or replaced, for this reason.
     Undecided(String),
@@ -98,36 +98,34 @@ impl<'a> Forecaster<'a> {
         if resource.existence == Existence::Certain {
             return prior.get(&resource.address).map(|moved| (moved.instance, moved.stored_at.type_name()));
         }
-        let supposed = baseline.revision.as_ref()?.supposed.get(&identity_of(self.trees, resource))?;
-        Some((supposed, &resource.name.ty))
+        let placeholders = baseline.revision.as_ref()?.placeholders.get(&identity_of(self.trees, resource))?;
+        Some((placeholders, &resource.name.ty))
     }
 
-    fn replace_triggered_by(&self, resource: &ResourceInstance) -> Trigger {
+    fn replace_triggered_by(&self, resource: &ResourceInstance) -> OutsideCause {
         let planned = self.planned.borrow();
-        let undecided = || Trigger::Undecided("whether `replace_triggered_by` fires is not known here".into());
-        let fires = |position: usize, path: &[Value]| {
-            let Some(change) = &planned[position].change else {
-                return if planned[position].doubt.is_some() { undecided() } else { Trigger::None };
+        let undecided = || OutsideCause::Undecided("whether `replace_triggered_by` fires is not known here".into());
+        let fires = |id: ResourceInstanceId, path: &[PathStep]| {
+            let Some(change) = &planned[id.index()].change else {
+                return if planned[id.index()].doubt.is_some() { undecided() } else { OutsideCause::None };
             };
-            let step = |step: &Value| {
-                step.as_text().cloned().map(PathStep::Key).or(step.as_i64().map(|i| PathStep::Index(i as usize)))
-            };
-            let path: Vec<PathStep> = path.iter().map_while(step).collect();
-            let [before, after] = [&change.before, &change.after].map(|value| values::at(value.as_ref()?, &path));
+            let [before, after] = [&change.before, &change.after].map(|value| value_at(value.as_ref()?, path));
             if !change.is_modification() || !path.is_empty() && before == after {
-                Trigger::None
-            } else if !path.is_empty() && after.is_some_and(|after| after.term().is_none() && !is_to_come(after)) {
+                OutsideCause::None
+            } else if !path.is_empty()
+                && after.is_some_and(|after| after.term().is_none() && !has_after_apply_part(after))
+            {
                 undecided()
             } else {
-                Trigger::Replaces
+                OutsideCause::Replaces
             }
         };
         let each =
             resource.triggers.iter().flat_map(|trigger| trigger.instances.iter().map(|&at| fires(at, &trigger.path)));
-        each.max().unwrap_or(Trigger::None)
+        each.max().unwrap_or(OutsideCause::None)
     }
 
-    fn trigger(&self, resource: &ResourceInstance, inputs: &Inputs, stored: &Instance) -> Trigger {
+    fn trigger(&self, resource: &ResourceInstance, inputs: &Inputs, stored: &Instance) -> OutsideCause {
         let files = match (&inputs.files, &stored.applied) {
             (None, _) => None,
             (Some(now), Some(applied)) if applied.inputs.files.as_ref().is_none_or(|before| before == now) => None,
@@ -141,7 +139,7 @@ impl<'a> Forecaster<'a> {
         let has_other_store = resource.name.ty == "terraform_data" && inputs.arguments.get("store") != old_store;
         let store = has_other_store.then_some("whether its `store` changes is not known here");
         let doubt = files.or(store).map(str::to_owned).or_else(|| clock::expiry(&resource.name.ty, &stored.value));
-        self.replace_triggered_by(resource).max(doubt.map_or(Trigger::None, Trigger::Undecided))
+        self.replace_triggered_by(resource).max(doubt.map_or(OutsideCause::None, OutsideCause::Undecided))
     }
 
     fn plan_managed(&self, resource: &ResourceInstance, inputs: &Inputs) -> Planned {
@@ -158,17 +156,17 @@ impl<'a> Forecaster<'a> {
             }
             prior => prior.map(|(stored, _)| stored),
         };
-        let trigger = stored.map_or(Trigger::None, |stored| self.trigger(resource, inputs, stored));
+        let trigger = stored.map_or(OutsideCause::None, |stored| self.trigger(resource, inputs, stored));
         // Whatever the provider is taken to do with them, equal inputs are no change.
         if let Some(Instance { value, applied: Some(applied), .. }) = stored
-            && trigger == Trigger::None
+            && trigger == OutsideCause::None
             && are_equal(&applied.inputs, inputs)
         {
             let change = change_of(resource, Action::NoOp, Some(value.clone()), value.clone());
             return Planned { value: applied.value.clone(), change: Some(change), doubt: None };
         }
         match schemaless::usable_schema(resource) {
-            Some(schema) => Subject::new(resource, schema, self.against.is_none()).plan(stored, trigger),
+            Some(schema) => InstancePlanner::new(resource, schema, self.against.is_none()).plan(stored, trigger),
             None => schemaless::plan(resource, stored, trigger),
         }
     }
@@ -183,7 +181,8 @@ impl<'a> Forecaster<'a> {
         let mut planned = match resource.name.mode {
             Mode::Managed => self.plan_managed(resource, &inputs),
             Mode::Data => {
-                let waits = !is_applying && resource.waits_for.iter().any(|&at| self.planned.borrow()[at].is_pending());
+                let waits =
+                    !is_applying && resource.waits_for.iter().any(|&at| self.planned.borrow()[at.index()].is_pending());
                 let stored = self.prior_of(resource).map(|(stored, _)| stored);
                 data_sources::read(resource, &inputs, stored, waits, is_applying)
             }
@@ -201,7 +200,7 @@ impl<'a> Forecaster<'a> {
 
 fn are_equal(before: &Inputs, now: &Inputs) -> bool {
     // An update in place may make a value unknown again under the term that it had before.
-    !is_to_come(&now.arguments)
+    !has_after_apply_part(&now.arguments)
         && is_identical(&before.arguments, &now.arguments)
         && before.provider_settings == now.provider_settings
 }

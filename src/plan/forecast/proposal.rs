@@ -4,18 +4,19 @@ use std::sync::Arc;
 
 use smol_str::SmolStr;
 
-use super::differences::{Comparer, Likeness};
+use super::differences::{Comparer, Comparison};
 use super::provider_values;
+use crate::address::value_at;
 use crate::analysis::ResourceInstance;
 use crate::plan::documents::{same_json, same_policy};
 use crate::plan::secrets::mark_like;
-use crate::plan::state::Form;
+use crate::plan::state::StoredAs;
 use crate::plan::values::{holds_only_zeros, is_empty, is_zero, map_bodies, rebuild};
 use crate::schema::{AfterUpdate, AttributeSchema, BlockSchema, Facts, Nesting, Unset};
 use crate::value::{Entry, PathStep, Source, Term, Type, Unknown, UnknownKind, Value};
 
 /// Beyond this many pairs, an element of a set is matched only with an equal one.
-const MOST_SET_PAIRS: usize = 250_000;
+const MAX_SET_PAIRS: usize = 250_000;
 
 pub struct Proposer<'a> {
     pub resource: &'a ResourceInstance,
@@ -27,7 +28,7 @@ pub struct Proposer<'a> {
 
 /// One body being planned.
 #[derive(Clone, Copy)]
-struct Spot<'v> {
+struct BodyContext<'v> {
     config: &'v Value,
     prior: Option<&'v Value>,
     /// The top-level block that it is in.
@@ -38,7 +39,7 @@ struct Spot<'v> {
 
 impl Proposer<'_> {
     pub fn propose(&self, block: &BlockSchema, config: &Value, prior: Option<&Value>) -> Value {
-        self.body(block, Spot { config, prior, within: None, term: self.generation, is_in_a_set: false })
+        self.body(block, BodyContext { config, prior, within: None, term: self.generation, is_in_a_set: false })
     }
 
     pub fn unknown(&self, name: &str, ty: Type, kind: UnknownKind) -> Value {
@@ -46,36 +47,42 @@ impl Proposer<'_> {
         Unknown { term, ..Unknown::from_source(&self.source, name, ty, kind) }.into()
     }
 
-    fn unknown_at(&self, spot: Spot, name: &str, ty: Type, kind: UnknownKind) -> Value {
-        let term = Some(Term::of((spot.term, name)));
-        Unknown { term, ..Unknown::from_source(&self.source, spot.within.unwrap_or(name), ty, kind) }.into()
+    fn unknown_at(&self, context: BodyContext, name: &str, ty: Type, kind: UnknownKind) -> Value {
+        let term = Some(Term::of((context.term, name)));
+        Unknown { term, ..Unknown::from_source(&self.source, context.within.unwrap_or(name), ty, kind) }.into()
     }
 
-    fn body(&self, block: &BlockSchema, spot: Spot) -> Value {
-        if spot.config.entries().is_none() {
-            return spot.config.clone();
+    fn body(&self, block: &BlockSchema, context: BodyContext) -> Value {
+        if context.config.entries().is_none() {
+            return context.config.clone();
         }
-        let planned = rebuild(spot.config, |step, given| {
+        let planned = rebuild(context.config, |step, given| {
             let PathStep::Key(name) = step else { return given.clone() };
-            let prior = spot.prior.and_then(|prior| prior.get(&name));
+            let prior = context.prior.and_then(|prior| prior.get(&name));
             match (block.attribute(&name), block.inner(&name), block.facts(&name)) {
                 (Some(attribute), inner, _) if inner.is_none() || given.is_null() => {
-                    self.attribute(attribute, given, prior, spot)
+                    self.attribute(attribute, given, prior, context)
                 }
                 (_, Some((nesting, inner)), Some(facts)) => {
-                    self.blocks(&name, (nesting, inner, facts), given, prior, spot)
+                    self.blocks(&name, (nesting, inner, facts), given, prior, context)
                 }
                 _ => given.clone(),
             }
         });
-        if spot.within.is_none() {
-            provider_values::fill(self, block, spot.config, spot.prior, planned)
+        if context.within.is_none() {
+            provider_values::fill(self, block, context.config, context.prior, planned)
         } else {
             planned
         }
     }
 
-    fn attribute(&self, attribute: &AttributeSchema, given: &Value, prior: Option<&Value>, spot: Spot) -> Value {
+    fn attribute(
+        &self,
+        attribute: &AttributeSchema,
+        given: &Value,
+        prior: Option<&Value>,
+        context: BodyContext,
+    ) -> Value {
         let is_legacy = self.comparer.is_legacy;
         if attribute.write_only {
             return Value::null(attribute.value_type());
@@ -83,10 +90,10 @@ impl Proposer<'_> {
         // The old SDK takes an empty value for an unset one where it may compute it.
         let is_blank = is_legacy && attribute.computed && is_empty(given);
         if given.is_null() || is_blank && given.as_str().is_some() || !attribute.is_configurable() {
-            return self.unset(attribute, prior, spot);
+            return self.unset(attribute, prior, context);
         }
         match prior {
-            None if is_blank => return computed_from(self.unset(attribute, None, spot), given),
+            None if is_blank => return computed_from(self.unset(attribute, None, context), given),
             Some(prior) if is_blank && is_computed_from(prior, given) => return prior.clone(),
             _ => {}
         }
@@ -114,35 +121,37 @@ impl Proposer<'_> {
                 facts.ignores_json_layout && (same_json(old, new) || same_policy(old, new))
                     || facts.ignores_case_change && old.to_lowercase() == new.to_lowercase()
             }
-            None => self.comparer.is_legacy && prior != value && self.comparer.values(prior, value) == Likeness::Same,
+            None => self.comparer.is_legacy && prior != value && self.comparer.values(prior, value) == Comparison::Same,
         }
     }
 
-    fn unset(&self, attribute: &AttributeSchema, prior: Option<&Value>, spot: Spot) -> Value {
+    fn unset(&self, attribute: &AttributeSchema, prior: Option<&Value>, context: BodyContext) -> Value {
         let (facts, ty) = (&attribute.facts, attribute.value_type());
-        let is_swayed = self.resource.body.sets_any(&facts.unset_depends_on);
+        let depends_on_arguments = self.resource.body.sets_any(&facts.unset_depends_on);
         let is_legacy = self.comparer.is_legacy;
         match (&facts.when_unset, prior) {
-            (Some(Unset::Default(default)), _) if !is_swayed && attribute.is_configurable() => default.clone(),
+            (Some(Unset::Default(default)), _) if !depends_on_arguments && attribute.is_configurable() => {
+                default.clone()
+            }
             (_, Some(prior)) if attribute.computed || is_legacy && is_zero(prior) => prior.clone(),
             // With no facts, a value that the configuration does not set may be a default.
             (None | Some(Unset::FromProvider), Some(prior))
-                if is_legacy && self.comparer.form != Form::Forecast && prior.ty().is_primitive() =>
+                if is_legacy && self.comparer.stored_as != StoredAs::Forecast && prior.ty().is_primitive() =>
             {
                 Value::opaque(ty)
             }
-            (Some(Unset::Default(default)), _) if !is_swayed => default.clone(),
+            (Some(Unset::Default(default)), _) if !depends_on_arguments => default.clone(),
             (Some(Unset::FromProvider | Unset::Default(_)), _) => {
-                self.unknown_at(spot, &attribute.name, ty, UnknownKind::NotHere)
+                self.unknown_at(context, &attribute.name, ty, UnknownKind::NotHere)
             }
-            _ if is_swayed => self.unknown_at(spot, &attribute.name, ty, UnknownKind::NotHere),
-            (Some(Unset::KnownAfterApply), _) => self.unknown_at(spot, &attribute.name, ty, UnknownKind::AfterApply),
+            _ if depends_on_arguments => self.unknown_at(context, &attribute.name, ty, UnknownKind::NotHere),
+            (Some(Unset::KnownAfterApply), _) => self.unknown_at(context, &attribute.name, ty, UnknownKind::AfterApply),
             (None, _) if attribute.computed => {
-                let is_own_id = spot.within.is_none() && attribute.is_computed_id();
+                let is_own_id = context.within.is_none() && attribute.is_computed_id();
                 let kind = if is_own_id { UnknownKind::AfterApply } else { UnknownKind::NotHere };
-                self.unknown_at(spot, &attribute.name, ty, kind)
+                self.unknown_at(context, &attribute.name, ty, kind)
             }
-            _ if is_legacy && spot.is_in_a_set => filler(&ty),
+            _ if is_legacy && context.is_in_a_set => filler(&ty),
             _ => Value::null(ty),
         }
     }
@@ -153,17 +162,19 @@ impl Proposer<'_> {
         (nesting, block, facts): (Nesting, &BlockSchema, &Facts),
         given: &Value,
         prior: Option<&Value>,
-        outer: Spot,
+        outer: BodyContext,
     ) -> Value {
         let is_legacy = self.comparer.is_legacy;
         if given.is_null() || is_empty(given) {
             // Providers read settings that are switched off back as a block of zeros, and overlook it.
             let is_read_back =
-                |prior: &Value| is_legacy && self.comparer.form != Form::Forecast && holds_only_zeros(prior);
+                |prior: &Value| is_legacy && self.comparer.stored_as != StoredAs::Forecast && holds_only_zeros(prior);
             return match (&facts.when_unset, prior) {
                 (Some(Unset::KnownAfterApply | Unset::FromProvider), Some(prior)) => prior.clone(),
                 (_, Some(prior)) if is_read_back(prior) => prior.clone(),
-                (None, Some(prior)) if is_legacy && self.comparer.form != Form::Forecast => Value::opaque(prior.ty()),
+                (None, Some(prior)) if is_legacy && self.comparer.stored_as != StoredAs::Forecast => {
+                    Value::opaque(prior.ty())
+                }
                 (Some(Unset::KnownAfterApply), None) => {
                     self.unknown_at(outer, name, given.ty(), UnknownKind::AfterApply)
                 }
@@ -172,9 +183,9 @@ impl Proposer<'_> {
             };
         }
         let mut unmatched: Vec<&Value> = prior.iter().flat_map(|prior| prior.children()).collect();
-        let can_search = unmatched.len() * given.children().count() <= MOST_SET_PAIRS;
+        let can_search = unmatched.len() * given.children().count() <= MAX_SET_PAIRS;
         map_bodies(given, nesting, |step, config| {
-            let spot = Spot {
+            let context = BodyContext {
                 config,
                 prior: None,
                 within: outer.within.or(Some(name)),
@@ -182,21 +193,19 @@ impl Proposer<'_> {
                 is_in_a_set: outer.is_in_a_set || nesting == Nesting::Set,
             };
             let against = |prior: Option<&Value>| {
-                self.body(block, Spot { prior: prior.filter(|p| p.entries().is_some()), ..spot })
+                self.body(block, BodyContext { prior: prior.filter(|p| p.entries().is_some()), ..context })
             };
             match nesting {
                 Nesting::Single | Nesting::Group => against(prior),
-                Nesting::List | Nesting::Map => {
-                    against(prior.and_then(|prior| crate::plan::values::at(prior, &[step])))
-                }
+                Nesting::List | Nesting::Map => against(prior.and_then(|prior| value_at(prior, &[step]))),
                 Nesting::Set => {
                     // The old SDK reads a block with nothing set as no value at all, which matches nothing.
                     let is_void = is_legacy && config.children().all(|value| value.is_null() || is_empty(value));
                     let mut candidates = unmatched.iter().enumerate().take(if can_search { usize::MAX } else { 1 });
                     let found = candidates.find_map(|(position, old)| {
                         let planned = against(Some(old));
-                        let matches = self.comparer.values(old, &planned) <= Likeness::Undecided
-                            && !(is_void && self.comparer.form != Form::Forecast && !holds_only_zeros(old));
+                        let matches = self.comparer.values(old, &planned) <= Comparison::Undecided
+                            && !(is_void && self.comparer.stored_as != StoredAs::Forecast && !holds_only_zeros(old));
                         matches.then_some((position, planned))
                     });
                     found.map_or_else(|| against(None), |(position, planned)| (unmatched.remove(position), planned).1)

@@ -5,12 +5,13 @@ use std::collections::BTreeSet;
 use smol_str::SmolStr;
 
 use super::certificates;
-use super::differences::{Comparer, Likeness};
+use super::differences::{Comparer, Comparison};
 use super::proposal::Proposer;
+use crate::address::ProviderAddress;
 use crate::analysis::BodyValue;
-use crate::plan::state::Form;
+use crate::plan::state::StoredAs;
 use crate::plan::values::{is_empty, with_entry};
-use crate::schema::{BUILTIN_SOURCE, BlockSchema, Unset};
+use crate::schema::{BlockSchema, Unset};
 use crate::value::{Entry, Marks, Term, Type, Unknown, UnknownKind, Value};
 
 const ATTRIBUTION_LABEL: &str = "goog-terraform-provisioned";
@@ -29,9 +30,9 @@ const MODELLED_SETTINGS: [&str; 8] = [
 
 /// The other settings that differ between two versions of a `provider` block.
 pub fn unmodelled_edits(before: Option<&Value>, now: Option<&Value>) -> BTreeSet<SmolStr> {
-    let comparer = Comparer { is_legacy: false, form: Form::Forecast };
+    let comparer = Comparer { is_legacy: false, stored_as: StoredAs::Forecast };
     let is_edited = |name: &SmolStr| match [before, now].map(|settings| settings?.get(name)) {
-        [Some(before), Some(now)] => comparer.values(before, now) > Likeness::Undecided,
+        [Some(before), Some(now)] => comparer.values(before, now) > Comparison::Undecided,
         _ => true,
     };
     let entries = [before, now].into_iter().flatten().flat_map(|settings| settings.entries().unwrap_or_default());
@@ -67,7 +68,7 @@ pub fn fill(
         "hashicorp/google" | "hashicorp/google-beta" if is_provided("terraform_labels") => {
             values.extend(labels(settings, &planned, prior));
         }
-        BUILTIN_SOURCE if prior.is_none() => {
+        _ if proposer.resource.provider_source == ProviderAddress::BUILTIN && prior.is_none() => {
             let id = planned.get("id").and_then(Value::as_unknown);
             values.extend(id.map(|id| ("id", id.clone().not_null().into())));
             values.extend(planned.get("input").map(|input| ("output", output_for(proposer, input))))

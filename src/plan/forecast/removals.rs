@@ -2,8 +2,9 @@
 
 use rustc_hash::FxHashMap;
 
-use super::tree::{Tree, call_names};
-use crate::config::{Address, Dialect, Key, Repetition};
+use super::tree::Tree;
+use crate::address::{Address, InstanceKey};
+use crate::config::{Dialect, Repetition};
 use crate::plan::change::Action;
 use crate::plan::state::Instance;
 use crate::syntax::{Attribute, Block};
@@ -65,10 +66,10 @@ impl<'t> Removals<'t> {
 pub fn reason_for_deleting(address: &Address, was_moved: bool, tree: &Tree, has_module: bool) -> &'static str {
     match (tree.resource(address).map(|resource| &resource.repetition), address.last_key()) {
         (None, _) if was_moved => "delete_because_no_move_target",
-        (None, _) if has_module || tree.call(&call_names(address)).is_none() => "delete_because_no_resource_config",
+        (None, _) if has_module || tree.call(&address.call_names()).is_none() => "delete_because_no_resource_config",
         _ if !has_module => "delete_because_no_module",
-        (Some(Repetition::Count(_)), Some(Key::Index(_))) => "delete_because_count_index",
-        (Some(Repetition::ForEach(_)), Some(Key::Name(_))) => "delete_because_each_key",
+        (Some(Repetition::Count(_)), Some(InstanceKey::Index(_))) => "delete_because_count_index",
+        (Some(Repetition::ForEach(_)), Some(InstanceKey::Name(_))) => "delete_because_each_key",
         _ => "delete_because_wrong_repetition",
     }
 }

@@ -2,15 +2,15 @@
 
 use std::collections::BTreeSet;
 
-use super::differences::{Comparer, Likeness};
+use super::differences::{Comparer, Comparison};
 use super::imports;
-use super::planner::{Planned, Trigger, change_of};
+use super::planner::{OutsideCause, Planned, change_of};
 use crate::analysis::{BodyValue, Existence, ResourceInstance, inner_schema};
 use crate::plan::change::Action;
 use crate::plan::secrets::mark_like;
-use crate::plan::state::{Form, Instance};
+use crate::plan::state::{Instance, StoredAs};
 use crate::plan::values::with_entry;
-use crate::schema::{BlockSchema, Fit, ResourceSchema};
+use crate::schema::{BlockSchema, ResourceSchema, VersionFit};
 use crate::value::{Entry, PathStep, Type, Value};
 
 /// Another version's schema is of no use for a body that has names that it lacks.
@@ -22,7 +22,7 @@ pub fn usable_schema(resource: &ResourceInstance) -> Option<&ResourceSchema> {
                 .iter()
                 .all(|block| inner_schema(schema, &block.name).is_some_and(|(_, inner)| covers(&inner, &block.body)))
     }
-    let is_doubtful = resource.provider.as_ref().is_some_and(|provider| provider.fit >= Fit::Mismatched);
+    let is_doubtful = resource.provider.as_ref().is_some_and(|provider| provider.fit >= VersionFit::Mismatched);
     resource.schema.as_deref().filter(|schema| !is_doubtful || covers(&schema.block, &resource.body))
 }
 
@@ -32,7 +32,7 @@ pub fn written(body: &BodyValue) -> Value {
     let kinds: BTreeSet<&str> = body.blocks.iter().map(|block| block.name.as_str()).collect();
     let blocks = kinds.into_iter().map(|kind| {
         let bodies: Vec<Value> = body.blocks_named(kind).map(|block| written(&block.body)).collect();
-        let value = match body.blocks_named(kind).find(|block| block.existence == Existence::Supposed) {
+        let value = match body.blocks_named(kind).find(|block| block.existence == Existence::Possible) {
             Some(open) => Value::derived("dynamic", Type::Dynamic, bodies.iter().chain(&open.made_for)),
             None => Value::tuple(bodies),
         };
@@ -42,31 +42,31 @@ pub fn written(body: &BodyValue) -> Value {
 }
 
 /// Compares what is written with a stored value, which has more attributes and the provider's types.
-pub fn against_stored(stored: &Value, written: &Value) -> Likeness {
+pub fn against_stored(stored: &Value, written: &Value) -> Comparison {
     let as_text = |value: &Value| value.convert(&Type::String).ok();
     match (written.entries(), written.items().zip(stored.items())) {
-        _ if !written.is_known() => Comparer { is_legacy: true, form: Form::Shown }.values(stored, written),
+        _ if !written.is_known() => Comparer { is_legacy: true, stored_as: StoredAs::Shown }.values(stored, written),
         (Some(entries), _) => {
             let null = Value::null(Type::Dynamic);
             let each =
                 entries.iter().map(|entry| against_stored(stored.get(&entry.key).unwrap_or(&null), &entry.value));
-            each.max().unwrap_or(Likeness::Same)
+            each.max().unwrap_or(Comparison::Same)
         }
         (_, Some((new, old))) if new.len() == old.len() => {
             // It may be a set, so the order says nothing.
             let best = |(new, same_place): (&Value, &Value)| match against_stored(same_place, new) {
-                likeness if likeness == Likeness::Same || old.len() == 1 => likeness,
-                _ => old.iter().map(|old| against_stored(old, new)).min().unwrap_or(Likeness::Same),
+                comparison if comparison == Comparison::Same || old.len() == 1 => comparison,
+                _ => old.iter().map(|old| against_stored(old, new)).min().unwrap_or(Comparison::Same),
             };
-            new.iter().zip(old).map(best).max().unwrap_or(Likeness::Same)
+            new.iter().zip(old).map(best).max().unwrap_or(Comparison::Same)
         }
         _ if let (Some([body]), Some(_)) = (written.items(), stored.entries()) => against_stored(stored, body),
-        _ if as_text(written).is_some_and(|text| Some(text) == as_text(stored)) => Likeness::Same,
-        _ => Comparer { is_legacy: true, form: Form::Shown }.values(stored, written),
+        _ if as_text(written).is_some_and(|text| Some(text) == as_text(stored)) => Comparison::Same,
+        _ => Comparer { is_legacy: true, stored_as: StoredAs::Shown }.values(stored, written),
     }
 }
 
-pub fn plan(resource: &ResourceInstance, stored: Option<&Instance>, trigger: Trigger) -> Planned {
+pub fn plan(resource: &ResourceInstance, stored: Option<&Instance>, trigger: OutsideCause) -> Planned {
     let mut after = written(&resource.body);
     let Some(stored) = stored else {
         let action = if resource.import.is_some() { Action::NoOp } else { Action::Create };
@@ -77,19 +77,19 @@ pub fn plan(resource: &ResourceInstance, stored: Option<&Instance>, trigger: Tri
     let prior = stored.typed(None);
     let ignored = &resource.declaration().lifecycle.ignore_changes;
     let names = [&prior, &after].map(|side| side.entries().unwrap_or_default().to_vec()).concat();
-    let (mut likeness, mut changed) = (Likeness::Same, Vec::new());
+    let (mut comparison, mut changed) = (Comparison::Same, Vec::new());
     for name in names.into_iter().map(|entry| entry.key) {
         let how = match (prior.get(&name), after.get(&name)) {
-            _ if ignored.touches(&name) => Likeness::Same,
-            (Some(old), Some(new)) if stored.form == Form::Forecast => {
-                Comparer { is_legacy: false, form: stored.form }.values(old, new)
+            _ if ignored.touches(&name) => Comparison::Same,
+            (Some(old), Some(new)) if stored.stored_as == StoredAs::Forecast => {
+                Comparer { is_legacy: false, stored_as: stored.stored_as }.values(old, new)
             }
             (Some(old), Some(new)) => against_stored(old, new),
-            (Some(_), None) if stored.form != Form::Forecast => Likeness::Same,
-            _ => Likeness::Differs,
+            (Some(_), None) if stored.stored_as != StoredAs::Forecast => Comparison::Same,
+            _ => Comparison::Differs,
         };
-        likeness = likeness.max(how);
-        if how == Likeness::Same {
+        comparison = comparison.max(how);
+        if how == Comparison::Same {
             let kept = prior.get(&name).map(|old| after.get(&name).map_or(old.clone(), |new| mark_like(old, new)));
             after = with_entry(&after, &name, kept);
         } else if !changed.contains(&vec![PathStep::Key(name.clone())]) {
@@ -97,15 +97,15 @@ pub fn plan(resource: &ResourceInstance, stored: Option<&Instance>, trigger: Tri
         }
     }
     let unknown = Value::opaque(Type::Dynamic);
-    let (action, value, doubt) = match (likeness, trigger) {
-        (_, trigger) if stored.is_tainted || trigger == Trigger::Replaces => (Action::Replace, unknown, None),
-        (Likeness::Same, Trigger::Undecided(doubt)) => return Planned::undecided(unknown, doubt),
-        (Likeness::Same, _) => (Action::NoOp, stored.applied.as_ref().map_or(&after, |old| &old.value).clone(), None),
-        (Likeness::Undecided, _) => return Planned::undecided(unknown, "its arguments are not known here"),
-        (Likeness::Probably, _) => {
+    let (action, value, doubt) = match (comparison, trigger) {
+        (_, trigger) if stored.is_tainted || trigger == OutsideCause::Replaces => (Action::Replace, unknown, None),
+        (Comparison::Same, OutsideCause::Undecided(doubt)) => return Planned::undecided(unknown, doubt),
+        (Comparison::Same, _) => (Action::NoOp, stored.applied.as_ref().map_or(&after, |old| &old.value).clone(), None),
+        (Comparison::Undecided, _) => return Planned::undecided(unknown, "its arguments are not known here"),
+        (Comparison::ProbablyDiffers, _) => {
             (Action::Update, unknown, Some("its arguments are written differently, but might be equal".into()))
         }
-        (Likeness::Differs, _) => (
+        (Comparison::Differs, _) => (
             Action::Update,
             unknown,
             Some("with no schema for it, whether this change replaces it is not known".into()),
@@ -113,7 +113,7 @@ pub fn plan(resource: &ResourceInstance, stored: Option<&Instance>, trigger: Tri
     };
     let mut change = change_of(resource, action, Some(prior), after);
     change.may_replace = if action == Action::Update { changed } else { Vec::new() };
-    change.may_be_no_op = action == Action::Update && likeness == Likeness::Probably;
+    change.may_be_no_op = action == Action::Update && comparison == Comparison::ProbablyDiffers;
     change.reason = action
         .replaces()
         .then(|| if stored.is_tainted { "replace_because_tainted" } else { "replace_by_triggers" }.into());

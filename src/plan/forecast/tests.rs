@@ -7,8 +7,9 @@ use rayon::prelude::*;
 use rustc_hash::FxBuildHasher;
 
 use super::{Baseline, forecast};
+use crate::address::Mode;
 use crate::plan::{Action, Plan};
-use crate::schema::{BlockSchema, Mode, Nesting, bundled, bundled_sources};
+use crate::schema::{BlockSchema, Nesting, bundled, bundled_sources};
 use crate::value::Type;
 use crate::workspace::{Options, Workspace};
 
@@ -23,12 +24,9 @@ fn plan_between(before: &str, after: &str) -> Plan {
         workspace.set_text(&dir.join("main.tf"), Some(text.into()));
         workspace.snapshot()
     });
-    let (baseline, _) = before.with_environment(&before.setup_at_once(&dir), |environment| {
-        Baseline::applying(before.plan_request(&dir), environment)
-    });
-    after.with_environment(&after.setup_at_once(&dir), |environment| {
-        forecast(after.plan_request(&dir), environment, &baseline).0
-    })
+    let (baseline, _) =
+        before.with_loader(&before.setup_at_once(&dir), |loader| Baseline::applying(before.plan_request(&dir), loader));
+    after.with_loader(&after.setup_at_once(&dir), |loader| forecast(after.plan_request(&dir), loader, &baseline).0)
 }
 
 fn empty(ty: &Type) -> &'static str {

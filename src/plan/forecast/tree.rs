@@ -7,8 +7,9 @@ use std::sync::Arc;
 use rustc_hash::FxHashMap;
 use smol_str::SmolStr;
 
-use crate::analysis::{Environment, MAX_CALL_DEPTH, MAX_INSTANCES};
-use crate::config::{Address, Module, ModuleCall, Name, Resource};
+use crate::address::{Address, Name};
+use crate::analysis::{Loader, MAX_CALL_DEPTH, MAX_INSTANCES};
+use crate::config::{Module, ModuleCall, Resource};
 use crate::syntax::Block;
 
 pub struct Tree {
@@ -17,12 +18,8 @@ pub struct Tree {
     renames: FxHashMap<PathBuf, FxHashMap<Name, Name>>,
 }
 
-pub fn call_names(address: &Address) -> Vec<SmolStr> {
-    address.modules.iter().map(|(name, _)| name.clone()).collect()
-}
-
 impl Tree {
-    pub fn of(root: &Arc<Module>, environment: &dyn Environment) -> Tree {
+    pub fn of(root: &Arc<Module>, loader: &dyn Loader) -> Tree {
         let mut modules = BTreeMap::<Vec<SmolStr>, Arc<Module>>::new();
         let mut pending = vec![(Vec::new(), root.clone())];
         while let Some((path, module)) = pending.pop() {
@@ -32,7 +29,7 @@ impl Tree {
             {
                 let inner = [&path[..], std::slice::from_ref(name)].concat();
                 let child =
-                    call.source.as_ref().and_then(|source| environment.module(&module, source, &inner.join(".")).ok());
+                    call.source.as_ref().and_then(|source| loader.module(&module, source, &inner.join(".")).ok());
                 let is_new = |child: &Arc<Module>| (0..=path.len()).all(|end| modules[&path[..end]].dir != child.dir);
                 pending.extend(child.filter(is_new).map(|child| (inner, child)));
             }
@@ -67,12 +64,12 @@ impl Tree {
     }
 
     pub fn resource(&self, address: &Address) -> Option<&Resource> {
-        self.modules.get(&call_names(address))?.resources.get(&address.resource.as_ref()?.0)
+        self.modules.get(&address.call_names())?.resources.get(&address.resource.as_ref()?.0)
     }
 
     /// Whether a syntax error may be hiding the block of `address`, or a call on the way to it.
     pub fn may_hide(&self, address: &Address) -> bool {
-        let path = call_names(address);
+        let path = address.call_names();
         let next_word = |depth: usize| path.get(depth).map_or(address.resource_name(), SmolStr::as_str);
         let is_declared = |depth: usize| {
             if depth < path.len() { self.call(&path[..=depth]).is_some() } else { self.resource(address).is_some() }

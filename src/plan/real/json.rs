@@ -4,10 +4,11 @@ use anyhow::{Context, bail};
 use rustc_hash::FxHashMap;
 use serde_json::Value as Json;
 
+use super::schema_of;
+use crate::address::Address;
 use crate::plan::change::{Action, Change, OutputChange, Plan, Referring};
 use crate::plan::secrets::mark_by_mask;
 use crate::plan::values::pending;
-use crate::plan::{Address, real};
 use crate::schema::Catalog;
 use crate::value::{Entry, PathStep, Value};
 
@@ -80,7 +81,7 @@ fn change(resource: &Json, configured: &FxHashMap<Address, &Json>, catalog: &Cat
         step.as_str().map(|key| PathStep::Key(key.into())).or(step.as_u64().map(|i| PathStep::Index(i as usize)))
     };
     let paths = json["replace_paths"].as_array().into_iter().flatten();
-    let schema = real::schema_of(&address, resource["provider_name"].as_str(), catalog);
+    let schema = schema_of(&address, resource["provider_name"].as_str(), catalog);
     // Terraform leaves `dynamic` blocks out of the configuration that it prints.
     let blocks = schema.iter().flat_map(|schema| &schema.block.blocks).map(|nested| nested.name.clone());
     let may_be_dynamic =

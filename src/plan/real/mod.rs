@@ -3,6 +3,7 @@
 mod json;
 mod log;
 mod provider_error;
+mod quoted;
 mod text;
 mod text_values;
 
@@ -10,15 +11,16 @@ use std::collections::BTreeSet;
 
 use anyhow::bail;
 
-pub use self::provider_error::ProviderFault;
+pub use self::provider_error::ProviderError;
+use super::Action;
 use super::change::{Change, Plan, Referring};
-use super::{Action, Address};
-use crate::schema::{Catalog, ResourceSchema, normalize_source};
+use crate::address::Address;
+use crate::schema::{Catalog, ResourceSchema, provider_address};
 
 #[derive(Debug, Default)]
 pub struct Printout {
     pub plans: Vec<PrintedPlan>,
-    pub faults: Vec<ProviderFault>,
+    pub provider_errors: Vec<ProviderError>,
 }
 
 #[derive(Debug)]
@@ -39,9 +41,9 @@ pub fn read(text: &str, catalog: &Catalog) -> anyhow::Result<Printout> {
             plan.changes.iter_mut().for_each(Change::conceal);
             printout.plans.push(PrintedPlan { label: stream.label.clone(), plan });
         }
-        printout.faults.extend(provider_error::read(&stream.lines, catalog));
+        printout.provider_errors.extend(provider_error::read(&stream.lines, catalog));
     }
-    if printout.plans.is_empty() && printout.faults.is_empty() {
+    if printout.plans.is_empty() && printout.provider_errors.is_empty() {
         bail!("found no plan and no provider error in it; pipe in `terraform plan` or `terraform show -json FILE`");
     }
     Ok(printout)
@@ -84,7 +86,7 @@ fn values(plan: &Plan) -> Vec<String> {
 fn schema_of(address: &Address, source: Option<&str>, catalog: &Catalog) -> Option<std::sync::Arc<ResourceSchema>> {
     let (mode, type_name) = (address.mode(), address.type_name());
     let given = catalog.given.iter().rev().find_map(|provider| provider.resource(mode, type_name));
-    let source = normalize_source(source.unwrap_or_else(|| type_name.split('_').next().unwrap_or_default()));
+    let source = provider_address(source.unwrap_or_else(|| type_name.split('_').next().unwrap_or_default()));
     given.or_else(|| catalog.select(&source, None, &[])?.schema.resource(mode, type_name))
 }
 

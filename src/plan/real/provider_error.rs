@@ -4,16 +4,17 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
-use crate::plan::address::take_quoted;
+use super::quoted::take_quoted;
+use super::schema_of;
+use crate::address::Address;
 use crate::plan::values::pending;
-use crate::plan::{Address, real};
 use crate::schema::Catalog;
 use crate::value::{Entry, Marks, Number, Type, Value};
 
 const DEEPEST: usize = 64;
 
 #[derive(Clone, Debug)]
-pub struct ProviderFault {
+pub struct ProviderError {
     pub address: Address,
     /// Terraform's own title: "Provider produced invalid plan".
     pub title: String,
@@ -23,21 +24,21 @@ pub struct ProviderFault {
     pub values: Option<(Value, Value)>,
 }
 
-pub fn read(lines: &[String], catalog: &Catalog) -> Vec<ProviderFault> {
+pub fn read(lines: &[String], catalog: &Catalog) -> Vec<ProviderError> {
     let unframed = lines.iter().map(|line| line.trim_start().trim_start_matches(['│', '|']).trim());
     let text = unframed.collect::<Vec<_>>().join("\n");
-    let fault = |report: &str| {
+    let error = |report: &str| {
         let (title, detail) = report.split_once('\n')?;
         let detail = detail.trim_start().split("This is a bug in").next()?.replace('\n', " ");
-        let mut fault = title.starts_with("Provider produced").then(|| parse(title, &detail))??;
-        let attribute = fault.path.split(['.', '[']).collect::<Vec<_>>();
-        let schema = real::schema_of(&fault.address, None, catalog);
+        let mut error = title.starts_with("Provider produced").then(|| parse(title, &detail))??;
+        let attribute = error.path.split(['.', '[']).collect::<Vec<_>>();
+        let schema = schema_of(&error.address, None, catalog);
         if schema.is_some_and(|schema| is_sensitive(&schema.block, &attribute)) {
-            fault.values = fault.values.map(|(a, b)| (a.marked(Marks::SENSITIVE), b.marked(Marks::SENSITIVE)));
+            error.values = error.values.map(|(a, b)| (a.marked(Marks::SENSITIVE), b.marked(Marks::SENSITIVE)));
         }
-        Some(fault)
+        Some(error)
     };
-    text.split("Error: ").skip(1).filter_map(fault).collect()
+    text.split("Error: ").skip(1).filter_map(error).collect()
 }
 
 fn is_sensitive(block: &crate::schema::BlockSchema, names: &[&str]) -> bool {
@@ -47,7 +48,7 @@ fn is_sensitive(block: &crate::schema::BlockSchema, names: &[&str]) -> bool {
     })
 }
 
-fn parse(title: &str, detail: &str) -> Option<ProviderFault> {
+fn parse(title: &str, detail: &str) -> Option<ProviderError> {
     static PLACE: LazyLock<Regex> = LazyLock::new(|| {
         let name = r#"((?:[\w.-]|\[(?:\d+|"(?:[^"\\]|\\.)*")\])+)"#;
         let planned = format!(r"planned an invalid value for {name}: ");
@@ -68,7 +69,7 @@ fn parse(title: &str, detail: &str) -> Option<ProviderFault> {
         None => after(&["config value ", "config wants ", "prior value "]).zip(after(&["planned value "])),
         both => both,
     };
-    Some(ProviderFault { address, title: title.trim().to_owned(), path, values })
+    Some(ProviderError { address, title: title.trim().to_owned(), path, values })
 }
 
 /// Parts `type.name.attribute` after the resource.

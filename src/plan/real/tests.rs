@@ -69,10 +69,10 @@ fn an_inconsistent_result_gives_both_values() {
 │ cty.ListValEmpty(cty.String).
 │
 │ This is a bug in the provider."#;
-    let fault = &read(text, &Catalog::default()).unwrap().faults[0];
-    let (was, now) = fault.values.as_ref().unwrap();
+    let error = &read(text, &Catalog::default()).unwrap().provider_errors[0];
+    let (was, now) = error.values.as_ref().unwrap();
     assert_eq!(
-        format!("{}: {}: {was} {now}", fault.address, fault.path),
+        format!("{}: {}: {was} {now}", error.address, error.path),
         r#"module.m["a"].acme_thing.x: zones: ["a"] []"#
     );
 }

@@ -6,9 +6,10 @@ use anyhow::Context;
 use smol_str::SmolStr;
 
 use super::log::Stream;
+use super::schema_of;
 use super::text_values::{Line, Reader};
+use crate::address::Address;
 use crate::plan::change::{Action, Change, OutputChange, Plan};
-use crate::plan::{Address, real};
 use crate::schema::Catalog;
 use crate::value::{Entry, Value};
 
@@ -47,7 +48,7 @@ pub fn read(stream: &Stream, catalog: &Catalog) -> anyhow::Result<Vec<Plan>> {
                 let line = stream.line_numbers.get(reader.position.saturating_sub(1)).or(stream.line_numbers.last());
                 format!("the plan is cut short or garbled in {}, near line {}", change.address, line.unwrap_or(&1))
             })?;
-            change.schema = real::schema_of(&change.address, None, catalog);
+            change.schema = schema_of(&change.address, None, catalog);
             let object = (change.address.clone(), change.deposed.clone());
             if current.is_over || current.objects.contains(&object) {
                 current.finish(&mut plans);

@@ -7,8 +7,8 @@ use std::collections::HashSet;
 
 use smol_str::SmolStr;
 
-use crate::plan::address::take_quoted;
-use crate::plan::change::Path;
+use super::quoted::take_quoted;
+use crate::address::AttributePath;
 use crate::plan::documents::parse_json;
 use crate::plan::values::pending;
 use crate::value::{Entry, Marks, Number, PathStep, Type, Value};
@@ -38,8 +38,8 @@ pub struct Sides {
 pub struct Reader<'t> {
     lines: &'t [String],
     pub position: usize,
-    path: Path,
-    pub replace_paths: Vec<Path>,
+    path: AttributePath,
+    pub replace_paths: Vec<AttributePath>,
     open_documents: usize,
     /// The rest of the line that closed the last collection.
     tail: &'t str,

@@ -2,17 +2,18 @@
 
 use serde_json::{Map, Value as Json, json};
 
+use crate::address::Mode;
 use crate::plan::Plan;
 use crate::plan::change::{Action, Change, OutputChange};
 use crate::plan::diff::{Diff, Nature};
-use crate::plan::real::{PrintedPlan, Printout, ProviderFault};
+use crate::plan::real::{PrintedPlan, Printout, ProviderError};
 use crate::plan::secrets::mark_like;
-use crate::schema::Mode;
 use crate::value::{PathStep, Value, path_text};
 
 pub fn preview(plan: &Plan) -> Json {
     let outputs = plan.outputs.iter().map(|output| (output.name.as_str(), output_change(output)));
-    let undecided = plan.undecided.iter().map(|item| json!({"address": item.address, "reason": item.reason}));
+    let undecided =
+        plan.undecided.iter().map(|item| json!({"address": item.subject.to_string(), "reason": item.reason}));
     let conditions = plan.conditions.iter().map(|condition| {
         let status = condition.holds.map_or("unknown", |holds| if holds { "pass" } else { "fail" });
         json!({"address": condition.address, "status": status, "message": condition.message})
@@ -135,15 +136,15 @@ pub fn explanation(printout: &Printout) -> Json {
             "advice": change.advice,
         })
     };
-    let fault = |fault: &ProviderFault| {
-        let diff = fault.diff().unwrap_or(Diff::Same);
+    let error = |error: &ProviderError| {
+        let diff = error.diff().unwrap_or(Diff::Same);
         let is_noise = diff.count(Nature::Noise) > 0 && diff.count(Nature::Real) == 0;
         json!({
-            "address": fault.address.to_string(),
-            "error": fault.title,
+            "address": error.address.to_string(),
+            "error": error.title,
             "verdict": if is_noise { "noise" } else { "real" },
-            "changes": differences(&fault.path, &diff, &[]),
-            "advice": fault.advice(),
+            "changes": differences(&error.path, &diff, &[]),
+            "advice": error.advice(),
         })
     };
     let output = |output: &OutputChange| json!({"name": output.name, "actions": output.action.words()});
@@ -157,7 +158,7 @@ pub fn explanation(printout: &Printout) -> Json {
         outputs
             .extend(plan.outputs.iter().filter(|output| output.action != Action::NoOp).map(output).map(in_this_plan));
     }
-    resources.extend(printout.faults.iter().map(fault));
+    resources.extend(printout.provider_errors.iter().map(error));
     let plans: Json = printout.plans.iter().map(|printed| json!({"label": printed.label})).collect();
     json!({"resources": resources, "outputs": outputs, "plans": plans})
 }

@@ -5,11 +5,11 @@ use std::fmt::Write;
 use super::page::Page;
 use super::{Options, resource, text};
 use crate::plan::Plan;
-use crate::plan::real::ProviderFault;
+use crate::plan::real::ProviderError;
 
-pub fn plan(plan: &Plan, faults: &[ProviderFault], options: Options) -> String {
+pub fn plan(plan: &Plan, provider_errors: &[ProviderError], options: Options) -> String {
     let mut out = String::new();
-    if faults.is_empty() || !plan.changes.is_empty() {
+    if provider_errors.is_empty() || !plan.changes.is_empty() {
         let _ = writeln!(out, "**{}**\n", text::summary(plan, options));
     }
     let mut changes: Vec<_> = plan.changes.iter().filter(|change| change.is_notable()).collect();
@@ -24,9 +24,9 @@ pub fn plan(plan: &Plan, faults: &[ProviderFault], options: Options) -> String {
             format!("{} {outlook}{}", code(&change.address.to_string()), if is_noise { " (noise)" } else { "" });
         details(&mut out, &title, change.action.destroys(), &resource::resource(change, options), &change.advice);
     }
-    for fault in faults {
-        let title = format!("{}: {}", code(&fault.address.to_string()), escape(&fault.title));
-        details(&mut out, &title, true, &text::fault_page(fault, options), &fault.advice());
+    for error in provider_errors {
+        let title = format!("{}: {}", code(&error.address.to_string()), escape(&error.title));
+        details(&mut out, &title, true, &text::fault_page(error, options), &error.advice());
     }
     let outputs = resource::outputs(&plan.outputs, options);
     if !outputs.lines.is_empty() {

@@ -11,7 +11,7 @@ mod writer;
 pub use page::counted;
 
 use super::Plan;
-use super::real::{PrintedPlan, Printout, ProviderFault};
+use super::real::{PrintedPlan, Printout, ProviderError};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum, serde::Deserialize)]
 #[serde(rename_all = "lowercase")]
@@ -50,21 +50,21 @@ pub fn explanation(printout: &Printout, format: Format, options: Options) -> Str
 
 /// Each of several plans gets a heading and a summary of its own.
 fn sections(
-    Printout { plans, faults }: &Printout,
+    Printout { plans, provider_errors }: &Printout,
     options: Options,
     heading: fn(&str) -> String,
-    body: fn(&Plan, &[ProviderFault], Options) -> String,
+    body: fn(&Plan, &[ProviderError], Options) -> String,
 ) -> String {
     if let [only] = &plans[..] {
-        return body(&only.plan, faults, options);
+        return body(&only.plan, provider_errors, options);
     }
     let mut sections = Vec::new();
     for (index, PrintedPlan { label, plan }) in plans.iter().enumerate() {
         let label = if label.is_empty() { String::new() } else { format!(" ({label})") };
         sections.push(heading(&format!("Plan {} of {}{label}", index + 1, plans.len())) + &body(plan, &[], options));
     }
-    if !faults.is_empty() {
-        sections.push(body(&Plan::default(), faults, options));
+    if !provider_errors.is_empty() {
+        sections.push(body(&Plan::default(), provider_errors, options));
     }
     sections.join("\n")
 }

@@ -3,10 +3,10 @@
 use super::Options;
 use super::page::Page;
 use super::writer::{IDENTIFYING, Writer};
+use crate::address::Mode;
 use crate::plan::change::OutputChange;
 use crate::plan::diff::{self, Cause, Diff, Leaf, Member};
 use crate::plan::{Action, Change, Verdict};
-use crate::schema::Mode;
 use crate::value::{PathStep, key};
 
 /// What follows the address: "will be created".

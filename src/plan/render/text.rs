@@ -6,11 +6,11 @@ use super::page::{Page, counted};
 use super::{Options, resource};
 use crate::plan::change::{Change, Condition};
 use crate::plan::diff::{Member, Nature};
-use crate::plan::real::ProviderFault;
+use crate::plan::real::ProviderError;
 use crate::plan::{Plan, Verdict, tally};
 use crate::value::PathStep;
 
-pub fn plan(plan: &Plan, faults: &[ProviderFault], options: Options) -> String {
+pub fn plan(plan: &Plan, provider_errors: &[ProviderError], options: Options) -> String {
     let mut out = String::new();
     let mut section = |page: Page, advice: &[String]| {
         out.push_str(&page.to_text(options.colored));
@@ -20,8 +20,8 @@ pub fn plan(plan: &Plan, faults: &[ProviderFault], options: Options) -> String {
     for change in plan.changes.iter().filter(|change| change.is_notable()) {
         section(resource::resource(change, options), &change.advice);
     }
-    for fault in faults {
-        section(fault_page(fault, options), &fault.advice());
+    for error in provider_errors {
+        section(fault_page(error, options), &error.advice());
     }
     let outputs = resource::outputs(&plan.outputs, options);
     if !outputs.lines.is_empty() {
@@ -31,7 +31,7 @@ pub fn plan(plan: &Plan, faults: &[ProviderFault], options: Options) -> String {
         let _ =
             writeln!(out, "{title}:\n{}", items.iter().map(|(subject, text)| item(subject, text)).collect::<String>());
     }
-    if faults.is_empty() || !plan.changes.is_empty() {
+    if provider_errors.is_empty() || !plan.changes.is_empty() {
         let _ = writeln!(out, "{}", summary(plan, options));
     }
     out
@@ -56,17 +56,17 @@ pub fn change(change: &Change) -> String {
     resource::resource(change, Options::default()).to_diff()
 }
 
-pub(super) fn fault_page(fault: &ProviderFault, options: Options) -> Page {
+pub(super) fn fault_page(error: &ProviderError, options: Options) -> Page {
     let mut page = Page::default();
-    page.push(0, "", format!("# {}: {}", fault.address, fault.title));
-    match fault.diff().filter(|diff| !diff.is_same()) {
+    page.push(0, "", format!("# {}: {}", error.address, error.title));
+    match error.diff().filter(|diff| !diff.is_same()) {
         Some(diff) => {
             page.push(0, "", "# (from the value that Terraform expected to the one that the provider gave)");
-            let name = if fault.path.is_empty() { "resource" } else { &fault.path };
+            let name = if error.path.is_empty() { "resource" } else { &error.path };
             let member = Member { step: PathStep::Key(name.into()), diff, kept: None };
             page.lines.extend(resource::free_members(&[member], Options { unfolds_noise: true, ..options }).lines);
         }
-        None => page.push(0, "", format!("# (Terraform does not show how the two values of {} differ)", fault.path)),
+        None => page.push(0, "", format!("# (Terraform does not show how the two values of {} differ)", error.path)),
     }
     page
 }
@@ -93,7 +93,7 @@ pub(super) fn lists(plan: &Plan) -> Vec<(String, Items)> {
             format!("{} passing, {} failing, {} undecided", count(Some(true)), count(Some(false)), count(None));
         conditions.insert(0, (String::new(), totals));
     }
-    let undecided = plan.undecided.iter().map(|item| (item.address.clone(), item.reason.clone())).collect();
+    let undecided = plan.undecided.iter().map(|item| (item.subject.to_string(), item.reason.clone())).collect();
     let errors = plan.errors.iter().map(|error| (String::new(), error.clone())).collect();
     let lists = [
         ("Conditions", conditions),

@@ -4,9 +4,9 @@ use std::collections::BTreeSet;
 
 use super::Options;
 use super::page::{Page, counted, several_lines};
+use crate::address::AttributePath;
 use crate::plan::Change;
-use crate::plan::change::Path;
-use crate::plan::diff::{Cause, Diff, Form, Leaf, Member, Nature};
+use crate::plan::diff::{Cause, Container, Diff, Leaf, Member, Nature};
 use crate::schema::{BlockSchema, NestedBlock};
 use crate::value::{PathStep, Value, key, path_text};
 
@@ -17,7 +17,7 @@ pub struct Writer<'c> {
     pub page: Page,
     change: Option<&'c Change>,
     options: Options,
-    path: Path,
+    path: AttributePath,
     folded: Vec<Cause>,
 }
 
@@ -75,7 +75,7 @@ impl<'c> Writer<'c> {
     }
 
     fn blocks(&mut self, depth: usize, nested: &NestedBlock, diff: &Diff) {
-        let Diff::Nested(Form::Sequence, bodies) = diff else {
+        let Diff::Nested(Container::Sequence, bodies) = diff else {
             return self.block(depth, &nested.name, None, diff, &nested.block);
         };
         for body in bodies.iter().filter(|body| !body.diff.is_same()) {
@@ -143,7 +143,7 @@ impl<'c> Writer<'c> {
             Some(cause @ (Cause::ZeroMayMatter | Cause::Sensitivity)) => notes.push(cause.text().to_owned()),
             _ => {}
         }
-        let is_here = |paths: &[Path]| paths.iter().any(|path| path_text(path) == path_text(&self.path));
+        let is_here = |paths: &[AttributePath]| paths.iter().any(|path| path_text(path) == path_text(&self.path));
         if self.change.is_some_and(|change| is_here(&change.replace_paths)) {
             notes.insert(0, "forces replacement".to_owned());
         } else if self.change.is_some_and(|change| is_here(&change.may_replace)) {
@@ -158,17 +158,17 @@ impl<'c> Writer<'c> {
         match diff {
             Diff::Same => {}
             Diff::Leaf(leaf) => self.leaf(depth, sign, leaf),
-            Diff::Nested(Form::Json, members) => {
+            Diff::Nested(Container::Json, members) => {
                 self.page.append("jsonencode(");
                 members.iter().for_each(|document| self.diff(depth, sign, &document.diff));
                 self.page.append(")");
             }
-            Diff::Nested(Form::Object, members) => {
+            Diff::Nested(Container::Object, members) => {
                 self.page.append("{");
                 self.members(depth + 1, members, None);
                 self.page.push(depth, "", "}");
             }
-            Diff::Nested(Form::Sequence, members) => {
+            Diff::Nested(Container::Sequence, members) => {
                 self.page.append("[");
                 self.elements(depth + 1, members);
                 self.page.push(depth, "", "]");

@@ -11,8 +11,8 @@ use crate::provider::wire::{self, Wire};
 use crate::schema::Unset;
 
 /// Of an argument's allowed values, this many are tried.
-const MOST_ROUNDS: usize = 6;
-const MOST_REFUSALS: usize = 12;
+const MAX_ROUNDS: usize = 6;
+const MAX_REFUSALS: usize = 12;
 
 pub fn probe(subject: &mut Subject) {
     subject.forgive();
@@ -25,7 +25,7 @@ pub fn probe(subject: &mut Subject) {
     with_blocks.retain(|id| !computed.contains(id) && (!nested.contains(id) || shape.nodes[*id].path.len() == 2));
 
     let allowed_counts = subject.facts.iter().filter_map(|facts| Some(facts.allowed.as_ref()?.values.len()));
-    for round in 0..allowed_counts.max().unwrap_or(0).clamp(2, MOST_ROUNDS) {
+    for round in 0..allowed_counts.max().unwrap_or(0).clamp(2, MAX_ROUNDS) {
         let mut groups = vec![leaves.clone(), plain.clone()];
         if round < 2 {
             groups.extend([computed.clone(), with_blocks.clone()]);
@@ -35,7 +35,7 @@ pub fn probe(subject: &mut Subject) {
         }
         groups.dedup();
         for group in groups {
-            subject.explore(group, MOST_REFUSALS, |subject, set| {
+            subject.explore(group, MAX_REFUSALS, |subject, set| {
                 for attribute in affected(subject, set, round)? {
                     record_causes(subject, attribute, set, round);
                 }

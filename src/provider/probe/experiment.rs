@@ -3,13 +3,14 @@
 use super::samples;
 use super::session::Session;
 use super::shape::{Config, Id, Shape};
-use crate::provider::client::Failure;
+use crate::address::Mode;
+use crate::provider::client::PluginError;
 use crate::provider::messages::{self, Diagnostic};
 use crate::provider::wire::{self, Wire};
-use crate::schema::{BlockSchema, Facts, Mode, Unset};
+use crate::schema::{BlockSchema, Facts, Unset};
 
 /// A crash costs a restart and a hang its timeout, so a type gets few of either.
-const MOST_MISHAPS: usize = 2;
+const MAX_MISHAPS: usize = 2;
 
 /// One resource type under study.
 pub struct Subject<'s> {
@@ -136,19 +137,19 @@ impl<'s> Subject<'s> {
     fn ask<T>(
         &mut self,
         session: usize,
-        question: impl Fn(&crate::provider::client::Plugin) -> Result<T, Failure>,
+        question: impl Fn(&crate::provider::client::Plugin) -> Result<T, PluginError>,
     ) -> Option<T> {
-        if self.mishaps >= MOST_MISHAPS {
+        if self.mishaps >= MAX_MISHAPS {
             return None;
         }
         let answer = self.sessions[session].ask(question);
-        self.mishaps += usize::from(matches!(answer, Err(Failure::Crashed | Failure::TimedOut(_))));
+        self.mishaps += usize::from(matches!(answer, Err(PluginError::Crashed | PluginError::TimedOut(_))));
         answer.ok()
     }
 
     /// Gives the next kind of question a chance, whatever the last kind ran into.
     pub fn forgive(&mut self) {
-        self.mishaps = self.mishaps.min(MOST_MISHAPS - 1);
+        self.mishaps = self.mishaps.min(MAX_MISHAPS - 1);
     }
 
     /// Replaces a plain sample that the provider could not even decode, as happens in a made-up state.
@@ -209,7 +210,7 @@ impl<'s> Subject<'s> {
             let Err(Refusal(blamed)) = self.persist(|subject| experiment(subject, &group)) else {
                 continue;
             };
-            if refusals_left == 0 || self.mishaps >= MOST_MISHAPS {
+            if refusals_left == 0 || self.mishaps >= MAX_MISHAPS {
                 return;
             }
             refusals_left -= 1;

@@ -23,7 +23,8 @@ use rayon::prelude::*;
 use self::experiment::Subject;
 use self::session::Session;
 use self::stage::Stage;
-use crate::schema::{Mode, ProviderParts};
+use crate::address::Mode;
+use crate::schema::ProviderParts;
 
 /// More than there are processors, as a provider sometimes waits for a cloud that never answers.
 const PARALLEL_TYPES: usize = 3;

@@ -7,7 +7,7 @@ use std::time::Duration;
 use parking_lot::{Mutex, RwLock};
 
 use super::stage::Stage;
-use crate::provider::client::{Failure, Plugin};
+use crate::provider::client::{Plugin, PluginError};
 use crate::provider::messages::{self, Diagnostic};
 use crate::provider::wire::{self, Wire};
 
@@ -23,12 +23,12 @@ pub struct Session {
     floor: RwLock<()>,
 }
 
-pub fn start(program: &Path, stage: &Stage) -> Result<Plugin, Failure> {
+pub fn start(program: &Path, stage: &Stage) -> Result<Plugin, PluginError> {
     Plugin::start(program, &stage.environment(), START_PATIENCE)
 }
 
 impl Session {
-    pub fn open(program: &Path, stage: &Stage, settings: Wire) -> Result<Session, Failure> {
+    pub fn open(program: &Path, stage: &Stage, settings: Wire) -> Result<Session, PluginError> {
         let session = Session {
             program: program.to_owned(),
             stage: stage.clone(),
@@ -40,7 +40,7 @@ impl Session {
         Ok(session)
     }
 
-    fn plugin(&self) -> Result<Arc<Plugin>, Failure> {
+    fn plugin(&self) -> Result<Arc<Plugin>, PluginError> {
         let mut running = self.running.lock();
         if let Some(plugin) = &*running {
             return Ok(plugin.clone());
@@ -50,27 +50,27 @@ impl Session {
             messages::Configure { terraform_version: "1.15.0".to_owned(), config: Some(wire::encode(&self.settings)) };
         let answer: messages::Diagnostics = plugin.call(["Configure", "ConfigureProvider"], request)?;
         if let Some(error) = answer.diagnostics.iter().find(|d| Diagnostic::is_error(d)) {
-            return Err(Failure::Start(error.text()));
+            return Err(PluginError::Start(error.text()));
         }
         plugin.patience = CALL_PATIENCE;
         Ok(running.insert(Arc::new(plugin)).clone())
     }
 
-    pub fn ask<T>(&self, question: impl Fn(&Plugin) -> Result<T, Failure>) -> Result<T, Failure> {
+    pub fn ask<T>(&self, question: impl Fn(&Plugin) -> Result<T, PluginError>) -> Result<T, PluginError> {
         let shared = self.floor.read();
         let answer = self.ask_once(&question);
         drop(shared);
-        if !matches!(answer, Err(Failure::Crashed)) {
+        if !matches!(answer, Err(PluginError::Crashed)) {
             return answer;
         }
         let _alone = self.floor.write();
         self.ask_once(&question)
     }
 
-    fn ask_once<T>(&self, question: &impl Fn(&Plugin) -> Result<T, Failure>) -> Result<T, Failure> {
+    fn ask_once<T>(&self, question: &impl Fn(&Plugin) -> Result<T, PluginError>) -> Result<T, PluginError> {
         let plugin = self.plugin()?;
         let answer = question(&plugin);
-        if matches!(answer, Err(Failure::Crashed)) {
+        if matches!(answer, Err(PluginError::Crashed)) {
             self.running.lock().take_if(|running| Arc::ptr_eq(running, &plugin));
         }
         answer

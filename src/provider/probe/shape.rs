@@ -9,7 +9,7 @@ use crate::provider::wire::Wire;
 use crate::schema::{AttributeSchema, BlockSchema, Nesting};
 
 /// Some schemas repeat themselves into tens of thousands of members. Deeper levels get no facts.
-const MOST_MEMBERS: usize = 900;
+const MAX_MEMBERS: usize = 900;
 
 pub type Id = usize;
 /// For a container, any value says that it is there.
@@ -65,7 +65,7 @@ impl<'s> Shape<'s> {
         while !level.is_empty() {
             let first = shape.nodes.len();
             let size = |(_, block): &(_, &BlockSchema)| block.attributes.len() + block.blocks.len();
-            if first > 0 && first + level.iter().map(size).sum::<usize>() > MOST_MEMBERS {
+            if first > 0 && first + level.iter().map(size).sum::<usize>() > MAX_MEMBERS {
                 break;
             }
             for (parent, block) in level {

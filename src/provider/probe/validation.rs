@@ -10,14 +10,15 @@ use super::experiment::Subject;
 use super::refusals;
 use super::samples::{self, Scalar};
 use super::shape::Id;
+use crate::address::Mode;
 use crate::provider::messages::Diagnostic;
 use crate::provider::wire::Wire;
-use crate::schema::{Allowed, Mode, Range};
+use crate::schema::{Allowed, Range};
 
 const BOGUS: &str = "tfsight probe?";
 const TOO_LOW: i32 = -99_999;
 const TOO_HIGH: i32 = 2_000_000_000;
-const MOST_ROUNDS: usize = 16;
+const MAX_ROUNDS: usize = 16;
 /// An unquoted list is verified a value at a time, and left out when it is longer than this.
 const LONGEST_VERIFIED: usize = 48;
 
@@ -64,7 +65,7 @@ impl Examiner {
     /// Tries a scalar, or else the sample, in each member, keeping conflicting members apart.
     fn judge(&mut self, subject: &mut Subject, mut waiting: Vec<(Id, Option<Wire>)>) -> Verdicts {
         let mut verdicts = Verdicts::new();
-        for _ in 0..MOST_ROUNDS {
+        for _ in 0..MAX_ROUNDS {
             let mut config = vec![None; subject.shape.nodes.len()];
             let mut round = Vec::new();
             for (id, scalar) in &waiting {
@@ -81,15 +82,15 @@ impl Examiner {
             let Some(errors) = (!round.is_empty()).then(|| subject.validate(&config)).flatten() else {
                 break;
             };
-            let (complaints, conflicting) = self.sort_out(subject, &errors);
+            let (diagnostics, conflicting) = self.sort_out(subject, &errors);
             for id in round {
                 if subject.shape.lineage(id).any(|id| conflicting.contains(&id)) {
                     continue;
                 }
                 waiting.retain(|(other, _)| *other != id);
-                let own = complaints.get(&id).cloned().unwrap_or_default();
+                let own = diagnostics.get(&id).cloned().unwrap_or_default();
                 // The old SDK does not look into a member whose presence it has complained about.
-                let mut about_presence = subject.shape.lineage(id).filter_map(|id| complaints.get(&id)).flatten();
+                let mut about_presence = subject.shape.lineage(id).filter_map(|id| diagnostics.get(&id)).flatten();
                 let own: Vec<String> = own.into_iter().filter(|text| !refusals::is_structural(text)).collect();
                 if !own.is_empty() || !about_presence.any(|text| refusals::is_structural(text)) {
                     verdicts.insert(id, own);
@@ -101,7 +102,7 @@ impl Examiner {
 
     fn sort_out(&mut self, subject: &Subject, errors: &[Diagnostic]) -> (Verdicts, BTreeSet<Id>) {
         let shape = &subject.shape;
-        let (mut complaints, mut conflicting) = (Verdicts::new(), BTreeSet::new());
+        let (mut diagnostics, mut conflicting) = (Verdicts::new(), BTreeSet::new());
         for error in errors {
             let text = error.text();
             let exactly = |path: &str| {
@@ -127,23 +128,24 @@ impl Examiner {
             if let Some(id) =
                 named.filter(is_about_a_value).or(pointed.filter(|&id| shape.nodes[id].is_leaf())).or(named).or(pointed)
             {
-                let known = complaints.entry(id).or_default();
+                let known = diagnostics.entry(id).or_default();
                 if !known.contains(&text) {
                     known.push(text);
                 }
             }
         }
-        (complaints, conflicting)
+        (diagnostics, conflicting)
     }
 
     fn find_allowed(&mut self, subject: &mut Subject, verdicts: &Verdicts) {
         let mut lists: BTreeMap<Id, Vec<SmolStr>> = BTreeMap::new();
         let mut to_verify = Vec::new();
-        for (&id, complaints) in verdicts.iter().filter(|(id, _)| samples::scalar(&subject.shape.nodes[**id]).is_some())
+        for (&id, diagnostics) in
+            verdicts.iter().filter(|(id, _)| samples::scalar(&subject.shape.nodes[**id]).is_some())
         {
             // Two complaints may be two alternatives, of which the list is only one.
-            let [complaint] = &complaints[..] else { continue };
-            let Some((values, certain)) = refusals::allowed_values(complaint) else { continue };
+            let [diagnostic] = &diagnostics[..] else { continue };
+            let Some((values, certain)) = refusals::allowed_values(diagnostic) else { continue };
             let is_text = holds_text(subject, id);
             let usable: Vec<&SmolStr> = values.iter().filter(|value| !value.is_empty()).collect();
             subject.samples[id] = samples::pair(&subject.shape.nodes[id], &usable);
@@ -158,8 +160,8 @@ impl Examiner {
         for position in 0..LONGEST_VERIFIED {
             let value = |id: &Id| Some((*id, Some(lists.get(id)?.get(position)?.as_str().into())));
             let trials = to_verify.iter().filter_map(value).collect();
-            for (id, complaints) in self.judge(subject, trials) {
-                if !complaints.is_empty() {
+            for (id, diagnostics) in self.judge(subject, trials) {
+                if !diagnostics.is_empty() {
                     lists.remove(&id);
                 }
             }
@@ -195,7 +197,7 @@ impl Examiner {
         for &id in numbers {
             let stated = |verdicts: &Verdicts| match &verdicts.get(&id)?[..] {
                 [] => Some(Range::default()),
-                [complaint] => refusals::range(complaint),
+                [diagnostic] => refusals::range(diagnostic),
                 _ => None,
             };
             if let (Some(low), Some(high)) = (stated(low), stated(high)) {
@@ -249,24 +251,24 @@ impl Examiner {
     }
 
     fn sole_complaint(&mut self, subject: &mut Subject, id: Id, scalar: Wire) -> Option<String> {
-        let complaints = self.judge(subject, vec![(id, Some(scalar))]).remove(&id)?;
-        <[String; 1]>::try_from(complaints).ok().map(|[complaint]| complaint)
+        let diagnostics = self.judge(subject, vec![(id, Some(scalar))]).remove(&id)?;
+        <[String; 1]>::try_from(diagnostics).ok().map(|[diagnostic]| diagnostic)
     }
 
     /// Finds, for each text that is checked somehow, a kind of text that passes.
     fn choose_samples(&mut self, subject: &mut Subject, verdicts: &Verdicts) {
-        let is_picky = |(id, complaints): &(&Id, &Vec<String>)| {
+        let is_picky = |(id, diagnostics): &(&Id, &Vec<String>)| {
             holds_text(subject, **id)
-                && !complaints.is_empty()
-                && complaints.iter().all(|text| refusals::allowed_values(text).is_none())
+                && !diagnostics.is_empty()
+                && diagnostics.iter().all(|text| refusals::allowed_values(text).is_none())
         };
         let mut picky: Vec<Id> = verdicts.iter().filter(is_picky).map(|(id, _)| *id).collect();
         let guessed = self.judge(subject, picky.iter().map(|&id| (id, None)).collect());
-        picky.retain(|id| guessed.get(id).is_some_and(|complaints| !complaints.is_empty()));
+        picky.retain(|id| guessed.get(id).is_some_and(|diagnostics| !diagnostics.is_empty()));
         for kind in samples::KINDS_OF_TEXT {
             let trials = picky.iter().map(|&id| (id, Some(kind[0].into()))).collect();
-            for (id, complaints) in self.judge(subject, trials) {
-                if complaints.is_empty() {
+            for (id, diagnostics) in self.judge(subject, trials) {
+                if diagnostics.is_empty() {
                     let node = &subject.shape.nodes[id];
                     subject.samples[id] = kind.map(|text| samples::holding(node, text.into()));
                     picky.retain(|other| *other != id);

@@ -10,7 +10,7 @@ use crate::syntax::lexer::{self};
 use crate::syntax::{Expr, ExprKind, ForClause, Span, literal};
 
 #[derive(Clone, Copy, PartialEq)]
-enum Form<'a> {
+enum TemplateSyntax<'a> {
     Quoted,
     /// With its marker, and the offset by which it ends if the marker never comes.
     Heredoc(&'a str, usize),
@@ -31,7 +31,7 @@ type Pieces<'a> = Vec<(Piece<'a>, Span)>;
 
 impl<'a> Parser<'a> {
     pub fn bare_template(&mut self) -> Expr {
-        let (pieces, _) = self.pieces(Form::Bare);
+        let (pieces, _) = self.pieces(TemplateSyntax::Bare);
         let kind = self.assemble(pieces, false);
         Expr { kind, span: self.span(0, self.text.len()) }
     }
@@ -46,7 +46,7 @@ impl<'a> Parser<'a> {
             self.take(CloseQuote, 1);
             return self.expr_from(start, ExprKind::String(literal::normalized(&rest[..length])));
         }
-        let (pieces, is_closed) = self.pieces(Form::Quoted);
+        let (pieces, is_closed) = self.pieces(TemplateSyntax::Quoted);
         if !is_closed {
             let message = "this string is not closed on its line: add `\"`, or use a heredoc for several lines";
             self.error(self.span_from(start), message);
@@ -63,7 +63,7 @@ impl<'a> Parser<'a> {
             None => start + self.unterminated_length(),
         };
         self.bump();
-        let (mut pieces, is_closed) = self.pieces(Form::Heredoc(marker, limit));
+        let (mut pieces, is_closed) = self.pieces(TemplateSyntax::Heredoc(marker, limit));
         if !is_closed {
             let message = format!("this heredoc is never closed: add a line with only `{marker}`");
             self.error(self.span(start, start + opener.trim_end().len()), message);
@@ -97,15 +97,15 @@ impl<'a> Parser<'a> {
     }
 
     /// Reads up to and including the template's end, and says whether it had one.
-    fn pieces(&mut self, form: Form<'a>) -> (Pieces<'a>, bool) {
+    fn pieces(&mut self, form: TemplateSyntax<'a>) -> (Pieces<'a>, bool) {
         let mut pieces = Pieces::new();
         let mut strips_next = false;
         loop {
             let rest = match form {
-                Form::Heredoc(_, limit) => self.text.get(self.at..limit).unwrap_or_default(),
+                TemplateSyntax::Heredoc(_, limit) => self.text.get(self.at..limit).unwrap_or_default(),
                 _ => self.rest(),
             };
-            if let Form::Heredoc(marker, _) = form
+            if let TemplateSyntax::Heredoc(marker, _) = form
                 && self.text[..self.at].ends_with('\n')
                 && let line = &rest[..lexer::line_length(rest)]
                 && line.trim() == marker
@@ -114,9 +114,9 @@ impl<'a> Parser<'a> {
                 return (pieces, true);
             }
             match rest.as_bytes() {
-                [] => return (pieces, form == Form::Bare),
-                [b'\n' | b'\r', ..] if form == Form::Quoted => return (pieces, false),
-                [b'"', ..] if form == Form::Quoted => {
+                [] => return (pieces, form == TemplateSyntax::Bare),
+                [b'\n' | b'\r', ..] if form == TemplateSyntax::Quoted => return (pieces, false),
+                [b'"', ..] if form == TemplateSyntax::Quoted => {
                     self.take(CloseQuote, 1);
                     return (pieces, true);
                 }
@@ -133,7 +133,7 @@ impl<'a> Parser<'a> {
                     pieces.extend(piece.map(|piece| (piece, self.span_from(start))));
                 }
                 _ => {
-                    let (mut text, span) = self.template_text(rest, form == Form::Quoted);
+                    let (mut text, span) = self.template_text(rest, form == TemplateSyntax::Quoted);
                     if std::mem::take(&mut strips_next) {
                         text = text.trim_start().to_owned().into();
                     }
@@ -153,7 +153,7 @@ impl<'a> Parser<'a> {
     }
 
     /// `${…}` or `%{…}`.
-    fn sequence(&mut self, form: Form, strips: bool) -> Option<Piece<'a>> {
+    fn sequence(&mut self, form: TemplateSyntax, strips: bool) -> Option<Piece<'a>> {
         let open = self.at;
         let is_directive = self.rest().starts_with('%');
         self.take(OpenSequence, 2 + usize::from(strips));
@@ -161,7 +161,7 @@ impl<'a> Parser<'a> {
             let piece = if is_directive { parser.directive() } else { Some(Piece::Interpolation(parser.expression())) };
             match parser.peek() {
                 CloseBrace | CloseSequence => {}
-                OpenQuote if form == Form::Quoted => parser.never_closed(open),
+                OpenQuote if form == TemplateSyntax::Quoted => parser.never_closed(open),
                 Newline | End => parser.never_closed(open),
                 _ => {
                     parser.expected(if is_directive { "`}`" } else { "`}` (write `$${` for a literal `${`)" });

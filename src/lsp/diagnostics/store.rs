@@ -15,14 +15,14 @@ use crate::syntax::{FileId, Span};
 use crate::workspace::{Cancelled, Job, file_id, merge, path_of};
 
 /// It takes nothing from a stale view, whose places are those of an older text.
-pub(super) struct Board {
+pub(super) struct DiagnosticStore {
     session: Arc<Session>,
     state: Mutex<State>,
 }
 
-impl Board {
-    pub fn new(session: Arc<Session>) -> Board {
-        Board { session, state: Mutex::default() }
+impl DiagnosticStore {
+    pub fn new(session: Arc<Session>) -> DiagnosticStore {
+        DiagnosticStore { session, state: Mutex::default() }
     }
 
     fn state_for(&self, view: &View) -> Result<MutexGuard<'_, State>, Cancelled> {

@@ -5,37 +5,37 @@ use std::sync::Arc;
 
 use smol_str::SmolStr;
 
-use super::{Existence, Unresolved};
-use crate::eval::{Basis, Failure, Problem};
+use super::{Existence, ModuleInstanceId, Unresolved};
+use crate::eval::{Basis, EvalError, EvalErrorKind};
 use crate::syntax::{Attribute, Span};
 use crate::value::{ConversionError, Unknown, Value};
 
 /// Something that Terraform would refuse, or that could not be followed.
 #[derive(Clone)]
-pub struct Incident {
-    pub module_instance: usize,
+pub struct RunError {
+    pub module_instance: ModuleInstanceId,
     pub existence: Existence,
     pub span: Span,
     pub basis: Basis,
-    pub fault: Fault,
+    pub kind: RunErrorKind,
 }
 
-impl Incident {
+impl RunError {
     /// One that rests on no value.
-    pub(super) fn certain(module_instance: usize, span: Span, fault: Fault) -> Incident {
-        Incident { module_instance, existence: Existence::Certain, span, basis: Basis::empty(), fault }
+    pub(super) fn certain(module_instance: ModuleInstanceId, span: Span, kind: RunErrorKind) -> RunError {
+        RunError { module_instance, existence: Existence::Certain, span, basis: Basis::empty(), kind }
     }
 
     /// True if Terraform surely fails here, given the run's inputs.
     pub fn stops_terraform(&self) -> bool {
-        let is_harmless = matches!(self.fault, Fault::Unresolved { why, .. } if !why.is_mistake());
-        self.existence == Existence::Certain && !self.basis.contains(Basis::SUPPOSED) && !is_harmless
+        let is_harmless = matches!(self.kind, RunErrorKind::Unresolved { why, .. } if !why.is_mistake());
+        self.existence == Existence::Certain && !self.basis.contains(Basis::PLACEHOLDER) && !is_harmless
     }
 }
 
 #[derive(Clone)]
-pub enum Fault {
-    Expression(Failure),
+pub enum RunErrorKind {
+    Expression(EvalError),
     /// A provider's argument.
     Argument {
         name: SmolStr,
@@ -53,7 +53,7 @@ pub enum Fault {
     Repetition {
         attribute: Arc<Attribute>,
         value: Value,
-        fault: RepetitionFault,
+        kind: ExpansionError,
     },
     /// Each node needs the next, and the last the first.
     Cycle(Vec<(String, Span)>),
@@ -64,20 +64,19 @@ pub enum Fault {
     PastLimit(String),
 }
 
-impl Fault {
+impl RunErrorKind {
     /// The words that name the limit, if this is no mistake but too much for tfsight.
     pub fn limit(&self) -> Option<&str> {
         match self {
-            Fault::PastLimit(limit) | Fault::Expression(Failure { problem: Problem::PastLimit(limit), .. }) => {
-                Some(limit)
-            }
+            RunErrorKind::PastLimit(limit)
+            | RunErrorKind::Expression(EvalError { kind: EvalErrorKind::PastLimit(limit), .. }) => Some(limit),
             _ => None,
         }
     }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum RepetitionFault {
+pub enum ExpansionError {
     Null,
     /// The text says what is needed.
     Unfit(&'static str),
@@ -88,22 +87,24 @@ pub enum RepetitionFault {
 /// How many nodes of a cycle a message names.
 const CYCLE_NAMES: usize = 12;
 
-impl fmt::Display for Fault {
+impl fmt::Display for RunErrorKind {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
-            Fault::Expression(failure) => failure.problem.fmt(f),
-            Fault::Argument { name, error, .. } => write!(f, "this does not fit `{name}`: {error}"),
-            Fault::Input { name, error } => write!(f, "this does not fit `var.{name}`: {error}"),
-            Fault::NullInput { name } => write!(f, "`var.{name}` is not nullable and has no default, but this is null"),
-            Fault::Repetition { attribute, value, fault } => fault.describe(&attribute.name.text, value, f),
-            Fault::Cycle(nodes) if nodes.len() == 1 => write!(f, "`{}` refers to itself", nodes[0].0),
-            Fault::Cycle(nodes) => {
+            RunErrorKind::Expression(failure) => failure.kind.fmt(f),
+            RunErrorKind::Argument { name, error, .. } => write!(f, "this does not fit `{name}`: {error}"),
+            RunErrorKind::Input { name, error } => write!(f, "this does not fit `var.{name}`: {error}"),
+            RunErrorKind::NullInput { name } => {
+                write!(f, "`var.{name}` is not nullable and has no default, but this is null")
+            }
+            RunErrorKind::Repetition { attribute, value, kind } => kind.describe(&attribute.name.text, value, f),
+            RunErrorKind::Cycle(nodes) if nodes.len() == 1 => write!(f, "`{}` refers to itself", nodes[0].0),
+            RunErrorKind::Cycle(nodes) => {
                 let names: Vec<&str> = nodes.iter().take(CYCLE_NAMES).map(|(name, _)| name.as_str()).collect();
                 let more = if nodes.len() > CYCLE_NAMES { " → …" } else { "" };
                 write!(f, "these depend on each other in a cycle: {}{more} → {}", names.join(" → "), names[0])
             }
-            Fault::Unresolved { source, why } => why.describe(source, f),
-            Fault::PastLimit(limit) => write!(f, "not evaluated: {limit}"),
+            RunErrorKind::Unresolved { source, why } => why.describe(source, f),
+            RunErrorKind::PastLimit(limit) => write!(f, "not evaluated: {limit}"),
         }
     }
 }
@@ -127,20 +128,20 @@ impl Unresolved {
     }
 }
 
-impl RepetitionFault {
+impl ExpansionError {
     fn describe(self, argument: &str, value: &Value, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
-            RepetitionFault::Null => write!(f, "`{argument}` cannot be null"),
-            RepetitionFault::Unfit(needed) if value.is_known() && value.ty().is_primitive() => {
+            ExpansionError::Null => write!(f, "`{argument}` cannot be null"),
+            ExpansionError::Unfit(needed) if value.is_known() && value.ty().is_primitive() => {
                 write!(f, "`{argument}` needs {needed}, but this is {}", value.brief())
             }
-            RepetitionFault::Unfit(needed) => {
+            ExpansionError::Unfit(needed) => {
                 write!(f, "`{argument}` needs {needed}, but this is {}", value.ty().in_words())
             }
-            RepetitionFault::Sensitive => {
+            ExpansionError::Sensitive => {
                 write!(f, "`{argument}` cannot take a sensitive or ephemeral value, as its keys would show in the plan")
             }
-            RepetitionFault::KnownAfterApply => {
+            ExpansionError::KnownAfterApply => {
                 let source = value.find_unknown(Unknown::is_after_apply).and_then(Unknown::source_name);
                 write!(
                     f,

@@ -10,12 +10,13 @@ use smol_str::SmolStr;
 
 use super::changes::Reader;
 use super::{Setup, Snapshot, file_id, normalize, path_of};
-use crate::analysis::{Callee, Environment, Request, Run, RunKind, Unresolved};
+use crate::address::ProviderAddress;
+use crate::analysis::{Loader, ModuleRequest, Request, Run, RunKind, Unresolved};
 use crate::config::{FileKind, Module, SourceFile};
 use crate::eval::ParsedTemplate;
 use crate::eval::functions::{FileContent, FileError};
 use crate::rules::{Context, Sources, VarFile};
-use crate::schema::{Catalog, Constraint, Selected};
+use crate::schema::{Catalog, Constraint, SelectedSchema};
 use crate::syntax::FileId;
 use crate::value::Value;
 
@@ -27,20 +28,20 @@ type Answers<K, V> = RefCell<FxHashMap<K, V>>;
 /// The caller's folder, and the source, version and key of a call.
 type Call = (FileId, [SmolStr; 3]);
 
-pub(super) struct RunEnvironment<'a> {
+pub(super) struct RunLoader<'a> {
     reader: &'a Reader<'a>,
     setup: &'a Setup,
     /// The disk may change during a run, and the run must not see that.
     files: Answers<PathBuf, Result<FileContent, FileError>>,
     modules: Answers<Call, Result<Arc<Module>, Unresolved>>,
     sources: Answers<FileId, Option<Arc<SourceFile>>>,
-    providers: Answers<SmolStr, Option<Selected>>,
+    providers: Answers<ProviderAddress, Option<SelectedSchema>>,
 }
 
-impl<'a> RunEnvironment<'a> {
-    pub fn new(reader: &'a Reader<'a>, setup: &'a Setup) -> RunEnvironment<'a> {
+impl<'a> RunLoader<'a> {
+    pub fn new(reader: &'a Reader<'a>, setup: &'a Setup) -> RunLoader<'a> {
         let (files, modules, sources, providers) = Default::default();
-        RunEnvironment { reader, setup, files, modules, sources, providers }
+        RunLoader { reader, setup, files, modules, sources, providers }
     }
 
     /// Gives `check` all that rules need to know of a run.
@@ -51,7 +52,7 @@ impl<'a> RunEnvironment<'a> {
         check(&Context { run, sources: self, dialect: self.setup.dialect, knowledge, var_files, tests: &tests })
     }
 
-    fn select(&self, source: &str) -> Option<Selected> {
+    fn select(&self, source: &ProviderAddress) -> Option<SelectedSchema> {
         let given = self
             .reader
             .settings(&self.setup.dir)
@@ -98,16 +99,16 @@ impl<'a> RunEnvironment<'a> {
     }
 }
 
-impl Environment for RunEnvironment<'_> {
-    fn resolve(&self, caller: &Module, callee: Callee) -> Result<Arc<Module>, Unresolved> {
+impl Loader for RunLoader<'_> {
+    fn resolve(&self, caller: &Module, callee: ModuleRequest) -> Result<Arc<Module>, Unresolved> {
         let resolve = || self.reader.resolve(&caller.dir, callee, &self.setup.with_callers);
         let question =
             (file_id(&caller.dir), [callee.source, callee.version.unwrap_or_default(), callee.key].map(SmolStr::new));
         self.modules.borrow_mut().entry(question).or_insert_with(resolve).clone()
     }
 
-    fn provider(&self, source: &str) -> Option<Selected> {
-        self.providers.borrow_mut().entry(source.into()).or_insert_with(|| self.select(source)).clone()
+    fn provider(&self, source: &ProviderAddress) -> Option<SelectedSchema> {
+        self.providers.borrow_mut().entry(source.clone()).or_insert_with(|| self.select(source)).clone()
     }
 
     fn dialect(&self) -> Option<crate::config::Dialect> {
@@ -143,7 +144,7 @@ impl Environment for RunEnvironment<'_> {
     }
 }
 
-impl Sources for RunEnvironment<'_> {
+impl Sources for RunLoader<'_> {
     fn file(&self, id: FileId) -> Option<Arc<SourceFile>> {
         let parse = || {
             Some(path_of(id)).filter(|path| FileKind::of(path) != FileKind::Other).map(|path| self.reader.source(&path))
@@ -162,7 +163,7 @@ impl Sources for RunEnvironment<'_> {
         path_of(id)
     }
 
-    fn provider_version(&self, source: &str) -> Option<Version> {
+    fn provider_version(&self, source: &ProviderAddress) -> Option<Version> {
         if let Some(locked) = self.setup.locks.iter().find_map(|(_, lock)| lock.version(source)) {
             return Some(locked.clone());
         }
@@ -176,7 +177,7 @@ impl Sources for RunEnvironment<'_> {
         candidates.find(|version| constraints.iter().all(|constraint| constraint.allows(version)))
     }
 
-    fn environment(&self) -> &dyn Environment {
+    fn loader(&self) -> &dyn Loader {
         self
     }
 }
@@ -212,14 +213,12 @@ impl Snapshot {
     }
 
     /// The schema of the provider that `module` calls `name`.
-    pub fn provider_in(&self, module: &Module, name: &str) -> Option<Selected> {
-        self.with_environment(&self.setup_at_once(&module.dir), |environment| {
-            environment.provider(&module.provider_source(name))
-        })
+    pub fn provider_in(&self, module: &Module, name: &str) -> Option<SelectedSchema> {
+        self.with_loader(&self.setup_at_once(&module.dir), |loader| loader.provider(&module.provider_source(name)))
     }
 
     /// Gives `work` the environment for runs of a module, and for finding schemas and callees.
-    pub fn with_environment<T>(&self, setup: &Setup, work: impl FnOnce(&dyn Environment) -> T) -> T {
-        work(&RunEnvironment::new(&self.reader(), setup))
+    pub fn with_loader<T>(&self, setup: &Setup, work: impl FnOnce(&dyn Loader) -> T) -> T {
+        work(&RunLoader::new(&self.reader(), setup))
     }
 }

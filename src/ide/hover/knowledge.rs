@@ -2,8 +2,9 @@
 
 use indexmap::IndexMap;
 
+use crate::address::ResourceName;
 use crate::analysis::{Existence, RunKind};
-use crate::config::{ResourceName, header};
+use crate::config::header;
 use crate::ide::Cursor;
 use crate::ide::markup::{Part, code};
 use crate::ide::shape::Provided;
@@ -18,7 +19,7 @@ pub(super) fn of_block(cursor: &Cursor, span: Span) -> Vec<Part> {
     let Some(name) = blocks
         .first()
         .and_then(|block| ResourceName::of(block))
-        .filter(|name| name.mode == crate::schema::Mode::Managed && cursor.header().is_some())
+        .filter(|name| name.mode == crate::address::Mode::Managed && cursor.header().is_some())
     else {
         return Vec::new();
     };
@@ -44,7 +45,7 @@ pub(super) fn of_block(cursor: &Cursor, span: Span) -> Vec<Part> {
                     .into_iter()
                     .filter(|placed| placed.header.overlaps(span) && placed.existence == Existence::Certain);
                 for text in bodies.filter_map(|placed| lore.text("text", &[("self", &placed.value())])) {
-                    sentences.entry(text).or_default().push(run.modules[resource.module_instance].label.to_string());
+                    sentences.entry(text).or_default().push(run[resource.module_instance].label.to_string());
                 }
             }
         }

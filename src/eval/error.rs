@@ -11,16 +11,16 @@ use crate::syntax::Span;
 use crate::value::{ConversionError, Type, Value};
 
 #[derive(Clone, Debug)]
-pub struct Failure {
+pub struct EvalError {
     pub span: Span,
-    pub problem: Problem,
+    pub kind: EvalErrorKind,
     pub basis: Basis,
     /// The call that renders the template in which this happened.
     pub rendered_by: Option<Span>,
 }
 
 #[derive(Clone, Debug)]
-pub enum Problem {
+pub enum EvalErrorKind {
     Undeclared(String),
     /// An attribute or element that `on` does not have; `base` is the expression that gave `on`.
     Access {
@@ -60,19 +60,21 @@ pub enum Problem {
     Other(String),
 }
 
-impl Problem {
+impl EvalErrorKind {
     /// The value at fault, whose origin is often the place to mend.
     pub fn culprit(&self) -> Option<&Value> {
         match self {
-            Problem::Access { on, key, .. } if on.is_null() || on.length() == Some(0) || !key.origin.is_in_a_file() => {
+            EvalErrorKind::Access { on, key, .. }
+                if on.is_null() || on.length() == Some(0) || !key.origin.is_in_a_file() =>
+            {
                 Some(on)
             }
-            Problem::Access { key: value, .. }
-            | Problem::NotIterable(value)
-            | Problem::Null { value, .. }
-            | Problem::Interpolation(value) => Some(value),
-            Problem::WrongType { error, .. } => Some(&error.found),
-            Problem::Call { error: CallError::Argument(index, _), arguments, .. } => arguments.get(*index),
+            EvalErrorKind::Access { key: value, .. }
+            | EvalErrorKind::NotIterable(value)
+            | EvalErrorKind::Null { value, .. }
+            | EvalErrorKind::Interpolation(value) => Some(value),
+            EvalErrorKind::WrongType { error, .. } => Some(&error.found),
+            EvalErrorKind::Call { error: CallError::Argument(index, _), arguments, .. } => arguments.get(*index),
             _ => None,
         }
     }
@@ -80,14 +82,17 @@ impl Problem {
     /// Whether it follows from types alone, so that no guard on values can prevent it.
     pub fn follows_from_types(&self) -> bool {
         match self {
-            Problem::Access { on, .. } => !on.is_known() || !on.is_null() && on.ty().is_primitive(),
-            Problem::NotIterable(value) | Problem::Interpolation(value) => !value.is_null(),
-            Problem::WrongType { error, .. } => !error.found.is_known(),
-            Problem::Call { error: CallError::Arity(_), .. } => true,
-            Problem::Call { error: CallError::Argument(index, _), arguments, .. } => {
+            EvalErrorKind::Access { on, .. } => !on.is_known() || !on.is_null() && on.ty().is_primitive(),
+            EvalErrorKind::NotIterable(value) | EvalErrorKind::Interpolation(value) => !value.is_null(),
+            EvalErrorKind::WrongType { error, .. } => !error.found.is_known(),
+            EvalErrorKind::Call { error: CallError::Arity(_), .. } => true,
+            EvalErrorKind::Call { error: CallError::Argument(index, _), arguments, .. } => {
                 arguments.get(*index).is_some_and(|argument| !argument.is_known())
             }
-            Problem::Call { .. } | Problem::Null { .. } | Problem::DuplicateKey { .. } | Problem::Other(_) => false,
+            EvalErrorKind::Call { .. }
+            | EvalErrorKind::Null { .. }
+            | EvalErrorKind::DuplicateKey { .. }
+            | EvalErrorKind::Other(_) => false,
             _ => true,
         }
     }
@@ -137,26 +142,28 @@ fn describe_call(name: &str, error: &CallError, arguments: &[Value], f: &mut fmt
     }
 }
 
-impl fmt::Display for Problem {
+impl fmt::Display for EvalErrorKind {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
-            Problem::Undeclared(text) | Problem::Other(text) => f.write_str(text),
-            Problem::Access { on, key, .. } => describe_access(on, key, f),
-            Problem::NotIterable(value) if value.is_null() => f.write_str("`for` cannot go over null"),
-            Problem::NotIterable(value) => write!(f, "`for` needs a collection, but this is {}", value.ty().in_words()),
-            Problem::DuplicateKey { key, .. } => write!(f, "two elements give the key {}", key.brief()),
-            Problem::AmbiguousKey => {
+            EvalErrorKind::Undeclared(text) | EvalErrorKind::Other(text) => f.write_str(text),
+            EvalErrorKind::Access { on, key, .. } => describe_access(on, key, f),
+            EvalErrorKind::NotIterable(value) if value.is_null() => f.write_str("`for` cannot go over null"),
+            EvalErrorKind::NotIterable(value) => {
+                write!(f, "`for` needs a collection, but this is {}", value.ty().in_words())
+            }
+            EvalErrorKind::DuplicateKey { key, .. } => write!(f, "two elements give the key {}", key.brief()),
+            EvalErrorKind::AmbiguousKey => {
                 f.write_str("this key is ambiguous: put it in parentheses to evaluate it, or in quotes")
             }
-            Problem::Null { role, .. } => write!(f, "{role} cannot be null"),
-            Problem::WrongType { role, error } => write!(f, "this cannot be {role}: {error}"),
-            Problem::Interpolation(value) if value.is_null() => {
+            EvalErrorKind::Null { role, .. } => write!(f, "{role} cannot be null"),
+            EvalErrorKind::WrongType { role, error } => write!(f, "this cannot be {role}: {error}"),
+            EvalErrorKind::Interpolation(value) if value.is_null() => {
                 f.write_str("null cannot be interpolated into a string")
             }
-            Problem::Interpolation(value) => {
+            EvalErrorKind::Interpolation(value) => {
                 write!(f, "{} cannot be interpolated into a string", value.ty().in_words())
             }
-            Problem::Branches(values) => {
+            EvalErrorKind::Branches(values) => {
                 let [then, otherwise] = values.each_ref().map(Value::ty);
                 if then.kind() == otherwise.kind() {
                     write!(f, "the two branches are {}s whose contents have no common type", then.kind())
@@ -164,13 +171,13 @@ impl fmt::Display for Problem {
                     write!(f, "the two branches have no common type: {} and {}", then.in_words(), otherwise.in_words())
                 }
             }
-            Problem::UnknownFunction(name) => write!(f, "there is no function named `{name}`"),
-            Problem::Call { name, error, arguments } => describe_call(name, error, arguments, f),
-            Problem::TemplateVariable { name, .. } => {
+            EvalErrorKind::UnknownFunction(name) => write!(f, "there is no function named `{name}`"),
+            EvalErrorKind::Call { name, error, arguments } => describe_call(name, error, arguments, f),
+            EvalErrorKind::TemplateVariable { name, .. } => {
                 write!(f, "the template uses `{name}`, which is not passed to it")
             }
-            Problem::TemplateSyntax(text) => write!(f, "the template does not parse: {text}"),
-            Problem::PastLimit(limit) => write!(f, "not evaluated: {limit}"),
+            EvalErrorKind::TemplateSyntax(text) => write!(f, "the template does not parse: {text}"),
+            EvalErrorKind::PastLimit(limit) => write!(f, "not evaluated: {limit}"),
         }
     }
 }

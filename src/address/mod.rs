@@ -1,0 +1,20 @@
+//! Terraform's names for things: resources, module instances, providers, and attributes inside a value.
+//!
+//! Start with [`Address`], which is what a plan, a state and a `moved` block use. [`Target`] says what a
+//! reference in an expression names.
+
+mod attribute;
+mod instance;
+mod key;
+mod provider;
+mod quoted;
+mod reference;
+mod resource;
+
+pub use attribute::{AttributePath, WrittenPath, path_step, value_at};
+pub use instance::Address;
+pub use key::InstanceKey;
+pub use provider::ProviderAddress;
+pub use quoted::{as_expression, list_items};
+pub use reference::{Mention, Name, Target};
+pub use resource::{Mode, ResourceName};

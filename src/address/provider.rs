@@ -1,0 +1,44 @@
+//! The source address of a provider, such as `hashicorp/aws`.
+
+use std::fmt;
+
+use smol_str::{SmolStr, format_smolstr};
+
+/// An address without a host means one of these, so they are left out.
+const PUBLIC_REGISTRIES: [&str; 2] = ["registry.terraform.io/", "registry.opentofu.org/"];
+
+/// `[HOST/]NAMESPACE/NAME` in lower case, so that two spellings of one address are equal.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct ProviderAddress(SmolStr);
+
+impl ProviderAddress {
+    /// The provider that is part of Terraform itself.
+    pub const BUILTIN: ProviderAddress = ProviderAddress(SmolStr::new_static("terraform.io/builtin/terraform"));
+
+    /// A bare name gets the namespace that Terraform implies for it. Text that a user wrote goes through
+    /// `schema::provider_address`, which also knows OpenTofu's mirrors of the bundled providers.
+    pub fn parse(text: &str) -> ProviderAddress {
+        let text = text.trim().to_ascii_lowercase();
+        let short = PUBLIC_REGISTRIES.iter().find_map(|host| text.strip_prefix(host)).unwrap_or(&text);
+        match short {
+            "terraform" => ProviderAddress::BUILTIN,
+            name if !name.contains('/') => ProviderAddress(format_smolstr!("hashicorp/{name}")),
+            _ => ProviderAddress(short.into()),
+        }
+    }
+
+    /// The last part, such as `aws`.
+    pub fn name(&self) -> &str {
+        self.0.rsplit('/').next().unwrap_or_default()
+    }
+
+    pub fn as_str(&self) -> &str {
+        &self.0
+    }
+}
+
+impl fmt::Display for ProviderAddress {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.0.fmt(f)
+    }
+}
