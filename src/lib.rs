@@ -6,10 +6,12 @@ mod address;
 mod analysis;
 mod cli;
 mod config;
+mod diagnostic;
 mod eval;
 #[cfg(fuzzing)]
 pub mod fuzz;
 mod ide;
+mod logging;
 mod lsp;
 mod plan;
 mod provider;

@@ -12,7 +12,7 @@ use super::frame::Frame;
 use super::named_values::{failed, not_known_here};
 use super::repetition::ExpandedBlock;
 use super::{MAX_CALL_DEPTH, ModuleInstance, ModuleInstanceId, ModuleRequest, RunErrorKind, RunKind, Unresolved};
-use crate::address::Name;
+use crate::address::{ModuleSource, Name};
 use crate::config::{Module, ModuleCall, header};
 use crate::eval::{Basis, Event, Scope};
 use crate::syntax::{Step, StepKind};
@@ -111,22 +111,15 @@ impl Frame<'_> {
             let label = caller.qualify(format_args!("module.{name}{}", repeat.suffix()));
             // No variable will ask for these, so they wait until the end of the run.
             let untaken = call.inputs().filter(|input| {
-                resolved.as_ref().is_none_or(|(module, _)| !module.variables.contains_key(&input.name.text))
+                resolved.as_ref().is_none_or(|module| !module.variables.contains_key(&input.name.text))
             });
             engine.untaken_inputs.borrow_mut().extend(untaken.map(|input| (caller.id, repeat.clone(), input.clone())));
-            if let Some((module, is_remote)) = &resolved {
+            if let Some(module) = &resolved {
                 let mut address = caller.about.address.clone();
                 address.modules.push((name.clone(), repeat.key.clone()));
-                let (existence, installed) =
-                    (self.existence.max(repeat.existence), caller.about.installed || *is_remote);
-                let about = ModuleInstance {
-                    module: module.clone(),
-                    address,
-                    label,
-                    parent: Some(caller.id),
-                    existence,
-                    installed,
-                };
+                let existence = self.existence.max(repeat.existence);
+                let about =
+                    ModuleInstance { module: module.clone(), address, label, parent: Some(caller.id), existence };
                 children.push(engine.add_instance(about, Some((index, repeat.clone()))));
             }
         }
@@ -138,8 +131,8 @@ impl Frame<'_> {
         CallNode { repeats, children, views: RefCell::default() }
     }
 
-    /// The module for `count` instances, and whether it comes from a registry or a repository.
-    fn resolve_call(&mut self, name: &str, call: &ModuleCall, count: usize) -> Option<(Arc<Module>, bool)> {
+    /// Loads the module that a call leads to, and charges the run for `count` instances of it.
+    fn resolve_call(&mut self, name: &SmolStr, call: &ModuleCall, count: usize) -> Option<Arc<Module>> {
         let (engine, about) = (self.engine, &self.instance.about);
         let expr = &call.block.body.attribute("source")?.value;
         let source = call.source.clone().or_else(|| self.evaluate(expr).0.as_text().cloned())?;
@@ -155,17 +148,21 @@ impl Frame<'_> {
         } else if !call.repetition.has_keys() && !self.take_instances(1, expr.span) {
             return None;
         }
-        let key: Vec<&str> = about.address.modules.iter().map(|(name, _)| name.as_str()).chain([name]).collect();
+        let mut calls = about.address.call_names();
+        calls.push(name.clone());
         let mut callers = std::iter::successors(Some(engine.instance(self.instance.id)), |caller| {
             caller.about.parent.map(|id| engine.instance(id))
         });
-        let callee = ModuleRequest { source: &source, version: version.as_deref(), key: &key.join(".") };
-        let why = match engine.loader.resolve(&about.module, callee) {
+        let resolved = match ModuleSource::parse(&source) {
+            Some(source) => engine.loader.resolve(&about.module, &ModuleRequest { source, version, calls }),
+            None => Err(Unresolved::NoAddress),
+        };
+        let why = match resolved {
             Ok(module) if callers.any(|caller| caller.module().dir == module.dir) => Unresolved::CallsItself,
             Ok(module) => {
                 let nodes = module.blocks.len() + module.locals.len() + about.address.modules.len();
                 let is_affordable = self.spend(count * nodes * NODE_STEPS, expr.span);
-                return is_affordable.then(|| (module, !ModuleCall::is_local_source(&source)));
+                return is_affordable.then_some(module);
             }
             Err(why) => why,
         };

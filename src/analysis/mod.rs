@@ -14,6 +14,7 @@ mod estimate;
 mod frame;
 mod ids;
 mod imports;
+mod loader;
 mod named_values;
 mod offline;
 mod placed;
@@ -23,85 +24,24 @@ mod resources;
 mod run;
 mod scope;
 
-use std::path::Path;
 use std::sync::Arc;
 
 pub use body::{Argument, BlockValue, BodyValue, inner_schema};
 use engine::Engine;
 pub use error::{ExpansionError, RunError, RunErrorKind};
 pub use ids::{ModuleInstanceId, ResourceInstanceId};
+pub use loader::{Loader, ModuleRequest, Unresolved};
 pub use placed::PlacedBody;
+pub use run::ResourceInstance;
 pub use run::*;
 use smol_str::SmolStr;
 
-use crate::address::ProviderAddress;
 use crate::config::Module;
-use crate::eval::ParsedTemplate;
-use crate::eval::functions::{FileContent, FileError};
-use crate::schema::SelectedSchema;
 use crate::syntax::{Expr, Span};
 use crate::value::Value;
 
 pub const MAX_CALL_DEPTH: usize = 64;
 pub const MAX_INSTANCES: usize = 100_000;
-
-/// All that a run reads from outside. Each answer must stay the same throughout the run.
-pub trait Loader {
-    fn resolve(&self, caller: &Module, callee: ModuleRequest) -> Result<Arc<Module>, Unresolved>;
-
-    /// As [`Loader::resolve`], without a run: the version is the one that the call has written out.
-    fn module(&self, caller: &Module, source: &str, key: &str) -> Result<Arc<Module>, Unresolved> {
-        let call = key.rsplit('.').next().and_then(|name| caller.calls.get(name));
-        self.resolve(caller, ModuleRequest { source, version: call.and_then(|call| call.version.as_deref()), key })
-    }
-
-    fn provider(&self, source: &ProviderAddress) -> Option<SelectedSchema>;
-
-    /// Absent where nothing tells.
-    fn dialect(&self) -> Option<crate::config::Dialect>;
-
-    fn read(&self, path: &Path) -> Result<FileContent, FileError>;
-
-    fn list(&self, directory: &Path, depth: usize) -> Result<Vec<String>, FileError>;
-
-    fn template(&self, file: &FileContent, text: &str) -> Arc<ParsedTemplate>;
-
-    /// The run then ends as soon as it can, with nothing of use in it.
-    fn is_cancelled(&self) -> bool;
-}
-
-/// What a module call asks for.
-#[derive(Clone, Copy)]
-pub struct ModuleRequest<'a> {
-    pub source: &'a str,
-    /// The constraint, if there is one and it is known.
-    pub version: Option<&'a str>,
-    /// The names of the calls from the root, joined by dots.
-    pub key: &'a str,
-}
-
-/// Why a call leads to no module.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Unresolved {
-    NoSuchFolder,
-    /// The source is neither a local path nor the address of a remote module.
-    NoAddress,
-    CallsItself,
-    NotInstalled,
-    /// What `init` installed has another source or version.
-    Outdated,
-    /// It is in a git submodule.
-    NotCheckedOut,
-    /// Its folder is off limits.
-    Outside,
-}
-
-impl Unresolved {
-    /// False if the configuration may be right, and the module is just not on this machine.
-    pub fn is_mistake(self) -> bool {
-        matches!(self, Unresolved::NoSuchFolder | Unresolved::NoAddress | Unresolved::CallsItself)
-    }
-}
 
 /// Decides what references to an instance see. Without one, they see
 /// [`ResourceInstance::estimate`].

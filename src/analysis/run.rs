@@ -7,7 +7,7 @@ use smol_str::SmolStr;
 
 use super::{BodyValue, ModuleInstanceId, ResourceInstanceId, RunError, RunKind};
 use crate::address::{Address, AttributePath, InstanceKey, Name, ProviderAddress, ResourceName};
-use crate::config::{Module, ModuleCall, Resource};
+use crate::config::{Module, ModuleCall, ModuleOrigin, Resource};
 use crate::eval::{Basis, ParsedTemplate};
 use crate::schema::{BlockSchema, ResourceSchema, SelectedSchema, VersionFit};
 use crate::syntax::{Block, Span};
@@ -50,14 +50,17 @@ pub struct ModuleInstance {
     pub parent: Option<ModuleInstanceId>,
     /// Its own, or that of a caller if that is less sure.
     pub existence: Existence,
-    /// It is, or is inside, a module from a registry or a repository.
-    pub installed: bool,
 }
 
 impl ModuleInstance {
     pub(super) fn outermost(module: Arc<Module>) -> ModuleInstance {
         let (address, label) = Default::default();
-        ModuleInstance { module, address, label, parent: None, existence: Existence::Certain, installed: false }
+        ModuleInstance { module, address, label, parent: None, existence: Existence::Certain }
+    }
+
+    /// True if the user cannot edit this module, so that what is wrong in it is reported at its call.
+    pub fn is_remote(&self) -> bool {
+        self.parent.is_some() && self.module.origin != ModuleOrigin::Local
     }
 }
 

@@ -8,7 +8,7 @@ use super::Outcome;
 use super::check::{Places, render};
 use super::inputs::{Audience, Inputs, existing_folder};
 use crate::analysis::console;
-use crate::rules::syntax_errors;
+use crate::rules::{WorkspaceEvent, check_event};
 use crate::syntax::{FileId, parse_expression};
 use crate::value::{Marks, Value};
 
@@ -37,7 +37,8 @@ pub fn run(arguments: Arguments) -> anyhow::Result<Outcome> {
     let snapshot = arguments.inputs.workspace(Vec::new(), Audience::Private)?.snapshot();
     let places = Places::new(&snapshot)?;
     let request = snapshot.plan_request(&dir);
-    let broken: Vec<_> = request.module.files.iter().flat_map(|file| syntax_errors(file)).collect();
+    let broken: Vec<_> =
+        request.module.files.iter().flat_map(|file| check_event(&WorkspaceEvent::LoneFile(file))).collect();
     anstream::eprint!("{}", render(&broken, &places));
     snapshot.problems_with_inputs(&dir).0.iter().for_each(|error| eprintln!("error: {error}"));
     snapshot.with_loader(&snapshot.setup_at_once(&dir), |loader| {

@@ -10,12 +10,15 @@ mod inputs;
 mod preview;
 mod rules;
 mod serve;
+mod status;
 mod trust;
 
 use std::io::{ErrorKind, Write};
 use std::process::ExitCode;
 
 use clap::{CommandFactory, Parser, Subcommand};
+
+use crate::logging::LogLevel;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -33,6 +36,9 @@ Exit status: 0 nothing to report, 1 something to report, 2 a wrong call or unrea
 struct Cli {
     #[command(subcommand)]
     command: Command,
+    /// How much to log on standard error
+    #[arg(long, global = true, value_enum, default_value = "warn", env = "TFSIGHT_LOG", value_name = "LEVEL")]
+    log_level: LogLevel,
 }
 
 #[derive(Subcommand)]
@@ -45,6 +51,8 @@ enum Command {
     Preview(preview::Arguments),
     /// Say which of a real plan is noise, which is real, and why
     Explain(explain::Arguments),
+    /// Say what tfsight makes of a folder, and why
+    Status(status::Arguments),
     /// Let tfsight run the providers installed under a folder
     Trust(trust::Arguments),
     /// List the rules, or explain one
@@ -77,6 +85,7 @@ fn dispatch(command: Command) -> anyhow::Result<Outcome> {
         Command::Check(arguments) => check::run(arguments),
         Command::Preview(arguments) => preview::run(arguments),
         Command::Explain(arguments) => explain::run(arguments),
+        Command::Status(arguments) => status::run(arguments),
         Command::Trust(arguments) => trust::run(arguments),
         Command::Rules(arguments) => rules::run(arguments),
         Command::Eval(arguments) => eval::run(arguments),
@@ -93,7 +102,9 @@ fn dispatch(command: Command) -> anyhow::Result<Outcome> {
 }
 
 pub fn run() -> ExitCode {
-    let outcome = dispatch(Cli::parse().command);
+    let cli = Cli::parse();
+    crate::logging::start(cli.log_level);
+    let outcome = dispatch(cli.command);
     crate::provider::stop_all();
     match outcome {
         Ok(Outcome::Clean) => ExitCode::SUCCESS,

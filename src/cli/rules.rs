@@ -18,10 +18,10 @@ pub fn run(arguments: Arguments) -> anyhow::Result<Outcome> {
     match arguments.code {
         Some(code) => {
             let rule = find(&code).with_context(|| format!("there is no rule `{code}`; `tfsight rules` lists them"))?;
-            writeln!(out, "{}: {}\n\n{}", rule.code, rule.summary, rule.page)?;
+            writeln!(out, "{}: {}\n\n{}", rule.code, rule.summary, rule.full_page())?;
         }
         None => {
-            let width = RULES.iter().map(|rule| rule.code.len()).max().unwrap_or(0);
+            let width = RULES.iter().map(|rule| rule.code.name.len()).max().unwrap_or(0);
             RULES.iter().try_for_each(|rule| writeln!(out, "{:width$}  {}", rule.code, rule.summary))?;
         }
     }

@@ -325,10 +325,6 @@ impl ModuleCall {
         }
     }
 
-    pub fn is_local_source(source: &str) -> bool {
-        ["./", "../", ".\\", "..\\"].iter().any(|start| source.starts_with(start))
-    }
-
     pub fn inputs(&self) -> impl Iterator<Item = &Arc<Attribute>> {
         self.inputs.values()
     }

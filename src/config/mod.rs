@@ -7,7 +7,6 @@ pub mod language;
 mod overrides;
 mod releases;
 mod sites;
-mod source;
 
 use std::path::PathBuf;
 use std::sync::Arc;
@@ -23,7 +22,6 @@ pub use language::Dialect;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 pub use sites::{Site, iterator_name};
 use smol_str::SmolStr;
-pub use source::ModuleSource;
 
 use crate::address::{Address, InstanceKey, Mode, Name, ProviderAddress, ResourceName, as_expression};
 use crate::schema::provider_address;
@@ -31,9 +29,20 @@ use crate::syntax::{Attribute, Block, FileId, Span};
 
 pub type Declared<K, V> = IndexMap<K, V, FxBuildHasher>;
 
+/// Where a module's files come from.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum ModuleOrigin {
+    /// The user's own files.
+    #[default]
+    Local,
+    /// A copy that `init` made, and would overwrite.
+    Installed,
+}
+
 #[derive(Default)]
 pub struct Module {
     pub dir: PathBuf,
+    pub origin: ModuleOrigin,
     pub files: Vec<Arc<SourceFile>>,
     /// Every top-level block, with overrides applied.
     pub blocks: Vec<Arc<Block>>,
@@ -62,9 +71,9 @@ pub struct Duplicate {
 
 impl Module {
     /// `files` are the configuration files in use, in the order of their names.
-    pub fn new(dir: PathBuf, files: Vec<Arc<SourceFile>>) -> Module {
+    pub fn new(dir: PathBuf, origin: ModuleOrigin, files: Vec<Arc<SourceFile>>) -> Module {
         let (blocks, baseless_overrides) = overrides::merge(&files);
-        let mut module = Module { dir, files, baseless_overrides, ..Module::default() };
+        let mut module = Module { dir, origin, files, baseless_overrides, ..Module::default() };
         for (index, block) in blocks.iter().enumerate() {
             module.declare(block);
             if let Some(target) = import_target(block) {

@@ -3,7 +3,7 @@
 use std::fmt::Display;
 
 use crate::config::{Module, SourceFile, Variable};
-use crate::rules::{Edit, addition_in, indentation};
+use crate::diagnostic::{Edit, add_item_in, indentation};
 use crate::syntax::{self, FileId, Span};
 use crate::value::Type;
 
@@ -44,7 +44,7 @@ pub(super) fn with_type(module: &Module, variable: &Variable, ty: &Type) -> Opti
             let line_start = format!("\n{}  ", indentation(text, block.span.start));
             Some(Edit::replace(old.value.span, ty.to_multiline().replace('\n', &line_start)))
         }
-        None => addition_in(text, block.body.span, false, &format!("type = {}", ty.to_multiline())),
+        None => add_item_in(text, block.body.span, false, &format!("type = {}", ty.to_multiline())),
     }
 }
 

@@ -5,8 +5,8 @@ use std::sync::Arc;
 
 use super::Cursor;
 use super::shape::Provided;
-use crate::address::{Mode, ProviderAddress, ResourceName};
-use crate::config::{FileKind, ModuleSource};
+use crate::address::{Mode, ModuleSource, ProviderAddress, ResourceName};
+use crate::config::FileKind;
 use crate::syntax::{Block, Expr, ExprKind, Span, TemplatePart};
 
 const REGISTRY: &str = "https://registry.terraform.io";

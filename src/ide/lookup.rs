@@ -6,7 +6,8 @@ use std::sync::Arc;
 use rayon::prelude::*;
 
 use super::values::Sample;
-use crate::analysis::{Run, RunKind, analyse, console};
+use crate::address::ModuleSource;
+use crate::analysis::{ModuleRequest, Run, RunKind, analyse, console};
 use crate::config::{Dialect, FileKind, Module, ModuleCall, SourceFile};
 use crate::syntax::{Block, Expr, FileId, Span};
 use crate::value::Value;
@@ -16,10 +17,6 @@ use crate::workspace::{Setup, Snapshot, normalize, path_of};
 const MAX_FOLDERS_UP: usize = 4;
 /// A module with more roots than this is shown with the values of the nearest.
 const MAX_ROOTS: usize = 32;
-
-fn alone(setup: &Setup) -> RunKind {
-    if setup.is_root { RunKind::RootAlone } else { RunKind::Library }
-}
 
 impl Snapshot {
     /// The module that a file is part of, gives values to, tests or lies under.
@@ -45,7 +42,7 @@ impl Snapshot {
     }
 
     pub(super) fn called(&self, caller: &Module, call: &ModuleCall) -> Option<Arc<Module>> {
-        self.callee(&caller.dir, call.source.as_ref()?, &call.block.labels.first()?.text)
+        self.child_module(caller, &call.block.labels.first()?.text)
     }
 
     pub(super) fn called_by_block(&self, caller: &Module, block: &Block) -> Option<Arc<Module>> {
@@ -66,7 +63,8 @@ impl Snapshot {
         let named = run.filter(|run| run.kind.text == "run").and_then(|run| run.body.blocks_named("module").next());
         let Some(source) = named.and_then(|named| named.body.attribute("source")) else { return module.clone() };
         let source = crate::eval::constant(&source.value).0;
-        source.as_str().and_then(|source| self.callee(&module.dir, source, "")).unwrap_or_default()
+        let Some(source) = source.as_str().and_then(ModuleSource::parse) else { return Arc::default() };
+        self.requested_module(module, &ModuleRequest { source, version: None, calls: Vec::new() }).unwrap_or_default()
     }
 
     /// A module's tfvars and test files, and the variable files that its settings name.
@@ -79,14 +77,13 @@ impl Snapshot {
         self.graph().adopted(&module.dir).iter().chain(beside).map(|path| self.source(path)).collect()
     }
 
-    /// The schema of the provider that a module calls `name`.
     pub(super) fn dialect_of(&self, module: &Module) -> Option<Dialect> {
         self.setup_at_once(&module.dir).dialect
     }
 
     pub(super) fn sample_alone(&self, module: &Module, span: Span) -> Vec<Sample> {
         let setup = self.setup_at_once(&module.dir);
-        self.probe(&setup, alone(&setup), span).map(|run| samples_of(run, "")).unwrap_or_default()
+        self.probe(&setup, setup.kind_alone(), span).map(|run| samples_of(run, "")).unwrap_or_default()
     }
 
     /// From each root that leads to the module, with a tfvars file too where one is chosen.
@@ -111,7 +108,7 @@ impl Snapshot {
 
     pub(super) fn evaluate_alone(&self, module: &Module, exprs: &[Expr]) -> Vec<Option<Value>> {
         let setup = self.setup_at_once(&module.dir);
-        let request = self.request(&module.dir, alone(&setup));
+        let request = self.request(&module.dir, setup.kind_alone());
         self.with_loader(&setup, |loader| {
             console(&request, loader, |evaluate| exprs.iter().map(|expr| evaluate(expr).ok()).collect())
         })
@@ -132,7 +129,7 @@ impl Snapshot {
         let renderers = self.template_renderers(&template.path).into_iter().flat_map(|dir| {
             let as_called = self.in_concrete_runs(&dir, passed);
             let setup = self.setup_at_once(&dir);
-            if as_called.is_empty() { passed(&setup, alone(&setup), "") } else { as_called }
+            if as_called.is_empty() { passed(&setup, setup.kind_alone(), "") } else { as_called }
         });
         renderers.collect()
     }

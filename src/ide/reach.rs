@@ -5,14 +5,14 @@ use std::sync::Arc;
 use super::references::{files_naming, modules_seeing};
 use crate::address::Name;
 use crate::config::{FileKind, Module};
-use crate::rules::Edit;
+use crate::diagnostic::Edit;
 use crate::syntax::{Encoding, LineIndex, Span};
 use crate::workspace::{Snapshot, path_of};
 
 /// An edit that is right for one module may break another that has the same file.
 pub(super) fn check_unshared(snapshot: &Snapshot, edits: &[Edit]) -> Result<(), String> {
     let graph = snapshot.graph();
-    match edits.iter().find(|edit| graph.is_shared(&path_of(edit.span.file))) {
+    match edits.iter().find(|edit| snapshot.is_shared_by_link(&graph, &path_of(edit.span.file))) {
         Some(edit) => Err(format!(
             "{} is in a file that modules share by a link, so the edit could break another of them.",
             snapshot.label(edit.span)

@@ -2,7 +2,8 @@
 
 use crate::config::Module;
 use crate::config::language::BlockSpec;
-use crate::rules::{WrittenBody, placeholder};
+use crate::diagnostic::placeholder;
+use crate::rules::WrittenBody;
 use crate::schema::BlockSchema;
 use crate::value::{Type, key};
 

@@ -3,11 +3,11 @@
 use tower_lsp::lsp_types::*;
 
 use super::convert::View;
-use super::{commands, diagnostics};
+use super::{command_names, commands, diagnostics};
 use crate::config::FileKind;
+use crate::diagnostic::{Fix, compatible_edits, ignore_fix};
 use crate::ide::actions::ActionKind;
 use crate::ide::{self, Cursor};
-use crate::rules::{self, Fix, compatible_edits, ignore_fix};
 use crate::syntax;
 
 pub fn code_actions(view: &View, params: &CodeActionParams) -> Option<CodeActionResponse> {
@@ -52,18 +52,22 @@ fn as_command(view: &View, action: CodeAction) -> Option<Command> {
     if !view.editor.has("workspace/applyEdit") {
         return None;
     }
-    Some(Command::new(action.title, commands::APPLY_EDIT.into(), Some(vec![serde_json::json!({ "edit": edit })])))
+    Some(Command::new(action.title, command_names::APPLY_EDIT.into(), Some(vec![serde_json::json!({ "edit": edit })])))
 }
 
 /// The findings at the cursor, or else those that start on its line.
-fn asked_about<'d>(view: &View, found: &'d [rules::Diagnostic], at: Range) -> Vec<&'d rules::Diagnostic> {
+fn asked_about<'d>(
+    view: &View,
+    found: &'d [crate::diagnostic::Diagnostic],
+    at: Range,
+) -> Vec<&'d crate::diagnostic::Diagnostic> {
     let those =
         |test: &dyn Fn(Range) -> bool| found.iter().filter(|found| test(view.range(found.span))).collect::<Vec<_>>();
     let under_cursor = those(&|range| range.start <= at.end && at.start <= range.end);
     if under_cursor.is_empty() { those(&|range| range.start.line == at.start.line) } else { under_cursor }
 }
 
-fn quick_fix(view: &View, found: &rules::Diagnostic, fix: &Fix) -> CodeAction {
+fn quick_fix(view: &View, found: &crate::diagnostic::Diagnostic, fix: &Fix) -> CodeAction {
     CodeAction {
         title: fix.title.clone(),
         kind: Some(CodeActionKind::QUICKFIX),
@@ -92,7 +96,7 @@ fn refactors(view: &View, cursor: &Cursor) -> impl Iterator<Item = CodeAction> {
     })
 }
 
-fn fix_all(view: &View, found: &[rules::Diagnostic]) -> Option<CodeAction> {
+fn fix_all(view: &View, found: &[crate::diagnostic::Diagnostic]) -> Option<CodeAction> {
     let edits = compatible_edits(found.iter().filter_map(|found| found.automatic_fix(false)));
     (!edits.is_empty()).then(|| CodeAction {
         title: "Apply all safe fixes in this file".into(),

@@ -3,7 +3,7 @@
 use serde_json::Value;
 use tower_lsp::lsp_types::*;
 
-use super::commands;
+use super::command_names;
 use crate::syntax::Encoding;
 
 /// In the order of `ide::highlighting::Class`.
@@ -132,7 +132,7 @@ impl Editor {
             ),
             diagnostic_provider: self.pulls_diagnostics().then_some(DiagnosticServerCapabilities::Options(pulled)),
             execute_command_provider: Some(ExecuteCommandOptions {
-                commands: commands::ALL.map(String::from).into(),
+                commands: command_names::ALL.map(String::from).into(),
                 ..Default::default()
             }),
             workspace: Some(WorkspaceServerCapabilities { workspace_folders: Some(folders), file_operations: None }),

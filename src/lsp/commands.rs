@@ -11,6 +11,9 @@ use serde_json::{Value, json};
 use tower_lsp::jsonrpc::{Error, Result};
 use tower_lsp::lsp_types::*;
 
+use super::command_names::{
+    APPLY_EDIT, EXPLAIN, LIST_INPUTS, OPEN_PREVIEW, OPEN_STATUS, PREVIEW, PREVIEW_OUTLINE, SELECT_INPUTS, STATUS,
+};
 use super::convert::View;
 use super::session::{Session, refusal};
 use super::settings::Layer;
@@ -20,15 +23,6 @@ use crate::plan::Plan;
 use crate::plan::render::outline::outline;
 use crate::plan::render::{self, Format};
 use crate::workspace::{Against, Snapshot, read_printout_file};
-
-const PREVIEW: &str = "tfsight.preview";
-pub const OPEN_PREVIEW: &str = "tfsight.openPreview";
-const PREVIEW_OUTLINE: &str = "tfsight.previewOutline";
-const EXPLAIN: &str = "tfsight.explain";
-const LIST_INPUTS: &str = "tfsight.listInputs";
-const SELECT_INPUTS: &str = "tfsight.selectInputs";
-pub const APPLY_EDIT: &str = "tfsight.applyEdit";
-pub const ALL: [&str; 7] = [PREVIEW, PREVIEW_OUTLINE, OPEN_PREVIEW, EXPLAIN, LIST_INPUTS, SELECT_INPUTS, APPLY_EDIT];
 
 const MAX_ROOTS_OFFERED: usize = 5;
 const NO_FILE: &str = "None";
@@ -63,6 +57,8 @@ pub async fn execute(session: &Arc<Session>, params: ExecuteCommandParams) -> Re
         EXPLAIN => ask(explain).await,
         LIST_INPUTS => ask(list_inputs).await,
         OPEN_PREVIEW => show(session, &ask(write_preview).await?).await,
+        STATUS => ask(status).await,
+        OPEN_STATUS => show(session, &ask(write_status).await?).await,
         SELECT_INPUTS if arguments.var_file.is_none() && arguments.workspace.is_none() => {
             Ok(pick_var_file(session, &ask(list_inputs).await?)
                 .await?
@@ -102,6 +98,7 @@ pub fn as_actions(cursor: &Cursor, uri: &Url) -> Vec<CodeAction> {
         .into_iter()
         .chain(since_the_commit.take(MAX_ROOTS_OFFERED).collect::<Vec<_>>())
         .chain(has_choice.then(|| action("Choose the tfvars file to show values for", SELECT_INPUTS)))
+        .chain([action("Show what tfsight makes of this module", OPEN_STATUS)])
         .collect()
 }
 
@@ -161,14 +158,30 @@ fn preview_outline(view: &View, arguments: &Arguments) -> anyhow::Result<Value> 
     Ok(parts)
 }
 
-/// Writes the preview to the user's cache folder, and gives the file's URI.
+/// Writes the preview to a file, and gives the file's URI.
 fn write_preview(view: &View, arguments: &Arguments) -> anyhow::Result<Value> {
     let dir = root_folder(view, arguments)?;
-    let previews = dirs::cache_dir().context("this user has no cache folder")?.join("tfsight/previews");
-    // Roots often share a name, such as `prod`.
-    let folder = previews.join(format!("{:016x}", FxBuildHasher.hash_one(&dir)));
-    let file = folder.join(format!("{}.diff", dir.file_name().unwrap_or_default().to_string_lossy()));
     let text = outline(&plan(view, &dir, arguments)?, arguments.layout(), Some).to_diff();
+    write_to_cache(view, &dir, "diff", &text)
+}
+
+fn status(view: &View, arguments: &Arguments) -> anyhow::Result<Value> {
+    let status = view.snapshot.status(&module_folder(view, arguments)?)?;
+    Ok(if arguments.format == Format::Json { status.to_json() } else { status.to_text().into() })
+}
+
+/// Writes the status to a file, and gives the file's URI.
+fn write_status(view: &View, arguments: &Arguments) -> anyhow::Result<Value> {
+    let dir = module_folder(view, arguments)?;
+    write_to_cache(view, &dir, "status.txt", &view.snapshot.status(&dir)?.to_text())
+}
+
+/// Writes a report on the module in `dir` to the user's cache folder, for editors that can show only files.
+fn write_to_cache(view: &View, dir: &Path, extension: &str, text: &str) -> anyhow::Result<Value> {
+    let previews = dirs::cache_dir().context("this user has no cache folder")?.join("tfsight/previews");
+    // Modules often share a name, such as `prod`.
+    let folder = previews.join(format!("{:016x}", FxBuildHasher.hash_one(dir)));
+    let file = folder.join(format!("{}.{extension}", dir.file_name().unwrap_or_default().to_string_lossy()));
     std::fs::create_dir_all(&folder)
         .and_then(|()| std::fs::write(&file, text))
         .with_context(|| format!("cannot write {}", file.display()))?;
@@ -180,7 +193,7 @@ async fn show(session: &Session, uri: &Value) -> Result<Value> {
     let uri = Url::deserialize(uri).map_err(refusal)?;
     let request = ShowDocumentParams { uri: uri.clone(), external: None, take_focus: Some(true), selection: None };
     if session.client.show_document(request).await != Ok(true) {
-        session.client.show_message(MessageType::INFO, format!("The preview is in {}.", uri.path())).await;
+        session.client.show_message(MessageType::INFO, format!("The report is in {}.", uri.path())).await;
     }
     Ok(json!(uri))
 }

@@ -3,8 +3,8 @@
 use tower_lsp::lsp_types::*;
 
 use super::convert::View;
+use crate::diagnostic::indentation;
 use crate::ide::completion::{self, BLANK, Item, ItemKind};
-use crate::rules::indentation;
 
 pub fn complete(view: &View, at: &TextDocumentPositionParams) -> Option<CompletionResponse> {
     let cursor = view.cursor(at)?;

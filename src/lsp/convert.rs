@@ -11,9 +11,9 @@ use super::capabilities::Editor;
 use super::documents::Documents;
 use super::settings::Settings;
 use crate::config::FileKind;
+use crate::diagnostic::{Edit, Severity, Tag, apply_edits};
 use crate::ide::Cursor;
 use crate::ide::markup::{self, Part};
-use crate::rules::{self, Edit, Severity, Tag, apply_edits};
 use crate::syntax::{FileId, LineColumn, LineIndex, Span, keep_formatted};
 use crate::workspace::{Snapshot, file_id, path_of};
 
@@ -86,7 +86,7 @@ impl View {
         }
     }
 
-    pub fn diagnostic(&self, found: &rules::Diagnostic) -> Diagnostic {
+    pub fn diagnostic(&self, found: &crate::diagnostic::Diagnostic) -> Diagnostic {
         let related = found.related.iter().filter_map(|related| {
             Some(DiagnosticRelatedInformation {
                 location: self.location(related.span)?,
@@ -102,7 +102,7 @@ impl View {
                 Severity::Info => DiagnosticSeverity::INFORMATION,
                 Severity::Hint => DiagnosticSeverity::HINT,
             }),
-            code: Some(NumberOrString::String(found.code.to_owned())),
+            code: Some(NumberOrString::String(found.code.to_string())),
             source: Some("tfsight".into()),
             message: found.full_message(),
             related_information: (!found.related.is_empty()).then(|| related.collect()),

@@ -2,6 +2,7 @@
 
 mod actions;
 mod capabilities;
+mod command_names;
 mod commands;
 mod completion;
 mod convert;
@@ -14,6 +15,7 @@ mod server;
 mod session;
 mod settings;
 mod transport;
+mod wakeup;
 mod watcher;
 
 use std::time::Duration;

@@ -192,7 +192,7 @@ pub fn lenses(view: &View, document: &TextDocumentIdentifier) -> Option<Vec<Code
         let range = view.range(lens.span);
         let (command, arguments) = match lens.action {
             LensAction::ShowPreview(root) => {
-                (super::commands::OPEN_PREVIEW, vec![json!({"uri": view.documents.uri(&root), "since": "HEAD"})])
+                (super::command_names::OPEN_PREVIEW, vec![json!({"uri": view.documents.uri(&root), "since": "HEAD"})])
             }
             LensAction::ShowReferences(places) => {
                 (SHOW_REFERENCES, vec![json!(document.uri), json!(range.start), json!(view.locations(places))])

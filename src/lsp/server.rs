@@ -52,6 +52,7 @@ impl LanguageServer for Server {
     async fn initialize(&self, params: InitializeParams) -> Result<InitializeResult> {
         let session = self.session.get_or_init(|| Arc::new(Session::new(self.client.clone(), &params)));
         session.configure(Layer::Initialization, &params.initialization_options.unwrap_or_default());
+        tracing::info!(version = env!("CARGO_PKG_VERSION"), folders = ?session.workspace.snapshot().folders, "serving");
         let server_info = ServerInfo { name: "tfsight".into(), version: Some(env!("CARGO_PKG_VERSION").into()) };
         Ok(InitializeResult { capabilities: session.editor.offered(), server_info: Some(server_info) })
     }

@@ -13,9 +13,9 @@ use tower_lsp::lsp_types::*;
 
 use super::capabilities::Editor;
 use super::convert::View;
-use super::diagnostics::Wakeup;
 use super::documents::{Documents, file_path};
 use super::settings::{Layer, Layers, Settings};
+use super::wakeup::Wakeup;
 use crate::workspace::{EnvVars, Options, Workspace, is_ignore_file};
 
 /// LSP's code for a request that was understood and could not be done.
@@ -145,6 +145,7 @@ impl Session {
         let documents = self.documents.lock().clone();
         paths.retain(|path| documents.get(path).is_none() || is_ignore_file(path));
         if !paths.is_empty() {
+            tracing::debug!(?paths, "files have changed on disk");
             self.workspace.changed_on_disk(&paths);
             self.wakeup.changed();
         }
@@ -165,6 +166,7 @@ impl Session {
         let (layers, current) = &mut *self.settings.lock();
         layers.set(layer, given);
         let (settings, mut problems) = layers.settings();
+        crate::logging::set_level(settings.log_level);
         if !settings.analyses_like(current) {
             let base = self.workspace.snapshot().folders.first().cloned().unwrap_or_default();
             self.workspace.set_options(settings.options(&base, &mut problems));

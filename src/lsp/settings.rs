@@ -7,6 +7,7 @@ use serde_json::Value;
 
 use crate::config::Dialect;
 use crate::ide::inlay_hints;
+use crate::logging::LogLevel;
 use crate::workspace::{EnvVars, GivenInput, Options, read_schemas};
 
 #[derive(Clone, Default, PartialEq, Deserialize)]
@@ -20,6 +21,7 @@ pub struct Settings {
     pub schemas: Vec<PathBuf>,
     pub inlay_hints: inlay_hints::Options,
     pub code_lens: CodeLens,
+    pub log_level: Option<LogLevel>,
 }
 
 #[derive(Clone, PartialEq, Deserialize)]
@@ -89,7 +91,13 @@ fn overlay(base: &mut Value, over: &Value) {
 impl Settings {
     /// Whether a change to `other` changes what is analysed, and not only what is shown.
     pub fn analyses_like(&self, other: &Settings) -> bool {
-        *self == Settings { inlay_hints: self.inlay_hints, code_lens: self.code_lens.clone(), ..other.clone() }
+        *self
+            == Settings {
+                inlay_hints: self.inlay_hints,
+                code_lens: self.code_lens.clone(),
+                log_level: self.log_level,
+                ..other.clone()
+            }
     }
 
     /// Schema files are found from `base`.

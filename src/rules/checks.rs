@@ -2,13 +2,17 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::bodies::WrittenBody;
-use super::{
-    Context, Diagnostic, RULES, Rule, Severity, invalid_access, invalid_reference, invalid_value, service_constraint,
-    splat_on_for_each,
-};
+use std::sync::Arc;
+
+use super::arguments::{invalid_value, service_constraint};
+use super::references::{invalid_access, invalid_reference, splat_on_for_each};
+use super::support::bodies::WrittenBody;
+use super::{Context, RULES, Rule, WorkspaceEvent};
 use crate::address::Mention;
+use crate::analysis::ResourceInstance;
 use crate::config::Site;
+use crate::diagnostic::{Diagnostic, Severity};
+use crate::provider::ProviderDiagnostic;
 use crate::syntax::{Reference, Span};
 
 /// What a rule looks at. Each function adds to what its rule has found so far.
@@ -25,7 +29,14 @@ pub enum Check {
     Reference(OfReference),
     /// A reference that has the form of a declaration's name.
     Mention(OfMention),
+    /// A run, with a way to ask the installed providers. These run apart, as the others must not wait for them.
+    Providers(fn(&Context, Validate, &mut Vec<Diagnostic>)),
+    /// Something that the workspace has found out without a run.
+    Event(fn(&WorkspaceEvent, &mut Vec<Diagnostic>)),
 }
+
+/// Asks an instance's provider to validate it. Gives `None` if no installed provider can.
+pub type Validate<'a> = &'a dyn Fn(&ResourceInstance) -> Option<Arc<[ProviderDiagnostic]>>;
 
 type OfBody = fn(&Context, &WrittenBody, &mut Vec<Diagnostic>);
 type OfSite = fn(&Context, &Site, &mut Vec<Diagnostic>);
@@ -45,7 +56,7 @@ pub fn check_text(context: &Context) -> Vec<Diagnostic> {
     let mut walk = Walk::default();
     for (rule, check) in checks(context) {
         match check {
-            Check::Run(_) | Check::Alone(_) => {}
+            Check::Run(_) | Check::Alone(_) | Check::Providers(_) | Check::Event(_) => {}
             Check::Module(check) => check(context, &mut by_rule[rule]),
             Check::Body(check) => walk.bodies.push((rule, check)),
             Check::Site(check) => walk.sites.push((rule, check)),
@@ -69,6 +80,30 @@ pub fn check_run(context: &Context) -> Vec<Diagnostic> {
     gather(context, by_rule)
 }
 
+pub fn check_with_providers(context: &Context, validate: Validate) -> Vec<Diagnostic> {
+    let mut by_rule = vec![Vec::new(); RULES.len()];
+    for (rule, check) in checks(context) {
+        if let Check::Providers(check) = check {
+            check(context, validate, &mut by_rule[rule]);
+        }
+    }
+    gather(context, by_rule)
+}
+
+pub fn check_event(event: &WorkspaceEvent) -> Vec<Diagnostic> {
+    let mut all = Vec::new();
+    for rule in RULES.iter() {
+        let mut found = Vec::new();
+        for check in rule.checks {
+            if let Check::Event(check) = check {
+                check(event, &mut found);
+            }
+        }
+        all.extend(found.into_iter().map(|diagnostic| rule.with_code(diagnostic)));
+    }
+    all
+}
+
 /// The findings of [`check_text`] and [`check_run`] as one list.
 pub fn combine(of_text: &[Diagnostic], of_run: Vec<Diagnostic>) -> Vec<Diagnostic> {
     let mut found: Vec<Diagnostic> = of_text.iter().cloned().chain(of_run).collect();
@@ -82,18 +117,19 @@ fn checks(context: &Context) -> impl Iterator<Item = (usize, Check)> {
     all.take_while(|_| !context.sources.loader().is_cancelled())
 }
 
+/// Gives each diagnostic its code, and drops those that repeat.
 fn gather(context: &Context, by_rule: Vec<Vec<Diagnostic>>) -> Vec<Diagnostic> {
     let coded = RULES
         .iter()
         .zip(by_rule)
-        .flat_map(|(rule, found)| found.into_iter().map(|diagnostic| Diagnostic { code: rule.code, ..diagnostic }));
+        .flat_map(|(rule, found)| found.into_iter().map(|diagnostic| rule.with_code(diagnostic)));
     // Many instances often give the same finding.
     let mut seen = FxHashSet::default();
     coded
         .filter(|found| {
             seen.insert((found.code, found.span, found.severity, found.is_distinct.then(|| found.message.clone())))
         })
-        .filter_map(|diagnostic| context.in_users_files(diagnostic))
+        .filter_map(|diagnostic| context.move_into_users_files(diagnostic))
         .collect()
 }
 

@@ -3,20 +3,20 @@
 use std::path::Path;
 use std::sync::Arc;
 
-use super::{Diagnostic, Severity};
 use crate::address::{Mode, ProviderAddress};
 use crate::analysis::{
     BodyValue, Existence, Loader, ModuleInstanceId, ResourceInstance, Run, RunError, RunErrorKind, RunKind,
 };
 use crate::config::{Dialect, Module, SourceFile, header};
+use crate::diagnostic::{Diagnostic, Severity};
 use crate::eval::{Basis, EvalError};
 use crate::schema::{BlockSchema, Knowledge, SelectedSchema, VersionFit};
 use crate::syntax::{Expr, ExprKind, FileId, Span};
 use crate::value::Value;
 
-pub(super) const ONCE_GENERATED: &str = "it fails as soon as the `dynamic` block has an element";
+pub const ONCE_GENERATED: &str = "it fails as soon as the `dynamic` block has an element";
 
-pub(super) const MAX_JUDGED_INSTANCES: usize = 10_000;
+pub const MAX_CHECKED_INSTANCES: usize = 10_000;
 
 pub trait Sources {
     /// Absent for a file that is not HCL, such as a template.
@@ -90,14 +90,13 @@ impl Context<'_> {
     }
 
     /// The module that a call of the module that was run leads to.
-    pub fn callee(&self, call: &str) -> Option<Arc<Module>> {
-        let source = self.module().calls.get(call)?.source.as_ref()?;
-        self.sources.loader().module(self.module(), source, call).ok()
+    pub fn child_module(&self, call: &str) -> Option<Arc<Module>> {
+        self.sources.loader().child_module(self.module(), &[call.into()])
     }
 
     /// The managed instances that the knowledge files' checks look at. Each costs its whole value.
     pub fn instances_for_knowledge(&self) -> impl Iterator<Item = &ResourceInstance> {
-        self.managed_instances().take(MAX_JUDGED_INSTANCES)
+        self.managed_instances().take(MAX_CHECKED_INSTANCES)
     }
 
     /// Each body that surely exists and has a schema, nested ones included.
@@ -115,7 +114,7 @@ impl Context<'_> {
         self.run.resources.iter().map(Arc::as_ref).filter(|resource| resource.name.mode == Mode::Managed)
     }
 
-    pub fn failures(&self) -> impl Iterator<Item = (&RunError, &EvalError)> {
+    pub fn eval_errors(&self) -> impl Iterator<Item = (&RunError, &EvalError)> {
         self.run.errors.iter().filter_map(|error| match &error.kind {
             RunErrorKind::Expression(failure) => Some((error, failure)),
             _ => None,
@@ -128,14 +127,14 @@ impl Context<'_> {
     }
 
     /// A diagnostic for something that Terraform refuses, as sure as the occasion allows; absent
-    /// where it may never happen. `by_types` says that no guard on values could prevent it.
-    pub fn refusal(
+    /// where it may never happen. `follows_from_types` says that no guard on values could prevent it.
+    pub fn diagnostic_for_error(
         &self,
-        occasion: impl Into<ErrorSite>,
-        by_types: bool,
+        site: impl Into<ErrorSite>,
+        follows_from_types: bool,
         message: impl Into<String>,
     ) -> Option<Diagnostic> {
-        let ErrorSite { module_instance, existence, span, basis } = occasion.into();
+        let ErrorSite { module_instance, existence, span, basis } = site.into();
         let is_alone = self.is_alone(module_instance);
         let is_certain = existence == Existence::Certain && !basis.contains(Basis::PLACEHOLDER);
         let validate_sees_it = !basis.intersects(Basis::PLANNED | Basis::PLACEHOLDER);
@@ -144,29 +143,29 @@ impl Context<'_> {
         let diagnostic = match (is_alone, is_certain) {
             _ if basis.contains(Basis::LOOSE_TYPE) => return None,
             (true, _) if is_certain || validate_sees_it => diagnostic,
-            (true, _) if by_types && existence != Existence::Absent => {
+            (true, _) if follows_from_types && existence != Existence::Absent => {
                 diagnostic.latent("it fails as soon as there is an element to evaluate it for")
             }
-            (false, true) => self.assuming(diagnostic.at_most(Severity::Warning), module_instance),
+            (false, true) => self.name_the_inputs(diagnostic.at_most(Severity::Warning), module_instance),
             _ => return None,
         };
-        Some(diagnostic.resting_on(basis))
+        Some(diagnostic.grade_by_basis(basis))
     }
 
     /// For a finding about evaluated values: as it is if it holds for any inputs, and otherwise a
     /// warning that names them.
-    pub fn under_run(&self, diagnostic: Diagnostic, module_instance: ModuleInstanceId) -> Diagnostic {
+    pub fn grade_by_inputs(&self, diagnostic: Diagnostic, module_instance: ModuleInstanceId) -> Diagnostic {
         let cause = diagnostic.cause.unwrap_or(diagnostic.span);
         let diagnostic = diagnostic.caused_at(cause);
         if self.is_alone(module_instance) {
             diagnostic.inherent()
         } else {
-            self.assuming(diagnostic.at_most(Severity::Warning), module_instance)
+            self.name_the_inputs(diagnostic.at_most(Severity::Warning), module_instance)
         }
     }
 
     /// Names the call and the inputs under which a finding holds.
-    pub fn assuming(&self, diagnostic: Diagnostic, module_instance: ModuleInstanceId) -> Diagnostic {
+    pub fn name_the_inputs(&self, diagnostic: Diagnostic, module_instance: ModuleInstanceId) -> Diagnostic {
         let name = |file: &VarFile| format!("`{}`", file.source.name());
         let inputs = match (self.run.kind, self.var_files) {
             (RunKind::Root, []) if !self.module().variables.is_empty() => " with the variables' defaults".into(),
@@ -183,7 +182,7 @@ impl Context<'_> {
     }
 
     /// Moves a finding to where `value` was written, if a caller or a tfvars file gave it.
-    pub fn blaming(
+    pub fn move_to_origin(
         &self,
         mut diagnostic: Diagnostic,
         module_instance: ModuleInstanceId,
@@ -198,20 +197,20 @@ impl Context<'_> {
         let callers = std::iter::successors(self.run[module_instance].parent, |id| self.run[*id].parent);
         let is_given = callers
             .map(|id| &self.run[id])
-            .any(|caller| !caller.installed && caller.module.file(origin.file).is_some())
+            .any(|caller| !caller.is_remote() && caller.module.file(origin.file).is_some())
             || self.var_files.iter().any(|file| file.source.syntax.id == origin.file);
         if !is_given {
             return diagnostic.related(origin, "the value comes from here");
         }
         let effect = std::mem::replace(&mut diagnostic.span, origin);
-        value.into_iter().fold(diagnostic.related(effect, "the value is used here"), Diagnostic::hiding)
+        value.into_iter().fold(diagnostic.related(effect, "the value is used here"), Diagnostic::hide_if_sensitive)
     }
 
     /// What lies in an installed module is reported at the call, or not at all.
-    pub(super) fn in_users_files(&self, mut diagnostic: Diagnostic) -> Option<Diagnostic> {
+    pub fn move_into_users_files(&self, mut diagnostic: Diagnostic) -> Option<Diagnostic> {
         let installed = |span: Span| {
             let path = self.sources.path(span.file);
-            self.run.module_ids().find(|&id| self.run[id].installed && path.starts_with(&self.run[id].module.dir))
+            self.run.module_ids().find(|&id| self.run[id].is_remote() && path.starts_with(&self.run[id].module.dir))
         };
         diagnostic
             .fixes
@@ -223,7 +222,7 @@ impl Context<'_> {
             return Some(diagnostic);
         };
         let chain = std::iter::successors(Some(instance), |id| self.run[*id].parent);
-        let outermost = chain.take_while(|id| self.run[*id].installed).last()?;
+        let outermost = chain.take_while(|id| self.run[*id].is_remote()).last()?;
         let call = self
             .run
             .call_of(outermost)
@@ -240,32 +239,32 @@ impl Context<'_> {
 
 impl Diagnostic {
     /// For a finding about a reference, which Terraform does not look at in a `dynamic` block with no elements.
-    pub(super) fn at_site(self, site: &crate::config::Site) -> Diagnostic {
+    pub fn grade_by_site(self, site: &crate::config::Site) -> Diagnostic {
         if site.iterators.is_empty() { self } else { self.at_most(Severity::Warning).note(ONCE_GENERATED) }
     }
 
     /// For what fails only with some inputs; `note` says which.
-    pub(super) fn latent(self, note: &str) -> Diagnostic {
+    pub fn latent(self, note: &str) -> Diagnostic {
         Diagnostic { is_latent: true, ..self }.at_most(Severity::Warning).note(note)
     }
 
-    pub(super) fn inherent(self) -> Diagnostic {
+    pub fn inherent(self) -> Diagnostic {
         Diagnostic { is_inherent: true, ..self }
     }
 
     /// Keeps the source out of the report if it may spell out `value`, and that is sensitive.
-    pub(super) fn hiding(self, value: &Value) -> Diagnostic {
+    pub fn hide_if_sensitive(self, value: &Value) -> Diagnostic {
         Diagnostic { hides_source: self.hides_source || value.is_known() && value.holds_secret(), ..self }
     }
 
-    pub(super) fn at_most(self, severity: Severity) -> Diagnostic {
+    pub fn at_most(self, severity: Severity) -> Diagnostic {
         let lowered = Diagnostic { severity: self.severity.max(severity), ..self };
         // What is only a hint because it may be wrong must not be fixed unasked.
-        if severity == Severity::Hint { lowered.left_to_the_user() } else { lowered }
+        if severity == Severity::Hint { lowered.without_automatic_fixes() } else { lowered }
     }
 
     /// For a finding that follows from a value, whichever providers' schemas went into it.
-    pub(super) fn resting_on(self, basis: Basis) -> Diagnostic {
+    pub fn grade_by_basis(self, basis: Basis) -> Diagnostic {
         if basis.contains(Basis::DOUBTFUL_SCHEMA) {
             self.at_most(Severity::Hint).note("this goes by the schema of another version of the provider")
         } else if basis.contains(Basis::LIKELY_SCHEMA) {
@@ -276,7 +275,7 @@ impl Diagnostic {
     }
 
     /// For a finding that rests on one provider's schema, as far as that fits.
-    pub(super) fn by_schema(self, selected: &SelectedSchema, fit: VersionFit) -> Diagnostic {
+    pub fn grade_by_schema(self, selected: &SelectedSchema, fit: VersionFit) -> Diagnostic {
         let version = selected.schema.version.as_ref().map_or_else(String::new, |version| format!(" {version}"));
         let schema = format!("{}{version}", selected.schema.name());
         match fit {

@@ -7,8 +7,10 @@
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
-use super::{Diagnostic, Fix, apply_edits};
+use super::INTERNAL_ERROR;
+use super::rule::unindent;
 use crate::config::FileKind;
+use crate::diagnostic::{Code, Diagnostic, Fix, apply_edits};
 use crate::syntax::FileId;
 use crate::workspace::{Options, Workspace, path_of};
 
@@ -24,16 +26,9 @@ pub fn root() -> PathBuf {
 
 impl Fixture {
     pub fn new(text: &str) -> Fixture {
-        let margin =
-            text.lines().filter(|line| !line.trim().is_empty()).map(|line| line.len() - line.trim_start().len()).min();
         let mut fixture = Fixture { files: BTreeMap::new(), marks: Vec::new() };
         let (mut path, mut line_start) = (root().join("main.tf"), 0);
-        for line in text
-            .trim_end()
-            .lines()
-            .skip_while(|line| line.is_empty())
-            .map(|line| line.get(margin.unwrap_or(0)..).unwrap_or(""))
-        {
+        for line in unindent(text).lines() {
             if let Some(name) = line.strip_prefix("#- ") {
                 path = root().join(name);
             } else if let Some((before, after)) = line.split_once('^').filter(|(before, _)| before.trim() == "#") {
@@ -59,10 +54,12 @@ impl Fixture {
     }
 
     pub fn diagnostics(&self) -> Vec<Diagnostic> {
-        self.workspace().snapshot().all_diagnostics()
+        let found = self.workspace().snapshot().all_diagnostics();
+        assert!(found.iter().all(|found| found.code != INTERNAL_ERROR), "a job panicked");
+        found
     }
 
-    fn of_rule(&self, code: &str) -> Vec<Diagnostic> {
+    fn of_rule(&self, code: Code) -> Vec<Diagnostic> {
         self.diagnostics().into_iter().filter(|found| found.code == code).collect()
     }
 
@@ -77,7 +74,7 @@ impl Fixture {
     }
 
     /// Each fix must leave text that parses, without the finding that offered it.
-    fn assert_fixes_settle(&self, code: &str, found: &[Diagnostic]) {
+    fn assert_fixes_settle(&self, code: Code, found: &[Diagnostic]) {
         for (finding, fix) in found.iter().flat_map(|finding| finding.fixes.iter().map(move |fix| (finding, fix))) {
             let fixed = self.with_fix(fix);
             let shown = fixed.files.values().cloned().collect::<String>();
@@ -122,14 +119,14 @@ pub fn check(rule: &super::Rule, text: &str) {
     fixture.assert_fixes_settle(rule.code, &found);
 }
 
-/// As [`check`]; and after the first fix of the first finding, a file holds `expected`, blanks aside.
+/// As [`check`]. Besides, `expected` has the whole text of each file that the first fix of the first finding changes.
 #[track_caller]
 pub fn check_fix(rule: &super::Rule, text: &str, expected: &str) {
     check(rule, text);
     let fixture = Fixture::new(text);
-    let fixed = fixture.with_fix(fixture.of_rule(rule.code)[0].fixes.first().expect("a fix"));
-    let words = |text: &str| text.split_whitespace().collect::<Vec<_>>().join(" ");
-    assert!(fixed.files.values().any(|text| words(text).contains(&words(expected))), "{:#?}", fixed.files);
+    let mut changed = fixture.with_fix(fixture.of_rule(rule.code)[0].fixes.first().expect("a fix")).files;
+    changed.retain(|path, text| fixture.files[path] != *text);
+    assert_eq!(changed, Fixture::new(expected).files);
 }
 
 /// Whichever fix comes first, each removes its finding, and the last leaves a right plan.
@@ -142,7 +139,7 @@ fn the_example_can_be_fixed_in_any_order() {
         let mut fixture = Fixture { files: names.map(read).into(), marks: Vec::new() };
         for step in 1.. {
             let mut found = fixture.diagnostics();
-            found.retain(|found| found.severity <= super::Severity::Warning);
+            found.retain(|found| found.severity <= crate::diagnostic::Severity::Warning);
             let offered: Vec<(&Diagnostic, &Fix)> =
                 found.iter().flat_map(|finding| finding.fixes.iter().map(move |fix| (finding, fix))).collect();
             if offered.is_empty() {

@@ -36,6 +36,8 @@ pub struct Knowledge(Vec<Arc<KnowledgeFile>>);
 
 #[derive(Default)]
 struct KnowledgeFile {
+    /// A bundled file has none. The spans in the blocks never name it, so that no value seems to be written there.
+    id: FileId,
     by_type: FxHashMap<SmolStr, Vec<Arc<Block>>>,
     /// What comes before and after the `*` of a label.
     by_pattern: Vec<(SmolStr, SmolStr, Arc<Block>)>,
@@ -106,9 +108,14 @@ impl KnowledgeFile {
 pub struct KnowledgeBlock<'k>(&'k Block);
 
 impl Knowledge {
-    pub fn add(&mut self, text: &str) -> anyhow::Result<()> {
-        self.0.push(Arc::new(KnowledgeFile::parse(text)?));
+    pub fn add(&mut self, id: FileId, text: &str) -> anyhow::Result<()> {
+        self.0.push(Arc::new(KnowledgeFile { id, ..KnowledgeFile::parse(text)? }));
         Ok(())
+    }
+
+    /// The `resource` blocks that name a type in full, each with its file.
+    pub fn naming<'k>(&'k self, ty: &'k str) -> impl Iterator<Item = (FileId, &'k Block)> {
+        self.0.iter().flat_map(move |file| file.by_type.get(ty).into_iter().flatten().map(|block| (file.id, &**block)))
     }
 
     /// The `resource` blocks about a type, a team's own first.
@@ -197,8 +204,9 @@ mod tests {
 
     #[test]
     fn a_mistake_names_its_line() {
-        let error =
-            Knowledge::default().add("resource \"a_b\" {\n  check \"\" {\n    when = true\n  }\n}").unwrap_err();
+        let error = Knowledge::default()
+            .add(FileId::NONE, "resource \"a_b\" {\n  check \"\" {\n    when = true\n  }\n}")
+            .unwrap_err();
         assert_eq!(error.to_string(), "line 2: `message` is missing");
     }
 }

@@ -1,84 +1,36 @@
-//! Files, open documents, the module graph and the caches: all that turns a folder into runs.
+//! All that turns a folder into runs: files, open documents, the module graph and the caches.
 //!
-//! A [`Workspace`] takes changes. A [`Snapshot`] answers questions about one state of it, from any
-//! thread; its answers are cached until something that they read changes.
+//! Start with [`Workspace`], which takes changes, and [`Snapshot`], which answers questions about one moment
+//! from any thread. Each folder here adds its own questions to `Snapshot`.
 
-mod blame;
-mod changes;
-mod confined;
-mod destruction;
-mod diagnose;
-mod disk;
-mod effects;
-mod env_vars;
+mod diagnostics;
 mod files;
-mod given;
-mod graph;
-mod inputs;
-mod line_diff;
-mod loader;
-mod modules;
-mod paths;
-mod preview;
-mod probe;
-mod providers;
-mod revision;
-mod secrets;
-mod settings;
-mod setup;
-mod signals;
-mod stops;
+mod previews;
+mod project;
+mod queries;
+mod runs;
 #[cfg(test)]
 mod tests;
-mod trust;
-mod watched;
-pub mod write;
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
-use std::time::SystemTime;
 
-use changes::{Changes, Epoch};
-pub use diagnose::{Job, merge};
-pub use disk::{Disk, DiskEntry, MAX_FILE_BYTES, RealDisk};
-pub use effects::Effect;
-pub use env_vars::EnvVars;
-pub use given::{read_printout, read_printout_file, read_schemas};
+pub use diagnostics::{Job, merge};
+pub use files::{
+    Disk, Extent, MAX_FILE_BYTES, RealDisk, file_id, is_ignore_file, is_known, is_signal, normalize, path_of,
+    read_printout, read_printout_file, read_schemas, repository_of, write,
+};
 use parking_lot::RwLock;
-pub use paths::{file_id, is_known, normalize, path_of};
-pub use preview::Against;
-use rustc_hash::{FxHashMap, FxHashSet};
-pub use settings::SETTINGS_FILE;
-pub use setup::Setup;
-pub use signals::is_signal;
-use smol_str::SmolStr;
-pub use trust::TrustList;
-pub use watched::{Extent, is_ignore_file};
+pub use previews::{Against, Effect};
+pub use project::{EnvVars, GivenInput, Options, SETTINGS_FILE, Setup, TrustList};
+use rustc_hash::FxHashMap;
 
-use crate::config::Dialect;
-use crate::schema::ProviderSchema;
-
-/// What the command line or the editor's settings add to `tfsight.hcl`.
-#[derive(Clone, Default)]
-pub struct Options {
-    /// In order of precedence, the strongest last.
-    pub inputs: Vec<GivenInput>,
-    pub schemas: Vec<Arc<ProviderSchema>>,
-    pub dialect: Option<Dialect>,
-    /// `terraform.workspace`.
-    pub workspace: Option<SmolStr>,
-    pub env_vars: EnvVars,
-    /// The editor lets tfsight run the providers under the workspace's folders.
-    pub trusted: bool,
-}
-
-#[derive(Clone, Debug)]
-pub enum GivenInput {
-    /// `--var NAME=VALUE`.
-    Value(SmolStr, String),
-    /// A tfvars file. A relative path is an editor's choice, and is looked for in each root.
-    File(PathBuf),
-}
+use self::diagnostics::JobMemos;
+use self::files::FileMemos;
+use self::previews::EffectMemos;
+use self::project::{Graph, Providers, Settings};
+use self::queries::{Changes, Epoch, Memo};
+use crate::syntax::FileId;
 
 /// The snapshot is out of date, so the work was dropped.
 #[derive(Clone, Copy, Debug, PartialEq, thiserror::Error)]
@@ -99,18 +51,17 @@ pub struct Snapshot {
     /// Where modules are looked for.
     pub folders: Arc<[PathBuf]>,
     pub options: Arc<Options>,
-    providers: Arc<providers::Providers>,
+    providers: Arc<Providers>,
 }
 
 struct Shared {
     disk: Arc<dyn Disk>,
     changes: Changes,
-    files: files::Caches,
-    graph: graph::Cache,
-    settings: settings::Cache,
-    diagnostics: diagnose::Cache,
-    effects: effects::Cache,
-    slow_jobs_finished: dashmap::DashMap<Job, Epoch>,
+    files: FileMemos,
+    graph: Memo<(), Arc<Graph>>,
+    settings: Memo<FileId, Arc<Settings>>,
+    jobs: JobMemos,
+    effects: EffectMemos,
     /// Each piece of urgent work holds a clone.
     urgency: Arc<()>,
 }
@@ -121,16 +72,14 @@ impl Workspace {
     }
 
     pub fn on_disk(disk: Arc<dyn Disk>, folders: Vec<PathBuf>, options: Options) -> Workspace {
-        let (changes, files, graph, settings, diagnostics) = Default::default();
         let shared = Arc::new(Shared {
             disk,
-            changes,
-            files,
-            graph,
-            settings,
-            diagnostics,
-            effects: Default::default(),
-            slow_jobs_finished: Default::default(),
+            changes: Changes::default(),
+            files: FileMemos::default(),
+            graph: Memo::default(),
+            settings: Memo::default(),
+            jobs: JobMemos::default(),
+            effects: EffectMemos::default(),
             urgency: Arc::default(),
         });
         let first = Snapshot {
@@ -193,18 +142,6 @@ impl Snapshot {
     /// Work on a stale snapshot may have been cut short, so its result is of no use.
     pub fn unless_stale<T>(&self, result: T) -> Result<T, Cancelled> {
         if self.is_stale() { Err(Cancelled) } else { Ok(result) }
-    }
-
-    /// The files and folders in `folder` that may have been read, and were written to at `time` or later.
-    pub fn modified_since(&self, folder: &Path, time: SystemTime) -> Vec<PathBuf> {
-        let is_ours = self.folders.iter().any(|ours| ours == folder);
-        let walked = if is_ours { self.shared.disk.walk(folder) } else { Vec::new() };
-        let known: Vec<_> = paths::known_under(folder).into_iter().map(path_of).collect();
-        let holders =
-            walked.iter().flat_map(|file| file.ancestors().skip(1).take_while(|above| above.starts_with(folder)));
-        let candidates: FxHashSet<&Path> = holders.chain(known.iter().map(Arc::as_ref)).collect();
-        let is_recent = |path: &&Path| path.metadata().and_then(|found| found.modified()).is_ok_and(|at| at >= time);
-        candidates.into_iter().filter(is_recent).map(Path::to_owned).collect()
     }
 
     /// While the result is held, somebody waits for an answer, and other work takes no second core.

@@ -11,7 +11,7 @@ use proptest::prelude::*;
 
 use self::random_changes::{Change, PATHS, TEXTS, change, seeded};
 use super::{Options, Snapshot, Workspace, merge};
-use crate::rules::Diagnostic;
+use crate::diagnostic::Diagnostic;
 
 fn apply(change: &Change, root: &Path, workspace: &Workspace) {
     match change {

@@ -8,7 +8,7 @@ use anyhow::Context;
 
 use super::places::relative;
 use crate::cli::diff;
-use crate::rules::{Diagnostic, Edit, apply_edits, compatible_edits};
+use crate::diagnostic::{Diagnostic, Edit, apply_edits, compatible_edits};
 use crate::syntax::{FileId, Span, keep_formatted};
 use crate::workspace::write::Replacement;
 use crate::workspace::{Snapshot, Workspace, path_of};

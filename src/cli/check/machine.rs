@@ -4,7 +4,8 @@ use serde_json::{Value as Json, json};
 use tower_lsp::lsp_types::Url;
 
 use super::Places;
-use crate::rules::{Diagnostic, Fix, FixKind, RULES, Related, Rule, Severity};
+use crate::diagnostic::{Diagnostic, Fix, FixKind, Related, Severity};
+use crate::rules::{RULES, Rule};
 use crate::syntax::Span;
 
 pub fn json(diagnostics: &[Diagnostic], places: &Places) -> Json {
@@ -18,7 +19,7 @@ pub fn json(diagnostics: &[Diagnostic], places: &Places) -> Json {
     let fix = |fix: &Fix| json!({ "title": fix.title, "safe": fix.kind == FixKind::Safe });
     let describe = |found: &Diagnostic| {
         json!({
-            "code": found.code,
+            "code": found.code.name,
             "severity": found.severity.name(),
             "message": found.full_message(),
             "file": file(found.span),
@@ -41,12 +42,14 @@ fn relative_uri(name: &str) -> String {
     name.split('/').map(escaped).collect::<Vec<_>>().join("/")
 }
 
-/// The summary and the first paragraph of prose, as GitHub takes 1,024 characters at most.
+/// The summary and the first paragraph, as GitHub takes 1,024 characters at most.
 fn full_description(rule: &Rule) -> String {
-    let outside_examples = rule.page.split("```").step_by(2);
-    let mut paragraphs = outside_examples.flat_map(|prose| prose.split("\n\n")).map(str::trim);
-    let first = paragraphs.find(|paragraph| !paragraph.is_empty()).unwrap_or_default();
+    let first = rule.page.split("\n\n").next().unwrap_or_default();
     format!("{}. {}", rule.summary, first.replace('\n', " ")).trim_end().to_owned()
+}
+
+fn sarif_level(severity: Severity) -> &'static str {
+    if severity <= Severity::Warning { severity.name() } else { "note" }
 }
 
 pub fn sarif(diagnostics: &[Diagnostic], places: &Places) -> Json {
@@ -67,17 +70,19 @@ pub fn sarif(diagnostics: &[Diagnostic], places: &Places) -> Json {
     let result = |found: &Diagnostic| {
         let related = found.related.iter().enumerate().map(related);
         json!({
-            "ruleId": found.code,
-            "level": if found.severity <= Severity::Warning { found.severity.name() } else { "note" },
+            "ruleId": found.code.name,
+            "level": sarif_level(found.severity),
             "message": { "text": found.full_message() },
             "locations": [{ "physicalLocation": location(found.span) }],
             "relatedLocations": related.collect::<Json>(),
         })
     };
     let describe = |rule: &&Rule| {
-        let help = json!({ "text": rule.page, "markdown": rule.page });
+        let page = rule.full_page();
+        let help = json!({ "text": page, "markdown": page });
         json!({
-            "id": rule.code,
+            "id": rule.code.name,
+                "defaultConfiguration": { "level": sarif_level(rule.code.default_severity) },
             "shortDescription": { "text": rule.summary },
             "fullDescription": { "text": full_description(rule) },
             "help": help,

@@ -16,7 +16,7 @@ pub use text::render;
 use super::Outcome;
 use super::inputs::{Audience, Inputs, existing, folders_of};
 use crate::config::FileKind;
-use crate::rules::{Diagnostic, Severity};
+use crate::diagnostic::{Diagnostic, Severity};
 use crate::workspace::{Job, Snapshot, merge};
 
 /// A run that ends sooner shows no progress bar.

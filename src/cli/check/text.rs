@@ -3,7 +3,7 @@
 use annotate_snippets::{AnnotationKind, Level, Renderer, Snippet};
 
 use super::Places;
-use crate::rules::{Diagnostic, FixKind, Severity};
+use crate::diagnostic::{Diagnostic, FixKind, Severity};
 use crate::syntax::Span;
 
 /// Lines longer than this are left out, as they take long to lay out and tell little.
@@ -42,7 +42,7 @@ fn render_one(diagnostic: &Diagnostic, places: &Places) -> String {
         .iter()
         .map(|other| related(other.span, &other.message))
         .chain(diagnostic.notes.iter().cloned());
-    let title = level.primary_title(&diagnostic.message).id(diagnostic.code);
+    let title = level.primary_title(&diagnostic.message).id(diagnostic.code.name);
     let group = match excerpt {
         "" => title.element(Level::NOTE.message(format!("at {}", places.label(span)))),
         _ => title.element(snippet.annotation(AnnotationKind::Primary.span(within(span.start)..within(span.end)))),

@@ -6,13 +6,13 @@ use super::{Action, ActionKind};
 use crate::address::{Name, ResourceName};
 use crate::analysis::Run;
 use crate::config::language::Kind;
+use crate::diagnostic::Edit;
 use crate::ide::Cursor;
 use crate::ide::cursor::steps_of;
 use crate::ide::edit::{blocks_after, moved_block};
 use crate::ide::occurrences::{Occurrence, Role, Symbol};
 use crate::ide::reach::check_all_read;
 use crate::ide::references::everywhere;
-use crate::rules::Edit;
 use crate::syntax::{Block, Expr, ExprKind, Span, StepKind, quote};
 use crate::value::Value;
 

@@ -4,6 +4,7 @@ use super::{Action, ActionKind, check_read_keeps_its_time};
 use crate::address::{Mention, Name, Target};
 use crate::config::Repetition;
 use crate::config::language::Kind;
+use crate::diagnostic::{Edit, indentation};
 use crate::eval::{constant, free_references};
 use crate::ide::Cursor;
 use crate::ide::edit::{after_variables, formatted, unused_name};
@@ -11,7 +12,6 @@ use crate::ide::expected::TRANSPARENT;
 use crate::ide::occurrences::Symbol;
 use crate::ide::references::spelled_out;
 use crate::ide::values::is_literal;
-use crate::rules::{Edit, indentation};
 use crate::syntax::{BinaryOp, Expr, ExprKind, Reference, Span, StepKind, TemplatePart, is_identifier};
 use crate::value::{Type, Value};
 

@@ -1,11 +1,12 @@
 //! Writes the required arguments, blocks or inputs that a block lacks.
 
 use super::{Action, ActionKind};
+use crate::diagnostic::add_item_in;
 use crate::ide::Cursor;
 use crate::ide::edit::formatted;
 use crate::ide::shape::Shape;
 use crate::ide::snippets::{BLANK, filled_value, required_by_module, required_by_schema};
-use crate::rules::{WrittenBody, addition_in};
+use crate::rules::WrittenBody;
 
 pub(super) fn fill_required(cursor: &Cursor) -> Option<Action> {
     let blocks = cursor.blocks();
@@ -22,6 +23,6 @@ pub(super) fn fill_required(cursor: &Cursor) -> Option<Action> {
     }
     let gap = if block.body.attributes.is_empty() && block.body.blocks.is_empty() { "" } else { "\n" };
     let lines = formatted(&(missing.join("\n").replace(BLANK, "") + "\n"));
-    let edit = addition_in(cursor.text(), block.body.span, false, &format!("{gap}{lines}"))?;
+    let edit = add_item_in(cursor.text(), block.body.span, false, &format!("{gap}{lines}"))?;
     Some(Action { title: format!("Fill in the required {noun}"), kind: ActionKind::Rewrite, edits: Ok(vec![edit]) })
 }

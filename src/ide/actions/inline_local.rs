@@ -4,13 +4,13 @@ use super::{Action, ActionKind, check_read_keeps_its_time};
 use crate::address::Name;
 use crate::config::iterator_name;
 use crate::config::language::Kind;
+use crate::diagnostic::{Edit, remove_item_in};
 use crate::eval::free_references;
 use crate::ide::Cursor;
 use crate::ide::occurrences::{Role, Symbol};
 use crate::ide::reach::check_all_read;
 use crate::ide::references::everywhere;
 use crate::ide::scopes::{bound_at, loops_in};
-use crate::rules::{Edit, removal_in};
 use crate::syntax::{Expr, ExprKind, Span};
 
 pub(super) fn inline_local(cursor: &Cursor) -> Option<Action> {
@@ -34,7 +34,10 @@ pub(super) fn inline_local(cursor: &Cursor) -> Option<Action> {
         edits.push(Edit::replace(at.whole, &inlined(&place, &local.value, home.syntax.slice(local.value.span))?));
     }
     let block = home.blocks_around(local.span).pop()?;
-    edits.push(removal_in(&home.syntax.text, if block.body.attributes.len() == 1 { block.span } else { local.span }));
+    edits.push(remove_item_in(
+        &home.syntax.text,
+        if block.body.attributes.len() == 1 { block.span } else { local.span },
+    ));
     Some(Action { title: format!("Inline `local.{name}`"), kind: ActionKind::Inline, edits: verdict.map(|()| edits) })
 }
 

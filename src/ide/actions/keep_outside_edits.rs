@@ -4,10 +4,10 @@
 use super::{Action, ActionKind};
 use crate::address::ResourceName;
 use crate::config::Repetition;
+use crate::diagnostic::{Edit, indentation};
 use crate::eval::free_references;
 use crate::ide::Cursor;
 use crate::ide::edit::{formatted, unused_name};
-use crate::rules::{Edit, indentation};
 use crate::syntax::{Expr, ExprKind};
 
 /// The data source must read from where the resource writes.

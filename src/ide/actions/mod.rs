@@ -18,8 +18,8 @@ use super::Cursor;
 use super::reach::check_unshared;
 use crate::address::{Mention, Mode, Name};
 use crate::config::FileKind;
+use crate::diagnostic::Edit;
 use crate::eval::free_references;
-use crate::rules::Edit;
 use crate::syntax::{Expr, Reference};
 
 #[derive(Clone, Copy, Debug, PartialEq)]

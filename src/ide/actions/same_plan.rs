@@ -3,8 +3,8 @@
 use std::collections::BTreeMap;
 
 use crate::analysis::Run;
+use crate::diagnostic::Edit;
 use crate::ide::Cursor;
-use crate::rules::Edit;
 use crate::value::Value;
 
 /// What a plan is made from.

@@ -4,12 +4,12 @@ use super::{Action, ActionKind};
 use crate::address::{Name, ResourceName, Target};
 use crate::config::Repetition;
 use crate::config::language::Kind;
+use crate::diagnostic::{Edit, apply_edits, wrapping};
 use crate::eval::free_references;
 use crate::ide::Cursor;
 use crate::ide::edit::{formatted, unused_name};
 use crate::ide::reach::check_all_read;
 use crate::ide::scopes::{bound_at, loops_in};
-use crate::rules::{Edit, apply_edits, wrapping};
 use crate::syntax::{Block, Expr, ExprKind, Reference, Span, StepKind};
 use crate::value::Type;
 

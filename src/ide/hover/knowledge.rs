@@ -28,12 +28,12 @@ pub(super) fn of_block(cursor: &Cursor, span: Span) -> Vec<Part> {
         return settings
             .knowledge
             .about(&name.ty)
-            .filter_map(|lore| lore.text("note", &[]))
+            .filter_map(|entry| entry.text("note", &[]))
             .map(Part::Quoted)
             .collect();
     }
     let mut sentences: IndexMap<String, Vec<String>> = IndexMap::new();
-    for lore in settings.knowledge.entries(&name.ty, "sentence") {
+    for entry in settings.knowledge.entries(&name.ty, "sentence") {
         let alone = (cursor.snapshot.setup_at_once(&cursor.module.dir), RunKind::Library);
         let runs = cursor.snapshot.concrete_runs(&cursor.module.dir).take(MAX_ROOTS).chain([alone]);
         for run in runs.filter_map(|(setup, kind)| cursor.snapshot.probe(&setup, kind, header(blocks[0])).ok()) {
@@ -41,10 +41,10 @@ pub(super) fn of_block(cursor: &Cursor, span: Span) -> Vec<Part> {
                 run.resources.iter().filter(|resource| resource.name == name && resource.existence != Existence::Absent)
             {
                 let bodies = resource
-                    .bodies_at(lore.label())
+                    .bodies_at(entry.label())
                     .into_iter()
                     .filter(|placed| placed.header.overlaps(span) && placed.existence == Existence::Certain);
-                for text in bodies.filter_map(|placed| lore.text("text", &[("self", &placed.value())])) {
+                for text in bodies.filter_map(|placed| entry.text("text", &[("self", &placed.value())])) {
                     sentences.entry(text).or_default().push(run[resource.module_instance].label.to_string());
                 }
             }

@@ -12,8 +12,8 @@ use super::occurrences::{Role, Symbol};
 use super::reach::{check_all_read, check_unshared};
 use super::references::spelled_out;
 use crate::address::{Address, Mode, Name, ResourceName};
-use crate::config::Module;
-use crate::rules::{Edit, indentation, removal_in};
+use crate::config::{Module, ModuleOrigin};
+use crate::diagnostic::{Edit, indentation, remove_item_in};
 use crate::syntax::{Block, Span, is_identifier};
 use crate::workspace::Snapshot;
 
@@ -44,7 +44,7 @@ pub fn prepare(cursor: &Cursor) -> Result<Span, String> {
 fn renamable(cursor: &Cursor) -> Result<(Symbol, Span), String> {
     let at = cursor.occurrence().ok_or("There is nothing here that can be renamed.")?;
     if let Symbol::Declared(dir, name) = &at.symbol {
-        if dir.components().any(|part| part.as_os_str() == ".terraform") {
+        if cursor.snapshot.origin_of(dir) != ModuleOrigin::Local {
             return Err(format!("`{name}` belongs to an installed module, which `init` would overwrite."));
         }
         cursor.snapshot.module(dir).declaration(name).ok_or(format!("`{name}` is not declared."))?;
@@ -112,7 +112,7 @@ fn reads_in_callers(cursor: &Cursor, module: &Module, output: &str) -> Result<Ve
 /// The words that set a variable in the tfvars files that the settings give to every root.
 fn in_given_var_files(snapshot: &Snapshot, module: &Module, variable: &str) -> Result<Vec<Span>, String> {
     let mut words = Vec::new();
-    if !snapshot.setup(&module.dir).is_root {
+    if !snapshot.setup(&module.dir).is_root() {
         return Ok(words);
     }
     for path in &snapshot.settings(&module.dir).var_files {
@@ -122,7 +122,7 @@ fn in_given_var_files(snapshot: &Snapshot, module: &Module, variable: &str) -> R
             other.dir != module.dir
                 && other.variables.contains_key(variable)
                 && snapshot.settings(&other.dir).var_files.contains(path)
-                && snapshot.setup(&other.dir).is_root
+                && snapshot.setup(&other.dir).is_root()
         };
         if let Some(other) = snapshot.all_modules().into_iter().find(takes_it_too) {
             let (place, root) = (snapshot.label(entry.name.span), snapshot.name_of_root(&other.dir));
@@ -215,7 +215,7 @@ fn moves(module: &Module, old: &Name, new: &Name) -> Result<Vec<Edit>, String> {
             if !leads_to(module, &new.to_string(), &old.to_string()) {
                 return Err(format!("A `moved` block already says that `{new}` became something else."));
             }
-            edits.extend(module.file(earlier.span.file).map(|file| removal_in(&file.syntax.text, earlier.span)));
+            edits.extend(module.file(earlier.span.file).map(|file| remove_item_in(&file.syntax.text, earlier.span)));
         }
     }
     Ok(edits)

@@ -20,14 +20,6 @@ fn check_refusal(title: &str, text: &str, reason: &str) {
     assert!(refusal.contains(reason), "{refusal}");
 }
 
-/// The text that the action adds has `expected`, blanks aside.
-#[track_caller]
-fn check_adds(title: &str, text: &str, expected: &str) {
-    let action = refactors(&Scene::new(text).cursor()).into_iter().find(|action| action.title.starts_with(title));
-    let added: String = action.expect("no such action").edits.unwrap().into_iter().map(|edit| edit.text).collect();
-    assert!(added.split_whitespace().collect::<Vec<_>>().join(" ").contains(expected), "{added}");
-}
-
 #[test]
 fn extracts_a_local() {
     check(
@@ -227,17 +219,36 @@ data "template_file" "$0t" {
 #[test]
 fn an_extracted_variable_gives_the_same_value() {
     for (ty, argument, declared) in [
-        ("terraform_data", r#"triggers_replace = $0["a", "b"]$1"#, "type = tuple([string, string])"),
-        ("terraform_data", r#"input = $0{ "a/b" = 1 }$1"#, "type = any"),
-        ("terraform_data", "input = $0[]$1", "type = any"),
-        ("tls_cert_request", r#"dns_names = $0["a"]$1"#, "type = list(string)"),
-        ("tls_cert_request", r#"dns_names = [for x in $0[1]$1 : x]"#, "type = tuple([number])"),
-        ("aws_vpc", r#"tags = merge($0{ a = 1 }$1, {})"#, "a = number"),
+        ("terraform_data", r#"triggers_replace = $0["a", "b"]$1"#, "type    = tuple([string, string])"),
+        ("terraform_data", r#"input = $0{ "a/b" = 1 }$1"#, "type    = any"),
+        ("terraform_data", "input = $0[]$1", "type    = any"),
+        ("tls_cert_request", r#"dns_names = $0["a"]$1"#, "type    = list(string)"),
+        ("tls_cert_request", r#"dns_names = [for x in $0[1]$1 : x]"#, "type    = tuple([number])"),
+        ("aws_vpc", r#"tags = merge($0{ a = 1 }$1, {})"#, "type = object({\n    a = number\n  })"),
     ] {
-        check_adds("Extract to `var", &format!("resource \"{ty}\" \"a\" {{\n{argument}\n}}"), declared);
+        let resource = |argument: &str| format!("resource \"{ty}\" \"a\" {{\n{argument}\n}}");
+        let name = argument.split(' ').next().unwrap();
+        let (before, rest) = argument.split_once("$0").unwrap();
+        let (value, after) = rest.split_once("$1").unwrap();
+        let variable = format!("variable \"{name}\" {{\n  {declared}\n  default = {value}\n}}");
+        let expected = format!("{variable}\n\n{}", resource(&format!("{before}var.{name}{after}")));
+        check("Extract to `var", &resource(argument), &expected);
     }
     let spare = "resource \"terraform_data\" \"a\" {\ninput = $01\n}\n#- terraform.tfvars\ninput = 2";
-    check_adds("Extract to `var", spare, "var.input_2");
+    check(
+        "Extract to `var",
+        spare,
+        r#"
+        variable "input_2" {
+          type    = number
+          default = 1
+        }
+
+        resource "terraform_data" "a" {
+        input = var.input_2
+        }
+        "#,
+    );
 }
 
 #[test]
@@ -252,8 +263,32 @@ fn a_type_from_uses_drops_nothing() {
     for whole in ["jsonencode(var.v)", "var.v", "var.v[*].b", "var.v[path.module]", "[for k, x in var.v : x]"] {
         check_refusal("Write the type", &library(whole), "used whole");
     }
-    check_adds("Write the type", &library(r#"var.v == null, "%{ if var.v.on }!%{ endif }""#), "a = string on = bool");
-    check_adds("Write the type", &called(r#"{ a = "x", b = 2 }"#, ""), "a = string");
+    check(
+        "Write the type",
+        &library(r#"var.v == null, "%{ if var.v.on }!%{ endif }""#),
+        r#"
+        variable "v" {
+          type = object({
+            a = string
+            on = bool
+          })
+        }
+        output "o" { value = [upper(var.v.a), var.v == null, "%{ if var.v.on }!%{ endif }"] }
+        "#,
+    );
+    check(
+        "Write the type",
+        &called(r#"{ a = "x", b = 2 }"#, ""),
+        r#"
+        #- m/main.tf
+        variable "v" {
+          type = object({
+            a = string
+          })
+        }
+        output "o" { value = [upper(var.v.a), ] }
+        "#,
+    );
     // An optional attribute is null, which `try` does not replace.
     check_refusal("Write the type", &called(r#"{ a = "x" }"#, "try(var.v.b, 1)"), "change the plan of `output.o`");
     check_refusal("Write the type", &called(r#"{ a = "x" }"#, "true ? 1 : var.v.b"), "no longer fit");
@@ -264,8 +299,31 @@ fn json_keeps_its_layout_where_that_counts() {
     let heredoc = "<<$0EOT\n{\"a\": 1}\nEOT";
     let resource = |ty: &str, argument: &str| format!("resource \"{ty}\" \"a\" {{\n{argument}\n}}");
     let local = format!("locals {{\na = {heredoc}\n}}\n");
-    check_adds("Write this JSON", &resource("aws_iam_policy", &format!("policy = {heredoc}")), "jsonencode");
-    check_adds("Write this JSON", &(local.clone() + &resource("aws_iam_policy", "policy = local.a")), "jsonencode");
+    check(
+        "Write this JSON",
+        &resource("aws_iam_policy", &format!("policy = {heredoc}")),
+        r#"
+        resource "aws_iam_policy" "a" {
+        policy = jsonencode({
+          a = 1
+        })
+        }
+        "#,
+    );
+    check(
+        "Write this JSON",
+        &(local.clone() + &resource("aws_iam_policy", "policy = local.a")),
+        r#"
+        locals {
+        a = jsonencode({
+          a = 1
+        })
+        }
+        resource "aws_iam_policy" "a" {
+        policy = local.a
+        }
+        "#,
+    );
     check_refusal("Write this JSON", &resource("local_file", &format!("content = {heredoc}")), "lays the text out");
     check_refusal("Write this JSON", &(local + &resource("aws_iam_policy", "policy = md5(local.a)")), "lays the text");
 }
@@ -279,7 +337,26 @@ fn moves_must_suit_every_tfvars_file() {
         }
         #- envs/prod.tfvars
         names = ["a", "b"]"#;
-    check_adds("Use `for_each`", text, "moved");
+    check(
+        "Use `for_each`",
+        text,
+        r#"
+        variable "names" { default = ["a", "b"] }
+        resource "terraform_data" "d" {
+          for_each = toset(var.names)
+        }
+
+        moved {
+          from = terraform_data.d[0]
+          to   = terraform_data.d["a"]
+        }
+
+        moved {
+          from = terraform_data.d[1]
+          to   = terraform_data.d["b"]
+        }
+        "#,
+    );
     check_absent("Use `for_each`", &text.replace(r#"names = ["a", "b"]"#, r#"names = ["b", "a"]"#));
     let triggered = "length(var.names)\n        lifecycle { replace_triggered_by = [terraform_data.e[count.index]] }";
     check_absent("Use `for_each`", &text.replace("length(var.names)", triggered));
@@ -319,7 +396,32 @@ fn a_dynamic_block_loses_nothing_that_it_says() {
              dynamic \"$0cors\" {{\nfor_each = {for_each}\ncontent {{ {argument} }}\n}}\n}}"
         )
     };
-    check_adds("Write a typed", &text("var.v", "max_age_seconds = cors.value.max_age_seconds"), "cors.value.origin");
+    check(
+        "Write a typed",
+        &text("var.v", "max_age_seconds = cors.value.max_age_seconds"),
+        r#"
+        variable "v" {
+          default = [{ max_age_seconds = 1 }]
+          type = list(object({
+            max_age_seconds = optional(number)
+            method = optional(list(string))
+            origin = optional(list(string))
+            response_header = optional(list(string))
+          }))
+        }
+        resource "google_storage_bucket" "a" {
+        dynamic "cors" {
+          for_each = var.v
+          content {
+            max_age_seconds = cors.value.max_age_seconds
+            method          = cors.value.method
+            origin          = cors.value.origin
+            response_header = cors.value.response_header
+          }
+        }
+        }
+        "#,
+    );
     check_refusal("Write a typed", &text("var.v", "max_age_seconds = 5"), "would be lost");
     check_refusal("Write a typed", &text("[1]", ""), "would be lost");
     check_refusal("Write a typed", &text("var.v", ""), "change the plan");
@@ -328,7 +430,23 @@ fn a_dynamic_block_loses_nothing_that_it_says() {
 #[test]
 fn a_template_still_gets_strings() {
     let text = |vars: &str| format!("data \"template_file\" \"$0t\" {{\ntemplate = file(\"t\")\nvars = {vars}\n}}");
-    check_adds("Use `templatefile`", &text(r#"{ a = "x", b = 1 }"#), r#"{ a = "x", b = tostring(1) }"#);
-    check_adds("Use `templatefile`", &text("merge({ b = 1 })"), "name => tostring(given)");
+    check(
+        "Use `templatefile`",
+        &text(r#"{ a = "x", b = 1 }"#),
+        r#"
+        locals {
+          t = templatefile("t", { a = "x", b = tostring(1) })
+        }
+        "#,
+    );
+    check(
+        "Use `templatefile`",
+        &text("merge({ b = 1 })"),
+        r#"
+        locals {
+          t = templatefile("t", { for name, given in merge({ b = 1 }) : name => tostring(given) })
+        }
+        "#,
+    );
     check_refusal("Use `templatefile`", &text(r#"{ a = sensitive("x") }"#), "sensitive");
 }

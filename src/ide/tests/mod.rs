@@ -12,8 +12,8 @@ mod views;
 use std::path::PathBuf;
 
 use super::Cursor;
+use crate::diagnostic::{Edit, apply_edits};
 use crate::rules::fixture::{Fixture, root};
-use crate::rules::{Edit, apply_edits};
 use crate::syntax::{Encoding, LineIndex, Span, keep_formatted};
 use crate::workspace::{Snapshot, path_of};
 

@@ -1,9 +1,9 @@
 //! The actions and hover notes that rest on schemas and knowledge files.
 
 use super::Scene;
+use crate::diagnostic::{Fix, FixKind, Severity};
 use crate::ide::actions::refactors;
 use crate::ide::{hover, markup};
-use crate::rules::{Fix, FixKind, Severity};
 
 /// The result has each of `expected`, blanks aside, and nothing to warn of.
 #[track_caller]

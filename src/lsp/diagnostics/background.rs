@@ -6,42 +6,19 @@ use std::path::Path;
 use std::sync::Arc;
 use std::sync::mpsc::{Sender, channel};
 
+use super::jobs::SlowJobs;
 use super::store::DiagnosticStore;
-use super::{spawn, survive};
+use super::threads::{spawn, survive};
 use crate::lsp::convert::View;
 use crate::lsp::session::Session;
-use crate::workspace::{Cancelled, Job, Snapshot};
-
-#[derive(Clone, Copy)]
-pub(super) enum Kind {
-    Providers,
-    Edits,
-}
-
-impl Kind {
-    pub const ALL: [Kind; 2] = [Kind::Providers, Kind::Edits];
-
-    pub fn owns(self, job: &Job) -> bool {
-        matches!((self, job), (Kind::Providers, Job::Providers(_)) | (Kind::Edits, Job::Edits(_)))
-    }
-
-    pub fn jobs_of(self, snapshot: &Snapshot, dir: &Path) -> Vec<Job> {
-        match self {
-            Kind::Providers => {
-                snapshot.graph().with_callers(dir).iter().filter_map(|dir| snapshot.provider_job(dir)).collect()
-            }
-            Kind::Edits => snapshot
-                .roots_planning(dir)
-                .into_iter()
-                .filter(|root| snapshot.last_commit_of(root).is_some())
-                .map(Job::Edits)
-                .collect(),
-        }
-    }
-}
+use crate::workspace::{Cancelled, Job};
 
 /// Takes each view whose other diagnostics are complete.
-pub(super) fn start(kind: Kind, session: Arc<Session>, store: Arc<DiagnosticStore>) -> std::io::Result<Sender<View>> {
+pub(super) fn start(
+    kind: SlowJobs,
+    session: Arc<Session>,
+    store: Arc<DiagnosticStore>,
+) -> std::io::Result<Sender<View>> {
     let (sender, views) = channel::<View>();
     let work = move || {
         let mut worker = Worker { kind, session, store, shown: Default::default() };
@@ -53,17 +30,17 @@ pub(super) fn start(kind: Kind, session: Arc<Session>, store: Arc<DiagnosticStor
 }
 
 struct Worker {
-    kind: Kind,
+    kind: SlowJobs,
     session: Arc<Session>,
     store: Arc<DiagnosticStore>,
     /// The findings and the commits that the editor was last told to ask about.
-    shown: (Vec<crate::rules::Diagnostic>, Vec<String>),
+    shown: (Vec<crate::diagnostic::Diagnostic>, Vec<String>),
 }
 
 impl Worker {
     fn update(&mut self, view: &View) -> Result<(), Cancelled> {
         let (snapshot, graph) = (&view.snapshot, view.snapshot.graph());
-        if matches!(self.kind, Kind::Providers) && self.session.workspace.load_providers(graph.modules()) {
+        if matches!(self.kind, SlowJobs::Providers) && self.session.workspace.load_providers(graph.modules()) {
             self.session.wakeup.changed();
             return Err(Cancelled);
         }

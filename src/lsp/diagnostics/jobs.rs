@@ -1,22 +1,17 @@
 //! Which jobs a file has, and running them.
 
-use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::Path;
 use std::sync::Arc;
 
 use indexmap::IndexSet;
 use rayon::prelude::*;
 
-use super::background::Kind;
 use crate::config::FileKind;
-use crate::rules::Diagnostic;
+use crate::diagnostic::Diagnostic;
 use crate::workspace::{Cancelled, Job, Snapshot, file_id, merge, path_of};
 
-/// A job that panics finds nothing, and the others go on.
 pub(super) fn diagnose_all(snapshot: &Snapshot, jobs: &[Job]) -> Result<Vec<Arc<[Diagnostic]>>, Cancelled> {
-    let diagnose =
-        |job: &Job| catch_unwind(AssertUnwindSafe(|| snapshot.diagnose(job))).unwrap_or_else(|_| Ok(Arc::default()));
-    jobs.par_iter().map(diagnose).collect()
+    jobs.par_iter().map(|job| snapshot.diagnose(job)).collect()
 }
 
 /// The jobs that can find something in a file or because of it, its own module's first.
@@ -36,8 +31,11 @@ pub(super) fn jobs_for<'a>(snapshot: &'a Snapshot, path: &Path) -> impl Iterator
 pub fn in_file(snapshot: &Snapshot, path: &Path) -> Vec<Diagnostic> {
     let mut jobs: Vec<Job> = jobs_for(snapshot, path).collect();
     let graph = snapshot.graph();
-    let slow =
-        graph.module_of(path).into_iter().flat_map(|dir| Kind::ALL.map(|kind| kind.jobs_of(snapshot, dir))).flatten();
+    let slow = graph
+        .module_of(path)
+        .into_iter()
+        .flat_map(|dir| SlowJobs::ALL.map(|kind| kind.jobs_of(snapshot, dir)))
+        .flatten();
     jobs.extend(slow.filter(|job| snapshot.has_finished(job)));
     jobs.sort();
     let (mut results, file) = (diagnose_all(snapshot, &jobs).unwrap_or_default(), file_id(path));
@@ -57,4 +55,33 @@ pub fn in_file(snapshot: &Snapshot, path: &Path) -> Vec<Diagnostic> {
         .filter(|found| found.span.file == file)
         .cloned()
         .collect()
+}
+
+/// The kinds of job that wait for something outside, and so run in the background.
+#[derive(Clone, Copy)]
+pub(super) enum SlowJobs {
+    Providers,
+    Edits,
+}
+
+impl SlowJobs {
+    pub const ALL: [SlowJobs; 2] = [SlowJobs::Providers, SlowJobs::Edits];
+
+    pub fn owns(self, job: &Job) -> bool {
+        matches!((self, job), (SlowJobs::Providers, Job::Providers(_)) | (SlowJobs::Edits, Job::Edits(_)))
+    }
+
+    pub fn jobs_of(self, snapshot: &Snapshot, dir: &Path) -> Vec<Job> {
+        match self {
+            SlowJobs::Providers => {
+                snapshot.graph().with_callers(dir).iter().filter_map(|dir| snapshot.provider_job(dir)).collect()
+            }
+            SlowJobs::Edits => snapshot
+                .roots_planning(dir)
+                .into_iter()
+                .filter(|root| snapshot.last_commit_of(root).is_some())
+                .map(Job::Edits)
+                .collect(),
+        }
+    }
 }

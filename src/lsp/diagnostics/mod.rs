@@ -5,51 +5,20 @@ mod background;
 mod jobs;
 mod store;
 mod sweep;
+mod threads;
 
-use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::PathBuf;
 use std::sync::Arc;
 
 use indexmap::IndexSet;
 pub use jobs::in_file;
-use parking_lot::{Condvar, Mutex};
 
 use self::store::DiagnosticStore;
+use self::threads::{spawn, survive};
 use super::convert::View;
 use super::session::Session;
 use crate::config::Module;
 use crate::workspace::Cancelled;
-
-#[derive(Default)]
-pub struct Wakeup {
-    pending: Mutex<Pending>,
-    signal: Condvar,
-}
-
-#[derive(Default)]
-struct Pending {
-    is_due: bool,
-    edited: Vec<PathBuf>,
-}
-
-impl Wakeup {
-    pub fn edited(&self, path: PathBuf) {
-        self.pending.lock().edited.push(path);
-        self.changed();
-    }
-
-    pub fn changed(&self) {
-        self.pending.lock().is_due = true;
-        self.signal.notify_one();
-    }
-
-    /// Waits for a change, and gives the documents that were edited.
-    fn wait(&self) -> Vec<PathBuf> {
-        let mut pending = self.pending.lock();
-        self.signal.wait_while(&mut pending, |pending| !pending.is_due);
-        std::mem::take(&mut *pending).edited
-    }
-}
 
 pub fn start(session: Arc<Session>) -> std::io::Result<()> {
     session.wakeup.changed();
@@ -79,13 +48,4 @@ fn answer(store: &DiagnosticStore, view: &View, edited: &IndexSet<PathBuf>) -> R
         store.publish(view, Some(path))?;
     }
     Ok(edited.iter().filter_map(|path| Some(view.snapshot.module(path.parent()?))).collect())
-}
-
-fn spawn(name: &str, work: impl FnOnce() + Send + 'static) -> std::io::Result<()> {
-    std::thread::Builder::new().name(name.into()).stack_size(super::STACK_BYTES).spawn(work).map(drop)
-}
-
-/// A panic has been logged by then, and the next change may well avoid it.
-fn survive(work: impl FnOnce() -> Result<(), Cancelled>) -> Result<(), Cancelled> {
-    catch_unwind(AssertUnwindSafe(work)).unwrap_or(Ok(()))
 }

@@ -8,9 +8,9 @@ use parking_lot::{Mutex, MutexGuard};
 use rustc_hash::{FxHashMap, FxHashSet};
 use tower_lsp::lsp_types::{self as lsp, Url};
 
+use crate::diagnostic::Diagnostic;
 use crate::lsp::convert::View;
 use crate::lsp::session::Session;
-use crate::rules::Diagnostic;
 use crate::syntax::{FileId, Span};
 use crate::workspace::{Cancelled, Job, file_id, merge, path_of};
 

@@ -8,10 +8,10 @@ use std::time::Duration;
 use indexmap::IndexSet;
 use rayon::prelude::*;
 
-use super::background::{self, Kind};
-use super::jobs::{diagnose_all, jobs_for};
+use super::background;
+use super::jobs::{SlowJobs, diagnose_all, jobs_for};
 use super::store::DiagnosticStore;
-use super::{spawn, survive};
+use super::threads::{spawn, survive};
 use crate::lsp::convert::View;
 use crate::lsp::progress::Progress;
 use crate::lsp::session::Session;
@@ -28,7 +28,7 @@ const MODULES_AT_ONCE: usize = 64;
 type Change = (View, IndexSet<PathBuf>);
 
 pub(super) fn start(session: Arc<Session>, store: Arc<DiagnosticStore>) -> std::io::Result<Sender<Change>> {
-    let background = Kind::ALL.into_iter().map(|kind| background::start(kind, session.clone(), store.clone()));
+    let background = SlowJobs::ALL.into_iter().map(|kind| background::start(kind, session.clone(), store.clone()));
     let (sender, changes) = channel();
     let mut sweep = Sweep {
         background: background.collect::<Result<_, _>>()?,
@@ -102,7 +102,7 @@ impl Sweep {
             current.extend(jobs);
         }
         let current: IndexSet<Job> = current.into_iter().collect();
-        self.store.keep_only(view, |job| current.contains(job) || Kind::ALL.iter().any(|kind| kind.owns(job)))?;
+        self.store.keep_only(view, |job| current.contains(job) || SlowJobs::ALL.iter().any(|kind| kind.owns(job)))?;
         self.store.publish(view, None)
     }
 

@@ -59,7 +59,7 @@ impl DiffWalker<'_> {
             return Diff::Same;
         }
         let (Some(old), Some(new)) = (before, after) else {
-            return leaf(noise::judge(before, after, setting));
+            return leaf(noise::cause_of_difference(before, after, setting));
         };
         if old.is_null() && new.is_null() || old == new && old.deep_marks() == new.deep_marks() {
             return Diff::Same;
@@ -73,7 +73,7 @@ impl DiffWalker<'_> {
                 diff => diff,
             };
         }
-        let cause = noise::judge(before, after, setting);
+        let cause = noise::cause_of_difference(before, after, setting);
         let document = |value: &Value| Some(Value::from_json(&parse_json(value.as_str()?)?));
         match cause {
             Cause::JsonLayout | Cause::YamlLayout if self.is_in_a_document => leaf(Cause::Edited),

@@ -66,7 +66,7 @@ pub struct Setting<'s> {
     pub is_in_a_set: bool,
 }
 
-pub fn judge(before: Option<&Value>, after: Option<&Value>, setting: Setting) -> Cause {
+pub fn cause_of_difference(before: Option<&Value>, after: Option<&Value>, setting: Setting) -> Cause {
     let (before, after) = match (before.filter(|v| !v.is_null()), after.filter(|v| !v.is_null())) {
         (_, Some(after)) if after.as_unknown().is_some_and(|unknown| unknown.is_after_apply()) => {
             return if is_recomputed(before, setting) { Cause::Recomputed } else { Cause::Pending };

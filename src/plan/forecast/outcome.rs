@@ -11,7 +11,7 @@ use super::removals::{self, Removals};
 use super::tree::Tree;
 use super::unexpanded::{UnexpandedBlock, unexpanded_blocks};
 use super::{Baseline, provider_values, schemaless};
-use crate::address::{Address, Mode};
+use crate::address::{Address, Mode, ModuleSource};
 use crate::analysis::{Existence, Loader, Run};
 use crate::config::{ModuleCall, header};
 use crate::plan::change::{Action, Change, Condition, OutputChange, Plan};
@@ -197,8 +197,7 @@ impl PlanBuilder<'_> {
         for (path, module) in self.tree.modules() {
             for (name, call) in &module.calls {
                 let path = [path, std::slice::from_ref(name)].concat();
-                let is_remote =
-                    |call: &ModuleCall| call.source.as_deref().is_some_and(|s| !ModuleCall::is_local_source(s));
+                let is_remote = |call: &ModuleCall| call.source.as_deref().is_some_and(|s| !ModuleSource::is_local(s));
                 let differs = revision.tree.call(&path).is_some_and(|old| {
                     (is_remote(old) || is_remote(call)) && (&old.source, &old.version) != (&call.source, &call.version)
                 });

@@ -24,12 +24,12 @@ impl Tree {
         let mut pending = vec![(Vec::new(), root.clone())];
         while let Some((path, module)) = pending.pop() {
             modules.insert(path.clone(), module.clone());
-            for (name, call) in
-                module.calls.iter().filter(|_| path.len() < MAX_CALL_DEPTH && modules.len() < MAX_INSTANCES)
-            {
+            if path.len() >= MAX_CALL_DEPTH || modules.len() >= MAX_INSTANCES {
+                continue;
+            }
+            for name in module.calls.keys() {
                 let inner = [&path[..], std::slice::from_ref(name)].concat();
-                let child =
-                    call.source.as_ref().and_then(|source| loader.module(&module, source, &inner.join(".")).ok());
+                let child = loader.child_module(&module, &inner);
                 let is_new = |child: &Arc<Module>| (0..=path.len()).all(|end| modules[&path[..end]].dir != child.dir);
                 pending.extend(child.filter(is_new).map(|child| (inner, child)));
             }

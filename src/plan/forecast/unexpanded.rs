@@ -1,7 +1,7 @@
 //! The resources and calls whose instances cannot be listed.
 
 use crate::address::{Address, Name};
-use crate::analysis::{Existence, ModuleInstanceId, Run, RunErrorKind, Unresolved};
+use crate::analysis::{Existence, ModuleInstanceId, Run, RunErrorKind};
 use crate::value::Value;
 
 pub struct UnexpandedBlock {
@@ -31,19 +31,7 @@ pub fn unexpanded_blocks(run: &Run) -> Vec<UnexpandedBlock> {
     });
     let unresolved = run.errors.iter().filter_map(|error| {
         let reason = match &error.kind {
-            RunErrorKind::Unresolved { why: Unresolved::NotInstalled, .. } => {
-                "the module is not installed; `terraform get` installs it"
-            }
-            RunErrorKind::Unresolved { why: Unresolved::Outdated, .. } => {
-                "another source or version of the module is installed; `terraform get` replaces it"
-            }
-            RunErrorKind::Unresolved { why: Unresolved::NotCheckedOut, .. } => {
-                "the module is in a git submodule that is not checked out; `git submodule update --init` does that"
-            }
-            RunErrorKind::Unresolved { why: Unresolved::Outside, .. } => {
-                "the module is outside the repository; `--allow-read` lets tfsight read its folder"
-            }
-            RunErrorKind::Unresolved { .. } => "the module cannot be read",
+            RunErrorKind::Unresolved { why, .. } => why.with_remedy(),
             other => other.limit()?,
         };
         let mut calls = run[error.module_instance].module.calls.iter();

@@ -41,8 +41,8 @@ pub fn probe(subject: &mut Subject) {
     });
     let outliers: Vec<_> = outliers.collect();
     let numbers: Vec<Id> = leaves.iter().copied().filter(|&id| scalar(id) == Some(Scalar::Number)).collect();
-    let low = examiner.judge(subject, outliers);
-    let high = examiner.judge(subject, numbers.iter().map(|&id| (id, Some(TOO_HIGH.into()))).collect());
+    let low = examiner.try_values(subject, outliers);
+    let high = examiner.try_values(subject, numbers.iter().map(|&id| (id, Some(TOO_HIGH.into()))).collect());
 
     examiner.find_allowed(subject, &low);
     examiner.find_ranges(subject, &numbers, [&low, &high]);
@@ -63,7 +63,7 @@ fn holds_text(subject: &Subject, id: Id) -> bool {
 
 impl Examiner {
     /// Tries a scalar, or else the sample, in each member, keeping conflicting members apart.
-    fn judge(&mut self, subject: &mut Subject, mut waiting: Vec<(Id, Option<Wire>)>) -> Verdicts {
+    fn try_values(&mut self, subject: &mut Subject, mut waiting: Vec<(Id, Option<Wire>)>) -> Verdicts {
         let mut verdicts = Verdicts::new();
         for _ in 0..MAX_ROUNDS {
             let mut config = vec![None; subject.shape.nodes.len()];
@@ -160,7 +160,7 @@ impl Examiner {
         for position in 0..LONGEST_VERIFIED {
             let value = |id: &Id| Some((*id, Some(lists.get(id)?.get(position)?.as_str().into())));
             let trials = to_verify.iter().filter_map(value).collect();
-            for (id, diagnostics) in self.judge(subject, trials) {
+            for (id, diagnostics) in self.try_values(subject, trials) {
                 if !diagnostics.is_empty() {
                     lists.remove(&id);
                 }
@@ -179,7 +179,7 @@ impl Examiner {
             Some((id, Some(unlisted.into())))
         });
         let (nothing, swapped): (Vec<_>, Vec<_>) = (nothing.collect(), swapped.collect());
-        let (nothing, swapped) = (self.judge(subject, nothing), self.judge(subject, swapped));
+        let (nothing, swapped) = (self.try_values(subject, nothing), self.try_values(subject, swapped));
         for (id, mut values) in lists {
             let is_text = holds_text(subject, id);
             let empty = SmolStr::from(if is_text { "" } else { "0" });
@@ -215,7 +215,7 @@ impl Examiner {
         for special in [0, -1] {
             let outside = ranges.iter().filter(|(_, range)| !range.contains(f64::from(special)));
             let trials: Vec<_> = outside.map(|(&id, _)| (id, Some(special.into()))).collect();
-            let verdicts = self.judge(subject, trials.clone());
+            let verdicts = self.try_values(subject, trials.clone());
             for (id, _) in trials {
                 if verdicts.get(&id).is_none_or(Vec::is_empty) {
                     ranges.remove(&id);
@@ -251,7 +251,7 @@ impl Examiner {
     }
 
     fn sole_complaint(&mut self, subject: &mut Subject, id: Id, scalar: Wire) -> Option<String> {
-        let diagnostics = self.judge(subject, vec![(id, Some(scalar))]).remove(&id)?;
+        let diagnostics = self.try_values(subject, vec![(id, Some(scalar))]).remove(&id)?;
         <[String; 1]>::try_from(diagnostics).ok().map(|[diagnostic]| diagnostic)
     }
 
@@ -263,11 +263,11 @@ impl Examiner {
                 && diagnostics.iter().all(|text| refusals::allowed_values(text).is_none())
         };
         let mut picky: Vec<Id> = verdicts.iter().filter(is_picky).map(|(id, _)| *id).collect();
-        let guessed = self.judge(subject, picky.iter().map(|&id| (id, None)).collect());
+        let guessed = self.try_values(subject, picky.iter().map(|&id| (id, None)).collect());
         picky.retain(|id| guessed.get(id).is_some_and(|diagnostics| !diagnostics.is_empty()));
         for kind in samples::KINDS_OF_TEXT {
             let trials = picky.iter().map(|&id| (id, Some(kind[0].into()))).collect();
-            for (id, diagnostics) in self.judge(subject, trials) {
+            for (id, diagnostics) in self.try_values(subject, trials) {
                 if diagnostics.is_empty() {
                     let node = &subject.shape.nodes[id];
                     subject.samples[id] = kind.map(|text| samples::holding(node, text.into()));

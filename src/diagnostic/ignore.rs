@@ -1,0 +1,85 @@
+//! `# tfsight-ignore: CODE, CODE` silences the line it ends, or the attribute or block after it.
+
+use rustc_hash::FxHashMap;
+
+use super::{Code, Diagnostic, Edit, Fix, FixKind, indentation};
+use crate::config::{FileKind, SourceFile};
+use crate::syntax::{ExprKind, Span};
+
+const MARKER: &str = "tfsight-ignore:";
+
+fn codes(comment: &str) -> impl Iterator<Item = &str> {
+    let listed = comment.trim_start_matches(['#', '/', '*', ' ', '\t']).strip_prefix(MARKER).unwrap_or_default();
+    // Words after a code are the reason for it.
+    listed.split(',').filter_map(|item| item.split_whitespace().next())
+}
+
+fn line_start(text: &str, offset: u32) -> u32 {
+    text[..offset as usize].rfind('\n').map_or(0, |at| at as u32 + 1)
+}
+
+/// The block, attribute or item of an object or a list that starts at `offset`.
+fn item_at(file: &SourceFile, offset: u32) -> Option<Span> {
+    let place = Span::new(file.syntax.id, offset, offset + 1);
+    let blocks = file.blocks_around(place).into_iter().map(|block| block.span);
+    let items = file.exprs_around(place).into_iter().flat_map(|expr| match &expr.kind {
+        ExprKind::Object(items) => items.iter().map(|item| item.key.span.to(item.value.span)).collect(),
+        _ => vec![expr.span],
+    });
+    blocks
+        .chain(file.attribute_around(place).map(|attribute| attribute.span))
+        .chain(items)
+        .find(|item| item.start == offset)
+}
+
+fn reach(file: &SourceFile, comment: Span) -> Option<Span> {
+    let text = &file.syntax.text;
+    let start = line_start(text, comment.start);
+    if !text[start as usize..comment.start as usize].trim_start_matches('\u{feff}').trim().is_empty() {
+        return Some(Span { start, ..comment });
+    }
+    let mut later = file.syntax.tokens_from(comment.end);
+    let (_, next) = later.find(|(kind, token)| !kind.is_comment() && !file.syntax.slice(*token).trim().is_empty())?;
+    let line_end =
+        text[next.start as usize..].find('\n').map_or(text.len() as u32, |length| next.start + length as u32);
+    Some(item_at(file, next.start).unwrap_or(Span { end: line_end, ..next }))
+}
+
+/// What a file's comments silence: for each code, the places.
+#[derive(Default)]
+pub struct Ignored(FxHashMap<String, Vec<Span>>);
+
+impl Ignored {
+    pub fn in_file(file: &SourceFile) -> Ignored {
+        let mut ignored = Ignored::default();
+        for comment in file.syntax.text.contains(MARKER).then(|| file.syntax.comments()).into_iter().flatten() {
+            for code in codes(file.syntax.slice(comment)) {
+                ignored.0.entry(code.to_owned()).or_default().extend(reach(file, comment));
+            }
+        }
+        ignored
+    }
+
+    pub fn covers(&self, code: Code, place: Span) -> bool {
+        self.0.get(code.name).is_some_and(|reaches| reaches.iter().any(|reach| reach.touches(place.start)))
+    }
+}
+
+/// Inserts the comment above the attribute or the block that has the diagnostic.
+pub fn ignore_fix(diagnostic: &Diagnostic, file: &SourceFile) -> Option<Fix> {
+    if file.kind == FileKind::Other || file.syntax.body.json || diagnostic.code == Code::SYNTAX_ERROR {
+        return None;
+    }
+    let (text, span) = (&file.syntax.text, diagnostic.span.before());
+    let starts_line = |item: &Span| {
+        line_start(text, item.start) + indentation(text, item.start).len() as u32 == item.start || item.start <= 3
+    };
+    let attribute = file.attribute_around(span).map(|attribute| attribute.span);
+    let item = attribute
+        .into_iter()
+        .chain(file.blocks_around(span).into_iter().rev().map(|block| block.span))
+        .find(starts_line)?;
+    let edit =
+        Edit::replace(item.before(), format!("# {MARKER} {}\n{}", diagnostic.code, indentation(text, item.start)));
+    Some(Fix { title: format!("Ignore `{}` here", diagnostic.code), kind: FixKind::Choice, edits: vec![edit] })
+}

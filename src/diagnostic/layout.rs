@@ -1,0 +1,83 @@
+//! Edits that keep a file's layout.
+
+use super::Edit;
+use crate::syntax::Span;
+use crate::value::Type;
+
+/// The blanks that start the line with `offset`.
+pub fn indentation(text: &str, offset: u32) -> &str {
+    let line = &text[text[..offset as usize].rfind('\n').map_or(0, |at| at + 1)..];
+    &line[..line.len() - line.trim_start_matches([' ', '\t']).len()]
+}
+
+/// Puts text around an expression.
+pub fn wrapping(span: Span, before: &str, after: &str) -> [Edit; 2] {
+    [Edit::replace(span.before(), before), Edit::replace(span.after(), after)]
+}
+
+/// An empty value of a type, for the user to replace.
+pub fn placeholder(ty: &Type) -> &'static str {
+    match ty {
+        Type::Number => "0",
+        Type::Bool => "false",
+        Type::String => "\"\"",
+        _ if ty.is_sequence() => "[]",
+        _ if ty.is_mapping() => "{}",
+        _ => "null",
+    }
+}
+
+/// See [`Context::removal`].
+pub fn remove_item_in(text: &str, item: Span) -> Edit {
+    let (before, after) = (&text[..item.start as usize], &text[item.end as usize..]);
+    let comma = after.trim_start_matches([' ', '\t']).strip_prefix(',');
+    let (mut head, mut tail) = (before, comma.unwrap_or(after).trim_start_matches([' ', '\t']));
+    let line_start = before.trim_end_matches([' ', '\t']);
+    let next_line = |text: &'_ str| {
+        text.strip_prefix("\r\n").or(text.strip_prefix('\n')).or(text.is_empty().then_some("")).map(str::len)
+    };
+    if let Some(rest) =
+        next_line(tail).filter(|_| line_start.trim_start_matches('\u{feff}').is_empty() || line_start.ends_with('\n'))
+    {
+        (head, tail) = (line_start, &tail[tail.len() - rest..]);
+        // One of the blank lines around it goes too.
+        let blank_before = head.strip_suffix("\r\n").or(head.strip_suffix('\n')).filter(|above| above.ends_with('\n'));
+        match (blank_before, next_line(tail)) {
+            (Some(above), _) if tail.is_empty() || tail.trim_start_matches([' ', '\t']).starts_with('}') => {
+                head = above
+            }
+            (_, Some(rest))
+                if blank_before.is_some() || head.trim_end().is_empty() || head.trim_end().ends_with('{') =>
+            {
+                tail = &tail[tail.len() - rest..]
+            }
+            _ => {}
+        }
+    } else if comma.is_none() && line_start.ends_with(',') {
+        (head, tail) = (&line_start[..line_start.len() - 1], after);
+    }
+    Edit::replace(Span::new(item.file, head.len() as u32, (text.len() - tail.len()) as u32), "")
+}
+
+/// See [`Context::addition`].
+pub fn add_item_in(text: &str, braces: Span, is_object: bool, lines: &str) -> Option<Edit> {
+    let inner = text[braces.range()].strip_prefix('{')?.strip_suffix('}')?;
+    let (outer, content) = (indentation(text, braces.start), inner.trim());
+    let span =
+        |from: usize, to: usize| Span::new(braces.file, braces.start + 1 + from as u32, braces.start + 1 + to as u32);
+    let indent = match inner.contains('\n') && !content.is_empty() {
+        true => indentation(text, span(inner.len() - inner.trim_start().len(), 0).start).to_owned(),
+        false => format!("{outer}  "),
+    };
+    let added: String =
+        lines.lines().map(|line| if line.is_empty() { "\n".into() } else { format!("\n{indent}{line}") }).collect();
+    let end = inner.trim_end().len();
+    Some(match (inner[end..].contains('\n'), content) {
+        (true, _) => Edit::replace(span(end, end), added),
+        (_, "") => Edit::replace(span(0, inner.len()), format!("{added}\n{outer}")),
+        _ if is_object && !lines.contains('\n') => {
+            Edit::replace(span(end, end), format!("{} {lines}", if content.ends_with(',') { "" } else { "," }))
+        }
+        _ => Edit::replace(span(0, inner.len()), format!("\n{indent}{content}{added}\n{outer}")),
+    })
+}

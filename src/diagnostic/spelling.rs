@@ -1,0 +1,102 @@
+//! "Did you mean".
+
+use super::{Diagnostic, Edit, FixKind};
+use crate::syntax::Span;
+
+/// Advice takes a look at every name there is, which a flood of findings cannot afford.
+#[derive(Clone, Copy, PartialEq)]
+pub enum SuggestionBudget {
+    Advise,
+    Report,
+}
+
+const MAX_ADVISED: usize = 200;
+
+impl SuggestionBudget {
+    /// `found` is what the rule has found in this run so far.
+    pub fn after(found: &[Diagnostic]) -> SuggestionBudget {
+        if found.len() < MAX_ADVISED { SuggestionBudget::Advise } else { SuggestionBudget::Report }
+    }
+
+    pub fn allows<S>(self, candidates: impl Iterator<Item = S>) -> impl Iterator<Item = S> {
+        candidates.take(if self == SuggestionBudget::Advise { usize::MAX } else { 0 })
+    }
+}
+
+/// The candidate that `wrong` most likely stands for, if any is close.
+pub fn closest<S: AsRef<str>>(wrong: &str, candidates: impl IntoIterator<Item = S>) -> Option<S> {
+    fn letters(name: &str) -> impl Iterator<Item = char> {
+        name.chars().filter(|letter| !matches!(letter, '_' | '-'))
+    }
+    let squash = |name: &str| letters(name).flat_map(char::to_lowercase).collect::<String>();
+    let extends = |long: &str, short: &str| {
+        long.strip_prefix(short).is_some_and(|rest| rest.starts_with('_'))
+            || long.strip_suffix(short).is_some_and(|rest| rest.ends_with('_'))
+    };
+    let (squashed, length, letter_count) = (squash(wrong), wrong.chars().count(), letters(wrong).count());
+    let most_typos = (length / 3).clamp(1, 3);
+    let distance = |candidate: &str| {
+        let is_extension =
+            (extends(wrong, candidate) || extends(candidate, wrong)) && squashed.len().abs_diff(candidate.len()) < 12;
+        let may_be_close = is_extension || letter_count.abs_diff(letters(candidate).count()) <= most_typos;
+        let typos = may_be_close.then(|| strsim::osa_distance(&squashed, &squash(candidate)))?;
+        if typos <= most_typos && typos < length { Some(typos) } else { is_extension.then_some(4 + typos) }
+    };
+    let scored = candidates
+        .into_iter()
+        .filter(|candidate| candidate.as_ref() != wrong)
+        .filter_map(|candidate| Some((distance(candidate.as_ref())?, candidate)));
+    scored.min_by_key(|(distance, _)| *distance).map(|(_, candidate)| candidate)
+}
+
+/// "`a`, `b` or `c`", cut short if there are many.
+pub fn listed<S: AsRef<str>>(names: impl IntoIterator<Item = S>, conjunction: &str) -> String {
+    const SHOWN: usize = 8;
+    let mut names: Vec<String> = names.into_iter().map(|name| format!("`{}`", name.as_ref())).collect();
+    if names.len() > SHOWN + 1 {
+        let more = names.split_off(SHOWN).len();
+        names.push(format!("{more} more"));
+    }
+    match names.split_last() {
+        Some((last, rest)) if !rest.is_empty() => format!("{} {conjunction} {last}", rest.join(", ")),
+        _ => names.concat(),
+    }
+}
+
+impl Diagnostic {
+    /// Offers the closest candidate in the place of the bare word at `span`.
+    pub fn suggest_closest<S: AsRef<str>>(
+        self,
+        span: Span,
+        wrong: &str,
+        candidates: impl IntoIterator<Item = S>,
+    ) -> Diagnostic {
+        match closest(wrong, candidates) {
+            Some(meant) => self.suggest(span, meant.as_ref(), meant.as_ref()),
+            None => self,
+        }
+    }
+
+    /// `written` is `meant` as it must stand in the file.
+    pub fn suggest(self, span: Span, meant: &str, written: &str) -> Diagnostic {
+        self.help(format!("did you mean `{meant}`?")).fix(
+            FixKind::Unsafe,
+            format!("Change to `{meant}`"),
+            [Edit::replace(span, written)],
+        )
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn finds_typos_other_cases_and_longer_names() {
+        let names = ["age", "encrypted", "storage_class"];
+        assert_eq!(closest("encrpyted", names), Some("encrypted"));
+        assert_eq!(closest("storageClass", names), Some("storage_class"));
+        assert_eq!(closest("age_days", names), Some("age"));
+        assert_eq!(closest("location", names), None);
+    }
+}

@@ -1,0 +1,13 @@
+//! The names of the commands that `workspace/executeCommand` takes.
+
+pub const PREVIEW: &str = "tfsight.preview";
+pub const OPEN_PREVIEW: &str = "tfsight.openPreview";
+pub const PREVIEW_OUTLINE: &str = "tfsight.previewOutline";
+pub const EXPLAIN: &str = "tfsight.explain";
+pub const LIST_INPUTS: &str = "tfsight.listInputs";
+pub const SELECT_INPUTS: &str = "tfsight.selectInputs";
+pub const APPLY_EDIT: &str = "tfsight.applyEdit";
+pub const STATUS: &str = "tfsight.status";
+pub const OPEN_STATUS: &str = "tfsight.openStatus";
+pub const ALL: [&str; 9] =
+    [PREVIEW, PREVIEW_OUTLINE, OPEN_PREVIEW, EXPLAIN, LIST_INPUTS, SELECT_INPUTS, APPLY_EDIT, STATUS, OPEN_STATUS];

@@ -1,0 +1,13 @@
+//! Rules that hold a block's arguments against a schema, a provider or a service.
+
+pub mod argument_type;
+pub mod block_count;
+pub mod computed_attribute_set;
+pub mod ephemeral_argument;
+pub mod invalid_value;
+pub mod missing_argument;
+pub mod null_argument;
+pub mod provider_validation;
+pub mod service_constraint;
+pub mod unknown_argument;
+pub mod unknown_type;

@@ -1,0 +1,491 @@
+use linkme::distributed_slice;
+
+use crate::analysis::{BodyValue, Existence, PlacedBody, ResourceInstance};
+use crate::config::header;
+use crate::diagnostic::{Code, Diagnostic, Edit, FixKind, Severity, closest, listed};
+use crate::rules::expressions::lookup_on_iterator::misused_iterator;
+use crate::rules::{Check, Context, Example, REGISTRY, Rule};
+use crate::schema::{Constraint, KnowledgeBlock};
+use crate::syntax::{Expr, ExprKind, Span, quote};
+use crate::value::{Entry, Type, Value, key};
+
+#[distributed_slice(REGISTRY)]
+pub static RULE: Rule = Rule {
+    code: Code::new("service-constraint", Severity::Warning),
+    summary: "Values that the provider takes and the service refuses, or that are never sent",
+    page: "These are the lifecycle rules of Cloud Storage, S3 and Azure Storage: allowed values, dates,
+companions and conflicts, minimum days, and expiry before a transition. They are checked on
+evaluated values, so the finding often stands in a caller. The facts are in [knowledge
+files](knowledge.md), to which a team can add its own.",
+    example: Some(Example {
+        wrong: r#"
+            resource "google_storage_bucket" "scratch" {
+              name     = "scratch"
+              location = "EU"
+              lifecycle_rule {
+                action {
+                  type = "Delete"
+                }
+                condition {
+                  age = 0 # not sent
+                }
+              }
+            }
+        "#,
+        right: r#"
+            resource "google_storage_bucket" "scratch" {
+              name     = "scratch"
+              location = "EU"
+              lifecycle_rule {
+                action {
+                  type = "Delete"
+                }
+                condition {
+                  age              = 0
+                  send_age_if_zero = true
+                }
+              }
+            }
+        "#,
+    }),
+    checks: &[Check::Run(check)],
+};
+
+fn check(context: &Context, found: &mut Vec<Diagnostic>) {
+    for resource in context.instances_for_knowledge() {
+        for (checked, entry) in bodies_with_entries(context, resource, "allowed") {
+            check_allowed(&checked, entry, found);
+        }
+        for (checked, entry) in bodies_with_entries(context, resource, "check") {
+            check_constraint(&checked, entry, found);
+        }
+    }
+}
+
+/// Pairs each knowledge block of one `kind` with each body of the instance that it is about.
+fn bodies_with_entries<'a>(
+    context: &'a Context,
+    resource: &'a ResourceInstance,
+    kind: &'a str,
+) -> Vec<(CheckedBody<'a>, KnowledgeBlock<'a>)> {
+    // A wrong literal is wrong for any instance, but a caller's value only if it is used.
+    let least_sure = if context.is_alone(resource.module_instance) { Existence::Possible } else { Existence::Certain };
+    let mut pairs = Vec::new();
+    if resource.existence > least_sure {
+        return pairs;
+    }
+    for entry in context.knowledge.entries(&resource.name.ty, kind) {
+        let bodies = resource.bodies_at(entry.label()).into_iter().filter(|placed| placed.existence <= least_sure);
+        pairs.extend(bodies.map(|placed| (CheckedBody { context, resource, placed }, entry)));
+    }
+    pairs
+}
+
+struct CheckedBody<'a> {
+    context: &'a Context<'a>,
+    resource: &'a ResourceInstance,
+    placed: PlacedBody<'a>,
+}
+
+fn check_allowed(checked: &CheckedBody, entry: KnowledgeBlock, found: &mut Vec<Diagnostic>) {
+    let Some((name, argument)) =
+        entry.text("argument", &[]).and_then(|name| Some((name.clone(), checked.placed.body.argument(&name)?)))
+    else {
+        return;
+    };
+    let values = entry.get("values", &[]).unwrap_or(Value::tuple(Vec::new()));
+    let values: Vec<&str> = values.children().filter_map(Value::as_str).collect();
+    let ignores_case = entry.get("ignore_case", &[]).and_then(|flag| flag.as_bool()) == Some(true);
+    if argument.value.holds_secret() {
+        return;
+    }
+    for given in [&argument.value].into_iter().chain(argument.value.children()) {
+        let Some(text) = given.as_str().filter(|text| {
+            !text.is_empty()
+                && !values.iter().any(|value| value == text || ignores_case && value.eq_ignore_ascii_case(text))
+        }) else {
+            continue;
+        };
+        let diagnostic = checked
+            .report(format!("`{name}` cannot be {}", given.brief()), argument.attribute.value.span, Some(given))
+            .note(format!("it takes {}", listed(&values, "or")));
+        let literal = checked
+            .context
+            .expr_at(given.origin)
+            .filter(|expr| matches!(expr.kind, ExprKind::String(_)))
+            .map(|expr| expr.span);
+        found.push(match (literal, closest(text, &values)) {
+            (Some(literal), Some(meant)) => diagnostic.suggest(literal, meant, &quote(meant)),
+            (Some(literal), None) => values.iter().fold(diagnostic, |diagnostic, value| {
+                diagnostic.fix(FixKind::Choice, format!("Change to `{value}`"), [Edit::replace(literal, quote(value))])
+            }),
+            _ => diagnostic,
+        });
+    }
+}
+
+fn check_constraint(checked: &CheckedBody, entry: KnowledgeBlock, found: &mut Vec<Diagnostic>) {
+    let (context, body) = (checked.context, checked.placed.body);
+    let own = checked.placed.value();
+    for each in entry.elements(&[("self", &own)]) {
+        let names = [("self", &own), ("each", &each)];
+        if entry.get("when", &names).and_then(|verdict| verdict.as_bool()) != Some(true)
+            || !checked.is_for_this_version(entry)
+        {
+            continue;
+        }
+        let blamed = entry.get("blame", &names).filter(|blamed| blamed.origin.is_in_a_file());
+        // An empty block is only the consequence of a lookup that is reported as such.
+        if blamed.is_none()
+            && body.arguments.iter().any(|argument| misused_iterator(context, &argument.attribute.value).is_some())
+        {
+            continue;
+        }
+        let mut place = None;
+        body.visit_arguments(&mut |argument| {
+            place = place.or(blamed
+                .as_ref()
+                .filter(|blamed| blamed.origin == argument.value.origin)
+                .map(|_| argument.attribute.value.span))
+        });
+        let message = entry.text("message", &names).unwrap_or_else(|| "the service refuses this".into());
+        let mut diagnostic = checked.report(
+            message,
+            place.unwrap_or(checked.placed.header),
+            blamed.as_ref().or(checked.placed.made_for),
+        );
+        diagnostic.help = entry.text("help", &names);
+        for Entry { key: name, .. } in
+            entry.get("add", &names).iter().flat_map(|added| added.entries().unwrap_or_default())
+        {
+            if let Some(written) = body.argument(name).map(|argument| &argument.attribute.value)
+                && misused_iterator(context, written).is_some()
+            {
+                diagnostic =
+                    diagnostic.related(written.span, format!("this lookup never finds `{name}`, so mend it first"));
+            }
+        }
+        found.push(checked.with_fixes(diagnostic, entry, &names, blamed.as_ref()));
+    }
+}
+
+impl CheckedBody<'_> {
+    fn report(&self, message: String, place: Span, blamed: Option<&Value>) -> Diagnostic {
+        let instance = self.resource.module_instance;
+        let diagnostic = self.context.grade_by_inputs(Diagnostic::warning(place, message), instance);
+        self.context
+            .move_to_origin(diagnostic, instance, blamed)
+            .related(header(&self.resource.body.block), format!("in `{}`", self.resource.name))
+            .distinct()
+    }
+
+    fn is_for_this_version(&self, entry: KnowledgeBlock) -> bool {
+        let Some(versions) = entry.text("versions", &[]).and_then(|text| Constraint::parse(&text).ok()) else {
+            return true;
+        };
+        self.context
+            .sources
+            .provider_version(&self.resource.provider_source)
+            .is_some_and(|version| versions.allows(&version))
+    }
+
+    fn with_fixes(
+        &self,
+        mut diagnostic: Diagnostic,
+        entry: KnowledgeBlock,
+        names: &[(&str, &Value)],
+        blamed: Option<&Value>,
+    ) -> Diagnostic {
+        for added in entry.get("add", names).iter().flat_map(|added| added.entries().unwrap_or_default()) {
+            let (choices, kind) = added
+                .value
+                .items()
+                .map_or((std::slice::from_ref(&added.value), FixKind::Unsafe), |choices| (choices, FixKind::Choice));
+            for choice in choices {
+                diagnostic = diagnostic.fix(
+                    kind,
+                    format!("Set `{} = {choice}`", added.key),
+                    self.setting(&added.key, choice, blamed),
+                );
+            }
+        }
+        let removed = entry.text("remove", names).and_then(|name| self.placed.body.argument(&name));
+        let removed = removed.filter(|argument| argument.value.origin == argument.attribute.value.span);
+        removed.into_iter().fold(diagnostic, |diagnostic, argument| {
+            diagnostic.fix(
+                FixKind::Unsafe,
+                format!("Remove `{}`", argument.name()),
+                self.context.remove_item(argument.attribute.span),
+            )
+        })
+    }
+
+    /// Sets an argument in its block, or in the object that the block reads it from.
+    fn setting(&self, name: &str, value: &Value, blamed: Option<&Value>) -> Option<Edit> {
+        let (context, body): (_, &BodyValue) = (self.context, self.placed.body);
+        let Some(argument) = body.argument(name) else {
+            // The provider's version in use may be older than the argument.
+            self.placed.value().get(name)?;
+            return context.add_item(body.block.body.span, &format!("{name} = {value}"));
+        };
+        let (origin, written) = (argument.value.origin, &argument.attribute.value);
+        let is_literal = |span: Span| {
+            context.expr_at(span).is_some_and(|expr| {
+                matches!(expr.kind, ExprKind::Null | ExprKind::Bool(_) | ExprKind::String(_) | ExprKind::Number(_))
+            })
+        };
+        let in_declaration = context.type_expr_at(origin).is_some();
+        if is_literal(origin) && !in_declaration && (origin == written.span || !written.span.contains(origin)) {
+            return Some(Edit::replace(origin, value.to_string()));
+        }
+        let object_around = |span: Span| {
+            context.with_exprs_around(span, |exprs| {
+                exprs.iter().rfind(|expr| matches!(expr.kind, ExprKind::Object(_))).map(|object| object.span)
+            })
+        };
+        let (source, read) = attribute_read(context, written)?;
+        // An attribute that is left out has the origin of its object.
+        let is_omitted = argument.value.is_null() && !in_declaration && !written.span.contains(origin);
+        let object = match object_around(origin) {
+            Some(object) if is_omitted => object,
+            _ if self.is_beside(blamed?, &source, read) => object_around(blamed?.origin)?,
+            _ => return None,
+        };
+        if gives_key(&context.expr_at(object)?, read) {
+            return None;
+        }
+        context.add_item(object, &format!("{} = {value}", key(read)))
+    }
+
+    /// True if `name` would reach the expression `source`, were it written beside `blamed`.
+    fn is_beside(&self, blamed: &Value, source: &str, name: &str) -> bool {
+        let mut arguments = self.placed.body.arguments.iter();
+        let Some(sibling) = arguments.find(|argument| argument.value.origin == blamed.origin) else { return false };
+        let Some((its_source, its_name)) = attribute_read(self.context, &sibling.attribute.value) else { return false };
+        let mut variables = self.resource.module.variables.values();
+        its_source == source && !variables.any(|variable| keeps_only(&variable.ty, its_name, name))
+    }
+}
+
+/// The text of the object that an expression reads one attribute of, and that attribute.
+fn attribute_read<'e>(context: &Context, expr: &'e Expr) -> Option<(String, &'e str)> {
+    match &expr.kind {
+        ExprKind::Reference(reference) => {
+            let (last, before) = reference.steps.split_last()?;
+            if before.is_empty() && matches!(reference.root.text.as_str(), "var" | "local") {
+                return None;
+            }
+            Some((context.text(Span { end: last.span.start, ..expr.span }), &last.attribute_name()?.text))
+        }
+        ExprKind::Call(call) if call.name.text == "try" => attribute_read(context, call.arguments.first()?),
+        ExprKind::Call(call)
+            if call.name.text == "lookup"
+                && let ExprKind::String(name) = &call.arguments.get(1)?.kind =>
+        {
+            Some((context.text(call.arguments[0].span), name))
+        }
+        _ => None,
+    }
+}
+
+fn gives_key(object: &Expr, name: &str) -> bool {
+    let ExprKind::Object(items) = &object.kind else { return false };
+    items.iter().any(|item| matches!(&item.key.kind, ExprKind::String(key) if key == name))
+}
+
+/// True if an object type in `ty` has the attribute `kept`, and drops `other`.
+fn keeps_only(ty: &Type, kept: &str, other: &str) -> bool {
+    ty.field(kept).is_some() && ty.field(other).is_none() || ty.children().any(|child| keeps_only(child, kept, other))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::RULE;
+    use crate::rules::fixture::{Fixture, check, check_fix};
+
+    #[test]
+    fn a_zero_that_is_not_sent() {
+        check_fix(
+            &RULE,
+            r#"
+            resource "google_storage_bucket" "a" {
+              lifecycle_rule {
+                action { type = "Delete" }
+                condition { age = 0 }
+            #                     ^ warning: is not sent
+              }
+            }
+            "#,
+            r#"
+            resource "google_storage_bucket" "a" {
+              lifecycle_rule {
+                action { type = "Delete" }
+                condition {
+                  age = 0
+                  send_age_if_zero = true
+                }
+              }
+            }
+            "#,
+        );
+    }
+
+    #[test]
+    fn google_5_sends_an_age_of_zero() {
+        check(
+            &RULE,
+            r#"
+            terraform {
+              required_providers {
+                google = { version = "~> 5.0" }
+              }
+            }
+            resource "google_storage_bucket" "a" {
+              lifecycle_rule {
+                action { type = "delete" }
+            #                   ^ warning: did you mean `Delete`
+                condition {
+                  age            = 0
+                  created_before = "01/02/2024"
+            #                      ^ warning: YYYY-MM-DD
+                }
+              }
+            }
+            "#,
+        );
+    }
+
+    /// The titles of the fixes of the one finding.
+    fn fixes(text: &str) -> Vec<String> {
+        let found: Vec<_> =
+            Fixture::new(text).diagnostics().into_iter().filter(|found| found.code == RULE.code).collect();
+        assert_eq!(found.len(), 1, "{found:?}");
+        found[0].fixes.iter().map(|fix| fix.title.clone()).collect()
+    }
+
+    #[test]
+    fn no_fix_sets_an_argument_that_the_provider_lacks() {
+        let text = r#"
+            terraform {
+              required_providers {
+                google = { version = "~> 4.85" }
+              }
+            }
+            resource "google_storage_bucket" "a" {
+              lifecycle_rule {
+                action { type = "Delete" }
+                condition {
+                  age                = 9
+                  num_newer_versions = 0
+                }
+              }
+            }"#;
+        assert_eq!(fixes(text), [""; 0]);
+        assert_eq!(fixes(&text.replace("4.85", "5.32")), ["Set `send_num_newer_versions_if_zero = true`"]);
+    }
+
+    #[test]
+    fn no_fix_sets_what_does_not_reach_the_argument() {
+        let text = |ty: &str, class: &str| {
+            format!(
+                r#"
+            module "a" {{
+              source  = "./a"
+              actions = [{{ type = "SetStorageClass" }}]
+            }}
+            #- a/main.tf
+            variable "actions" {{ type = {ty} }}
+            locals {{ other = {{}} }}
+            resource "google_storage_bucket" "a" {{
+              lifecycle_rule {{
+                dynamic "action" {{
+                  for_each = var.actions
+                  content {{
+                    type          = action.value.type
+                    storage_class = lookup({class}, "class", null)
+                  }}
+                }}
+                condition {{ age = 30 }}
+              }}
+            }}"#
+            )
+        };
+        assert!(!fixes(&text("any", "action.value")).is_empty());
+        assert!(fixes(&text("any", "action")).is_empty());
+        assert!(fixes(&text("any", "local.other")).is_empty());
+        assert!(fixes(&text("list(object({ type = string }))", "action.value")).is_empty());
+    }
+
+    #[test]
+    fn a_missing_class_is_added_in_the_caller() {
+        check_fix(
+            &RULE,
+            r#"
+            module "a" {
+              source = "./a"
+              rules  = [{ type = "SetStorageClass" }]
+            #                    ^ warning: needs a `storage_class`
+            }
+            #- a/main.tf
+            variable "rules" { type = list(object({ type = string, class = optional(string) })) }
+            resource "google_storage_bucket" "a" {
+              dynamic "lifecycle_rule" {
+                for_each = var.rules
+                content {
+                  action {
+                    type          = lifecycle_rule.value.type
+                    storage_class = lifecycle_rule.value.class
+                  }
+                  condition { age = 30 }
+                }
+              }
+            }
+            "#,
+            r#"
+            module "a" {
+              source = "./a"
+              rules  = [{ type = "SetStorageClass", class = "NEARLINE" }]
+            }
+            "#,
+        );
+    }
+
+    #[test]
+    fn days_in_s3() {
+        check(
+            &RULE,
+            r#"
+            resource "aws_s3_bucket_lifecycle_configuration" "a" {
+              rule {
+                id     = "a"
+                status = "Enabled"
+                transition {
+                  days          = 20
+                  storage_class = "STANDARD_IA"
+                }
+                expiration { days = 10 }
+            #                       ^ warning: must expire later
+              }
+            }
+            "#,
+        );
+    }
+
+    #[test]
+    fn append_blobs_in_azure() {
+        check(
+            &RULE,
+            r#"
+            resource "azurerm_storage_management_policy" "a" {
+              rule {
+                filters { blob_types = ["appendBlob"] }
+                actions {
+                  base_blob { tier_to_cool_after_days_since_modification_greater_than = 10 }
+            #                                                                           ^ warning: can only be deleted
+                }
+              }
+            }
+            "#,
+        );
+    }
+}

@@ -1,0 +1,57 @@
+//! What the workspace finds out by itself, and hands to the rules to put into words.
+
+use std::path::Path;
+use std::sync::Arc;
+
+use crate::address::{Address, ProviderAddress};
+use crate::config::{Module, SourceFile};
+use crate::plan::Change;
+use crate::syntax::Span;
+
+pub enum WorkspaceEvent<'a> {
+    /// A file is checked apart from any module.
+    LoneFile(&'a SourceFile),
+    SettingsMistake(&'a SettingsMistake),
+    /// A provider that the root `module` has installed has stopped answering.
+    ProviderFailed {
+        module: &'a Module,
+        source: &'a ProviderAddress,
+        version: &'a semver::Version,
+        cause: &'a str,
+    },
+    /// The root `module` has installed these, but its folder is not trusted.
+    UntrustedProviders {
+        module: &'a Module,
+        sources: &'a [ProviderAddress],
+    },
+    DestructiveEdit(DestructiveEdit<'a>),
+    /// A job panicked, so the file that starts at this place was not checked.
+    JobPanicked(Span),
+}
+
+/// An item of `tfsight.hcl` that was skipped.
+#[derive(Clone)]
+pub struct SettingsMistake {
+    pub span: Span,
+    pub message: String,
+    /// The item may be right, but it names a file that tfsight may not read.
+    pub is_outside: bool,
+}
+
+/// An edit since the last commit, with the changes in which it destroys something.
+pub struct DestructiveEdit<'a> {
+    pub place: Span,
+    pub changes: &'a [&'a Change],
+    /// The path to the root, if that is another module.
+    pub root: Option<&'a Path>,
+    pub offer: Option<MovedBlocks<'a>>,
+}
+
+/// The `moved` blocks that would keep the objects.
+pub struct MovedBlocks<'a> {
+    pub file: Arc<SourceFile>,
+    /// They belong after this block.
+    pub after: Span,
+    /// The `from` and the `to` of each.
+    pub moves: &'a [(Address, Address)],
+}

@@ -1,0 +1,10 @@
+//! Rules about operators and functions that fail, or that do not do what they seem to.
+
+pub mod default_never_applies;
+pub mod duplicate_key;
+pub mod impossible_comparison;
+pub mod invalid_expression;
+pub mod invalid_lookup;
+pub mod lookup_never_hits;
+pub mod lookup_on_iterator;
+pub mod missing_file;

@@ -1,0 +1,253 @@
+use linkme::distributed_slice;
+
+use crate::address::{Address, InstanceKey, WrittenPath, as_expression, list_items};
+use crate::config::language::{ConstantType, Kind};
+use crate::config::{ProviderRef, Requirement, Variable};
+use crate::diagnostic::{Code, Diagnostic, Edit, FixKind, Severity, listed};
+use crate::eval::{constant, type_constraint};
+use crate::rules::support::bodies::WrittenBody;
+use crate::rules::{Check, Context, Example, REGISTRY, Rule};
+use crate::schema::Constraint;
+use crate::syntax::{Attribute, Expr, ExprKind};
+use crate::value::Type;
+
+#[distributed_slice(REGISTRY)]
+pub static RULE: Rule = Rule {
+    code: Code::new("invalid-meta-argument", Severity::Error),
+    summary: "A value that one of the language's own arguments cannot take",
+    page: "Types, defaults, flags, keywords, addresses and version constraints are read before anything is
+evaluated, so each has a fixed form. A type in quotes, as Terraform 0.11 had it, gets a safe fix.",
+    example: Some(Example {
+        wrong: r#"
+            variable "name" {
+              type = "string"
+            }
+        "#,
+        right: r#"
+            variable "name" {
+              type = string
+            }
+        "#,
+    }),
+    checks: &[Check::Body(in_body), Check::Module(in_declarations)],
+};
+
+fn in_body(context: &Context, written: &WrittenBody, found: &mut Vec<Diagnostic>) {
+    // Old releases took much that is refused today.
+    let gravest = if context.module().needs_old_terraform() { Severity::Hint } else { Severity::Error };
+    for attribute in
+        written.body.attributes.iter().filter(|attribute| !matches!(attribute.value.kind, ExprKind::Invalid))
+    {
+        let fault = written
+            .spec
+            .argument(&attribute.name.text)
+            .and_then(|spec| setting(attribute, spec.kind, written.body.json));
+        found.extend(fault.map(|fault| fault.at_most(gravest)));
+    }
+}
+
+fn in_declarations(context: &Context, found: &mut Vec<Diagnostic>) {
+    found.extend(context.module().variables.values().filter_map(default));
+    found.extend(context.module().requirements.values().filter_map(required_provider));
+}
+
+fn setting(attribute: &Attribute, kind: Kind, is_json: bool) -> Option<Diagnostic> {
+    let (name, value) = (&attribute.name.text, &attribute.value);
+    let invalid = |form: &str| Some(Diagnostic::error(value.span, format!("`{name}` must be {form}")));
+    let word = |expr: &Expr| match &as_expression(expr).kind {
+        ExprKind::Reference(reference) if reference.steps.is_empty() => Some(reference.root.text.clone()),
+        _ => None,
+    };
+    let is_list = matches!(value.kind, ExprKind::Tuple(_));
+    match kind {
+        Kind::Constant(ty) => constant_setting(attribute, ty),
+        Kind::Type => declared_type(value, is_json),
+        Kind::Keyword([]) if word(value).is_none() => invalid("a plain name"),
+        Kind::Keyword(words @ [_, ..]) if word(value).is_none_or(|word| !words.contains(&word.as_str())) => {
+            invalid(&listed(words, "or"))
+        }
+        Kind::References
+            if !is_list
+                || list_items(value).any(|item| !matches!(item.kind, ExprKind::Reference(_) | ExprKind::Invalid)) =>
+        {
+            invalid("a list of references, written out")
+        }
+        Kind::AttributePaths
+            if is_list && list_items(value).any(|item| WrittenPath::parse(&item).is_none())
+                || !is_list && word(value).as_deref() != Some("all") =>
+        {
+            invalid("`all` or a list of the resource's own attributes")
+        }
+        Kind::Address if Address::parse(&as_expression(value), |_| Some(InstanceKey::Index(0))).is_none() => {
+            invalid("the address of a resource or a module")
+        }
+        Kind::Provider if ProviderRef::parse(value).is_none_or(|provider| !is_provider_name(&provider.name)) => {
+            invalid("a provider's name, with an alias or without: `aws.west`")
+        }
+        Kind::ProviderMap if !matches!(value.kind, ExprKind::Object(_)) => invalid("a map of providers, written out"),
+        _ => None,
+    }
+}
+
+fn is_provider_name(name: &str) -> bool {
+    !name.is_empty() && !name.contains('_') && !name.contains("--") && name == name.to_lowercase()
+}
+
+fn constant_setting(attribute: &Attribute, ty: ConstantType) -> Option<Diagnostic> {
+    let (name, expr) = (&attribute.name.text, &attribute.value);
+    // Most are descriptions.
+    if matches!(expr.kind, ExprKind::String(_)) && ty != ConstantType::Flag && !name.ends_with("version") {
+        return None;
+    }
+    let (value, failures) = constant(expr);
+    if let Some(failure) =
+        failures.first().filter(|failure| !matches!(failure.kind, crate::eval::EvalErrorKind::PastLimit(_)))
+    {
+        return Some(Diagnostic::error(failure.span, failure.kind.to_string()));
+    }
+    let mut call = None;
+    expr.walk(&mut |inner| call = call.or(Some(inner.span).filter(|_| matches!(inner.kind, ExprKind::Call(_)))));
+    let wanted = match ty {
+        ConstantType::Text => Type::String,
+        ConstantType::Flag => Type::Bool,
+        ConstantType::Anything => Type::Dynamic,
+    };
+    let message = match (call, value.convert(&wanted)) {
+        (Some(call), _) => return Some(Diagnostic::error(call, format!("`{name}` cannot call a function"))),
+        (_, Err(error)) => format!("this does not fit `{name}`: {error}"),
+        (_, Ok(text)) if name.ends_with("version") => Constraint::parse(text.as_str()?).err()?,
+        _ => return None,
+    };
+    Some(Diagnostic::error(expr.span, message))
+}
+
+fn declared_type(expr: &Expr, is_json: bool) -> Option<Diagnostic> {
+    let unquoted = as_expression(expr);
+    let is_bare =
+        matches!(&unquoted.kind, ExprKind::Reference(word) if matches!(word.root.text.as_str(), "list" | "map"));
+    if let (ExprKind::String(text), false) = (&expr.kind, is_json) {
+        let meant = if is_bare { format!("{text}(any)") } else { text.to_string() };
+        let fix = (is_bare || type_constraint(&unquoted).1.is_empty()).then(|| Edit::replace(expr.span, meant));
+        return Some(Diagnostic::error(expr.span, "a type is written without quotes").fix(
+            FixKind::Safe,
+            "Remove the quotes",
+            fix,
+        ));
+    }
+    let failure = type_constraint(&unquoted).1.into_iter().next().filter(|_| !is_bare)?;
+    Some(Diagnostic::error(failure.span, failure.kind.to_string()))
+}
+
+fn default(variable: &Variable) -> Option<Diagnostic> {
+    let (default, span) = (variable.default.as_ref()?, variable.block.body.attribute("default")?.value.span);
+    match default.clone().marked(variable.marks).conform(&variable.ty) {
+        Err(error) => {
+            let place = Some(error.found.origin).filter(|origin| span.contains(*origin)).unwrap_or(span);
+            Some(
+                Diagnostic::error(place, format!("the default does not fit the variable's type: {error}"))
+                    .hide_if_sensitive(&error.found),
+            )
+        }
+        Ok(value) => (value.is_null() && !variable.nullable)
+            .then(|| Diagnostic::error(span, "the default cannot be null when `nullable` is false")),
+    }
+}
+
+fn required_provider(requirement: &Requirement) -> Option<Diagnostic> {
+    let entry = &requirement.entry;
+    if let ExprKind::Object(items) = &entry.value.kind {
+        const KEYS: [&str; 3] = ["source", "version", "configuration_aliases"];
+        let is_text =
+            |item: &&crate::syntax::ObjectItem| matches!(item.value.kind, ExprKind::String(_) | ExprKind::Invalid);
+        let mut texts = items
+            .iter()
+            .filter(|item| matches!(&item.key.kind, ExprKind::String(key) if key == "source" || key == "version"));
+        if let Some(item) = texts.find(|item| !is_text(item)) {
+            return Some(Diagnostic::error(item.value.span, "this must be a string, written out"));
+        }
+        let unknown = items.iter().find_map(|item| {
+            constant(&item.key)
+                .0
+                .as_text()
+                .cloned()
+                .filter(|key| !KEYS.contains(&key.as_str()))
+                .map(|key| (key, item.key.span))
+        });
+        if let Some((key, span)) = unknown {
+            return Some(
+                Diagnostic::error(span, format!("a required provider has only {}", listed(KEYS, "and")))
+                    .suggest_closest(span, &key, KEYS),
+            );
+        }
+    }
+    let parts: Vec<&str> = requirement.source.as_str().split('/').collect();
+    let is_valid = parts.len() <= 3
+        && parts.iter().all(|part| !part.is_empty())
+        && parts.last().is_some_and(|name| is_provider_name(name) && !name.starts_with("terraform-"));
+    let message = if is_valid {
+        Constraint::parse(requirement.version.as_ref()?).err()?
+    } else {
+        "a provider's source is written `namespace/name`, without `terraform-provider-`".into()
+    };
+    Some(Diagnostic::error(entry.value.span, message))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::RULE;
+    use crate::rules::fixture::{check, check_fix};
+
+    #[test]
+    fn a_quoted_type() {
+        check_fix(
+            &RULE,
+            r#"
+            variable "a" { type = "list" }
+            #                     ^ error: without quotes
+            "#,
+            r#"
+            variable "a" { type = list(any) }
+            "#,
+        );
+    }
+
+    #[test]
+    fn required_providers() {
+        check(
+            &RULE,
+            r#"
+            terraform {
+              required_providers {
+                a = { source = 1 }
+            #                  ^ error: must be a string
+                b = { sorce = "acme/b" }
+            #         ^ error: did you mean `source`
+              }
+            }
+            "#,
+        );
+    }
+
+    #[test]
+    fn defaults_and_flags() {
+        check(
+            &RULE,
+            r#"
+            variable "a" {
+              type      = map(number)
+              default   = { x = "many" }
+            #                   ^ error: a number is needed
+              sensitive = "very"
+            #             ^ error: does not fit `sensitive`
+            }
+            variable "b" { default = var.a }
+            #                        ^ error: only a constant
+            output "c" {
+              value      = 1
+              depends_on = var.a
+            #              ^ error: a list of references
+            }
+            "#,
+        );
+    }
+}

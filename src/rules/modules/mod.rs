@@ -1,0 +1,8 @@
+//! Rules about module calls, and the inputs and outputs that pass through them.
+
+pub mod dropped_attribute;
+pub mod failed_condition;
+pub mod invalid_provider;
+pub mod module_source;
+pub mod sensitive_output;
+pub mod undeclared_input;

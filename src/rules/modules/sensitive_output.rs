@@ -1,0 +1,97 @@
+use linkme::distributed_slice;
+
+use crate::analysis::RunKind;
+use crate::config::header;
+use crate::diagnostic::{Code, Diagnostic, Edit, FixKind, Severity};
+use crate::rules::{Check, Context, Example, REGISTRY, Rule};
+use crate::value::{Marks, Value};
+
+#[distributed_slice(REGISTRY)]
+pub static RULE: Rule = Rule {
+    code: Code::new("sensitive-output", Severity::Error),
+    summary: "A root's output that holds something sensitive without saying so",
+    page: "Terraform refuses the plan. The fix adds `sensitive = true`, and is safe. An ephemeral value cannot
+be a root's output at all.",
+    example: Some(Example {
+        wrong: r#"
+            resource "random_password" "admin" {
+              length = 32
+            }
+            output "password" {
+              value = random_password.admin.result
+            }
+        "#,
+        right: r#"
+            resource "random_password" "admin" {
+              length = 32
+            }
+            output "password" {
+              value     = random_password.admin.result
+              sensitive = true
+            }
+        "#,
+    }),
+    checks: &[Check::Run(check)],
+};
+
+fn check(context: &Context, found: &mut Vec<Diagnostic>) {
+    for named in context.run.outputs.iter().filter(|_| context.run.kind != RunKind::Library) {
+        let output = &context.module().outputs[&named.name];
+        let holds = |mark: Marks| {
+            named
+                .value
+                .find(&|part: &Value| part.marks.contains(mark) && part.marks_are_certain())
+                .filter(|_| !output.marks.contains(mark))
+        };
+        let span = header(&output.block);
+        let diagnostic = if holds(Marks::EPHEMERAL).is_some() {
+            Diagnostic::warning(span, "this output holds an ephemeral value, which a root module cannot give out")
+        } else if let Some(part) = holds(Marks::SENSITIVE) {
+            let marking = output.block.body.attribute("sensitive").map_or_else(
+                || context.add_item(output.block.body.span, "sensitive = true"),
+                |flag| Some(Edit::replace(flag.value.span, "true")),
+            );
+            let diagnostic = Diagnostic::warning(
+                span,
+                "this output holds a sensitive value, so a plan of this root fails unless it is marked",
+            );
+            diagnostic.related(part.origin, "the value comes from here").fix(
+                FixKind::Safe,
+                "Mark it sensitive",
+                marking,
+            )
+        } else {
+            continue;
+        };
+        found.push(diagnostic.grade_by_basis(named.basis));
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::RULE;
+    use crate::rules::fixture::check_fix;
+
+    #[test]
+    fn through_a_template() {
+        check_fix(
+            &RULE,
+            r#"
+            resource "random_password" "a" { length = 8 }
+            output "url" {
+            #^ warning: holds a sensitive value
+              value = "db:${random_password.a.result}"
+            }
+            output "size" { value = random_password.a.length }
+            "#,
+            r#"
+            resource "random_password" "a" { length = 8 }
+            output "url" {
+              value = "db:${random_password.a.result}"
+              sensitive = true
+            }
+            output "size" { value = random_password.a.length }
+            "#,
+        );
+    }
+}

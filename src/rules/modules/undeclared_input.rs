@@ -1,0 +1,104 @@
+use rustc_hash::FxHashSet;
+
+use linkme::distributed_slice;
+
+use crate::config::header;
+use crate::diagnostic::{Code, Diagnostic, Severity, closest};
+use crate::eval::constant;
+use crate::rules::{Check, Context, Example, REGISTRY, Rule};
+
+#[distributed_slice(REGISTRY)]
+pub static RULE: Rule = Rule {
+    code: Code::new("undeclared-input", Severity::Error),
+    summary: "A value in a tfvars file for a variable that the root lacks",
+    page: "Terraform goes on without the value. It is a warning in a file that Terraform loads by itself or
+where the name is close to a variable's, and otherwise a hint, as one file may serve several roots.",
+    example: Some(Example {
+        wrong: r#"
+            #- main.tf
+            variable "region" {
+              default = "eu-west-1"
+            }
+            #- terraform.tfvars
+            regoin = "us-east-1"
+        "#,
+        right: r#"
+            #- terraform.tfvars
+            region = "us-east-1"
+        "#,
+    }),
+    checks: &[Check::Run(check)],
+};
+
+fn check(context: &Context, found: &mut Vec<Diagnostic>) {
+    let module = context.module();
+    for file in context.var_files {
+        let body = &file.source.syntax.body;
+        found.extend(
+            body.blocks
+                .iter()
+                .map(|block| Diagnostic::error(header(block), "a tfvars file has only `name = value`, and no blocks")),
+        );
+        let given: FxHashSet<_> = body.attributes.iter().map(|assignment| &assignment.name.text).collect();
+        for assignment in body.attributes.iter().filter(|assignment| assignment.name.text != "//") {
+            let name = &assignment.name;
+            let failures = constant(&assignment.value)
+                .1
+                .into_iter()
+                .filter(|failure| !matches!(failure.kind, crate::eval::EvalErrorKind::PastLimit(_)));
+            // The usual message would quote a password that lacks its quotes.
+            let may_be_secret = module.variables.get(&name.text).is_none_or(|variable| !variable.marks.is_empty());
+            found.extend(failures.map(|failure| match may_be_secret {
+                true => Diagnostic::error(failure.span, "only a constant may stand here; text needs quotes"),
+                false => Diagnostic::error(failure.span, failure.kind.to_string()),
+            }));
+            if module.variables.contains_key(&name.text) || module.may_hide(&name.text) {
+                continue;
+            }
+            let unset = module.variables.keys().filter(|variable| !given.contains(variable));
+            let meant = closest(&name.text, unset);
+            let is_typo = meant.is_some_and(|meant| strsim::osa_distance(meant, &name.text) <= 2);
+            let severity = if file.automatic || is_typo { Severity::Warning } else { Severity::Hint };
+            let diagnostic = Diagnostic::new(
+                severity,
+                name.span,
+                format!("there is no variable `{}`, so this value is not used", name.text),
+            );
+            found.push(Diagnostic { hides_source: true, ..diagnostic.suggest_closest(name.span, &name.text, meant) });
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::RULE;
+    use crate::rules::fixture::{Fixture, check_fix};
+
+    #[test]
+    fn a_typo_is_a_warning_however_many_hints_come_before() {
+        let others: String = (0..300).map(|index| format!("other{index} = 1\n")).collect();
+        let fixture = Fixture::new(&format!("variable \"region\" {{}}\n#- prod.tfvars\n{others}regoin = 1"));
+        let found = fixture.diagnostics().into_iter().find(|found| found.message.contains("`regoin`"));
+        assert_eq!(found.unwrap().severity, crate::diagnostic::Severity::Warning);
+    }
+
+    #[test]
+    fn in_a_folder_under_the_root() {
+        check_fix(
+            &RULE,
+            r#"
+            variable "region" {}
+            #- envs/prod.tfvars
+            regoin = "eu"
+            #^ warning: did you mean `region`
+            other  = 1
+            #^ hint: is not used
+            "#,
+            r#"
+            #- envs/prod.tfvars
+            region = "eu"
+            other  = 1
+            "#,
+        );
+    }
+}

@@ -1,0 +1,118 @@
+use linkme::distributed_slice;
+
+use crate::address::WrittenPath;
+use crate::analysis::inner_schema;
+use crate::config::Resource;
+use crate::diagnostic::{Code, Diagnostic, Edit, FixKind, Severity};
+use crate::rules::{Check, Context, Example, REGISTRY, Rule};
+use crate::schema::{BlockSchema, VersionFit};
+use crate::syntax::Span;
+use crate::value::PathStep;
+
+#[distributed_slice(REGISTRY)]
+pub static RULE: Rule = Rule {
+    code: Code::new("ignore-changes", Severity::Error),
+    summary: "An `ignore_changes` entry that is misspelt or does nothing",
+    page: "Only configured arguments can be ignored: the provider alone decides a computed attribute, so there
+is nothing to compare it with. Removing such an entry is safe; where the attribute has a
+configurable twin, that may be what was meant.",
+    example: Some(Example {
+        wrong: r#"
+            resource "aws_s3_bucket" "logs" {
+              lifecycle {
+                ignore_changes = [tagz]
+              }
+            }
+        "#,
+        right: r#"
+            resource "aws_s3_bucket" "logs" {
+              lifecycle {
+                ignore_changes = [tags]
+              }
+            }
+        "#,
+    }),
+    checks: &[Check::Module(check)],
+};
+
+fn check(context: &Context, found: &mut Vec<Diagnostic>) {
+    for resource in context.module().managed_resources() {
+        for path in &resource.lifecycle.ignore_changes.paths {
+            found.extend(check_entry(context, resource, path));
+        }
+    }
+}
+
+fn check_entry(context: &Context, resource: &Resource, path: &WrittenPath) -> Option<Diagnostic> {
+    let selected = context.provider(&resource.provider.name).filter(|selected| selected.fit != VersionFit::Borrowed)?;
+    let schema = selected.schema.resource(resource.name.mode, &resource.name.ty)?;
+    let start = path.spans[0];
+    let entry = context.with_exprs_around(start, |exprs| exprs.get(1).map(|entry| entry.span)).unwrap_or(start);
+    let mut names = Vec::new();
+    for (step, span) in path.steps.iter().zip(&path.spans) {
+        if let PathStep::Key(name) = step {
+            names.push((name.as_str(), *span));
+        }
+    }
+    Some(
+        check_names(context, &resource.name.ty, &schema.block, &names, entry)?.grade_by_schema(&selected, selected.fit),
+    )
+}
+
+/// Follows the `names` of an `entry` down from the block `owner`, whose schema is `schema`.
+fn check_names(
+    context: &Context,
+    owner: &str,
+    schema: &BlockSchema,
+    names: &[(&str, Span)],
+    entry: Span,
+) -> Option<Diagnostic> {
+    let (&(name, span), rest) = names.split_first()?;
+    match (schema.attribute(name), schema.block(name)) {
+        (Some(attribute), _) if attribute.is_configurable() => None,
+        (Some(_), _) => {
+            let mut diagnostic =
+                Diagnostic::warning(span, format!("`{name}` is decided by the provider, so ignoring it does nothing"));
+            if let Some(twin) = context.knowledge.configured_twin(owner, schema, name) {
+                diagnostic = diagnostic.help(format!("it is made from `{twin}`")).fix(
+                    FixKind::Choice,
+                    format!("Ignore `{twin}` instead"),
+                    [Edit::replace(span, twin.as_str())],
+                );
+            }
+            Some(diagnostic.fix(FixKind::Safe, "Remove the entry", context.remove_item(entry)))
+        }
+        (_, Some(nested)) if nested.nesting == crate::schema::Nesting::Map => None,
+        (_, Some(_)) => check_names(context, name, &inner_schema(schema, name)?.1, rest, entry),
+        _ => Some(Diagnostic::error(span, format!("`{owner}` has no attribute `{name}`")).suggest_closest(
+            span,
+            name,
+            schema.implied_type().fields().iter().map(|field| &field.name),
+        )),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::RULE;
+    use crate::rules::fixture::check_fix;
+
+    #[test]
+    fn computed_and_misspelt() {
+        check_fix(
+            &RULE,
+            r#"
+            resource "random_id" "a" {
+              lifecycle { ignore_changes = [byte_length, hex, prefxi, keepers["a"]] }
+            #                                            ^ warning: does nothing
+            #                                                 ^ warning: did you mean `prefix`
+            }
+            "#,
+            r#"
+            resource "random_id" "a" {
+              lifecycle { ignore_changes = [byte_length, prefxi, keepers["a"]] }
+            }
+            "#,
+        );
+    }
+}

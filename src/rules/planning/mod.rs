@@ -1,0 +1,11 @@
+//! Rules about what a plan does with instances: expanding, reading, importing, changing and destroying them.
+
+pub mod deferred_read;
+pub mod destructive_edit;
+pub mod ignore_changes;
+pub mod import_id;
+pub mod import_target;
+pub mod impure_argument;
+pub mod invalid_repetition;
+pub mod two_owners;
+pub mod unknown_repetition;

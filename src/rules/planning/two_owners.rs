@@ -1,0 +1,345 @@
+use indexmap::IndexMap;
+use smol_str::SmolStr;
+
+#[distributed_slice(REGISTRY)]
+pub static RULE: Rule = Rule {
+    code: Code::new("two-owners", Severity::Warning),
+    summary: "Two resources that manage one thing, and undo each other",
+    page: "Inline against standalone rules and routes, authoritative against additive IAM, exclusive
+attachments, a second of what a parent can have only one of, and Consul keys under another's prefix.
+Every apply then shows a change.
+
+It is reported only where both surely exist, have the same provider configuration, and provably name
+the same thing: by equal values, or by the same attribute of the same instance. Who owns what is in
+the [knowledge files](knowledge.md).",
+    example: Some(Example {
+        wrong: r#"
+            resource "aws_s3_bucket" "logs" {}
+            resource "aws_s3_bucket_policy" "readers" {
+              bucket = aws_s3_bucket.logs.id
+              policy = jsonencode({ Statement = [{ Sid = "Read" }] })
+            }
+            resource "aws_s3_bucket_policy" "writers" {
+              bucket = aws_s3_bucket.logs.id
+              policy = jsonencode({ Statement = [{ Sid = "Write" }] })
+            }
+        "#,
+        right: r#"
+            resource "aws_s3_bucket" "logs" {}
+            resource "aws_s3_bucket_policy" "all" {
+              bucket = aws_s3_bucket.logs.id
+              policy = jsonencode({ Statement = [{ Sid = "Read" }, { Sid = "Write" }] })
+            }
+        "#,
+    }),
+    checks: &[Check::Run(check)],
+};
+
+use linkme::distributed_slice;
+
+use crate::analysis::{Existence, ResourceInstance, RunKind};
+use crate::config::header;
+use crate::diagnostic::{Code, Diagnostic, Severity};
+use crate::rules::{Check, Context, Example, REGISTRY, Rule};
+use crate::schema::KnowledgeBlock;
+use crate::syntax::Span;
+use crate::value::{Term, Unknown, Value};
+
+/// Claims on one thing are compared in pairs, so only so many are.
+const MAX_CLAIMS: usize = 500;
+
+struct Claim<'a> {
+    resource: &'a ResourceInstance,
+    exclusive: bool,
+    /// Its place in a tree of things, and whether it owns all that is under that.
+    path: Option<(Value, bool)>,
+    /// What it wants the thing to hold.
+    holds: Option<Value>,
+    place: Span,
+}
+
+fn check(context: &Context, found: &mut Vec<Diagnostic>) {
+    let mut claims: IndexMap<(&str, Term), Vec<Claim>> = IndexMap::new();
+    for resource in context
+        .instances_for_knowledge()
+        .filter(|resource| resource.existence == Existence::Certain && context.run.kind != RunKind::RootAlone)
+    {
+        for entry in context.knowledge.entries(&resource.name.ty, "owner") {
+            claims_of(context, resource, entry)
+                .into_iter()
+                .for_each(|(key, claim)| claims.entry((entry.label(), key)).or_default().push(claim));
+        }
+    }
+    for ((thing, _), claims) in &claims {
+        for (index, later) in claims.iter().enumerate().take(MAX_CLAIMS) {
+            found.extend(
+                claims[..index]
+                    .iter()
+                    .find(|earlier| clash(earlier, later))
+                    .map(|earlier| report(context, thing, earlier, later)),
+            );
+        }
+    }
+}
+
+/// An `id` that the provider makes from an argument stands for that argument.
+fn canonical(context: &Context, value: &Value) -> Option<Term> {
+    if value.items().is_some() {
+        return value.children().map(|part| canonical(context, part)).collect::<Option<Vec<_>>>().map(Term::of);
+    }
+    let aliased = || {
+        let source =
+            value.as_unknown().filter(|unknown| unknown.attribute == "id" && unknown.is_source())?.source.as_ref()?;
+        let owner = context.instance_labelled(&source.name)?;
+        owner.value().get(context.knowledge.fact(&owner.name.ty, "same_as_id")?.as_str()?).cloned()
+    };
+    aliased().as_ref().unwrap_or(value).term()
+}
+
+fn claims_of<'a>(context: &Context, resource: &'a ResourceInstance, entry: KnowledgeBlock) -> Vec<(Term, Claim<'a>)> {
+    let Some(schema) = resource.block_schema() else {
+        return Vec::new();
+    };
+    // Where the configuration is a caller's to choose, two are the same only if nothing maps them.
+    let remapped = std::iter::successors(Some(resource.module_instance), |id| context.run[*id].parent)
+        .find(|id| context.run.call_of(*id).is_some_and(|call| call.providers.is_some()));
+    let named = resource
+        .body
+        .block
+        .body
+        .attribute("provider")
+        .map(|provider| context.text(provider.value.span))
+        .filter(|name| name.contains('['));
+    let provider = Term::of((
+        resource.configured_by.ok_or((remapped, &resource.declaration().provider.alias)),
+        named.map(|_| &resource.label),
+    ));
+    let (own, ty) = (resource.body.to_value(schema), Value::string(resource.name.ty.clone()));
+    let ignored = &resource.declaration().lifecycle.ignore_changes;
+    let ignored = Value::tuple(
+        schema
+            .implied_type()
+            .fields()
+            .iter()
+            .filter(|field| ignored.touches(&field.name))
+            .map(|field| Value::string(field.name.clone()))
+            .collect(),
+    );
+    let claim = |each: Value| {
+        let names =
+            [("self", &own), ("planned", resource.value()), ("type", &ty), ("ignored", &ignored), ("each", &each)];
+        let flag = |name: &str| entry.get(name, &names).map(|flag| flag.as_bool() == Some(true));
+        let key = canonical(context, &entry.get("key", &names).filter(|_| flag("when") != Some(false))?)?;
+        let blamed = entry
+            .get("blame", &names)
+            .map(|blamed| blamed.origin)
+            .filter(|origin| resource.body.block.span.contains(*origin));
+        let path = entry.get("path", &names).map(|path| (path, flag("covers_path") == Some(true)));
+        let place = blamed.unwrap_or(header(&resource.body.block));
+        let mut holds = entry.get("holds", &names);
+        if flag("ignore_case") == Some(true) {
+            holds =
+                holds.map(
+                    |list| if list.is_known() { Value::tuple(list.children().map(lowercased).collect()) } else { list },
+                );
+        }
+        Some((Term::of((key, provider)), Claim { resource, exclusive: flag("exclusive")?, path, holds, place }))
+    };
+    entry.elements(&[("self", &own)]).into_iter().filter_map(claim).collect()
+}
+
+/// Unlike `lower`, this keeps what an unknown string is known to start with.
+fn lowercased(value: &Value) -> Value {
+    match (value.as_str(), value.as_unknown()) {
+        (Some(text), _) => Value::string(text.to_lowercase()),
+        (_, Some(unknown)) => Unknown { prefix: unknown.prefix.to_lowercase().into(), ..unknown.clone() }.into(),
+        _ => value.clone(),
+    }
+}
+
+fn covers(outer: &Claim, inner: &Claim) -> bool {
+    let (Some((ours, is_tree)), Some((theirs, _))) = (&outer.path, &inner.path) else {
+        return true;
+    };
+    let start = theirs.as_text().or(theirs.as_unknown().map(|unknown| &unknown.prefix)).map(SmolStr::as_str);
+    ours.term().is_some() && ours.term() == theirs.term()
+        || *is_tree && ours.as_str().zip(start).is_some_and(|(prefix, path)| path.starts_with(prefix))
+}
+
+/// Whether `owner` would remove something that `other` puts there.
+fn undoes(owner: &Claim, other: &Claim) -> bool {
+    let lacks = |kept: &Value, item: &Value| {
+        kept.items().is_some_and(|kept| kept.iter().all(|own| own != item && own.equals(item) == Some(false)))
+    };
+    let disagrees = match (&owner.holds, &other.holds) {
+        (Some(kept), Some(wanted)) => wanted.children().any(|item| lacks(kept, item)),
+        _ => true,
+    };
+    owner.exclusive && covers(owner, other) && disagrees
+}
+
+fn clash(a: &Claim, b: &Claim) -> bool {
+    !std::ptr::eq(a.resource, b.resource) && (undoes(a, b) || undoes(b, a))
+}
+
+fn report(context: &Context, thing: &str, earlier: &Claim, later: &Claim) -> Diagnostic {
+    let (owner, other) = if undoes(earlier, later) { (earlier, later) } else { (later, earlier) };
+    let is_remote = |claim: &Claim| context.run[claim.resource.module_instance].is_remote();
+    let (here, there) = if is_remote(other) { (owner, other) } else { (other, owner) };
+    let message = format!(
+        "`{}` and `{}` both manage {thing}, so each apply undoes the other",
+        owner.resource.label, other.resource.label
+    );
+    let help = if other.exclusive { "manage it in one resource" } else { "manage all of it in one of the two ways" };
+    let diagnostic = Diagnostic::warning(here.place, message)
+        .related(there.place, "the other owner")
+        .help(help)
+        .caused_at(here.place);
+    if other.exclusive {
+        diagnostic
+    } else {
+        diagnostic.note(format!("`{}` removes whatever it does not list", owner.resource.label))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::RULE;
+    use crate::rules::fixture::check;
+
+    #[test]
+    fn one_bucket_by_its_id_and_by_its_name() {
+        check(
+            &RULE,
+            r#"
+            resource "aws_s3_bucket" "a" { bucket = "logs" }
+            resource "aws_s3_bucket_policy" "a" { bucket = aws_s3_bucket.a.id }
+            resource "aws_s3_bucket_policy" "b" { bucket = "logs" }
+            #^ warning: both manage
+            resource "aws_s3_bucket_policy" "c" { bucket = "other" }
+            "#,
+        );
+    }
+
+    #[test]
+    fn a_binding_and_a_member_that_it_does_not_list() {
+        check(
+            &RULE,
+            r#"
+            variable "project" {}
+            resource "google_project_iam_binding" "a" {
+              project = var.project
+              role    = "roles/viewer"
+              members = ["user:a"]
+            }
+            resource "google_project_iam_member" "listed" {
+              project = var.project
+              role    = "roles/viewer"
+              member  = "user:a"
+            }
+            resource "google_project_iam_member" "stranger" {
+            #^ warning: removes whatever it does not list
+              project = var.project
+              role    = "roles/viewer"
+              member  = "user:b"
+            }
+            "#,
+        );
+    }
+
+    #[test]
+    fn a_key_under_a_prefix_unless_the_provider_differs() {
+        check(
+            &RULE,
+            r#"
+            provider "consul" { alias = "far" }
+            resource "consul_key_prefix" "a" { path_prefix = "shop/" }
+            resource "consul_keys" "a" {
+              key { path = "shop/banner" }
+            #              ^ warning: both manage
+            }
+            resource "consul_keys" "b" {
+              provider = consul.far
+              key { path = "shop/banner" }
+            }
+            "#,
+        );
+    }
+
+    #[test]
+    fn members_are_compared_without_case() {
+        check(
+            &RULE,
+            r#"
+            variable "email" { type = string }
+            variable "members" { type = set(string) }
+            resource "google_project_iam_binding" "a" {
+              for_each = { a = ["user:Ann@example.com"], b = var.members }
+              project  = "p"
+              role     = each.key
+              members  = each.value
+            }
+            resource "google_project_iam_member" "listed" {
+              for_each = { a = "user:ANN@${var.email}", b = "user:bob@example.com" }
+              project  = "p"
+              role     = each.key
+              member   = each.value
+            }
+            resource "google_project_iam_member" "stranger" {
+            #^ warning: both manage
+              project = "p"
+              role    = "a"
+              member  = "serviceAccount:${var.email}"
+            }
+            "#,
+        );
+    }
+
+    #[test]
+    fn only_in_one_region_and_for_what_is_not_listed() {
+        check(
+            &RULE,
+            r#"
+            variable "region" { type = string }
+            resource "aws_kms_key" "a" {
+              region = var.region
+              policy = "{}"
+            }
+            resource "aws_kms_key_policy" "same" {
+            #^ warning: both manage
+              region = var.region
+              key_id = aws_kms_key.a.id
+            }
+            resource "aws_kms_key_policy" "replica" {
+              region = "eu-west-2"
+              key_id = aws_kms_key.a.id
+            }
+            resource "google_storage_bucket_acl" "a" {
+              bucket      = "b"
+              role_entity = ["READER:allUsers"]
+            }
+            resource "google_storage_bucket_access_control" "listed" {
+              bucket = "b"
+              role   = "READER"
+              entity = "allUsers"
+            }
+            resource "google_storage_bucket_access_control" "stranger" {
+            #^ warning: both manage
+              bucket = "b"
+              role   = "WRITER"
+              entity = "allUsers"
+            }
+            resource "google_compute_project_metadata" "a" { metadata = { a = "1" } }
+            resource "google_compute_project_metadata_item" "listed" {
+              key   = "a"
+              value = "1"
+            }
+            resource "google_compute_project_metadata_item" "stranger" {
+            #^ warning: both manage
+              key   = "b"
+              value = "1"
+            }
+            "#,
+        );
+    }
+}

@@ -1,0 +1,8 @@
+//! Rules about what a reference names, and what is read from it.
+
+pub mod cycle;
+pub mod invalid_access;
+pub mod invalid_reference;
+pub mod splat_on_for_each;
+pub mod undeclared_reference;
+pub mod weak_guard;

@@ -1,0 +1,52 @@
+//! Shares the failures of expressions out among the rules that report them.
+
+use crate::diagnostic::{Diagnostic, Severity};
+use crate::eval::functions::{CallError, FileError};
+use crate::eval::{Basis, EvalError, EvalErrorKind};
+use crate::rules::Context;
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Topic {
+    Access,
+    Lookup,
+    DuplicateKey,
+    Template,
+    MissingFile,
+    Other,
+}
+
+fn topic(problem: &EvalErrorKind) -> Option<Topic> {
+    Some(match problem {
+        // These have rules that need no evaluation, or are no mistake.
+        EvalErrorKind::Undeclared(_) | EvalErrorKind::PastLimit(_) => return None,
+        EvalErrorKind::Access { .. } => Topic::Access,
+        EvalErrorKind::Call { name, .. } if name == "lookup" => Topic::Lookup,
+        EvalErrorKind::Call { error: CallError::File(FileError::Missing), .. } => Topic::MissingFile,
+        EvalErrorKind::DuplicateKey { .. } => Topic::DuplicateKey,
+        EvalErrorKind::Interpolation(_) | EvalErrorKind::TemplateVariable { .. } | EvalErrorKind::TemplateSyntax(_) => {
+            Topic::Template
+        }
+        _ => Topic::Other,
+    })
+}
+
+impl Context<'_> {
+    /// The failures of one topic that are sure enough, each with a diagnostic for the rule to refine.
+    pub fn eval_errors_about(&self, wanted: Topic) -> impl Iterator<Item = (&EvalError, Diagnostic)> {
+        self.eval_errors().filter(move |(_, failure)| topic(&failure.kind) == Some(wanted)).filter_map(
+            |(error, failure)| {
+                let mut diagnostic =
+                    self.diagnostic_for_error(error, failure.kind.follows_from_types(), failure.kind.to_string())?;
+                if failure.basis.contains(Basis::BOTH_SIDES) {
+                    diagnostic = diagnostic.at_most(Severity::Warning).note(
+                        "before Terraform 1.12, `&&` and `||` evaluate both sides, and `required_version` allows no later release",
+                    );
+                }
+                if let Some(call) = failure.rendered_by {
+                    diagnostic = diagnostic.related(call, "rendered here");
+                }
+                Some((failure, self.move_to_origin(diagnostic, error.module_instance, failure.kind.culprit())))
+            },
+        )
+    }
+}

@@ -1,0 +1,172 @@
+//! Diagnostics, a run at a time.
+
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::time::Instant;
+
+use super::adjust::adjust_for_shared_files;
+use crate::analysis::{Run, RunKind, analyse};
+use crate::config::{FileKind, ModuleOrigin};
+use crate::diagnostic::Diagnostic;
+use crate::rules::{self, WorkspaceEvent, check_event};
+use crate::syntax::Span;
+use crate::workspace::project::{Environment, Root};
+use crate::workspace::queries::{Memo, Reader};
+use crate::workspace::runs::RunLoader;
+use crate::workspace::{Cancelled, SETTINGS_FILE, Setup, Snapshot, file_id};
+
+/// Each is a run of its own, so a root with more is checked against these only.
+const MAX_VAR_FILES: usize = 32;
+
+/// A piece of work whose diagnostics are cached together. They may lie in any file that it reads.
+#[derive(Clone, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub enum Job {
+    /// A file that belongs to no module.
+    File(PathBuf),
+    /// A module with its variables unknown.
+    Alone(PathBuf),
+    /// A root with its inputs.
+    Root(Root),
+    /// What a module's installed providers say. It waits for their processes.
+    Providers(PathBuf),
+    /// What the edits since the last commit destroy in a root. Only editors ask for it.
+    Edits(PathBuf),
+}
+
+type Findings = Arc<[Diagnostic]>;
+
+#[derive(Default)]
+pub struct JobMemos {
+    results: Memo<Job, Findings, Option<Arc<Setup>>>,
+    /// The slow jobs that have finished since the last change.
+    finished: Memo<Job, ()>,
+}
+
+impl Reader<'_> {
+    fn diagnose_run(&self, setup: &Arc<Setup>, kind: RunKind, environment: &Environment) -> Vec<Diagnostic> {
+        let (request, var_files) = self.request(&setup.dir, kind, environment);
+        let of_text = kind.is_alone().then(|| {
+            let (setup, run) = (setup.clone(), Run::unevaluated(request.module.clone(), kind));
+            self.side_task(move |reader| RunLoader::new(reader, &setup).with_rule_context(&run, &[], rules::check_text))
+        });
+        let loader = RunLoader::new(self, setup);
+        let of_run = loader.with_rule_context(&analyse(&request, &loader), &var_files, rules::check_run);
+        let found = rules::combine(of_text.as_ref().map_or(&[], |of_text| of_text.wait(self)), of_run);
+        found.into_iter().filter_map(|diagnostic| adjust_for_shared_files(diagnostic, setup)).collect()
+    }
+
+    fn diagnose_file(&self, path: &Path) -> Vec<Diagnostic> {
+        let mut found = check_event(&WorkspaceEvent::LoneFile(&self.source(path)));
+        if path.ends_with(SETTINGS_FILE)
+            && let Some(dir) = path.parent()
+        {
+            for mistake in &self.settings(dir).mistakes {
+                found.extend(check_event(&WorkspaceEvent::SettingsMistake(mistake)));
+            }
+        }
+        found
+    }
+}
+
+impl Snapshot {
+    /// A module's jobs, [`Job::Alone`] first. None if it is excluded or was installed by `init`.
+    pub fn jobs_of(&self, dir: &Path) -> Vec<Job> {
+        if self.settings(dir).excludes(dir) || self.origin_of(dir) != ModuleOrigin::Local {
+            return Vec::new();
+        }
+        let setup = self.setup(dir);
+        let mut jobs = vec![Job::Alone(dir.to_owned())];
+        if setup.is_root() {
+            let environments = setup.environments().take(1 + MAX_VAR_FILES);
+            jobs.extend(environments.map(|environment| Job::Root(Root { dir: dir.to_owned(), environment })));
+        }
+        jobs
+    }
+
+    /// The jobs of files that belong to no module, open ones of other HCL included.
+    pub fn file_jobs(&self) -> Vec<Job> {
+        let foreign = self
+            .open_documents()
+            .filter(|path| FileKind::of(path) == FileKind::OtherHcl && !path.ends_with(SETTINGS_FILE));
+        self.graph().lone_files.iter().cloned().chain(foreign.map(Path::to_owned)).map(Job::File).collect()
+    }
+
+    /// The same `Arc` as last time, if nothing that the job read has changed. Pass results
+    /// through [`merge`] before showing them.
+    pub fn diagnose(&self, job: &Job) -> Result<Findings, Cancelled> {
+        let started = Instant::now();
+        let findings =
+            catch_unwind(AssertUnwindSafe(|| self.findings(job))).unwrap_or_else(|_| Ok(self.internal_error(job)))?;
+        tracing::trace!(?job, diagnostics = findings.len(), elapsed = ?started.elapsed(), "a job has finished");
+        if matches!(job, Job::Providers(_) | Job::Edits(_)) {
+            self.remember(&self.shared.jobs.finished, job.clone(), ());
+        }
+        Ok(findings)
+    }
+
+    /// Whether one of the slow kinds of job would answer at once.
+    pub fn has_finished(&self, job: &Job) -> bool {
+        self.cached(&self.shared.jobs.finished, job).is_some()
+    }
+
+    /// Marks each file that a job was to check when it panicked, so that none of them looks clean.
+    fn internal_error(&self, job: &Job) -> Findings {
+        tracing::error!(?job, "a job failed, so its diagnostics are missing");
+        let files = match job {
+            Job::File(path) => vec![path.clone()],
+            Job::Alone(dir) | Job::Root(Root { dir, .. }) | Job::Providers(dir) | Job::Edits(dir) => {
+                self.reader().files_in(dir, FileKind::Configuration)
+            }
+        };
+        let starts = files.iter().map(|path| Span::new(file_id(path), 0, 0));
+        let mut found: Vec<_> = starts.flat_map(|start| check_event(&WorkspaceEvent::JobPanicked(start))).collect();
+        found.iter_mut().for_each(|diagnostic| self.reader().apply_severity_setting(diagnostic));
+        found.into()
+    }
+
+    fn findings(&self, job: &Job) -> Result<Findings, Cancelled> {
+        self.unless_stale(())?;
+        let findings = match job {
+            Job::File(path) => self.memoized_job(job, None, |reader| reader.diagnose_file(path)),
+            Job::Alone(dir) => self.module_job(job, dir, |reader, setup| {
+                reader.diagnose_run(setup, setup.kind_alone(), &Environment::default())
+            }),
+            Job::Root(root) => self.module_job(job, &root.dir, |reader, setup| {
+                reader.diagnose_run(setup, RunKind::Root, &root.environment)
+            }),
+            Job::Providers(dir) => self.module_job(job, dir, |reader, setup| reader.diagnose_with_providers(setup)),
+            // This also depends on the last commit, so only the plan behind it is memoized.
+            Job::Edits(root) => {
+                let mut found = self.destructive_edits(root);
+                self.reader().apply_user_settings(&mut found);
+                found.into()
+            }
+        };
+        self.unless_stale(findings)
+    }
+
+    /// Runs a job of the module in `dir`, whose result holds only while the module's setup stays the same.
+    fn module_job(
+        &self,
+        job: &Job,
+        dir: &Path,
+        find: impl FnOnce(&Reader, &Arc<Setup>) -> Vec<Diagnostic>,
+    ) -> Findings {
+        let setup = Arc::new(self.setup(dir));
+        self.memoized_job(job, Some(setup.clone()), |reader| find(reader, &setup))
+    }
+
+    fn memoized_job(
+        &self,
+        job: &Job,
+        setup: Option<Arc<Setup>>,
+        find: impl FnOnce(&Reader) -> Vec<Diagnostic>,
+    ) -> Findings {
+        self.reader().memoized_given(&self.shared.jobs.results, job.clone(), setup, |reader| {
+            let mut found = find(reader);
+            reader.apply_user_settings(&mut found);
+            found.into()
+        })
+    }
+}

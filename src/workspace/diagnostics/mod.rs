@@ -1,0 +1,14 @@
+//! Runs the rules, a job at a time, and merges what the jobs find.
+//!
+//! Start with [`Job`] and `Snapshot::diagnose`, in `jobs.rs`.
+
+mod adjust;
+mod destruction;
+mod jobs;
+mod line_diff;
+mod merge;
+mod providers;
+
+pub use jobs::Job;
+pub use jobs::JobMemos;
+pub use merge::merge;

@@ -1,0 +1,225 @@
+//! A git revision as a [`Disk`]. It reads the repository's objects and runs no program.
+
+use std::cell::RefCell;
+use std::path::{Path, PathBuf};
+use std::rc::Rc;
+use std::sync::Arc;
+
+use anyhow::{Context, anyhow};
+use dashmap::DashMap;
+use gix::object::tree::EntryKind;
+
+use super::disk::{DiskEntry, Metadata, too_large};
+use super::{Disk, MAX_FILE_BYTES, normalize};
+use crate::eval::functions::FileError;
+use crate::workspace::SETTINGS_FILE;
+use crate::workspace::project::DEFAULT_DATA_DIR;
+
+const MAX_LINKS: usize = 16;
+
+thread_local! {
+/// A repository cannot pass between threads.
+static OPENED: RefCell<Option<Rc<gix::Repository>>> = const { RefCell::new(None) };
+}
+
+pub struct RevisionDisk {
+    git_dir: PathBuf,
+    pub tree: gix::ObjectId,
+    /// The working tree's top, spelled as the workspace's paths are.
+    top: PathBuf,
+    working_tree: Arc<dyn Disk>,
+    /// Files and folders that count as they are now if the revision lacks them, as a given `--var-file` does.
+    borrowed: Vec<PathBuf>,
+    /// For each folder of the working tree, the entries that git does not ignore.
+    unignored: DashMap<PathBuf, Arc<[PathBuf]>>,
+}
+
+enum GitEntry {
+    File(gix::ObjectId),
+    Folder(gix::ObjectId),
+    Missing,
+    /// In a submodule, or outside the repository.
+    Elsewhere,
+}
+
+impl RevisionDisk {
+    pub fn open(
+        dir: &Path,
+        name: &str,
+        working_tree: Arc<dyn Disk>,
+        borrowed: Vec<PathBuf>,
+    ) -> anyhow::Result<RevisionDisk> {
+        let local = gix::discover_opts(dir, Default::default(), gix::open::Options::isolated()).map_err(|_| {
+            anyhow!(
+                "{} is in no git repository, so it has no revision `{name}`; use --state, or `git init` and commit",
+                dir.display()
+            )
+        })?;
+
+        let tree = local.rev_parse_single(name).ok().and_then(|id| Some(id.object().ok()?.peel_to_tree().ok()?.id));
+        let tree = tree.with_context(|| {
+            let fetch = if local.common_dir().join("shallow").exists() { "git fetch --unshallow" } else { "git fetch" };
+            format!(
+                "the revision `{name}` is unknown; `git log --oneline --all` lists the revisions, \
+                 and `{fetch}` brings missing ones"
+            )
+        })?;
+        let real_top = dunce::canonicalize(local.workdir().context("the repository has no working tree")?)?;
+        let top = dir.ancestors().find(|above| dunce::canonicalize(above).is_ok_and(|real| real == real_top));
+        let top = top.with_context(|| {
+            format!("{} leads into the repository through a link; give its real path", dir.display())
+        })?;
+        let revision = RevisionDisk {
+            tree,
+            top: top.to_owned(),
+            git_dir: local.git_dir().to_owned(),
+            working_tree,
+            borrowed,
+            unignored: DashMap::new(),
+        };
+        OPENED.set(Some(Rc::new(local)));
+        Ok(revision)
+    }
+
+    fn repository(&self) -> Option<Rc<gix::Repository>> {
+        OPENED.with_borrow_mut(|opened| {
+            if opened.as_ref().is_none_or(|repository| repository.git_dir() != self.git_dir) {
+                *opened = gix::open_opts(&self.git_dir, gix::open::Options::isolated()).ok().map(Rc::new);
+            }
+            opened.clone()
+        })
+    }
+
+    /// Also gives the path that links lead to.
+    fn find(&self, path: &Path) -> (GitEntry, PathBuf) {
+        let Some(repository) = self.repository() else { return (GitEntry::Missing, path.to_owned()) };
+        let mut path = path.to_owned();
+        'links: for _ in 0..MAX_LINKS {
+            let Ok(relative) = path.strip_prefix(&self.top) else {
+                return (GitEntry::Elsewhere, path);
+            };
+            let (mut found, mut here, mut steps) = (GitEntry::Folder(self.tree), self.top.clone(), relative.iter());
+            while let (GitEntry::Folder(folder), Some(name)) = (&found, steps.clone().next()) {
+                steps.next();
+                let tree = repository.find_tree(*folder).ok();
+                let entry = tree.as_ref().and_then(|tree| tree.find_entry(name.as_encoded_bytes()));
+                found = match entry.map(|entry| (entry.mode().kind(), entry.object_id())) {
+                    None => return (GitEntry::Missing, path),
+                    Some((EntryKind::Commit, _)) => return (GitEntry::Elsewhere, path),
+                    Some((EntryKind::Tree, id)) => GitEntry::Folder(id),
+                    Some((EntryKind::Link, id)) => {
+                        let target =
+                            repository.find_blob(id).map(|blob| String::from_utf8_lossy(&blob.data).into_owned());
+                        path = normalize(&here.join(target.unwrap_or_default()).join(steps.as_path()));
+                        continue 'links;
+                    }
+                    Some((_, id)) => GitEntry::File(id),
+                };
+                here.push(name);
+            }
+            return (if steps.next().is_some() { GitEntry::Missing } else { found }, path);
+        }
+        (GitEntry::Missing, path)
+    }
+
+    fn leads_to_a_folder(&self, link: &Path) -> bool {
+        match self.find(link) {
+            (GitEntry::Folder(_), _) => true,
+            (GitEntry::File(_), _) => false,
+            (GitEntry::Missing, target) => {
+                self.is_in_every_revision(&target) && self.working_tree.metadata(&target).is_folder
+            }
+            (GitEntry::Elsewhere, target) => self.working_tree.metadata(&target).is_folder,
+        }
+    }
+
+    /// What git ignores, such as tfvars with secrets and `.terraform`, belongs to every revision.
+    fn is_in_every_revision(&self, path: &Path) -> bool {
+        let is_ignored = |path: &Path| {
+            let Some(parent) = path.parent() else { return false };
+            let list = || {
+                let walk = ignore::WalkBuilder::new(parent).max_depth(Some(1)).hidden(false).ignore(false).build();
+                walk.flatten().map(ignore::DirEntry::into_path).collect()
+            };
+            !self.unignored.entry(parent.to_owned()).or_insert_with(list).iter().any(|other| other == path)
+        };
+        self.borrowed.iter().any(|borrowed| path.starts_with(borrowed))
+            || path
+                .ancestors()
+                .take_while(|above| *above != self.top)
+                .any(|above| above.ends_with(DEFAULT_DATA_DIR) || is_ignored(above))
+    }
+
+    fn blob(&self, id: gix::ObjectId, path: &Path) -> Result<Vec<u8>, FileError> {
+        let repository = self.repository().ok_or(FileError::Missing)?;
+        let unreadable = |_| FileError::Unreadable("the repository lacks its content; `git fetch` may bring it".into());
+        if repository.find_header(id).map_err(unreadable)?.size() > MAX_FILE_BYTES {
+            return Err(too_large());
+        }
+        let bytes = repository.find_blob(id).map_err(unreadable)?.take_data();
+        // Git may store with LF what it checks out with CRLF, which is no edit.
+        let is_checked_out_with_crlf =
+            || self.working_tree.read(path).is_ok_and(|now| now.windows(2).any(|pair| pair == b"\r\n"));
+        match std::str::from_utf8(&bytes) {
+            Ok(text) if !text.contains('\r') && is_checked_out_with_crlf() => Ok(text.replace('\n', "\r\n").into()),
+            _ => Ok(bytes),
+        }
+    }
+}
+
+impl Disk for RevisionDisk {
+    // These three serve the settings and the caches, for which the working tree counts.
+    fn read_printout(&self, path: &Path) -> anyhow::Result<String> {
+        self.working_tree.read_printout(path)
+    }
+
+    fn metadata(&self, path: &Path) -> Metadata {
+        self.working_tree.metadata(path)
+    }
+
+    fn real_path(&self, path: &Path) -> Option<PathBuf> {
+        self.working_tree.real_path(path)
+    }
+
+    fn allows(&self, path: &Path) -> bool {
+        match self.find(path) {
+            (GitEntry::File(_) | GitEntry::Folder(_), _) => true,
+            (GitEntry::Missing | GitEntry::Elsewhere, target) => self.working_tree.allows(&target),
+        }
+    }
+
+    fn read(&self, path: &Path) -> Result<Vec<u8>, FileError> {
+        match self.find(path) {
+            // Both revisions are run with today's settings.
+            _ if path.ends_with(SETTINGS_FILE) => self.working_tree.read(path),
+            (GitEntry::File(id), target) => self.blob(id, &target),
+            (GitEntry::Folder(_), _) => Err(FileError::Unreadable("it is a folder, not a file".into())),
+            (GitEntry::Missing, target) if !self.is_in_every_revision(&target) => Err(FileError::Missing),
+            (_, target) => self.working_tree.read(&target),
+        }
+    }
+
+    fn entries(&self, folder: &Path) -> Vec<DiskEntry> {
+        let mut entries = Vec::new();
+        let Some(repository) = self.repository() else { return entries };
+        let tree = match self.find(folder).0 {
+            GitEntry::Elsewhere => return self.working_tree.entries(folder),
+            GitEntry::Folder(id) => repository.find_tree(id).ok(),
+            _ => None,
+        };
+        for entry in tree.iter().flat_map(|tree| tree.iter().flatten()) {
+            let (path, kind) = (folder.join(entry.filename().to_string()), entry.mode().kind());
+            let is_link = kind == EntryKind::Link;
+            let is_folder =
+                matches!(kind, EntryKind::Tree | EntryKind::Commit) || is_link && self.leads_to_a_folder(&path);
+            entries.push(DiskEntry { path, is_folder, is_link });
+        }
+        let mut shared = self.working_tree.entries(folder);
+        shared.retain(|now| entries.iter().all(|then| then.path != now.path) && self.is_in_every_revision(&now.path));
+        [entries, shared].concat()
+    }
+
+    fn link_target(&self, path: &Path) -> Option<PathBuf> {
+        Some(self.find(path).1).filter(|target| target != path)
+    }
+}

@@ -1,0 +1,32 @@
+//! What the files add up to: which folders are modules and roots, what they call, and their inputs and settings.
+//!
+//! Start with [`Setup`], which gathers all that a run of one module needs to know about its surroundings.
+
+mod env_vars;
+mod graph;
+mod inputs;
+mod modules;
+mod options;
+mod providers;
+mod root;
+mod secrets;
+mod settings;
+mod setup;
+mod status;
+mod status_report;
+mod trust;
+
+pub use env_vars::DEFAULT_DATA_DIR;
+pub use env_vars::EnvVars;
+pub use graph::Graph;
+pub use modules::Manifest;
+pub use options::{GivenInput, Options};
+pub use providers::Hosted;
+pub use providers::Providers;
+pub use root::Environment;
+pub use root::Root;
+pub use settings::SETTINGS_FILE;
+pub use settings::Settings;
+pub use setup::Setup;
+pub use trust::TrustList;
+pub use trust::trust_file;

@@ -1,0 +1,32 @@
+//! The settings that come from outside the workspace.
+
+use smol_str::SmolStr;
+
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use super::EnvVars;
+use crate::config::Dialect;
+use crate::schema::ProviderSchema;
+
+/// What the command line or the editor's settings add to `tfsight.hcl`.
+#[derive(Clone, Default)]
+pub struct Options {
+    /// In order of precedence, the strongest last.
+    pub inputs: Vec<GivenInput>,
+    pub schemas: Vec<Arc<ProviderSchema>>,
+    pub dialect: Option<Dialect>,
+    /// `terraform.workspace`.
+    pub workspace: Option<SmolStr>,
+    pub env_vars: EnvVars,
+    /// The editor lets tfsight run the providers under the workspace's folders.
+    pub trusted: bool,
+}
+
+#[derive(Clone, Debug)]
+pub enum GivenInput {
+    /// `--var NAME=VALUE`.
+    Value(SmolStr, String),
+    /// A tfvars file. A relative path is an editor's choice, and is looked for in each root.
+    File(PathBuf),
+}

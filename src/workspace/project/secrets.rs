@@ -1,0 +1,104 @@
+//! Where a file's text spells out a sensitive or ephemeral value, so that reports can leave it out.
+
+use std::sync::Arc;
+
+use rustc_hash::FxHashSet;
+use smol_str::SmolStr;
+
+use crate::address::ResourceName;
+use crate::config::{FileKind, Module, SourceFile};
+use crate::schema::BlockSchema;
+use crate::syntax::{Block, Body, Expr, ExprKind, Span};
+use crate::workspace::Snapshot;
+
+impl Snapshot {
+    pub fn secret_spans(&self, file: &SourceFile) -> Vec<Span> {
+        match (file.kind, file.path.parent()) {
+            (FileKind::Variables, _) => self.secrets_of_tfvars(file),
+            (FileKind::Configuration, Some(dir)) => {
+                let module = self.module(dir);
+                file.syntax.body.blocks.iter().flat_map(|block| self.secrets_of_block(&module, block)).collect()
+            }
+            _ => Vec::new(),
+        }
+    }
+
+    fn secrets_of_tfvars(&self, file: &SourceFile) -> Vec<Span> {
+        let graph = self.graph();
+        // A file that is in no module's folder may be given to any of them.
+        let modules: Vec<Arc<Module>> = match graph.module_of(&file.path) {
+            Some(dir) => vec![self.module(dir)],
+            None => graph.modules().map(|dir| self.module(dir)).collect(),
+        };
+        let variables = modules.iter().flat_map(|module| &module.variables);
+        let secret: FxHashSet<&SmolStr> =
+            variables.filter(|(_, variable)| !variable.marks.is_empty()).map(|(name, _)| name).collect();
+        let syntax = &file.syntax;
+        if !syntax.errors.is_empty() && secret.iter().any(|name| syntax.text.contains(name.as_str())) {
+            // In broken text there is no telling where a value ends.
+            return vec![Span::new(syntax.id, 0, syntax.text.len() as u32)];
+        }
+        let is_declared = |name: &SmolStr| modules.iter().any(|module| module.variables.contains_key(name));
+        // A name that is not declared may be a secret one that is misspelt.
+        let may_be_secret = |name: &SmolStr| secret.contains(name) || !secret.is_empty() && !is_declared(name);
+        let assignments = syntax.body.attributes.iter().filter(|assignment| may_be_secret(&assignment.name.text));
+        assignments.map(|assignment| assignment.value.span).collect()
+    }
+
+    fn secrets_of_block(&self, module: &Module, block: &Block) -> Vec<Span> {
+        let mut secrets = Vec::new();
+        find_sensitive_calls(&block.body, &mut secrets);
+        let label = block.labels.first().map_or("", |label| &label.text);
+        match block.kind.text.as_str() {
+            "variable" if module.variables.get(label).is_some_and(|variable| !variable.marks.is_empty()) => {
+                secrets.extend(block.body.attribute("default").map(|default| &default.value));
+            }
+            "module" => {
+                if let Some(child) = self.child_module(module, label) {
+                    let is_secret = |name: &SmolStr| child.variables.get(name).is_some_and(|own| !own.marks.is_empty());
+                    let inputs = block.body.attributes.iter().filter(|input| is_secret(&input.name.text));
+                    secrets.extend(inputs.map(|input| &input.value));
+                }
+            }
+            _ => {
+                if let Some(resource) = ResourceName::of(block).and_then(|name| module.resources.get(&name))
+                    && let Some(provider) = self.provider_in(module, &resource.provider.name)
+                    && let Some(schema) = provider.schema.resource(resource.name.mode, &resource.name.ty)
+                {
+                    find_sensitive_arguments(&block.body, &schema.block, &mut secrets);
+                }
+            }
+        }
+        secrets.into_iter().filter(|expr| spells_out_a_value(expr)).map(|expr| expr.span).collect()
+    }
+}
+
+fn find_sensitive_calls<'a>(body: &'a Body, found: &mut Vec<&'a Expr>) {
+    for attribute in &body.attributes {
+        attribute.value.walk(&mut |expr| match &expr.kind {
+            ExprKind::Call(call) if call.name.text == "sensitive" => found.extend(&call.arguments),
+            _ => {}
+        });
+    }
+    body.blocks.iter().for_each(|block| find_sensitive_calls(&block.body, found));
+}
+
+fn find_sensitive_arguments<'a>(body: &'a Body, schema: &BlockSchema, found: &mut Vec<&'a Expr>) {
+    let is_sensitive = |name: &str| schema.attribute(name).is_some_and(|attribute| attribute.sensitive);
+    found.extend(body.attributes.iter().filter(|given| is_sensitive(&given.name.text)).map(|given| &given.value));
+    for block in &body.blocks {
+        if let Some(nested) = schema.block(&block.kind.text) {
+            find_sensitive_arguments(&block.body, &nested.block, found);
+        }
+    }
+}
+
+/// False for a bare reference, such as `var.password`, and for what is null or empty.
+fn spells_out_a_value(expr: &Expr) -> bool {
+    match &expr.kind {
+        ExprKind::Reference(_) | ExprKind::Null | ExprKind::Bool(_) => false,
+        ExprKind::String(text) => !text.is_empty(),
+        ExprKind::Number(_) | ExprKind::Template(_) => true,
+        _ => expr.children().into_iter().any(spells_out_a_value),
+    }
+}

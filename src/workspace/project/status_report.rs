@@ -1,0 +1,137 @@
+//! A module's status as JSON, and as text. The text is made from the JSON, so the two say the same.
+//!
+//! The `source` of a call is left out, as it may hold credentials.
+
+use std::path::{Path, PathBuf};
+
+use serde_json::{Value as Json, json};
+
+use super::status::{CallOutcome, CallStatus, ProviderStatus, SchemaOrigin, Status, Trust};
+use crate::analysis::Unresolved;
+use crate::config::{Dialect, ModuleOrigin};
+use crate::schema::VersionFit;
+
+impl Status {
+    /// Paths are relative to the module's folder.
+    pub fn to_json(&self) -> Json {
+        let setup = &self.setup;
+        let paths = |paths: &[PathBuf]| -> Json { paths.iter().map(|path| self.relative(path)).collect() };
+        let environments: &[PathBuf] = if setup.is_root() { &setup.optional_var_files } else { &[] };
+        json!({
+            "dir": setup.dir.to_string_lossy(),
+            "role": if setup.is_root() { "root" } else { "library" },
+            "reason": setup.role.reason(),
+            "dialect": setup.dialect.map(|dialect| if dialect == Dialect::OpenTofu { "opentofu" } else { "terraform" }),
+            "callers": paths(&self.callers),
+            "settings_files": paths(&self.settings_files),
+            "var_files": paths(&self.var_files),
+            "environments": paths(environments),
+            "providers": self.providers.iter().map(provider_json).collect::<Json>(),
+            "modules": self.calls.iter().map(|call| self.call_json(call)).collect::<Json>(),
+            "trusted": !matches!(self.trust, Trust::Untrusted),
+        })
+    }
+
+    pub fn to_text(&self) -> String {
+        let json = self.to_json();
+        let word = |json: &Json| json.as_str().unwrap_or_default().to_owned();
+        let items = |key: &str| json[key].as_array().into_iter().flatten();
+        let words = |key: &str| items(key).map(word).collect::<Vec<_>>();
+        let described = |key: &str| {
+            items(key).map(|item| format!("{}: {}", word(&item["address"]), word(&item["reason"]))).collect::<Vec<_>>()
+        };
+        let dialect = json["dialect"].as_str().unwrap_or("not known, so what either of the two takes is accepted");
+        let sections = [
+            ("Dialect", vec![dialect.to_owned()]),
+            ("Called by", words("callers")),
+            ("Settings", words("settings_files")),
+            ("Inputs that always apply", words("var_files")),
+            ("Environments, besides the default", words("environments")),
+            ("Providers", described("providers")),
+            ("Modules", described("modules")),
+            ("Trust", vec![self.trust_in_words()]),
+        ];
+        let mut text =
+            format!("{} is a {}, because {}.\n", word(&json["dir"]), word(&json["role"]), word(&json["reason"]));
+        for (title, lines) in sections.iter().filter(|(_, lines)| !lines.is_empty()) {
+            text += &format!("\n{title}\n");
+            text.extend(lines.iter().map(|line| format!("  {}\n", line.replace(char::is_control, " "))));
+        }
+        text
+    }
+
+    fn relative(&self, path: &Path) -> String {
+        let relative = pathdiff::diff_paths(path, &self.setup.dir).unwrap_or(path.to_owned());
+        relative.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/")
+    }
+
+    fn call_json(&self, call: &CallStatus) -> Json {
+        let (origin, dir, reason) = match &call.outcome {
+            CallOutcome::Found(origin, dir) => {
+                let origin = if *origin == ModuleOrigin::Local { "local" } else { "installed" };
+                let dir = self.relative(dir);
+                (Some(origin), Some(dir.clone()), format!("{origin}, in {dir}"))
+            }
+            CallOutcome::Unresolved(Unresolved::NoSuchFolder) => {
+                (None, None, "there is no module at its source".to_owned())
+            }
+            CallOutcome::Unresolved(why) => (None, None, why.with_remedy().to_owned()),
+            CallOutcome::NotConstant => {
+                (None, None, "its source is not a constant, so it depends on the inputs".to_owned())
+            }
+        };
+        json!({ "address": call.address.to_string(), "origin": origin, "dir": dir, "reason": reason })
+    }
+
+    fn trust_in_words(&self) -> String {
+        match &self.trust {
+            Trust::Listed(folder) => format!("trusted, as {} is on the trust list", folder.display()),
+            Trust::ByEditor => "trusted by the editor's settings".to_owned(),
+            Trust::Untrusted => "not trusted, so no installed provider is run; `tfsight trust` changes that".to_owned(),
+        }
+    }
+}
+
+fn provider_json(provider: &ProviderStatus) -> Json {
+    let schema = provider.schema.as_ref().map(|(origin, selected)| {
+        let version = selected.schema.version.as_ref().map(ToString::to_string);
+        json!({ "origin": origin_word(*origin), "version": version, "exact": selected.fit == VersionFit::Exact })
+    });
+    json!({
+        "address": provider.address.as_str(),
+        "locked": provider.locked.as_ref().map(ToString::to_string),
+        "constraints": provider.constraints,
+        "schema": schema,
+        "reason": schema_in_words(provider),
+    })
+}
+
+fn origin_word(origin: SchemaOrigin) -> &'static str {
+    match origin {
+        SchemaOrigin::Bundled => "bundled",
+        SchemaOrigin::Installed => "installed",
+        SchemaOrigin::Given => "given",
+    }
+}
+
+fn schema_in_words(provider: &ProviderStatus) -> String {
+    let Some((origin, selected)) = &provider.schema else {
+        return "no schema, so its arguments are not checked; `--schema`, or `init` and `tfsight trust`, gives one"
+            .into();
+    };
+    let version = selected.schema.version.as_ref().map(|version| format!(" of {version}")).unwrap_or_default();
+    let fit = match (selected.fit, &provider.locked) {
+        (VersionFit::Exact, _) => "it is the one in use, so what it refuses is an error".to_owned(),
+        (VersionFit::Allowed, _) => {
+            "no lock file says which version is in use, so what it refuses is a warning".to_owned()
+        }
+        (VersionFit::Mismatched, Some(locked)) => format!("{locked} is locked, so what it refuses is only a hint"),
+        (VersionFit::Mismatched, None) => {
+            format!("the constraints are \"{}\", so what it refuses is only a hint", provider.constraints.join(", "))
+        }
+        (VersionFit::Borrowed, _) => {
+            format!("it is that of {}, and serves only for hover and values", selected.schema.source)
+        }
+    };
+    format!("the {} schema{version}; {fit}", origin_word(*origin))
+}

@@ -1,0 +1,12 @@
+//! Caching. A query records what it reads, and its answer is kept until one of those things changes.
+//!
+//! Start with [`Reader::memoized`]. [`Changes`] is the only record of what has changed.
+
+mod changes;
+mod memo;
+mod reader;
+mod side_task;
+
+pub use changes::{Changes, Dependency, Epoch};
+pub use memo::Memo;
+pub use reader::Reader;

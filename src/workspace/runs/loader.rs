@@ -1,0 +1,220 @@
+//! The workspace as a run sees it.
+
+use std::cell::RefCell;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use rustc_hash::FxHashMap;
+use semver::Version;
+
+use crate::address::ProviderAddress;
+use crate::analysis::{Loader, ModuleRequest, Request, Run, RunKind, Unresolved};
+use crate::config::{FileKind, Module, SourceFile};
+use crate::eval::ParsedTemplate;
+use crate::eval::functions::{FileContent, FileError};
+use crate::rules::{Context, Sources, VarFile};
+use crate::schema::{Catalog, Constraint, SelectedSchema};
+use crate::syntax::FileId;
+use crate::value::Value;
+use crate::workspace::project::Environment;
+use crate::workspace::queries::Reader;
+use crate::workspace::{Setup, Snapshot, file_id, normalize, path_of};
+
+/// How many files `fileset` may have to go through.
+const MAX_LISTED_FILES: usize = 100_000;
+
+type Answers<K, V> = RefCell<FxHashMap<K, V>>;
+
+pub struct RunLoader<'a> {
+    reader: &'a Reader<'a>,
+    setup: &'a Setup,
+    /// The disk may change during a run, and the run must not see that.
+    files: Answers<PathBuf, Result<FileContent, FileError>>,
+    modules: Answers<(FileId, ModuleRequest), Result<Arc<Module>, Unresolved>>,
+    sources: Answers<FileId, Option<Arc<SourceFile>>>,
+    providers: Answers<ProviderAddress, Option<SelectedSchema>>,
+}
+
+impl<'a> RunLoader<'a> {
+    pub fn new(reader: &'a Reader<'a>, setup: &'a Setup) -> RunLoader<'a> {
+        let (files, modules, sources, providers) = Default::default();
+        RunLoader { reader, setup, files, modules, sources, providers }
+    }
+
+    /// Gives `check` all that rules need to know of a run.
+    pub fn with_rule_context<T>(&self, run: &Run, var_files: &[VarFile], check: impl FnOnce(&Context) -> T) -> T {
+        let test_files = self.setup.test_files.iter().filter(|_| run.kind.is_alone());
+        let tests: Vec<_> = test_files.map(|path| self.reader.source(path)).collect();
+        let knowledge = &self.reader.settings(&self.setup.dir).knowledge;
+        check(&Context { run, sources: self, dialect: self.setup.dialect, knowledge, var_files, tests: &tests })
+    }
+
+    fn select(&self, source: &ProviderAddress) -> Option<SelectedSchema> {
+        let given = self
+            .reader
+            .settings(&self.setup.dir)
+            .schemas
+            .iter()
+            .chain(&self.reader.snapshot.options.schemas)
+            .cloned()
+            .collect();
+        let catalog = Catalog { given, installed: self.reader.snapshot.providers.schemas(self.setup) };
+        let constraints = self.setup.constraints_on(source);
+        let locked = self.setup.locks.iter().filter_map(|(_, lock)| lock.version(source));
+        // A module must suit each of its roots, so the worst fit counts.
+        let selections = locked.filter_map(|version| catalog.select(source, Some(version), &constraints));
+        selections.max_by_key(|selected| selected.fit).or_else(|| catalog.select(source, None, &constraints))
+    }
+
+    fn collect(&self, folder: &Path, prefix: &str, depth: usize, found: &mut Vec<String>) -> Result<(), FileError> {
+        if !self.reader.snapshot.shared.disk.allows(folder) {
+            return Err(FileError::NotKnownHere);
+        }
+        for entry in self.reader.listing(folder).iter().take_while(|_| depth > 0) {
+            let name = format!("{prefix}{}", entry.path.file_name().unwrap_or_default().to_string_lossy());
+            if !entry.is_folder {
+                found.push(name);
+            } else if entry.path.ends_with(".git") && !self.reader.snapshot.shared.disk.allows(&entry.path) {
+                // No pattern is meant for it, so it need not make the whole listing unknown.
+                continue;
+            } else if depth > 1 && found.len() <= MAX_LISTED_FILES && !(entry.is_link && self.leads_back(&entry.path)) {
+                self.collect(&entry.path, &format!("{name}/"), depth - 1, found)?;
+            }
+        }
+        Ok(())
+    }
+
+    /// Whether following a link to a folder would go round in a circle.
+    fn leads_back(&self, link: &Path) -> bool {
+        let disk = &self.reader.snapshot.shared.disk;
+        let through_link = link
+            .ancestors()
+            .skip(1)
+            .take_while(|above| above.starts_with(&self.setup.dir))
+            .any(|above| disk.link_target(above).is_some());
+        through_link || disk.link_target(link).is_none_or(|target| link.starts_with(target))
+    }
+}
+
+impl Loader for RunLoader<'_> {
+    fn resolve(&self, caller: &Module, request: &ModuleRequest) -> Result<Arc<Module>, Unresolved> {
+        let resolve = || self.reader.resolve(&caller.dir, request, &self.setup.with_callers);
+        let question = (file_id(&caller.dir), request.clone());
+        self.modules.borrow_mut().entry(question).or_insert_with(resolve).clone()
+    }
+
+    fn provider(&self, source: &ProviderAddress) -> Option<SelectedSchema> {
+        self.providers.borrow_mut().entry(source.clone()).or_insert_with(|| self.select(source)).clone()
+    }
+
+    fn dialect(&self) -> Option<crate::config::Dialect> {
+        self.setup.dialect
+    }
+
+    fn read(&self, path: &Path) -> Result<FileContent, FileError> {
+        let read = |path: &PathBuf| match self.reader.bytes(path) {
+            Err(FileError::Missing) if self.reader.is_in_absent_submodule(path) => Err(FileError::NotKnownHere),
+            bytes => Ok(FileContent { id: file_id(path), bytes: bytes? }),
+        };
+        self.files.borrow_mut().entry(normalize(path)).or_insert_with_key(read).clone()
+    }
+
+    fn list(&self, directory: &Path, depth: usize) -> Result<Vec<String>, FileError> {
+        let mut found = Vec::new();
+        self.collect(&normalize(directory), "", depth, &mut found)?;
+        if found.is_empty() && self.reader.is_in_absent_submodule(&normalize(directory)) {
+            Err(FileError::NotKnownHere)
+        } else if found.len() > MAX_LISTED_FILES {
+            Err(FileError::PastLimit(format!("a listing may have {MAX_LISTED_FILES} files at most")))
+        } else {
+            Ok(found)
+        }
+    }
+
+    fn template(&self, file: &FileContent, text: &str) -> Arc<ParsedTemplate> {
+        self.reader.template(file.id, text)
+    }
+
+    fn is_cancelled(&self) -> bool {
+        self.reader.snapshot.is_stale()
+    }
+}
+
+impl Sources for RunLoader<'_> {
+    fn file(&self, id: FileId) -> Option<Arc<SourceFile>> {
+        let parse = || {
+            Some(path_of(id)).filter(|path| FileKind::of(path) != FileKind::Other).map(|path| self.reader.source(&path))
+        };
+        self.sources.borrow_mut().entry(id).or_insert_with(parse).clone()
+    }
+
+    fn text(&self, id: FileId) -> Option<Arc<str>> {
+        match self.file(id) {
+            Some(file) => Some(file.syntax.text.clone()),
+            None => Some(String::from_utf8_lossy(&self.read(&path_of(id)).ok()?.bytes).into()),
+        }
+    }
+
+    fn path(&self, id: FileId) -> Arc<Path> {
+        path_of(id)
+    }
+
+    fn provider_version(&self, source: &ProviderAddress) -> Option<Version> {
+        if let Some(locked) = self.setup.locks.iter().find_map(|(_, lock)| lock.version(source)) {
+            return Some(locked.clone());
+        }
+        let written = self.setup.constraints_on(source).into_iter();
+        let constraints: Vec<Constraint> = written.filter_map(|text| Constraint::parse(text).ok()).collect();
+        // Which releases exist is not known offline, so the newest of any plausible ones stands in.
+        let plausible = (0..20).rev().flat_map(|major| (0..120).rev().map(move |minor| Version::new(major, minor, 9)));
+        let bundled = self.provider(source).and_then(|selected| selected.schema.version.clone());
+        let mut candidates =
+            constraints.iter().filter_map(|constraint| constraint.pinned().cloned()).chain(bundled).chain(plausible);
+        candidates.find(|version| constraints.iter().all(|constraint| constraint.allows(version)))
+    }
+
+    fn loader(&self) -> &dyn Loader {
+        self
+    }
+}
+
+impl Reader<'_> {
+    /// Also gives the tfvars files that the inputs come from. A module that is run alone has no inputs.
+    pub fn request<'p>(&self, dir: &Path, kind: RunKind, environment: &Environment) -> (Request<'p>, Vec<VarFile>) {
+        let mut request = Request::new(self.module(dir), kind);
+        if kind.is_alone() {
+            return (request, Vec::new());
+        }
+        let inputs = self.inputs(&request.module, environment);
+        request.inputs = inputs.values;
+        request.workspace = self.workspace(dir);
+        (request, inputs.files)
+    }
+}
+
+impl Snapshot {
+    /// A request with the module's inputs, for the caller to adjust and run.
+    pub fn request<'p>(&self, dir: &Path, kind: RunKind) -> Request<'p> {
+        self.reader().request(dir, kind, &Environment::default()).0
+    }
+
+    /// As `terraform plan` would run in the folder, on this machine.
+    pub fn plan_request<'p>(&self, dir: &Path) -> Request<'p> {
+        let request = self.request(dir, RunKind::Root);
+        Request {
+            on_this_machine: true,
+            workspace: request.workspace.clone().or(Some(Value::string("default"))),
+            ..request
+        }
+    }
+
+    /// The schema of the provider that `module` calls `name`.
+    pub fn provider_in(&self, module: &Module, name: &str) -> Option<SelectedSchema> {
+        self.with_loader(&self.setup_at_once(&module.dir), |loader| loader.provider(&module.provider_source(name)))
+    }
+
+    /// Gives `work` the environment for runs of a module, and for finding schemas and child modules.
+    pub fn with_loader<T>(&self, setup: &Setup, work: impl FnOnce(&dyn Loader) -> T) -> T {
+        work(&RunLoader::new(&self.reader(), setup))
+    }
+}

@@ -1,0 +1,8 @@
+//! Runs modules on a snapshot.
+//!
+//! Start with [`RunLoader`], which answers a run's questions about modules, schemas and files.
+
+mod loader;
+mod probe;
+
+pub use loader::RunLoader;

@@ -1,0 +1,72 @@
+//! The values that a piece of text takes, for editors.
+
+use std::collections::BTreeSet;
+use std::path::{Path, PathBuf};
+
+use rayon::prelude::*;
+use rustc_hash::FxHashMap;
+
+use crate::analysis::{Request, Run, RunKind, analyse};
+use crate::config::FileKind;
+use crate::diagnostic::{Edit, apply_edits};
+use crate::syntax::Span;
+use crate::workspace::project::Environment;
+use crate::workspace::{Cancelled, Options, Setup, Snapshot, Workspace, path_of};
+
+impl Snapshot {
+    /// Runs just enough of a module to fill [`Run::probed`] with the values at `span`, which may
+    /// be in the module, in one that it calls, or in a template.
+    pub fn probe(&self, setup: &Setup, kind: RunKind, span: Span) -> Result<Run, Cancelled> {
+        let probes_template = FileKind::of(&path_of(span.file)) != FileKind::Configuration;
+        let request = Request { probe: Some(span), probes_template, ..self.request(&setup.dir, kind) };
+        let run = self.with_loader(setup, |loader| analyse(&request, loader));
+        self.unless_stale(run)
+    }
+
+    /// Gives `work` the result of each of [`Snapshot::concrete_runs`], also with each optional tfvars file.
+    /// They run on `files`, which is this snapshot or one that is [`Snapshot::edited`].
+    pub fn in_every_environment<T: Send>(
+        &self,
+        files: &Snapshot,
+        dir: &Path,
+        probe: Option<Span>,
+        work: impl Fn(Run) -> T + Sync,
+    ) -> Vec<T> {
+        let runs: Vec<(Setup, RunKind)> = self.concrete_runs(dir).collect();
+        let mut environments = Vec::new();
+        for (setup, kind) in &runs {
+            environments.extend(setup.environments().map(|environment| (setup, *kind, environment)));
+        }
+        let run = |(setup, kind, environment): (&Setup, RunKind, Environment)| {
+            let (request, _) = files.reader().request(&setup.dir, kind, &environment);
+            // The workspace that is selected is only one of several.
+            let request = Request { probe, workspace: None, ..request };
+            work(files.with_loader(setup, |loader| analyse(&request, loader)))
+        };
+        environments.into_par_iter().map(run).collect()
+    }
+
+    /// The workspace as it would be after `edits`. It shares no cache with this one.
+    pub fn edited(&self, edits: &[Edit]) -> Snapshot {
+        let mut documents = FxHashMap::clone(&self.documents);
+        for file in edits.iter().map(|edit| edit.span.file).collect::<BTreeSet<_>>() {
+            let own = edits.iter().filter(|edit| edit.span.file == file);
+            documents
+                .insert(path_of(file).to_path_buf(), apply_edits(&self.text_of(file).unwrap_or_default(), own).into());
+        }
+        let fresh = Workspace::on_disk(self.shared.disk.clone(), Vec::new(), Options::default()).snapshot();
+        Snapshot { shared: fresh.shared, epoch: fresh.epoch, documents: documents.into(), ..self.clone() }
+    }
+
+    /// The runs that give a module concrete values, nearest first: its own if it is a root, and
+    /// those of its callers. It waits for the module graph.
+    pub fn concrete_runs(&self, dir: &Path) -> impl Iterator<Item = (Setup, RunKind)> {
+        let graph = self.graph();
+        let dirs: Vec<PathBuf> = graph.with_callers(dir).into_iter().collect();
+        dirs.into_iter().enumerate().filter_map(move |(index, dir)| {
+            let setup = self.reader().setup(&dir, &graph);
+            let kind = if setup.is_root() { RunKind::Root } else { RunKind::Library };
+            (setup.is_root() || index > 0 && graph.callers(&dir).is_empty()).then_some((setup, kind))
+        })
+    }
+}
