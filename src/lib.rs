@@ -13,6 +13,7 @@ pub mod fuzz;
 mod ide;
 mod logging;
 mod lsp;
+mod model;
 mod plan;
 mod provider;
 mod rules;

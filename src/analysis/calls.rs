@@ -56,7 +56,9 @@ impl Engine<'_> {
             .is_some_and(|step| self.request.probe.is_some_and(|probe| probe.overlaps(step.span.before())));
         let wanted = wanted_output(steps, call.repetition.has_keys()).filter(|_| !probed).cloned();
         // A planner must see each demand, even one whose answer is at hand.
-        if let Some(view) = node.views.borrow().get(&wanted).filter(|_| self.request.planner.is_none()) {
+        if !self.request.makes_a_plan()
+            && let Some(view) = node.views.borrow().get(&wanted)
+        {
             return view.clone();
         }
         let (name, mut basis) = (Name::Module(call.block.labels[0].text.clone()), node.repeats.basis | Basis::PLANNED);

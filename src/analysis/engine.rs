@@ -19,6 +19,7 @@ use crate::address::Name;
 use crate::config::Dialect;
 use crate::eval::functions::FileContent;
 use crate::eval::{Basis, EvalErrorKind, Evaluator, Features, MAX_STEPS};
+use crate::model::{BodyValue, Existence};
 
 /// One mistake can close a cycle through every node of a long chain.
 const MAX_CYCLES: usize = 20;
@@ -191,7 +192,7 @@ impl<'a> Engine<'a> {
             (None, Some(Dialect::OpenTofu)) => Features::all(),
             (None, None) if about.module.files.is_empty() => Features::WITHOUT_A_MODULE,
             // In doubt a check stays silent, while a plan has to choose.
-            (None, None) if self.request.planner.is_none() => Features::all(),
+            (None, None) if !self.request.makes_a_plan() => Features::all(),
             (None, _) => Features::all() - Features::ONLY_OPENTOFU,
         };
         for (feature, minor) in Features::ADDED_IN_TERRAFORM {
@@ -230,7 +231,9 @@ impl<'a> Engine<'a> {
         compute: impl FnOnce() -> T,
     ) -> Option<T> {
         let node = Node { instance: instance.id, kind: slots.0, index };
-        if let (Some(_), Some(needer)) = (self.request.planner, self.running.borrow().last()) {
+        if self.request.makes_a_plan()
+            && let Some(needer) = self.running.borrow().last()
+        {
             self.demands.borrow_mut().entry(*needer).or_default().insert(node);
         }
         let state = slots.1.borrow()[index].clone();

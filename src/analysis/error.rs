@@ -5,8 +5,9 @@ use std::sync::Arc;
 
 use smol_str::SmolStr;
 
-use super::{Existence, ModuleInstanceId, Unresolved};
+use super::{ModuleInstanceId, Unresolved};
 use crate::eval::{Basis, EvalError, EvalErrorKind};
+use crate::model::Existence;
 use crate::syntax::{Attribute, Span};
 use crate::value::{ConversionError, Unknown, Value};
 

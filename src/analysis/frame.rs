@@ -5,6 +5,7 @@ use super::repetition::RepetitionData;
 use super::scope::ModuleScope;
 use super::*;
 use crate::eval::{Basis, Evaluator};
+use crate::model::Existence;
 
 pub(super) struct Frame<'f> {
     pub engine: &'f Engine<'f>,

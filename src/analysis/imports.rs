@@ -8,9 +8,10 @@ use rustc_hash::FxHashMap;
 use super::engine::{Engine, Instance};
 use super::frame::Frame;
 use super::repetition::{RepetitionData, iterator};
-use super::{Existence, Import, ModuleInstanceId};
+use super::{Import, ModuleInstanceId};
 use crate::address::{Address, InstanceKey, as_expression};
 use crate::eval::{Basis, placeholder_element};
+use crate::model::Existence;
 use crate::syntax::Block;
 use crate::value::{Type, Value};
 

@@ -10,7 +10,6 @@ mod conversions;
 mod cycles;
 mod engine;
 mod error;
-mod estimate;
 mod frame;
 mod ids;
 mod imports;
@@ -26,7 +25,6 @@ mod scope;
 
 use std::sync::Arc;
 
-pub use body::{Argument, BlockValue, BodyValue, inner_schema};
 use engine::Engine;
 pub use error::{ExpansionError, RunError, RunErrorKind};
 pub use ids::{ModuleInstanceId, ResourceInstanceId};
@@ -46,6 +44,9 @@ pub const MAX_INSTANCES: usize = 100_000;
 /// Decides what references to an instance see. Without one, they see
 /// [`ResourceInstance::estimate`].
 pub trait Planner {
+    /// False if only the values are wanted. The run then need not work out what each instance depends on.
+    fn makes_a_plan(&self) -> bool;
+
     /// What stands for a block of the module instance `within` in terms, whatever it is renamed to.
     fn identity(&self, within: &crate::address::Address, name: &crate::address::Name) -> String;
 
@@ -93,6 +94,10 @@ pub struct Request<'a> {
 }
 
 impl Request<'_> {
+    fn makes_a_plan(&self) -> bool {
+        self.planner.is_some_and(Planner::makes_a_plan)
+    }
+
     pub fn new(module: Arc<Module>, kind: RunKind) -> Self {
         Request {
             module,

@@ -2,8 +2,9 @@
 
 use std::borrow::Cow;
 
-use super::{Argument, BodyValue, Existence, ResourceInstance, inner_schema};
+use super::ResourceInstance;
 use crate::config::header;
+use crate::model::{Argument, BlockValue, BodyValue, Existence, inner_schema};
 use crate::schema::BlockSchema;
 use crate::syntax::Span;
 use crate::value::{Entry, Value};
@@ -30,7 +31,7 @@ impl<'a> PlacedBody<'a> {
             Cow::Owned(schema) => inner_schema(schema, name).map(|(_, inner)| Cow::Owned(inner.into_owned())),
         };
         let blocks = self.body.blocks.iter().filter(|block| block.name == name);
-        let place = |block: &'a super::BlockValue| {
+        let place = |block: &'a BlockValue| {
             let (existence, made_for) =
                 (self.existence.max(block.existence), block.made_for.as_ref().or(self.made_for));
             Some(PlacedBody { body: &block.body, schema: schema.clone()?, header: block.header, existence, made_for })

@@ -4,8 +4,9 @@ use std::sync::Arc;
 
 use super::body::BodySchema;
 use super::engine::{Engine, Instance};
-use super::{BodyValue, ModuleInstanceId, schema_basis};
+use super::{ModuleInstanceId, schema_basis};
 use crate::config::{ProviderRef, Repetition, language};
+use crate::model::BodyValue;
 
 impl Engine<'_> {
     /// The module instance and the position of the block.

@@ -4,10 +4,11 @@ use smol_str::SmolStr;
 
 use super::engine::Evaluated;
 use super::frame::Frame;
-use super::{Existence, Expansion, ExpansionError, MAX_INSTANCES, RunErrorKind};
+use super::{Expansion, ExpansionError, MAX_INSTANCES, RunErrorKind};
 use crate::address::{InstanceKey, Name};
 use crate::config::Repetition;
 use crate::eval::{Basis, Binding, placeholder_element};
+use crate::model::Existence;
 use crate::value::{Data, Entry, Marks, Type, Unknown, UnknownKind, Value};
 
 /// One evaluation of a block's body.

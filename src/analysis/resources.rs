@@ -11,10 +11,11 @@ use super::engine::{Engine, Evaluated, Instance, Node, NodeKind};
 use super::frame::Frame;
 use super::named_values::failed;
 use super::repetition::{ExpandedBlock, RepetitionData};
-use super::{Existence, ResourceInstance, ResourceInstanceId, Trigger, schema_basis};
+use super::{ResourceInstance, ResourceInstanceId, Trigger, schema_basis};
 use crate::address::{InstanceKey, Mode, Name, Target, list_items, path_step};
 use crate::config::{Resource, Site, header, language};
 use crate::eval::Basis;
+use crate::model::{Existence, ResourceConfig};
 use crate::schema::BlockSchema;
 use crate::syntax::{Body, Expr, ExprKind, Reference, Span, StepKind};
 use crate::value::{PathStep, Type, Value};
@@ -224,6 +225,13 @@ impl Frame<'_> {
                     .filter(|_| declaration.name.mode == Mode::Action);
                 let spec = language::CONFIGURATION.block(&declaration.block.kind.text).filter(|_| config.is_none());
                 let body = frame.body(config.unwrap_or(&declaration.block), spec.unwrap_or(&language::NESTED), shape);
+                let read_offline = frame.read_offline(ResourceConfig {
+                    name: &declaration.name,
+                    provider: &provider_source,
+                    schema: schema.as_deref(),
+                    body: &body,
+                    settings: provider_body.as_deref(),
+                });
                 ResourceInstance {
                     module_instance: instance.id,
                     module: instance.module().clone(),
@@ -237,7 +245,7 @@ impl Frame<'_> {
                     schema: schema.clone(),
                     configured_by,
                     provider_body: provider_body.clone(),
-                    read_offline: frame.read_offline(declaration, &provider_source, &body),
+                    read_offline,
                     body,
                     waits_for: waits_for.clone(),
                     waits_because,
@@ -268,7 +276,7 @@ impl Frame<'_> {
     fn waiting(&mut self, declaration: &Resource) -> (Vec<ResourceInstanceId>, Option<Span>) {
         let is_data = declaration.name.mode == Mode::Data;
         let mut explicit = self.depends_on(&declaration.block.body);
-        if is_data || self.engine.request.planner.is_some() {
+        if is_data || self.engine.request.makes_a_plan() {
             explicit.extend(self.callers_depend_on());
         }
         if !is_data {

@@ -5,13 +5,15 @@ use std::sync::{Arc, OnceLock};
 use rustc_hash::{FxHashMap, FxHashSet};
 use smol_str::SmolStr;
 
-use super::{BodyValue, ModuleInstanceId, ResourceInstanceId, RunError, RunKind};
-use crate::address::{Address, AttributePath, InstanceKey, Name, ProviderAddress, ResourceName};
-use crate::config::{Module, ModuleCall, ModuleOrigin, Resource};
+use super::{ModuleInstanceId, ResourceInstanceId, RunError, RunKind};
+use crate::address::{Address, AttributePath, InstanceKey, Mode, Name, ProviderAddress, ResourceName};
+use crate::config::{Module, ModuleCall, ModuleOrigin, Resource, header};
 use crate::eval::{Basis, ParsedTemplate};
+use crate::model::values::has_after_apply_part;
+use crate::model::{BodyValue, Estimate, Existence, ResourceConfig};
 use crate::schema::{BlockSchema, ResourceSchema, SelectedSchema, VersionFit};
 use crate::syntax::{Block, Span};
-use crate::value::{Dropped, Entry, Value};
+use crate::value::{Dropped, Entry, Source, Value};
 
 pub struct Run {
     pub kind: RunKind,
@@ -29,16 +31,6 @@ pub struct Run {
     pub errors: Vec<RunError>,
     pub observations: Observations,
     pub probed: Vec<Probed>,
-}
-
-/// Ordered from the surest.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Existence {
-    Certain,
-    /// It stands for however many instances an unknown `count` or `for_each` gives.
-    Possible,
-    /// There are no instances; the body is evaluated only to check it.
-    Absent,
 }
 
 #[derive(Clone)]
@@ -186,6 +178,40 @@ impl ResourceInstance {
 
     pub fn block_schema(&self) -> Option<&BlockSchema> {
         self.schema.as_ref().map(|schema| &schema.block)
+    }
+
+    pub fn config(&self) -> ResourceConfig<'_> {
+        ResourceConfig {
+            name: &self.name,
+            provider: &self.provider_source,
+            schema: self.schema.as_deref(),
+            body: &self.body,
+            settings: self.provider_body.as_deref(),
+        }
+    }
+
+    /// What its unknown values name as their source.
+    pub fn source(&self) -> Arc<Source> {
+        Source::new(self.label.clone(), self.waits_because.unwrap_or(header(&self.body.block)))
+    }
+
+    /// True for a data source that a first plan reads only at apply.
+    pub fn is_deferred(&self) -> bool {
+        let mut is_pending = false;
+        self.body.visit_arguments(&mut |argument| is_pending |= has_after_apply_part(&argument.value));
+        self.name.mode == Mode::Data && (is_pending || !self.waits_for.is_empty())
+    }
+
+    /// Its value as far as that holds whatever the state is.
+    pub fn estimate(&self) -> Value {
+        let estimate = Estimate {
+            resource: self.config(),
+            source: self.source(),
+            is_deferred: self.is_deferred(),
+            is_imported: self.import.is_some(),
+            read_offline: &self.read_offline,
+        };
+        estimate.value()
     }
 
     /// What references to it see.

@@ -7,9 +7,10 @@ use serde_json::json;
 use super::Outcome;
 use super::check::{Places, render};
 use super::inputs::{Audience, Inputs, existing_folder};
-use crate::analysis::console;
+use crate::analysis::{RunError, console};
+use crate::plan::forecast::with_planned_values;
 use crate::rules::{WorkspaceEvent, check_event};
-use crate::syntax::{FileId, parse_expression};
+use crate::syntax::{Expr, FileId, parse_expression};
 use crate::value::{Marks, Value};
 
 #[derive(clap::Args)]
@@ -41,17 +42,20 @@ pub fn run(arguments: Arguments) -> anyhow::Result<Outcome> {
         request.module.files.iter().flat_map(|file| check_event(&WorkspaceEvent::LoneFile(file))).collect();
     anstream::eprint!("{}", render(&broken, &places));
     snapshot.problems_with_inputs(&dir).0.iter().for_each(|error| eprintln!("error: {error}"));
-    snapshot.with_loader(&snapshot.setup_at_once(&dir), |loader| {
-        console(&request, loader, |evaluate| {
-            answer(&arguments, |text| {
-                let (expr, errors) = parse_expression(FileId::NONE, text);
-                errors.into_iter().next().map_or(Ok(()), |error| Err(error.message))?;
-                evaluate(&expr).map_err(|error| match error.span.is_in_a_file() {
-                    true => format!("{}: {}", places.label(error.span), error.kind),
-                    false => error.kind.to_string(),
-                })
+    let session = |evaluate: &dyn Fn(&Expr) -> Result<Value, Box<RunError>>| {
+        answer(&arguments, |text| {
+            let (expr, errors) = parse_expression(FileId::NONE, text);
+            if let Some(error) = errors.into_iter().next() {
+                return Err(error.message);
+            }
+            evaluate(&expr).map_err(|error| match error.span.is_in_a_file() {
+                true => format!("{}: {}", places.label(error.span), error.kind),
+                false => error.kind.to_string(),
             })
         })
+    };
+    snapshot.with_loader(&snapshot.setup_at_once(&dir), |loader| {
+        with_planned_values(request, |request| console(request, loader, session))
     })
 }
 

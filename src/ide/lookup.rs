@@ -7,7 +7,7 @@ use rayon::prelude::*;
 
 use super::values::Sample;
 use crate::address::ModuleSource;
-use crate::analysis::{ModuleRequest, Run, RunKind, analyse, console};
+use crate::analysis::{ModuleRequest, Run, RunKind, console};
 use crate::config::{Dialect, FileKind, Module, ModuleCall, SourceFile};
 use crate::syntax::{Block, Expr, FileId, Span};
 use crate::value::Value;
@@ -117,7 +117,7 @@ impl Snapshot {
     /// What each call that renders a template passes to it, with the call's owner.
     pub(super) fn template_variables(&self, template: &SourceFile) -> Vec<(String, Value)> {
         let passed = |setup: &Setup, kind: RunKind, root: &str| -> Vec<(String, Value)> {
-            let run = self.with_loader(setup, |loader| analyse(&self.request(&setup.dir, kind), loader));
+            let run = self.run_to_show(setup, self.request(&setup.dir, kind));
             let ours = run
                 .observations
                 .renderings

@@ -5,9 +5,10 @@ use std::sync::Arc;
 
 use smol_str::SmolStr;
 
+use super::Undecided;
 use super::diff::{self, Diff, Nature};
-use super::{Undecided, secrets};
 use crate::address::{Address, AttributePath, Mode};
+use crate::model::secrets;
 use crate::schema::ResourceSchema;
 use crate::syntax::Span;
 use crate::value::Value;

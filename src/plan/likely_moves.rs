@@ -3,8 +3,8 @@
 use std::collections::BTreeMap;
 
 use super::change::{Action, Change, Plan};
-use super::values::is_zero;
 use crate::address::Address;
+use crate::model::values::is_zero;
 
 /// Beyond this many pairs of one type, none is looked at.
 const MAX_PAIRS: usize = 250_000;

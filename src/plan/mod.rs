@@ -3,15 +3,12 @@
 mod advice;
 mod change;
 mod diff;
-mod documents;
 pub mod forecast;
 mod likely_moves;
 pub mod real;
 pub mod render;
-mod secrets;
 mod state;
 mod undecided;
-mod values;
 
 pub use self::advice::advise;
 pub use self::change::{Action, Change, Plan, Verdict, tally};

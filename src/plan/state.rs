@@ -6,9 +6,10 @@ use anyhow::{Context, bail};
 use serde_json::Value as Json;
 use smol_str::SmolStr;
 
-use super::secrets::mark_by_mask;
-use super::values::rebuild;
 use crate::address::{Address, InstanceKey, Mode, ProviderAddress, ResourceName, value_at};
+use crate::model::StoredAs;
+use crate::model::secrets::mark_by_mask;
+use crate::model::values::{map_bodies, rebuild};
 use crate::schema::{BlockSchema, Nesting, provider_address};
 use crate::value::{Entry, Marks, PathStep, Type, Value};
 
@@ -51,16 +52,6 @@ pub struct Inputs {
     pub provider_settings: Option<Value>,
     /// A digest of the local files that the provider reads.
     pub files: Option<Value>,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum StoredAs {
-    /// As JSON gives it; a free-form attribute is an object of `value` and `type`.
-    StateFile,
-    /// As JSON gives it; the types of free-form attributes are lost.
-    Shown,
-    /// Planned here for an earlier revision, so it has its types, and unknowns.
-    Forecast,
 }
 
 impl State {
@@ -227,8 +218,7 @@ fn typed_body(body: &Value, block: &BlockSchema, stored_as: StoredAs) -> Value {
     });
     let blocks = block.blocks.iter().map(|nested| {
         let stored = body.get(&nested.name).unwrap_or(&null);
-        let bodies =
-            super::values::map_bodies(stored, nested.nesting, |_, body| typed_body(body, &nested.block, stored_as));
+        let bodies = map_bodies(stored, nested.nesting, |_, body| typed_body(body, &nested.block, stored_as));
         let bodies = match nested.nesting {
             Nesting::List | Nesting::Set if bodies.is_null() => Value::tuple(Vec::new()),
             _ => bodies,

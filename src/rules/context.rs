@@ -4,12 +4,11 @@ use std::path::Path;
 use std::sync::Arc;
 
 use crate::address::{Mode, ProviderAddress};
-use crate::analysis::{
-    BodyValue, Existence, Loader, ModuleInstanceId, ResourceInstance, Run, RunError, RunErrorKind, RunKind,
-};
+use crate::analysis::{Loader, ModuleInstanceId, ResourceInstance, Run, RunError, RunErrorKind, RunKind};
 use crate::config::{Dialect, Module, SourceFile, header};
 use crate::diagnostic::{Diagnostic, Severity};
 use crate::eval::{Basis, EvalError};
+use crate::model::{BodyValue, Existence};
 use crate::schema::{BlockSchema, Knowledge, SelectedSchema, VersionFit};
 use crate::syntax::{Expr, ExprKind, FileId, Span};
 use crate::value::Value;

@@ -89,3 +89,8 @@ fn remote_state() -> ResourceSchema {
     ];
     ResourceSchema { block: BlockSchema::new(attributes, Vec::new()), ..ResourceSchema::default() }
 }
+
+/// The minor release of Terraform that added a nested block to a built-in type. OpenTofu has none of them.
+pub fn builtin_block_since(type_name: &str, block: &str) -> Option<u64> {
+    (type_name == "terraform_data" && block == "store").then_some(16)
+}

@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 use std::sync::{Arc, LazyLock, OnceLock};
 
-use super::{ProviderSchema, builtin};
+use super::{CONVENTIONS, ProviderSchema, builtin};
 use crate::address::ProviderAddress;
 
 macro_rules! packed {
@@ -31,9 +31,6 @@ static PACKED: [(&str, &[u8]); 16] = packed![
     "tls"
 ];
 
-/// Providers that are not bundled, each with a bundled one that has nearly the same schema.
-const VARIANTS: [(&str, &str); 1] = [("hashicorp/google-beta", "hashicorp/google")];
-
 pub fn bundled_sources() -> impl Iterator<Item = ProviderAddress> {
     PACKED.iter().map(|(name, _)| ProviderAddress::parse(name))
 }
@@ -57,7 +54,7 @@ pub fn bundled_facts(source: &ProviderAddress) -> Option<Arc<ProviderSchema>> {
 
 /// The bundled provider that `source` is a variant of.
 pub(super) fn bundled_sibling(source: &ProviderAddress) -> Option<Arc<ProviderSchema>> {
-    let (_, sibling) = VARIANTS.iter().find(|(variant, _)| source.as_str() == *variant)?;
+    let sibling = CONVENTIONS.variants.get(source.as_str())?;
     bundled(&ProviderAddress::parse(sibling))
 }
 

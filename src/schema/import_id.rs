@@ -2,7 +2,7 @@
 
 use regex::Regex;
 
-use super::{Constraint, Knowledge};
+use super::{CONVENTIONS, Constraint, Knowledge};
 use crate::value::Value;
 
 /// What is known of the import IDs of one resource type.
@@ -88,7 +88,7 @@ impl IdForm {
             _ => {
                 let name = text.trim_end_matches('*');
                 let given = patterns.and_then(|patterns| patterns.get(name)?.as_str());
-                let implied = if name.ends_with("arn") { Some("arn:.+") } else { text.ends_with('*').then_some(".+") };
+                let implied = CONVENTIONS.import_part(name).or(text.ends_with('*').then_some(".+"));
                 IdPiece::Part { name: name.into(), pattern: given.or(implied).map(str::to_owned) }
             }
         };

@@ -6,7 +6,7 @@ use anyhow::{bail, ensure};
 use rustc_hash::FxHashMap;
 use smol_str::SmolStr;
 
-use super::BlockSchema;
+use super::{BlockSchema, CONVENTIONS};
 use crate::eval::{Basis, Constants, Evaluator};
 use crate::syntax::{self, Block, Body, FileId, LineIndex};
 use crate::value::Value;
@@ -147,11 +147,7 @@ impl Knowledge {
     /// The argument that a computed attribute is made from.
     pub fn configured_twin(&self, ty: &str, schema: &BlockSchema, computed: &str) -> Option<SmolStr> {
         let listed = self.twins(ty).into_iter().filter(|(from, _)| from == computed).map(|(_, to)| to);
-        let stems = ["effective_", "final_"]
-            .into_iter()
-            .filter_map(|prefix| computed.strip_prefix(prefix))
-            .chain(computed.strip_suffix("_all"));
-        let by_name = stems.flat_map(|stem| [format!("base_{stem}").into(), stem.into()]);
+        let by_name = CONVENTIONS.twins_of(computed).map(SmolStr::from);
         listed
             .chain(by_name)
             .find(|twin: &SmolStr| schema.attribute(twin).is_some_and(|attribute| attribute.is_configurable()))

@@ -20,6 +20,8 @@ pub use files::{
     Disk, Extent, MAX_FILE_BYTES, RealDisk, file_id, is_ignore_file, is_known, is_signal, normalize, path_of,
     read_printout, read_printout_file, read_schemas, repository_of, write,
 };
+#[cfg(test)]
+pub use files::{DiskEntry, Metadata};
 use parking_lot::RwLock;
 pub use previews::{Against, Effect};
 pub use project::{EnvVars, GivenInput, Options, SETTINGS_FILE, Setup, TrustList};

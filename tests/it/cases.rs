@@ -51,13 +51,14 @@ fn copy_of(folder: &Path, rewrite: impl Fn(&str, &str) -> String) -> tempfile::T
 }
 
 #[test]
-fn each_fault_is_reported_where_it_is_and_good_code_is_clean() {
+fn each_fault_is_reported_by_its_rule_where_it_is_and_good_code_is_clean() {
     for (folder, case) in cases() {
         let found = findings(&folder.join("bad"), &case, &[]);
         for fault in case["faults"].as_array().unwrap() {
             let is_at = |found: &Json, place: &Json| {
                 let line = |end: &str| found["range"][end]["line"].as_u64();
-                found["file"] == place["file"]
+                found["code"] == fault["rule"]
+                    && found["file"] == place["file"]
                     && line("start") <= place["lines"][1].as_u64()
                     && place["lines"][0].as_u64() <= line("end")
             };

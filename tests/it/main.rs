@@ -12,11 +12,13 @@ mod limits;
 #[cfg(unix)]
 mod losses;
 mod lsp;
+mod one_answer;
 mod preview;
 mod preview_actions;
 mod preview_inputs;
 mod program;
 mod random_changes;
 mod secrets;
+mod status;
 #[cfg(target_os = "linux")]
 mod trust;

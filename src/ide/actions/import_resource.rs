@@ -4,11 +4,12 @@ use std::sync::Arc;
 
 use super::{Action, ActionKind};
 use crate::address::{InstanceKey, Mode, ResourceName};
-use crate::analysis::{Existence, ResourceInstance, Run, RunKind, analyse};
+use crate::analysis::{ResourceInstance, Run, RunKind, analyse};
 use crate::config::Repetition;
 use crate::eval::free_references;
 use crate::ide::Cursor;
 use crate::ide::edit::{blocks_after, escaped};
+use crate::model::Existence;
 use crate::schema::Knowledge;
 use crate::syntax::{ExprKind, quote};
 use crate::value::{Type, Unknown, Value, key};

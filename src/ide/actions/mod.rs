@@ -7,9 +7,8 @@ mod import_resource;
 mod infer_type;
 mod inline_local;
 mod json_heredoc;
-mod keep_outside_edits;
+mod providers;
 mod same_plan;
-mod template_file;
 mod type_dynamic_block;
 
 use std::sync::Arc;
@@ -42,8 +41,8 @@ const FINDERS: &[fn(&Cursor) -> Option<Action>] = &[
     json_heredoc::json_heredoc,
     infer_type::infer_type,
     type_dynamic_block::type_dynamic_block,
-    keep_outside_edits::keep_outside_edits,
-    template_file::to_templatefile,
+    providers::consul::keep_outside_edits,
+    providers::template::to_templatefile,
     import_resource::import_resource,
     extract::to_local,
     extract::to_variable,

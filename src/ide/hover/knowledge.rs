@@ -3,11 +3,12 @@
 use indexmap::IndexMap;
 
 use crate::address::ResourceName;
-use crate::analysis::{Existence, RunKind};
+use crate::analysis::RunKind;
 use crate::config::header;
 use crate::ide::Cursor;
 use crate::ide::markup::{Part, code};
 use crate::ide::shape::Provided;
+use crate::model::Existence;
 use crate::syntax::Span;
 
 const MAX_ROOTS: usize = 4;

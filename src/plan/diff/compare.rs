@@ -4,11 +4,12 @@ use smol_str::SmolStr;
 
 use super::noise::{self, Setting};
 use super::place::Place;
-use super::{Cause, Container, Diff, Leaf, Member, Nature, pairing};
+use super::{Cause, Container, Diff, Leaf, Member, Nature};
+use crate::model::documents::parse_json;
+use crate::model::pairing;
+use crate::model::values::is_legacy;
 use crate::plan::change::{Change, Referring};
-use crate::plan::documents::parse_json;
-use crate::plan::values::is_legacy;
-use crate::schema::AfterUpdate;
+use crate::schema::{AfterUpdate, CONVENTIONS};
 use crate::value::{Marks, PathStep, Value};
 
 #[derive(Clone, Copy, Default)]
@@ -118,7 +119,7 @@ impl DiffWalker<'_> {
         names.dedup();
         let member = |name: &SmolStr| {
             let (inner, slot) = place.member(name);
-            let flag = format!("send_{name}_if_zero");
+            let flag = CONVENTIONS.zero_switch.with_stem(name);
             let is_zero_sent =
                 [before, after].iter().any(|body| body.get(&flag).and_then(Value::as_bool) == Some(true));
             let setting = Setting {
@@ -159,7 +160,7 @@ impl DiffWalker<'_> {
         match &change.referring {
             _ if forces => false,
             _ if name == "id" => true,
-            _ if name == "tags_all" => {
+            _ if CONVENTIONS.merged_tags.contains(name) => {
                 change.action.replaces()
                     || change
                         .before

@@ -2,7 +2,6 @@
 
 mod compare;
 mod noise;
-pub mod pairing;
 mod place;
 
 use smol_str::SmolStr;

@@ -2,8 +2,8 @@
 
 use super::Nature;
 use super::place::Slot;
-use crate::plan::documents;
-use crate::plan::values::{is_empty, is_zero};
+use crate::model::documents;
+use crate::model::values::{is_empty, is_zero};
 use crate::value::Value;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -1,8 +1,8 @@
 use serde_json::{Value as Json, json};
 
 use crate::address::{Address, Mode};
+use crate::model::values::pending;
 use crate::plan::change::Referring;
-use crate::plan::values::pending;
 use crate::plan::{Action, Change, Verdict};
 use crate::schema::{bundled, provider_address};
 use crate::value::Value;

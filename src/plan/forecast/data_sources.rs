@@ -1,15 +1,15 @@
 //! Data sources: read at apply, computed here, taken from the state, or not known.
 
-use super::differences::Comparison;
 use super::planner::{Planned, change_of};
-use super::{policy_document, schemaless};
+use super::schemaless;
 use crate::analysis::ResourceInstance;
-use crate::config::header;
+use crate::model::secrets::mark_by_schema;
+use crate::model::values::{is_legacy, rebuild};
+use crate::model::{Comparison, StoredAs, data_source_model};
 use crate::plan::change::{Action, Change};
-use crate::plan::secrets::mark_by_schema;
-use crate::plan::state::{Inputs, Instance, StoredAs};
-use crate::plan::values::{is_legacy, rebuild};
-use crate::value::{Marks, PathStep, Source, Term, Type, Unknown, UnknownKind, Value};
+use crate::plan::state::{Inputs, Instance};
+use crate::schema::CONVENTIONS;
+use crate::value::{Marks, PathStep, Term, Type, Unknown, UnknownKind, Value};
 
 pub fn read(
     resource: &ResourceInstance,
@@ -31,7 +31,8 @@ pub fn read(
     // What it returns often repeats its arguments.
     let stored = stored.map(|stored| stored.marked(written.deep_marks() & Marks::ENVIRONMENT));
     let here = filled(resource, inputs, UnknownKind::NotHere);
-    let is_offline = !resource.read_offline.is_empty() || resource.name.ty == policy_document::TYPE_NAME;
+    let is_offline =
+        !resource.read_offline.is_empty() || data_source_model(&resource.name).is_some_and(|model| model.is_pure);
     let planned = match (stored, resource.block_schema()) {
         (Some(stored), Some(schema)) if !is_offline => Planned::unplanned(mark_by_schema(&stored, schema)),
         (Some(stored), None) => Planned::unplanned(stored),
@@ -57,13 +58,13 @@ fn read_at_apply(resource: &ResourceInstance, value: Value, written: &Value, rea
 
 /// The same arguments and files read the same, whatever the data source is called in either revision.
 fn filled(resource: &ResourceInstance, inputs: &Inputs, kind: UnknownKind) -> Value {
-    let source = Source::new(resource.label.clone(), resource.waits_because.unwrap_or(header(&resource.body.block)));
+    let source = resource.source();
     let settings = resource.provider_body.as_deref().map(|settings| {
-        ["region", "project", "profile", "subscription_id", "host"].map(|name| settings.get(name).map(Value::term))
+        CONVENTIONS.account_settings.iter().map(|name| settings.get(name).map(Value::term)).collect::<Vec<_>>()
     });
     let files = inputs.files.as_ref().map_or(Some(Term::of(())), Value::term);
     let reading = inputs.arguments.term().zip(files);
-    let reading = reading.map(|read| Term::of((&resource.name.ty, read, settings, kind == UnknownKind::AfterApply)));
+    let reading = reading.map(|read| Term::of((&resource.name.ty, read, &settings, kind == UnknownKind::AfterApply)));
     let unknown = |name: &str, ty: Type| {
         let term = reading.map(|reading| Term::of((reading, name)));
         Value::from(Unknown { term, ..Unknown::from_source(&source, name, ty, kind) })
@@ -72,11 +73,7 @@ fn filled(resource: &ResourceInstance, inputs: &Inputs, kind: UnknownKind) -> Va
         return unknown("", Type::Dynamic);
     };
     let config = resource.body.to_value(schema);
-    let computed = match (kind, resource.name.ty.as_str()) {
-        (UnknownKind::AfterApply, _) => Vec::new(),
-        (_, policy_document::TYPE_NAME) => policy_document::read(&config).unwrap_or_default(),
-        _ => resource.read_offline.clone(),
-    };
+    let computed = if kind == UnknownKind::AfterApply { &[] } else { &resource.read_offline[..] };
     // The old SDK lets a data source fill in arguments that its schema does not call computed.
     let fills_any =
         kind == UnknownKind::NotHere && computed.is_empty() && resource.schema.as_deref().is_some_and(is_legacy);

@@ -2,107 +2,10 @@
 
 use smol_str::SmolStr;
 
-use super::equivalence::may_be_equivalent;
 use crate::address::AttributePath;
-use crate::plan::diff::pairing;
-use crate::plan::state::StoredAs;
-use crate::plan::values::is_zero;
-use crate::schema::{BlockSchema, Facts, Nesting};
-use crate::value::{Data, PathStep, Type, Value};
-
-/// Ordered so that the greatest of the parts is that of the whole.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Comparison {
-    Same,
-    /// Nothing is known of the new value, or of how the provider compares it with a stored one.
-    Undecided,
-    /// The two are written differently, and yet might come out equal.
-    ProbablyDiffers,
-    Differs,
-}
-
-#[derive(Clone, Copy)]
-pub struct Comparer {
-    /// Null and zero are alike.
-    pub is_legacy: bool,
-    pub stored_as: StoredAs,
-}
-
-impl Comparer {
-    pub fn values(self, before: &Value, after: &Value) -> Comparison {
-        match (before.as_unknown(), after.as_unknown()) {
-            (_, Some(new)) if new.is_after_apply() => return Comparison::Differs,
-            (_, Some(new)) if new.is_impure() && before != after => return Comparison::ProbablyDiffers,
-            (Some(_), Some(_)) if before == after => return Comparison::Same,
-            (_, Some(new)) if new.term.is_none() || self.stored_as != StoredAs::Forecast => {
-                return Comparison::Undecided;
-            }
-            (Some(old), _) if old.term.is_none() => return Comparison::Undecided,
-            (Some(old), None) if after.is_null() && old.not_null => return Comparison::Differs,
-            (Some(_), _) | (_, Some(_)) => return Comparison::ProbablyDiffers,
-            (None, None) => {}
-        }
-        if before.is_null() && after.is_null() || self.is_legacy && is_zero(before) && is_zero(after) {
-            return Comparison::Same;
-        }
-        let worst = |parts: &mut dyn Iterator<Item = Comparison>| parts.max().unwrap_or(Comparison::Same);
-        match (before.entries().zip(after.entries()), before.items().zip(after.items())) {
-            (Some((old, new)), _) => {
-                let is_map = matches!(after.data, Data::Map(_));
-                let are_two_texts = |(old, new): (&str, &str)| old != new;
-                let is_absent = |value: Option<&Value>| self.is_legacy && value.is_none_or(Value::is_null);
-                worst(&mut old.iter().chain(new).map(|entry| match (before.get(&entry.key), after.get(&entry.key)) {
-                    // Providers compare tags and the like to the letter.
-                    (Some(old), Some(new)) if is_map && old.as_str().zip(new.as_str()).is_some_and(are_two_texts) => {
-                        Comparison::Differs
-                    }
-                    (Some(old), Some(new)) => self.values(old, new),
-                    (old, new) if is_absent(old) && is_absent(new) => Comparison::Same,
-                    _ => Comparison::Differs,
-                }))
-            }
-            (_, Some((old, new))) if matches!(after.data, Data::Set(_)) => self.sets(old, new),
-            (_, Some((old, new))) if old.len() == new.len() => {
-                worst(&mut old.iter().zip(new).map(|(a, b)| self.values(a, b)))
-            }
-            _ if before == after => Comparison::Same,
-            _ if self.is_legacy && before.as_str().zip(after.as_str()).is_some_and(may_be_equivalent) => {
-                // A state holds the cloud's spelling, whereas an earlier revision shows that somebody made an edit.
-                if self.stored_as == StoredAs::Forecast { Comparison::ProbablyDiffers } else { Comparison::Undecided }
-            }
-            _ => Comparison::Differs,
-        }
-    }
-
-    fn sets(self, before: &[Value], after: &[Value]) -> Comparison {
-        let pairs = paired(before, after);
-        let each = pairs.into_iter().map(|pair| match pair {
-            (Some(old), Some(new)) => self.values(&before[old], &after[new]),
-            _ => Comparison::Differs,
-        });
-        each.max().unwrap_or(Comparison::Same)
-    }
-
-    /// Where any type will do, a change of type alone is a change.
-    pub fn free_form(self, before: &Value, after: &Value) -> Comparison {
-        let strict = Comparer { is_legacy: false, ..self };
-        let has_types =
-            self.stored_as != StoredAs::Shown && [before, after].iter().all(|v| v.is_wholly_known() && !v.is_null());
-        match strict.values(before, after) {
-            Comparison::Same if has_types && before.ty() != after.ty() => Comparison::Differs,
-            comparison => comparison,
-        }
-    }
-}
-
-/// As many pairs as the smaller set has elements.
-fn paired(before: &[Value], after: &[Value]) -> Vec<pairing::Pair> {
-    let (mut pairs, alone): (Vec<_>, Vec<_>) =
-        pairing::unordered(before, after).into_iter().partition(|(old, new)| old.is_some() && new.is_some());
-    let (mut gone, mut come) = (alone.iter().filter_map(|pair| pair.0), alone.iter().filter_map(|pair| pair.1));
-    pairs.extend(std::iter::from_fn(|| Some((gone.next(), come.next())).filter(|pair| *pair != (None, None))));
-    pairs
-}
+use crate::model::{Comparer, Comparison, paired, pairing};
+use crate::schema::{BlockSchema, CONVENTIONS, Facts, Nesting};
+use crate::value::{PathStep, Type, Value};
 
 pub struct Differences<'a> {
     comparer: Comparer,
@@ -188,8 +91,9 @@ impl<'a> Differences<'a> {
             }
             let is_own_unknown =
                 new.as_unknown().and_then(|unknown| unknown.source.as_ref()).is_some_and(|s| s.name == self.label);
-            let is_computed = attribute
-                .is_some_and(|a| !a.is_configurable() || a.computed && (after.is_none() || name == "tags_all"));
+            let is_computed = attribute.is_some_and(|a| {
+                !a.is_configurable() || a.computed && (after.is_none() || CONVENTIONS.merged_tags.contains(name))
+            });
             if is_computed
                 || is_own_unknown && new.as_unknown().is_some_and(|u| u.is_after_apply())
                 || path.is_empty() && name == "timeouts"

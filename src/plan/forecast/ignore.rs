@@ -2,7 +2,7 @@
 
 use crate::address::value_at;
 use crate::config::IgnoreChanges;
-use crate::plan::values::{rebuild, with_entry};
+use crate::model::values::{rebuild, with_entry};
 use crate::value::{Data, PathStep, Type, Value};
 
 pub fn apply(ignored: &IgnoreChanges, config: &Value, prior: &Value) -> Value {

@@ -2,17 +2,17 @@
 
 use smol_str::SmolStr;
 
-use super::differences::{Comparer, Comparison, Differences, quoted};
+use super::differences::{Differences, quoted};
 use super::planner::{OutsideCause, Planned, change_of};
-use super::proposal::Proposer;
-use super::{ignore, imports, provider_values, schemaless};
-use crate::address::{AttributePath, ProviderAddress};
+use super::{ignore, imports};
+use crate::address::AttributePath;
 use crate::analysis::ResourceInstance;
 use crate::config::header;
+use crate::model::secrets::{is_marked, mark_by_schema};
+use crate::model::values::{has_after_apply_part, is_identical, is_legacy, rebuild, with_entry};
+use crate::model::{Comparer, Comparison, Proposer, StoredAs};
 use crate::plan::change::{Action, Change};
-use crate::plan::secrets::{is_marked, mark_by_schema};
-use crate::plan::state::{Instance, StoredAs};
-use crate::plan::values::{has_after_apply_part, is_identical, is_legacy, rebuild, with_entry};
+use crate::plan::state::Instance;
 use crate::schema::{BlockSchema, ResourceSchema, Unset, VersionFit};
 use crate::value::{PathStep, Source, Term, Value, path_text};
 
@@ -29,7 +29,7 @@ pub struct InstancePlanner<'a> {
 impl<'a> InstancePlanner<'a> {
     pub fn new(resource: &'a ResourceInstance, schema: &'a ResourceSchema, is_applying: bool) -> InstancePlanner<'a> {
         let proposer = Proposer {
-            resource,
+            resource: resource.config(),
             source: Source::new(resource.label.clone(), header(&resource.body.block)),
             comparer: Comparer { is_legacy: is_legacy(schema), stored_as: StoredAs::StateFile },
             generation: Term::of((&resource.label, is_applying)),
@@ -47,7 +47,7 @@ impl<'a> InstancePlanner<'a> {
         };
         self.proposer.comparer.stored_as = stored.stored_as;
         if let Some(applied) = &stored.applied {
-            let written = schemaless::written(&self.resource.body);
+            let written = self.resource.body.written();
             let unedited = written.entries().unwrap_or_default().iter().filter(|now| {
                 let before = applied.inputs.arguments.get(&now.key);
                 !has_after_apply_part(&now.value) && before.is_some_and(|before| is_identical(before, &now.value))
@@ -96,7 +96,7 @@ impl<'a> InstancePlanner<'a> {
         let mut planned = match found {
             Some(prior) => self.update(mark_by_schema(&prior, self.block), trigger),
             None => {
-                let after = crate::plan::values::settled(&self.created(), self.proposer.generation);
+                let after = crate::model::values::settled(&self.created(), self.proposer.generation);
                 let doubt = "what it imports is not known here, so it may also be updated or replaced".to_owned();
                 Planned { doubt: Some(doubt), ..self.planned(Action::NoOp, None, after) }
             }
@@ -173,15 +173,7 @@ impl<'a> InstancePlanner<'a> {
     /// What an update in place makes of the `proposed` value.
     fn recomputed(&self, config: &Value, proposed: &Value, found: &Differences) -> Value {
         let changed: Vec<SmolStr> = found.changed.iter().map(|(name, _)| name.clone()).collect();
-        let after = self.proposer.recompute(self.block, config, proposed, &changed);
-        match after.get("input") {
-            Some(input)
-                if self.resource.provider_source == ProviderAddress::BUILTIN && changed.contains(&"input".into()) =>
-            {
-                with_entry(&after, "output", Some(provider_values::output_for(&self.proposer, input)))
-            }
-            _ => after,
-        }
+        self.proposer.recompute(self.block, config, proposed, &changed)
     }
 
     /// Forgets the computed values that `is_in_doubt` picks, as they may or may not be computed anew.

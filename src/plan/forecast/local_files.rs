@@ -4,26 +4,13 @@ use std::path::{Path, PathBuf};
 
 use globset::{Glob, GlobSet};
 
-use crate::address::Mode;
 use crate::analysis::{Loader, Request, ResourceInstance};
 use crate::eval::functions::FileError;
+use crate::schema::CONVENTIONS;
 use crate::value::{Term, Type, Value};
 
 /// A folder with more files is not read, as that would be repeated after each keystroke.
 const MAX_FILES: usize = 2_000;
-
-/// The arguments of bundled types that name such files or folders. Others, such as the `source` of an
-/// `aws_s3_object`, are read only at apply, so Terraform too misses an edit of their files.
-fn path_arguments(mode: Mode, type_name: &str) -> &'static [&'static str] {
-    match (mode, type_name) {
-        (_, "archive_file") => &["source_dir", "source_file"],
-        (Mode::Data, "external") => &["program"],
-        (_, "helm_release" | "helm_template") => &["chart"],
-        (Mode::Managed, "google_storage_bucket_object") => &["source"],
-        (Mode::Managed, "template_dir") => &["source_dir"],
-        _ => &[],
-    }
-}
 
 pub struct LocalFiles<'a> {
     loader: &'a dyn Loader,
@@ -40,7 +27,7 @@ impl<'a> LocalFiles<'a> {
     pub fn digest(&self, resource: &ResourceInstance) -> Option<Value> {
         let mut paths: Vec<&str> = Vec::new();
         if resource.schema.is_some() {
-            let values = path_arguments(resource.name.mode, &resource.name.ty).iter();
+            let values = CONVENTIONS.path_arguments(&resource.name).iter();
             let values = values.filter_map(|name| resource.body.get(name));
             paths.extend(values.flat_map(|value| value.children().chain([value])).filter_map(Value::as_str));
         } else {
@@ -49,7 +36,12 @@ impl<'a> LocalFiles<'a> {
                 paths.extend(argument.value.as_str().filter(|text| looks_like_a_path(text)));
             });
         }
-        let excludes = resource.body.get("excludes").into_iter().flat_map(Value::children).filter_map(Value::as_str);
+        let excludes = resource
+            .body
+            .get(&CONVENTIONS.path_exclusions)
+            .into_iter()
+            .flat_map(Value::children)
+            .filter_map(Value::as_str);
         let excludes = GlobSet::new(excludes.filter_map(|pattern| Glob::new(pattern).ok())).unwrap_or_default();
         let mut digests = Vec::new();
         for path in paths.into_iter().filter(|path| !path.is_empty()) {

@@ -1,10 +1,7 @@
 //! Works out what Terraform would plan, from a run and what there is before it.
 
-mod certificates;
-mod clock;
 mod data_sources;
 mod differences;
-mod equivalence;
 mod identity;
 mod ignore;
 mod imports;
@@ -13,9 +10,6 @@ mod local_files;
 mod moves;
 mod outcome;
 mod planner;
-mod policy_document;
-mod proposal;
-mod provider_values;
 mod removals;
 mod schemaless;
 #[cfg(test)]
@@ -28,11 +22,12 @@ use std::collections::BTreeMap;
 use self::local_files::LocalFiles;
 use self::planner::Forecaster;
 pub use self::tree::Tree;
-use super::state::{Applied, Instance, State, StoredAs};
-use super::{Plan, values};
+use super::Plan;
+use super::state::{Applied, Instance, State};
 use crate::address::Address;
-use crate::analysis::{self, Existence, Loader, Request, Run};
+use crate::analysis::{self, Loader, Request, Run};
 use crate::config::Dialect;
+use crate::model::{Existence, StoredAs, values};
 use crate::value::{Term, Value};
 
 /// What a plan is made against.
@@ -94,6 +89,13 @@ impl Baseline {
             .map(|open| (open.address, open.cause.as_ref().and_then(Value::term)));
         (Baseline { state, revision: Some(EarlierRun { tree, open: open.collect(), placeholders }) }, run)
     }
+}
+
+/// Gives `work` the request with a planner, so that references see what a first plan would show.
+pub fn with_planned_values<T>(request: Request, work: impl FnOnce(&Request) -> T) -> T {
+    let prior = moves::Prior::new();
+    let baseline = Baseline::default();
+    work(&Request { planner: Some(&Forecaster::for_values(&prior, &baseline)), ..request })
 }
 
 pub fn forecast(request: Request, loader: &dyn Loader, baseline: &Baseline) -> (Plan, Run) {

@@ -9,7 +9,6 @@ use super::tree::Tree;
 use crate::address::{Address, InstanceKey, Mode};
 use crate::config::Repetition;
 use crate::plan::state::{Instance, State};
-use crate::value::{Entry, Type, Value};
 
 /// The prior instances under their new addresses.
 pub type Prior<'s> = BTreeMap<Address, Moved<'s>>;
@@ -157,22 +156,4 @@ impl Statement<'_> {
         let target = outer.followed_by(&target);
         Some(rest.map_or_else(|| target.clone(), |rest| target.followed_by(&rest)))
     }
-}
-
-/// The instance as an object of another type. Each provider does that in its own way, and only
-/// Terraform's own is known here.
-pub fn converted(stored: &Instance, from_type: &str, to_type: &str) -> Option<Instance> {
-    if (from_type, to_type) != ("null_resource", "terraform_data") {
-        return None;
-    }
-    let null = Value::null(Type::Dynamic);
-    let triggers = stored.value.get("triggers").unwrap_or(&null);
-    let triggers = match triggers.entries() {
-        Some(entries) => Value::object(entries.to_vec()).marked(triggers.marks),
-        None => triggers.clone(),
-    };
-    let id = stored.value.get("id").unwrap_or(&null).clone();
-    let attributes = [("id", id), ("input", null.clone()), ("output", null), ("triggers_replace", triggers)];
-    let value = Value::object(attributes.map(|(name, value)| Entry::new(name, value)).to_vec());
-    Some(Instance { value, applied: None, ..stored.clone() })
 }

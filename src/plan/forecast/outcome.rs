@@ -4,19 +4,20 @@ use std::collections::{BTreeSet, HashSet};
 
 use smol_str::SmolStr;
 
-use super::differences::{Comparer, Comparison, quoted};
+use super::Baseline;
+use super::differences::quoted;
 use super::moves::Prior;
 use super::planner::Planned;
 use super::removals::{self, Removals};
 use super::tree::Tree;
 use super::unexpanded::{UnexpandedBlock, unexpanded_blocks};
-use super::{Baseline, provider_values, schemaless};
 use crate::address::{Address, Mode, ModuleSource};
-use crate::analysis::{Existence, Loader, Run};
+use crate::analysis::{Loader, Run};
 use crate::config::{ModuleCall, header};
+use crate::model::secrets::is_marked;
+use crate::model::{BodyValue, Comparer, Comparison, Existence, StoredAs, unmodelled_edits};
 use crate::plan::change::{Action, Change, Condition, OutputChange, Plan};
-use crate::plan::secrets::is_marked;
-use crate::plan::state::{Instance, StoredAs};
+use crate::plan::state::Instance;
 use crate::plan::{Subject, Undecided};
 use crate::value::{Marks, Value};
 
@@ -220,8 +221,8 @@ impl PlanBuilder<'_> {
             if !seen.insert((resource.configured_by, before.as_ref().and_then(Value::term))) {
                 continue;
             }
-            let now = resource.provider_body.as_deref().map(schemaless::written);
-            let edited = provider_values::unmodelled_edits(before.as_ref(), now.as_ref());
+            let now = resource.provider_body.as_deref().map(BodyValue::written);
+            let edited = unmodelled_edits(resource.config().model(), before.as_ref(), now.as_ref());
             let doubt = Undecided::new(
                 Subject::Provider(resource.provider_source.clone()),
                 format!(

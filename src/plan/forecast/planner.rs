@@ -5,14 +5,15 @@ use std::cell::RefCell;
 use super::identity::identity;
 use super::instance::InstancePlanner;
 use super::local_files::LocalFiles;
-use super::moves::{self, Prior};
-use super::{Baseline, Tree, clock, data_sources, schemaless};
+use super::moves::Prior;
+use super::{Baseline, Tree, data_sources, schemaless};
 use crate::address::{Address, Mode, Name, value_at};
-use crate::analysis::{Existence, Planner, ResourceInstance, ResourceInstanceId};
+use crate::analysis::{Planner, ResourceInstance, ResourceInstanceId};
 use crate::config::header;
+use crate::model::values::{has_after_apply_part, is_identical, settled, with_attributes};
+use crate::model::{BodyValue, Existence, StoredObject};
 use crate::plan::change::{Action, Change, Referring};
 use crate::plan::state::{Inputs, Instance};
-use crate::plan::values::{self, has_after_apply_part, is_identical, settled};
 use crate::value::{PathStep, Term, Type, Value};
 
 pub struct Forecaster<'a> {
@@ -20,7 +21,8 @@ pub struct Forecaster<'a> {
     against: Option<(&'a Prior<'a>, &'a Baseline)>,
     /// The modules of an earlier revision and of this one.
     trees: Option<(&'a Tree, &'a Tree)>,
-    files: LocalFiles<'a>,
+    /// Absent if only the values are wanted, and no plan.
+    files: Option<LocalFiles<'a>>,
     /// In the order of the run's resources.
     planned: RefCell<Vec<Planned>>,
     /// Likewise, and kept only while an earlier revision is taken as applied.
@@ -75,7 +77,13 @@ pub fn change_of(resource: &ResourceInstance, action: Action, before: Option<Val
 
 impl<'a> Forecaster<'a> {
     pub fn applying(files: LocalFiles<'a>) -> Forecaster<'a> {
-        Forecaster { against: None, trees: None, files, planned: RefCell::default(), inputs: RefCell::default() }
+        Forecaster {
+            against: None,
+            trees: None,
+            files: Some(files),
+            planned: RefCell::default(),
+            inputs: RefCell::default(),
+        }
     }
 
     pub fn planning(
@@ -86,6 +94,17 @@ impl<'a> Forecaster<'a> {
     ) -> Forecaster<'a> {
         let trees = baseline.tree().zip(Some(tree));
         Forecaster { against: Some((prior, baseline)), trees, ..Forecaster::applying(files) }
+    }
+
+    /// Gives instances the values that they have in a plan against `baseline`, and makes no plan.
+    pub fn for_values(prior: &'a Prior<'a>, baseline: &'a Baseline) -> Forecaster<'a> {
+        Forecaster {
+            against: Some((prior, baseline)),
+            trees: None,
+            files: None,
+            planned: RefCell::default(),
+            inputs: RefCell::default(),
+        }
     }
 
     pub fn finish(self) -> (Vec<Planned>, Vec<Inputs>) {
@@ -134,11 +153,13 @@ impl<'a> Forecaster<'a> {
             }
             (Some(_), _) => Some("whether the files that it reads have changed is not known here"),
         };
-        // `terraform_data` compares this write-only value with its state, which other types never do.
-        let old_store = stored.applied.as_ref().and_then(|old| old.inputs.arguments.get("store"));
-        let has_other_store = resource.name.ty == "terraform_data" && inputs.arguments.get("store") != old_store;
-        let store = has_other_store.then_some("whether its `store` changes is not known here");
-        let doubt = files.or(store).map(str::to_owned).or_else(|| clock::expiry(&resource.name.ty, &stored.value));
+        let object = StoredObject {
+            type_name: &resource.name.ty,
+            value: &stored.value,
+            old_arguments: stored.applied.as_ref().map(|applied| &applied.inputs.arguments),
+            new_arguments: &inputs.arguments,
+        };
+        let doubt = files.map(str::to_owned).or_else(|| resource.config().model().hidden_change(&object));
         self.replace_triggered_by(resource).max(doubt.map_or(OutsideCause::None, OutsideCause::Undecided))
     }
 
@@ -146,7 +167,8 @@ impl<'a> Forecaster<'a> {
         let converted;
         let stored = match self.prior_of(resource) {
             Some((stored, type_name)) if type_name != resource.name.ty => {
-                converted = moves::converted(stored, type_name, &resource.name.ty);
+                let value = resource.config().model().convert(type_name, &resource.name.ty, &stored.value);
+                converted = value.map(|value| Instance { value, applied: None, ..stored.clone() });
                 if converted.is_none() {
                     let doubt =
                         format!("it moves from the type `{type_name}`, and only its provider knows what that changes");
@@ -174,9 +196,9 @@ impl<'a> Forecaster<'a> {
     fn decide(&self, resource: &ResourceInstance) -> Planned {
         let is_applying = self.against.is_none();
         let inputs = Inputs {
-            arguments: schemaless::written(&resource.body),
-            provider_settings: resource.provider_body.as_deref().map(schemaless::written),
-            files: self.files.digest(resource),
+            arguments: resource.body.written(),
+            provider_settings: resource.provider_body.as_deref().map(BodyValue::written),
+            files: self.files.as_ref().and_then(|files| files.digest(resource)),
         };
         let mut planned = match resource.name.mode {
             Mode::Managed => self.plan_managed(resource, &inputs),
@@ -205,11 +227,8 @@ fn are_equal(before: &Inputs, now: &Inputs) -> bool {
         && before.provider_settings == now.provider_settings
 }
 
-fn as_applied(resource: &ResourceInstance, value: &Value) -> Value {
-    match value.get("input").filter(|_| resource.name.ty == "terraform_data") {
-        Some(input) => values::with_entry(value, "output", Some(input.without_terraforms_marks())),
-        None => value.clone(),
-    }
+fn as_applied(resource: &ResourceInstance, planned: &Value) -> Value {
+    with_attributes(planned, resource.config().model().apply(&resource.name.ty, planned))
 }
 
 pub fn identity_of(trees: Option<(&Tree, &Tree)>, resource: &ResourceInstance) -> String {
@@ -218,6 +237,10 @@ pub fn identity_of(trees: Option<(&Tree, &Tree)>, resource: &ResourceInstance) -
 }
 
 impl Planner for Forecaster<'_> {
+    fn makes_a_plan(&self) -> bool {
+        self.files.is_some()
+    }
+
     fn identity(&self, within: &Address, name: &Name) -> String {
         identity(self.trees, within, name)
     }

@@ -1,17 +1,15 @@
 //! Instances whose provider has no schema here. Only what is written can be compared.
 
-use std::collections::BTreeSet;
-
-use super::differences::{Comparer, Comparison};
 use super::imports;
 use super::planner::{OutsideCause, Planned, change_of};
-use crate::analysis::{BodyValue, Existence, ResourceInstance, inner_schema};
+use crate::analysis::ResourceInstance;
+use crate::model::secrets::mark_like;
+use crate::model::values::with_entry;
+use crate::model::{BodyValue, Comparer, Comparison, StoredAs, inner_schema};
 use crate::plan::change::Action;
-use crate::plan::secrets::mark_like;
-use crate::plan::state::{Instance, StoredAs};
-use crate::plan::values::with_entry;
+use crate::plan::state::Instance;
 use crate::schema::{BlockSchema, ResourceSchema, VersionFit};
-use crate::value::{Entry, PathStep, Type, Value};
+use crate::value::{PathStep, Type, Value};
 
 /// Another version's schema is of no use for a body that has names that it lacks.
 pub fn usable_schema(resource: &ResourceInstance) -> Option<&ResourceSchema> {
@@ -24,21 +22,6 @@ pub fn usable_schema(resource: &ResourceInstance) -> Option<&ResourceSchema> {
     }
     let is_doubtful = resource.provider.as_ref().is_some_and(|provider| provider.fit >= VersionFit::Mismatched);
     resource.schema.as_deref().filter(|schema| !is_doubtful || covers(&schema.block, &resource.body))
-}
-
-pub fn written(body: &BodyValue) -> Value {
-    let set = body.arguments.iter().filter(|argument| !argument.value.is_null());
-    let arguments = set.map(|argument| Entry::new(argument.name().clone(), argument.value.clone()));
-    let kinds: BTreeSet<&str> = body.blocks.iter().map(|block| block.name.as_str()).collect();
-    let blocks = kinds.into_iter().map(|kind| {
-        let bodies: Vec<Value> = body.blocks_named(kind).map(|block| written(&block.body)).collect();
-        let value = match body.blocks_named(kind).find(|block| block.existence == Existence::Possible) {
-            Some(open) => Value::derived("dynamic", Type::Dynamic, bodies.iter().chain(&open.made_for)),
-            None => Value::tuple(bodies),
-        };
-        Entry::new(kind, value)
-    });
-    Value::object(arguments.chain(blocks).collect())
 }
 
 /// Compares what is written with a stored value, which has more attributes and the provider's types.
@@ -67,7 +50,7 @@ pub fn against_stored(stored: &Value, written: &Value) -> Comparison {
 }
 
 pub fn plan(resource: &ResourceInstance, stored: Option<&Instance>, trigger: OutsideCause) -> Planned {
-    let mut after = written(&resource.body);
+    let mut after = resource.body.written();
     let Some(stored) = stored else {
         let action = if resource.import.is_some() { Action::NoOp } else { Action::Create };
         let mut change = change_of(resource, action, None, after);

@@ -1,7 +1,8 @@
 //! The resources and calls whose instances cannot be listed.
 
 use crate::address::{Address, Name};
-use crate::analysis::{Existence, ModuleInstanceId, Run, RunErrorKind};
+use crate::analysis::{ModuleInstanceId, Run, RunErrorKind};
+use crate::model::Existence;
 use crate::value::Value;
 
 pub struct UnexpandedBlock {

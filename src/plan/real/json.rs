@@ -6,9 +6,9 @@ use serde_json::Value as Json;
 
 use super::schema_of;
 use crate::address::Address;
+use crate::model::secrets::mark_by_mask;
+use crate::model::values::pending;
 use crate::plan::change::{Action, Change, OutputChange, Plan, Referring};
-use crate::plan::secrets::mark_by_mask;
-use crate::plan::values::pending;
 use crate::schema::Catalog;
 use crate::value::{Entry, PathStep, Value};
 

@@ -7,7 +7,7 @@ use regex::Regex;
 use super::quoted::take_quoted;
 use super::schema_of;
 use crate::address::Address;
-use crate::plan::values::pending;
+use crate::model::values::pending;
 use crate::schema::Catalog;
 use crate::value::{Entry, Marks, Number, Type, Value};
 

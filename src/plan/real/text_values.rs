@@ -9,8 +9,8 @@ use smol_str::SmolStr;
 
 use super::quoted::take_quoted;
 use crate::address::AttributePath;
-use crate::plan::documents::parse_json;
-use crate::plan::values::pending;
+use crate::model::documents::parse_json;
+use crate::model::values::pending;
 use crate::value::{Entry, Marks, Number, PathStep, Type, Value};
 
 const DEEPEST: usize = 128;

@@ -3,11 +3,11 @@
 use serde_json::{Map, Value as Json, json};
 
 use crate::address::Mode;
+use crate::model::secrets::mark_like;
 use crate::plan::Plan;
 use crate::plan::change::{Action, Change, OutputChange};
 use crate::plan::diff::{Diff, Nature};
 use crate::plan::real::{PrintedPlan, Printout, ProviderError};
-use crate::plan::secrets::mark_like;
 use crate::value::{PathStep, Value, path_text};
 
 pub fn preview(plan: &Plan) -> Json {

@@ -1,7 +1,7 @@
 //! Lines that each have a sign and a depth, and whole values written as such lines.
 
-use crate::plan::documents::parse_json;
-use crate::plan::values::is_empty;
+use crate::model::documents::parse_json;
+use crate::model::values::is_empty;
 use crate::schema::{BlockSchema, Nesting};
 use crate::value::{Value, key};
 

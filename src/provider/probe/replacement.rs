@@ -3,7 +3,7 @@
 use super::experiment::{Outcome, Refusal, Subject};
 use super::shape::{Config, Id};
 use crate::provider::wire::{self, Wire};
-use crate::schema::{AfterUpdate, Unset};
+use crate::schema::{AfterUpdate, CONVENTIONS, Unset};
 
 #[derive(Clone, Copy, PartialEq)]
 enum Edit {
@@ -240,7 +240,9 @@ fn probe_updates(subject: &mut Subject) {
     let watched = shape.select(|node| node.parent.is_none() && node.is_computed() && node.is_leaf());
     let outermost = |id: Id| shape.lineage(id).last().unwrap_or(id);
     let mut causes: Vec<(Id, Id)> = Vec::new();
-    for id in shape.select(|node| node.is_leaf() && node.path[0] != "timeouts" && node.path[0] != "tags_all") {
+    for id in shape
+        .select(|node| node.is_leaf() && node.path[0] != "timeouts" && !CONVENTIONS.merged_tags.contains(&node.path[0]))
+    {
         let is_write_only = shape.nodes[id].is_write_only();
         let is_new = causes.iter().all(|(_, taken)| *taken != outermost(id));
         if subject.facts[id].forces_replacement == Some(false) && is_new && !is_write_only {

@@ -1,8 +1,8 @@
 use linkme::distributed_slice;
 
-use crate::analysis::Existence;
 use crate::config::header;
 use crate::diagnostic::{Code, Diagnostic, Severity};
+use crate::model::Existence;
 use crate::rules::support::bodies::WrittenBody;
 use crate::rules::{Check, Context, Example, REGISTRY, Rule};
 use crate::schema::{NestedBlock, Nesting, VersionFit};

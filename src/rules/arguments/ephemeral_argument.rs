@@ -3,6 +3,7 @@ use linkme::distributed_slice;
 use crate::address::Mode;
 use crate::diagnostic::{Code, Diagnostic, Severity};
 use crate::rules::{Check, Context, Example, REGISTRY, Rule};
+use crate::schema::CONVENTIONS;
 use crate::value::{Marks, Value};
 
 #[distributed_slice(REGISTRY)]
@@ -56,8 +57,9 @@ fn check(context: &Context, found: &mut Vec<Diagnostic>) {
                 argument.attribute.value.span,
                 format!("`{name}` is kept in the state, so it cannot take an ephemeral value"),
             );
-            diagnostic.help =
-                schema.attribute(&format!("{name}_wo")).map(|twin| format!("set `{}` instead", twin.name));
+            diagnostic.help = schema
+                .attribute(&CONVENTIONS.write_only_twin.with_stem(name))
+                .map(|twin| format!("set `{}` instead", twin.name));
             found.push(
                 context.grade_by_inputs(diagnostic, resource.module_instance).grade_by_schema(selected, selected.fit),
             );

@@ -2,9 +2,10 @@ use rustc_hash::FxHashSet;
 
 use linkme::distributed_slice;
 
-use crate::analysis::{Argument, BodyValue, Existence, ResourceInstance, inner_schema};
+use crate::analysis::ResourceInstance;
 use crate::diagnostic::{Code, Diagnostic, Severity, closest, listed};
 use crate::eval::Basis;
+use crate::model::{Argument, BodyValue, Existence, inner_schema};
 use crate::rules::context::ErrorSite;
 use crate::rules::{Check, Context, Example, REGISTRY, Rule};
 use crate::schema::{Allowed, BlockSchema, Facts, SelectedSchema, bundled_facts};

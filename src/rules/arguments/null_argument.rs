@@ -1,7 +1,8 @@
 use linkme::distributed_slice;
 
-use crate::analysis::{Existence, schema_basis};
+use crate::analysis::schema_basis;
 use crate::diagnostic::{Code, Diagnostic, Severity};
+use crate::model::Existence;
 use crate::rules::context::ErrorSite;
 use crate::rules::{Check, Context, Example, REGISTRY, Rule};
 

@@ -1,9 +1,9 @@
 use linkme::distributed_slice;
 
-use crate::analysis::{Argument, BodyValue, Existence};
 use crate::config::header;
 use crate::diagnostic::{Code, Diagnostic, Severity};
 use crate::eval::Basis;
+use crate::model::{Argument, BodyValue, Existence};
 use crate::provider::ProviderDiagnostic;
 use crate::rules::{Check, Context, Example, REGISTRY, Rule, Validate};
 use crate::schema::BlockSchema;
@@ -66,7 +66,7 @@ fn fits(body: &BodyValue, schema: &BlockSchema) -> bool {
         && body.arguments.iter().all(|argument| schema.attribute(argument.name()).is_some_and(|a| a.is_configurable()))
         && schema.attributes.iter().all(|attribute| !attribute.required || is_given(&attribute.name))
         && body.blocks.iter().all(|block| {
-            crate::analysis::inner_schema(schema, &block.name).is_some_and(|(_, inner)| fits(&block.body, &inner))
+            crate::model::inner_schema(schema, &block.name).is_some_and(|(_, inner)| fits(&block.body, &inner))
         })
 }
 

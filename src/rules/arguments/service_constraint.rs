@@ -1,8 +1,9 @@
 use linkme::distributed_slice;
 
-use crate::analysis::{BodyValue, Existence, PlacedBody, ResourceInstance};
+use crate::analysis::{PlacedBody, ResourceInstance};
 use crate::config::header;
 use crate::diagnostic::{Code, Diagnostic, Edit, FixKind, Severity, closest, listed};
+use crate::model::{BodyValue, Existence};
 use crate::rules::expressions::lookup_on_iterator::misused_iterator;
 use crate::rules::{Check, Context, Example, REGISTRY, Rule};
 use crate::schema::{Constraint, KnowledgeBlock};

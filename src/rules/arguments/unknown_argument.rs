@@ -4,8 +4,8 @@ use rustc_hash::FxHashSet;
 
 use linkme::distributed_slice;
 
-use crate::analysis::inner_schema;
 use crate::diagnostic::{Code, Diagnostic, Edit, FixKind, Severity, SuggestionBudget};
+use crate::model::inner_schema;
 use crate::rules::support::bodies::WrittenBody;
 use crate::rules::{Check, Context, Example, REGISTRY, Rule};
 use crate::syntax::{Attribute, Block, ExprKind, Ident, ObjectItem};

@@ -5,6 +5,7 @@ use crate::diagnostic::{Code, Diagnostic, Severity};
 use crate::eval::{free_references, functions};
 use crate::rules::support::bodies::WrittenBody;
 use crate::rules::{Check, Context, Example, REGISTRY, Rule};
+use crate::schema::builtin_block_since;
 use crate::syntax::{ExprKind, Ident, Span};
 
 #[distributed_slice(REGISTRY)]
@@ -55,9 +56,10 @@ fn in_body(context: &Context, written: &WrittenBody, found: &mut Vec<Diagnostic>
         found.extend(named(&attribute.name, written.spec.argument(&attribute.name.text).and_then(|spec| spec.dialect)));
     }
     for block in &written.body.blocks {
-        let is_store = written.resource_type == Some("terraform_data") && block.kind.text == "store";
+        let is_terraforms_own =
+            written.resource_type.is_some_and(|ty| builtin_block_since(ty, &block.kind.text).is_some());
         let only = written.spec.block(&block.kind.text).and_then(|spec| spec.dialect);
-        found.extend(named(&block.kind, if is_store { Some(Dialect::Terraform) } else { only }));
+        found.extend(named(&block.kind, if is_terraforms_own { Some(Dialect::Terraform) } else { only }));
     }
 }
 

@@ -5,6 +5,7 @@ use crate::config::{Dialect, Site};
 use crate::diagnostic::{Code, Diagnostic, Severity};
 use crate::rules::support::bodies::WrittenBody;
 use crate::rules::{Check, Context, Example, REGISTRY, Rule};
+use crate::schema::builtin_block_since;
 use crate::syntax::{ExprKind, Ident, Span};
 
 #[distributed_slice(REGISTRY)]
@@ -55,7 +56,7 @@ const FUNCTIONS: [(&str, u64); 10] = [
     ("convert", 15),
 ];
 const PROVIDER_FUNCTIONS: u64 = 8;
-const STORE_BLOCK: u64 = 16;
+
 const REFERENCES_IN_VALIDATIONS: u64 = 9;
 
 /// The minor version of OpenTofu that brought something, if it came there first.
@@ -107,8 +108,8 @@ fn in_body(context: &Context, written: &WrittenBody, found: &mut Vec<Diagnostic>
         found.extend(written.spec.argument(&name.text).and_then(|spec| too_new(context, name, spec.since)));
     }
     for kind in written.body.blocks.iter().map(|block| &block.kind) {
-        let is_store = written.resource_type == Some("terraform_data") && kind.text == "store";
-        let since = if is_store { STORE_BLOCK } else { written.spec.block(&kind.text).map_or(0, |spec| spec.since) };
+        let builtin = written.resource_type.and_then(|ty| builtin_block_since(ty, &kind.text));
+        let since = builtin.or(written.spec.block(&kind.text).map(|spec| spec.since)).unwrap_or(0);
         found.extend(too_new(context, kind, since));
     }
 }

@@ -1,8 +1,8 @@
 use linkme::distributed_slice;
 
-use crate::analysis::Existence;
 use crate::diagnostic::{Code, Diagnostic, Severity};
 use crate::eval::Basis;
+use crate::model::Existence;
 use crate::rules::{Check, Context, Example, REGISTRY, Rule};
 
 #[distributed_slice(REGISTRY)]

@@ -1,9 +1,9 @@
 use linkme::distributed_slice;
 
 use crate::address::WrittenPath;
-use crate::analysis::inner_schema;
 use crate::config::Resource;
 use crate::diagnostic::{Code, Diagnostic, Edit, FixKind, Severity};
+use crate::model::inner_schema;
 use crate::rules::{Check, Context, Example, REGISTRY, Rule};
 use crate::schema::{BlockSchema, VersionFit};
 use crate::syntax::Span;

@@ -5,8 +5,9 @@ use rustc_hash::FxHashMap;
 
 use linkme::distributed_slice;
 
-use crate::analysis::{Existence, Import, ResourceInstance};
+use crate::analysis::{Import, ResourceInstance};
 use crate::diagnostic::{Code, Diagnostic, Edit, FixKind, Severity, listed};
+use crate::model::Existence;
 use crate::rules::{Check, Context, Example, REGISTRY, Rule};
 use crate::schema::{ImportIds, VersionFit};
 use crate::syntax::{Span, quote};

@@ -6,9 +6,10 @@ use smol_str::SmolStr;
 use linkme::distributed_slice;
 
 use crate::address::{Address, InstanceKey, Name};
-use crate::analysis::{Existence, Import, ModuleInstanceId, Run, RunKind};
+use crate::analysis::{Import, ModuleInstanceId, Run, RunKind};
 use crate::config::{Dialect, header};
 use crate::diagnostic::{Code, Diagnostic, Edit, FixKind, Severity, SuggestionBudget, closest, listed};
+use crate::model::Existence;
 use crate::rules::{Check, Context, Example, REGISTRY, Rule};
 
 #[distributed_slice(REGISTRY)]

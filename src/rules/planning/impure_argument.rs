@@ -1,9 +1,11 @@
 use linkme::distributed_slice;
 
 use crate::address::Mode;
-use crate::analysis::{BodyValue, Existence, ResourceInstance, ResourceInstanceId};
+use crate::analysis::{ResourceInstance, ResourceInstanceId};
 use crate::diagnostic::{Code, Diagnostic, Edit, FixKind, Severity};
+use crate::model::{BodyValue, Existence};
 use crate::rules::{Check, Context, Example, REGISTRY, Rule};
+use crate::schema::CONVENTIONS;
 use crate::syntax::ExprKind;
 use crate::value::{Source, Value};
 
@@ -48,7 +50,7 @@ fn check(context: &Context, found: &mut Vec<Diagnostic>) {
                 .and_then(|schema| schema.attribute(name))
                 .is_some_and(|attribute| attribute.write_only);
             name.contains("trigger")
-                || name == "keepers"
+                || CONVENTIONS.replacement_triggers.contains(name)
                 || is_write_only
                 || resource.declaration().lifecycle.ignore_changes.touches(name)
                 || is_trigger(id)

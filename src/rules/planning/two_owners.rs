@@ -37,9 +37,10 @@ the [knowledge files](knowledge.md).",
 
 use linkme::distributed_slice;
 
-use crate::analysis::{Existence, ResourceInstance, RunKind};
+use crate::analysis::{ResourceInstance, RunKind};
 use crate::config::header;
 use crate::diagnostic::{Code, Diagnostic, Severity};
+use crate::model::Existence;
 use crate::rules::{Check, Context, Example, REGISTRY, Rule};
 use crate::schema::KnowledgeBlock;
 use crate::syntax::Span;

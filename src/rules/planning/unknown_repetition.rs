@@ -6,6 +6,7 @@ use crate::analysis::{ExpansionError, ResourceInstance, RunErrorKind};
 use crate::diagnostic::{Code, Diagnostic, Edit, FixKind, Severity};
 use crate::eval::free_references;
 use crate::rules::{Check, Context, Example, REGISTRY, Rule};
+use crate::schema::CONVENTIONS;
 use crate::syntax::{Attribute, StepKind};
 use crate::value::{Unknown, Value};
 
@@ -83,11 +84,10 @@ fn with_configured_key(
 ) -> Diagnostic {
     let is_known =
         |name: &&str| resource.body.get(name).is_some_and(|value| value.is_known() && !Value::is_secret(value));
-    let Some(configured) =
-        ["name", "bucket", "identifier"].into_iter().find(is_known).filter(|_| attribute.name.text == "for_each")
-    else {
+    if attribute.name.text != "for_each" {
         return diagnostic;
-    };
+    }
+    let Some(configured) = CONVENTIONS.names.iter().map(String::as_str).find(is_known) else { return diagnostic };
     let references =
         free_references(&attribute.value).into_iter().filter(|reference| reference.root.text == resource.name.ty);
     let steps = references.flat_map(|reference| &reference.steps[1.min(reference.steps.len())..]).flat_map(|step| {

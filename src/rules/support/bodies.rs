@@ -3,10 +3,10 @@
 use std::sync::Arc;
 
 use crate::address::{Mode, ResourceName};
-use crate::analysis::inner_schema;
 use crate::config::language::{self, BlockSpec};
 use crate::config::{Module, header};
 use crate::diagnostic::Diagnostic;
+use crate::model::inner_schema;
 use crate::rules::Context;
 use crate::schema::{BlockSchema, SelectedSchema, VersionFit};
 use crate::syntax::{Attribute, Block, Body, Span};

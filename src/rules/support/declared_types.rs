@@ -2,10 +2,10 @@
 
 use smol_str::SmolStr;
 
-use crate::analysis::{BodyValue, Existence};
 use crate::config::iterator_name;
 use crate::diagnostic::{Diagnostic, Edit, FixKind};
 use crate::eval::placeholder_element;
+use crate::model::{BodyValue, Existence};
 use crate::rules::Context;
 use crate::syntax::{Expr, ExprKind, Span};
 use crate::value::{Type, Value};

@@ -5,9 +5,10 @@ use std::sync::Arc;
 use smol_str::SmolStr;
 
 use crate::address::{Name, ResourceName, Target};
-use crate::analysis::{Loader, inner_schema};
+use crate::analysis::Loader;
 use crate::config::{Module, iterator_name};
 use crate::eval::functions;
+use crate::model::inner_schema;
 use crate::rules::Context;
 use crate::schema::BlockSchema;
 use crate::syntax::{

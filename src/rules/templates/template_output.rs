@@ -4,6 +4,7 @@ use crate::analysis::{ModuleInstanceId, Rendering};
 use crate::diagnostic::{Code, Diagnostic, Edit, FixKind, Severity};
 use crate::eval::{Constants, Evaluator};
 use crate::rules::{Check, Context, Example, REGISTRY, Rule};
+use crate::schema::CONVENTIONS;
 use crate::syntax::{ExprKind, Span};
 use crate::value::Value;
 
@@ -34,9 +35,8 @@ Where JSON is interpolated between quotes, the fix removes the quotes.",
 };
 
 fn check(context: &Context, found: &mut Vec<Diagnostic>) {
-    let certain = |module_instance: ModuleInstanceId| {
-        context.run[module_instance].existence == crate::analysis::Existence::Certain
-    };
+    let certain =
+        |module_instance: ModuleInstanceId| context.run[module_instance].existence == crate::model::Existence::Certain;
     let renderings = context
         .run
         .observations
@@ -45,7 +45,9 @@ fn check(context: &Context, found: &mut Vec<Diagnostic>) {
         .filter(|rendering| certain(rendering.module_instance) && !rendering.guarded);
     found.extend(renderings.filter_map(|rendering| of_file(context, rendering)));
     for resource in context.run.certain_resources() {
-        for argument in resource.body.arguments.iter().filter(|argument| argument.name().ends_with("policy")) {
+        for argument in
+            resource.body.arguments.iter().filter(|argument| CONVENTIONS.json_documents.contains(argument.name()))
+        {
             let is_written = || {
                 context
                     .expr_at(argument.value.origin)

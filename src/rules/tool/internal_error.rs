@@ -22,3 +22,71 @@ fn check(event: &WorkspaceEvent, found: &mut Vec<Diagnostic>) {
             .push(diagnostic.note("its diagnostics may be missing").help("please report this bug, with tfsight's log"));
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use std::path::{Path, PathBuf};
+    use std::sync::Arc;
+
+    use super::INTERNAL_ERROR;
+    use crate::eval::functions::FileError;
+    use crate::rules::fixture::{Fixture, root};
+    use crate::workspace::{Against, Disk, DiskEntry, Metadata, Options, Workspace, path_of};
+
+    /// An empty disk that panics when `bomb` is read.
+    struct Exploding;
+
+    impl Disk for Exploding {
+        fn read(&self, path: &Path) -> Result<Vec<u8>, FileError> {
+            assert!(!path.ends_with("bomb"));
+            Err(FileError::Missing)
+        }
+
+        fn read_printout(&self, _: &Path) -> anyhow::Result<String> {
+            anyhow::bail!("the disk is empty")
+        }
+
+        fn metadata(&self, _: &Path) -> Metadata {
+            Metadata::default()
+        }
+
+        fn real_path(&self, _: &Path) -> Option<PathBuf> {
+            None
+        }
+
+        fn entries(&self, _: &Path) -> Vec<DiskEntry> {
+            Vec::new()
+        }
+
+        fn link_target(&self, _: &Path) -> Option<PathBuf> {
+            None
+        }
+    }
+
+    #[test]
+    fn a_job_that_panics_marks_its_files_and_the_others_go_on() {
+        let fixture = Fixture::new(
+            r#"
+            #- a/main.tf
+            resource "terraform_data" "a" {
+              count = 0
+              input = file("bomb")
+            }
+            #- b/main.tf
+            output "b" { value = var.b }
+            "#,
+        );
+        let workspace = Workspace::on_disk(Arc::new(Exploding), vec![root()], Options::default());
+        fixture.files.iter().for_each(|(path, text)| workspace.set_text(path, Some(text.as_str().into())));
+        let found = workspace.snapshot().all_diagnostics();
+        let found: Vec<_> =
+            found.iter().map(|found| (path_of(found.span.file).to_path_buf(), found.code.name)).collect();
+        assert_eq!(
+            found,
+            [(root().join("a/main.tf"), INTERNAL_ERROR.name), (root().join("b/main.tf"), "undeclared-reference")]
+        );
+
+        let plan = workspace.snapshot().preview(&root().join("a"), &Against::Default).unwrap();
+        assert!(plan.undecided.iter().any(|open| open.reason.starts_with("internal error")));
+    }
+}

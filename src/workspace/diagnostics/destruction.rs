@@ -9,10 +9,11 @@ use smol_str::SmolStr;
 
 use super::line_diff::LineDiff;
 use crate::address::{Address, Name, Target};
-use crate::analysis::{BodyValue, ByAddress};
+use crate::analysis::ByAddress;
 use crate::config::{Module, ModuleOrigin, Repetition, header};
 use crate::diagnostic::Diagnostic;
 use crate::eval::free_references;
+use crate::model::BodyValue;
 use crate::plan::forecast::Tree;
 use crate::plan::{Action, Change, likely_moves};
 use crate::rules::{DestructiveEdit, MovedBlocks, WorkspaceEvent, check_event};

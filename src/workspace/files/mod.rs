@@ -15,6 +15,8 @@ pub mod write;
 pub use confined::repository_of;
 pub use contents::FileMemos;
 pub use disk::{Disk, MAX_FILE_BYTES, RealDisk};
+#[cfg(test)]
+pub use disk::{DiskEntry, Metadata};
 pub use given::{read_printout, read_printout_file, read_schemas};
 pub use paths::known_under;
 pub use paths::{file_id, is_known, normalize, path_of};

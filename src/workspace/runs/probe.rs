@@ -9,6 +9,7 @@ use rustc_hash::FxHashMap;
 use crate::analysis::{Request, Run, RunKind, analyse};
 use crate::config::FileKind;
 use crate::diagnostic::{Edit, apply_edits};
+use crate::plan::forecast::with_planned_values;
 use crate::syntax::Span;
 use crate::workspace::project::Environment;
 use crate::workspace::{Cancelled, Options, Setup, Snapshot, Workspace, path_of};
@@ -19,8 +20,17 @@ impl Snapshot {
     pub fn probe(&self, setup: &Setup, kind: RunKind, span: Span) -> Result<Run, Cancelled> {
         let probes_template = FileKind::of(&path_of(span.file)) != FileKind::Configuration;
         let request = Request { probe: Some(span), probes_template, ..self.request(&setup.dir, kind) };
-        let run = self.with_loader(setup, |loader| analyse(&request, loader));
-        self.unless_stale(run)
+        self.unless_stale(self.run_to_show(setup, request))
+    }
+
+    /// A run whose values are shown to the user. In a root, they are those of the preview.
+    pub fn run_to_show(&self, setup: &Setup, request: Request) -> Run {
+        self.with_loader(setup, |loader| {
+            if request.kind.is_alone() {
+                return analyse(&request, loader);
+            }
+            with_planned_values(Request { on_this_machine: true, ..request }, |request| analyse(request, loader))
+        })
     }
 
     /// Gives `work` the result of each of [`Snapshot::concrete_runs`], also with each optional tfvars file.

@@ -1,19 +1,19 @@
 //! Turns a Consul key into a default: written when missing, upgraded while untouched, and left
 //! alone once edited. A second key holds the hash of what Terraform last offered.
 
-use super::{Action, ActionKind};
 use crate::address::ResourceName;
 use crate::config::Repetition;
 use crate::diagnostic::{Edit, indentation};
 use crate::eval::free_references;
 use crate::ide::Cursor;
+use crate::ide::actions::{Action, ActionKind};
 use crate::ide::edit::{formatted, unused_name};
 use crate::syntax::{Expr, ExprKind};
 
 /// The data source must read from where the resource writes.
 const SHARED_ARGUMENTS: [&str; 5] = ["provider", "datacenter", "namespace", "partition", "token"];
 
-pub(super) fn keep_outside_edits(cursor: &Cursor) -> Option<Action> {
+pub fn keep_outside_edits(cursor: &Cursor) -> Option<Action> {
     let [resource, key] = cursor.blocks()[..] else {
         return None;
     };

@@ -1,5 +1,6 @@
 //! Small operations on a resource's values that several parts of planning share.
 
+use super::providers::Attributes;
 use crate::schema::{Nesting, ResourceSchema};
 use crate::value::{Entry, PathStep, Term, Type, Unknown, UnknownKind, Value};
 
@@ -85,4 +86,9 @@ pub fn map_bodies(value: &Value, nesting: Nesting, mut change: impl FnMut(PathSt
         Nesting::Single | Nesting::Group => change(PathStep::Index(0), value),
         _ => rebuild(value, |step, body| if body.entries().is_some() { change(step, body) } else { body.clone() }),
     }
+}
+
+/// An object with each of `attributes` set.
+pub fn with_attributes(object: &Value, attributes: Attributes) -> Value {
+    attributes.into_iter().fold(object.clone(), |object, (name, value)| with_entry(&object, name, Some(value)))
 }

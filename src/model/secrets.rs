@@ -4,17 +4,8 @@ use serde_json::Value as Json;
 
 use super::values::{is_empty, map_bodies, rebuild, with_entry};
 use crate::address::value_at;
-use crate::schema::{BlockSchema, Nesting, ResourceSchema};
+use crate::schema::{BlockSchema, CONVENTIONS, Nesting, ResourceSchema};
 use crate::value::{Data, Marks, PathStep, Value};
-
-/// The start of a type's name, an argument, and an attribute into which it is copied without its marks.
-const COPIES: [(&str, &str, &str); 5] = [
-    ("terraform_data", "input", "output"),
-    ("aws_", "tags", "tags_all"),
-    ("google_", "labels", "terraform_labels"),
-    ("google_", "labels", "effective_labels"),
-    ("google_", "annotations", "effective_annotations"),
-];
 
 /// True if Terraform itself takes the value for sensitive, a change of which is an update.
 pub fn is_marked(value: &Value) -> bool {
@@ -77,8 +68,7 @@ pub fn mark_like(value: &Value, model: &Value) -> Value {
 /// Hides what a resource's schema or its other values show to be sensitive.
 pub fn conceal(type_name: &str, value: &Value, schema: Option<&ResourceSchema>) -> Value {
     let value = schema.map_or_else(|| value.clone(), |schema| mark_by_schema(value, &schema.block));
-    let copies = COPIES.iter().filter(|(prefix, ..)| type_name.starts_with(prefix));
-    copies.fold(value, |value, (_, original, name)| match (value.get(original), value.get(name)) {
+    CONVENTIONS.copies(type_name).fold(value, |value, (name, original)| match (value.get(original), value.get(name)) {
         (Some(original), Some(copy)) if copy.is_known() => with_entry(&value, name, Some(mark_like(copy, original))),
         _ => value,
     })

@@ -1,42 +1,36 @@
-//! What references to a resource see when no planner says: only what is sure.
+//! What references to a resource see in a check: only what holds whatever the state is.
 
 use std::sync::Arc;
 
-use super::{BodyValue, ResourceInstance};
+use super::{BodyValue, ResourceConfig};
 use crate::address::Mode;
 use crate::config::header;
 use crate::schema::{AttributeSchema, BlockSchema, Unset};
 use crate::value::{Entry, Marks, Source, Term, Type, Unknown, UnknownKind, Value};
 
-impl ResourceInstance {
-    /// Whether a data source is read only at apply, in a first plan.
-    pub fn is_deferred(&self) -> bool {
-        let mut pending = false;
-        self.body
-            .visit_arguments(&mut |argument| pending |= argument.value.find_unknown(Unknown::is_after_apply).is_some());
-        self.name.mode == Mode::Data && (pending || !self.waits_for.is_empty())
-    }
-
-    /// Configured values as they are written, and an unknown for everything else.
-    pub fn estimate(&self) -> Value {
-        let source = Source::new(self.label.clone(), self.waits_because.unwrap_or(header(&self.body.block)));
-        let marks = if self.name.mode == Mode::Ephemeral { Marks::EPHEMERAL } else { Marks::empty() };
-        let Some(schema) = self.block_schema() else {
-            return Value::from(Unknown::from_source(&source, "", Type::Dynamic, UnknownKind::NotHere).not_null())
-                .marked(marks);
-        };
-        let estimate = Estimate { instance: self, source, deferred: self.is_deferred() };
-        estimate.object(&self.body, schema, None).marked(marks).at(header(&self.body.block))
-    }
-}
-
-struct Estimate<'a> {
-    instance: &'a ResourceInstance,
-    source: Arc<Source>,
-    deferred: bool,
+pub struct Estimate<'a> {
+    pub resource: ResourceConfig<'a>,
+    /// Where the unknown values come from.
+    pub source: Arc<Source>,
+    /// It is a data source that a first plan reads only at apply.
+    pub is_deferred: bool,
+    pub is_imported: bool,
+    /// The computed attributes of a data source that has been read by its model.
+    pub read_offline: &'a [Entry],
 }
 
 impl Estimate<'_> {
+    /// Configured values as they are written, and an unknown for everything else.
+    pub fn value(&self) -> Value {
+        let ResourceConfig { name, body, .. } = self.resource;
+        let marks = if name.mode == Mode::Ephemeral { Marks::EPHEMERAL } else { Marks::empty() };
+        let value = match self.resource.block_schema() {
+            Some(schema) => self.object(body, schema, None).at(header(&body.block)),
+            None => Unknown::from_source(&self.source, "", Type::Dynamic, UnknownKind::NotHere).not_null().into(),
+        };
+        value.marked(marks)
+    }
+
     /// `within` is the top-level block that a nested body is in.
     fn object(&self, body: &BodyValue, schema: &BlockSchema, within: Option<&str>) -> Value {
         let unknown = |name: &str, ty: Type, kind: UnknownKind| {
@@ -51,7 +45,7 @@ impl Estimate<'_> {
             body.blocks_value(schema, name, &|inner, schema| self.object(inner, schema, within.or(Some(name))))
         };
         let offline = |name: &str| {
-            self.instance.read_offline.iter().find(|entry| entry.key == name && within.is_none() && !self.deferred)
+            self.read_offline.iter().find(|entry| entry.key == name && within.is_none() && !self.is_deferred)
         };
         let attributes = schema.attributes.iter().map(|attribute| {
             let name = attribute.name.as_str();
@@ -89,10 +83,10 @@ impl Estimate<'_> {
 
     fn kind_when_unset(&self, attribute: &AttributeSchema, is_nested: bool) -> UnknownKind {
         let facts = &attribute.facts;
-        let pending = match (self.instance.name.mode, &facts.when_unset) {
-            (Mode::Data, _) => self.deferred && attribute.computed,
-            (Mode::Managed, _) if self.instance.import.is_some() => false,
-            (Mode::Managed, Some(Unset::KnownAfterApply)) => !self.instance.body.sets_any(&facts.unset_depends_on),
+        let pending = match (self.resource.name.mode, &facts.when_unset) {
+            (Mode::Data, _) => self.is_deferred && attribute.computed,
+            (Mode::Managed, _) if self.is_imported => false,
+            (Mode::Managed, Some(Unset::KnownAfterApply)) => !self.resource.body.sets_any(&facts.unset_depends_on),
             // A provider may plan any other attribute ahead, so only a probe can tell.
             (Mode::Managed, None) => !is_nested && attribute.is_computed_id(),
             _ => false,

@@ -2,10 +2,12 @@
 
 use serde_json::{Map, Value as Json, json};
 
+use crate::model::ResourceConfig;
+use crate::model::providers::{DataSourceHost, DataSourceModel};
 use crate::schema::escaped_as_go_does;
 use crate::value::{Entry, Value};
 
-pub const TYPE_NAME: &str = "aws_iam_policy_document";
+pub const MODEL: DataSourceModel = DataSourceModel { type_name: "aws_iam_policy_document", read, is_pure: true };
 
 /// The order in which the provider writes a statement's keys.
 const KEYS: [&str; 9] =
@@ -19,8 +21,12 @@ struct Document {
 }
 
 /// The computed attributes, if the arguments are all known and valid.
-pub fn read(config: &Value) -> Option<Vec<Entry>> {
-    let arguments = config.is_wholly_known().then(|| config.without_marks().to_json())?;
+fn read(resource: ResourceConfig, _: &mut dyn DataSourceHost) -> Option<Vec<Entry>> {
+    let config = resource.body.to_value(resource.block_schema()?);
+    if !config.is_wholly_known() {
+        return None;
+    }
+    let arguments = config.without_marks().to_json();
     let given = |name: &str| texts(&arguments[name]).into_iter().filter(|text| !text.is_empty());
     let mut merged = Document::default();
     for source in given("source_policy_documents") {

@@ -4,14 +4,12 @@ use std::sync::Arc;
 
 use smol_str::SmolStr;
 
-use super::differences::{Comparer, Comparison};
-use super::provider_values;
+use super::documents::{same_json, same_policy};
+use super::secrets::mark_like;
+use super::settings::Proposal;
+use super::values::{holds_only_zeros, is_empty, is_zero, map_bodies, rebuild, with_attributes};
+use super::{Comparer, Comparison, ResourceConfig, StoredAs};
 use crate::address::value_at;
-use crate::analysis::ResourceInstance;
-use crate::plan::documents::{same_json, same_policy};
-use crate::plan::secrets::mark_like;
-use crate::plan::state::StoredAs;
-use crate::plan::values::{holds_only_zeros, is_empty, is_zero, map_bodies, rebuild};
 use crate::schema::{AfterUpdate, AttributeSchema, BlockSchema, Facts, Nesting, Unset};
 use crate::value::{Entry, PathStep, Source, Term, Type, Unknown, UnknownKind, Value};
 
@@ -19,7 +17,7 @@ use crate::value::{Entry, PathStep, Source, Term, Type, Unknown, UnknownKind, Va
 const MAX_SET_PAIRS: usize = 250_000;
 
 pub struct Proposer<'a> {
-    pub resource: &'a ResourceInstance,
+    pub resource: ResourceConfig<'a>,
     pub source: Arc<Source>,
     pub comparer: Comparer,
     /// Tells this object's computed values from those of the one that it replaces.
@@ -69,11 +67,11 @@ impl Proposer<'_> {
                 _ => given.clone(),
             }
         });
-        if context.within.is_none() {
-            provider_values::fill(self, block, context.config, context.prior, planned)
-        } else {
-            planned
+        if context.within.is_some() {
+            return planned;
         }
+        Proposal { proposer: self, schema: block, config: context.config, prior: context.prior, planned: &planned }
+            .completed()
     }
 
     fn attribute(
@@ -231,7 +229,8 @@ impl Proposer<'_> {
             };
             Entry::new(entry.key.clone(), self.unknown(&entry.key, attribute.value_type(), kind))
         });
-        Value::object(recomputed.collect())
+        let recomputed = Value::object(recomputed.collect());
+        with_attributes(&recomputed, self.resource.model().update(self, &recomputed, changed))
     }
 }
 

@@ -1,6 +1,6 @@
 //! Matches the elements of two collections, so that a small edit gives a small diff.
 
-use crate::plan::values::is_zero;
+use super::values::is_zero;
 use crate::value::Value;
 
 /// Beyond this many candidate pairs, elements are shown as removed and added.

@@ -1,19 +1,19 @@
 //! Moves the `template_file` data source to a local that calls `templatefile`.
 
-use super::{Action, ActionKind};
 use crate::address::{Name, ResourceName, Target};
 use crate::config::Repetition;
 use crate::config::language::Kind;
 use crate::diagnostic::{Edit, apply_edits, wrapping};
 use crate::eval::free_references;
 use crate::ide::Cursor;
+use crate::ide::actions::{Action, ActionKind};
 use crate::ide::edit::{formatted, unused_name};
 use crate::ide::reach::check_all_read;
 use crate::ide::scopes::{bound_at, loops_in};
 use crate::syntax::{Block, Expr, ExprKind, Reference, Span, StepKind};
 use crate::value::Type;
 
-pub(super) fn to_templatefile(cursor: &Cursor) -> Option<Action> {
+pub fn to_templatefile(cursor: &Cursor) -> Option<Action> {
     let block = *cursor.blocks().first()?;
     let name = ResourceName::of(block).filter(|name| name.ty == "template_file" && block.kind.text == "data")?;
     let local = unused_name(&name.name, |word| cursor.module.locals.contains_key(word));

@@ -3,14 +3,15 @@
 //! The source is the `CustomizeDiff` of `internal/service/acm/certificate.go` in the provider, and
 //! `tests/edits/aws.txt` compares the result with Terraform's.
 
-use super::proposal::Proposer;
+use crate::model::Proposer;
+use crate::model::providers::Attributes;
+use crate::model::settings::Proposal;
 use crate::value::{Entry, Term, Type, Unknown, UnknownKind, Value};
 
-pub const TYPE_NAME: &str = "aws_acm_certificate";
 const NAMES: &str = "subject_alternative_names";
 const OPTIONS: &str = "domain_validation_options";
 
-pub fn planned_ahead(proposer: &Proposer, config: &Value, prior: Option<&Value>) -> Vec<(&'static str, Value)> {
+pub fn planned_ahead(&Proposal { proposer, config, prior, .. }: &Proposal) -> Attributes {
     let (Some(domain), Some(given)) = (config.get("domain_name"), config.get(NAMES)) else { return Vec::new() };
     if domain.is_null() || !domain.is_known() || !given.is_wholly_known() || prior.is_some() && given.is_null() {
         return Vec::new();

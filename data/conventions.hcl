@@ -1,0 +1,58 @@
+# What providers call things. Generic code asks here, and names no provider's attribute itself.
+# A name may have one `*`, which stands for any text. Each name was read from the bundled schemas.
+
+# Settings of a `provider` block that become the resource's attribute of the same name, unless it sets that.
+location_settings = ["region", "project", "zone"]
+
+# Settings of a `provider` block that decide which objects a data source reads.
+account_settings = ["region", "project", "profile", "subscription_id", "host"]
+
+# Computed attributes that hold a resource's tags together with the provider's own.
+merged_tags = ["tags_all"]
+
+# Arguments whose purpose is to change, so that the resource is replaced.
+replacement_triggers = ["keepers"]
+
+# Arguments that name an object before it exists, the most common first.
+names = ["name", "bucket", "identifier"]
+
+# Arguments that take a JSON document.
+json_documents = ["*policy"]
+
+# Parts of an import ID that have a fixed form, each with its regular expression.
+import_parts = { "*arn" = "arn:.+" }
+
+# The argument that makes the provider send `*` even when that is zero.
+zero_switch = "send_*_if_zero"
+
+# The write-only twin of the argument `*`.
+write_only_twin = "*_wo"
+
+# Computed attributes that are made from an argument, and the names which that argument may have.
+computed_twins   = ["effective_*", "final_*", "*_all"]
+configured_twins = ["base_*", "*"]
+
+# For each type, the attributes into which an argument is copied without its sensitivity.
+copies = {
+  "terraform_data" = { output = "input" }
+  "aws_*"          = { tags_all = "tags" }
+  "google_*"       = { terraform_labels = "labels", effective_labels = "labels", effective_annotations = "annotations" }
+}
+
+# For each type, the arguments that name files or folders which the provider reads while it plans. Others, such as
+# the `source` of an `aws_s3_object`, are read only at apply, so Terraform too misses an edit of their files.
+paths = {
+  "archive_file"                 = ["source_dir", "source_file"]
+  "data.archive_file"            = ["source_dir", "source_file"]
+  "data.external"                = ["program"]
+  "helm_release"                 = ["chart"]
+  "data.helm_template"           = ["chart"]
+  "google_storage_bucket_object" = ["source"]
+  "template_dir"                 = ["source_dir"]
+}
+
+# The argument whose patterns leave files out of those paths.
+path_exclusions = "excludes"
+
+# Providers that are not bundled, each with a bundled one that has nearly the same schema.
+variants = { "hashicorp/google-beta" = "hashicorp/google" }

@@ -1,0 +1,56 @@
+//! hashicorp/aws.
+
+use super::{Attributes, DataSourceModel, ProviderModel};
+use crate::model::settings::Proposal;
+use crate::model::tags::{merged_tags, without_tags};
+use crate::model::values::is_empty;
+use crate::value::{UnknownKind, Value};
+
+mod certificate;
+mod policy_document;
+
+pub struct Aws;
+
+impl ProviderModel for Aws {
+    fn data_sources(&self) -> &'static [DataSourceModel] {
+        &[policy_document::MODEL]
+    }
+
+    fn settings(&self) -> &'static [&'static str] {
+        &["default_tags", "ignore_tags"]
+    }
+
+    fn plan(&self, proposal: &Proposal) -> Attributes {
+        let mut attributes = Vec::new();
+        if proposal.is_left_to_the_provider("tags_all") {
+            attributes.push(("tags_all", all_tags(proposal)));
+        }
+        if proposal.proposer.resource.name.ty == "aws_acm_certificate" {
+            attributes.extend(certificate::planned_ahead(proposal));
+        }
+        attributes
+    }
+}
+
+/// The provider's default tags and the resource's own, without those that the provider ignores.
+fn all_tags(&Proposal { proposer, planned, prior, .. }: &Proposal) -> Value {
+    let setting =
+        |block: &'static str, name: &str| proposer.resource.settings?.blocks_named(block).next()?.body.get(name);
+    let tags = merged_tags(&setting("default_tags", "tags").into_iter().chain(planned.get("tags")).collect::<Vec<_>>());
+    let ignored =
+        |name: &str| setting("ignore_tags", name).into_iter().flat_map(Value::children).filter_map(Value::as_str);
+    let tags = without_tags(&tags, |key| {
+        ignored("keys").any(|k| k == key) || ignored("key_prefixes").any(|k| key.starts_with(k))
+    });
+    match prior.and_then(|prior| prior.get("tags_all")) {
+        _ if !is_empty(&tags) || !proposer.comparer.is_legacy => tags,
+        Some(prior)
+            if prior.is_null()
+                || is_empty(prior)
+                || !prior.is_known() && prior.find_unknown(|u| u.attribute == "tags_all").is_some() =>
+        {
+            prior.clone()
+        }
+        _ => proposer.unknown("tags_all", tags.ty(), UnknownKind::AfterApply),
+    }
+}

@@ -1,0 +1,26 @@
+//! Merging a resource's tags or labels with those of its provider.
+
+use crate::value::{Entry, Marks, Type, Unknown, UnknownKind, Value};
+
+/// Later maps win. The providers make the whole unknown while any part of it is.
+pub fn merged_tags(maps: &[&Value]) -> Value {
+    let is_pending = maps.iter().any(|map| !map.is_known() || map.find_unknown(Unknown::is_after_apply).is_some());
+    // The keys of a secret map are secret too, so its marks cover the whole result.
+    let marks = maps.iter().fold(Marks::empty(), |marks, map| marks | map.marks);
+    if is_pending {
+        let mut unknown = Unknown::derived("merge", Type::map(Type::String), maps.iter().copied());
+        if maps.iter().any(|map| map.find_unknown(Unknown::is_after_apply).is_some()) {
+            unknown.kind = UnknownKind::AfterApply;
+        }
+        return unknown.into();
+    }
+    let entries = maps.iter().flat_map(|map| map.entries().unwrap_or_default());
+    Value::map(Type::String, entries.filter(|entry| !entry.value.is_null()).cloned().collect()).marked(marks)
+}
+
+pub fn without_tags(map: &Value, is_dropped: impl Fn(&str) -> bool) -> Value {
+    let kept = |entries: &[Entry]| {
+        Value::map(Type::String, entries.iter().filter(|entry| !is_dropped(&entry.key)).cloned().collect())
+    };
+    map.entries().map_or_else(|| map.clone(), kept).marked(map.marks)
+}

@@ -1,0 +1,102 @@
+//! What providers call things, as `data/conventions.hcl` lists it. That file explains each field.
+
+use std::sync::LazyLock;
+
+use indexmap::IndexMap;
+use serde::Deserialize;
+
+use crate::address::{Mode, ResourceName};
+
+pub static CONVENTIONS: LazyLock<Conventions> = LazyLock::new(|| {
+    hcl::from_str(include_str!("../../data/conventions.hcl")).expect("the bundled conventions are valid")
+});
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Conventions {
+    pub location_settings: Vec<String>,
+    pub account_settings: Vec<String>,
+    pub merged_tags: NamePatterns,
+    pub replacement_triggers: NamePatterns,
+    pub names: Vec<String>,
+    pub json_documents: NamePatterns,
+    import_parts: IndexMap<NamePattern, String>,
+    pub zero_switch: NamePattern,
+    pub write_only_twin: NamePattern,
+    computed_twins: Vec<NamePattern>,
+    configured_twins: Vec<NamePattern>,
+    copies: IndexMap<NamePattern, IndexMap<String, String>>,
+    paths: IndexMap<String, Vec<String>>,
+    pub path_exclusions: String,
+    pub variants: IndexMap<String, String>,
+}
+
+/// A name with at most one `*`, which stands for any text.
+#[derive(Deserialize, PartialEq, Eq, Hash)]
+#[serde(transparent)]
+pub struct NamePattern(String);
+
+#[derive(Deserialize)]
+#[serde(transparent)]
+pub struct NamePatterns(Vec<NamePattern>);
+
+impl NamePattern {
+    /// The text that `*` stands for, if `name` matches.
+    fn stem<'n>(&self, name: &'n str) -> Option<&'n str> {
+        match self.0.split_once('*') {
+            Some((start, end)) => name.strip_prefix(start)?.strip_suffix(end),
+            None => (self.0 == name).then_some(""),
+        }
+    }
+
+    /// The name with `stem` in the place of `*`.
+    pub fn with_stem(&self, stem: &str) -> String {
+        self.0.replace('*', stem)
+    }
+}
+
+impl NamePatterns {
+    pub fn contains(&self, name: &str) -> bool {
+        self.0.iter().any(|pattern| pattern.stem(name).is_some())
+    }
+}
+
+impl Conventions {
+    /// The regular expression that a part of an import ID must match, going by its name.
+    pub fn import_part(&self, name: &str) -> Option<&str> {
+        self.import_parts.iter().find(|(pattern, _)| pattern.stem(name).is_some()).map(|(_, form)| form.as_str())
+    }
+
+    /// The names of the arguments from which a computed attribute may be made, the likeliest first.
+    pub fn twins_of(&self, computed: &str) -> impl Iterator<Item = String> {
+        let stems = self.computed_twins.iter().filter_map(|pattern| pattern.stem(computed));
+        stems.flat_map(|stem| self.configured_twins.iter().map(|pattern| pattern.with_stem(stem)))
+    }
+
+    /// Each attribute of a type into which an argument is copied, and that argument.
+    pub fn copies(&self, type_name: &str) -> impl Iterator<Item = (&String, &String)> {
+        self.copies.iter().filter(|(pattern, _)| pattern.stem(type_name).is_some()).flat_map(|(_, copies)| copies)
+    }
+
+    /// The arguments that name files which the provider reads while it plans.
+    pub fn path_arguments(&self, resource: &ResourceName) -> &[String] {
+        let prefix = if resource.mode == Mode::Data { "data." } else { "" };
+        self.paths.get(&format!("{prefix}{}", resource.ty)).map_or(&[], Vec::as_slice)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::schema::{bundled, provider_address};
+
+    #[test]
+    fn each_path_argument_is_in_its_schema() {
+        for (name, arguments) in &CONVENTIONS.paths {
+            let (mode, ty) = name.strip_prefix("data.").map_or((Mode::Managed, name.as_str()), |ty| (Mode::Data, ty));
+            let provider = bundled(&provider_address(ty.split('_').next().unwrap())).expect(name);
+            let schema = provider.resource(mode, ty).expect(name);
+            assert!(arguments.iter().all(|argument| schema.block.attribute(argument).is_some()), "{name}");
+        }
+    }
+}
