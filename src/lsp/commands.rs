@@ -94,11 +94,10 @@ pub fn as_actions(cursor: &Cursor, uri: &Url) -> Vec<CodeAction> {
             let command = Command::new(title.clone(), OPEN_PREVIEW.into(), Some(vec![argument]));
             Some(CodeAction { command: Some(command), ..action(&title, OPEN_PREVIEW) })
         });
-    [action("Preview the plan", OPEN_PREVIEW)]
+    [action("Show the status of this module", OPEN_STATUS), action("Preview the plan", OPEN_PREVIEW)]
         .into_iter()
         .chain(since_the_commit.take(MAX_ROOTS_OFFERED).collect::<Vec<_>>())
         .chain(has_choice.then(|| action("Choose the tfvars file to show values for", SELECT_INPUTS)))
-        .chain([action("Show what tfsight makes of this module", OPEN_STATUS)])
         .collect()
 }
 

@@ -157,6 +157,9 @@ def difference(expression: str, ours: Result, theirs: Result) -> str | None:
         return (
             None if ours.get("sensitive") == theirs.get("sensitive") else "sharper" if "unknown" in theirs else "marks"
         )
+    # The keys of a sensitive object are left out of its type on purpose.
+    if same_value and "sensitive" in ours and "sensitive" in theirs and refines(theirs["type"], our_type):
+        return "vaguer"
     if "unknown" in theirs and refines(our_type, theirs["type"]):
         return "sharper"
     return "vaguer" if "unknown" in ours and refines(theirs["type"], our_type) else "value"
@@ -170,6 +173,7 @@ def main() -> None:
     parser.add_argument("--unknown", type=float, default=0.0, help="the share of unknown arguments")
     parser.add_argument("--sensitive", type=float, default=0.0, help="the share of sensitive arguments")
     parser.add_argument("--file", type=Path, help="expressions, one a line, instead of generated ones")
+    parser.add_argument("--vaguer", type=float, default=0.01, help="the greatest share of results that may be vaguer")
     options = parser.parse_args()
     generator = Generator(options.seed, options.unknown, options.sensitive)
     if options.file:
@@ -196,6 +200,8 @@ def main() -> None:
                 ours_text, theirs_text = (json.dumps(r, default=str, ensure_ascii=False) for r in (ours, theirs))
                 print(f"{kind}: {expression}\n  tfsight   {ours_text}\n  terraform {theirs_text}")
     print(dict(counts))
+    if counts["vaguer"] > options.vaguer * counts.total():
+        sys.exit(f"more than {options.vaguer:.1%} of the results are vaguer than Terraform's")
     sys.exit(bool(counts.keys() - {"same", "vaguer", "sharper", "earlier"}))
 
 

@@ -4,6 +4,7 @@ $TF_TOOLS holds the newest providers, and $TF_OLD_TOOLS aws 4 and google 5.
 """
 
 import os
+import re
 import subprocess
 import sys
 import tempfile
@@ -81,6 +82,14 @@ class InstalledProviders(unittest.TestCase):
         body = 'filename = "a"\ncontent = "a"\nfile_permission = var.mode'
         (self.root / "m/main.tf").write_text(f'variable "mode" {{}}\nresource "local_file" "a" {{\n{body}\n}}\n')
         self.assert_reported_once_trusted("main.tf", 3)
+
+    def test_the_example_on_the_rules_page(self) -> None:
+        page = subprocess.run([TFSIGHT, "rules", "provider-validation"], check=True, capture_output=True, text=True)
+        wrong, right = re.findall(r"```hcl\n(.*?)```", page.stdout, re.DOTALL)
+        self.install(TOOLS, "aws", wrong)
+        self.assert_reported_once_trusted("main.tf", 2)
+        (self.root / "main.tf").write_text(right)
+        self.assertEqual(self.problems(), [])
 
     def test_protocol_6_refuses_a_value_in_a_block(self) -> None:
         self.install(

@@ -1,7 +1,7 @@
 """Breaks working modules in small ways, and compares `tfsight check` with Terraform.
 
-Of the mutants that `terraform validate` rejects, tfsight must report 98%. It must give no error
-on one that `validate` and `plan` accept.
+Of the mutants that `terraform validate` rejects, tfsight must report 98%, each by a rule that `RULES`
+names for that kind of mutation. It must give no error on one that `validate` and `plan` accept.
 """
 
 import argparse
@@ -40,6 +40,25 @@ MUTATIONS: dict[str, tuple[str, list[str]]] = {
     "drop an index": (r"\[(?:\d+|\*|count\.index|each\.key)\]", [""]),
     "swap the repetition": (r"(?m)^( +)(?:count|for_each)( +=)", [r"\1count\2", r"\1for_each\2"]),
 }
+TYPE_RULES = "argument-type invalid-meta-argument invalid-expression invalid-repetition invalid-access invalid-lookup"
+RULES: dict[str, str] = {
+    "rename a declaration": "undeclared-reference invalid-reference import-target unknown-argument duplicate-declaration",
+    "misspell a reference": "undeclared-reference",
+    "misspell an attribute": "invalid-reference invalid-access undeclared-reference missing-file",
+    "misspell an argument": "unknown-argument missing-argument invalid-meta-argument duplicate-declaration",
+    "misspell a block": "unknown-argument",
+    "misspell a type": "unknown-type unknown-argument",
+    "misspell a function": "invalid-expression invalid-meta-argument",
+    "delete an argument": "missing-argument undeclared-reference invalid-block syntax-error",
+    "delete a block": "undeclared-reference missing-argument block-count duplicate-declaration",
+    "repeat a block": "duplicate-declaration block-count",
+    "retype a declaration": f"{TYPE_RULES} invalid-template",
+    "retype a collection": TYPE_RULES,
+    "retype a value": f"{TYPE_RULES} null-argument module-source",
+    "drop a call's argument": "invalid-expression invalid-lookup",
+    "drop an index": "invalid-access invalid-reference syntax-error",
+    "swap the repetition": "invalid-repetition undeclared-reference",
+}
 
 
 def working_modules() -> list[Path]:
@@ -47,9 +66,8 @@ def working_modules() -> list[Path]:
     return sorted(f for f in folders if not any(SLOW_PROVIDERS.search(p.read_text()) for p in f.rglob("*.tf")))
 
 
-def mutate(folder: Path, chance: random.Random) -> str | None:
+def mutate(folder: Path, kind: str, chance: random.Random) -> str | None:
     """Changes one file, and says how."""
-    kind = chance.choice(sorted(MUTATIONS))
     pattern, replacements = MUTATIONS[kind]
     places = [
         (path, match) for path in sorted(folder.rglob("*.tf")) for match in re.finditer(pattern, path.read_text())
@@ -68,12 +86,13 @@ def rejection(terraform: Terraform, folder: Path) -> str | None:
     return next((f"{d['summary']}: {d['detail'][:120]}" for d in diagnostics if d["severity"] == "error"), None)
 
 
-def judge(terraform: Terraform, folder: Path) -> tuple[str, str]:
+def compare(terraform: Terraform, folder: Path, kind: str) -> tuple[str, str]:
     """The outcome, and the message behind it."""
     found = [d for d in tfsight(folder, "check")["diagnostics"] if d["severity"] in ("error", "warning")]
     reason = rejection(terraform, folder)
     if reason:
-        return ("caught" if found else "missed"), reason
+        codes = {d["code"] for d in found}
+        return ("caught" if codes & set(RULES[kind].split()) else "missed"), f"{reason}; tfsight has {sorted(codes)}"
     error = next((d["message"] for d in found if d["severity"] == "error"), None)
     if error and '"@level":"error"' not in terraform.run(folder, "plan", "-input=false", "-json", check=False):
         return "false error", error
@@ -92,8 +111,9 @@ def main() -> int:
             shutil.rmtree(folder, ignore_errors=True)
             module = chance.choice(modules)
             shutil.copytree(module, folder)
-            if mutation := mutate(folder, chance):
-                outcome, message = judge(terraform, folder)
+            kind = chance.choice(sorted(MUTATIONS))
+            if mutation := mutate(folder, kind, chance):
+                outcome, message = compare(terraform, folder, kind)
                 outcomes[outcome] += 1
                 if outcome in ("missed", "false error"):
                     print(f"{outcome}: {module.relative_to(DATA)}: {mutation}\n    {message}", flush=True)

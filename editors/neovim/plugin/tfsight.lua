@@ -20,6 +20,10 @@ end, {
   desc = "Explain the plan in a file, or in this buffer's lines",
 })
 
+vim.api.nvim_create_user_command("TfsightStatus", function()
+  require("tfsight.status").open()
+end, { desc = "Say what tfsight makes of this module, and why" })
+
 vim.api.nvim_create_user_command("TfsightInputs", function()
   require("tfsight.inputs").choose_var_file()
 end, { desc = "Choose the tfvars file that values are shown for" })

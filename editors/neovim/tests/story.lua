@@ -103,6 +103,11 @@ await("the explanation", function()
   return text_of("tfsight://explanation"):match("terraform_data%.a")
 end)
 
+vim.cmd.TfsightStatus()
+await("the status", function()
+  return text_of("tfsight://status"):match("hashicorp/google: the bundled schema")
+end)
+
 local filetypes = { ["new.tf"] = "terraform", ["a.tofu"] = "terraform", ["a.tftpl"] = "terraform-template" }
 for name, filetype in pairs(filetypes) do
   assert(vim.filetype.match({ filename = name }) == filetype, name)

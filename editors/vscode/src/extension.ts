@@ -1,9 +1,9 @@
 import * as vscode from "vscode";
 import type { Location, Position } from "vscode-languageclient";
 
-import { Explainer } from "./explain";
 import { chooseVarFile, chooseWorkspace } from "./inputs";
 import { Preview, toRange } from "./preview";
+import { Reports } from "./reports";
 import { Server } from "./server";
 
 const KEEPS_BOTH = "keepsBothServers";
@@ -45,13 +45,14 @@ export async function activate(context: vscode.ExtensionContext): Promise<void> 
     Preview.show(context, server, question);
   });
   running = server;
-  const explainer = new Explainer(context, server);
+  const reports = new Reports(context, server);
   const commands = {
     showPreview: () => {
       Preview.show(context, server, { uri: activeUri() });
     },
-    explainFile: () => explainer.explainFile(),
-    explainClipboard: () => explainer.explainClipboard(),
+    explainFile: () => reports.explainFile(),
+    explainClipboard: () => reports.explainClipboard(),
+    showStatus: () => reports.showStatus(activeUri()),
     chooseVarFile: () => chooseVarFile(server, activeUri()),
     chooseWorkspace: () => chooseWorkspace(server),
     restart: () => server.restart(),

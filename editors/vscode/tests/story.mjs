@@ -94,6 +94,9 @@ async function story(page) {
   await see("the light theme", plan.locator("body.vscode-light"));
   await shoot("light");
 
+  await command("tfsight: Show the Status of This Module");
+  await see("the status", code(/is\sa\slibrary/));
+
   await page.evaluate((text) => globalThis.navigator.clipboard.writeText(text), PLAN);
   await command("tfsight: Explain Plan on the Clipboard");
   await see("an explanation", code("terraform_data.a"));

@@ -4,8 +4,8 @@ import type { Server } from "./server";
 
 const SCHEME = "tfsight-explanation";
 
-/** Shows explanations as read-only documents. */
-export class Explainer implements vscode.TextDocumentContentProvider {
+/** Shows explanations and statuses as read-only documents. */
+export class Reports implements vscode.TextDocumentContentProvider {
   private text = "";
   private count = 0;
 
@@ -24,18 +24,26 @@ export class Explainer implements vscode.TextDocumentContentProvider {
     const defaultUri = vscode.window.activeTextEditor?.document.uri;
     const file = (await vscode.window.showOpenDialog({ title: "A plan, as text or JSON", defaultUri }))?.[0];
     if (file) {
-      await this.show({ file: file.fsPath, uri: file.toString() });
+      await this.explain({ file: file.fsPath, uri: file.toString() });
     }
   }
 
   async explainClipboard(): Promise<void> {
     const uri = vscode.window.activeTextEditor?.document.uri.toString();
-    await this.show({ text: await vscode.env.clipboard.readText(), uri });
+    await this.explain({ text: await vscode.env.clipboard.readText(), uri });
   }
 
-  private async show(plan: object): Promise<void> {
-    this.text = await this.server.execute<string>("tfsight.explain", plan);
-    const uri = vscode.Uri.from({ scheme: SCHEME, path: "Plan explained", query: String(++this.count) });
+  async showStatus(uri: string): Promise<void> {
+    await this.show("Status", await this.server.execute<string>("tfsight.status", { uri }));
+  }
+
+  private async explain(plan: object): Promise<void> {
+    await this.show("Plan explained", await this.server.execute<string>("tfsight.explain", plan));
+  }
+
+  private async show(title: string, text: string): Promise<void> {
+    this.text = text;
+    const uri = vscode.Uri.from({ scheme: SCHEME, path: title, query: String(++this.count) });
     await vscode.window.showTextDocument(uri, { viewColumn: vscode.ViewColumn.Beside });
   }
 }
