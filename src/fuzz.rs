@@ -47,7 +47,8 @@ pub fn plan(text: &str) {
 
 /// The text as a module: the evaluator, the run and every rule.
 pub fn evaluator(text: &str) {
-    let (snapshot, folder) = (workspace_with(text), Path::new(FOLDER));
+    let snapshot = workspace_with(text);
+    let folder = Path::new(FOLDER);
     for found in snapshot.jobs_of(folder).iter().flat_map(|job| snapshot.diagnose(job).unwrap_or_default().to_vec()) {
         let edited = found.fixes.iter().flat_map(|fix| &fix.edits).map(|edit| edit.span);
         assert!(edited.chain([found.span]).all(|span| text.get(span.range()).is_some()), "{found:?}");

@@ -22,7 +22,8 @@ impl Address {
             return None;
         };
         let mut address = Address { modules: Vec::new(), resource: None };
-        let (mut root, mut steps) = (reference.root.text.clone(), reference.steps.as_slice());
+        let mut root = reference.root.text.clone();
+        let mut steps = reference.steps.as_slice();
         loop {
             let (target, used) = Target::parse(&root, steps).ok()?;
             steps = &steps[used..];

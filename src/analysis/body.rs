@@ -6,7 +6,7 @@ use super::frame::Frame;
 use super::repetition::{RepetitionData, iterator};
 use super::{ExpansionError, RunErrorKind};
 use crate::config::language::{self, BlockSpec};
-use crate::config::{header, iterator_name, json_blocks};
+use crate::config::{block_type, header, iterator_name, json_blocks};
 use crate::eval::{Basis, Event, Scope, placeholder_element};
 use crate::model::{Argument, BlockValue, BodyValue, Existence, inner_schema};
 use crate::schema::{BlockSchema, Nesting};
@@ -30,13 +30,14 @@ impl Frame<'_> {
 
     fn fill(&mut self, value: &mut BodyValue, body: &Body, spec: &BlockSpec, shape: BodySchema) {
         for attribute in body.attributes.iter().filter(|attribute| spec.argument(&attribute.name.text).is_none()) {
-            match shape.schema.filter(|_| body.json).and_then(|schema| schema.block(&attribute.name.text)) {
-                Some(nested) => {
+            // JSON writes a block as it writes an argument, so only the schema can tell them apart.
+            match shape.schema.and_then(|schema| schema.block(&attribute.name.text)) {
+                Some(nested) if body.json => {
                     for block in json_blocks(attribute, usize::from(nested.nesting == Nesting::Map)) {
                         value.blocks.push(self.nested(&block, &block, None, shape));
                     }
                 }
-                None => value.arguments.push(self.argument(attribute, shape)),
+                _ => value.arguments.push(self.argument(attribute, shape)),
             }
         }
         for block in &body.blocks {
@@ -76,10 +77,12 @@ impl Frame<'_> {
         shape: BodySchema,
     ) -> BlockValue {
         let is_dynamic = made_for.is_some();
-        let name = written.labels.first().filter(|_| is_dynamic).unwrap_or(&written.kind).text.clone();
-        let label = match written.body.attribute("labels").filter(|_| is_dynamic) {
-            Some(labels) => self.evaluate(&labels.value).0.children().next().and_then(|label| label.as_text().cloned()),
-            None => content.labels.first().map(|label| label.text.clone()),
+        let name = if is_dynamic { block_type(written) } else { &written.kind.text }.clone();
+        let label = match written.body.attribute("labels") {
+            Some(labels) if is_dynamic => {
+                self.evaluate(&labels.value).0.children().next().and_then(|label| label.as_text().cloned())
+            }
+            _ => content.labels.first().map(|label| label.text.clone()),
         };
         let inner = shape.schema.and_then(|schema| inner_schema(schema, &name));
         let shape = BodySchema { schema: inner.as_ref().map(|(_, inner)| inner.as_ref()), ..shape };

@@ -54,14 +54,15 @@ impl Engine<'_> {
         let probed = steps
             .first()
             .is_some_and(|step| self.request.probe.is_some_and(|probe| probe.overlaps(step.span.before())));
-        let wanted = wanted_output(steps, call.repetition.has_keys()).filter(|_| !probed).cloned();
+        let wanted = if !probed { wanted_output(steps, call.repetition.has_keys()).cloned() } else { None };
         // A planner must see each demand, even one whose answer is at hand.
         if !self.request.makes_a_plan()
             && let Some(view) = node.views.borrow().get(&wanted)
         {
             return view.clone();
         }
-        let (name, mut basis) = (Name::Module(call.block.labels[0].text.clone()), node.repeats.basis | Basis::PLANNED);
+        let name = Name::Module(call.block.labels[0].text.clone());
+        let mut basis = node.repeats.basis | Basis::PLANNED;
         let identity = self.identity(instance, &name);
         let unresolved = |suffix: String| {
             let unknown =
@@ -82,7 +83,8 @@ impl Engine<'_> {
     }
 
     fn outputs(&self, child: &Instance, wanted: Option<&SmolStr>, basis: &mut Basis) -> Value {
-        let (module, outputs) = (child.module(), &child.module().outputs);
+        let module = child.module();
+        let outputs = &child.module().outputs;
         let mut entry = |index: usize| {
             let (value, own) = self.output(child, index);
             *basis |= own;
@@ -103,7 +105,8 @@ impl Engine<'_> {
 
 impl Frame<'_> {
     fn call(&mut self, index: usize) -> CallNode {
-        let (engine, caller) = (self.engine, self.instance);
+        let engine = self.engine;
+        let caller = self.instance;
         let call = &caller.module().calls[index];
         let name = &call.block.labels[0].text;
         let repeats = self.expand(&call.repetition, Name::Module(name.clone()), call.inputs().count());
@@ -135,7 +138,8 @@ impl Frame<'_> {
 
     /// Loads the module that a call leads to, and charges the run for `count` instances of it.
     fn resolve_call(&mut self, name: &SmolStr, call: &ModuleCall, count: usize) -> Option<Arc<Module>> {
-        let (engine, about) = (self.engine, &self.instance.about);
+        let engine = self.engine;
+        let about = &self.instance.about;
         let expr = &call.block.body.attribute("source")?.value;
         let source = call.source.clone().or_else(|| self.evaluate(expr).0.as_text().cloned())?;
         let version =

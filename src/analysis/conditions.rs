@@ -18,7 +18,7 @@ impl Frame<'_> {
             let holds = outcome.as_bool();
             // A message often reads what is there only when the condition fails.
             let needed = holds == Some(false) || self.checks_absent() || self.engine.request.probe.is_some();
-            let message = block.body.attribute("error_message").filter(|_| needed);
+            let message = if needed { block.body.attribute("error_message") } else { None };
             let message = message.map_or(Value::opaque(Type::String), |message| {
                 self.with_evaluator(|evaluator| evaluator.evaluate_as(&message.value, &Type::String, "a message")).0
             });

@@ -20,7 +20,8 @@ impl Engine<'_> {
         // The same cycle must read the same from whichever node it is entered.
         let outermost = (0..steps.len()).min_by_key(|&index| (steps[index].0, steps[index].1.1)).unwrap_or(0);
         steps.rotate_left(outermost);
-        let (module_instance, span) = (steps[0].0, steps[0].1.1);
+        let module_instance = steps[0].0;
+        let span = steps[0].1.1;
         let kind = RunErrorKind::Cycle(steps.into_iter().map(|(_, step)| step).collect());
         self.note(RunError::certain(module_instance, span, kind));
     }

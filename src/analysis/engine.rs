@@ -351,9 +351,11 @@ impl<'a> Engine<'a> {
             _ => true,
         };
         // A failure elsewhere counts if it may be what left the value unknown.
-        let spoilt = value.find_unknown(|unknown| unknown.term.is_none() && !unknown.is_impure()).is_some();
+        let may_be_unknown_by_error =
+            value.find_unknown(|unknown| unknown.term.is_none() && !unknown.is_impure()).is_some();
         let own = errors.iter().filter(is_failure).find(|error| !error.span.is_in_a_file());
-        let failure = own.or(errors.iter().rfind(is_failure).filter(|_| spoilt)).cloned();
+        let elsewhere = if may_be_unknown_by_error { errors.iter().rfind(is_failure) } else { None };
+        let failure = own.or(elsewhere).cloned();
         errors.retain(|error| error.span.is_in_a_file());
         failure.map_or(Ok(value), |failure| Err(Box::new(failure)))
     }

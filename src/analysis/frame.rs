@@ -46,7 +46,8 @@ impl Frame<'_> {
 
     /// Runs `work` for one instance of a block.
     pub fn repeating<T>(&mut self, repeat: &RepetitionData, work: impl FnOnce(&mut Self) -> T) -> T {
-        let (outer, existence) = (self.evaluator.bindings.len(), self.existence);
+        let outer = self.evaluator.bindings.len();
+        let existence = self.existence;
         self.evaluator.bindings.extend(repeat.binding.clone());
         self.existence = existence.max(repeat.existence);
         let result = work(self);

@@ -114,7 +114,8 @@ impl Engine<'_> {
         let output = &instance.module().outputs[index];
         let name = &output.block.labels[0].text;
         let compute = || {
-            let Some(attribute) = output.block.body.attribute("value").filter(|_| self.enters(instance)) else {
+            let attribute = if self.enters(instance) { output.block.body.attribute("value") } else { None };
+            let Some(attribute) = attribute else {
                 let unknown = not_known_here(instance.qualify(name), output.ty.clone(), header(&output.block));
                 return (Value::from(unknown).marked(output.marks), Basis::empty());
             };
@@ -122,8 +123,8 @@ impl Engine<'_> {
                 frame.depends_on(&output.block.body);
                 let (value, basis) = frame.evaluate(&attribute.value);
                 let value = frame.conform(&value, &output.ty, attribute.value.span).0.unwrap_or_else(|error| {
-                    let (span, kind) =
-                        (attribute.value.span, EvalErrorKind::WrongType { role: "this output's value", error });
+                    let span = attribute.value.span;
+                    let kind = EvalErrorKind::WrongType { role: "this output's value", error };
                     frame.report(
                         span,
                         basis,

@@ -32,8 +32,8 @@ impl<'a> PlacedBody<'a> {
         };
         let blocks = self.body.blocks.iter().filter(|block| block.name == name);
         let place = |block: &'a BlockValue| {
-            let (existence, made_for) =
-                (self.existence.max(block.existence), block.made_for.as_ref().or(self.made_for));
+            let existence = self.existence.max(block.existence);
+            let made_for = block.made_for.as_ref().or(self.made_for);
             Some(PlacedBody { body: &block.body, schema: schema.clone()?, header: block.header, existence, made_for })
         };
         blocks.filter_map(place).collect()

@@ -83,10 +83,12 @@ impl Engine<'_> {
         let kinds = || block.body.blocks.iter().chain(conditions()).map(|nested| nested.kind.text.as_str());
         let reads_itself = self.request.probe.is_some_and(|probe| probe.overlaps(header(block)))
             || kinds().any(|kind| matches!(kind, "postcondition" | "provisioner" | "connection"));
-        let Some(node) = self.resource(instance, index).filter(|_| reads_itself || conditions().next().is_some())
-        else {
+        let Some(node) = self.resource(instance, index) else {
             return;
         };
+        if !reads_itself && conditions().next().is_none() {
+            return;
+        }
         self.frame(instance, |frame| {
             let has_values = reads_itself && frame.spend(node.steps_for_values(), header(block));
             for (repeat, (_, resource)) in node.repeats.all.iter().zip(&node.instances) {
@@ -128,11 +130,14 @@ impl Engine<'_> {
         reference: &Reference,
         through_modules: bool,
     ) -> Vec<ResourceInstanceId> {
-        let (module, mut found) = (instance.module(), Vec::new());
+        let module = instance.module();
+        let mut found = Vec::new();
         match Target::of(reference) {
             Ok((Target::Declared(Name::Resource(name)), _)) => {
                 let node = module.resources.get_index_of(&name).and_then(|index| self.resource(instance, index));
-                found.extend(node.iter().filter(|_| name.mode == Mode::Managed).flat_map(|node| node.ids()));
+                if name.mode == Mode::Managed {
+                    found.extend(node.iter().flat_map(|node| node.ids()));
+                }
             }
             Ok((Target::Declared(Name::Module(name)), _))
                 if through_modules
@@ -150,7 +155,9 @@ impl Engine<'_> {
 
     /// The resource instances that a node reaches without passing through another resource.
     fn nearest_resources(&self, from: Node) -> Vec<ResourceInstanceId> {
-        let (mut seen, mut pending, mut nearest) = (FxHashSet::default(), vec![from], Vec::new());
+        let mut seen = FxHashSet::default();
+        let mut pending = vec![from];
+        let mut nearest = Vec::new();
         while let Some(node) = pending.pop() {
             let demands = self.demands.borrow();
             for next in demands.get(&node).into_iter().flatten().filter(|next| **next != from && seen.insert(**next)) {
@@ -180,7 +187,8 @@ impl Frame<'_> {
 
     /// Likewise for the calls that lead to this module instance.
     fn callers_depend_on(&self) -> Vec<(ResourceInstanceId, Span)> {
-        let (mut found, mut instance) = (Vec::new(), self.engine.instance(self.instance.id));
+        let mut found = Vec::new();
+        let mut instance = self.engine.instance(self.instance.id);
         while let (Some(parent), Some((call, _))) = (instance.about.parent, &instance.called_by) {
             let parent = self.engine.instance(parent);
             found
@@ -191,7 +199,8 @@ impl Frame<'_> {
     }
 
     fn resource(&mut self, index: usize) -> ResourceNode {
-        let (engine, instance) = (self.engine, self.instance);
+        let engine = self.engine;
+        let instance = self.instance;
         let declaration = &instance.module().resources[index];
         let provider_source = instance.module().provider_source(&declaration.provider.name);
         let provider = engine.loader.provider(&provider_source);
@@ -201,29 +210,32 @@ impl Frame<'_> {
         let shape =
             BodySchema { schema: schema.as_ref().map(|schema| &schema.block), basis: schema_basis(provider.as_ref()) };
         let configured_by = engine.provider_block(instance, &declaration.provider);
-        let provider_body = configured_by
-            .filter(|_| engine.request.planner.is_some())
-            .and_then(|(owner, index)| engine.provider_body(&engine.instance(owner), index));
+        let provider_body = if engine.request.planner.is_some() {
+            configured_by.and_then(|(owner, index)| engine.provider_body(&engine.instance(owner), index))
+        } else {
+            None
+        };
         // A planner makes each value at once; otherwise only those are made that something reads.
         let steps_each = engine.request.planner.map_or(0, |_| value_steps(shape.schema));
         let repeats = self.expand(&declaration.repetition, Name::Resource(declaration.name.clone()), steps_each);
         let (waits_for, waits_because) =
             if repeats.all.is_empty() { Default::default() } else { self.waiting(declaration) };
-        let (label, mut basis, mut instances) =
-            (instance.qualify(&declaration.name), shape.basis | repeats.basis | Basis::PLANNED, Vec::new());
+        let label = instance.qualify(&declaration.name);
+        let mut basis = shape.basis | repeats.basis | Basis::PLANNED;
+        let mut instances = Vec::new();
         for repeat in &repeats.all {
             let label = smol_str::format_smolstr!("{label}{}", repeat.suffix());
             let mut address = instance.about.address.clone();
             address.resource = Some((declaration.name.clone(), repeat.key.clone()));
             self.scope.evaluating_for(&label);
             let mut resource = self.repeating(repeat, |frame| {
-                let config = declaration
-                    .block
-                    .body
-                    .blocks_named("config")
-                    .next()
-                    .filter(|_| declaration.name.mode == Mode::Action);
-                let spec = language::CONFIGURATION.block(&declaration.block.kind.text).filter(|_| config.is_none());
+                let config = if declaration.name.mode == Mode::Action {
+                    declaration.block.body.blocks_named("config").next()
+                } else {
+                    None
+                };
+                let spec =
+                    if config.is_none() { language::CONFIGURATION.block(&declaration.block.kind.text) } else { None };
                 let body = frame.body(config.unwrap_or(&declaration.block), spec.unwrap_or(&language::NESTED), shape);
                 let read_offline = frame.read_offline(ResourceConfig {
                     name: &declaration.name,

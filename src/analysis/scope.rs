@@ -43,7 +43,9 @@ impl<'a> ModuleScope<'a> {
     }
 
     fn declared(&self, name: &Name, rest: &[Step]) -> Option<Evaluated> {
-        let (engine, instance, module) = (self.engine, self.instance, self.instance.module());
+        let engine = self.engine;
+        let instance = self.instance;
+        let module = self.instance.module();
         Some(match name {
             Name::Variable(name) => engine.variable(instance, module.variables.get_index_of(name)?),
             Name::Local(name) => engine.local(instance, module.locals.get_index_of(name)?),
@@ -57,7 +59,8 @@ impl<'a> ModuleScope<'a> {
     }
 
     fn builtin(&self, object: &str, attribute: &str) -> Option<Value> {
-        let (request, dir) = (self.engine.request, &self.instance.module().dir);
+        let request = self.engine.request;
+        let dir = &self.instance.module().dir;
         let path = |path: &Path| Value::string(if path.as_os_str().is_empty() { ".".into() } else { slashed(path) });
         let unknown =
             |ty: Type| Value::from(not_known_here(format!("{object}.{attribute}").into(), ty, Span::NONE).not_null());

@@ -64,7 +64,8 @@ fn answer(arguments: &Arguments, evaluate: impl Fn(&str) -> Result<Value, String
         Some(expr) => Box::new(std::iter::once(Ok(expr))),
         None => Box::new(std::io::stdin().lines()),
     };
-    let (mut out, mut failed) = (std::io::stdout(), false);
+    let mut out = std::io::stdout();
+    let mut failed = false;
     for line in lines {
         let line = line?.trim_start_matches('\u{feff}').to_owned();
         if line.trim().is_empty() {

@@ -41,7 +41,8 @@ pub fn run(arguments: Arguments) -> anyhow::Result<Outcome> {
     let snapshot = Workspace::new(folders_of(&asked), Options::default()).snapshot();
     let reports: Vec<anyhow::Result<Report>> =
         files.into_par_iter().map(|path| format_file(&path?, &arguments, &snapshot)).collect();
-    let (mut differs, mut failures) = (false, 0);
+    let mut differs = false;
+    let mut failures = 0;
     for report in reports {
         match report {
             Ok(report) => {

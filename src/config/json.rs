@@ -53,16 +53,17 @@ impl Lowering<'_> {
         let mut body = Body { span, json: true, ..Body::default() };
         for (name, value) in properties {
             let nested =
-                spec.block(&name.text).or(Some(&language::NESTED).filter(|_| spec.open && holds_dynamic_block(value)));
+                spec.block(&name.text).or((spec.open && holds_dynamic_block(value)).then_some(&language::NESTED));
             let is_constant =
                 spec.argument(&name.text).is_some_and(|argument| matches!(argument.kind, Kind::Constant(_)));
             match nested {
                 _ if name.text == "//" => self.constants.push(value.span),
                 Some(nested) => self.blocks(&name, Vec::new(), nested.labels.len(), value, nested, &mut body.blocks),
                 None => {
-                    let literal = self.file.filter(|_| is_constant).map(|file| file.literal_json(value));
+                    let literal = if is_constant { self.file.map(|file| file.literal_json(value)) } else { None };
                     self.constants.extend(literal.as_ref().map(|literal| literal.span));
-                    let (span, value) = (name.span.to(value.span), literal.unwrap_or_else(|| value.clone()));
+                    let span = name.span.to(value.span);
+                    let value = literal.unwrap_or_else(|| value.clone());
                     body.attributes.push(Arc::new(Attribute { name, value, span }));
                 }
             }

@@ -243,3 +243,11 @@ pub fn header(block: &Block) -> Span {
         None => block.kind.span,
     }
 }
+
+/// The type of a nested block. For a `dynamic` block, that is the type of the blocks that it makes.
+pub fn block_type(block: &Block) -> &SmolStr {
+    match block.labels.first() {
+        Some(label) if block.kind.text == "dynamic" => &label.text,
+        _ => &block.kind.text,
+    }
+}

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::declarations::text;
-use super::{SourceFile, header};
+use super::{SourceFile, block_type, header};
 use crate::syntax::{Block, Span};
 
 /// The top-level blocks with overrides applied, and the overrides that found no base.
@@ -49,17 +49,14 @@ fn is_same_declaration(base: &Block, change: &Block) -> bool {
         && (base.kind.text != "provider" || text(&base.body, "alias") == text(&change.body, "alias"))
 }
 
-fn generated_kind(block: &Block) -> &str {
-    &block.labels.first().filter(|_| block.kind.text == "dynamic").unwrap_or(&block.kind).text
-}
-
 fn apply(base: &mut Block, change: &Block) {
-    let (body, changes) = (&mut base.body, &change.body);
+    let body = &mut base.body;
+    let changes = &change.body;
     let replaces =
-        |name: &str| changes.attribute(name).is_some() || changes.blocks.iter().any(|new| generated_kind(new) == name);
+        |name: &str| changes.attribute(name).is_some() || changes.blocks.iter().any(|new| block_type(new) == name);
     body.attributes.retain(|old| !replaces(&old.name.text));
     body.attributes.extend(changes.attributes.iter().cloned());
-    body.blocks.retain(|old| old.kind.text == "lifecycle" || !replaces(generated_kind(old)));
+    body.blocks.retain(|old| old.kind.text == "lifecycle" || !replaces(block_type(old)));
     for new in &changes.blocks {
         match body.blocks.iter_mut().find(|old| old.kind.text == "lifecycle" && new.kind.text == "lifecycle") {
             Some(old) => apply(Arc::make_mut(old), new),

@@ -46,7 +46,8 @@ impl Edit {
 
 /// The edits of as many of the fixes as can be applied together, each fix whole or not at all.
 pub fn compatible_edits<'f>(fixes: impl IntoIterator<Item = &'f Fix>) -> Vec<&'f Edit> {
-    let (mut accepted, mut taken) = (Vec::new(), BTreeSet::new());
+    let mut accepted = Vec::new();
+    let mut taken = BTreeSet::new();
     for fix in fixes {
         // What is taken does not overlap, so only the last span that starts before an edit's end can reach it.
         let is_free = |edit: &Edit| {
@@ -65,7 +66,8 @@ pub fn compatible_edits<'f>(fixes: impl IntoIterator<Item = &'f Fix>) -> Vec<&'f
 pub fn apply_edits<'e>(text: &str, edits: impl IntoIterator<Item = &'e Edit>) -> String {
     let mut edits: Vec<&Edit> = edits.into_iter().collect();
     edits.sort_by_key(|edit| (edit.span.start, edit.span.end));
-    let (mut result, mut copied) = (String::new(), 0);
+    let mut result = String::new();
+    let mut copied = 0;
     for edit in edits {
         result.push_str(text.get(copied..edit.span.start as usize).unwrap_or_default());
         result.push_str(&edit.text_for(text));

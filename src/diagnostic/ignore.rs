@@ -70,7 +70,8 @@ pub fn ignore_fix(diagnostic: &Diagnostic, file: &SourceFile) -> Option<Fix> {
     if file.kind == FileKind::Other || file.syntax.body.json || diagnostic.code == Code::SYNTAX_ERROR {
         return None;
     }
-    let (text, span) = (&file.syntax.text, diagnostic.span.before());
+    let text = &file.syntax.text;
+    let span = diagnostic.span.before();
     let starts_line = |item: &Span| {
         line_start(text, item.start) + indentation(text, item.start).len() as u32 == item.start || item.start <= 3
     };

@@ -29,15 +29,17 @@ pub fn placeholder(ty: &Type) -> &'static str {
 
 /// See [`Context::removal`].
 pub fn remove_item_in(text: &str, item: Span) -> Edit {
-    let (before, after) = (&text[..item.start as usize], &text[item.end as usize..]);
+    let before = &text[..item.start as usize];
+    let after = &text[item.end as usize..];
     let comma = after.trim_start_matches([' ', '\t']).strip_prefix(',');
-    let (mut head, mut tail) = (before, comma.unwrap_or(after).trim_start_matches([' ', '\t']));
+    let mut head = before;
+    let mut tail = comma.unwrap_or(after).trim_start_matches([' ', '\t']);
     let line_start = before.trim_end_matches([' ', '\t']);
     let next_line = |text: &'_ str| {
         text.strip_prefix("\r\n").or(text.strip_prefix('\n')).or(text.is_empty().then_some("")).map(str::len)
     };
-    if let Some(rest) =
-        next_line(tail).filter(|_| line_start.trim_start_matches('\u{feff}').is_empty() || line_start.ends_with('\n'))
+    if let Some(rest) = next_line(tail)
+        && (line_start.trim_start_matches('\u{feff}').is_empty() || line_start.ends_with('\n'))
     {
         (head, tail) = (line_start, &tail[tail.len() - rest..]);
         // One of the blank lines around it goes too.
@@ -62,7 +64,8 @@ pub fn remove_item_in(text: &str, item: Span) -> Edit {
 /// See [`Context::addition`].
 pub fn add_item_in(text: &str, braces: Span, is_object: bool, lines: &str) -> Option<Edit> {
     let inner = text[braces.range()].strip_prefix('{')?.strip_suffix('}')?;
-    let (outer, content) = (indentation(text, braces.start), inner.trim());
+    let outer = indentation(text, braces.start);
+    let content = inner.trim();
     let span =
         |from: usize, to: usize| Span::new(braces.file, braces.start + 1 + from as u32, braces.start + 1 + to as u32);
     let indent = match inner.contains('\n') && !content.is_empty() {

@@ -33,7 +33,9 @@ pub fn closest<S: AsRef<str>>(wrong: &str, candidates: impl IntoIterator<Item = 
         long.strip_prefix(short).is_some_and(|rest| rest.starts_with('_'))
             || long.strip_suffix(short).is_some_and(|rest| rest.ends_with('_'))
     };
-    let (squashed, length, letter_count) = (squash(wrong), wrong.chars().count(), letters(wrong).count());
+    let squashed = squash(wrong);
+    let length = wrong.chars().count();
+    let letter_count = letters(wrong).count();
     let most_typos = (length / 3).clamp(1, 3);
     let distance = |candidate: &str| {
         let is_extension =

@@ -65,8 +65,10 @@ impl Evaluator<'_> {
     /// The error holds the arguments as written, when it is not known what `...` expands to.
     fn arguments(&mut self, call: &Call) -> Result<Vec<Value>, Vec<Value>> {
         let mut arguments: Vec<Value> = call.arguments.iter().map(|argument| self.value_of(argument)).collect();
-        let (Some(last), Some(expr)) = (arguments.last().filter(|_| call.expands_last).cloned(), call.arguments.last())
-        else {
+        if !call.expands_last {
+            return Ok(arguments);
+        }
+        let (Some(last), Some(expr)) = (arguments.last().cloned(), call.arguments.last()) else {
             return Ok(arguments);
         };
         let ty = last.ty();
@@ -87,13 +89,15 @@ impl Evaluator<'_> {
 
     fn first_that_works(&mut self, call: &Call, span: Span) -> Value {
         for (index, expr) in call.arguments.iter().enumerate() {
-            let (guesses, rest) = (self.guesses, &call.arguments[index + 1..]);
+            let guesses = self.guesses;
+            let rest = &call.arguments[index + 1..];
             // The last argument's own failure is the best account of why all of them fail.
             let (value, failed) = if rest.is_empty() {
                 (self.value_of(expr), false)
             } else {
                 self.quietly(|evaluator| {
-                    let (before, value) = (evaluator.failures.len(), evaluator.value_of(expr));
+                    let before = evaluator.failures.len();
+                    let value = evaluator.value_of(expr);
                     evaluator
                         .failures
                         .get(before)
@@ -126,7 +130,10 @@ impl Evaluator<'_> {
             let term = value.term().map(|term| if cannot_fail { term } else { Term::of(("try", term, terms)) });
             let keeps_type = pending.is_none() && fallbacks.iter().all(Value::is_null);
             let ty = if keeps_type { value.ty() } else { Type::Dynamic };
-            let blamed = pending.filter(|_| cannot_fail).map_or(value.clone(), |pending| pending.clone().into());
+            let blamed = match pending {
+                Some(pending) if cannot_fail => pending.clone().into(),
+                _ => value.clone(),
+            };
             let result = Value::from(Unknown { term, ..Unknown::derived((), ty, [&blamed]) }).marked(value.marks);
             return self.resembling(result, || [vec![value], fallbacks].concat());
         }

@@ -134,7 +134,8 @@ impl<'a> Evaluator<'a> {
     }
 
     fn object(&mut self, items: &[ObjectItem]) -> Value {
-        let (mut entries, mut unknown_keys) = (Vec::with_capacity(items.len()), Vec::new());
+        let mut entries = Vec::with_capacity(items.len());
+        let mut unknown_keys = Vec::new();
         let mut marks = Marks::empty();
         for item in items {
             if let ExprKind::Reference(reference) = &item.key.kind
@@ -215,7 +216,8 @@ impl<'a> Evaluator<'a> {
 
     /// As [`Evaluator::quietly`], for a branch that may or may not be taken.
     fn undecided<T>(&mut self, work: impl FnOnce(&mut Self) -> T) -> (T, bool) {
-        let (before, guarded) = (self.failures.len(), std::mem::replace(&mut self.guarded, true));
+        let before = self.failures.len();
+        let guarded = std::mem::replace(&mut self.guarded, true);
         let result = work(self);
         let failed = self.failures.len() > before;
         self.note_failures_if_taken(before);

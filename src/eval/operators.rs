@@ -18,7 +18,8 @@ impl Evaluator<'_> {
 
     pub(super) fn binary(&mut self, first: &Expr, rest: &[(BinaryOp, Expr)]) -> Value {
         let start = self.failures.len();
-        let (mut left, mut span) = (self.value_of(first), first.span);
+        let mut left = self.value_of(first);
+        let mut span = first.span;
         for (operator, operand) in rest {
             left = match operator {
                 BinaryOp::And | BinaryOp::Or => self.logic(*operator, (left, span), operand, start),
@@ -68,7 +69,8 @@ impl Evaluator<'_> {
     fn logic(&mut self, operator: BinaryOp, (left, span): (Value, Span), operand: &Expr, start: usize) -> Value {
         let middle = self.failures.len();
         let decisive = operator == BinaryOp::Or;
-        let (guarded, absorbing) = (self.guarded, self.absorbing);
+        let guarded = self.guarded;
+        let absorbing = self.absorbing;
         self.guarded |= left.as_bool() != Some(!decisive);
         self.absorbing |= left.as_bool() == Some(decisive);
         let right = self.value_of(operand);

@@ -102,7 +102,8 @@ impl Evaluator<'_> {
     }
 
     fn render_parsed(&mut self, template: &ParsedTemplate, variables: &Value) -> Value {
-        let (ty, basis) = (variables.ty(), self.basis);
+        let ty = variables.ty();
+        let basis = self.basis;
         let bind = |name: &smol_str::SmolStr, value: Value| Binding {
             name: name.clone(),
             value: value.marked(variables.marks),

@@ -87,7 +87,8 @@ impl Evaluator<'_> {
         let mut render = |parts: &[TemplatePart], when: bool| {
             self.branch(&condition, when, |evaluator| evaluator.render_parts(parts)).0
         };
-        let (then, otherwise) = (render(&branch.then, true), render(&branch.otherwise, false));
+        let then = render(&branch.then, true);
+        let otherwise = render(&branch.otherwise, false);
         let marks = condition.marks | then.marks | otherwise.marks;
         let text = match condition.as_bool() {
             Some(truth) => {

@@ -36,11 +36,14 @@ fn symbol(cursor: &Cursor) -> Option<Vec<Span>> {
 
 /// An entry of `ignore_changes` leads to the argument or block that it names.
 fn ignored_argument(cursor: &Cursor) -> Option<Vec<Span>> {
-    let ExprKind::Reference(path) = &cursor.exprs().pop().filter(|_| cursor.value_kind() == Kind::AttributePaths)?.kind
-    else {
+    if cursor.value_kind() != Kind::AttributePaths {
+        return None;
+    }
+    let ExprKind::Reference(path) = &cursor.exprs().pop()?.kind else {
         return None;
     };
-    let (resource, name) = (*cursor.blocks().first()?, &path.root.text);
+    let resource = *cursor.blocks().first()?;
+    let name = &path.root.text;
     let as_block = || {
         resource
             .body

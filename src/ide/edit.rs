@@ -38,7 +38,10 @@ pub(super) fn after_variables(module: &Module, declaration: &str) -> Option<Edit
 /// Gives a variable another type, or its first.
 pub(super) fn with_type(module: &Module, variable: &Variable, ty: &Type) -> Option<Edit> {
     let block = &variable.block;
-    let text = &module.file(block.span.file).filter(|_| !block.body.json)?.syntax.text;
+    if block.body.json {
+        return None;
+    }
+    let text = &module.file(block.span.file)?.syntax.text;
     match block.body.attribute("type") {
         Some(old) => {
             let line_start = format!("\n{}  ", indentation(text, block.span.start));

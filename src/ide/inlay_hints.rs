@@ -32,7 +32,8 @@ pub struct Hint {
 pub fn inlay_hints(cursor: &Cursor, options: Options) -> Vec<Hint> {
     let mut wanted: Vec<(Span, Option<&str>)> = Vec::new();
     cursor.visit_sites(&mut |site| {
-        let (name, value) = (site.attribute.name.text.as_str(), &site.attribute.value);
+        let name = site.attribute.name.text.as_str();
+        let value = &site.attribute.value;
         let is_dynamic = site.blocks.last().is_some_and(|block| block.kind.text == "dynamic");
         let is_local = site.blocks.first().is_some_and(|block| block.kind.text == "locals");
         if site.kind != Kind::Expression || !value.span.overlaps(cursor.selection) || name == "error_message" {
@@ -98,8 +99,9 @@ fn value_label(values: &[Value], max_length: usize) -> Option<String> {
 }
 
 fn count_label(values: &[Value], unit: &str) -> Option<String> {
-    let count =
-        |value: &Value| value.as_i64().or(value.length().map(|length| length as i64)).filter(|_| !value.is_secret());
+    let count = |value: &Value| {
+        if value.is_secret() { None } else { value.as_i64().or(value.length().map(|length| length as i64)) }
+    };
     let counts: Vec<i64> = values.iter().map(count).collect::<Option<_>>()?;
     Some(match (counts.iter().min()?, counts.iter().max()?) {
         (1, 1) => format!("1 {unit}"),

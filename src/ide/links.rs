@@ -31,7 +31,9 @@ pub fn links(cursor: &Cursor) -> Vec<Link> {
         links.extend(target.map(|target| Link { span: cursor.unquoted(span), target }))
     };
     for block in &body.blocks {
-        if let Some(source) = block.body.attribute("source").filter(|_| block.kind.text == "module") {
+        if let Some(source) = block.body.attribute("source")
+            && block.kind.text == "module"
+        {
             add(source.value.span, module_target(cursor, block));
         } else if let Some(resource) = ResourceName::of(block).and_then(|name| cursor.module.resources.get(&name)) {
             let source = cursor.module.provider_source(&resource.provider.name);
@@ -104,7 +106,8 @@ impl Provided {
 /// The first argument of a function that reads files.
 pub(super) fn path_argument(expr: &Expr) -> Option<&Expr> {
     let ExprKind::Call(call) = &expr.kind else { return None };
-    call.arguments.first().filter(|_| call.name.text.starts_with("file") || call.name.text == "templatefile")
+    let reads_a_file = call.name.text.starts_with("file") || call.name.text == "templatefile";
+    if reads_a_file { call.arguments.first() } else { None }
 }
 
 /// The path of `"a/b"` or `"${path.module}/a/b"`, from the module's folder.

@@ -114,10 +114,13 @@ impl Finder<'_> {
     }
 
     fn site(&mut self, site: &Site) {
-        let (cursor, attribute) = (self.cursor, site.attribute);
-        let (name, value) = (&attribute.name, &attribute.value);
+        let cursor = self.cursor;
+        let attribute = site.attribute;
+        let name = &attribute.name;
+        let value = &attribute.value;
         let [outermost, ..] = site.blocks else { return };
-        let (top, innermost) = (outermost.kind.text.as_str(), site.blocks[site.blocks.len() - 1]);
+        let top = outermost.kind.text.as_str();
+        let innermost = site.blocks[site.blocks.len() - 1];
         let is_test = cursor.file.kind == FileKind::Test;
         if is_test {
             self.module = cursor.snapshot.tested_in(&cursor.module, Some(outermost));
@@ -189,7 +192,8 @@ impl Finder<'_> {
     }
 
     fn reference(&mut self, expr: &Expr, reference: &Reference) {
-        let (module, steps) = (self.module.clone(), steps_of(expr));
+        let module = self.module.clone();
+        let steps = steps_of(expr);
         let Ok((Target::Declared(mut name), used)) = Target::of(reference) else { return };
         let Some((_, word)) = steps[used - 1].name() else { return };
         if self.cursor.file.kind == FileKind::Test {

@@ -68,9 +68,12 @@ pub fn search(snapshot: &Snapshot, query: &str) -> Vec<Item> {
     for module in snapshot.all_modules() {
         for name in module.names().chain(module.outputs.keys().cloned().map(Name::Output)) {
             let address = name.to_string();
-            let Some(span) = module.declaration(&name).filter(|_| has_in_order(&address.to_lowercase(), &query)) else {
+            let Some(span) = module.declaration(&name) else {
                 continue;
             };
+            if !has_in_order(&address.to_lowercase(), &query) {
+                continue;
+            }
             let kind = match name {
                 Name::Variable(_) => ItemKind::Variable,
                 Name::Local(_) => ItemKind::Local,

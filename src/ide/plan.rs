@@ -73,7 +73,8 @@ pub(super) fn instances(cursor: &Cursor, span: Span) -> Vec<Part> {
     let Some((name, _)) = planned_blocks(cursor).into_iter().find(|(_, header)| *header == span) else {
         return Vec::new();
     };
-    let (mut parts, mut left) = (Vec::new(), MAX_INSTANCES_SHOWN);
+    let mut parts = Vec::new();
+    let mut left = MAX_INSTANCES_SHOWN;
     for effect in effects(cursor) {
         let mut changes = effect.changes_within(&effect.addresses_of(&cursor.module.dir, &name));
         changes.sort_by_key(|change| !change.is_notable());
@@ -109,10 +110,10 @@ pub(super) fn instances(cursor: &Cursor, span: Span) -> Vec<Part> {
 fn shown(change: &Change, effect: &Effect, is_first: bool) -> impl Iterator<Item = Part> + use<> {
     let is_edited = effect.is_since_a_commit() && (change.is_modification() || change.action == Action::Delete);
     let edit = is_edited.then(|| Part::Preformatted(text::change(change)));
-    let value = change
-        .after
-        .as_ref()
-        .filter(|_| !is_edited || is_first)
-        .map(|_| Part::Code(format!("# {}\n{}", change.address, text::instance(change))));
+    let value = if !is_edited || is_first {
+        change.after.as_ref().map(|_| Part::Code(format!("# {}\n{}", change.address, text::instance(change))))
+    } else {
+        None
+    };
     edit.into_iter().chain(value)
 }

@@ -16,14 +16,16 @@ pub fn folds(cursor: &Cursor) -> Vec<Fold> {
         None => in_body(cursor, &cursor.file.syntax.body, &mut spans),
     }
     let mut comments: Vec<Span> = Vec::new();
-    for comment in cursor.file.syntax.comments().filter(|_| cursor.template.is_none()) {
-        let is_on_next_line = |last: &Span| {
-            let between = cursor.slice(last.after().to(comment.before()));
-            between.trim().is_empty() && between.matches('\n').count() == 1
-        };
-        match comments.last_mut().filter(|last| is_on_next_line(last)) {
-            Some(last) => *last = last.to(comment),
-            None => comments.push(comment),
+    if cursor.template.is_none() {
+        for comment in cursor.file.syntax.comments() {
+            let is_on_next_line = |last: &Span| {
+                let between = cursor.slice(last.after().to(comment.before()));
+                between.trim().is_empty() && between.matches('\n').count() == 1
+            };
+            match comments.last_mut().filter(|last| is_on_next_line(last)) {
+                Some(last) => *last = last.to(comment),
+                None => comments.push(comment),
+            }
         }
     }
     let code = spans.into_iter().map(|span| Fold { span, is_comment: false });

@@ -53,7 +53,8 @@ impl Provided {
     }
 
     fn of_block(cursor: &Cursor, block: &Block) -> Option<Provided> {
-        let (snapshot, module) = (cursor.snapshot, &cursor.module);
+        let snapshot = cursor.snapshot;
+        let module = &cursor.module;
         if block.kind.text == "provider" {
             let selected = snapshot.provider_in(module, &block.labels.first()?.text)?;
             return Some(Provided { schema: Root::Provider(selected.schema.provider_block()?), selected, name: None });
@@ -134,12 +135,18 @@ impl Shape {
 
     /// The provider's arguments and blocks that may stand here.
     pub fn schema(&self) -> Option<Cow<'_, BlockSchema>> {
-        self.provided.as_ref().filter(|_| self.spec.open)?.at(self.path.as_ref()?)
+        if !self.spec.open {
+            return None;
+        }
+        self.provided.as_ref()?.at(self.path.as_ref()?)
     }
 
     /// The members of the provider's nested attribute at `path`.
     pub fn members_at(&self, path: &[SmolStr]) -> Option<(Cow<'_, BlockSchema>, &Provided)> {
-        let provided = self.provided.as_ref().filter(|_| !path.is_empty())?;
+        if path.is_empty() {
+            return None;
+        }
+        let provided = self.provided.as_ref()?;
         Some((provided.at(path)?, provided))
     }
 
@@ -180,7 +187,8 @@ impl Cursor<'_> {
     /// Whether the cursor is in the value of a sensitive variable, where nothing marks it yet.
     pub(super) fn feeds_secret(&self) -> bool {
         let Some(attribute) = self.attribute() else { return false };
-        let (shape, blocks) = (self.shape(), self.blocks());
+        let shape = self.shape();
+        let blocks = self.blocks();
         let variable = match (&shape.inputs_of, blocks.first().and_then(|block| block.labels.first())) {
             (Some(module), _) => module.variables.get(&attribute.name.text),
             (_, Some(label)) if shape.spec.name == "variable" => self.module.variables.get(&label.text),

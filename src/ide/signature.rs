@@ -22,7 +22,8 @@ impl Signature {
         returns: &Type,
         summary: &str,
     ) -> Signature {
-        let (mut label, mut parameters) = (format!("{name}("), Vec::new());
+        let mut label = format!("{name}(");
+        let mut parameters = Vec::new();
         for ((name, ty), dots) in fixed.into_iter().map(|one| (one, "")).chain(variadic.map(|many| (many, "..."))) {
             label.push_str(if parameters.is_empty() { "" } else { ", " });
             let start = label.len();

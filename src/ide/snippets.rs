@@ -38,8 +38,10 @@ pub(super) fn assignment(name: &str, value: &str) -> String {
 
 /// Lines between braces, with their `=` aligned; a blank if there are none.
 pub(super) fn braced(lines: &[String]) -> String {
-    let name_width =
-        |line: &String| line.split_once(" = ").filter(|_| !line.contains('\n')).map(|(name, _)| name.chars().count());
+    let name_width = |line: &String| match line.split_once(" = ") {
+        Some((name, _)) if !line.contains('\n') => Some(name.chars().count()),
+        _ => None,
+    };
     let widest = lines.iter().filter_map(name_width).max().unwrap_or(0);
     let aligned = |line: &String| match name_width(line) {
         Some(width) => line.replacen(" = ", &format!("{} = ", " ".repeat(widest - width)), 1),

@@ -27,9 +27,11 @@ pub fn code_actions(view: &View, params: &CodeActionParams) -> Option<CodeAction
     };
     let mut actions = Vec::new();
     let mut silencers = Vec::new();
-    for found in asked_about(view, &found, params.range).into_iter().filter(|_| wants("quickfix")) {
-        actions.extend(found.fixes.iter().map(|fix| quick_fix(view, found, fix)));
-        silencers.extend(ignore_fix(found, &cursor.file).map(|fix| quick_fix(view, found, &fix)));
+    if wants("quickfix") {
+        for found in asked_about(view, &found, params.range) {
+            actions.extend(found.fixes.iter().map(|fix| quick_fix(view, found, fix)));
+            silencers.extend(ignore_fix(found, &cursor.file).map(|fix| quick_fix(view, found, &fix)));
+        }
     }
     if wants("refactor") {
         actions.extend(

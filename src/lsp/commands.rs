@@ -198,7 +198,8 @@ async fn show(session: &Session, uri: &Value) -> Result<Value> {
 }
 
 fn explain(view: &View, arguments: &Arguments) -> anyhow::Result<Value> {
-    let (snapshot, dir) = (&view.snapshot, module_folder(view, arguments).ok());
+    let snapshot = &view.snapshot;
+    let dir = module_folder(view, arguments).ok();
     let dir = dir.filter(|dir| !snapshot.module(dir).files.is_empty());
     let in_file = |file: &PathBuf| read_printout_file(file).with_context(|| format!("cannot read {}", file.display()));
     let text = arguments.file.as_ref().map(in_file).transpose()?;
@@ -215,7 +216,8 @@ fn explain(view: &View, arguments: &Arguments) -> anyhow::Result<Value> {
 
 /// The tfvars files that can be chosen for the roots that lead to a module, and what is chosen.
 fn list_inputs(view: &View, arguments: &Arguments) -> anyhow::Result<Value> {
-    let (dir, graph) = (module_folder(view, arguments)?, view.snapshot.graph());
+    let dir = module_folder(view, arguments)?;
+    let graph = view.snapshot.graph();
     let of_root = |root: &Path| {
         let files = view.snapshot.setup(root).optional_var_files;
         files

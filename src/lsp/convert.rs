@@ -37,7 +37,8 @@ impl View {
         let lines = self.lines(file_id(&path));
         let offset =
             |at: Position| lines.offset(LineColumn { line: at.line, column: at.character }, self.editor.encoding);
-        let (start, end) = (offset(range.start), offset(range.end));
+        let start = offset(range.start);
+        let end = offset(range.end);
         Some(Cursor::new(&self.snapshot, self.snapshot.source(&path), start.min(end), end.max(start)))
     }
 

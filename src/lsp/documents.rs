@@ -31,7 +31,10 @@ pub struct Documents {
 }
 
 pub fn file_path(uri: &Url) -> Option<PathBuf> {
-    let path = uri.to_file_path().ok().filter(|_| uri.scheme() == "file")?;
+    if uri.scheme() != "file" {
+        return None;
+    }
+    let path = uri.to_file_path().ok()?;
     // Editors disagree on the case of a drive letter.
     let text = path.to_str().filter(|text| cfg!(windows) && text.get(1..2) == Some(":"));
     Some(normalize(&text.map_or(path.clone(), |text| (text[..1].to_ascii_uppercase() + &text[1..]).into())))
@@ -88,7 +91,8 @@ impl Documents {
                 *text = Rope::from_str(&change.text);
                 continue;
             };
-            let (start, end) = (char_index(text, range.start, encoding), char_index(text, range.end, encoding));
+            let start = char_index(text, range.start, encoding);
+            let end = char_index(text, range.end, encoding);
             text.remove(start.min(end)..end.max(start));
             text.insert(start.min(end), &change.text);
         }

@@ -33,8 +33,8 @@ impl Progress {
             }))
             .await;
             while let Some((done, total)) = receiver.recv().await {
-                let (message, percentage) =
-                    (Some(format!("{done} of {total} modules")), Some((100 * done / total.max(1)) as u32));
+                let message = Some(format!("{done} of {total} modules"));
+                let percentage = Some((100 * done / total.max(1)) as u32);
                 send(WorkDoneProgress::Report(WorkDoneProgressReport { message, percentage, cancellable: None })).await;
             }
             send(WorkDoneProgress::End(WorkDoneProgressEnd::default())).await;

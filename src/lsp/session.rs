@@ -83,16 +83,23 @@ impl Session {
     where
         Work: Fn(&View) -> Result<T> + Send + 'static,
     {
-        let (session, mut view) = (self.clone(), self.view());
+        let session = self.clone();
+        let mut view = self.view();
         let ((sender, receiver), urgent) = (tokio::sync::oneshot::channel(), view.snapshot.urgent());
         self.runtime.spawn_blocking(move || {
             let generation = view.documents.generation;
-            // A cancelled request no longer listens.
-            for _ in (0..MAX_ATTEMPTS).take_while(|_| !sender.is_closed()) {
-                let answer = (!view.snapshot.is_stale()).then(|| work(&view)).filter(|_| !view.snapshot.is_stale());
-                if let Some(answer) = answer {
-                    _ = sender.send(answer);
+            for _ in 0..MAX_ATTEMPTS {
+                // A cancelled request no longer listens.
+                if sender.is_closed() {
                     return;
+                }
+                if !view.snapshot.is_stale() {
+                    let answer = work(&view);
+                    // The workspace may have changed while the work ran.
+                    if !view.snapshot.is_stale() {
+                        _ = sender.send(answer);
+                        return;
+                    }
                 }
                 let later = session.view();
                 if later.documents.generation != generation {
@@ -155,7 +162,8 @@ impl Session {
         let paths = |folders: &[WorkspaceFolder]| {
             folders.iter().filter_map(|folder| file_path(&folder.uri)).collect::<Vec<_>>()
         };
-        let (added, removed) = (paths(&change.added), paths(&change.removed));
+        let added = paths(&change.added);
+        let removed = paths(&change.removed);
         let mut folders = self.workspace.snapshot().folders.to_vec();
         folders.retain(|folder| !removed.contains(folder) && !added.contains(folder));
         self.workspace.set_folders([folders, added].concat());
@@ -183,7 +191,8 @@ impl Session {
 
     /// Tells the editor to ask again for what other files' edits may have changed.
     pub fn refresh(&self) {
-        let (client, editor) = (self.client.clone(), self.editor.clone());
+        let client = self.client.clone();
+        let editor = self.editor.clone();
         self.runtime.spawn(async move {
             if editor.pulls_diagnostics() && editor.refreshes_diagnostics() {
                 _ = client.workspace_diagnostic_refresh().await;

@@ -66,7 +66,8 @@ impl Layers {
         let mut problems = Vec::new();
         if let Value::Object(fields) = &mut merged {
             fields.retain(|name, value| {
-                let mistake = Settings::deserialize(serde_json::json!({ name: value })).err().filter(|_| value != "");
+                let mistake =
+                    if value != "" { Settings::deserialize(serde_json::json!({ name: value })).err() } else { None };
                 problems.extend(
                     mistake.iter().map(|mistake| format!("The setting `tfsight.{name}` is ignored: {mistake}.")),
                 );

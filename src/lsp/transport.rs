@@ -18,7 +18,8 @@ const MAX_MESSAGE_BYTES: u64 = 256 << 20;
 pub fn standard_input() -> (DuplexStream, impl Future<Output = bool>) {
     let (sender, receiver) = tokio::io::duplex(1 << 20);
     let reading = async {
-        let (editor_died, mut was_shut_down) = (Arc::new(Notify::new()), false);
+        let editor_died = Arc::new(Notify::new());
+        let mut was_shut_down = false;
         tokio::select! {
             () = forward(sender, &mut was_shut_down, &editor_died) => {}
             () = editor_died.notified() => {}
@@ -75,7 +76,9 @@ async fn next_body(input: &mut (impl AsyncBufRead + Unpin)) -> Option<Vec<u8>> {
         let line = String::from_utf8_lossy(&line).to_ascii_lowercase();
         if let Some((_, digits)) = line.rsplit_once("content-length:") {
             length = digits.trim().parse::<u64>().ok().filter(|&length| length <= MAX_MESSAGE_BYTES);
-        } else if let Some(length) = length.filter(|_| line.trim().is_empty()) {
+        } else if let Some(length) = length
+            && line.trim().is_empty()
+        {
             let mut body = Vec::new();
             input.take(length).read_to_end(&mut body).await.ok()?;
             return Some(body);

@@ -105,7 +105,8 @@ impl Comparer {
 pub fn paired(before: &[Value], after: &[Value]) -> Vec<pairing::Pair> {
     let (mut pairs, alone): (Vec<_>, Vec<_>) =
         pairing::unordered(before, after).into_iter().partition(|(old, new)| old.is_some() && new.is_some());
-    let (mut gone, mut come) = (alone.iter().filter_map(|pair| pair.0), alone.iter().filter_map(|pair| pair.1));
+    let mut gone = alone.iter().filter_map(|pair| pair.0);
+    let mut come = alone.iter().filter_map(|pair| pair.1);
     pairs.extend(std::iter::from_fn(|| Some((gone.next(), come.next())).filter(|pair| *pair != (None, None))));
     pairs
 }

@@ -49,7 +49,7 @@ impl Estimate<'_> {
         };
         let attributes = schema.attributes.iter().map(|attribute| {
             let name = attribute.name.as_str();
-            let given = body.get(name).filter(|_| attribute.is_configurable() && !attribute.write_only);
+            let given = if attribute.is_configurable() && !attribute.write_only { body.get(name) } else { None };
             let value = match given {
                 // The provider fills in what the configuration leaves out or spells otherwise.
                 Some(value) if attribute.nested.is_some() || attribute.facts.rewrite.is_some() && value.is_known() => {

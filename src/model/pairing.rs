@@ -71,7 +71,8 @@ pub fn ordered(before: &[Value], after: &[Value]) -> Vec<Pair> {
     };
     let mut pairs = Vec::new();
     for operation in similar::capture_diff_slices(similar::Algorithm::Myers, &terms(before, 0), &terms(after, 1)) {
-        let (mut old, mut new) = (operation.old_range(), operation.new_range());
+        let mut old = operation.old_range();
+        let mut new = operation.new_range();
         while !old.is_empty() || !new.is_empty() {
             pairs.push((old.next(), new.next()));
         }

@@ -124,7 +124,8 @@ impl Proposer<'_> {
     }
 
     fn unset(&self, attribute: &AttributeSchema, prior: Option<&Value>, context: BodyContext) -> Value {
-        let (facts, ty) = (&attribute.facts, attribute.value_type());
+        let facts = &attribute.facts;
+        let ty = attribute.value_type();
         let depends_on_arguments = self.resource.body.sets_any(&facts.unset_depends_on);
         let is_legacy = self.comparer.is_legacy;
         match (&facts.when_unset, prior) {

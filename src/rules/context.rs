@@ -222,10 +222,10 @@ impl Context<'_> {
         };
         let chain = std::iter::successors(Some(instance), |id| self.run[*id].parent);
         let outermost = chain.take_while(|id| self.run[*id].is_remote()).last()?;
-        let call = self
-            .run
-            .call_of(outermost)
-            .filter(|_| diagnostic.cause.is_some() && diagnostic.severity <= Severity::Warning)?;
+        if diagnostic.cause.is_none() || diagnostic.severity > Severity::Warning {
+            return None;
+        }
+        let call = self.run.call_of(outermost)?;
         let inside = std::mem::replace(&mut diagnostic.span, header(&call.block));
         Some(diagnostic.distinct().related(inside, "in the module, here"))
     }

@@ -27,7 +27,8 @@ pub fn root() -> PathBuf {
 impl Fixture {
     pub fn new(text: &str) -> Fixture {
         let mut fixture = Fixture { files: BTreeMap::new(), marks: Vec::new() };
-        let (mut path, mut line_start) = (root().join("main.tf"), 0);
+        let mut path = root().join("main.tf");
+        let mut line_start = 0;
         for line in unindent(text).lines() {
             if let Some(name) = line.strip_prefix("#- ") {
                 path = root().join(name);

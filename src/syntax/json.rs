@@ -28,7 +28,8 @@ pub(super) fn parse(id: FileId, text: Arc<str>, templates: bool) -> File {
         }
     }
     body.damaged = reader.error.is_some();
-    let (errors, template_errors) = (Vec::from_iter(reader.error), reader.template_errors);
+    let errors = Vec::from_iter(reader.error);
+    let template_errors = reader.template_errors;
     File { id, text, body, errors, template_errors, tokens: Box::default() }
 }
 
@@ -177,7 +178,8 @@ impl<'a> Reader<'a> {
     fn string_content(&mut self) -> (String, Vec<u32>) {
         let start = self.at;
         self.at += 1;
-        let (mut content, mut offsets) = (String::new(), Vec::new());
+        let mut content = String::new();
+        let mut offsets = Vec::new();
         loop {
             let rest = &self.text[self.at..];
             let (c, length) = match rest.chars().next() {

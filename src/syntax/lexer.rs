@@ -153,7 +153,8 @@ pub(super) fn line_length(text: &str) -> usize {
 
 /// As in HCL, this takes in too much (`1.2.3`), so that the parser can say what is wrong.
 fn number_length(bytes: &[u8]) -> usize {
-    let (mut at, mut end) = (0, 0);
+    let mut at = 0;
+    let mut end = 0;
     loop {
         at += match bytes[at..] {
             [b'.', ..] => {

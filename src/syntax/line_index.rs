@@ -56,11 +56,13 @@ impl LineIndex {
                 starts.push(at as u32 + 1);
             }
         }
-        let (mut marks, mut last) = (Vec::new(), Mark::default());
+        let mut marks = Vec::new();
+        let mut last = Mark::default();
         let wide = (!text.is_ascii()).then(|| text.char_indices().filter(|(_, c)| !c.is_ascii()));
         for (at, c) in wide.into_iter().flatten() {
             let plain = at as u32 - last.offset;
-            let (utf16, characters) = (last.utf16 + plain + c.len_utf16() as u32, last.characters + plain + 1);
+            let utf16 = last.utf16 + plain + c.len_utf16() as u32;
+            let characters = last.characters + plain + 1;
             last = Mark { offset: (at + c.len_utf8()) as u32, utf16, characters };
             marks.push(last);
         }

@@ -36,7 +36,8 @@ impl std::ops::Deref for ConversionError {
 
 impl ConversionError {
     fn new(found: &Value, wanted: &Type) -> ConversionError {
-        let (found, wanted) = (found.clone(), wanted.clone());
+        let found = found.clone();
+        let wanted = wanted.clone();
         ConversionError(Box::new(Mismatch { path: Vec::new(), found, wanted, missing: None }))
     }
 
@@ -49,7 +50,8 @@ impl ConversionError {
 
 impl fmt::Display for ConversionError {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let (found, wanted) = (&self.found, self.wanted.in_words());
+        let found = &self.found;
+        let wanted = self.wanted.in_words();
         if !self.path.is_empty() && !found.is_secret() {
             write!(f, "at `{}`, ", super::path_text(&self.path))?;
         }
@@ -198,14 +200,16 @@ impl Converter {
             return self.locate_mismatch(&Value::opaque(element.clone()).at(value.origin), wanted);
         }
         let mut error = ConversionError::new(value, to);
-        for field in to.fields().iter().filter(|_| matches!(from, Type::Object(_))) {
-            match from.field(&field.name) {
-                Some(given) if !self.accepts(&given.ty, &field.ty) => {
-                    let part = Value::opaque(given.ty.clone()).at(given.origin).or_at(value.origin);
-                    return self.locate_mismatch(&part, &field.ty).inside(value, PathStep::Key(field.name.clone()));
+        if matches!(from, Type::Object(_)) {
+            for field in to.fields().iter() {
+                match from.field(&field.name) {
+                    Some(given) if !self.accepts(&given.ty, &field.ty) => {
+                        let part = Value::opaque(given.ty.clone()).at(given.origin).or_at(value.origin);
+                        return self.locate_mismatch(&part, &field.ty).inside(value, PathStep::Key(field.name.clone()));
+                    }
+                    None if !self.may_omit(field) => error.0.missing = Some(field.name.clone()),
+                    _ => {}
                 }
-                None if !self.may_omit(field) => error.0.missing = Some(field.name.clone()),
-                _ => {}
             }
         }
         error
@@ -320,7 +324,10 @@ fn agree(elements: &[Value], may_unify: bool) -> Option<(Type, Vec<Value>)> {
     if types.iter().all(|ty| *ty == first) {
         return Some((first.clone(), convert_all(elements, &first)?));
     }
-    let unified = unify(&types).filter(|_| may_unify)?;
+    if !may_unify {
+        return None;
+    }
+    let unified = unify(&types)?;
     let converted = convert_all(elements, &unified)?;
     let is_open = !elements.iter().all(Value::is_wholly_known);
     agree(&converted, false).or(is_open.then_some((unified, converted)))

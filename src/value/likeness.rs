@@ -54,7 +54,8 @@ impl Value {
     /// What the likeness has under `key`; with no key, all that it has.
     pub fn likely_parts(&self, key: Option<&str>) -> Vec<Value> {
         let likeness = self.likeness();
-        let parts: Vec<&Value> = match key.filter(|_| likeness.entries().is_some()) {
+        let key = if likeness.entries().is_some() { key } else { None };
+        let parts: Vec<&Value> = match key {
             Some(key) => Vec::from_iter(likeness.get(key).or(likeness.get(ANY_KEY))),
             None => likeness.children().take(MAX_BLENDED).collect(),
         };

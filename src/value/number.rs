@@ -187,7 +187,8 @@ impl Number {
         } else if value == 0.0 {
             return Ok(Number::zero(negative, DOUBLE_BITS));
         }
-        let (fraction, biased) = (value.to_bits() & ((1 << 52) - 1), (value.abs().to_bits() >> 52) as i64);
+        let fraction = value.to_bits() & ((1 << 52) - 1);
+        let biased = (value.abs().to_bits() >> 52) as i64;
         let magnitude = UBig::from(if biased == 0 { fraction } else { fraction | 1 << 52 });
         let mantissa = IBig::from_parts(Sign::from(negative), magnitude);
         Ok(Exact { mantissa, exponent: biased.max(1) - 1075 }.rounded(DOUBLE_BITS))
@@ -363,7 +364,10 @@ impl Number {
         let bound = |offset: i8| {
             Exact { mantissa: IBig::from(scaled.clone()) + offset, exponent: exact.exponent - shift as i64 }.digits()
         };
-        let (lower, digits, upper, inclusive) = (bound(-1), exact.digits(), bound(1), !scaled.bit(1));
+        let lower = bound(-1);
+        let digits = exact.digits();
+        let upper = bound(1);
+        let inclusive = !scaled.bit(1);
         for index in 0..digits.digits.len() {
             let [low, digit, high] = [&lower, &digits, &upper].map(|of| of.at(index as i64) as u8);
             let down = low != digit || inclusive && index + 1 == lower.digits.len();

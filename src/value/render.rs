@@ -68,7 +68,9 @@ impl Value {
             Data::List(_) | Data::Set(_) | Data::Tuple(_) => ('[', ']'),
             Data::Map(_) | Data::Object(_) => ('{', '}'),
         };
-        let depth = depth.filter(|_| self.one_line(INLINE_CHARACTERS).ends_with('…'));
+        // What fits on one line is written so, even where several are allowed.
+        let is_long = depth.is_some() && self.one_line(INLINE_CHARACTERS).ends_with('…');
+        let depth = if is_long { depth } else { None };
         let entries = self.entries().unwrap_or_default();
         let padding = if depth.is_none() && !entries.is_empty() { " " } else { "" };
         out.push(open);

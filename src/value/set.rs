@@ -62,7 +62,7 @@ fn write_sort_text(value: &Value, out: &mut String) {
         Data::Tuple(_) | Data::Object(_) => ('<', '>'),
     };
     out.push(open);
-    let keys = value.entries().filter(|_| open == '{').unwrap_or_default();
+    let keys = if open == '{' { value.entries().unwrap_or_default() } else { &[] };
     for (index, child) in value.children().enumerate() {
         if let Some(entry) = keys.get(index) {
             write_quoted(&entry.key, out);

@@ -228,7 +228,10 @@ impl Value {
             Data::Null(_) => Some(Term::of(kind)),
             Data::Unknown(unknown) => unknown.term,
             Data::Bool(value) => Some(Term::of((kind, value))),
-            Data::Number(number) if let Some(whole) = number.to_i64().filter(|_| !number.is_negative()) => {
+            Data::Number(number)
+                if let Some(whole) = number.to_i64()
+                    && !number.is_negative() =>
+            {
                 Some(Term::of((kind, whole)))
             }
             Data::Number(number) => Some(Term::of((kind, number.to_string()))),

@@ -34,8 +34,8 @@ impl Snapshot {
 #[test]
 fn a_new_file_counts_if_it_is_opened_before_word_of_it_comes() {
     let folder = tempfile::Builder::new().prefix("tf").tempdir().unwrap();
-    let (workspace, new) =
-        (Workspace::new(vec![folder.path().to_owned()], Options::default()), folder.path().join("new.tf"));
+    let workspace = Workspace::new(vec![folder.path().to_owned()], Options::default());
+    let new = folder.path().join("new.tf");
     std::fs::write(folder.path().join("main.tf"), "output \"a\" { value = var.a }").unwrap();
     assert_eq!(workspace.snapshot().all_diagnostics().len(), 1);
     std::fs::write(&new, "").unwrap();
@@ -66,7 +66,8 @@ proptest! {
         let workspace = new();
         for change in &changes {
             apply(change, folder.path(), &workspace);
-            let (snapshot, fresh) = (workspace.snapshot(), new());
+            let snapshot = workspace.snapshot();
+let fresh = new();
             snapshot.documents.iter().for_each(|(path, text)| fresh.set_text(path, Some(text.clone())));
             prop_assert_eq!(snapshot.all_diagnostics(), fresh.snapshot().all_diagnostics(), "after {:?}", change);
         }

@@ -43,7 +43,8 @@ pub fn settle(
             break;
         }
         for file in by_file.keys() {
-            let (path, old) = (path_of(*file), snapshot.text_of(*file).unwrap_or_default());
+            let path = path_of(*file);
+            let old = snapshot.text_of(*file).unwrap_or_default();
             let unfixed = || FixedFile { new: old.clone(), old, secrets: diff::secrets_of(&snapshot, &path) };
             fixed.0.entry(path.to_path_buf()).or_insert_with(unfixed);
         }
@@ -70,7 +71,8 @@ impl Fixed {
 
     /// A fix may span files, so none is replaced until all are ready.
     pub fn write(&self) -> anyhow::Result<()> {
-        let (base, mut ready) = (std::env::current_dir()?, Vec::new());
+        let base = std::env::current_dir()?;
+        let mut ready = Vec::new();
         for (path, FixedFile { old, new, .. }) in &self.0 {
             let name = relative(path, &base);
             let replacement = Replacement::prepare(path, old, new)

@@ -27,7 +27,8 @@ fn render_one(diagnostic: &Diagnostic, places: &Places) -> String {
         Severity::Warning => Level::WARNING,
         Severity::Info | Severity::Hint => Level::INFO,
     };
-    let (span, file) = (diagnostic.span, places.file(diagnostic.span.file));
+    let span = diagnostic.span;
+    let file = places.file(diagnostic.span.file);
     let [first, last] = [span.start, span.end].map(|offset| file.lines.line_of(offset));
     let start = file.lines.line_range(first).start;
     let start = if start == 0 && file.text.starts_with('\u{feff}') { '\u{feff}'.len_utf8() } else { start };

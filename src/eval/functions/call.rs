@@ -21,7 +21,9 @@ impl Function {
     pub fn call(&self, arguments: &[Value], site: &CallSite) -> Result<Value, CallError> {
         self.check_arity(arguments.len())?;
         let mut call = Call { function: self, arguments: Vec::with_capacity(arguments.len()), site, is_secret: false };
-        let (mut marks, mut is_unknown, mut is_untyped) = (Marks::empty(), false, false);
+        let mut marks = Marks::empty();
+        let mut is_unknown = false;
+        let mut is_untyped = false;
         let parameters = self.parameters.iter().chain(self.variadic.iter().cycle());
         for (index, (given, parameter)) in arguments.iter().zip(parameters).enumerate() {
             let mut argument = given.convert(&parameter.ty).map_err(|error| invalid(index, error))?;

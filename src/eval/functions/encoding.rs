@@ -57,7 +57,8 @@ fn utf8_or_unknown(call: &Call, bytes: Vec<u8>) -> Outcome {
 }
 
 fn base64gunzip(call: &Call) -> Outcome {
-    let (compressed, mut bytes) = (base64_argument(call)?, Vec::new());
+    let compressed = base64_argument(call)?;
+    let mut bytes = Vec::new();
     let mut reader = flate2::read::MultiGzDecoder::new(&compressed[..]).take(MAX_VALUE_BYTES as u64 + 1);
     reader.read_to_end(&mut bytes).map_err(|_| invalid(0, "what it holds is not gzip data"))?;
     within_size_limit(bytes.len())?;

@@ -39,7 +39,8 @@ fn formatlist(call: &Call) -> Outcome {
     if values.iter().any(|value| !value.is_wholly_known() && value.length().is_none() && may_be_list(value)) {
         return Ok(call.unknown_result());
     }
-    let (mut lines, mut bytes) = (Vec::new(), 0);
+    let mut lines = Vec::new();
+    let mut bytes = 0;
     for position in 0..count {
         let row: Vec<&Value> =
             values.iter().map(|value| value.items().map_or(value, |items| &items[position])).collect();
@@ -56,8 +57,10 @@ fn formatlist(call: &Call) -> Outcome {
 }
 
 fn fill(call: &Call, values: &[&Value]) -> Outcome {
-    let (mut text, mut rest) = (String::new(), call.text(0));
-    let (mut position, mut highest) = (0, 0);
+    let mut text = String::new();
+    let mut rest = call.text(0);
+    let mut position = 0;
+    let mut highest = 0;
     while let Some((literal, after)) = rest.split_once('%') {
         text.push_str(literal);
         if let Some(after) = after.strip_prefix('%') {

@@ -88,7 +88,7 @@ fn jsondecode(call: &Call) -> Outcome {
     // Terraform overlooks whatever follows a surplus closing bracket.
     let parsed = syntax::parse_json_value(call.text(0)).or_else(|error| {
         let (before, after) = call.text(0).split_at(error.span.start as usize);
-        syntax::parse_json_value(before).ok().filter(|_| after.starts_with([']', '}'])).ok_or(error)
+        if after.starts_with([']', '}']) { syntax::parse_json_value(before).or(Err(error)) } else { Err(error) }
     });
     match parsed {
         Ok(document) => decode(&document),

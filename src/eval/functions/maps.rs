@@ -40,7 +40,9 @@ fn lookup(call: &Call) -> Outcome {
         let message = format!("`lookup` takes 2 or 3 arguments (map, key, default), not {}", call.arguments.len());
         return Err(CallError::Arity(message));
     }
-    let (map, key, mut default) = (&call[0], call[1].as_str(), call.arguments.get(2).cloned());
+    let map = &call[0];
+    let key = call[1].as_str();
+    let mut default = call.arguments.get(2).cloned();
     let marks = map.marks | call[1].marks;
     let missing = || invalid(0, format!("it has no key {}, and no default is given", call.shown(1)));
     if !matches!(map.data, Data::Object(_)) {
@@ -147,13 +149,15 @@ fn values(call: &Call) -> Outcome {
 }
 
 fn zipmap(call: &Call) -> Outcome {
-    let (keys, ty) = (call.items(0), call[1].ty());
+    let keys = call.items(0);
+    let ty = call[1].ty();
     let count = match &ty {
         Type::Tuple(types) => Some(types.len()),
         Type::List(_) => call[1].length(),
         _ => return Err(call.wrong_type(1, "a list")),
     };
-    let Some(count) = count.filter(|_| call[0].is_wholly_known()) else {
+    let count = if call[0].is_wholly_known() { count } else { None };
+    let Some(count) = count else {
         let unknown = call.unknown(ty.element().cloned().map_or(Type::Dynamic, Type::map));
         return Ok(if call.all_known() { unknown.marked(call.outer_marks()) } else { unknown });
     };

@@ -41,7 +41,7 @@ struct Prefix {
 impl Prefix {
     /// Unlike the standard library, Terraform allows leading zeros.
     fn parse(text: &str) -> Option<Prefix> {
-        let decimal = |text: &str| text.parse::<u8>().ok().filter(|_| !text.starts_with('+'));
+        let decimal = |text: &str| if text.starts_with('+') { None } else { text.parse::<u8>().ok() };
         let (address, length) = text.split_once('/')?;
         let (address, bits) = if address.contains(':') {
             (address.parse::<Ipv6Addr>().ok()?.to_bits(), 128)
@@ -94,7 +94,10 @@ fn prefix(call: &Call) -> Result<Prefix, CallError> {
 
 fn whole(call: &Call, index: usize) -> Result<IBig, CallError> {
     let number = call.number(index);
-    number.truncated().filter(|_| number.is_integer()).ok_or_else(|| invalid(index, "a whole number is needed"))
+    match number.truncated() {
+        Some(whole) if number.is_integer() => Ok(whole),
+        _ => Err(invalid(index, "a whole number is needed")),
+    }
 }
 
 /// Terraform checks only this much of a number against its range.
@@ -103,15 +106,16 @@ fn low_64_bits(number: &IBig) -> u64 {
 }
 
 fn cidrhost(call: &Call) -> Outcome {
-    let (prefix, mut host) = (prefix(call)?, whole(call, 1)?);
+    let prefix = prefix(call)?;
+    let mut host = whole(call, 1)?;
     let last = IBig::from(prefix.host_mask());
     let mut checked = IBig::from(low_64_bits(&host) as i64);
     if host < IBig::ZERO {
         checked = -host - 1;
         host = &last - &checked;
     }
-    let address =
-        prefix.with_number(host, if prefix.as_ipv4().is_some() { 32 } else { 128 }).filter(|_| checked <= last);
+    let bits = if prefix.as_ipv4().is_some() { 32 } else { 128 };
+    let address = if checked <= last { prefix.with_number(host, bits) } else { None };
     text(address.ok_or_else(|| invalid(1, format!("{} has no host {}", call.shown(0), call.shown(1))))?.address())
 }
 
@@ -130,12 +134,16 @@ fn lengthened(call: &Call, prefix: Prefix, index: usize) -> Result<u32, CallErro
 }
 
 fn cidrsubnet(call: &Call) -> Outcome {
-    let (prefix, number) = (prefix(call)?, whole(call, 2)?);
+    let prefix = prefix(call)?;
+    let number = whole(call, 2)?;
     let length = lengthened(call, prefix, 1)?;
     let fits =
         length < prefix.length || UBig::from(low_64_bits(&number)) < UBig::ONE << (length - prefix.length) as usize;
     let too_high = || invalid(2, format!("{} new bits cannot number a subnet {}", call.shown(1), call.shown(2)));
-    text(prefix.with_number(number, length).filter(|_| fits).ok_or_else(too_high)?.text())
+    if !fits {
+        return Err(too_high());
+    }
+    text(prefix.with_number(number, length).ok_or_else(too_high)?.text())
 }
 
 fn cidrsubnets(call: &Call) -> Outcome {
@@ -161,7 +169,8 @@ fn cidrsubnets(call: &Call) -> Outcome {
 }
 
 fn cidrcontains(call: &Call) -> Outcome {
-    let (outer, text) = (prefix(call)?, call.text(1));
+    let outer = prefix(call)?;
+    let text = call.text(1);
     let inner =
         Prefix::parse(text).or_else(|| Prefix::parse(&format!("{text}/{}", if text.contains(':') { 128 } else { 32 })));
     let inner = inner.ok_or_else(|| invalid(1, format!("{} is neither an address nor a prefix", call.shown(1))))?;

@@ -96,7 +96,10 @@ fn parseint(call: &Call) -> Outcome {
     let magnitude =
         digits.chars().try_fold(IBig::ZERO, |sum, c| Some(sum * base + digit(c).filter(|&digit| digit < base)?));
     let malformed = || invalid(0, format!("{} is not a whole number in base {}", call.shown(0), call.shown(1)));
-    let magnitude = magnitude.filter(|_| !digits.is_empty()).ok_or_else(malformed)?;
+    if digits.is_empty() {
+        return Err(malformed());
+    }
+    let magnitude = magnitude.ok_or_else(malformed)?;
     Ok(Value::number(Number::from_integer(if text.starts_with('-') { -magnitude } else { magnitude })))
 }
 

@@ -71,7 +71,9 @@ impl Translator<'_> {
     }
 
     fn translate(&mut self) -> Result<(), PatternError> {
-        let (mut depth, mut has_operand, mut was_repeated) = (0usize, false, false);
+        let mut depth = 0usize;
+        let mut has_operand = false;
+        let mut was_repeated = false;
         loop {
             if let Some(repetition) = self.repetition()? {
                 if !has_operand || std::mem::replace(&mut was_repeated, true) {

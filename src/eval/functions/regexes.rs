@@ -82,14 +82,17 @@ fn regexall(call: &Call) -> Outcome {
 }
 
 fn replace(call: &Call) -> Outcome {
-    let (whole, search, replacement) = (call.text(0), call.text(1), call.text(2));
+    let whole = call.text(0);
+    let search = call.text(1);
+    let replacement = call.text(2);
     let Some(source) = search.strip_prefix('/').and_then(|rest| rest.strip_suffix('/')) else {
         within_size_limit(whole.matches(search).count().saturating_mul(replacement.len()))?;
         return text(whole.replace(search, replacement));
     };
     let pattern = compile(source, 1)?;
     let Some(regex) = &pattern.regex else { return Ok(call.unknown_result()) };
-    let (mut replaced, mut end) = (String::new(), 0);
+    let mut replaced = String::new();
+    let mut end = 0;
     for groups in regex.captures_iter(whole) {
         replaced.push_str(&whole[end..groups.get_match().start()]);
         end = groups.get_match().end();

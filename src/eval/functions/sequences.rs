@@ -125,7 +125,8 @@ fn flatten(call: &Call) -> Outcome {
     if call[0].items().is_none() && call[0].is_wholly_known() {
         return Err(call.wrong_type(0, "a list or a set"));
     }
-    let (mut items, mut marks) = (Vec::new(), Marks::empty());
+    let mut items = Vec::new();
+    let mut marks = Marks::empty();
     let is_known = gather(&call[0], &mut items, &mut marks);
     Ok(if is_known { Value::tuple(items) } else { call.unknown(Type::Dynamic) }.marked(marks))
 }
@@ -219,7 +220,8 @@ fn matchkeys(call: &Call) -> Outcome {
     }
     let converted =
         |index: usize| call[index].convert(&key_type).map_err(|error| invalid(index, call.unless_secret(error)));
-    let (keys, searched) = (converted(1)?, converted(2)?);
+    let keys = converted(1)?;
+    let searched = converted(2)?;
     let searched: FxHashSet<_> = searched.children().map(Value::term).collect();
     let matching = call.items(0).iter().zip(keys.children()).filter(|(_, key)| searched.contains(&key.term()));
     Ok(Value::list(call.element(0), matching.map(|(value, _)| value.clone()).collect()))

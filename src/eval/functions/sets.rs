@@ -78,11 +78,14 @@ fn setproduct(call: &Call) -> Outcome {
     let average_bytes = call.arguments.iter().zip(&lengths).map(|(factor, length)| factor.bytes() / length.max(&1));
     within_size_limit(count.saturating_mul(average_bytes.sum::<usize>() + size_of::<Value>()))?;
     let mut rows = if count == 0 { Vec::new() } else { vec![Vec::new()] };
-    for (index, ty) in types.iter().enumerate().filter(|_| count > 0) {
-        let items: Result<Vec<_>, _> = call.items(index).iter().map(|item| item.convert(ty)).collect();
-        let items = items.map_err(|error| invalid(index, call.unless_secret(error)))?;
-        let extended = |row: Vec<Value>| items.iter().map(move |item| [&row[..], std::slice::from_ref(item)].concat());
-        rows = rows.into_iter().flat_map(extended).collect();
+    if count > 0 {
+        for (index, ty) in types.iter().enumerate() {
+            let items: Result<Vec<_>, _> = call.items(index).iter().map(|item| item.convert(ty)).collect();
+            let items = items.map_err(|error| invalid(index, call.unless_secret(error)))?;
+            let extended =
+                |row: Vec<Value>| items.iter().map(move |item| [&row[..], std::slice::from_ref(item)].concat());
+            rows = rows.into_iter().flat_map(extended).collect();
+        }
     }
     let rows = rows.into_iter().map(Value::tuple).collect();
     Ok(if is_list { Value::list(combination, rows) } else { Value::set(combination, rows) }.marked(call.outer_marks()))

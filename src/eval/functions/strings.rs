@@ -125,7 +125,8 @@ fn startswith(call: &Call) -> Outcome {
 }
 
 fn substr(call: &Call) -> Outcome {
-    let (offset, length) = (call.integer(1)?, call.integer(2)?);
+    let offset = call.integer(1)?;
+    let length = call.integer(2)?;
     let graphemes = graphemes(call.text(0));
     let start = if offset < 0 { (graphemes.clone().count() as i64 + offset).max(0) } else { offset };
     // From a negative offset, Terraform reads a length of 0 as "the rest".
@@ -140,7 +141,8 @@ fn indent(call: &Call) -> Outcome {
 }
 
 fn split(call: &Call) -> Outcome {
-    let (separator, whole) = (call.text(0), call.text(1));
+    let separator = call.text(0);
+    let whole = call.text(1);
     let parts = whole.split(separator).filter(|part| !(separator.is_empty() && part.is_empty()));
     within_size_limit(parts.clone().count() * size_of::<Value>())?;
     Ok(Value::list(Type::String, parts.map(Value::string).collect()))

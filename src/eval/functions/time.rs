@@ -52,7 +52,8 @@ impl Timestamp {
     }
 
     fn offset(&self, separator: &str) -> String {
-        let (sign, minutes) = (if self.offset_minutes < 0 { '-' } else { '+' }, self.offset_minutes.abs());
+        let sign = if self.offset_minutes < 0 { '-' } else { '+' };
+        let minutes = self.offset_minutes.abs();
         format!("{sign}{:02}{separator}{:02}", minutes / 60, minutes % 60)
     }
 
@@ -131,14 +132,16 @@ fn nanoseconds(duration: &str) -> Option<i64> {
 }
 
 fn timecmp(call: &Call) -> Outcome {
-    let (first, second) = (timestamp_argument(call, 0)?, timestamp_argument(call, 1)?);
+    let first = timestamp_argument(call, 0)?;
+    let second = timestamp_argument(call, 1)?;
     let offsets = SignedDuration::from_mins(first.offset_minutes - second.offset_minutes);
     Ok(Value::int(first.local.duration_since(second.local).cmp(&offsets) as i64))
 }
 
 fn formatdate(call: &Call) -> Outcome {
     let time = timestamp_argument(call, 1)?;
-    let (mut formatted, mut rest) = (String::new(), call.text(0));
+    let mut formatted = String::new();
+    let mut rest = call.text(0);
     while let Some(first) = rest.chars().next() {
         if let Some(after) = rest.strip_prefix("''") {
             formatted.push('\'');

@@ -192,7 +192,10 @@ fn scalar(text: &str, style: ScalarStyle, tag: &str) -> Result<Value, YamlError>
 fn implied(text: &str) -> Option<Value> {
     let number = |text: &str| Number::parse(text).ok().map(Value::number);
     let in_radix = |digits: &str, radix| {
-        let whole = u64::from_str_radix(digits, radix).ok().filter(|_| !digits.starts_with('+'))?;
+        if digits.starts_with('+') {
+            return None;
+        }
+        let whole = u64::from_str_radix(digits, radix).ok()?;
         Some(Value::number(Number::from_integer(whole.into())))
     };
     match text {
@@ -218,6 +221,9 @@ fn timestamp(text: &str) -> Option<Value> {
     });
     let groups = TIMESTAMP.captures(text.get(4..5).filter(|&dash| dash == "-").and(Some(text))?)?;
     let has_zone = text.ends_with('Z') || groups.get(8).is_some();
-    let timestamp = Timestamp::from_groups(&groups).filter(|_| has_zone == text.contains(['T', 't']))?;
+    if has_zone != text.contains(['T', 't']) {
+        return None;
+    }
+    let timestamp = Timestamp::from_groups(&groups)?;
     Some(Value::string(timestamp.rfc3339()))
 }

@@ -82,7 +82,7 @@ impl Writer {
             (_, Some([]), _) => self.word("[]"),
             (_, _, Some([])) => self.word("{}"),
             (_, Some(items), _) => {
-                let indent = outer.filter(|_| in_mapping && self.has_content).unwrap_or(inner);
+                let indent = if in_mapping && self.has_content { outer.unwrap_or(inner) } else { inner };
                 for item in items {
                     self.mark(indent, "-");
                     self.value(item, Some(indent), false);
@@ -139,7 +139,10 @@ impl Writer {
         self.word("\"");
         for (at, c) in text.char_indices() {
             let is_inner_blank = c == ' ' && at > 0 && at + 1 < text.len() && !text[..at].ends_with(' ');
-            if let Some(indent) = folds_to.filter(|_| is_inner_blank && self.column > FOLD_COLUMN) {
+            if let Some(indent) = folds_to
+                && is_inner_blank
+                && self.column > FOLD_COLUMN
+            {
                 self.start_line(indent);
                 self.put(if text[at + 1..].starts_with(' ') { "\\" } else { "" });
             } else if is_printable(c) && !is_break(c) && !matches!(c, '"' | '\\') {

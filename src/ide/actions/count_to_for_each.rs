@@ -82,11 +82,10 @@ fn keyed<'a>(cursor: &'a Cursor, list: &Expr) -> Option<Keyed<'a>> {
     let keys_by = |attribute: Option<&str>| {
         let key = |item: &Value| attribute.map_or(Some(item), |name| item.get(name))?.as_text().cloned();
         let keys_of = |list: &Value| -> Option<Vec<SmolStr>> {
-            list.items()
-                .filter(|_| list.deep_marks().is_empty() && list.ty().kind() != "set")?
-                .iter()
-                .map(key)
-                .collect()
+            if !list.deep_marks().is_empty() || list.ty().kind() == "set" {
+                return None;
+            }
+            list.items()?.iter().map(key).collect()
         };
         let keys = keys_of(samples.first()?).filter(|keys| !keys.is_empty())?;
         let are_distinct = keys.iter().collect::<std::collections::BTreeSet<_>>().len() == keys.len();

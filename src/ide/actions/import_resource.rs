@@ -15,7 +15,10 @@ use crate::syntax::{ExprKind, quote};
 use crate::value::{Type, Unknown, Value, key};
 
 pub(super) fn import_resource(cursor: &Cursor) -> Option<Action> {
-    let block = cursor.header().filter(|_| cursor.blocks().len() == 1)?;
+    if cursor.blocks().len() != 1 {
+        return None;
+    }
+    let block = cursor.header()?;
     let name = ResourceName::of(block).filter(|name| name.mode == Mode::Managed)?;
     let snapshot = cursor.snapshot;
     let own = || (snapshot.setup_at_once(&cursor.module.dir), RunKind::Root);
@@ -118,7 +121,8 @@ impl Writer<'_> {
         };
         let entries: String = instances.iter().map(entry).collect();
         let (open, close) = if matches!(first.key(), Some(InstanceKey::Index(_))) { ('[', ']') } else { ('{', '}') };
-        let (to, argument) = (first.address.with_last_key(None), self.by_values(first).0);
+        let to = first.address.with_last_key(None);
+        let argument = self.by_values(first).0;
         format!("import {{\nfor_each = {open}\n{entries}{close}\nto = {to}[each.key]\n{argument} = each.value\n}}\n")
     }
 
@@ -161,8 +165,8 @@ impl Writer<'_> {
         let blank = |name: &str| Piece::Text(format!("<{name}>"));
         let is_current =
             resource.provider.as_ref().is_some_and(|selected| selected.fit <= crate::schema::VersionFit::Allowed);
-        if let Some(attributes) =
-            resource.schema.as_ref().and_then(|schema| schema.identity.as_ref()).filter(|_| is_current)
+        if let Some(attributes) = resource.schema.as_ref().and_then(|schema| schema.identity.as_ref())
+            && is_current
         {
             let given = attributes.iter().filter_map(|attribute| {
                 let name = &attribute.name;

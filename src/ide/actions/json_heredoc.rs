@@ -21,7 +21,10 @@ const AS_VALUE: char = '\u{f0001}';
 pub(super) fn json_heredoc(cursor: &Cursor) -> Option<Action> {
     let heredoc = cursor.exprs().into_iter().rfind(|expr| cursor.slice(expr.span).starts_with("<<"))?;
     // A variable's default may call no function.
-    let (json, holes) = with_holes(heredoc).filter(|_| cursor.value_kind() == Kind::Expression)?;
+    if cursor.value_kind() != Kind::Expression {
+        return None;
+    }
+    let (json, holes) = with_holes(heredoc)?;
     let document = parse_json_value(&json)
         .ok()
         .filter(|document| matches!(document.kind, ExprKind::Object(_) | ExprKind::Tuple(_)))?;
@@ -73,7 +76,9 @@ fn with_holes(heredoc: &Expr) -> Option<(String, Vec<&Expr>)> {
         ExprKind::Template(template) => &template.parts,
         _ => return None,
     };
-    let (mut json, mut holes, mut is_in_string) = (String::new(), Vec::new(), false);
+    let mut json = String::new();
+    let mut holes = Vec::new();
+    let mut is_in_string = false;
     for part in parts {
         match part {
             TemplatePart::Text(text, _) if !text.contains([IN_STRING, AS_VALUE]) => {

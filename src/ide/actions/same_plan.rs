@@ -24,7 +24,8 @@ impl Outcome {
 
 /// Gives the edits back, or else the reason to refuse them. It takes two runs of each root.
 pub(super) fn keeping_the_plan(cursor: &Cursor, edits: Vec<Edit>) -> Result<Vec<Edit>, String> {
-    let (snapshot, dir) = (cursor.snapshot, &cursor.module.dir);
+    let snapshot = cursor.snapshot;
+    let dir = &cursor.module.dir;
     let before = snapshot.in_every_environment(snapshot, dir, None, Outcome::of);
     let after = snapshot.in_every_environment(&snapshot.edited(&edits), dir, None, Outcome::of);
     for (before, after) in before.iter().zip(&after) {

@@ -19,7 +19,8 @@ const MAX_DEPTH: usize = 4;
 pub(super) fn type_dynamic_block(cursor: &Cursor) -> Option<Action> {
     let blocks = cursor.blocks();
     let dynamic = cursor.header().filter(|block| block.kind.text == "dynamic")?;
-    let (name, iterator) = (&dynamic.labels.first()?.text, iterator_name(dynamic));
+    let name = &dynamic.labels.first()?.text;
+    let iterator = iterator_name(dynamic);
     let around = Shape::of(cursor, &blocks[..blocks.len() - 1]);
     let nested = around.schema()?.block(name)?.clone();
     let ty = Type::list(object_type(&nested.block, 0));
@@ -77,10 +78,14 @@ fn only_passes_on(cursor: &Cursor, dynamic: &Block, iterator: &str) -> bool {
 
 /// Types the untyped variable that the block goes over, or declares a new one.
 fn declare(cursor: &Cursor, dynamic: &Block, name: &str, ty: &Type) -> Option<(String, Edit)> {
-    let (module, used) = (&cursor.module, variable_gone_over(dynamic));
+    let module = &cursor.module;
+    let used = variable_gone_over(dynamic);
     if let Some((name, variable)) = used.as_ref().and_then(|name| module.variables.get_key_value(name.as_str())) {
         let is_untyped = variable.ty.has_dynamic() && !variable.ty.is_mapping();
-        return Some((name.to_string(), with_type(module, variable, ty).filter(|_| is_untyped)?));
+        if !is_untyped {
+            return None;
+        }
+        return Some((name.to_string(), with_type(module, variable, ty)?));
     }
     let plural = format!("{}s", name.strip_suffix('s').unwrap_or(name));
     let name = used.unwrap_or_else(|| unused_name(&plural, |name| module.variables.contains_key(name)));
@@ -121,7 +126,8 @@ fn content(schema: &BlockSchema, iterator: &str, depth: usize) -> String {
     let attributes = schema.attributes.iter().filter(|attribute| attribute.is_configurable() && !attribute.deprecated);
     let arguments = attributes.map(|attribute| format!("{0} = {iterator}.value.{0}\n", attribute.name));
     let blocks = inner_blocks(schema, depth).map(|nested| {
-        let (name, value) = (&nested.name, format!("{iterator}.value.{}", nested.name));
+        let name = &nested.name;
+        let value = format!("{iterator}.value.{}", nested.name);
         let elements = if nested.most() == Some(1) { format!("{value}[*]") } else { format!("coalesce({value}, [])") };
         format!("dynamic \"{name}\" {{\nfor_each = {elements}\n{}}}\n", content(&nested.block, name, depth + 1))
     });

@@ -14,8 +14,10 @@ use crate::ide::cursor::steps_of;
 use crate::syntax::{ExprKind, Span};
 
 pub(super) fn address(cursor: &Cursor) -> Option<Completions> {
-    let (exprs, shape) = (cursor.exprs(), cursor.shape());
-    let (attribute, innermost) = (cursor.attribute()?, *exprs.last()?);
+    let exprs = cursor.exprs();
+    let shape = cursor.shape();
+    let attribute = cursor.attribute()?;
+    let innermost = *exprs.last()?;
     // An instance's key is an expression.
     if exprs.iter().rev().skip(1).any(|outer| matches!(outer.kind, ExprKind::Reference(_))) {
         return None;
@@ -103,7 +105,8 @@ fn providers(cursor: &Cursor) -> Vec<Item> {
 }
 
 fn ignorable(cursor: &Cursor) -> Option<Completions> {
-    let (exprs, shape) = (cursor.exprs(), cursor.shape());
+    let exprs = cursor.exprs();
+    let shape = cursor.shape();
     if !matches!(exprs[0].kind, ExprKind::Tuple(_)) {
         return cursor.offer([Item::new("all", ItemKind::Keyword)]);
     }

@@ -16,7 +16,8 @@ pub(super) fn body(cursor: &Cursor) -> Option<Completions> {
     if cursor.template.is_some() || !starts_item || !cursor.exprs().is_empty() {
         return None;
     }
-    let (shape, bodies) = (cursor.shape(), cursor.bodies());
+    let shape = cursor.shape();
+    let bodies = cursor.bodies();
     let body = bodies.last().map_or(&cursor.file.syntax.body, |block| &block.body);
     let mut items =
         [of_provider(cursor, &shape, body), of_module(cursor, &shape, body), of_language(cursor, &shape, body)]

@@ -67,7 +67,8 @@ fn undeclared_variables(cursor: &Cursor) -> Vec<String> {
 }
 
 fn resource_types(cursor: &Cursor, block: &Block, typed: Span, mode: Mode) -> Option<Completions> {
-    let (query, mut providers) = (cursor.slice(typed), providers_in_use(cursor));
+    let query = cursor.slice(typed);
+    let mut providers = providers_in_use(cursor);
     let prefix = query.split('_').next().unwrap_or_default();
     let has_none = providers.is_empty();
     providers.extend(

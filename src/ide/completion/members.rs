@@ -65,7 +65,8 @@ pub(super) fn after_dot(cursor: &Cursor) -> Option<Completions> {
 
 /// Where nothing is known of a value, such as a module that is not installed, what else is read of it.
 fn read_elsewhere(cursor: &Cursor, at: &StepAt) -> BTreeSet<String> {
-    let (base, mut names) = (cursor.slice(at.base()), BTreeSet::new());
+    let base = cursor.slice(at.base());
+    let mut names = BTreeSet::new();
     let is_declared = cursor
         .moved_to(at.base().before())
         .occurrence()
@@ -73,10 +74,12 @@ fn read_elsewhere(cursor: &Cursor, at: &StepAt) -> BTreeSet<String> {
     let block = cursor.blocks().first().map(|block| block.span);
     cursor.module.visit_sites(&mut |site| {
         let file = cursor.module.file(site.attribute.span.file);
-        let Some(file) = file.filter(|_| is_declared || block.is_some_and(|block| block.contains(site.attribute.span)))
-        else {
+        let Some(file) = file else {
             return;
         };
+        if !is_declared && !block.is_some_and(|block| block.contains(site.attribute.span)) {
+            return;
+        }
         site.attribute.value.walk(&mut |expr| {
             let alike = steps_of(expr)
                 .into_iter()

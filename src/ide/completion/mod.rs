@@ -147,7 +147,7 @@ pub fn complete(cursor: &Cursor) -> Option<Completions> {
 
 impl Cursor<'_> {
     fn is_in_comment(&self) -> bool {
-        let last = self.file.syntax.tokens_before(self.offset()).next().filter(|_| self.template.is_none());
+        let last = if self.template.is_none() { self.file.syntax.tokens_before(self.offset()).next() } else { None };
         last.is_some_and(|(kind, span)| {
             kind == TokenKind::LineComment || (kind == TokenKind::BlockComment && self.offset() < span.end)
         })

@@ -19,7 +19,8 @@ pub(super) fn object_key(cursor: &Cursor) -> Option<Completions> {
             .any(|item| !cursor.is_on(item.key.span) && matches!(&item.key.kind, ExprKind::String(key) if key == name))
     };
     let has_value = items.iter().any(|item| cursor.is_on(item.key.span) && item.value.span.start > item.key.span.end);
-    let (shape, is_secret) = (cursor.shape(), cursor.feeds_secret());
+    let shape = cursor.shape();
+    let is_secret = cursor.feeds_secret();
     let members = shape.members_at(&expected.schema_path);
     let fields = expected.ty.fields().iter().filter(|field| !is_written(&field.name)).filter_map(|field| {
         let in_schema =
@@ -54,8 +55,12 @@ pub(super) fn inside_string(cursor: &Cursor) -> Option<Completions> {
 }
 
 pub(super) fn literals(cursor: &Cursor, expected: &Expected) -> Vec<Item> {
-    let allowed =
-        allowed(cursor, expected).into_iter().filter(|_| expected.ty.is_primitive() || expected.ty.is_dynamic());
+    let allowed = if expected.ty.is_primitive() || expected.ty.is_dynamic() {
+        allowed(cursor, expected)
+    } else {
+        Default::default()
+    }
+    .into_iter();
     let allowed =
         allowed.map(|value| Item::new(facts::literal(&value, &expected.ty), ItemKind::Value).ranked(Rank::Required));
     let truth = if expected.ty == Type::Bool { Rank::Required } else { Rank::Last };

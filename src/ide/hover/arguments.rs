@@ -11,11 +11,14 @@ use crate::value::{Marks, Type};
 
 pub(super) fn argument_name(cursor: &Cursor) -> Option<Hover> {
     let attribute = cursor.attribute().filter(|attribute| cursor.is_on(attribute.name.span))?;
-    let (name, shape) = (&attribute.name.text, cursor.shape());
+    let name = &attribute.name.text;
+    let shape = cursor.shape();
     if cursor.file.kind == FileKind::OtherHcl {
         return None;
     }
-    let (mut ty, mut marks, mut facts) = (None, Marks::empty(), Vec::new());
+    let mut ty = None;
+    let mut marks = Marks::empty();
+    let mut facts = Vec::new();
     if let Some(own) = shape.spec.argument(name) {
         facts.push(Part::Prose(own.summary.to_owned()));
         if own.kind != Kind::Expression {
@@ -53,7 +56,8 @@ pub(super) fn typed_key(cursor: &Cursor) -> Option<Hover> {
     if cursor.value_kind() == Kind::Type {
         return None;
     }
-    let (field, shape) = (expected.ty.field(name), cursor.shape());
+    let field = expected.ty.field(name);
+    let shape = cursor.shape();
     let members = shape.members_at(&expected.schema_path);
     let in_schema = members.as_ref().and_then(|(members, provided)| Some((members.attribute(name)?, provided)));
     let is_secret = in_schema.is_some_and(|(attribute, _)| attribute.sensitive) || cursor.feeds_secret();

@@ -10,7 +10,8 @@ use crate::ide::shape::Shape;
 pub(super) fn header(cursor: &Cursor) -> Option<Hover> {
     let block = cursor.header()?;
     let span = Some(header_span(block)).filter(|&span| cursor.is_on(span))?;
-    let (outer, inner) = (cursor.shape(), Shape::of(cursor, &cursor.blocks()));
+    let outer = cursor.shape();
+    let inner = Shape::of(cursor, &cursor.blocks());
     let label = block.labels.last().map(|label| label.text.as_str()).unwrap_or_default();
     let own = outer.spec.block(&block.kind.text);
     let summary = own.map(|spec| Part::Prose(spec.summary.to_owned()));
@@ -62,7 +63,8 @@ fn interface(module: &Module) -> String {
 }
 
 fn nested(outer: &Shape, name: &str) -> Option<Vec<Part>> {
-    let (schema, provided) = (outer.schema()?, outer.provided.as_ref()?);
+    let schema = outer.schema()?;
+    let provided = outer.provided.as_ref()?;
     let facts = schema.block(name).map(|nested| facts::of_block(nested, provided));
     let facts = facts.or_else(|| Some(facts::of_attribute(schema.attribute(name)?, provided)))?;
     Some([vec![Part::Code(format!("{name} {{ … }}"))], facts].concat())

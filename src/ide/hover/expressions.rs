@@ -25,9 +25,15 @@ fn samples(cursor: &Cursor, span: Span) -> Vec<Sample> {
 }
 
 pub(super) fn function_name(cursor: &Cursor) -> Option<Hover> {
-    let expr = cursor.exprs().pop().filter(|_| cursor.value_kind() != Kind::Type)?;
+    if cursor.value_kind() == Kind::Type {
+        return None;
+    }
+    let expr = cursor.exprs().pop()?;
     let ExprKind::Call(call) = &expr.kind else { return None };
-    let signature = Signature::of(cursor, &call.name.text).filter(|_| cursor.is_on(call.name.span))?;
+    if !cursor.is_on(call.name.span) {
+        return None;
+    }
+    let signature = Signature::of(cursor, &call.name.text)?;
     let summary = if call.name.text.starts_with("provider::") { Part::Quoted } else { Part::Prose };
     let result = text_or_value(&format!("{}(…)", call.name.text), &samples(cursor, expr.span), expr.span);
     Some(Hover {
@@ -83,7 +89,8 @@ pub(super) fn expression(cursor: &Cursor) -> Option<Hover> {
         text.len() <= MAX_NAME_CHARACTERS && !text.contains('\n') && !steps_of(expr).is_empty()
             || crate::syntax::is_identifier(text)
     });
-    let (samples, declared) = (samples(cursor, span), declaration(cursor, expr, span));
+    let samples = samples(cursor, span);
+    let declared = declaration(cursor, expr, span);
     if samples.is_empty() && declared.is_empty() {
         return None;
     }

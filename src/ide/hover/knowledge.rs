@@ -63,7 +63,8 @@ pub(super) fn twins(cursor: &Cursor, _: Span) -> Vec<Part> {
     let Some((provided, attribute)) = provided_attribute(cursor) else {
         return Vec::new();
     };
-    let (knowledge, schema) = (&cursor.snapshot.settings(&cursor.module.dir).knowledge, provided.block());
+    let knowledge = &cursor.snapshot.settings(&cursor.module.dir).knowledge;
+    let schema = provided.block();
     let ty = provided.name.as_ref().map_or("", |name| &name.ty);
     let twin_of = |computed: &str| knowledge.configured_twin(ty, schema, computed);
     if let Some(configured) = twin_of(&attribute) {

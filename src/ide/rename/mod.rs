@@ -125,7 +125,8 @@ fn in_given_var_files(snapshot: &Snapshot, module: &Module, variable: &str) -> R
                 && snapshot.setup(&other.dir).is_root()
         };
         if let Some(other) = snapshot.all_modules().into_iter().find(takes_it_too) {
-            let (place, root) = (snapshot.label(entry.name.span), snapshot.name_of_root(&other.dir));
+            let place = snapshot.label(entry.name.span);
+            let root = snapshot.name_of_root(&other.dir);
             return Err(format!("{place} sets this variable for the root {root} too."));
         }
         words.push(Cursor::new(snapshot, file.clone(), 0, 0).unquoted(entry.name.span));

@@ -146,7 +146,9 @@ impl Tracer<'_> {
     }
 
     fn site(&mut self, site: &Site) {
-        let (block, name, value) = (site.blocks[0], &site.attribute.name.text, &site.attribute.value);
+        let block = site.blocks[0];
+        let name = &site.attribute.name.text;
+        let value = &site.attribute.value;
         if site.kind != Kind::Expression {
             return;
         }

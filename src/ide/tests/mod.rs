@@ -42,7 +42,8 @@ impl Scene {
 
     /// `file:line text`.
     fn place(&self, span: Span) -> String {
-        let (path, text) = (path_of(span.file), self.snapshot.text_of(span.file).unwrap());
+        let path = path_of(span.file);
+        let text = self.snapshot.text_of(span.file).unwrap();
         let line = LineIndex::new(text.clone()).position(span.start, Encoding::Utf8).line + 1;
         format!(
             "{}:{line} {}",

@@ -23,7 +23,10 @@ fn no_feature_panics_or_leaves_the_text() {
         for (offset, _) in whole.char_indices() {
             seed = seed.wrapping_mul(1_664_525).wrapping_add(1_013_904_223);
             // By turns at the end of the file, and in a line with the rest already below it.
-            let below = whole[offset..].find('\n').filter(|_| seed >> 31 == 0).map_or("", |end| &whole[offset + end..]);
+            let below = match whole[offset..].find('\n') {
+                Some(end) if seed >> 31 == 0 => &whole[offset + end..],
+                _ => "",
+            };
             workspace.set_text(&path, Some(Arc::from([&whole[..offset], below].concat())));
             check(&workspace.snapshot(), &path, offset);
         }

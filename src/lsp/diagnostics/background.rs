@@ -39,7 +39,8 @@ struct Worker {
 
 impl Worker {
     fn update(&mut self, view: &View) -> Result<(), Cancelled> {
-        let (snapshot, graph) = (&view.snapshot, view.snapshot.graph());
+        let snapshot = &view.snapshot;
+        let graph = view.snapshot.graph();
         if matches!(self.kind, SlowJobs::Providers) && self.session.workspace.load_providers(graph.modules()) {
             self.session.wakeup.changed();
             return Err(Cancelled);

@@ -38,7 +38,8 @@ pub fn in_file(snapshot: &Snapshot, path: &Path) -> Vec<Diagnostic> {
         .flatten();
     jobs.extend(slow.filter(|job| snapshot.has_finished(job)));
     jobs.sort();
-    let (mut results, file) = (diagnose_all(snapshot, &jobs).unwrap_or_default(), file_id(path));
+    let mut results = diagnose_all(snapshot, &jobs).unwrap_or_default();
+    let file = file_id(path);
     // A called module may own the cause of a finding here, which is then not reported twice.
     let causes = results
         .iter()

@@ -136,7 +136,8 @@ impl State {
             by_file.entry(found.span.file).and_modify(|list| list.push(view.diagnostic(found)));
         }
         for (file, list) in by_file {
-            let (path, last) = (path_of(file), self.sent.remove(&file));
+            let path = path_of(file);
+            let last = self.sent.remove(&file);
             let document = view.documents.get(&path);
             let uri = document
                 .map(|open| open.uri.clone())

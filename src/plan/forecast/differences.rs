@@ -148,7 +148,7 @@ impl<'a> Differences<'a> {
         let pairs: Vec<pairing::Pair> = if nesting == Nesting::Set { paired(&old, &new) } else { in_order() };
         let is_in_a_set = is_in_a_set || matches!(nesting, Nesting::Set | Nesting::Map);
         for (before, after) in pairs {
-            let position = after.or(before).filter(|_| !is_in_a_set && !is_single).map(PathStep::Index);
+            let position = if is_in_a_set || is_single { None } else { after.or(before).map(PathStep::Index) };
             let here = [path, position.as_slice()].concat();
             self.body(before.map(|at| &old[at]), after.map(|at| &new[at]), block, &here, is_in_a_set);
         }

@@ -5,7 +5,9 @@ use crate::address::{Address, Name};
 
 /// The block `name` of the module instance `within`, by its names in the earlier of the `trees`.
 pub fn identity(trees: Option<(&Tree, &Tree)>, within: &Address, name: &Name) -> String {
-    let (mut path, mut earlier_path, mut identity) = (Vec::new(), Vec::new(), String::new());
+    let mut path = Vec::new();
+    let mut earlier_path = Vec::new();
+    let mut identity = String::new();
     let calls = within.modules.iter().map(|(call, key)| (Name::Module(call.clone()), key.as_ref()));
     for (name, key) in calls.chain([(name.clone(), None)]) {
         let former = trees.and_then(|(earlier, now)| {

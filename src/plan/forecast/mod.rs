@@ -64,7 +64,8 @@ impl Baseline {
         let tree = Tree::of(&request.module, loader);
         let forecaster = Forecaster::applying(LocalFiles::new(&request, loader));
         let run = analysis::analyse(&Request { planner: Some(&forecaster), ..request }, loader);
-        let (mut state, mut placeholders) = (State::default(), BTreeMap::new());
+        let mut state = State::default();
+        let mut placeholders = BTreeMap::new();
         let (planned, inputs) = forecaster.finish();
         let is_opentofu = loader.dialect() == Some(Dialect::OpenTofu);
         for ((resource, planned), inputs) in run.resources.iter().zip(planned).zip(inputs) {

@@ -117,7 +117,10 @@ fn relocate<'p, 's>(prior: &'p mut Prior<'s>, from: &Address, to: Address) -> Op
 }
 
 fn implied(address: &Address, tree: &Tree) -> Option<Address> {
-    match (&tree.resource(address).filter(|_| address.mode() == Mode::Managed)?.repetition, address.last_key()) {
+    if address.mode() != Mode::Managed {
+        return None;
+    }
+    match (&tree.resource(address)?.repetition, address.last_key()) {
         (Repetition::Count(_), None) => Some(address.with_last_key(Some(InstanceKey::Index(0)))),
         (Repetition::Single | Repetition::Enabled(_), Some(InstanceKey::Index(0))) => Some(address.with_last_key(None)),
         _ => None,

@@ -80,7 +80,7 @@ impl PlanBuilder<'_> {
         let certain = self.run.conditions.iter().filter(|condition| condition.existence == Existence::Certain);
         let conditions = certain.map(|condition| {
             let is_shown = condition.holds == Some(false) && condition.message.marks.is_empty();
-            let message = condition.message.as_str().filter(|_| is_shown).map(str::to_owned);
+            let message = if is_shown { condition.message.as_str().map(str::to_owned) } else { None };
             Condition { address: condition.owner.to_string(), holds: condition.holds, message }
         });
         conditions.collect()
@@ -125,8 +125,9 @@ impl PlanBuilder<'_> {
             if resource.existence != Existence::Certain {
                 continue;
             }
-            plan.undecided
-                .extend(planned.doubt.filter(|_| is_worth_saying).map(|reason| undecided(&resource.address, reason)));
+            if is_worth_saying && let Some(reason) = planned.doubt {
+                plan.undecided.push(undecided(&resource.address, reason));
+            }
             let Some(mut change) = planned.change else { continue };
             if change.action == Action::Create
                 && revision.is_some_and(|r| r.open.iter().any(|(open, _)| open.encloses(&change.address)))
@@ -138,7 +139,8 @@ impl PlanBuilder<'_> {
             if change.action == Action::Replace {
                 change.action = removals.replacement(&change.address, creates_first);
             }
-            change.previous_address = self.moved_from(&change.address).filter(|_| resource.name.mode == Mode::Managed);
+            change.previous_address =
+                if resource.name.mode == Mode::Managed { self.moved_from(&change.address) } else { None };
             plan.changes.push(change);
         }
     }

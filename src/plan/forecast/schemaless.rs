@@ -60,7 +60,8 @@ pub fn plan(resource: &ResourceInstance, stored: Option<&Instance>, trigger: Out
     let prior = stored.typed(None);
     let ignored = &resource.declaration().lifecycle.ignore_changes;
     let names = [&prior, &after].map(|side| side.entries().unwrap_or_default().to_vec()).concat();
-    let (mut comparison, mut changed) = (Comparison::Same, Vec::new());
+    let mut comparison = Comparison::Same;
+    let mut changed = Vec::new();
     for name in names.into_iter().map(|entry| entry.key) {
         let how = match (prior.get(&name), after.get(&name)) {
             _ if ignored.touches(&name) => Comparison::Same,

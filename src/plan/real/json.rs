@@ -31,7 +31,8 @@ pub fn read(document: &Json, catalog: &Catalog) -> anyhow::Result<Plan> {
     if ["resource_changes", "output_changes", "planned_values"].iter().all(|key| document.get(key).is_none()) {
         bail!("this JSON is no plan, as it has no `resource_changes`; `terraform show -json PLAN_FILE` prints one");
     }
-    let (mut plan, configured) = (Plan::default(), configured(&document["configuration"]["root_module"]));
+    let mut plan = Plan::default();
+    let configured = configured(&document["configuration"]["root_module"]);
     for (position, resource) in document["resource_changes"].as_array().into_iter().flatten().enumerate() {
         let change = change(resource, &configured, catalog);
         plan.changes
@@ -106,7 +107,8 @@ fn change(resource: &Json, configured: &FxHashMap<Address, &Json>, catalog: &Cat
 
 /// The expressions of each resource block, by its address without keys.
 fn configured(root_module: &Json) -> FxHashMap<Address, &Json> {
-    let (mut found, mut modules) = (FxHashMap::default(), vec![(Vec::new(), root_module)]);
+    let mut found = FxHashMap::default();
+    let mut modules = vec![(Vec::new(), root_module)];
     while let Some((calls, module)) = modules.pop() {
         for resource in module["resources"].as_array().into_iter().flatten() {
             if let Some(local) = resource["address"].as_str().and_then(Address::from_text) {

@@ -84,7 +84,8 @@ fn values(plan: &Plan) -> Vec<String> {
 
 /// Without its provider's source, a type is looked up under the word that it starts with.
 fn schema_of(address: &Address, source: Option<&str>, catalog: &Catalog) -> Option<std::sync::Arc<ResourceSchema>> {
-    let (mode, type_name) = (address.mode(), address.type_name());
+    let mode = address.mode();
+    let type_name = address.type_name();
     let given = catalog.given.iter().rev().find_map(|provider| provider.resource(mode, type_name));
     let source = provider_address(source.unwrap_or_else(|| type_name.split('_').next().unwrap_or_default()));
     given.or_else(|| catalog.select(&source, None, &[])?.schema.resource(mode, type_name))

@@ -95,7 +95,10 @@ fn go_value(text: &str, depth: usize) -> Option<(Value, &str)> {
             return Some((value, rest));
         }
     }
-    let (function, inner) = text.strip_prefix("cty.").filter(|_| depth < DEEPEST)?.split_once('(')?;
+    if depth >= DEEPEST {
+        return None;
+    }
+    let (function, inner) = text.strip_prefix("cty.")?.split_once('(')?;
     let (value, rest) = match function {
         "StringVal" => take_quoted(inner).map(|(text, rest)| (Value::string(text), rest))?,
         "NumberIntVal" | "NumberFloatVal" | "MustParseNumberVal" => {
@@ -118,7 +121,8 @@ fn go_value(text: &str, depth: usize) -> Option<(Value, &str)> {
 
 fn go_collection(text: &str, depth: usize) -> Option<(Value, &str)> {
     let (kind, mut rest) = text.split_once('{')?;
-    let (mut items, mut entries) = (Vec::new(), Vec::new());
+    let mut items = Vec::new();
+    let mut entries = Vec::new();
     loop {
         rest = rest.trim_start_matches([',', ' ']);
         if let Some(rest) = rest.strip_prefix('}') {

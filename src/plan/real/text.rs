@@ -138,8 +138,8 @@ fn body(reader: &mut Reader, change: &mut Change) -> Option<()> {
         _ => return None,
     };
     change.replace_paths = std::mem::take(&mut reader.replace_paths);
-    change.before = sides.before.filter(|_| !matches!(change.action, Action::Create | Action::Read));
-    change.after = sides.after.filter(|_| !matches!(change.action, Action::Delete | Action::Forget));
+    change.before = if !matches!(change.action, Action::Create | Action::Read) { sides.before } else { None };
+    change.after = if !matches!(change.action, Action::Delete | Action::Forget) { sides.after } else { None };
     Some(())
 }
 

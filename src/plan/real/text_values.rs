@@ -126,7 +126,8 @@ impl<'t> Reader<'t> {
             }
         }
         attributes.extend(blocks.into_iter().map(|(name, bodies)| (name, sequence(bodies, true))));
-        let (mut before, mut after) = (Vec::new(), Vec::new());
+        let mut before = Vec::new();
+        let mut after = Vec::new();
         for (name, sides) in attributes {
             before.extend(sides.before.map(|value| Entry::new(name.clone(), value)));
             after.extend(sides.after.map(|value| Entry::new(name, value)));
@@ -264,7 +265,8 @@ impl<'t> Reader<'t> {
 
     /// A line of the text has its sign two columns right of the name, and starts two further on.
     fn heredoc(&mut self, opening: Line<'t>) -> Option<Sides> {
-        let (mut before, mut after) = (String::new(), String::new());
+        let mut before = String::new();
+        let mut after = String::new();
         loop {
             let raw = self.next_line()?;
             let indent = raw.len() - raw.trim_start().len();

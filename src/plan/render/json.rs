@@ -148,7 +148,8 @@ pub fn explanation(printout: &Printout) -> Json {
         })
     };
     let output = |output: &OutputChange| json!({"name": output.name, "actions": output.action.words()});
-    let (mut resources, mut outputs) = (Vec::new(), Vec::new());
+    let mut resources = Vec::new();
+    let mut outputs = Vec::new();
     for (index, PrintedPlan { plan, .. }) in printout.plans.iter().enumerate() {
         let in_this_plan = |mut entry: Json| {
             entry["plan"] = json!(index);

@@ -23,7 +23,10 @@ pub fn counted(count: usize, noun: &str) -> String {
 
 /// Text that reads better as a heredoc, and holds nothing that a terminal would obey.
 pub fn several_lines(value: &Value) -> Option<&str> {
-    let text = value.as_str().filter(|_| value.marks.is_empty())?;
+    if !value.marks.is_empty() {
+        return None;
+    }
+    let text = value.as_str()?;
     (text.trim_end().contains('\n') && text.chars().all(|c| !c.is_control() || c == '\n' || c == '\t')).then_some(text)
 }
 
@@ -49,7 +52,7 @@ impl Page {
 
     /// Continues the last line, which stands at `depth`, with `value`.
     pub fn value(&mut self, depth: usize, sign: &'static str, value: &Value) {
-        let document = value.as_str().filter(|_| value.marks.is_empty()).and_then(parse_json);
+        let document = if value.marks.is_empty() { value.as_str().and_then(parse_json) } else { None };
         if let Some(document) = document.map(|json| Value::from_json(&json)).filter(|document| !is_empty(document)) {
             self.append("jsonencode(");
             self.value(depth, sign, &document);
@@ -88,7 +91,9 @@ impl Page {
         if !body.marks.is_empty() || !body.is_known() {
             return self.push(depth, "", format!("# {body}"));
         }
-        let (mut attributes, mut blocks, mut folded) = (Vec::new(), Vec::new(), 0);
+        let mut attributes = Vec::new();
+        let mut blocks = Vec::new();
+        let mut folded = 0;
         for entry in body.entries().unwrap_or_default() {
             let nested = schema.and_then(|schema| schema.block(&entry.key));
             let is_free_form =

@@ -149,7 +149,9 @@ impl<'c> Writer<'c> {
         } else if self.change.is_some_and(|change| is_here(&change.may_replace)) {
             notes.insert(0, "may force replacement".to_owned());
         }
-        if let Some(line) = self.page.lines.get_mut(line).filter(|_| !notes.is_empty()) {
+        if let Some(line) = self.page.lines.get_mut(line)
+            && !notes.is_empty()
+        {
             line.text.push_str(&format!(" # {}", notes.join("; ")));
         }
     }

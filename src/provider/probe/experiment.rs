@@ -90,7 +90,9 @@ impl<'s> Subject<'s> {
     }
 
     pub fn validate(&mut self, config: &Config) -> Option<Vec<Diagnostic>> {
-        let (mode, type_name, config) = (self.mode, self.type_name, self.shape.encode(config));
+        let mode = self.mode;
+        let type_name = self.type_name;
+        let config = self.shape.encode(config);
         let mut diagnostics = self.ask(0, |plugin| plugin.validate(mode, type_name, &config))?;
         diagnostics.retain(Diagnostic::is_error);
         Some(diagnostics)
@@ -118,7 +120,8 @@ impl<'s> Subject<'s> {
             .ok_or(Refusal(Vec::new()))?;
         let errors: Vec<_> = answer.diagnostics.iter().filter(|d| d.is_error()).collect();
         let planned = answer.state.as_ref().and_then(wire::decode);
-        let Some(planned) = planned.filter(|_| errors.is_empty()) else {
+        let planned = if errors.is_empty() { planned } else { None };
+        let Some(planned) = planned else {
             errors.iter().for_each(|error| self.learn_from(error));
             return Err(Refusal(errors.into_iter().flat_map(|error| self.blamed(error)).collect()));
         };

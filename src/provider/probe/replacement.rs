@@ -206,7 +206,8 @@ impl Sightings {
         let prior = shape.encode(&prior);
         for &id in group {
             let node = &shape.nodes[id];
-            let (before, after) = (shape.read(&prior, id), shape.read(&outcome.planned, id));
+            let before = shape.read(&prior, id);
+            let after = shape.read(&outcome.planned, id);
             if edit == Edit::Unset && !node.is_leaf() && after.is_some_and(|after| !wire::is_zero(after)) {
                 // The provider computes such a block, so leaving it out does not remove it.
                 continue;
@@ -273,13 +274,15 @@ fn probe_updates(subject: &mut Subject) {
         tried += group.len();
         Ok(())
     });
-    for id in watched.into_iter().filter(|_| tried > 0) {
-        let names = std::mem::take(&mut unknown_with[id]);
-        let others = tried - usize::from(causes.iter().any(|(cause, _)| *cause == id));
-        subject.facts[id].after_update = match names.len() {
-            0 => AfterUpdate::Kept,
-            count if count >= others => AfterUpdate::Unknown,
-            _ => AfterUpdate::UnknownWith(names),
-        };
+    if tried > 0 {
+        for id in watched {
+            let names = std::mem::take(&mut unknown_with[id]);
+            let others = tried - usize::from(causes.iter().any(|(cause, _)| *cause == id));
+            subject.facts[id].after_update = match names.len() {
+                0 => AfterUpdate::Kept,
+                count if count >= others => AfterUpdate::Unknown,
+                _ => AfterUpdate::UnknownWith(names),
+            };
+        }
     }
 }

@@ -43,8 +43,12 @@ pub enum Scalar {
 
 /// What a leaf holds, alone or in a list or a set.
 pub fn scalar(node: &Node) -> Option<Scalar> {
-    let ty = &node.attribute.filter(|_| node.is_leaf())?.ty;
-    match ty.element().filter(|_| ty.is_sequence()).unwrap_or(ty) {
+    if !node.is_leaf() {
+        return None;
+    }
+    let ty = &node.attribute?.ty;
+    let element = if ty.is_sequence() { ty.element() } else { None };
+    match element.unwrap_or(ty) {
         Type::String => Some(Scalar::Text),
         Type::Number => Some(Scalar::Number),
         _ => None,
@@ -74,9 +78,12 @@ pub fn pair(node: &Node, texts: &[&SmolStr]) -> [Wire; 2] {
 }
 
 pub fn first_guess(node: &Node) -> [Wire; 2] {
-    let Some(attribute) = node.attribute.filter(|_| node.is_leaf()) else {
+    let Some(attribute) = node.attribute else {
         return [Wire::Nil, Wire::Nil];
     };
+    if !node.is_leaf() {
+        return [Wire::Nil, Wire::Nil];
+    }
     let name = if node.path[0] == "timeouts" { "timeout" } else { node.name() };
     [0, 1].map(|variant| of_type(&attribute.ty, name, variant))
 }

@@ -102,7 +102,8 @@ impl Examiner {
 
     fn sort_out(&mut self, subject: &Subject, errors: &[Diagnostic]) -> (Verdicts, BTreeSet<Id>) {
         let shape = &subject.shape;
-        let (mut diagnostics, mut conflicting) = (Verdicts::new(), BTreeSet::new());
+        let mut diagnostics = Verdicts::new();
+        let mut conflicting = BTreeSet::new();
         for error in errors {
             let text = error.text();
             let exactly = |path: &str| {
@@ -179,7 +180,8 @@ impl Examiner {
             Some((id, Some(unlisted.into())))
         });
         let (nothing, swapped): (Vec<_>, Vec<_>) = (nothing.collect(), swapped.collect());
-        let (nothing, swapped) = (self.try_values(subject, nothing), self.try_values(subject, swapped));
+        let nothing = self.try_values(subject, nothing);
+        let swapped = self.try_values(subject, swapped);
         for (id, mut values) in lists {
             let is_text = holds_text(subject, id);
             let empty = SmolStr::from(if is_text { "" } else { "0" });

@@ -67,8 +67,9 @@ fn place(
             [Edit::replace(wrapper, context.text(inner))],
         );
     }
-    if let Some(declaration) =
-        declaration_of(context, &error.found).filter(|_| error.path.is_empty() && error.missing.is_none())
+    if let Some(declaration) = declaration_of(context, &error.found)
+        && error.path.is_empty()
+        && error.missing.is_none()
     {
         diagnostic.message = format!(
             "this is declared {}, but it feeds `{name}`, which takes {}",
@@ -109,7 +110,8 @@ fn around(context: &Context, written: &Expr, value: &Value, [before, after]: [&s
     if !may_be_null(context, written, value) {
         return wrapping(written.span, before, after).into();
     }
-    let (tested, text) = (context.operand(written), context.text(written.span));
+    let tested = context.operand(written);
+    let text = context.text(written.span);
     vec![Edit::replace(written.span, format!("{tested} == null ? null : {before}{text}{after}"))]
 }
 
@@ -159,7 +161,10 @@ fn wrapped_twice(context: &Context, argument: Span, error: &ConversionError) -> 
 
 /// The piece of a variable's `type` that gives an unknown its type.
 fn declaration_of(context: &Context, value: &Value) -> Option<Span> {
-    let whole = context.type_expr_at(value.origin).filter(|_| !value.is_known())?;
+    if value.is_known() {
+        return None;
+    }
+    let whole = context.type_expr_at(value.origin)?;
     let start = inside_optional(&whole).map_or(&whole, |(inner, _)| inner);
     let mut layers = std::iter::successors(Some(start), |layer| {
         if let ExprKind::Call(call) = &layer.kind { call.arguments.first() } else { None }

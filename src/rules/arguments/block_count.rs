@@ -65,7 +65,8 @@ fn as_expanded(context: &Context, found: &mut Vec<Diagnostic>) {
 
 fn miscount(nested: &NestedBlock, blocks: &[Span], parent: Span) -> Option<Diagnostic> {
     let most = nested.most();
-    let (name, count) = (&nested.name, blocks.len());
+    let name = &nested.name;
+    let count = blocks.len();
     match most.and_then(|most| blocks.get(most as usize)) {
         Some(extra) => {
             Some(Diagnostic::error(*extra, format!("there may be {} `{name}` at most, but there are {count}", most?)))
@@ -86,11 +87,14 @@ fn as_written(_: &Context, written: &WrittenBody, found: &mut Vec<Diagnostic>) {
         }));
     }
     // A provider's own configuration is checked only if something uses it.
-    let schema = written.schema.filter(|_| {
-        !written.body.damaged
-            && !written.body.json
-            && (written.spec.name != "provider" || !written.body.attributes.is_empty())
-    });
+    let schema = if !written.body.damaged
+        && !written.body.json
+        && (written.spec.name != "provider" || !written.body.attributes.is_empty())
+    {
+        written.schema
+    } else {
+        None
+    };
     for nested in schema
         .iter()
         .flat_map(|(schema, _)| &schema.blocks)

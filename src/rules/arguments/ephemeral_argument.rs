@@ -48,11 +48,12 @@ fn check(context: &Context, found: &mut Vec<Diagnostic>) {
             body.arguments.iter().filter(|argument| argument.value.deep_marks().contains(Marks::EPHEMERAL));
         for argument in candidates.filter(|argument| argument.value.find(&is_ephemeral).is_some()) {
             let name = argument.name();
-            let Some(selected) = resource.provider.as_ref().filter(|_| {
-                schema.attribute(name).is_some_and(|attribute| !attribute.write_only && attribute.nested.is_none())
-            }) else {
+            let Some(selected) = resource.provider.as_ref() else {
                 continue;
             };
+            if !schema.attribute(name).is_some_and(|attribute| !attribute.write_only && attribute.nested.is_none()) {
+                continue;
+            }
             let mut diagnostic = Diagnostic::error(
                 argument.attribute.value.span,
                 format!("`{name}` is kept in the state, so it cannot take an ephemeral value"),

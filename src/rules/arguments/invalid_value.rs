@@ -107,9 +107,7 @@ impl CheckedValue<'_> {
         let mut diagnostic =
             self.context.move_to_origin(diagnostic_for_error, self.resource.module_instance, Some(value));
         let is_text = value.as_str().is_some() && value.marks.is_empty();
-        if let Some(meant) =
-            facts.allowed.as_ref().filter(|_| is_text).and_then(|allowed| closest(&text, choices(allowed)))
-        {
+        if is_text && let Some(meant) = facts.allowed.as_ref().and_then(|allowed| closest(&text, choices(allowed))) {
             let is_written_out = self
                 .context
                 .expr_at(value.origin)

@@ -43,7 +43,9 @@ fn check(context: &Context, written: &WrittenBody, found: &mut Vec<Diagnostic>) 
         language.chain(inputs.map(|(name, variable)| (name.as_str(), &variable.ty))),
     ));
     // A provider may take its arguments from the environment.
-    if let Some((schema, _)) = written.schema.filter(|_| written.spec.name != "provider") {
+    if let Some((schema, _)) = written.schema
+        && written.spec.name != "provider"
+    {
         let required = schema
             .attributes
             .iter()

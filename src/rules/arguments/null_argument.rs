@@ -39,8 +39,8 @@ fn check(context: &Context, found: &mut Vec<Diagnostic>) {
     for (resource, body, schema) in context.certain_bodies() {
         for argument in body.arguments.iter().filter(|argument| argument.value.is_null()) {
             if schema.attribute(argument.name()).is_some_and(|attribute| attribute.required) {
-                let (module_instance, basis) =
-                    (resource.module_instance, argument.basis | schema_basis(resource.provider.as_ref()));
+                let module_instance = resource.module_instance;
+                let basis = argument.basis | schema_basis(resource.provider.as_ref());
                 let site = ErrorSite {
                     module_instance,
                     existence: Existence::Certain,

@@ -126,7 +126,8 @@ fn check_allowed(checked: &CheckedBody, entry: KnowledgeBlock, found: &mut Vec<D
 }
 
 fn check_constraint(checked: &CheckedBody, entry: KnowledgeBlock, found: &mut Vec<Diagnostic>) {
-    let (context, body) = (checked.context, checked.placed.body);
+    let context = checked.context;
+    let body = checked.placed.body;
     let own = checked.placed.value();
     for each in entry.elements(&[("self", &own)]) {
         let names = [("self", &own), ("each", &each)];
@@ -229,7 +230,8 @@ impl CheckedBody<'_> {
             self.placed.value().get(name)?;
             return context.add_item(body.block.body.span, &format!("{name} = {value}"));
         };
-        let (origin, written) = (argument.value.origin, &argument.attribute.value);
+        let origin = argument.value.origin;
+        let written = &argument.attribute.value;
         let is_literal = |span: Span| {
             context.expr_at(span).is_some_and(|expr| {
                 matches!(expr.kind, ExprKind::Null | ExprKind::Bool(_) | ExprKind::String(_) | ExprKind::Number(_))

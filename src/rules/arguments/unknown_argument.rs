@@ -74,7 +74,8 @@ fn unknown(written: &WrittenBody, name: &Ident, budget: SuggestionBudget, messag
 }
 
 fn argument(written: &WrittenBody, attribute: &Attribute, budget: SuggestionBudget) -> Option<Diagnostic> {
-    let (name, owner) = (&attribute.name, written.name);
+    let name = &attribute.name;
+    let owner = written.name;
     let meant_as_block = || {
         let diagnostic =
             Diagnostic::error(name.span, format!("`{}` is a block, so it is written without `=`", name.text));

@@ -25,7 +25,9 @@ pub static RULE: Rule = Rule {
 
 fn check(context: &Context, found: &mut Vec<Diagnostic>) {
     for resource in context.module().resources.values() {
-        let (mode, ty, label) = (resource.name.mode, &resource.name.ty, resource.block.labels[0].span);
+        let mode = resource.name.mode;
+        let ty = &resource.name.ty;
+        let label = resource.block.labels[0].span;
         let Some(selected) =
             context.provider(&resource.provider.name).filter(|selected| selected.fit != VersionFit::Borrowed)
         else {

@@ -81,29 +81,34 @@ fn in_objects(context: &Context, expr: &Expr, found: &mut Vec<Diagnostic>) {
 
 fn written_twice(context: &Context, items: &[ObjectItem], found: &mut Vec<Diagnostic>) {
     let mut seen: FxHashMap<&str, &ObjectItem> = FxHashMap::default();
-    for item in items.iter().filter(|_| items.len() > 1) {
-        let (ExprKind::String(key) | ExprKind::Number(key)) = &item.key.kind else {
-            continue;
-        };
-        let Some(loser) = seen.insert(key, item).filter(|_| key != "//") else {
-            continue;
-        };
-        let remove_item = context.remove_item(loser.key.span.to(loser.value.span));
-        let diagnostic = match context.text(loser.value.span) == context.text(item.value.span) {
-            true => Diagnostic::hint(loser.key.span, format!("`{key}` is given twice, with the same value")),
-            false => {
-                Diagnostic::warning(loser.key.span, format!("`{key}` is given again below, so this value is lost"))
+    if items.len() > 1 {
+        for item in items.iter() {
+            let (ExprKind::String(key) | ExprKind::Number(key)) = &item.key.kind else {
+                continue;
+            };
+            let Some(loser) = seen.insert(key, item) else {
+                continue;
+            };
+            if key == "//" {
+                continue;
             }
-        };
-        let merging = merged(context, &loser.value, &item.value)
-            .into_iter()
-            .flat_map(|add_item| remove_item.clone().into_iter().chain([add_item]));
-        let diagnostic = diagnostic.related(item.key.span, "this one wins").fix(
-            FixKind::Unsafe,
-            format!("Merge the two `{key}`"),
-            merging.collect::<Vec<_>>(),
-        );
-        found.push(diagnostic.fix(FixKind::Safe, format!("Remove the `{key}` that is lost"), remove_item));
+            let remove_item = context.remove_item(loser.key.span.to(loser.value.span));
+            let diagnostic = match context.text(loser.value.span) == context.text(item.value.span) {
+                true => Diagnostic::hint(loser.key.span, format!("`{key}` is given twice, with the same value")),
+                false => {
+                    Diagnostic::warning(loser.key.span, format!("`{key}` is given again below, so this value is lost"))
+                }
+            };
+            let merging = merged(context, &loser.value, &item.value)
+                .into_iter()
+                .flat_map(|add_item| remove_item.clone().into_iter().chain([add_item]));
+            let diagnostic = diagnostic.related(item.key.span, "this one wins").fix(
+                FixKind::Unsafe,
+                format!("Merge the two `{key}`"),
+                merging.collect::<Vec<_>>(),
+            );
+            found.push(diagnostic.fix(FixKind::Safe, format!("Remove the `{key}` that is lost"), remove_item));
+        }
     }
 }
 

@@ -43,7 +43,8 @@ fn check_comparison(
     (typed_span, typed): &(Span, Value),
     (literal_span, literal): &(Span, Value),
 ) -> Option<Diagnostic> {
-    let (ty, other) = (typed.ty(), literal.ty());
+    let ty = typed.ty();
+    let other = literal.ty();
     // The elements of a tuple may each have another type, so a known primitive proves nothing.
     let is_fixed = !typed.is_known() && !ty.is_dynamic() || ty.element().is_some();
     let differs = ty.kind() != other.kind() || literal.length() == Some(0) && !ty.fields().is_empty();

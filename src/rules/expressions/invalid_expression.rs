@@ -76,7 +76,8 @@ fn matching_emptiness(
     own: &Value,
     other: &Value,
 ) -> Diagnostic {
-    let meant = match context.expr_at(own.origin).filter(|_| failure.span.contains(own.origin)).map(|expr| expr.kind) {
+    let written = if failure.span.contains(own.origin) { context.expr_at(own.origin) } else { None };
+    let meant = match written.map(|expr| expr.kind) {
         Some(ExprKind::Tuple(items)) if items.is_empty() && other.ty().is_mapping() => "{}",
         Some(ExprKind::Object(items)) if items.is_empty() && other.ty().is_sequence() => "[]",
         _ => return diagnostic,

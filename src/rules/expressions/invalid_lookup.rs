@@ -77,13 +77,8 @@ fn on_list(context: &Context, diagnostic: Diagnostic, call: &Call, span: Span, a
 }
 
 fn without_default(diagnostic: Diagnostic, call: &Call, map: &Value, key: &Value) -> Diagnostic {
-    let keys: Vec<&str> = map
-        .entries()
-        .into_iter()
-        .flatten()
-        .filter(|_| (map.marks | key.marks).is_empty())
-        .map(|entry| entry.key.as_str())
-        .collect();
+    let shown = if (map.marks | key.marks).is_empty() { map.entries().unwrap_or_default() } else { &[] };
+    let keys: Vec<&str> = shown.iter().map(|entry| entry.key.as_str()).collect();
     let diagnostic = match key.as_str().and_then(|wanted| closest(wanted, &keys)) {
         Some(meant) => diagnostic.help(format!("did you mean `{meant}`?")),
         None if keys.is_empty() => diagnostic,

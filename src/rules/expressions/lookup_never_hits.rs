@@ -60,7 +60,9 @@ fn check(context: &Context, found: &mut Vec<Diagnostic>) {
             None
         }
     }) {
-        if let Some((ty, name)) = lacking(object, key).filter(|_| !key.origin.is_in_a_file()) {
+        if let Some((ty, name)) = lacking(object, key)
+            && !key.origin.is_in_a_file()
+        {
             found.push(report(context, (*base, failure.span), "try", (ty, name), &Type::Dynamic, |meant| {
                 Edit::replace(failure.span, meant)
             }));
@@ -69,9 +71,10 @@ fn check(context: &Context, found: &mut Vec<Diagnostic>) {
 }
 
 fn lacking<'v>(object: &'v Value, key: &'v Value) -> Option<(&'v Type, &'v str)> {
-    declared_object(object)
-        .zip(key.as_str().filter(|_| key.marks.is_empty()))
-        .filter(|(ty, name)| ty.field(name).is_none())
+    if !key.marks.is_empty() {
+        return None;
+    }
+    declared_object(object).zip(key.as_str()).filter(|(ty, name)| ty.field(name).is_none())
 }
 
 fn report(

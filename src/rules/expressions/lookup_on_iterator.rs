@@ -52,7 +52,10 @@ pub fn misused_iterator(context: &Context, lookup: &Expr) -> Option<smol_str::Sm
     let ExprKind::Call(call) = &lookup.kind else {
         return None;
     };
-    let ExprKind::Reference(reference) = &call.arguments.first().filter(|_| call.name.text == "lookup")?.kind else {
+    if call.name.text != "lookup" {
+        return None;
+    }
+    let ExprKind::Reference(reference) = &call.arguments.first()?.kind else {
         return None;
     };
     let file = context.sources.file(lookup.span.file)?;
@@ -68,10 +71,14 @@ fn check_lookup(context: &Context, fallback: &Fallback) -> Option<Diagnostic> {
     let [iterator, key, default] = fallback.arguments.as_slice() else {
         return None;
     };
-    let element = iterator.get("value").filter(|_| iterator.length() == Some(2) && iterator.get("key").is_some())?;
+    if iterator.length() != Some(2) || iterator.get("key").is_none() {
+        return None;
+    }
+    let element = iterator.get("value")?;
     let key = key.as_str().filter(|key| !matches!(*key, "key" | "value"))?;
     let lookup = context.expr_at(fallback.span)?;
-    let (name, first) = (misused_iterator(context, &lookup)?, lookup.children()[0].span);
+    let name = misused_iterator(context, &lookup)?;
+    let first = lookup.children()[0].span;
     let result = if default.is_known() { default.brief() } else { "its default".into() };
     // A declared attribute is always there, and then null needs no lookup.
     let (meant, edit) = match declared_object(element)

@@ -65,7 +65,9 @@ fn marked(_: &Context, written: &WrittenBody, found: &mut Vec<Diagnostic>) {
     if written.schema.is_some_and(|(schema, _)| schema.deprecated) {
         found.push(deprecated(written.header, written.name));
     }
-    if let Some(version) = written.body.attribute("version").filter(|_| written.spec.name == "provider") {
+    if let Some(version) = written.body.attribute("version")
+        && written.spec.name == "provider"
+    {
         found.push(deprecated(version.name.span, "version").help("move it to `required_providers`"));
     }
 }
@@ -91,7 +93,8 @@ fn lone_interpolation(context: &Context, value: &Expr) -> Option<Diagnostic> {
     let [TemplatePart::Interpolation(inner, _)] = template.parts.as_slice() else {
         return None;
     };
-    let (text, whole) = (context.text(inner.span), context.text(value.span));
+    let text = context.text(inner.span);
+    let whole = context.text(value.span);
     let unwrapped = (!whole.contains(['\n', '#']) && !whole.contains("/*")).then(|| Edit::replace(value.span, text));
     Some(hint(value.span, "an expression on its own needs no `\"${…}\"` around it").fix(
         FixKind::Safe,

@@ -30,8 +30,9 @@ fn check(context: &Context, found: &mut Vec<Diagnostic>) {
                 .related(duplicate.first, "the first"),
         );
     }
-    let overrides =
-        module.baseless_overrides.iter().filter(|_| module.files.iter().all(|file| file.syntax.errors.is_empty()));
+    // A syntax error may be hiding what an override is for.
+    let is_intact = module.files.iter().all(|file| file.syntax.errors.is_empty());
+    let overrides = if is_intact { &module.baseless_overrides[..] } else { &[] }.iter();
     found.extend(
         overrides.map(|span| Diagnostic::error(*span, "no other file declares this, so there is nothing to override")),
     );

@@ -47,7 +47,8 @@ fn check(context: &Context, written: &WrittenBody, found: &mut Vec<Diagnostic>) 
 }
 
 fn labels(written: &WrittenBody, block: &Block) -> Option<Diagnostic> {
-    let (spec, kind) = (written.spec, &block.kind.text);
+    let spec = written.spec;
+    let kind = &block.kind.text;
     if spec.name.is_empty() {
         return None;
     } else if block.labels.len() != spec.labels.len() {
@@ -68,9 +69,12 @@ fn labels(written: &WrittenBody, block: &Block) -> Option<Diagnostic> {
 }
 
 fn still_declared(context: &Context, written: &WrittenBody) -> Option<Diagnostic> {
-    let from = &written.body.attribute("from").filter(|_| matches!(written.spec.name, "moved" | "removed"))?.value;
-    let (address, to) =
-        (Address::constant(from)?, written.body.attribute("to").and_then(|to| Address::constant(&to.value)));
+    if !matches!(written.spec.name, "moved" | "removed") {
+        return None;
+    }
+    let from = &written.body.attribute("from")?.value;
+    let address = Address::constant(from)?;
+    let to = written.body.attribute("to").and_then(|to| Address::constant(&to.value));
     let name = match (address.modules.as_slice(), &address.resource) {
         ([], Some((name, None))) => Name::Resource(name.clone()),
         ([(name, None)], None) => Name::Module(name.clone()),
@@ -80,7 +84,10 @@ fn still_declared(context: &Context, written: &WrittenBody) -> Option<Diagnostic
     let is_rekeyed = to.is_some_and(|to| to.without_keys() == address)
         || written.spec.name == "moved"
             && Repetition::of(&context.module().block_of(&name)?.body).attribute().is_some();
-    let declaration = context.module().declaration(&name).filter(|_| !is_rekeyed)?;
+    if is_rekeyed {
+        return None;
+    }
+    let declaration = context.module().declaration(&name)?;
     Some(
         Diagnostic::error(
             from.span,
@@ -94,7 +101,11 @@ fn nested_labels(written: &WrittenBody) -> Vec<Diagnostic> {
     let mislabelled = written.body.blocks.iter().filter_map(|block| {
         let wanted = usize::from(written.schema?.0.block(&block.kind.text)?.nesting == Nesting::Map);
         let message = format!("`{}` takes {}", block.kind.text, if wanted == 0 { "no label" } else { "one label" });
-        written.grade_by_schema(Diagnostic::error(header(block), message)).filter(|_| block.labels.len() != wanted)
+        if block.labels.len() == wanted {
+            None
+        } else {
+            written.grade_by_schema(Diagnostic::error(header(block), message))
+        }
     });
     mislabelled.collect()
 }
@@ -106,8 +117,8 @@ fn reserved<'a>(written: &'a WrittenBody) -> impl Iterator<Item = &'a crate::syn
         "provisioner" => &["lifecycle"],
         _ => &[],
     };
-    let arguments =
-        written.body.attributes.iter().map(|attribute| &attribute.name).filter(|_| written.spec.name == "provider");
+    let attributes = if written.spec.name == "provider" { &written.body.attributes[..] } else { &[] };
+    let arguments = attributes.iter().map(|attribute| &attribute.name);
     arguments
         .chain(written.body.blocks.iter().map(|block| &block.kind))
         .filter(|name| names.contains(&name.text.as_str()) && written.schema.is_none())

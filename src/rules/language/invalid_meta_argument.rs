@@ -52,7 +52,8 @@ fn in_declarations(context: &Context, found: &mut Vec<Diagnostic>) {
 }
 
 fn setting(attribute: &Attribute, kind: Kind, is_json: bool) -> Option<Diagnostic> {
-    let (name, value) = (&attribute.name.text, &attribute.value);
+    let name = &attribute.name.text;
+    let value = &attribute.value;
     let invalid = |form: &str| Some(Diagnostic::error(value.span, format!("`{name}` must be {form}")));
     let word = |expr: &Expr| match &as_expression(expr).kind {
         ExprKind::Reference(reference) if reference.steps.is_empty() => Some(reference.root.text.clone()),
@@ -94,7 +95,8 @@ fn is_provider_name(name: &str) -> bool {
 }
 
 fn constant_setting(attribute: &Attribute, ty: ConstantType) -> Option<Diagnostic> {
-    let (name, expr) = (&attribute.name.text, &attribute.value);
+    let name = &attribute.name.text;
+    let expr = &attribute.value;
     // Most are descriptions.
     if matches!(expr.kind, ExprKind::String(_)) && ty != ConstantType::Flag && !name.ends_with("version") {
         return None;
@@ -106,7 +108,11 @@ fn constant_setting(attribute: &Attribute, ty: ConstantType) -> Option<Diagnosti
         return Some(Diagnostic::error(failure.span, failure.kind.to_string()));
     }
     let mut call = None;
-    expr.walk(&mut |inner| call = call.or(Some(inner.span).filter(|_| matches!(inner.kind, ExprKind::Call(_)))));
+    expr.walk(&mut |inner| {
+        if call.is_none() && matches!(inner.kind, ExprKind::Call(_)) {
+            call = Some(inner.span);
+        }
+    });
     let wanted = match ty {
         ConstantType::Text => Type::String,
         ConstantType::Flag => Type::Bool,
@@ -134,7 +140,10 @@ fn declared_type(expr: &Expr, is_json: bool) -> Option<Diagnostic> {
             fix,
         ));
     }
-    let failure = type_constraint(&unquoted).1.into_iter().next().filter(|_| !is_bare)?;
+    if is_bare {
+        return None;
+    }
+    let failure = type_constraint(&unquoted).1.into_iter().next()?;
     Some(Diagnostic::error(failure.span, failure.kind.to_string()))
 }
 

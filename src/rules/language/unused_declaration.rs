@@ -63,8 +63,8 @@ fn check(context: &Context, found: &mut Vec<Diagnostic>) {
             }
             _ => continue,
         };
-        if let Some(span) =
-            module.declaration(&name).filter(|_| !elsewhere().any(|text| text.contains(&name.to_string())))
+        if let Some(span) = module.declaration(&name)
+            && !elsewhere().any(|text| text.contains(&name.to_string()))
         {
             found.push(Diagnostic::hint(span, format!("`{name}` is never used")).tagged(Tag::Unused).fix(
                 kind,

@@ -105,7 +105,8 @@ fn kept_keys(run: &Run) -> FxHashSet<Span> {
         }
     }
     let seen = &run.observations;
-    let (mut kept, mut visited) = (seen.keys_read.clone(), FxHashSet::default());
+    let mut kept = seen.keys_read.clone();
+    let mut visited = FxHashSet::default();
     kept.extend(
         seen.iterated.iter().flat_map(|value| value.entries().into_iter().flatten()).map(|entry| entry.key_origin),
     );
@@ -154,7 +155,8 @@ fn names_read(module: &Module) -> FxHashSet<SmolStr> {
 }
 
 fn report(context: &Context, dropped: &Dropped, variable: &str, declaration: Span) -> Diagnostic {
-    let (name, span) = (&dropped.entry.key, dropped.entry.key_origin);
+    let name = &dropped.entry.key;
+    let span = dropped.entry.key_origin;
     let unset: Vec<_> = dropped
         .ty
         .fields()

@@ -44,11 +44,14 @@ fn check(context: &Context, found: &mut Vec<Diagnostic>) {
         let Some(span) = condition.block.body.attribute("condition").map(|attribute| attribute.value.span) else {
             continue;
         };
-        let reason = condition
-            .message
-            .as_str()
-            .filter(|_| condition.message.marks.is_empty())
-            .map(|text| format!(": {}", text.split_whitespace().collect::<Vec<_>>().join(" ")));
+        let reason = if condition.message.marks.is_empty() {
+            condition
+                .message
+                .as_str()
+                .map(|text| format!(": {}", text.split_whitespace().collect::<Vec<_>>().join(" ")))
+        } else {
+            None
+        };
         let message =
             format!("the {} of `{}` fails{}", condition.block.kind.text, condition.owner, reason.unwrap_or_default());
         let diagnostic = context.grade_by_inputs(Diagnostic::warning(span, message), condition.module_instance);

@@ -57,7 +57,8 @@ fn configurations(module: &Module) -> impl Iterator<Item = &ProviderRef> {
 }
 
 fn unconfigured(context: &Context, expr: &Expr) -> Option<Diagnostic> {
-    let (module, wanted) = (context.module(), ProviderRef::parse(expr)?);
+    let module = context.module();
+    let wanted = ProviderRef::parse(expr)?;
     if module.may_hide(wanted.alias.as_ref()?) || configurations(module).any(|known| *known == wanted) {
         return None;
     }

@@ -35,35 +35,37 @@ be a root's output at all.",
 };
 
 fn check(context: &Context, found: &mut Vec<Diagnostic>) {
-    for named in context.run.outputs.iter().filter(|_| context.run.kind != RunKind::Library) {
-        let output = &context.module().outputs[&named.name];
-        let holds = |mark: Marks| {
-            named
-                .value
-                .find(&|part: &Value| part.marks.contains(mark) && part.marks_are_certain())
-                .filter(|_| !output.marks.contains(mark))
-        };
-        let span = header(&output.block);
-        let diagnostic = if holds(Marks::EPHEMERAL).is_some() {
-            Diagnostic::warning(span, "this output holds an ephemeral value, which a root module cannot give out")
-        } else if let Some(part) = holds(Marks::SENSITIVE) {
-            let marking = output.block.body.attribute("sensitive").map_or_else(
-                || context.add_item(output.block.body.span, "sensitive = true"),
-                |flag| Some(Edit::replace(flag.value.span, "true")),
-            );
-            let diagnostic = Diagnostic::warning(
-                span,
-                "this output holds a sensitive value, so a plan of this root fails unless it is marked",
-            );
-            diagnostic.related(part.origin, "the value comes from here").fix(
-                FixKind::Safe,
-                "Mark it sensitive",
-                marking,
-            )
-        } else {
-            continue;
-        };
-        found.push(diagnostic.grade_by_basis(named.basis));
+    if context.run.kind != RunKind::Library {
+        for named in context.run.outputs.iter() {
+            let output = &context.module().outputs[&named.name];
+            let holds = |mark: Marks| {
+                if output.marks.contains(mark) {
+                    return None;
+                }
+                named.value.find(&|part: &Value| part.marks.contains(mark) && part.marks_are_certain())
+            };
+            let span = header(&output.block);
+            let diagnostic = if holds(Marks::EPHEMERAL).is_some() {
+                Diagnostic::warning(span, "this output holds an ephemeral value, which a root module cannot give out")
+            } else if let Some(part) = holds(Marks::SENSITIVE) {
+                let marking = output.block.body.attribute("sensitive").map_or_else(
+                    || context.add_item(output.block.body.span, "sensitive = true"),
+                    |flag| Some(Edit::replace(flag.value.span, "true")),
+                );
+                let diagnostic = Diagnostic::warning(
+                    span,
+                    "this output holds a sensitive value, so a plan of this root fails unless it is marked",
+                );
+                diagnostic.related(part.origin, "the value comes from here").fix(
+                    FixKind::Safe,
+                    "Mark it sensitive",
+                    marking,
+                )
+            } else {
+                continue;
+            };
+            found.push(diagnostic.grade_by_basis(named.basis));
+        }
     }
 }
 

@@ -133,8 +133,8 @@ impl<'k> Accepted<'k> {
 }
 
 fn unfit(target: &ResourceInstance, identity: &Value, place: Span) -> Option<Diagnostic> {
-    let (selected, ty) =
-        (target.provider.as_ref().filter(|selected| selected.fit != VersionFit::Borrowed)?, &target.name.ty);
+    let selected = target.provider.as_ref().filter(|selected| selected.fit != VersionFit::Borrowed)?;
+    let ty = &target.name.ty;
     let Some(attributes) = &target.schema.as_ref()?.identity else {
         return Some(
             Diagnostic::error(place, format!("`{ty}` has no identity, and is imported by `id`"))

@@ -152,8 +152,7 @@ fn check_import(context: &Context, import: &Import, to: &Address, budget: Sugges
     let offered = likeliest
         .clone()
         .chain(siblings.iter().filter(|other| likeliest.clone().all(|first| first != *other)))
-        .take(8)
-        .filter(|_| is_constant);
+        .take(if is_constant { 8 } else { 0 });
     Some(offered.fold(diagnostic, |diagnostic, sibling| {
         diagnostic.fix(FixKind::Choice, format!("Import into `{sibling}`"), [Edit::replace(written.span, sibling)])
     }))

@@ -84,7 +84,8 @@ fn with_empty_default(context: &Context, diagnostic: Diagnostic, attribute: &Att
 }
 
 fn converted(diagnostic: Diagnostic, attribute: &Attribute, value: &Value) -> Diagnostic {
-    let (ty, span) = (value.ty(), attribute.value.span);
+    let ty = value.ty();
+    let span = attribute.value.span;
     match (attribute.name.text.as_str(), &ty) {
         ("for_each", Type::List(_) | Type::Tuple(_))
             if ty.children().all(|element| matches!(element, Type::String | Type::Dynamic)) =>

@@ -115,7 +115,8 @@ fn claims_of<'a>(context: &Context, resource: &'a ResourceInstance, entry: Knowl
         resource.configured_by.ok_or((remapped, &resource.declaration().provider.alias)),
         named.map(|_| &resource.label),
     ));
-    let (own, ty) = (resource.body.to_value(schema), Value::string(resource.name.ty.clone()));
+    let own = resource.body.to_value(schema);
+    let ty = Value::string(resource.name.ty.clone());
     let ignored = &resource.declaration().lifecycle.ignore_changes;
     let ignored = Value::tuple(
         schema
@@ -130,7 +131,10 @@ fn claims_of<'a>(context: &Context, resource: &'a ResourceInstance, entry: Knowl
         let names =
             [("self", &own), ("planned", resource.value()), ("type", &ty), ("ignored", &ignored), ("each", &each)];
         let flag = |name: &str| entry.get(name, &names).map(|flag| flag.as_bool() == Some(true));
-        let key = canonical(context, &entry.get("key", &names).filter(|_| flag("when") != Some(false))?)?;
+        if flag("when") == Some(false) {
+            return None;
+        }
+        let key = canonical(context, &entry.get("key", &names)?)?;
         let blamed = entry
             .get("blame", &names)
             .map(|blamed| blamed.origin)

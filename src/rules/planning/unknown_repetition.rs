@@ -50,7 +50,9 @@ fn check(context: &Context, found: &mut Vec<Diagnostic>) {
         };
         // One value often reaches many blocks of a module.
         let cause = (unknown.source_name(), error.module_instance);
-        if let Some(&first) = reported.get(&cause).filter(|_| !error.module_instance.is_outermost()) {
+        if let Some(&first) = reported.get(&cause)
+            && !error.module_instance.is_outermost()
+        {
             found[first] = found[first].clone().related(error.span, "and so does this");
             continue;
         }

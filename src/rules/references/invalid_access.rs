@@ -88,7 +88,8 @@ fn call_of_instance_at(context: &Context, base: Span) -> Option<Name> {
 }
 
 fn by_name(context: &Context, read: &Read, mut diagnostic: Diagnostic) -> Diagnostic {
-    let (name, ty) = (read.key.as_str().unwrap_or_default(), read.on.ty());
+    let name = read.key.as_str().unwrap_or_default();
+    let ty = read.on.ty();
     if read.on.is_null() || !(read.on.marks | read.key.marks).is_empty() {
         return diagnostic;
     }

@@ -45,7 +45,8 @@ fn check(context: &Context, site: &Site, mention: &Mention, found: &mut Vec<Diag
 }
 
 fn misplaced(site: &Site, name: &Name, base: Span, rest: &[Step]) -> Option<Diagnostic> {
-    let (owner, innermost) = (site.blocks.first()?, site.blocks.last()?);
+    let owner = site.blocks.first()?;
+    let innermost = site.blocks.last()?;
     let is_resource = matches!(name, Name::Resource(_));
     let message = match (site.attribute.name.text.as_str(), innermost.kind.text.as_str()) {
         _ if site.blocks.iter().any(|block| runs_at_destroy(block)) => {
@@ -68,7 +69,8 @@ fn misplaced(site: &Site, name: &Name, base: Span, rest: &[Step]) -> Option<Diag
 }
 
 fn of_resource(context: &Context, resource: &Resource, base: Span, steps: &[Step]) -> Option<Diagnostic> {
-    let (first, name) = (steps.first()?, &resource.name);
+    let first = steps.first()?;
+    let name = &resource.name;
     let steps = match (&resource.repetition, &first.kind) {
         (Repetition::Count(_), StepKind::Attribute(attribute)) if !attribute.text.is_empty() => {
             let diagnostic = Diagnostic::error(

@@ -66,7 +66,8 @@ fn in_test(
     reference: &Reference,
     supplied: &dyn Fn(&str) -> bool,
 ) -> Option<Diagnostic> {
-    let (module, word) = (context.module(), reference.steps.first().and_then(|step| step.attribute_name())?);
+    let module = context.module();
+    let word = reference.steps.first().and_then(|step| step.attribute_name())?;
     let missing =
         |what: &str| Diagnostic::error(name_span(reference, 1), format!("there is no {what} `{}`", word.text));
     match reference.root.text.as_str() {
@@ -121,7 +122,8 @@ fn check_reference(
 }
 
 fn bare_word(context: &Context, site: &Site, reference: &Reference, message: String) -> Diagnostic {
-    let (word, module) = (&reference.root, context.module());
+    let word = &reference.root;
+    let module = context.module();
     let diagnostic = Diagnostic::error(word.span, message);
     if let Some(name) = [Name::Variable(word.text.clone()), Name::Local(word.text.clone())]
         .into_iter()
@@ -167,7 +169,8 @@ fn builtin(site: &Site, reference: &Reference, object: &str, attribute: &str) ->
     }
     let diagnostic =
         Diagnostic::error(span, format!("`{object}` has a value only in the body of a block with `{needed}`"));
-    Some(match site.iterators.last().filter(|_| object == "each") {
+    let iterator = if object == "each" { site.iterators.last() } else { None };
+    Some(match iterator {
         Some((iterator, _)) => diagnostic.help(format!("the iterator of this `dynamic` block is `{iterator}`")).fix(
             FixKind::Unsafe,
             format!("Use `{iterator}`"),
@@ -185,10 +188,9 @@ fn advised(
     mut diagnostic: Diagnostic,
 ) -> Diagnostic {
     let span = diagnostic.span;
-    if let Some((iterator, _)) = site
-        .iterators
-        .last()
-        .filter(|_| matches!(name.last_word().as_str(), "key" | "value") && matches!(name, Name::Resource(_)))
+    if let Some((iterator, _)) = site.iterators.last()
+        && matches!(name.last_word().as_str(), "key" | "value")
+        && matches!(name, Name::Resource(_))
     {
         return diagnostic.suggest(reference.root.span, iterator, iterator);
     } else if let Some(meant) = meant_name(context, reference, name) {

@@ -96,7 +96,8 @@ fn check_mention(context: &Context, site: &Site, Mention { name, span, rest }: &
     let Repetition::Count(count) = Repetition::of(&context.module().block_of(name)?.body) else {
         return None;
     };
-    let (mut needed, mut guarded) = (Conjuncts::new(), Conjuncts::new());
+    let mut needed = Conjuncts::new();
+    let mut guarded = Conjuncts::new();
 
     let read = span.to(index.span);
     let guards = guards(site, read).filter(|guards| !guards.is_empty())?;
@@ -159,7 +160,10 @@ fn guards<'s>(site: &Site<'s>, read: Span) -> Option<Vec<&'s Expr>> {
         let ExprKind::Conditional(branches) = &repeater.value.kind else {
             return None;
         };
-        guards.push(switch(&repeater.value).filter(|_| free_references(&branches.then).is_empty())?);
+        if !free_references(&branches.then).is_empty() {
+            return None;
+        }
+        guards.push(switch(&repeater.value)?);
     }
     for expr in site.attribute.value.around(read) {
         match &expr.kind {

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use crate::address::{Mode, ResourceName};
 use crate::config::language::{self, BlockSpec};
-use crate::config::{Module, header};
+use crate::config::{Module, block_type, header};
 use crate::diagnostic::Diagnostic;
 use crate::model::inner_schema;
 use crate::rules::Context;
@@ -60,11 +60,12 @@ impl WrittenBody<'_> {
             let Some(spec) = self.spec.inner(&block.kind.text) else {
                 continue;
             };
-            let name = &block.labels.first().filter(|_| spec.name == "dynamic").unwrap_or(&block.kind).text;
-            let inner = self
-                .schema
-                .filter(|_| spec.name.is_empty() || spec.name == "dynamic")
-                .and_then(|(schema, selected)| Some((inner_schema(schema, name)?.1, selected)));
+            let name = if spec.name == "dynamic" { block_type(block) } else { &block.kind.text };
+            let inner = if spec.name.is_empty() || spec.name == "dynamic" {
+                self.schema.and_then(|(schema, selected)| Some((inner_schema(schema, name)?.1, selected)))
+            } else {
+                None
+            };
             let schema = inner.as_ref().map(|(schema, selected)| (schema.as_ref(), *selected));
             let nested = WrittenBody { name, schema, ..WrittenBody::of(block, spec) };
             if spec.name != "dynamic" {
@@ -118,7 +119,8 @@ impl Context<'_> {
         let Some(spec) = language::CONFIGURATION.block(&block.kind.text) else {
             return;
         };
-        let (written, label) = (WrittenBody::of(block, spec), block.labels.first().map_or("", |label| &label.text));
+        let written = WrittenBody::of(block, spec);
+        let label = block.labels.first().map_or("", |label| &label.text);
         if let Some(resource) = ResourceName::of(block).and_then(|name| self.module().resources.get(&name)) {
             let selected = self.provider(&resource.provider.name);
             let found = selected.as_ref().and_then(|selected| selected.schema.resource(resource.name.mode, label));

@@ -32,7 +32,7 @@ impl Context<'_> {
         let file = self.sources.file(span.file)?;
         let is_type = file.attribute_around(span)?.name.text == "type"
             && file.blocks_around(span).first()?.kind.text == "variable";
-        file.expr_at(span).filter(|_| is_type).cloned()
+        if is_type { file.expr_at(span).cloned() } else { None }
     }
 
     /// Where `base` is `each.value`, the iterator around it whose elements do have `attribute`.
@@ -49,12 +49,10 @@ impl Context<'_> {
             search(&block.body, base, attribute)
                 .or(element.filter(|element| element.ty().field(attribute).is_some()).map(|_| block.header))
         }
-        let header = self
-            .run
-            .resources
-            .iter()
-            .find_map(|resource| search(&resource.body, base, attribute))
-            .filter(|_| self.text(base) == "each.value")?;
+        if self.text(base) != "each.value" {
+            return None;
+        }
+        let header = self.run.resources.iter().find_map(|resource| search(&resource.body, base, attribute))?;
         Some(iterator_name(self.sources.file(header.file)?.blocks_around(header).last()?))
     }
 

@@ -6,7 +6,7 @@ use smol_str::SmolStr;
 
 use crate::address::{Name, ResourceName, Target};
 use crate::analysis::Loader;
-use crate::config::{Module, iterator_name};
+use crate::config::{Module, block_type, iterator_name};
 use crate::eval::functions;
 use crate::model::inner_schema;
 use crate::rules::Context;
@@ -193,9 +193,9 @@ impl Inference<'_> {
             );
         }
         for block in &body.blocks {
-            let (outer, for_each) =
-                (self.aliases.len(), block.body.attribute("for_each").filter(|_| block.kind.text == "dynamic"));
-            let name = &block.labels.first().filter(|_| for_each.is_some()).unwrap_or(&block.kind).text;
+            let outer = self.aliases.len();
+            let for_each = if block.kind.text == "dynamic" { block.body.attribute("for_each") } else { None };
+            let name = if for_each.is_some() { block_type(block) } else { &block.kind.text };
             let inner = schema.and_then(|schema| inner_schema(schema, name)).map(|(_, inner)| inner);
             for_each
                 .into_iter()

@@ -63,7 +63,10 @@ fn check(context: &Context, found: &mut Vec<Diagnostic>) {
 
 /// The `${` on the failure's line that opens the interpolation with it, and the word after that.
 fn opening_before(context: &Context, failure: &EvalError) -> Option<(Span, String)> {
-    let text = context.sources.text(failure.span.file).filter(|_| failure.rendered_by != Some(failure.span))?;
+    if failure.rendered_by == Some(failure.span) {
+        return None;
+    }
+    let text = context.sources.text(failure.span.file)?;
     let before = text.get(..failure.span.start as usize)?;
     let start = before.rfind("${").filter(|start| !before[*start..].contains(['\n', '}']))?;
     let name = text[start + 2..].chars().take_while(|next| next.is_alphanumeric() || *next == '_').collect();

@@ -33,7 +33,8 @@ pub fn quoting_after(script: &str) -> Quoting {
         }
         let mut characters = line.char_indices();
         while let Some((at, character)) = characters.next() {
-            let (before, rest) = (&line[..at], &line[at..]);
+            let before = &line[..at];
+            let rest = &line[at..];
             match (open.last(), character) {
                 (Some('\''), '\'') | (Some('"'), '"') | (Some('('), ')') | (Some('`'), '`') => _ = open.pop(),
                 (Some('\''), _) => {}

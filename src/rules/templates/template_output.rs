@@ -53,7 +53,9 @@ fn check(context: &Context, found: &mut Vec<Diagnostic>) {
                     .expr_at(argument.value.origin)
                     .is_some_and(|expr| matches!(expr.kind, ExprKind::String(_) | ExprKind::Template(_)))
             };
-            if let Some(fault) = json_fault(&argument.value).filter(|_| is_written()) {
+            if let Some(fault) = json_fault(&argument.value)
+                && is_written()
+            {
                 let diagnostic = Diagnostic::warning(
                     argument.attribute.name.span,
                     format!("`{}` is not valid JSON: {fault}", argument.name()),

@@ -76,7 +76,8 @@ fn bracing(span: Span, name: &str) -> Diagnostic {
 
 /// Where `$name` stands as a whole word in the text at `span`.
 fn occurrences(text: &str, span: Span, name: &str) -> Vec<Span> {
-    let (needle, text) = (format!("${name}"), text.get(span.range()).unwrap_or_default());
+    let needle = format!("${name}");
+    let text = text.get(span.range()).unwrap_or_default();
     let is_whole = |at: &usize| {
         !text[at + needle.len()..].starts_with(|next: char| next.is_alphanumeric() || next == '_')
             && !text[..*at].ends_with(['$', '\\'])
@@ -89,7 +90,8 @@ fn occurrences(text: &str, span: Span, name: &str) -> Vec<Span> {
 }
 
 fn without_braces(context: &Context, rendering: &Rendering, name: &str, is_unused: bool) -> Vec<Span> {
-    let (template, text) = (&rendering.template.expr, &*rendering.template.text);
+    let template = &rendering.template.expr;
+    let text = &*rendering.template.text;
     let found: Vec<Span> = text_spans(template)
         .into_iter()
         .filter(|span| span.is_in_a_file())
@@ -115,7 +117,10 @@ fn needless(context: &Context, rendering: &Rendering, entry: &Entry) -> Option<D
         let has_fixed_path = || free_references(call.children()[0]).iter().all(|path| path.root.text == "path");
         Some(call.span == rendering.call && has_fixed_path())
     })?;
-    let item = context.item_with_key(entry.key_origin).filter(|_| is_private)?;
+    if !is_private {
+        return None;
+    }
+    let item = context.item_with_key(entry.key_origin)?;
     let diagnostic =
         Diagnostic::hint(entry.key_origin, format!("the template does not use `{}`", entry.key)).tagged(Tag::Unused);
     Some(diagnostic.fix(FixKind::Choice, format!("Remove `{}`", entry.key), context.remove_item(item)))

@@ -63,7 +63,9 @@ fn unwrapped<'a>(words: &[Word<'a>]) -> Option<Vec<Word<'a>>> {
     let first = inside.iter().position(|word| word.kind != Newline)?;
     let last = inside.iter().rposition(|word| word.kind != Newline)?;
     let inside = &inside[first..=last];
-    let (mut quotes, mut brackets, mut breaks_outside_brackets) = (0, 0, false);
+    let mut quotes = 0;
+    let mut brackets = 0;
+    let mut breaks_outside_brackets = false;
     for word in inside {
         quotes += isize::from(word.kind == OpenQuote) - isize::from(word.kind == CloseQuote);
         brackets += word.bracket_change();

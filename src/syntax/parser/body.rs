@@ -23,8 +23,11 @@ impl Parser<'_> {
     /// An open brace swallows the rest of the file. When that happens the item is read again,
     /// and indentation says where its braces were meant to end.
     fn top_level_item(&mut self, body: &mut Body) {
-        let (at, tokens, errors) = (self.at, self.tokens.len(), self.errors.len());
-        let (attributes, blocks) = (body.attributes.len(), body.blocks.len());
+        let at = self.at;
+        let tokens = self.tokens.len();
+        let errors = self.errors.len();
+        let attributes = body.attributes.len();
+        let blocks = body.blocks.len();
         self.item(body);
         if !std::mem::take(&mut self.recovery.brace_left_open) || !self.recovery.may_search_again() {
             return;

@@ -87,7 +87,9 @@ impl Parser<'_> {
         let word = (self.peek() == Ident).then(|| self.peek_text());
         let word_end = self.at + word.map_or(0, str::len);
         let mut key = self.expression();
-        if let Some(word) = word.filter(|_| self.last_end == word_end) {
+        if let Some(word) = word
+            && self.last_end == word_end
+        {
             key.kind = ExprKind::String(normalized(word));
         }
         let value = if self.eat(Assign) || self.eat(Colon) {

@@ -41,7 +41,8 @@ impl Parser<'_> {
     }
 
     pub(super) fn error_at_next(&mut self, message: impl Into<String>) {
-        let (start, text) = (self.start(), self.peek_text());
+        let start = self.start();
+        let text = self.peek_text();
         let is_past_the_line =
             self.peek().closes() && self.text[self.last_end..start].contains('\n') && self.skips_newlines;
         match self.peek() {
@@ -169,7 +170,8 @@ impl Parser<'_> {
 /// The length of the string that `text` starts with, or of its line if it has no end there.
 fn quoted_length(text: &str) -> usize {
     let bytes = text.as_bytes();
-    let (mut at, mut sequences) = (1, 0);
+    let mut at = 1;
+    let mut sequences = 0;
     loop {
         match bytes[at..] {
             [] | [b'\n', ..] | [b'\r', b'\n', ..] => return at,

@@ -56,7 +56,8 @@ impl<'a> Parser<'a> {
     }
 
     pub(super) fn heredoc(&mut self) -> Expr {
-        let (start, opener) = (self.start(), self.peek_text());
+        let start = self.start();
+        let opener = self.peek_text();
         let marker = heredoc_marker(opener);
         let limit = match terminated_length(self.rest(), marker) {
             Some(_) => self.text.len(),

@@ -40,11 +40,11 @@ impl Snapshot {
         // Half-typed text is no edit yet.
         let is_whole =
             effect.tree.modules().flat_map(|(_, module)| &module.files).all(|file| file.syntax.errors.is_empty());
-        let Some((earlier, old_tree)) =
-            effect.earlier.as_ref().filter(|_| is_whole).and_then(|e| Some((e, e.baseline.tree()?)))
-        else {
+        if !is_whole {
             return Vec::new();
-        };
+        }
+        let Some(earlier) = &effect.earlier else { return Vec::new() };
+        let Some(old_tree) = earlier.baseline.tree() else { return Vec::new() };
         let finder = CauseFinder {
             now: self,
             then: &earlier.snapshot,
@@ -65,10 +65,8 @@ impl Snapshot {
             };
             by_place.entry(place).or_default().push(change);
             if let Some((likely, block)) = offer {
-                let (statements, statement) = (
-                    &mut offers.entry(place).or_insert((block, Vec::new())).1,
-                    (likely.from.clone(), likely.to.clone()),
-                );
+                let statements = &mut offers.entry(place).or_insert((block, Vec::new())).1;
+                let statement = (likely.from.clone(), likely.to.clone());
                 if !statements.contains(&statement) {
                     statements.push(statement);
                 }
@@ -148,8 +146,11 @@ impl CauseFinder<'_> {
 
     /// Follows references, nearest first, to text that differs from the last commit.
     fn edit_behind(&self, calls: &[SmolStr], expr: &Expr) -> Option<Span> {
-        let (mut pending, mut seen) = (VecDeque::from([(calls.to_vec(), expr.clone())]), HashSet::new());
-        while let Some((calls, expr)) = pending.pop_front().filter(|_| seen.len() < MAX_STEPS) {
+        let mut pending = VecDeque::from([(calls.to_vec(), expr.clone())]);
+        let mut seen = HashSet::new();
+        while let Some((calls, expr)) = pending.pop_front()
+            && seen.len() < MAX_STEPS
+        {
             if !seen.insert(expr.span) {
                 continue;
             } else if let Some(edited) = self.diff_of(expr.span.file).edited_part(expr.span) {
@@ -172,11 +173,9 @@ impl CauseFinder<'_> {
                     return Some((calls[..calls.len() - 1].to_vec(), input.value.clone()));
                 }
                 let files = self.now.reader().inputs(module, &Environment::default()).files;
-                let assigned = files
-                    .iter()
-                    .rev()
-                    .filter(|_| calls.is_empty())
-                    .find_map(|file| file.source.syntax.body.attribute(&name));
+                // Only the root's variables get values from tfvars files.
+                let files = if calls.is_empty() { &files[..] } else { &[] };
+                let assigned = files.iter().rev().find_map(|file| file.source.syntax.body.attribute(&name));
                 here(&assigned.or(module.variables.get(&name)?.block.body.attribute("default"))?.value)
             }
             (Target::Declared(Name::Module(name)), used) => {

@@ -47,7 +47,8 @@ impl Reader<'_> {
     fn diagnose_run(&self, setup: &Arc<Setup>, kind: RunKind, environment: &Environment) -> Vec<Diagnostic> {
         let (request, var_files) = self.request(&setup.dir, kind, environment);
         let of_text = kind.is_alone().then(|| {
-            let (setup, run) = (setup.clone(), Run::unevaluated(request.module.clone(), kind));
+            let setup = setup.clone();
+            let run = Run::unevaluated(request.module.clone(), kind);
             self.side_task(move |reader| RunLoader::new(reader, &setup).with_rule_context(&run, &[], rules::check_text))
         });
         let loader = RunLoader::new(self, setup);

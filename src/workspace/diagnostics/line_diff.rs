@@ -36,7 +36,8 @@ impl LineDiff {
             (_, lines) => (lines.start <= last && first < lines.end).then_some(lines.start.max(first)),
         })?;
         let line = self.new_lines.line_range(line as u32);
-        let (start, end) = (line.start.max(span.start as usize), line.end.min(span.end as usize));
+        let start = line.start.max(span.start as usize);
+        let end = line.end.min(span.end as usize);
         let text = self.new.get(start..end)?;
         let start = (end - text.trim_start().len()) as u32;
         Some(Span::new(span.file, start, start + text.trim().len() as u32))

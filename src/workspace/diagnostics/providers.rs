@@ -17,13 +17,19 @@ use crate::workspace::runs::RunLoader;
 impl Reader<'_> {
     pub fn diagnose_with_providers(&self, setup: &Setup) -> Vec<Diagnostic> {
         let hosts: Vec<&Hosted> = self.snapshot.providers.roots_of(setup).flat_map(|root| &root.hosts).collect();
-        let kinds = [setup.kind_alone()].into_iter().chain(setup.is_root().then_some(RunKind::Root));
-        let diagnostics = kinds.filter(|_| !hosts.is_empty()).flat_map(|kind| self.diagnostics(setup, kind, &hosts));
-        diagnostics.chain(self.notices(setup, &hosts)).collect()
+        let mut found = Vec::new();
+        if !hosts.is_empty() {
+            found.extend(self.validations(setup, setup.kind_alone(), &hosts));
+            if setup.is_root() {
+                found.extend(self.validations(setup, RunKind::Root, &hosts));
+            }
+        }
+        found.extend(self.notices(setup, &hosts));
+        found
     }
 
-    /// Without those that tfsight's own rules make too.
-    fn diagnostics(&self, setup: &Setup, kind: RunKind, hosts: &[&Hosted]) -> Vec<Diagnostic> {
+    /// What the providers refuse in one run, except where another rule already reports it.
+    fn validations(&self, setup: &Setup, kind: RunKind, hosts: &[&Hosted]) -> Vec<Diagnostic> {
         let loader = RunLoader::new(self, setup);
         let (request, var_files) = self.request(&setup.dir, kind, &Environment::default());
         loader.with_rule_context(&analyse(&request, &loader), &var_files, |context| {
@@ -41,7 +47,8 @@ impl Reader<'_> {
     }
 
     fn validate(&self, resource: &ResourceInstance, hosts: &[&Hosted]) -> Option<Arc<[ProviderDiagnostic]>> {
-        let (selected, block) = (&resource.provider.as_ref()?.schema, resource.block_schema()?);
+        let selected = &resource.provider.as_ref()?.schema;
+        let block = resource.block_schema()?;
         let ResourceName { mode, ty, .. } = &resource.name;
         let is_of = |schema: &Arc<ProviderSchema>| {
             Arc::ptr_eq(schema, selected) || selected.version.is_none() && schema.source == selected.source

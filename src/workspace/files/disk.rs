@@ -106,7 +106,8 @@ impl Disk for RealDisk {
 
     fn entries(&self, folder: &Path) -> Vec<DiskEntry> {
         let describe = |entry: fs::DirEntry| {
-            let (path, kind) = (entry.path(), entry.file_type().ok()?);
+            let path = entry.path();
+            let kind = entry.file_type().ok()?;
             Some(DiskEntry {
                 is_folder: kind.is_dir() || kind.is_symlink() && path.is_dir(),
                 is_link: kind.is_symlink(),

@@ -98,7 +98,9 @@ impl RevisionDisk {
             let Ok(relative) = path.strip_prefix(&self.top) else {
                 return (GitEntry::Elsewhere, path);
             };
-            let (mut found, mut here, mut steps) = (GitEntry::Folder(self.tree), self.top.clone(), relative.iter());
+            let mut found = GitEntry::Folder(self.tree);
+            let mut here = self.top.clone();
+            let mut steps = relative.iter();
             while let (GitEntry::Folder(folder), Some(name)) = (&found, steps.clone().next()) {
                 steps.next();
                 let tree = repository.find_tree(*folder).ok();
@@ -208,7 +210,8 @@ impl Disk for RevisionDisk {
             _ => None,
         };
         for entry in tree.iter().flat_map(|tree| tree.iter().flatten()) {
-            let (path, kind) = (folder.join(entry.filename().to_string()), entry.mode().kind());
+            let path = folder.join(entry.filename().to_string());
+            let kind = entry.mode().kind();
             let is_link = kind == EntryKind::Link;
             let is_folder =
                 matches!(kind, EntryKind::Tree | EntryKind::Commit) || is_link && self.leads_to_a_folder(&path);

@@ -84,7 +84,8 @@ impl Graph {
         for file in files {
             graph.link_targets.extend(snapshot.shared.disk.link_target(&file));
             let is_adoptable = matches!(FileKind::of(&file), FileKind::Variables | FileKind::Test);
-            match graph.module_of(&file).filter(|_| is_adoptable).map(Path::to_owned) {
+            let module = if is_adoptable { graph.module_of(&file).map(Path::to_owned) } else { None };
+            match module {
                 Some(dir) if Some(dir.as_path()) != file.parent() => graph.adopted.entry(dir).or_default().push(file),
                 None if is_adoptable || file.ends_with(SETTINGS_FILE) => graph.lone_files.push(file),
                 _ => {}

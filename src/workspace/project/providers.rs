@@ -69,7 +69,8 @@ impl Workspace {
         let load = |(is_trusted, dir, programs): (bool, PathBuf, Vec<Program>)| {
             // Threads of their own, as they mostly wait, and one that hangs must not hold up the rest.
             let hosts = std::thread::scope(|scope| {
-                let hosts = programs.iter().filter(|_| is_trusted).map(|program| Host::of(program.clone()));
+                let runnable = if is_trusted { &programs[..] } else { &[] };
+                let hosts = runnable.iter().map(|program| Host::of(program.clone()));
                 let loading: Vec<_> = hosts.map(|host| scope.spawn(move || (host.clone(), schema_of(&host)))).collect();
                 loading.into_iter().filter_map(|thread| thread.join().ok()).collect()
             });

@@ -52,7 +52,9 @@ impl Changes {
         let touch = |dependency: Dependency| _ = self.changed.insert(dependency, epoch);
         for (path, comes_or_goes) in paths {
             touch(Dependency::File(file_id(path)));
-            if let Some(parent) = path.parent().filter(|_| FileKind::of(path) != FileKind::Other) {
+            if let Some(parent) = path.parent()
+                && FileKind::of(path) != FileKind::Other
+            {
                 touch(Dependency::Module(file_id(parent)));
             }
             if comes_or_goes {

@@ -43,7 +43,7 @@ impl<'a> RunLoader<'a> {
 
     /// Gives `check` all that rules need to know of a run.
     pub fn with_rule_context<T>(&self, run: &Run, var_files: &[VarFile], check: impl FnOnce(&Context) -> T) -> T {
-        let test_files = self.setup.test_files.iter().filter(|_| run.kind.is_alone());
+        let test_files = if run.kind.is_alone() { &self.setup.test_files[..] } else { &[] }.iter();
         let tests: Vec<_> = test_files.map(|path| self.reader.source(path)).collect();
         let knowledge = &self.reader.settings(&self.setup.dir).knowledge;
         check(&Context { run, sources: self, dialect: self.setup.dialect, knowledge, var_files, tests: &tests })
@@ -70,7 +70,11 @@ impl<'a> RunLoader<'a> {
         if !self.reader.snapshot.shared.disk.allows(folder) {
             return Err(FileError::NotKnownHere);
         }
-        for entry in self.reader.listing(folder).iter().take_while(|_| depth > 0) {
+        let listing = self.reader.listing(folder);
+        if depth == 0 {
+            return Ok(());
+        }
+        for entry in listing.iter() {
             let name = format!("{prefix}{}", entry.path.file_name().unwrap_or_default().to_string_lossy());
             if !entry.is_folder {
                 found.push(name);

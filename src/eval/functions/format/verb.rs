@@ -41,7 +41,7 @@ impl<'a> Verb<'a> {
 
     /// How many digits the precision may add.
     pub fn digits(&self) -> usize {
-        self.precision.filter(|_| "bdoxXeEf".contains(self.letter)).unwrap_or(0)
+        if "bdoxXeEf".contains(self.letter) { self.precision.unwrap_or(0) } else { 0 }
     }
 
     fn has(&self, flag: char) -> bool {
@@ -108,7 +108,10 @@ impl<'a> Verb<'a> {
     }
 
     fn integer(&self, number: &Number) -> Option<String> {
-        let magnitude = number.truncated().filter(|_| number.is_integer())?.unsigned_abs();
+        if !number.is_integer() {
+            return None;
+        }
+        let magnitude = number.truncated()?.unsigned_abs();
         if self.precision == Some(0) && number.is_zero() {
             return Some(String::new());
         }

@@ -51,11 +51,13 @@ pub(super) fn pow(base: f64, power: f64) -> f64 {
     if power.abs() == 0.5 {
         return if power < 0.0 { 1.0 / base.sqrt() } else { base.sqrt() };
     }
-    let (mut whole, mut fraction) = (power.abs() as u64, power.abs().fract());
+    let mut whole = power.abs() as u64;
+    let mut fraction = power.abs().fract();
     if fraction > 0.5 {
         (whole, fraction) = (whole + 1, fraction - 1.0);
     }
-    let (mut result, mut exponent) = (if fraction == 0.0 { 1.0 } else { exp(fraction * ln(base)) }, 0);
+    let mut result = if fraction == 0.0 { 1.0 } else { exp(fraction * ln(base)) };
+    let mut exponent = 0;
     let (mut square, mut square_exponent) = split(base);
     while whole > 0 {
         if whole & 1 == 1 {

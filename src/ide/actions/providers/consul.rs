@@ -19,8 +19,10 @@ pub fn keep_outside_edits(cursor: &Cursor) -> Option<Action> {
     };
     let name = ResourceName::of(resource)
         .filter(|name| name.ty == "consul_keys" && resource.kind.text == "resource" && key.kind.text == "key")?;
-    let (path, value) = (&key.body.attribute("path")?.value, &key.body.attribute("value")?.value);
-    let (path_text, default) = (cursor.slice(path.span), cursor.slice(value.span));
+    let path = &key.body.attribute("path")?.value;
+    let value = &key.body.attribute("value")?.value;
+    let path_text = cursor.slice(path.span);
+    let default = cursor.slice(value.span);
     let is_done = cursor.slice(resource.span).contains(&marker_path(cursor, path)) || path_text.ends_with(".seeded\"");
     if is_done
         || default.starts_with("<<")
@@ -44,7 +46,7 @@ pub fn keep_outside_edits(cursor: &Cursor) -> Option<Action> {
     let copied = SHARED_ARGUMENTS
         .iter()
         .filter_map(|name| resource.body.attribute(name))
-        .chain(repetition.attribute().filter(|_| repetition.has_keys()));
+        .chain(if repetition.has_keys() { repetition.attribute() } else { None });
     let copied: String = copied.map(|attribute| format!("{}\n", cursor.slice(attribute.span))).collect();
     let marker = marker_path(cursor, path);
     let read = |name: &str, path: &str| format!("key {{\nname = \"{name}\"\npath = {path}\n}}\n");

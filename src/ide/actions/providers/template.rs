@@ -24,9 +24,9 @@ pub fn to_templatefile(cursor: &Cursor) -> Option<Action> {
     let mut is_complete = true;
     cursor.module.visit_references(&mut |site, reference| {
         if Target::of(reference).is_ok_and(|(target, _)| target == Target::Declared(Name::Resource(name.clone()))) {
-            match redirected(reference, &local).filter(|_| site.kind == Kind::Expression) {
-                Some(redirection) => edits.extend(redirection),
-                None => is_complete = false,
+            match redirected(reference, &local) {
+                Some(redirection) if site.kind == Kind::Expression => edits.extend(redirection),
+                _ => is_complete = false,
             }
         }
     });
