@@ -6,7 +6,7 @@ use std::sync::Arc;
 use crate::config::SourceFile;
 use crate::plan::render::{self, Format};
 use crate::syntax::{self, FileId};
-use crate::workspace::{Against, Options, Snapshot, Workspace};
+use crate::workspace::{CompareWith, Options, Snapshot, Workspace};
 
 const FOLDER: &str = "/fuzzed";
 const FILE: &str = "/fuzzed/main.tf";
@@ -63,7 +63,7 @@ pub fn editor(text: &str) {
         Path::new(FILE),
         text.find('|').unwrap_or(text.floor_char_boundary(text.len() / 2)),
     );
-    if let Ok(plan) = snapshot.preview(Path::new(FOLDER), &Against::Default) {
+    if let Ok(plan) = snapshot.preview(Path::new(FOLDER), &CompareWith::Default) {
         FORMATS.into_iter().for_each(|format| _ = render::preview(&plan, format, render::Options::default()));
     }
 }

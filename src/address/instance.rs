@@ -128,7 +128,7 @@ impl Address {
         (1..=self.modules.len()).map(module).chain(self.resource.is_some().then(|| self.clone()))
     }
 
-    /// Whether `other` is this or lies in it. Without a last key this stands for all instances.
+    /// True if `other` is this or lies in it. Without a last key this stands for all instances.
     pub fn encloses(&self, other: &Address) -> bool {
         match (&self.resource, &other.resource, self.modules.split_last()) {
             (Some(ours), Some(theirs), _) => self.modules == other.modules && covers(ours, theirs),

@@ -12,7 +12,7 @@ pub enum ModuleSource {
     /// A path from the caller's folder, with `/` as its separator.
     Local(String),
     Registry {
-        /// Absent for the public registry.
+        /// This is `None` for the public registry.
         host: Option<String>,
         /// `namespace/name/system`.
         package: String,
@@ -20,7 +20,7 @@ pub enum ModuleSource {
     },
     /// A repository or an archive.
     Remote {
-        /// With any shorthand spelled out, and without the query.
+        /// The URL, with any shorthand spelled out and without the query.
         url: String,
         /// Decoded and sorted.
         query: Vec<(String, String)>,

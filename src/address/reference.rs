@@ -60,7 +60,7 @@ pub(super) fn name_at(steps: &[Step], index: usize) -> Option<SmolStr> {
 }
 
 impl Target {
-    /// Also gives how many steps the name takes. The error says what form was expected.
+    /// Gives the target and how many steps its name takes. The error says what form was expected.
     pub fn of(reference: &Reference) -> Result<(Target, usize), String> {
         Target::parse(&reference.root.text, &reference.steps)
     }
@@ -96,7 +96,7 @@ impl Target {
 /// A reference in the form of a declaration's name, which need not be declared.
 pub struct Mention<'a> {
     pub name: Name,
-    /// Of the name alone.
+    /// This covers the name alone, without the steps after it.
     pub span: Span,
     /// The steps that look inside it.
     pub rest: &'a [Step],

@@ -7,7 +7,7 @@ use std::sync::Arc;
 use rustc_hash::FxHashMap;
 use smol_str::SmolStr;
 
-use super::engine::{Engine, Evaluated, Instance, MAX_ENTERED_BY_A_LIBRARY};
+use super::engine::{Engine, Evaluated, InstanceState, MAX_ENTERED_BY_A_LIBRARY};
 use super::frame::Frame;
 use super::named_values::{failed, not_known_here};
 use super::repetition::ExpandedBlock;
@@ -23,7 +23,7 @@ const NODE_STEPS: usize = 8;
 
 pub(super) struct CallNode {
     repeats: ExpandedBlock,
-    /// One for each repeat, or none if the module is not at hand.
+    /// There is one child for each instance of the call, or none if the module is not at hand.
     pub children: Vec<ModuleInstanceId>,
     /// The value with one output only, or with all of them.
     views: RefCell<FxHashMap<Option<SmolStr>, Evaluated>>,
@@ -41,12 +41,12 @@ fn wanted_output(steps: &[Step], has_keys: bool) -> Option<&SmolStr> {
 }
 
 impl Engine<'_> {
-    pub fn call(&self, instance: &Instance, index: usize) -> Option<Rc<CallNode>> {
+    pub fn call(&self, instance: &InstanceState, index: usize) -> Option<Rc<CallNode>> {
         self.demand(instance, &instance.calls, index, || Rc::new(self.frame(instance, |frame| frame.call(index))))
     }
 
-    /// Only the output that `steps` go on to read is evaluated, so that the others may need the reader.
-    pub fn call_value(&self, instance: &Instance, index: usize, steps: &[Step]) -> Evaluated {
+    /// The value of `module.NAME`. It evaluates only the output that `steps` read, as the others may need the reader.
+    pub fn call_value(&self, instance: &InstanceState, index: usize, steps: &[Step]) -> Evaluated {
         let Some(node) = self.call(instance, index) else {
             return failed();
         };
@@ -82,7 +82,7 @@ impl Engine<'_> {
         view
     }
 
-    fn outputs(&self, child: &Instance, wanted: Option<&SmolStr>, basis: &mut Basis) -> Value {
+    fn outputs(&self, child: &InstanceState, wanted: Option<&SmolStr>, basis: &mut Basis) -> Value {
         let module = child.module();
         let outputs = &child.module().outputs;
         let mut entry = |index: usize| {

@@ -13,7 +13,8 @@ pub(super) struct Conversion {
 }
 
 impl Frame<'_> {
-    /// [`Value::conform_noting_drops`] for the expression at `span`. A repeated conversion does not note its drops again.
+    /// [`Value::conform_noting_drops`] for the expression at `span`. A repeated conversion does not note its drops
+    /// again.
     pub fn conform(&mut self, given: &Value, ty: &Type, span: Span) -> (Result<Value, ConversionError>, Vec<Dropped>) {
         if let Some(latest) = self.engine.conversions.borrow().get(&span)
             && latest.given.is_same_collection(given)

@@ -47,7 +47,7 @@ pub(super) enum NodeKind {
 pub(super) struct Node {
     pub instance: ModuleInstanceId,
     pub kind: NodeKind,
-    /// Among the module's declarations of that kind.
+    /// Its position among the module's declarations of that kind.
     pub index: usize,
 }
 
@@ -76,7 +76,7 @@ impl<T: Clone> Slots<T> {
     }
 }
 
-pub(super) struct Instance {
+pub(super) struct InstanceState {
     pub id: ModuleInstanceId,
     pub about: ModuleInstance,
     /// The parent's call, and which of its instances this is.
@@ -91,7 +91,7 @@ pub(super) struct Instance {
     pub imports: Slots<Rc<ImportNode>>,
 }
 
-impl Instance {
+impl InstanceState {
     pub fn module(&self) -> &Arc<Module> {
         &self.about.module
     }
@@ -107,12 +107,12 @@ pub(super) struct Engine<'a> {
     pub request: &'a Request<'a>,
     pub loader: &'a dyn Loader,
     pub run: RefCell<Run>,
-    instances: RefCell<Vec<Rc<Instance>>>,
+    instances: RefCell<Vec<Rc<InstanceState>>>,
     /// The nodes being evaluated, innermost last.
     pub running: RefCell<Vec<Node>>,
     /// The locals whose references have been followed ahead of their evaluation.
     pub ordered_locals: RefCell<FxHashSet<Node>>,
-    /// How many incidents each place of each module instance has had.
+    /// How many errors each place of each module instance has had.
     error_counts: RefCell<FxHashMap<(ModuleInstanceId, Span), usize>>,
     /// What each node demanded. Only a planner needs to know.
     pub demands: RefCell<FxHashMap<Node, FxHashSet<Node>>>,
@@ -120,7 +120,7 @@ pub(super) struct Engine<'a> {
     pub files_read: RefCell<Vec<FileContent>>,
     /// Expressions that have been observed once already.
     pub observed: RefCell<FxHashSet<Span>>,
-    /// By where the key is written: the doubts of any value that the entry has had.
+    /// The doubts of any value that an object's entry has had, by where its key is written.
     pub doubtful_entries: RefCell<FxHashMap<Span, Basis>>,
     /// The calls of `jsonencode`.
     pub encoders: RefCell<FxHashSet<Span>>,
@@ -157,7 +157,7 @@ impl<'a> Engine<'a> {
         engine
     }
 
-    pub fn identity(&self, instance: &Instance, name: &Name) -> String {
+    pub fn identity(&self, instance: &InstanceState, name: &Name) -> String {
         self.request
             .planner
             .map_or_else(|| instance.qualify(name).into(), |planner| planner.identity(&instance.about.address, name))
@@ -168,7 +168,7 @@ impl<'a> Engine<'a> {
         let id = ModuleInstanceId(self.instances.borrow().len());
         self.run.borrow_mut().modules.push(about.clone());
         let features = self.features_of(&about);
-        self.instances.borrow_mut().push(Rc::new(Instance {
+        self.instances.borrow_mut().push(Rc::new(InstanceState {
             id,
             features,
             about,
@@ -204,11 +204,11 @@ impl<'a> Engine<'a> {
         features
     }
 
-    pub fn instance(&self, id: ModuleInstanceId) -> Rc<Instance> {
+    pub fn instance(&self, id: ModuleInstanceId) -> Rc<InstanceState> {
         self.instances.borrow()[id.0].clone()
     }
 
-    pub fn frame<T>(&self, instance: &Instance, work: impl FnOnce(&mut Frame) -> T) -> T {
+    pub fn frame<T>(&self, instance: &InstanceState, work: impl FnOnce(&mut Frame) -> T) -> T {
         let scope = ModuleScope::new(self, instance);
         let mut evaluator = Evaluator::new(&scope);
         evaluator.probe = self.request.probe;
@@ -225,7 +225,7 @@ impl<'a> Engine<'a> {
     /// The node's result; absent if the node needs itself, or the run cannot go on.
     pub fn demand<T: Clone>(
         &self,
-        instance: &Instance,
+        instance: &InstanceState,
         slots: &Slots<T>,
         index: usize,
         compute: impl FnOnce() -> T,
@@ -274,7 +274,7 @@ impl<'a> Engine<'a> {
         }
     }
 
-    /// Whether a probe leaves `span` to be evaluated.
+    /// True if a probe leaves `span` to be evaluated.
     pub fn wants(&self, span: Span) -> bool {
         self.request.probes_template || self.request.probe.is_none_or(|probe| probe.overlaps(span))
     }
@@ -328,8 +328,8 @@ impl<'a> Engine<'a> {
         }
     }
 
-    /// Whether more of an instance is evaluated than the inputs that it is given.
-    pub fn enters(&self, instance: &Instance) -> bool {
+    /// True if more of an instance is evaluated than the inputs that it is given.
+    pub fn enters(&self, instance: &InstanceState) -> bool {
         let most = match self.request.kind {
             RunKind::RootAlone => 0,
             RunKind::Library => MAX_ENTERED_BY_A_LIBRARY,
@@ -343,21 +343,21 @@ impl<'a> Engine<'a> {
         self.cycles_left.set(MAX_CYCLES);
         let (value, _) = self.frame(&self.instance(ModuleInstanceId::OUTERMOST), |frame| frame.evaluate(expr));
         let errors = &mut self.run.borrow_mut().errors;
-        let is_failure = |error: &&RunError| match &error.kind {
-            RunErrorKind::Expression(failure) => {
-                !matches!(failure.kind, EvalErrorKind::PastLimit(_)) || !value.is_wholly_known()
+        let is_mistake = |error: &&RunError| match &error.kind {
+            RunErrorKind::Expression(eval_error) => {
+                !matches!(eval_error.kind, EvalErrorKind::PastLimit(_)) || !value.is_wholly_known()
             }
             RunErrorKind::Unresolved { why, .. } => why.is_mistake(),
             _ => true,
         };
-        // A failure elsewhere counts if it may be what left the value unknown.
+        // An error elsewhere counts if it may be what left the value unknown.
         let may_be_unknown_by_error =
             value.find_unknown(|unknown| unknown.term.is_none() && !unknown.is_impure()).is_some();
-        let own = errors.iter().filter(is_failure).find(|error| !error.span.is_in_a_file());
-        let elsewhere = if may_be_unknown_by_error { errors.iter().rfind(is_failure) } else { None };
-        let failure = own.or(elsewhere).cloned();
+        let own = errors.iter().filter(is_mistake).find(|error| !error.span.is_in_a_file());
+        let elsewhere = if may_be_unknown_by_error { errors.iter().rfind(is_mistake) } else { None };
+        let eval_error = own.or(elsewhere).cloned();
         errors.retain(|error| error.span.is_in_a_file());
-        failure.map_or(Ok(value), |failure| Err(Box::new(failure)))
+        eval_error.map_or(Ok(value), |eval_error| Err(Box::new(eval_error)))
     }
 
     pub fn finish(self) -> Run {

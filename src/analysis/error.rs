@@ -22,7 +22,7 @@ pub struct RunError {
 }
 
 impl RunError {
-    /// One that rests on no value.
+    /// An error that happens whatever the values are.
     pub(super) fn certain(module_instance: ModuleInstanceId, span: Span, kind: RunErrorKind) -> RunError {
         RunError { module_instance, existence: Existence::Certain, span, basis: Basis::empty(), kind }
     }
@@ -91,7 +91,7 @@ const CYCLE_NAMES: usize = 12;
 impl fmt::Display for RunErrorKind {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
-            RunErrorKind::Expression(failure) => failure.kind.fmt(f),
+            RunErrorKind::Expression(eval_error) => eval_error.kind.fmt(f),
             RunErrorKind::Argument { name, error, .. } => write!(f, "this does not fit `{name}`: {error}"),
             RunErrorKind::Input { name, error } => write!(f, "this does not fit `var.{name}`: {error}"),
             RunErrorKind::NullInput { name } => {

@@ -1,6 +1,6 @@
-//! Evaluation in one module instance, which reports its failures to the run.
+//! Evaluation in one module instance, which reports its errors to the run.
 
-use super::engine::{Engine, Evaluated, Instance};
+use super::engine::{Engine, Evaluated, InstanceState};
 use super::repetition::RepetitionData;
 use super::scope::ModuleScope;
 use super::*;
@@ -9,7 +9,7 @@ use crate::model::Existence;
 
 pub(super) struct Frame<'f> {
     pub engine: &'f Engine<'f>,
-    pub instance: &'f Instance,
+    pub instance: &'f InstanceState,
     pub scope: &'f ModuleScope<'f>,
     pub evaluator: Evaluator<'f>,
     pub existence: Existence,
@@ -27,8 +27,8 @@ impl Frame<'_> {
         self.evaluator.steps_left = allowed;
         let result = work(&mut self.evaluator);
         self.engine.steps_left.update(|left| left.saturating_sub(allowed - self.evaluator.steps_left));
-        for failure in self.evaluator.take_errors() {
-            self.report(failure.span, failure.basis, RunErrorKind::Expression(failure));
+        for eval_error in self.evaluator.take_errors() {
+            self.report(eval_error.span, eval_error.basis, RunErrorKind::Expression(eval_error));
         }
         result
     }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
-use super::engine::{Engine, Instance};
+use super::engine::{Engine, InstanceState};
 use super::frame::Frame;
 use super::repetition::{RepetitionData, iterator};
 use super::{Import, ModuleInstanceId};
@@ -24,7 +24,7 @@ pub(super) struct ImportNode {
 
 impl Engine<'_> {
     /// `index` is among the module's blocks.
-    pub fn import(&self, instance: &Instance, index: usize) -> Option<Rc<ImportNode>> {
+    pub fn import(&self, instance: &InstanceState, index: usize) -> Option<Rc<ImportNode>> {
         self.demand(instance, &instance.imports, index, || {
             let imports = self.frame(instance, |frame| frame.imports(&instance.module().blocks[index]));
             self.run.borrow_mut().imports.extend(imports.iter().cloned());
@@ -35,7 +35,7 @@ impl Engine<'_> {
     }
 
     /// The import that adopts an instance of a resource of `instance`, or that may do so once its keys are known.
-    pub fn import_of(&self, instance: &Instance, address: &Address) -> Option<Import> {
+    pub fn import_of(&self, instance: &InstanceState, address: &Address) -> Option<Import> {
         let (importer, blocks) = self.importer(instance.id, address)?;
         let imports: Vec<_> = blocks.iter().filter_map(|index| self.import(&importer, *index)).collect();
         let first_for =
@@ -44,7 +44,7 @@ impl Engine<'_> {
     }
 
     /// The outermost module with `import` blocks for a resource, and their positions. They override any further in.
-    fn importer(&self, id: ModuleInstanceId, address: &Address) -> Option<(Rc<Instance>, Vec<usize>)> {
+    fn importer(&self, id: ModuleInstanceId, address: &Address) -> Option<(Rc<InstanceState>, Vec<usize>)> {
         let instance = self.instance(id);
         let outer = instance.about.parent.and_then(|parent| self.importer(parent, address));
         if outer.is_some() || instance.module().imports.is_empty() {

@@ -22,7 +22,7 @@ pub trait Loader {
 
     fn provider(&self, source: &ProviderAddress) -> Option<SelectedSchema>;
 
-    /// Absent where nothing tells.
+    /// Gives `None` if nothing tells.
     fn dialect(&self) -> Option<crate::config::Dialect>;
 
     fn read(&self, path: &Path) -> Result<FileContent, FileError>;
@@ -84,7 +84,7 @@ impl Unresolved {
         }
     }
 
-    /// False if the configuration may be right, and the module is just not on this machine.
+    /// Gives false if the configuration may be right, and the module is just not on this machine.
     pub fn is_mistake(self) -> bool {
         matches!(self, Unresolved::NoSuchFolder | Unresolved::NoAddress | Unresolved::CallsItself)
     }

@@ -2,6 +2,8 @@
 //!
 //! Variables, locals, outputs, resources and module calls are nodes. Each is evaluated on demand,
 //! once for each module instance, so two modules may feed each other.
+//!
+//! Start with [`analyse`], which gives a [`Run`]. `engine.rs` has the nodes.
 
 mod body;
 mod calls;
@@ -44,7 +46,7 @@ pub const MAX_INSTANCES: usize = 100_000;
 /// Decides what references to an instance see. Without one, they see
 /// [`ResourceInstance::estimate`].
 pub trait Planner {
-    /// False if only the values are wanted. The run then need not work out what each instance depends on.
+    /// Gives false if only the values are wanted. The run then need not work out what each instance depends on.
     fn makes_a_plan(&self) -> bool;
 
     /// What stands for a block of the module instance `within` in terms, whatever it is renamed to.

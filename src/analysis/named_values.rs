@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use smol_str::SmolStr;
 
-use super::engine::{Engine, Evaluated, Instance, Node, NodeKind};
+use super::engine::{Engine, Evaluated, InstanceState, Node, NodeKind};
 use super::frame::Frame;
 use super::{DroppedInput, NamedValue, RunErrorKind, RunKind};
 use crate::address::{Mention, Name};
@@ -26,7 +26,7 @@ pub(super) fn not_known_here(name: SmolStr, ty: Type, span: Span) -> Unknown {
 }
 
 impl Engine<'_> {
-    pub fn variable(&self, instance: &Instance, index: usize) -> Evaluated {
+    pub fn variable(&self, instance: &InstanceState, index: usize) -> Evaluated {
         let compute = || {
             let Some((name, variable)) = instance.module().variables.get_index(index) else {
                 return failed();
@@ -58,7 +58,7 @@ impl Engine<'_> {
         self.demand(instance, &instance.variables, index, compute).unwrap_or_else(failed)
     }
 
-    pub fn check_variable(&self, instance: &Instance, index: usize) {
+    pub fn check_variable(&self, instance: &InstanceState, index: usize) {
         let (value, _) = self.variable(instance, index);
         let block = &instance.module().variables[index].block;
         if self.enters(instance) && (!block.body.blocks.is_empty() || self.request.probe.is_some()) {
@@ -70,7 +70,7 @@ impl Engine<'_> {
         }
     }
 
-    pub fn local(&self, instance: &Instance, index: usize) -> Evaluated {
+    pub fn local(&self, instance: &InstanceState, index: usize) -> Evaluated {
         let local = &instance.module().locals[index];
         let compute = || {
             if self.depth() > MAX_RECURSIVE_DEPTH {
@@ -82,7 +82,7 @@ impl Engine<'_> {
     }
 
     /// Evaluates the locals that one needs, the farthest first, so that a long chain does not recurse.
-    fn evaluate_locals_behind(&self, instance: &Instance, index: usize) {
+    fn evaluate_locals_behind(&self, instance: &InstanceState, index: usize) {
         let locals = &instance.module().locals;
         let is_new = |index: usize| {
             self.ordered_locals.borrow_mut().insert(Node { instance: instance.id, kind: NodeKind::Local, index })
@@ -110,7 +110,7 @@ impl Engine<'_> {
         }
     }
 
-    pub fn output(&self, instance: &Instance, index: usize) -> Evaluated {
+    pub fn output(&self, instance: &InstanceState, index: usize) -> Evaluated {
         let output = &instance.module().outputs[index];
         let name = &output.block.labels[0].text;
         let compute = || {
@@ -141,7 +141,7 @@ impl Engine<'_> {
         self.demand(instance, &instance.outputs, index, compute).unwrap_or_else(failed)
     }
 
-    pub fn check_output(&self, instance: &Instance, index: usize) {
+    pub fn check_output(&self, instance: &InstanceState, index: usize) {
         let (value, _) = self.output(instance, index);
         let block: &Arc<_> = &instance.module().outputs[index].block;
         if !block.body.blocks.is_empty() || self.request.probe.is_some() {
@@ -158,7 +158,7 @@ impl Engine<'_> {
     }
 }
 
-fn unset(instance: &Instance, name: &SmolStr, variable: &Variable) -> Value {
+fn unset(instance: &InstanceState, name: &SmolStr, variable: &Variable) -> Value {
     let name = instance.qualify(Name::Variable(name.clone()));
     let source = Source {
         name,
@@ -181,7 +181,7 @@ impl Frame<'_> {
     /// Picks between what is given and the default, and converts it. `owner` declares the variable.
     fn settle_variable(
         &mut self,
-        owner: &Instance,
+        owner: &InstanceState,
         name: &SmolStr,
         variable: &Variable,
         given: Option<(Evaluated, Span)>,

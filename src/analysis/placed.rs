@@ -13,7 +13,7 @@ pub struct PlacedBody<'a> {
     pub body: &'a BodyValue,
     schema: Cow<'a, BlockSchema>,
     pub header: Span,
-    /// Given that the instance exists.
+    /// This assumes that the instance itself exists.
     pub existence: Existence,
     /// The element of the nearest `dynamic` block around it.
     pub made_for: Option<&'a Value>,

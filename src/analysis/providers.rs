@@ -3,14 +3,14 @@
 use std::sync::Arc;
 
 use super::body::BodySchema;
-use super::engine::{Engine, Instance};
+use super::engine::{Engine, InstanceState};
 use super::{ModuleInstanceId, schema_basis};
 use crate::config::{ProviderRef, Repetition, language};
 use crate::model::BodyValue;
 
 impl Engine<'_> {
     /// The module instance and the position of the block.
-    pub fn provider_block(&self, instance: &Instance, wanted: &ProviderRef) -> Option<(ModuleInstanceId, usize)> {
+    pub fn provider_block(&self, instance: &InstanceState, wanted: &ProviderRef) -> Option<(ModuleInstanceId, usize)> {
         let module = instance.module();
         let own = module.providers.iter().position(|provider| provider.name == *wanted);
         if let Some(index) = own.filter(|index| instance.id.is_outermost() || module.providers[*index].has_settings()) {
@@ -27,7 +27,7 @@ impl Engine<'_> {
         self.provider_block(&parent, &ProviderRef { name, alias: wanted.alias.clone() })
     }
 
-    pub fn provider_body(&self, instance: &Instance, index: usize) -> Option<Arc<BodyValue>> {
+    pub fn provider_body(&self, instance: &InstanceState, index: usize) -> Option<Arc<BodyValue>> {
         let provider = &instance.module().providers[index];
         let selected = self.loader.provider(&instance.module().provider_source(&provider.name.name));
         let schema = selected.as_ref().and_then(|selected| selected.schema.provider_block());

@@ -151,7 +151,7 @@ impl Frame<'_> {
         ExpandedBlock { all, undecided, basis: basis | Basis::PLANNED }
     }
 
-    /// One repeat that stands for them all.
+    /// One placeholder that stands for every instance of a block.
     pub fn any_instance(&mut self, repetition: &Repetition) -> RepetitionData {
         repetition.attribute().map_or(RepetitionData::ONCE, |attribute| {
             let (value, basis) = self.evaluate(&attribute.value);

@@ -7,7 +7,7 @@ use std::sync::{Arc, OnceLock};
 use rustc_hash::FxHashSet;
 
 use super::body::BodySchema;
-use super::engine::{Engine, Evaluated, Instance, Node, NodeKind};
+use super::engine::{Engine, Evaluated, InstanceState, Node, NodeKind};
 use super::frame::Frame;
 use super::named_values::failed;
 use super::repetition::{ExpandedBlock, RepetitionData};
@@ -28,7 +28,7 @@ fn value_steps(schema: Option<&BlockSchema>) -> usize {
 
 pub(super) struct ResourceNode {
     repeats: ExpandedBlock,
-    /// One for each repeat, with its id.
+    /// There is one for each instance of the block.
     instances: Vec<(ResourceInstanceId, Arc<ResourceInstance>)>,
     basis: Basis,
     /// Built when something first refers to it.
@@ -48,12 +48,12 @@ impl ResourceNode {
 }
 
 impl Engine<'_> {
-    fn resource(&self, instance: &Instance, index: usize) -> Option<Rc<ResourceNode>> {
+    fn resource(&self, instance: &InstanceState, index: usize) -> Option<Rc<ResourceNode>> {
         let compute = || Rc::new(self.frame(instance, |frame| frame.resource(index)));
         self.demand(instance, &instance.resources, index, compute)
     }
 
-    pub fn resource_value(&self, instance: &Instance, index: usize) -> Evaluated {
+    pub fn resource_value(&self, instance: &InstanceState, index: usize) -> Evaluated {
         let Some(node) = self.resource(instance, index) else {
             return failed();
         };
@@ -75,8 +75,8 @@ impl Engine<'_> {
         (whole.clone(), node.basis)
     }
 
-    /// Also evaluates what may refer to the instance itself.
-    pub fn check_resource(&self, instance: &Instance, index: usize) {
+    /// Evaluates a resource, and then its conditions and provisioners, which may refer to the instance itself.
+    pub fn check_resource(&self, instance: &InstanceState, index: usize) {
         let block = &instance.module().resources[index].block;
         self.frame(instance, |frame| frame.prevent_destroy(&block.body));
         let conditions = || block.body.blocks_named("lifecycle").flat_map(|lifecycle| &lifecycle.body.blocks);
@@ -110,7 +110,7 @@ impl Engine<'_> {
     }
 
     /// Every managed instance in and under a module instance.
-    fn managed_within(&self, instance: &Instance, found: &mut Vec<ResourceInstanceId>) {
+    fn managed_within(&self, instance: &InstanceState, found: &mut Vec<ResourceInstanceId>) {
         let module = instance.module();
         if !self.enters(instance) {
             return;
@@ -126,7 +126,7 @@ impl Engine<'_> {
     /// The managed instances that a reference names as a whole.
     fn managed_behind(
         &self,
-        instance: &Instance,
+        instance: &InstanceState,
         reference: &Reference,
         through_modules: bool,
     ) -> Vec<ResourceInstanceId> {
@@ -185,7 +185,7 @@ impl Frame<'_> {
         found
     }
 
-    /// Likewise for the calls that lead to this module instance.
+    /// The managed instances in the `depends_on` of the calls that lead to this module instance.
     fn callers_depend_on(&self) -> Vec<(ResourceInstanceId, Span)> {
         let mut found = Vec::new();
         let mut instance = self.engine.instance(self.instance.id);

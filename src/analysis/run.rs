@@ -24,7 +24,7 @@ pub struct Run {
     pub expansions: Vec<Expansion>,
     pub providers: Vec<Arc<BodyValue>>,
     pub variables: Vec<NamedValue>,
-    /// Those of the module that was run.
+    /// The outputs of the module that was run.
     pub outputs: Vec<NamedValue>,
     pub imports: Vec<Import>,
     pub conditions: Vec<Condition>,
@@ -37,10 +37,10 @@ pub struct Run {
 pub struct ModuleInstance {
     pub module: Arc<Module>,
     pub address: Address,
-    /// The address as text, with `[*]` for a supposed instance; empty for the module that was run.
+    /// The address as text, with `[*]` for a placeholder instance; empty for the module that was run.
     pub label: SmolStr,
     pub parent: Option<ModuleInstanceId>,
-    /// Its own, or that of a caller if that is less sure.
+    /// This is no surer than the existence of its caller.
     pub existence: Existence,
 }
 
@@ -74,7 +74,7 @@ impl Run {
         }
     }
 
-    /// For what looks only at a module's text.
+    /// A run with nothing evaluated, for the rules that look only at a module's text.
     pub fn unevaluated(module: Arc<Module>, kind: RunKind) -> Run {
         Run { modules: vec![ModuleInstance::outermost(module)], ..Run::empty(kind) }
     }
@@ -103,7 +103,7 @@ impl Run {
         ByAddress(of_blocks.chain(last_first().map(|resource| (resource.address.clone(), resource))).collect())
     }
 
-    /// The first incident for each limit that was reached.
+    /// The first error for each limit that was reached.
     pub fn limits_reached(&self) -> impl Iterator<Item = &RunError> {
         let mut named = FxHashSet::default();
         self.errors.iter().filter(move |error| error.kind.limit().is_some_and(|limit| named.insert(limit)))
@@ -141,7 +141,7 @@ pub struct ResourceInstance {
     pub module: Arc<Module>,
     pub name: ResourceName,
     pub address: Address,
-    /// The address as text, with `[*]` for a supposed instance.
+    /// The address as text, with `[*]` for a placeholder instance.
     pub label: SmolStr,
     pub existence: Existence,
     pub provider_source: ProviderAddress,
@@ -241,7 +241,7 @@ pub struct Trigger {
 pub struct Expansion {
     pub module_instance: ModuleInstanceId,
     pub name: Name,
-    /// Or else the value that leaves it open.
+    /// The number of instances, or else the value that leaves it open.
     pub count: Result<usize, Value>,
 }
 
@@ -257,7 +257,7 @@ pub struct Import {
     /// The one that has the block.
     pub module_instance: ModuleInstanceId,
     pub block: Arc<Block>,
-    /// From the root. Absent where a key is not known.
+    /// The target, as seen from the root. This is `None` if a key is not known.
     pub to: Option<Address>,
     pub id: Option<Value>,
     pub identity: Option<Value>,
@@ -270,7 +270,7 @@ pub struct Condition {
     pub owner: SmolStr,
     /// A `validation`, `precondition`, `postcondition` or `assert`.
     pub block: Arc<Block>,
-    /// Absent where it is not decided.
+    /// This is `None` if it is not decided.
     pub holds: Option<bool>,
     pub message: Value,
     /// The value of the variable that is validated.
@@ -284,11 +284,11 @@ pub struct Condition {
 pub struct Observations {
     /// The first evaluation of each `lookup` and `try` in a module run alone.
     pub fallbacks: Vec<Fallback>,
-    /// Likewise of each `==` and `!=`.
+    /// The operands of the first evaluation of each `==` and `!=` in a module run alone.
     pub comparisons: Vec<[(Span, Value); 2]>,
-    /// Likewise of each failure that `try` absorbs, if it follows from types.
+    /// The errors that `try` absorbs in a module run alone, if they follow from types.
     pub absorbed: Vec<crate::eval::EvalError>,
-    /// Likewise of each read of a missing name in a branch that is not decided.
+    /// The reads of a missing name in a branch that is not decided, in a module run alone.
     pub failing_if_taken: Vec<crate::eval::EvalError>,
     pub renderings: Vec<Rendering>,
     /// Every interpolation that gave JSON text, or the result of `jsonencode` if unknown.
@@ -304,7 +304,7 @@ pub struct Observations {
 
 pub struct Fallback {
     pub span: Span,
-    /// For `try`, only the first.
+    /// For `try`, this has only the first argument.
     pub arguments: Vec<Value>,
 }
 
@@ -315,7 +315,7 @@ pub struct Rendering {
     pub template: Arc<ParsedTemplate>,
     pub variables: Value,
     pub result: Value,
-    /// In a branch that may not be taken, or in `try`.
+    /// It is in a branch that may not be taken, or in `try`.
     pub guarded: bool,
 }
 

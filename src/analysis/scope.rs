@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use smol_str::SmolStr;
 
-use super::engine::{Engine, Evaluated, Instance};
+use super::engine::{Engine, Evaluated, InstanceState};
 use super::named_values::not_known_here;
 use super::{Fallback, Probed, Rendering, RunKind, schema_basis};
 use crate::address::{Name, Target};
@@ -20,12 +20,12 @@ const MAX_PROBED: usize = 50_000;
 
 pub(super) struct ModuleScope<'a> {
     engine: &'a Engine<'a>,
-    instance: &'a Instance,
+    instance: &'a InstanceState,
     owner: RefCell<SmolStr>,
 }
 
 impl<'a> ModuleScope<'a> {
-    pub fn new(engine: &'a Engine<'a>, instance: &'a Instance) -> ModuleScope<'a> {
+    pub fn new(engine: &'a Engine<'a>, instance: &'a InstanceState) -> ModuleScope<'a> {
         ModuleScope { engine, instance, owner: RefCell::new(instance.about.label.clone()) }
     }
 
@@ -209,11 +209,13 @@ impl Scope for ModuleScope<'_> {
                 name if name.starts_with("provider::") => seen.consumed.extend_from_slice(arguments),
                 _ => {}
             },
-            Event::Absorbed(failure) if failure.kind.follows_from_types() && self.is_first_evaluation(failure.span) => {
-                seen.absorbed.push(failure.clone())
+            Event::Absorbed(eval_error)
+                if eval_error.kind.follows_from_types() && self.is_first_evaluation(eval_error.span) =>
+            {
+                seen.absorbed.push(eval_error.clone())
             }
-            Event::FailsIfTaken(failure) if self.is_first_evaluation(failure.span) => {
-                seen.failing_if_taken.push(failure.clone())
+            Event::FailsIfTaken(eval_error) if self.is_first_evaluation(eval_error.span) => {
+                seen.failing_if_taken.push(eval_error.clone())
             }
             Event::DoubtfulEntry(key, doubts) => {
                 *self.engine.doubtful_entries.borrow_mut().entry(key).or_default() |= doubts

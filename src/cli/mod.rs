@@ -1,4 +1,6 @@
 //! The command line: a thin front on `workspace`.
+//!
+//! Start with [`Command`]. Each command has a file with its arguments and a `run`.
 
 mod bundle;
 mod check;

@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use super::Outcome;
 use super::inputs::{Audience, Inputs, existing_folder};
 use crate::plan::render::{self, Format};
-use crate::workspace::Against;
+use crate::workspace::CompareWith;
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -52,12 +52,12 @@ pub fn run(arguments: Arguments) -> anyhow::Result<Outcome> {
     let dir = existing_folder(&arguments.dir)?;
     let workspace = arguments.inputs.workspace(vec![dir.clone()], arguments.layout.audience())?;
     let against = match (arguments.state, arguments.since) {
-        (Some(file), _) => Against::State(file),
-        (_, Some(revision)) => Against::Revision(revision),
-        _ => Against::Default,
+        (Some(file), _) => CompareWith::State(file),
+        (_, Some(revision)) => CompareWith::Revision(revision),
+        _ => CompareWith::Default,
     };
     match against {
-        Against::Revision(_) => workspace.load_cached_providers([dir.as_path()]),
+        CompareWith::Revision(_) => workspace.load_cached_providers([dir.as_path()]),
         _ => workspace.load_providers([dir.as_path()]),
     };
     let plan = workspace.snapshot().preview(&dir, &against)?;

@@ -43,7 +43,7 @@ fn declared_type(body: &Body) -> Type {
     }
 }
 
-/// Whether a block is a provisioner that may read only `self`, `count.index` and `each.key`.
+/// True if a block is a provisioner that may read only `self`, `count.index` and `each.key`.
 pub fn runs_at_destroy(block: &Block) -> bool {
     let when = (block.kind.text == "provisioner").then(|| block.body.attribute("when")).flatten();
     when.and_then(|when| WrittenPath::parse(&as_expression(&when.value)))
@@ -53,7 +53,7 @@ pub fn runs_at_destroy(block: &Block) -> bool {
 pub struct Variable {
     pub block: Arc<Block>,
     pub ty: Type,
-    /// As written, not yet converted to the type.
+    /// The default as it is written, not yet converted to the type.
     pub default: Option<Value>,
     pub marks: Marks,
     pub nullable: bool,
@@ -170,7 +170,7 @@ pub struct ProviderBlock {
 }
 
 impl ProviderBlock {
-    /// In a called module, a block without any only stands for the one that its caller passes.
+    /// False for an empty block, which in a child module only stands for the one that its caller passes.
     pub fn has_settings(&self) -> bool {
         let body = &self.block.body;
         !body.blocks.is_empty()
@@ -234,7 +234,7 @@ pub struct IgnoreChanges {
 }
 
 impl IgnoreChanges {
-    /// Whether the argument `name`, or a part of it, is ignored.
+    /// True if the argument `name`, or a part of it, is ignored.
     pub fn touches(&self, name: &str) -> bool {
         self.all || self.paths.iter().any(|path| path.starts_with(name))
     }
@@ -290,7 +290,7 @@ impl Resource {
 
 pub struct ModuleCall {
     pub block: Arc<Block>,
-    /// Absent where it is missing or not a constant.
+    /// This is `None` if it is missing or not a constant.
     pub source: Option<SmolStr>,
     pub version: Option<SmolStr>,
     pub repetition: Repetition,

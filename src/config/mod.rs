@@ -1,4 +1,6 @@
 //! A module's declarations and references. It knows nothing of other modules.
+//!
+//! Start with [`Module`].
 
 mod declarations;
 mod file;
@@ -52,7 +54,7 @@ pub struct Module {
     pub resources: Declared<ResourceName, Resource>,
     pub calls: Declared<SmolStr, ModuleCall>,
     pub providers: Vec<ProviderBlock>,
-    /// By local name.
+    /// The entries of `required_providers`, by local name.
     pub requirements: Declared<SmolStr, Requirement>,
     pub duplicates: Vec<Duplicate>,
     /// Declarations in override files that have nothing to override.
@@ -212,7 +214,7 @@ impl Module {
         self.predates(0)
     }
 
-    /// Whether a syntax error could be hiding a declaration of `word`.
+    /// True if a syntax error could be hiding a declaration of `word`.
     pub fn may_hide(&self, word: &str) -> bool {
         self.files.iter().filter(|file| !file.syntax.errors.is_empty()).any(|file| {
             let text = &file.syntax.text;

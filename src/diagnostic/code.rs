@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-/// Ordered from the gravest.
+/// The gravest comes first, so a lesser value is graver.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub enum Severity {
     /// Terraform rejects this, whatever the inputs and the state.

@@ -35,7 +35,7 @@ pub struct Diagnostic {
     pub is_inherent: bool,
     /// It fails only for some inputs, so a call that gives such inputs is reported too.
     pub is_latent: bool,
-    /// Another finding of the rule at this place is a different fault if its message differs.
+    /// Another finding of the rule at this place is a different mistake if its message differs.
     pub is_distinct: bool,
     /// The text there is a sensitive value, so it must not be quoted.
     pub hides_source: bool,

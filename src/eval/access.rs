@@ -14,7 +14,7 @@ impl Evaluator<'_> {
             None => self.scope.resolve(reference),
         };
         let resolved = resolved.unwrap_or_else(|message| {
-            self.lasting.push(self.failure(root.span, EvalErrorKind::Undeclared(message)));
+            self.lasting.push(self.eval_error(root.span, EvalErrorKind::Undeclared(message)));
             Resolved { value: Value::opaque(Type::Dynamic), steps: 0, basis: Basis::empty() }
         });
         self.basis |= resolved.basis;

@@ -65,8 +65,8 @@ impl Evaluator<'_> {
     }
 
     pub(super) fn past_limit(&mut self, span: Span, limit: impl ToString) -> Value {
-        if !self.lasting.iter().any(|failure| matches!(failure.kind, EvalErrorKind::PastLimit(_))) {
-            self.lasting.push(self.failure(span, EvalErrorKind::PastLimit(limit.to_string())));
+        if !self.lasting.iter().any(|eval_error| matches!(eval_error.kind, EvalErrorKind::PastLimit(_))) {
+            self.lasting.push(self.eval_error(span, EvalErrorKind::PastLimit(limit.to_string())));
         }
         Value::opaque(Type::Dynamic)
     }

@@ -15,13 +15,13 @@ impl Evaluator<'_> {
             ("convert", [value, ty]) => return self.convert(value, ty),
             _ => {}
         }
-        let before = self.failures.len();
+        let before = self.eval_errors.len();
         let arguments = self.arguments(call);
         let outcome = match (&arguments, name, functions::find(name)) {
             (_, _, None) if !name.starts_with("provider::") => {
                 return self.fail(call.name.span, EvalErrorKind::UnknownFunction(call.name.text.clone()));
             }
-            _ if self.failures.len() > before => return Value::opaque(Type::Dynamic),
+            _ if self.eval_errors.len() > before => return Value::opaque(Type::Dynamic),
             (Err(unexpanded), ..) => {
                 let parts = || unexpanded.last().map(|list| list.likely_parts(None)).unwrap_or_default();
                 return self
@@ -91,18 +91,18 @@ impl Evaluator<'_> {
         for (index, expr) in call.arguments.iter().enumerate() {
             let guesses = self.guesses;
             let rest = &call.arguments[index + 1..];
-            // The last argument's own failure is the best account of why all of them fail.
+            // The last argument's own error is the best account of why all of them fail.
             let (value, failed) = if rest.is_empty() {
                 (self.value_of(expr), false)
             } else {
                 self.quietly(|evaluator| {
-                    let before = evaluator.failures.len();
+                    let before = evaluator.eval_errors.len();
                     let value = evaluator.value_of(expr);
                     evaluator
-                        .failures
+                        .eval_errors
                         .get(before)
                         .into_iter()
-                        .for_each(|failure| evaluator.scope.observe(Event::Absorbed(failure)));
+                        .for_each(|eval_error| evaluator.scope.observe(Event::Absorbed(eval_error)));
                     value
                 })
             };
@@ -160,8 +160,8 @@ impl Evaluator<'_> {
 
     fn convert(&mut self, value: &Expr, constraint: &Expr) -> Value {
         let given = self.value_of(value);
-        let (ty, failures) = super::type_constraint(constraint);
-        self.failures.extend(failures);
+        let (ty, eval_errors) = super::type_constraint(constraint);
+        self.eval_errors.extend(eval_errors);
         given
             .conform(&ty)
             .map(|converted| converted.marked(given.deep_marks()))

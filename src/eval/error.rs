@@ -1,4 +1,4 @@
-//! What can go wrong in an expression. Most failures are absorbed by `try`, so a problem holds
+//! What can go wrong in an expression. Most errors are absorbed by `try`, so a problem holds
 //! its values and is put into words only when it is reported.
 
 use std::fmt;
@@ -62,7 +62,7 @@ pub enum EvalErrorKind {
 
 impl EvalErrorKind {
     /// The value at fault, whose origin is often the place to mend.
-    pub fn culprit(&self) -> Option<&Value> {
+    pub fn value_at_fault(&self) -> Option<&Value> {
         match self {
             EvalErrorKind::Access { on, key, .. }
                 if on.is_null() || on.length() == Some(0) || !key.origin.is_in_a_file() =>
@@ -79,7 +79,7 @@ impl EvalErrorKind {
         }
     }
 
-    /// Whether it follows from types alone, so that no guard on values can prevent it.
+    /// True if it follows from types alone, so that no guard on values can prevent it.
     pub fn follows_from_types(&self) -> bool {
         match self {
             EvalErrorKind::Access { on, .. } => !on.is_known() || !on.is_null() && on.ty().is_primitive(),

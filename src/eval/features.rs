@@ -3,7 +3,7 @@
 bitflags::bitflags! {
     #[derive(Clone, Copy, Debug, PartialEq, Eq)]
     pub struct Features: u8 {
-        /// The side of `&&` or `||` that decides the result absorbs the other's failures.
+        /// The side of `&&` or `||` that decides the result absorbs the other's errors.
         const SHORT_CIRCUIT = 1;
         /// `contains` may look for null.
         const NULL_IN_CONTAINS = 1 << 1;

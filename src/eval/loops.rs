@@ -8,7 +8,7 @@ use super::{Basis, EvalErrorKind, Evaluator, Event, placeholder_element};
 use crate::syntax::{For, ForClause, Span};
 use crate::value::{Data, Entry, MAX_VALUE_BYTES, Marks, Type, Value};
 
-/// Further elements mostly fail in the same way, and each failure holds its values.
+/// Further elements mostly fail in the same way, and each error holds its values.
 const MAX_FAILURES_OF_A_LOOP: usize = 100;
 
 /// What a `for` expression has produced so far.
@@ -24,7 +24,7 @@ struct Produced {
 }
 
 impl Evaluator<'_> {
-    /// Runs `body` for each element while it returns true; or once, for a supposed element, if
+    /// Runs `body` for each element while it returns true; or once, for a placeholder element, if
     /// the elements are not known. Gives the collection, unknown in that case.
     pub(super) fn iterate(&mut self, clause: &ForClause, mut body: impl FnMut(&mut Self, &Value) -> bool) -> Value {
         let (mut collection, basis) = self.evaluate(&clause.collection);
@@ -47,28 +47,28 @@ impl Evaluator<'_> {
         };
         if !collection.is_known() {
             let (key, (value, _)) = placeholder_element(&collection, self.bindings.len());
-            let supposing = std::mem::replace(&mut self.supposing, true);
-            let supposed_before = self.basis & Basis::PLACEHOLDER;
+            let in_placeholder_body = std::mem::replace(&mut self.in_placeholder_body, true);
+            let placeholder_before = self.basis & Basis::PLACEHOLDER;
             visit(self, &|| key.clone(), &value, basis | Basis::PLACEHOLDER);
-            self.supposing = supposing;
+            self.in_placeholder_body = in_placeholder_body;
             // The result is unknown whether or not there is an element.
-            self.basis = (self.basis - Basis::PLACEHOLDER) | supposed_before;
+            self.basis = (self.basis - Basis::PLACEHOLDER) | placeholder_before;
             return collection;
         }
         // Terraform marks the result and not the elements, but an editor must not show them.
         let hidden = if self.probe.is_some() { collection.marks } else { Marks::empty() };
         let is_positional = matches!(collection.data, Data::List(_) | Data::Tuple(_));
-        let most_failures = self.failures.len() + MAX_FAILURES_OF_A_LOOP;
+        let most_failures = self.eval_errors.len() + MAX_FAILURES_OF_A_LOOP;
         for (index, value) in collection.children().enumerate() {
             let key = || collection.key_at(index).marked(if is_positional { Marks::empty() } else { hidden });
-            let before = self.failures.len();
+            let before = self.eval_errors.len();
             let goes_on = visit(self, &key, &value.clone().marked(hidden), basis);
             if collection.is_secret() {
-                self.failures[before..].iter_mut().for_each(|failure| {
-                    failure.kind = EvalErrorKind::Other("this fails for an element of a sensitive collection".into())
+                self.eval_errors[before..].iter_mut().for_each(|eval_error| {
+                    eval_error.kind = EvalErrorKind::Other("this fails for an element of a sensitive collection".into())
                 });
             }
-            self.failures.truncate(most_failures);
+            self.eval_errors.truncate(most_failures);
             if !goes_on {
                 return self.stopped(clause.collection.span);
             }
@@ -120,8 +120,8 @@ impl Evaluator<'_> {
             Some(filter) if filter.as_bool() == Some(false) => {}
             Some(filter) if !filter.is_known() => {
                 produced.undecided.push(filter);
-                // A supposed element is checked by its type, which no filter changes.
-                if self.supposing && !element.is_known() {
+                // A placeholder element is checked by its type, which no filter changes.
+                if self.in_placeholder_body && !element.is_known() {
                     self.produce_kept(each, element, produced);
                 } else {
                     self.undecided(|evaluator| evaluator.produce_kept(each, element, produced));

@@ -1,7 +1,9 @@
 //! Expressions, templates and functions, given a scope.
 //!
-//! Evaluation always gives a value. Where Terraform would stop, a [`EvalError`] is noted and an
+//! Evaluation always gives a value. Where Terraform would stop, an [`EvalError`] is noted and an
 //! unknown stands in, so one mistake is reported once and the rest is still evaluated.
+//!
+//! Start with [`Evaluator::evaluate`]. [`Scope`] says what names mean.
 
 mod access;
 mod budget;
@@ -37,17 +39,17 @@ use crate::value::{Entry, Marks, Number, NumberError, Type, Value};
 pub struct Evaluator<'a> {
     scope: &'a dyn Scope,
     pub bindings: Vec<Binding>,
-    /// `try`, `can` and dead branches take their failures out again.
-    failures: Vec<EvalError>,
+    /// `try`, `can` and dead branches take their errors out again.
+    eval_errors: Vec<EvalError>,
     /// Failures that nothing absorbs: undeclared names and limits.
     lasting: Vec<EvalError>,
     /// What the expression being evaluated has rested on so far.
     basis: Basis,
-    /// Inside a body that is evaluated for an element which may not exist.
-    supposing: bool,
-    /// Inside a branch that is not known to be taken, or an argument of `try` or `can`.
+    /// True inside a body that is evaluated for an element which may not exist.
+    in_placeholder_body: bool,
+    /// True inside a branch that is not known to be taken, or an argument of `try` or `can`.
     guarded: bool,
-    /// Inside a dead branch, or an argument of `try` or `can`.
+    /// True inside a dead branch, or an argument of `try` or `can`.
     absorbing: bool,
     /// Counts the steps taken on unknowns, any of which could fail once they are known.
     guesses: u32,
@@ -63,10 +65,10 @@ impl<'a> Evaluator<'a> {
         Evaluator {
             scope,
             bindings: Vec::new(),
-            failures: Vec::new(),
+            eval_errors: Vec::new(),
             lasting: Vec::new(),
             basis: Basis::empty(),
-            supposing: false,
+            in_placeholder_body: false,
             guarded: false,
             absorbing: false,
             guesses: 0,
@@ -93,7 +95,7 @@ impl<'a> Evaluator<'a> {
         (value, own)
     }
 
-    /// For something that must be a primitive of one type and not null; `role` names it.
+    /// Evaluates what must be a primitive of one type and not null. `role` names it in errors.
     pub fn evaluate_as(&mut self, expr: &Expr, ty: &Type, role: &'static str) -> (Value, Basis) {
         let (value, basis) = self.evaluate(expr);
         (self.require(value, expr.span, ty, role), basis)
@@ -105,7 +107,7 @@ impl<'a> Evaluator<'a> {
 
     pub fn take_errors(&mut self) -> Vec<EvalError> {
         self.basis = Basis::empty();
-        self.lasting.append(&mut self.failures);
+        self.lasting.append(&mut self.eval_errors);
         std::mem::take(&mut self.lasting)
     }
 
@@ -196,17 +198,17 @@ impl<'a> Evaluator<'a> {
         Value::opaque(Type::Number)
     }
 
-    fn failure(&self, span: Span, kind: EvalErrorKind) -> EvalError {
-        let basis = if self.supposing { self.basis | Basis::PLACEHOLDER } else { self.basis };
+    fn eval_error(&self, span: Span, kind: EvalErrorKind) -> EvalError {
+        let basis = if self.in_placeholder_body { self.basis | Basis::PLACEHOLDER } else { self.basis };
         EvalError { span, kind, basis, rendered_by: self.rendering.first().copied() }
     }
 
     fn fail(&mut self, span: Span, kind: EvalErrorKind) -> Value {
-        self.failures.push(self.failure(span, kind));
+        self.eval_errors.push(self.eval_error(span, kind));
         Value::opaque(Type::Dynamic)
     }
 
-    /// Evaluates without reporting failures, and tells whether there were any.
+    /// Evaluates without reporting errors, and tells whether there were any.
     fn quietly<T>(&mut self, work: impl FnOnce(&mut Self) -> T) -> (T, bool) {
         let absorbing = std::mem::replace(&mut self.absorbing, true);
         let outcome = self.undecided(work);
@@ -216,28 +218,28 @@ impl<'a> Evaluator<'a> {
 
     /// As [`Evaluator::quietly`], for a branch that may or may not be taken.
     fn undecided<T>(&mut self, work: impl FnOnce(&mut Self) -> T) -> (T, bool) {
-        let before = self.failures.len();
+        let before = self.eval_errors.len();
         let guarded = std::mem::replace(&mut self.guarded, true);
         let result = work(self);
-        let failed = self.failures.len() > before;
+        let failed = self.eval_errors.len() > before;
         self.note_failures_if_taken(before);
-        self.failures.truncate(before);
+        self.eval_errors.truncate(before);
         self.guarded = guarded;
         (result, failed)
     }
 
-    /// Passes on those failures from `start` on that no condition could be there to prevent.
+    /// Passes on those errors from `start` on that no condition could be there to prevent.
     fn note_failures_if_taken(&self, start: usize) {
         if self.absorbing {
             return;
         }
-        for failure in &self.failures[start..] {
-            let EvalErrorKind::Access { on, key, .. } = &failure.kind else { continue };
+        for eval_error in &self.eval_errors[start..] {
+            let EvalErrorKind::Access { on, key, .. } = &eval_error.kind else { continue };
             let is_dotted = !key.origin.is_in_a_file();
             // Known elements differ from each other, and the condition may pick those that have the name.
             let is_fixed = !on.is_known() || !on.is_null() && self.bindings.is_empty();
             if is_dotted && is_fixed && matches!(on.ty(), Type::Object(_)) {
-                self.scope.observe(Event::FailsIfTaken(failure));
+                self.scope.observe(Event::FailsIfTaken(eval_error));
             }
         }
     }

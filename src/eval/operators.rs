@@ -17,7 +17,7 @@ impl Evaluator<'_> {
     }
 
     pub(super) fn binary(&mut self, first: &Expr, rest: &[(BinaryOp, Expr)]) -> Value {
-        let start = self.failures.len();
+        let start = self.eval_errors.len();
         let mut left = self.value_of(first);
         let mut span = first.span;
         for (operator, operand) in rest {
@@ -65,9 +65,9 @@ impl Evaluator<'_> {
         result.marked(left.marks | right.marks)
     }
 
-    /// The side that decides the result absorbs the other's failures. The left side's begin at `start`.
+    /// The side that decides the result absorbs the other's errors. The left side's begin at `start`.
     fn logic(&mut self, operator: BinaryOp, (left, span): (Value, Span), operand: &Expr, start: usize) -> Value {
-        let middle = self.failures.len();
+        let middle = self.eval_errors.len();
         let decisive = operator == BinaryOp::Or;
         let guarded = self.guarded;
         let absorbing = self.absorbing;
@@ -88,7 +88,7 @@ impl Evaluator<'_> {
         // Null counts as false here, and fails only where nothing else decides.
         let decides = |side: &Value| side.is_known() && (side.as_bool() == Some(true)) == decisive;
         let result = if decides(&left) {
-            self.short_circuit(middle..self.failures.len());
+            self.short_circuit(middle..self.eval_errors.len());
             Value::bool(decisive)
         } else if decides(&right) {
             self.short_circuit(start..middle);
@@ -100,9 +100,9 @@ impl Evaluator<'_> {
         } else {
             if !left.is_known() && start == middle {
                 self.note_failures_if_taken(middle);
-                self.short_circuit(middle..self.failures.len());
-            } else if !right.is_known() && self.failures.len() == middle {
-                // The right side may yet decide, and absorb the left's failure.
+                self.short_circuit(middle..self.eval_errors.len());
+            } else if !right.is_known() && self.eval_errors.len() == middle {
+                // The right side may yet decide, and absorb the left's error.
                 self.short_circuit(start..middle);
             }
             Unknown::derived(operator, Type::Bool, [&left, &right]).not_null().into()
@@ -110,12 +110,12 @@ impl Evaluator<'_> {
         result.marked(marks)
     }
 
-    /// Takes out the failures of a side that may not be needed, if this release does so.
-    fn short_circuit(&mut self, failures: std::ops::Range<usize>) {
+    /// Takes out the errors of a side that may not be needed, if this release does so.
+    fn short_circuit(&mut self, eval_errors: std::ops::Range<usize>) {
         if self.scope.features().contains(Features::SHORT_CIRCUIT) {
-            self.failures.drain(failures);
+            self.eval_errors.drain(eval_errors);
         } else {
-            self.failures[failures].iter_mut().for_each(|failure| failure.basis |= Basis::BOTH_SIDES);
+            self.eval_errors[eval_errors].iter_mut().for_each(|eval_error| eval_error.basis |= Basis::BOTH_SIDES);
         }
     }
 

@@ -81,14 +81,14 @@ impl Evaluator<'_> {
             return self.past_limit(call, format!("templates may nest {MAX_TEMPLATE_DEPTH} deep at most"));
         }
         self.rendering.push(call);
-        let before = self.failures.len();
+        let before = self.eval_errors.len();
         let result = match template.errors.first() {
             Some(error) => self.fail(error.span, EvalErrorKind::TemplateSyntax(error.message.clone())),
             None => self.render_parsed(template, variables),
         };
         self.rendering.pop();
-        for failure in self.failures[before..].iter_mut().filter(|failure| !failure.span.is_in_a_file()) {
-            failure.span = call;
+        for eval_error in self.eval_errors[before..].iter_mut().filter(|eval_error| !eval_error.span.is_in_a_file()) {
+            eval_error.span = call;
         }
         let result = result.marked(variables.marks);
         self.scope.observe(Event::Rendered {
@@ -96,7 +96,7 @@ impl Evaluator<'_> {
             template,
             variables,
             result: &result,
-            guarded: self.guarded || self.supposing,
+            guarded: self.guarded || self.in_placeholder_body,
         });
         result
     }

@@ -41,7 +41,7 @@ const LEAVES: [&str; 20] = [
     r#"["x"]"#,
 ];
 
-/// `try` and `can` take no operands: as in Terraform, they overlook a failure that an unknown hides.
+/// `try` and `can` take no operands: as in Terraform, they overlook an error that an unknown hides.
 const FORMS: [&str; 32] = [
     "(#) == (#)",
     "(#) != (#)",
@@ -77,7 +77,7 @@ const FORMS: [&str; 32] = [
     "compact(#)",
 ];
 
-/// Absent if it fails. The inputs whose bits are set in `hidden` are unknown.
+/// Gives `None` if it fails. The inputs whose bits are set in `hidden` are unknown.
 fn evaluate(text: &str, hidden: u8) -> Option<Value> {
     let parse = |text: &str| parse_expression(FileId::NONE, text).0;
     let mut evaluator = Evaluator::new(&Constants);

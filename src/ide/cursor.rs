@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::shape::{Shape, file_spec};
+use super::shape::{BodySpec, file_spec};
 use crate::config::language::Kind;
 use crate::config::{FileKind, Module, Site, SourceFile, runs_at_destroy};
 use crate::eval::ParsedTemplate;
@@ -26,7 +26,7 @@ pub struct Cursor<'a> {
 pub(super) struct StepAt<'a> {
     pub expr: &'a Expr,
     pub step: &'a Step,
-    /// Where what the step applies to ends.
+    /// The end of the expression that the step applies to.
     pub base_end: u32,
 }
 
@@ -106,8 +106,8 @@ impl<'a> Cursor<'a> {
         Site::visit_body(&self.file.syntax.body, file_spec(self.file.kind), visit);
     }
 
-    pub(super) fn shape(&self) -> Shape {
-        Shape::of(self, &self.bodies())
+    pub(super) fn shape(&self) -> BodySpec {
+        BodySpec::of(self, &self.bodies())
     }
 
     pub(super) fn attribute(&self) -> Option<&Arc<Attribute>> {

@@ -3,7 +3,7 @@
 use smol_str::SmolStr;
 
 use super::Cursor;
-use super::shape::{Provided, Shape};
+use super::shape::{BodySpec, ProviderBody};
 use crate::address::Address;
 use crate::config::Variable;
 use crate::config::language::{ConstantType, Kind};
@@ -123,7 +123,7 @@ impl Cursor<'_> {
         call.arguments.iter().take_while(is_passed).count()
     }
 
-    fn expected_of_argument(&self, shape: &Shape, attribute: &Attribute) -> Expected {
+    fn expected_of_argument(&self, shape: &BodySpec, attribute: &Attribute) -> Expected {
         let name = &attribute.name.text;
         if let Some(argument) = shape.spec.argument(name) {
             return Expected::of_type(match (shape.spec.name, argument.name, argument.kind) {
@@ -159,7 +159,7 @@ impl Cursor<'_> {
             Some(crate::address::InstanceKey::Index(0))
         })?;
         let module = self.snapshot.descend(&self.module, target.modules.iter().map(|(name, _)| name.as_str()))?;
-        let provided = Provided::resource(self.snapshot, &module, module.resources.get(&target.resource?.0)?)?;
+        let provided = ProviderBody::resource(self.snapshot, &module, module.resources.get(&target.resource?.0)?)?;
         let fields = provided
             .identity()
             .iter()

@@ -17,7 +17,7 @@ pub enum Class {
     Function,
 }
 
-/// In order, without overlaps, each on one line.
+/// The highlighted spans in order. They do not overlap, and each is on one line.
 pub fn classes(cursor: &Cursor) -> Vec<(Span, Class)> {
     let named = cursor.occurrences().into_iter().map(|occurrence| match occurrence.symbol {
         Symbol::Bound { .. } => (occurrence.word, Class::Parameter),

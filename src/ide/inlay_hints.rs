@@ -13,7 +13,7 @@ use crate::value::Value;
 pub struct Options {
     pub values: bool,
     pub instance_counts: bool,
-    /// In characters.
+    /// The length is counted in characters.
     pub max_length: usize,
 }
 

@@ -18,7 +18,7 @@ pub struct Lens {
 
 pub enum LensAction {
     ShowReferences(Vec<Span>),
-    /// Of this root, since the last commit.
+    /// Opens the preview of this root since the last commit.
     ShowPreview(std::path::PathBuf),
 }
 

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use super::Cursor;
-use super::shape::Provided;
+use super::shape::ProviderBody;
 use crate::address::{Mode, ModuleSource, ProviderAddress, ResourceName};
 use crate::config::FileKind;
 use crate::syntax::{Block, Expr, ExprKind, Span, TemplatePart};
@@ -96,7 +96,7 @@ fn documentation_url(
     is_registry_address(page, 1).then(|| format!("{index}/{section}/{page}"))
 }
 
-impl Provided {
+impl ProviderBody {
     pub(super) fn documentation_url(&self) -> Option<String> {
         let schema = &self.selected.schema;
         documentation_url(&schema.source, schema.version.as_ref().map(ToString::to_string), self.name.as_ref())

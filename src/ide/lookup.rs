@@ -11,7 +11,7 @@ use crate::analysis::{ModuleRequest, Run, RunKind, console};
 use crate::config::{Dialect, FileKind, Module, ModuleCall, SourceFile};
 use crate::syntax::{Block, Expr, FileId, Span};
 use crate::value::Value;
-use crate::workspace::{Setup, Snapshot, normalize, path_of};
+use crate::workspace::{ModuleSetup, Snapshot, normalize, path_of};
 
 /// How far above a tfvars, test or template file its module may be.
 const MAX_FOLDERS_UP: usize = 4;
@@ -86,7 +86,7 @@ impl Snapshot {
         self.probe(&setup, setup.kind_alone(), span).map(|run| samples_of(run, "")).unwrap_or_default()
     }
 
-    /// From each root that leads to the module, with a tfvars file too where one is chosen.
+    /// The values from each root that leads to the module, with a tfvars file too where one is chosen.
     pub(super) fn sample_as_called(&self, module: &Module, span: Span) -> Vec<Sample> {
         self.in_concrete_runs(&module.dir, |setup, kind, root| {
             self.probe(setup, kind, span).map(|run| samples_of(run, root)).unwrap_or_default()
@@ -94,8 +94,12 @@ impl Snapshot {
     }
 
     /// `work` also gets a name for the root, which is empty if there is no other.
-    fn in_concrete_runs<T: Send>(&self, dir: &Path, work: impl Fn(&Setup, RunKind, &str) -> Vec<T> + Sync) -> Vec<T> {
-        let runs: Vec<(Setup, RunKind)> = self.concrete_runs(dir).take(MAX_ROOTS).collect();
+    fn in_concrete_runs<T: Send>(
+        &self,
+        dir: &Path,
+        work: impl Fn(&ModuleSetup, RunKind, &str) -> Vec<T> + Sync,
+    ) -> Vec<T> {
+        let runs: Vec<(ModuleSetup, RunKind)> = self.concrete_runs(dir).take(MAX_ROOTS).collect();
         let name = |root: &Path| if runs.len() > 1 { self.name_of_root(root) } else { String::new() };
         runs.par_iter().flat_map_iter(|(setup, kind)| work(setup, *kind, &name(&setup.dir))).collect()
     }
@@ -116,7 +120,7 @@ impl Snapshot {
 
     /// What each call that renders a template passes to it, with the call's owner.
     pub(super) fn template_variables(&self, template: &SourceFile) -> Vec<(String, Value)> {
-        let passed = |setup: &Setup, kind: RunKind, root: &str| -> Vec<(String, Value)> {
+        let passed = |setup: &ModuleSetup, kind: RunKind, root: &str| -> Vec<(String, Value)> {
             let run = self.run_to_show(setup, self.request(&setup.dir, kind));
             let ours = run
                 .observations

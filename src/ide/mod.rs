@@ -1,4 +1,6 @@
 //! What an editor asks, answered in offsets and plain structs.
+//!
+//! Start with [`Cursor`], which each feature is given. `definition.rs` is a small feature.
 
 pub mod actions;
 pub mod completion;

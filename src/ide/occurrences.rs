@@ -14,7 +14,7 @@ use crate::syntax::{Block, Expr, ExprKind, Ident, Reference, Span, StepKind};
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(super) enum Symbol {
-    /// With the folder of its module.
+    /// A declaration, with the folder of its module.
     Declared(PathBuf, Name),
     /// A `for` variable or an iterator, with the text in which it is in scope.
     Bound { declaration: Span, scope: Span },
@@ -36,12 +36,12 @@ pub(super) struct Occurrence {
     pub role: Role,
     /// The name alone, without quotes.
     pub word: Span,
-    /// With what belongs to the name: `var.` before it, or a resource's type.
+    /// The name with what belongs to it: `var.` before it, or a resource's type.
     pub whole: Span,
 }
 
 impl Cursor<'_> {
-    /// Those of the cursor's file.
+    /// All occurrences of symbols in the cursor's file.
     pub(super) fn occurrences(&self) -> Vec<Occurrence> {
         let mut finder = Finder { cursor: self, module: self.module.clone(), found: Vec::new() };
         let body = &self.file.syntax.body;

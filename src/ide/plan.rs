@@ -11,7 +11,7 @@ use crate::config::{FileKind, header};
 use crate::plan::render::{counted, text};
 use crate::plan::{Action, Change, tally};
 use crate::syntax::Span;
-use crate::workspace::Effect;
+use crate::workspace::EditEffect;
 
 const MAX_INSTANCES_SHOWN: usize = 3;
 const MAX_ADDRESSES_LISTED: usize = 20;
@@ -27,11 +27,11 @@ fn planned_blocks(cursor: &Cursor) -> Vec<(Name, Span)> {
         .collect()
 }
 
-fn effects(cursor: &Cursor) -> impl Iterator<Item = Arc<Effect>> {
+fn effects(cursor: &Cursor) -> impl Iterator<Item = Arc<EditEffect>> {
     cursor.snapshot.roots_planning(&cursor.module.dir).into_iter().filter_map(|root| cursor.snapshot.effect_on(&root))
 }
 
-/// Absent for the module itself.
+/// Gives `None` for the module itself.
 fn root_name(cursor: &Cursor, root: &Path) -> Option<String> {
     (root != cursor.module.dir).then(|| cursor.snapshot.name_of_root(root))
 }
@@ -44,8 +44,11 @@ pub fn lenses(cursor: &Cursor) -> Vec<Lens> {
     let effects: Vec<_> = effects(cursor).take_while(|effect| effect.is_since_a_commit()).collect();
     let mut lenses = Vec::new();
     for (name, span) in blocks {
-        let lens =
-            |title: String, effect: &Effect| Lens { span, title, action: LensAction::ShowPreview(effect.root.clone()) };
+        let lens = |title: String, effect: &EditEffect| Lens {
+            span,
+            title,
+            action: LensAction::ShowPreview(effect.root.clone()),
+        };
         let before = lenses.len();
         for effect in &effects {
             let addresses = effect.addresses_of(&cursor.module.dir, &name);
@@ -68,7 +71,7 @@ pub fn lenses(cursor: &Cursor) -> Vec<Lens> {
     lenses
 }
 
-/// For a hover on the header at `span`.
+/// What the plan does to the instances of the block whose header is at `span`, for a hover.
 pub(super) fn instances(cursor: &Cursor, span: Span) -> Vec<Part> {
     let Some((name, _)) = planned_blocks(cursor).into_iter().find(|(_, header)| *header == span) else {
         return Vec::new();
@@ -107,7 +110,7 @@ pub(super) fn instances(cursor: &Cursor, span: Span) -> Vec<Part> {
     parts
 }
 
-fn shown(change: &Change, effect: &Effect, is_first: bool) -> impl Iterator<Item = Part> + use<> {
+fn shown(change: &Change, effect: &EditEffect, is_first: bool) -> impl Iterator<Item = Part> + use<> {
     let is_edited = effect.is_since_a_commit() && (change.is_modification() || change.action == Action::Delete);
     let edit = is_edited.then(|| Part::Preformatted(text::change(change)));
     let value = if !is_edited || is_first {

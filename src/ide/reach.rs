@@ -47,7 +47,7 @@ pub(super) fn check_all_read(snapshot: &Snapshot, module: &Arc<Module>, name: &N
     Ok(())
 }
 
-/// Where `word` starts in `text`, other than as a part of a longer name.
+/// The offsets at which `word` starts in `text`, other than as a part of a longer name.
 fn whole_words(text: &str, word: &str) -> impl Iterator<Item = u32> {
     let is_in_name = |letter: char| letter.is_alphanumeric() || matches!(letter, '_' | '-');
     let is_whole = move |start: &usize| {

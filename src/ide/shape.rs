@@ -16,10 +16,10 @@ use crate::syntax::{Block, Expr, ExprKind, StepKind};
 use crate::workspace::Snapshot;
 
 #[derive(Clone)]
-pub(super) struct Shape {
+pub(super) struct BodySpec {
     pub spec: &'static BlockSpec,
     /// The provider's block that this body is, or is inside.
-    pub provided: Option<Provided>,
+    pub provided: Option<ProviderBody>,
     /// The nested blocks from there to here; absent in a block that is the language's own.
     path: Option<Vec<SmolStr>>,
     /// The module whose variables this body gives values to.
@@ -28,9 +28,9 @@ pub(super) struct Shape {
 }
 
 #[derive(Clone)]
-pub(super) struct Provided {
+pub(super) struct ProviderBody {
     pub selected: SelectedSchema,
-    /// Absent for the provider's own configuration.
+    /// This is `None` for the provider's own configuration.
     pub name: Option<ResourceName>,
     schema: Root,
 }
@@ -41,28 +41,32 @@ enum Root {
     Provider(Arc<BlockSchema>),
 }
 
-impl Provided {
-    pub fn resource(snapshot: &Snapshot, module: &Arc<Module>, resource: &Resource) -> Option<Provided> {
-        Provided::named(snapshot, module, &resource.provider.name, &resource.name)
+impl ProviderBody {
+    pub fn resource(snapshot: &Snapshot, module: &Arc<Module>, resource: &Resource) -> Option<ProviderBody> {
+        ProviderBody::named(snapshot, module, &resource.provider.name, &resource.name)
     }
 
-    fn named(snapshot: &Snapshot, module: &Arc<Module>, provider: &str, name: &ResourceName) -> Option<Provided> {
+    fn named(snapshot: &Snapshot, module: &Arc<Module>, provider: &str, name: &ResourceName) -> Option<ProviderBody> {
         let selected = snapshot.provider_in(module, provider)?;
         let schema = Root::Resource(selected.schema.resource(name.mode, &name.ty)?);
-        Some(Provided { selected, name: Some(name.clone()), schema })
+        Some(ProviderBody { selected, name: Some(name.clone()), schema })
     }
 
-    fn of_block(cursor: &Cursor, block: &Block) -> Option<Provided> {
+    fn of_block(cursor: &Cursor, block: &Block) -> Option<ProviderBody> {
         let snapshot = cursor.snapshot;
         let module = &cursor.module;
         if block.kind.text == "provider" {
             let selected = snapshot.provider_in(module, &block.labels.first()?.text)?;
-            return Some(Provided { schema: Root::Provider(selected.schema.provider_block()?), selected, name: None });
+            return Some(ProviderBody {
+                schema: Root::Provider(selected.schema.provider_block()?),
+                selected,
+                name: None,
+            });
         }
         let name = ResourceName::of(block)?;
         match module.resources.get(&name) {
-            Some(resource) => Provided::resource(snapshot, module, resource),
-            None => Provided::named(snapshot, module, name.ty.split('_').next()?, &name),
+            Some(resource) => ProviderBody::resource(snapshot, module, resource),
+            None => ProviderBody::named(snapshot, module, name.ty.split('_').next()?, &name),
         }
     }
 
@@ -92,11 +96,11 @@ impl Provided {
     }
 }
 
-impl Shape {
+impl BodySpec {
     /// The shape of the body of the last of `blocks`, or of the file's if there are none.
-    pub fn of(cursor: &Cursor, blocks: &[&Arc<Block>]) -> Shape {
+    pub fn of(cursor: &Cursor, blocks: &[&Arc<Block>]) -> BodySpec {
         let kind = cursor.file.kind;
-        let mut shape = Shape {
+        let mut shape = BodySpec {
             spec: file_spec(kind),
             provided: None,
             path: None,
@@ -121,7 +125,7 @@ impl Shape {
         };
         let nested = match listed.map(|spec| spec.name) {
             Some("resource" | "data" | "ephemeral" | "action" | "provider") => {
-                self.provided = Provided::of_block(cursor, block);
+                self.provided = ProviderBody::of_block(cursor, block);
                 self.path = Some(Vec::new());
                 return;
             }
@@ -142,7 +146,7 @@ impl Shape {
     }
 
     /// The members of the provider's nested attribute at `path`.
-    pub fn members_at(&self, path: &[SmolStr]) -> Option<(Cow<'_, BlockSchema>, &Provided)> {
+    pub fn members_at(&self, path: &[SmolStr]) -> Option<(Cow<'_, BlockSchema>, &ProviderBody)> {
         if path.is_empty() {
             return None;
         }
@@ -169,14 +173,14 @@ pub(super) fn file_spec(kind: FileKind) -> &'static BlockSpec {
 
 impl Cursor<'_> {
     /// The resource that a reference starts with, and the attributes that it reads up to `end`.
-    pub(super) fn schema_path(&self, expr: &Expr, end: u32) -> Option<(Provided, Vec<SmolStr>)> {
+    pub(super) fn schema_path(&self, expr: &Expr, end: u32) -> Option<(ProviderBody, Vec<SmolStr>)> {
         let ExprKind::Reference(reference) = &expr.kind else { return None };
         let (name, used) = match Target::of(reference).ok()? {
             (Target::Declared(Name::Resource(name)), used) => (name, used),
             (Target::SelfObject, used) => (ResourceName::of(self.blocks().first()?)?, used),
             _ => return None,
         };
-        let provided = Provided::resource(self.snapshot, &self.module, self.module.resources.get(&name)?)?;
+        let provided = ProviderBody::resource(self.snapshot, &self.module, self.module.resources.get(&name)?)?;
         let names = steps_of(expr).into_iter().skip(used).filter_map(|at| match &at.step.kind {
             StepKind::Attribute(name) if name.span.end <= end => Some(name.text.clone()),
             _ => None,
@@ -184,7 +188,7 @@ impl Cursor<'_> {
         Some((provided, names.collect()))
     }
 
-    /// Whether the cursor is in the value of a sensitive variable, where nothing marks it yet.
+    /// True if the cursor is in the value of a sensitive variable, where nothing marks it yet.
     pub(super) fn feeds_secret(&self) -> bool {
         let Some(attribute) = self.attribute() else { return false };
         let shape = self.shape();

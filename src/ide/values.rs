@@ -70,7 +70,7 @@ impl Cursor<'_> {
         values
     }
 
-    /// For text that no run reaches, such as a test's assertion.
+    /// Evaluates text that no run reaches, such as a test's assertion.
     fn evaluated(&self, span: Span) -> Option<Value> {
         let (expr, errors) = parse_expression_at(span, self.slice(span));
         let module = self.snapshot.tested_in(&self.module, self.bodies().first().map(|block| &***block));

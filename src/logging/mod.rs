@@ -1,6 +1,8 @@
 //! The log, which goes to standard error. Write to it with the macros of `tracing`.
 //!
 //! It may name files, addresses, counts and times. It never holds a value or any text of a user's file.
+//!
+//! Start with [`start`].
 
 use std::panic::PanicHookInfo;
 use std::sync::OnceLock;

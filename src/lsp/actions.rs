@@ -57,7 +57,7 @@ fn as_command(view: &View, action: CodeAction) -> Option<Command> {
     Some(Command::new(action.title, command_names::APPLY_EDIT.into(), Some(vec![serde_json::json!({ "edit": edit })])))
 }
 
-/// The findings at the cursor, or else those that start on its line.
+/// The findings at the cursor, the innermost first; or else those that start on its line.
 fn asked_about<'d>(
     view: &View,
     found: &'d [crate::diagnostic::Diagnostic],
@@ -65,7 +65,8 @@ fn asked_about<'d>(
 ) -> Vec<&'d crate::diagnostic::Diagnostic> {
     let those =
         |test: &dyn Fn(Range) -> bool| found.iter().filter(|found| test(view.range(found.span))).collect::<Vec<_>>();
-    let under_cursor = those(&|range| range.start <= at.end && at.start <= range.end);
+    let mut under_cursor = those(&|range| range.start <= at.end && at.start <= range.end);
+    under_cursor.sort_by_key(|found| found.span.range().len());
     if under_cursor.is_empty() { those(&|range| range.start.line == at.start.line) } else { under_cursor }
 }
 

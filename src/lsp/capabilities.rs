@@ -6,7 +6,7 @@ use tower_lsp::lsp_types::*;
 use super::command_names;
 use crate::syntax::Encoding;
 
-/// In the order of `ide::highlighting::Class`.
+/// These are in the order of `ide::highlighting::Class`.
 const TOKEN_TYPES: [SemanticTokenType; 7] = [
     SemanticTokenType::KEYWORD,
     SemanticTokenType::TYPE,
@@ -17,15 +17,15 @@ const TOKEN_TYPES: [SemanticTokenType; 7] = [
     SemanticTokenType::FUNCTION,
 ];
 
-pub struct Editor {
+pub struct ClientSupport {
     declared: Value,
     pub encoding: Encoding,
 }
 
-impl Editor {
+impl ClientSupport {
     /// `declared` is the client's capabilities, as it sent them.
-    pub fn new(declared: Value) -> Editor {
-        let mut editor = Editor { declared, encoding: Encoding::Utf16 };
+    pub fn new(declared: Value) -> ClientSupport {
+        let mut editor = ClientSupport { declared, encoding: Encoding::Utf16 };
         if editor.lists("general/positionEncodings", "utf-8") {
             editor.encoding = Encoding::Utf8;
         }

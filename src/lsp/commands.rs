@@ -15,14 +15,14 @@ use super::command_names::{
     APPLY_EDIT, EXPLAIN, LIST_INPUTS, OPEN_PREVIEW, OPEN_STATUS, PREVIEW, PREVIEW_OUTLINE, SELECT_INPUTS, STATUS,
 };
 use super::convert::View;
-use super::session::{Session, refusal};
+use super::session::{Session, request_failed};
 use super::settings::Layer;
 use crate::config::FileKind;
 use crate::ide::Cursor;
 use crate::plan::Plan;
 use crate::plan::render::outline::outline;
 use crate::plan::render::{self, Format};
-use crate::workspace::{Against, Snapshot, read_printout_file};
+use crate::workspace::{CompareWith, Snapshot, read_printout_file};
 
 const MAX_ROOTS_OFFERED: usize = 5;
 const NO_FILE: &str = "None";
@@ -49,7 +49,7 @@ pub async fn execute(session: &Arc<Session>, params: ExecuteCommandParams) -> Re
     let arguments = given.map_err(|error| Error::invalid_params(error.to_string()))?.unwrap_or_default();
     let ask = |work: fn(&View, &Arguments) -> anyhow::Result<Value>| {
         let arguments = arguments.clone();
-        session.answer(move |view| work(view, &arguments).map_err(refusal))
+        session.answer(move |view| work(view, &arguments).map_err(request_failed))
     };
     match params.command.as_str() {
         PREVIEW => ask(preview).await,
@@ -70,7 +70,7 @@ pub async fn execute(session: &Arc<Session>, params: ExecuteCommandParams) -> Re
     }
 }
 
-/// For editors in which a command can be reached only as a code action.
+/// The commands as code actions, for editors in which they can be reached in no other way.
 pub fn as_actions(cursor: &Cursor, uri: &Url) -> Vec<CodeAction> {
     let action = |title: &str, command: &str| CodeAction {
         title: title.into(),
@@ -124,9 +124,9 @@ fn root_folder(view: &View, arguments: &Arguments) -> anyhow::Result<PathBuf> {
 fn plan(view: &View, dir: &Path, arguments: &Arguments) -> anyhow::Result<Plan> {
     let against = match (&arguments.state, &arguments.since) {
         (Some(_), Some(_)) => anyhow::bail!("give `state` or `since`, not both"),
-        (Some(file), _) => Against::State(dir.join(file)),
-        (_, Some(revision)) => Against::Revision(revision.clone()),
-        _ => Against::Default,
+        (Some(file), _) => CompareWith::State(dir.join(file)),
+        (_, Some(revision)) => CompareWith::Revision(revision.clone()),
+        _ => CompareWith::Default,
     };
     arguments.snapshot(view, Some(dir)).preview(dir, &against)
 }
@@ -189,7 +189,7 @@ fn write_to_cache(view: &View, dir: &Path, extension: &str, text: &str) -> anyho
 
 /// Helix shows documents without declaring it, so every editor is asked.
 async fn show(session: &Session, uri: &Value) -> Result<Value> {
-    let uri = Url::deserialize(uri).map_err(refusal)?;
+    let uri = Url::deserialize(uri).map_err(request_failed)?;
     let request = ShowDocumentParams { uri: uri.clone(), external: None, take_focus: Some(true), selection: None };
     if session.client.show_document(request).await != Ok(true) {
         session.client.show_message(MessageType::INFO, format!("The report is in {}.", uri.path())).await;

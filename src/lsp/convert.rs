@@ -7,7 +7,7 @@ use std::sync::Arc;
 use rustc_hash::FxHashMap;
 use tower_lsp::lsp_types::*;
 
-use super::capabilities::Editor;
+use super::capabilities::ClientSupport;
 use super::documents::Documents;
 use super::settings::Settings;
 use crate::config::FileKind;
@@ -21,7 +21,7 @@ use crate::workspace::{Snapshot, file_id, path_of};
 pub struct View {
     pub snapshot: Snapshot,
     pub documents: Documents,
-    pub editor: Arc<Editor>,
+    pub editor: Arc<ClientSupport>,
     pub settings: Arc<Settings>,
     pub(super) lines: RefCell<FxHashMap<FileId, Arc<LineIndex>>>,
 }

@@ -15,7 +15,7 @@ const UNSAVED_FOLDER: &str = "/tfsight-unsaved";
 
 #[derive(Clone)]
 pub struct Document {
-    /// As the editor spells it.
+    /// The URI as the editor spells it.
     pub uri: Url,
     pub version: i32,
     text: Rope,

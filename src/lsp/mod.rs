@@ -1,4 +1,6 @@
 //! The language server: a thin front on `workspace` and `ide`.
+//!
+//! Start with `server.rs`, which has the methods of the protocol, and `session.rs`, which has the state.
 
 mod actions;
 mod capabilities;
@@ -24,7 +26,7 @@ use tower_lsp::LspService;
 
 /// Requests that are still running get this long once the editor has gone.
 const GRACE: Duration = Duration::from_secs(1);
-/// As much as a main thread has, for walks of deeply nested values.
+/// Walks of deeply nested values need as much stack as a main thread has.
 const STACK_BYTES: usize = 8 << 20;
 /// Slow requests must not hold up the edits behind them.
 const MAX_PENDING_MESSAGES: usize = 4096;

@@ -10,7 +10,7 @@ use tower_lsp::{Client, LanguageServer};
 
 use super::convert::View;
 use super::documents::file_path;
-use super::session::{Session, refusal};
+use super::session::{Session, request_failed};
 use super::settings::Layer;
 use super::{actions, commands, completion, diagnostics, requests};
 
@@ -165,11 +165,11 @@ impl LanguageServer for Server {
     }
 
     async fn prepare_rename(&self, params: TextDocumentPositionParams) -> Result<Option<PrepareRenameResponse>> {
-        self.ask(params, actions::prepare_rename).await?.transpose().map_err(refusal)
+        self.ask(params, actions::prepare_rename).await?.transpose().map_err(request_failed)
     }
 
     async fn rename(&self, params: RenameParams) -> Result<Option<WorkspaceEdit>> {
-        self.ask(params, actions::rename).await?.transpose().map_err(refusal)
+        self.ask(params, actions::rename).await?.transpose().map_err(request_failed)
     }
 
     async fn formatting(&self, params: DocumentFormattingParams) -> Result<Option<Vec<TextEdit>>> {

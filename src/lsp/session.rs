@@ -11,7 +11,7 @@ use tower_lsp::Client;
 use tower_lsp::jsonrpc::{Error, ErrorCode, Result};
 use tower_lsp::lsp_types::*;
 
-use super::capabilities::Editor;
+use super::capabilities::ClientSupport;
 use super::convert::View;
 use super::documents::{Documents, file_path};
 use super::settings::{Layer, Layers, Settings};
@@ -24,7 +24,7 @@ const MAX_ATTEMPTS: usize = 5;
 
 pub struct Session {
     pub client: Client,
-    pub editor: Arc<Editor>,
+    pub editor: Arc<ClientSupport>,
     pub workspace: Workspace,
     pub wakeup: Wakeup,
     pub runtime: tokio::runtime::Handle,
@@ -34,7 +34,7 @@ pub struct Session {
     settings: Mutex<(Layers, Arc<Settings>)>,
 }
 
-pub fn refusal(message: impl std::fmt::Display) -> Error {
+pub fn request_failed(message: impl std::fmt::Display) -> Error {
     Error { code: ErrorCode::ServerError(REQUEST_FAILED), message: format!("{message:#}").into(), data: None }
 }
 
@@ -49,7 +49,7 @@ impl Session {
         Session {
             client,
             // The transport has moved the capabilities there.
-            editor: Arc::new(Editor::new(params.capabilities.experimental.clone().unwrap_or_default())),
+            editor: Arc::new(ClientSupport::new(params.capabilities.experimental.clone().unwrap_or_default())),
             workspace: Workspace::new(
                 uris.into_iter().filter_map(file_path).collect(),
                 Options { env_vars: EnvVars::of_this_process(), ..Options::default() },

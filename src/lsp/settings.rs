@@ -90,7 +90,7 @@ fn overlay(base: &mut Value, over: &Value) {
 }
 
 impl Settings {
-    /// Whether a change to `other` changes what is analysed, and not only what is shown.
+    /// True if a change to `other` changes what is analysed, and not only what is shown.
     pub fn analyses_like(&self, other: &Settings) -> bool {
         *self
             == Settings {

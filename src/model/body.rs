@@ -11,7 +11,7 @@ use crate::schema::{AttributeSchema, BlockSchema, Nesting};
 use crate::syntax::{Attribute, Block, Span};
 use crate::value::{Entry, Type, Value};
 
-/// Ordered from the surest.
+/// Whether an instance or a nested block exists. The surest comes first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Existence {
     Certain,
@@ -23,7 +23,7 @@ pub enum Existence {
 
 #[derive(Clone)]
 pub struct BodyValue {
-    /// For a dynamic block, its `content`.
+    /// The block as it is written. For a dynamic block, this is its `content`.
     pub block: Arc<Block>,
     pub arguments: Vec<Argument>,
     pub blocks: Vec<BlockValue>,
@@ -44,7 +44,7 @@ pub struct BlockValue {
     pub label: Option<SmolStr>,
     pub header: Span,
     pub body: BodyValue,
-    /// Given that the parent exists.
+    /// This assumes that the block around it exists.
     pub existence: Existence,
     /// For a dynamic block, the element that it was made for; or the whole collection, where
     /// the elements are not known.
@@ -89,7 +89,7 @@ impl BodyValue {
         names.iter().any(|name| self.get(name).is_some() || self.blocks_named(name).next().is_some())
     }
 
-    /// Those that exist or may exist.
+    /// The nested blocks of one type that exist or may exist.
     pub fn blocks_named<'a>(&'a self, name: &'a str) -> impl Iterator<Item = &'a BlockValue> {
         self.blocks.iter().filter(move |block| block.name == name && block.existence != Existence::Absent)
     }

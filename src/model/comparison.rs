@@ -16,7 +16,7 @@ pub enum StoredAs {
     Forecast,
 }
 
-/// Ordered so that the greatest of the parts is that of the whole.
+/// How two values compare. The greatest result of the parts is that of the whole.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Comparison {
     Same,

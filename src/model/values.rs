@@ -22,7 +22,7 @@ pub fn holds_only_zeros(value: &Value) -> bool {
     is_zero(value) || value.length().is_some() && value.children().all(holds_only_zeros)
 }
 
-/// Where the probe did not tell, the old SDK gives itself away by an `id` that can be set.
+/// True if the type uses the old SDK. Where no probe has told, an `id` that can be set gives that away.
 pub fn is_legacy(schema: &ResourceSchema) -> bool {
     schema.legacy.unwrap_or_else(|| schema.block.attribute("id").is_some_and(|id| id.optional && id.computed))
 }

@@ -1,7 +1,7 @@
 //! What to do about noise, and about a provider that contradicts itself.
 
 use super::change::Change;
-use super::diff::{self, Cause, Nature};
+use super::diff::{self, Cause, Significance};
 use super::real::ProviderError;
 use crate::value::{PathStep, path_text};
 
@@ -14,8 +14,10 @@ pub fn advise(change: &Change) -> Vec<String> {
     let mut advice = Vec::new();
     for forcing in &change.replace_paths {
         let beneath =
-            || leaves.iter().filter(|(path, _)| path.starts_with(forcing)).map(|(_, leaf)| leaf.cause.nature());
-        if beneath().any(|nature| nature == Nature::Noise) && beneath().all(|nature| nature != Nature::Real) {
+            || leaves.iter().filter(|(path, _)| path.starts_with(forcing)).map(|(_, leaf)| leaf.cause.significance());
+        if beneath().any(|significance| significance == Significance::Noise)
+            && beneath().all(|significance| significance != Significance::Real)
+        {
             let path = path_text(forcing);
             advice.push(format!(
                 "Noise alone in `{path}` destroys and recreates it. Restore the old text before you apply."
@@ -61,7 +63,7 @@ impl ProviderError {
                 "The provider lost the object after applying it. Check whether it exists, and import it if so.".into(),
             ];
         }
-        let is_noise = self.diff().is_some_and(|diff| diff.count(Nature::Real) == 0 && !diff.is_same());
+        let is_noise = self.diff().is_some_and(|diff| diff.count(Significance::Real) == 0 && !diff.is_same());
         let workaround = match is_noise {
             true => format!(
                 "The two values mean the same. Until the provider is mended, write `{name}` exactly as it returns it."

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use smol_str::SmolStr;
 
 use super::Undecided;
-use super::diff::{self, Diff, Nature};
+use super::diff::{self, Diff, Significance};
 use crate::address::{Address, AttributePath, Mode};
 use crate::model::secrets;
 use crate::schema::ResourceSchema;
@@ -42,13 +42,13 @@ pub enum Action {
     Read,
     Update,
     Replace,
-    /// With `create_before_destroy`.
+    /// A replacement with `create_before_destroy`.
     CreateThenDelete,
     Delete,
     Forget,
     /// A replacement that keeps the old object, as Terraform orders it.
     CreateThenForget,
-    /// Likewise, as OpenTofu orders it.
+    /// A replacement that keeps the old object, as OpenTofu orders it.
     ForgetThenCreate,
 }
 
@@ -99,7 +99,7 @@ pub struct Change {
     /// Names an old object that a failed replacement left behind.
     pub deposed: Option<SmolStr>,
     pub action: Action,
-    /// As Terraform's `action_reason`: `replace_because_tainted`.
+    /// Terraform's `action_reason`, such as `replace_because_tainted`.
     pub reason: Option<SmolStr>,
     pub before: Option<Value>,
     pub after: Option<Value>,
@@ -138,7 +138,7 @@ pub struct OutputChange {
 #[derive(Clone, Debug)]
 pub struct Condition {
     pub address: String,
-    /// Absent while it is undecided.
+    /// This is `None` while it is undecided.
     pub holds: Option<bool>,
     pub message: Option<String>,
 }
@@ -181,7 +181,7 @@ impl Change {
         }
     }
 
-    /// Whether a plan mentions it.
+    /// True if a plan mentions it.
     pub fn is_notable(&self) -> bool {
         self.action != Action::NoOp || self.previous_address.is_some() || self.importing.is_some()
     }
@@ -195,9 +195,9 @@ impl Change {
     }
 
     pub fn verdict(&self, diff: &Diff) -> Verdict {
-        let has = |nature| diff.count(nature) > 0;
+        let has = |significance| diff.count(significance) > 0;
         let is_forced = self.action.replaces() && (self.replace_paths.is_empty() || self.is_replaced_on_request());
-        match (has(Nature::Noise) && self.is_modification(), has(Nature::Real) || is_forced) {
+        match (has(Significance::Noise) && self.is_modification(), has(Significance::Real) || is_forced) {
             (true, false) => Verdict::Noise,
             (true, true) => Verdict::Mixed,
             (false, _) => Verdict::Real,

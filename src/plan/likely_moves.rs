@@ -17,7 +17,7 @@ pub struct LikelyMove {
     pub to: Address,
 }
 
-/// By the address of the instance that would be destroyed.
+/// The moves that would keep an object, by the address of the instance that would be destroyed.
 pub fn likely_moves(plan: &Plan) -> BTreeMap<Address, LikelyMove> {
     let mut by_type: BTreeMap<&str, [Vec<&Change>; 2]> = BTreeMap::new();
     for change in plan.changes.iter().filter(|change| matches!(change.action, Action::Delete | Action::Create)) {

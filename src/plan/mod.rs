@@ -1,4 +1,6 @@
 //! Plans: forecasting one from a run, reading a real one, and telling its noise from its changes.
+//!
+//! Start with [`Plan`], which `forecast` and `real` both make, and `render` shows.
 
 mod advice;
 mod change;
@@ -12,7 +14,7 @@ mod undecided;
 
 pub use self::advice::advise;
 pub use self::change::{Action, Change, Plan, Verdict, tally};
-pub use self::diff::Nature;
+pub use self::diff::Significance;
 pub use self::likely_moves::likely_moves;
 pub use self::state::State;
 pub use self::undecided::{Subject, Undecided};

@@ -48,7 +48,7 @@ pub struct Applied {
 pub struct Inputs {
     /// The arguments and blocks as they are written, without those that are null.
     pub arguments: Value,
-    /// Likewise of the `provider` block.
+    /// The `provider` block in the same form.
     pub provider_settings: Option<Value>,
     /// A digest of the local files that the provider reads.
     pub files: Option<Value>,

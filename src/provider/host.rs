@@ -97,7 +97,7 @@ impl Host {
         Some(Arc::new(cache::load(&self.program)?.with_bundled_facts()))
     }
 
-    /// From the disk cache if it is there.
+    /// Gives the schema from the disk cache if it is there, and otherwise asks the provider.
     pub fn schema(&self) -> Option<Arc<ProviderSchema>> {
         let fetch = || {
             let mut parts = self.ask(SCHEMA_PATIENCE, Plugin::schemas)?;

@@ -13,7 +13,7 @@ use crate::schema::provider_address;
 pub struct Program {
     pub source: ProviderAddress,
     pub version: Version,
-    /// With links resolved, so that roots which share a plugin cache share the program.
+    /// Links are resolved, so that roots which share a plugin cache share the program.
     pub path: PathBuf,
     size: u64,
     modified: Option<SystemTime>,

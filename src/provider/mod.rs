@@ -1,4 +1,6 @@
 //! Talks to a provider's process over plugin protocols 5 and 6.
+//!
+//! Start with [`Host`], which owns one process.
 
 mod cache;
 mod client;

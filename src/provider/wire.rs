@@ -84,7 +84,7 @@ pub fn from_value(value: &Value, declared: &Type) -> Wire {
     }
 }
 
-/// Absent unless the value is wholly known and of a type without `any`.
+/// Gives `None` unless the value is wholly known and of a type without `any`.
 pub fn to_value(wire: &Wire, ty: &Type) -> Option<Value> {
     untyped(wire)?.convert(ty).ok()
 }

@@ -43,7 +43,7 @@ type OfSite = fn(&Context, &Site, &mut Vec<Diagnostic>);
 type OfReference = fn(&Context, &Site, &Reference, &mut Vec<Diagnostic>);
 type OfMention = fn(&Context, &Site, &Mention, &mut Vec<Diagnostic>);
 
-/// Where two rules find one fault, the first gives way to the second, which says more.
+/// Where two rules find one mistake, the first gives way to the second, which says more.
 static GIVES_WAY: [(&Rule, &Rule); 3] = [
     (&invalid_access::RULE, &invalid_reference::RULE),
     (&invalid_access::RULE, &splat_on_for_each::RULE),
@@ -158,7 +158,7 @@ impl Walk {
     }
 }
 
-/// Two findings are of one fault if they stand in one place or have one cause.
+/// Two findings are of one mistake if they stand in one place or have one cause.
 fn give_way(weaker: &Rule, stronger: &Rule, found: &mut Vec<Diagnostic>) {
     let places = |found: &Diagnostic| found.cause.into_iter().chain([found.span]);
     let said: FxHashMap<Span, Severity> = found

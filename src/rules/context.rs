@@ -17,8 +17,8 @@ pub const ONCE_GENERATED: &str = "it fails as soon as the `dynamic` block has an
 
 pub const MAX_CHECKED_INSTANCES: usize = 10_000;
 
-pub trait Sources {
-    /// Absent for a file that is not HCL, such as a template.
+pub trait SourceFiles {
+    /// Gives `None` for a file that is not HCL, such as a template.
     fn file(&self, id: FileId) -> Option<Arc<SourceFile>>;
     fn text(&self, id: FileId) -> Option<Arc<str>>;
     fn path(&self, id: FileId) -> Arc<Path>;
@@ -35,14 +35,14 @@ pub struct VarFile {
 
 pub struct Context<'a> {
     pub run: &'a Run,
-    pub sources: &'a dyn Sources,
+    pub sources: &'a dyn SourceFiles,
     pub dialect: Option<Dialect>,
     pub knowledge: &'a Knowledge,
     pub var_files: &'a [VarFile],
     pub tests: &'a [Arc<SourceFile>],
 }
 
-/// Where Terraform refuses something, and what that rests on.
+/// A place where Terraform refuses something, and what that rests on.
 #[derive(Clone, Copy)]
 pub struct ErrorSite {
     pub module_instance: ModuleInstanceId,
@@ -115,17 +115,17 @@ impl Context<'_> {
 
     pub fn eval_errors(&self) -> impl Iterator<Item = (&RunError, &EvalError)> {
         self.run.errors.iter().filter_map(|error| match &error.kind {
-            RunErrorKind::Expression(failure) => Some((error, failure)),
+            RunErrorKind::Expression(eval_error) => Some((error, eval_error)),
             _ => None,
         })
     }
 
-    /// Whether a module instance is evaluated for all inputs at once.
+    /// True if a module instance is evaluated for all inputs at once.
     pub fn is_alone(&self, module_instance: ModuleInstanceId) -> bool {
         module_instance.is_outermost() && self.run.kind.is_alone()
     }
 
-    /// A diagnostic for something that Terraform refuses, as sure as the occasion allows; absent
+    /// A diagnostic for something that Terraform refuses, as sure as the site allows; absent
     /// where it may never happen. `follows_from_types` says that no guard on values could prevent it.
     pub fn diagnostic_for_error(
         &self,
@@ -237,12 +237,12 @@ impl Context<'_> {
 }
 
 impl Diagnostic {
-    /// For a finding about a reference, which Terraform does not look at in a `dynamic` block with no elements.
+    /// Lowers an error about a reference to a warning inside a `dynamic` block, which Terraform may never evaluate.
     pub fn grade_by_site(self, site: &crate::config::Site) -> Diagnostic {
         if site.iterators.is_empty() { self } else { self.at_most(Severity::Warning).note(ONCE_GENERATED) }
     }
 
-    /// For what fails only with some inputs; `note` says which.
+    /// Makes this a warning about what fails only with some inputs. `note` says which.
     pub fn latent(self, note: &str) -> Diagnostic {
         Diagnostic { is_latent: true, ..self }.at_most(Severity::Warning).note(note)
     }
@@ -262,7 +262,7 @@ impl Diagnostic {
         if severity == Severity::Hint { lowered.without_automatic_fixes() } else { lowered }
     }
 
-    /// For a finding that follows from a value, whichever providers' schemas went into it.
+    /// Lowers the severity if the value rests on a schema whose version may not be the one in use.
     pub fn grade_by_basis(self, basis: Basis) -> Diagnostic {
         if basis.contains(Basis::DOUBTFUL_SCHEMA) {
             self.at_most(Severity::Hint).note("this goes by the schema of another version of the provider")
@@ -273,7 +273,7 @@ impl Diagnostic {
         }
     }
 
-    /// For a finding that rests on one provider's schema, as far as that fits.
+    /// Lowers the severity as far as the schema's version may differ from the one in use, and says so in a note.
     pub fn grade_by_schema(self, selected: &SelectedSchema, fit: VersionFit) -> Diagnostic {
         let version = selected.schema.version.as_ref().map_or_else(String::new, |version| format!(" {version}"));
         let schema = format!("{}{version}", selected.schema.name());

@@ -151,7 +151,7 @@ fn the_example_can_be_fixed_in_any_order() {
             let count = |all: &[Diagnostic]| all.iter().filter(|other| other.message == finding.message).count();
             assert!(count(&fixture.diagnostics()) < count(&found), "`{}` leaves its finding", fix.title);
         }
-        let plan = fixture.workspace().snapshot().preview(&root(), &crate::workspace::Against::Default).unwrap();
+        let plan = fixture.workspace().snapshot().preview(&root(), &crate::workspace::CompareWith::Default).unwrap();
         let json = crate::plan::render::json::preview(&plan).to_string();
         assert!(json.contains("matches_prefix") && !json.contains("[null]"), "{json}");
     }

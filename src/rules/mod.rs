@@ -24,7 +24,7 @@ mod templates;
 mod tool;
 
 pub use checks::{Check, Validate, check_event, check_run, check_text, check_with_providers, combine};
-pub use context::{Context, Sources, VarFile};
+pub use context::{Context, SourceFiles, VarFile};
 pub use events::{DestructiveEdit, MovedBlocks, SettingsMistake, WorkspaceEvent};
 pub use rule::{Example, REGISTRY, RULES, Rule, find};
 pub use support::bodies::WrittenBody;

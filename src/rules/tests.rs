@@ -37,23 +37,23 @@ fn diagnostics(rule: &Rule, fixture: &Fixture) -> Vec<Diagnostic> {
 
 #[test]
 fn each_example_is_reported_and_what_to_write_instead_is_not() {
-    let mut faults = Vec::new();
+    let mut mistakes = Vec::new();
     for rule in RULES.iter() {
         let Some(example) = &rule.example else { continue };
         let mut fixture = Fixture::new(example.wrong);
         // `tests/tools/installed_providers.py` runs the example that needs a real provider.
         let needs_a_provider = matches!(rule.checks, [Check::Providers(_)]);
         if !needs_a_provider && diagnostics(rule, &fixture).iter().all(|found| found.code != rule.code) {
-            faults.push(format!("{} does not report its example", rule.code));
+            mistakes.push(format!("{} does not report its example", rule.code));
         }
         fixture.files.extend(Fixture::new(example.right).files);
         for found in diagnostics(rule, &fixture) {
             if found.code == rule.code || found.severity <= Severity::Warning {
-                faults.push(format!("what {} advises gets {}: {}", rule.code, found.code, found.message));
+                mistakes.push(format!("what {} advises gets {}: {}", rule.code, found.code, found.message));
             }
         }
     }
-    assert!(faults.is_empty(), "{faults:#?}");
+    assert!(mistakes.is_empty(), "{mistakes:#?}");
 }
 
 #[test]

@@ -26,9 +26,9 @@ pub struct IdentityAttribute {
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct BlockSchema {
-    /// Sorted by name.
+    /// These are sorted by name.
     pub attributes: Vec<AttributeSchema>,
-    /// Sorted by name.
+    /// These are sorted by name.
     pub blocks: Vec<NestedBlock>,
     pub deprecated: bool,
     pub description: Option<String>,

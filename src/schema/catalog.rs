@@ -10,13 +10,13 @@ use crate::address::ProviderAddress;
 
 #[derive(Clone, Debug, Default)]
 pub struct Catalog {
-    /// From `--schema` and `tfsight.hcl`; the last one for a source wins.
+    /// The schemas from `--schema` and `tfsight.hcl`. The last one for a source wins.
     pub given: Vec<Arc<ProviderSchema>>,
-    /// From the providers that the root has installed.
+    /// The schemas of the providers that the root has installed.
     pub installed: Vec<Arc<ProviderSchema>>,
 }
 
-/// Ordered from the best.
+/// How well a schema's version matches the one in use. The best comes first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub enum VersionFit {
     /// The very version in use: a finding is an error.

@@ -14,11 +14,11 @@ pub struct Facts {
     pub when_unset: Option<Unset>,
     /// Top-level arguments and blocks that make the provider plan something other than `when_unset`.
     pub unset_depends_on: Vec<SmolStr>,
-    /// For a nested block, whether adding or removing one does. Absent where it depends on the values.
+    /// True if a change replaces the resource; for a block, adding or removing one. `None` if that depends on values.
     pub forces_replacement: Option<bool>,
     /// Although other changes force replacement, one between null and an empty collection does not.
     pub null_to_empty_is_in_place: bool,
-    /// For a collection, of its elements.
+    /// The values that the provider accepts. For a collection, these are its elements.
     pub allowed: Option<Allowed>,
     pub range: Option<Range>,
     /// Arguments and blocks of the same body that cannot be set together with this one.
@@ -89,7 +89,7 @@ pub enum Rewrite {
     Squashed,
     /// Compact JSON with sorted keys.
     CompactJson,
-    /// In a way that cannot be repeated here, such as a hash.
+    /// The provider changes it in a way that cannot be repeated here, such as a hash.
     Other,
 }
 

@@ -110,7 +110,7 @@ impl IdForm {
         self.pieces.iter().map(piece).collect()
     }
 
-    /// Absent if `part` has nothing for one of the parts.
+    /// Gives `None` if `part` has nothing for one of the parts.
     pub fn fill(&self, text: impl Fn(&str) -> String, part: impl Fn(&str) -> Option<String>) -> Option<String> {
         let piece = |piece: &IdPiece| match piece {
             IdPiece::Text(literal) => Some(text(literal)),

@@ -1,4 +1,6 @@
 //! What is known of providers: schemas, probed facts, and which of them fits a configuration.
+//!
+//! Start with [`BlockSchema`]. [`Catalog::select`] chooses among the versions.
 
 mod block;
 mod builtin;

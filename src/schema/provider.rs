@@ -49,10 +49,10 @@ pub struct ProviderSchema {
     pub version: Option<Version>,
     provider_block: Option<Arc<BlockSchema>>,
     functions: BTreeMap<SmolStr, Arc<FunctionSchema>>,
-    /// Sorted by mode and name.
+    /// These are sorted by mode and name.
     types: Vec<Entry>,
     packed: Cow<'static, [u8]>,
-    /// Where facts come from, for a schema that was not probed itself.
+    /// The bundled schema that lends its facts, if this one was not probed itself.
     facts_from: Option<Arc<ProviderSchema>>,
 }
 
@@ -189,7 +189,7 @@ impl ProviderSchema {
         Some(schema)
     }
 
-    /// In alphabetical order.
+    /// The types of one mode, in alphabetical order.
     pub fn type_names(&self, mode: Mode) -> impl Iterator<Item = &str> {
         let of_mode = self.types.iter().filter(move |entry| entry.mode == mode);
         of_mode.map(|entry| entry.name.as_str())

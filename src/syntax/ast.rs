@@ -20,10 +20,10 @@ pub struct Ident {
 
 #[derive(Clone, Debug, Default)]
 pub struct Body {
-    /// In source order, with any duplicates.
+    /// These are in source order, with any duplicates.
     pub attributes: Vec<Arc<Attribute>>,
     pub blocks: Vec<Arc<Block>>,
-    /// With the braces; the whole text for a file's body.
+    /// This includes the braces. For a file's body it is the whole text.
     pub span: Span,
     /// A syntax error lies directly in this body, so something may be missing from it.
     pub damaged: bool,
@@ -95,7 +95,7 @@ pub struct Reference {
 #[derive(Clone, Debug)]
 pub struct Step {
     pub kind: StepKind,
-    /// With the dot or the brackets.
+    /// This includes the dot or the brackets.
     pub span: Span,
 }
 
@@ -117,7 +117,7 @@ pub enum StepKind {
 
 #[derive(Clone, Debug)]
 pub struct Call {
-    /// With any namespace: `provider::aws::arn_parse`.
+    /// This includes any namespace, as in `provider::aws::arn_parse`.
     pub name: Ident,
     pub arguments: Vec<Expr>,
     /// The last argument is followed by `...`.

@@ -181,7 +181,7 @@ fn heredoc_opener_length(text: &str) -> Option<usize> {
     (marker_end > marker_start).then_some(marker_end + line_break)
 }
 
-/// Whether a line starts as an argument or a block does, and as no part of an expression can.
+/// True if a line starts as an argument or a block does, and as no part of an expression can.
 pub(super) fn starts_item(line: &str) -> bool {
     let line = &line[blanks(line)..];
     let (name, rest) = line.split_at(identifier_length(line));

@@ -35,7 +35,7 @@ pub struct LineColumn {
 pub struct LineIndex {
     text: Arc<str>,
     starts: Vec<u32>,
-    /// One after each character of several bytes, so that a long line need not be counted through.
+    /// There is one after each character of several bytes, so that a long line need not be counted through.
     marks: Vec<Mark>,
 }
 

@@ -1,4 +1,6 @@
 //! Text to a lossless tree with errors, for HCL's native and JSON syntax, and the formatter.
+//!
+//! Start with [`parse`], and with the tree in `ast.rs`.
 
 mod ast;
 mod format;

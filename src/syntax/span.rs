@@ -32,7 +32,7 @@ impl Span {
         self.start as usize..self.end as usize
     }
 
-    /// From the start of this span to the end of `last`.
+    /// The span from the start of this one to the end of `last`.
     pub fn to(self, last: Span) -> Span {
         Span::new(self.file, self.start, last.end)
     }

@@ -20,7 +20,7 @@ impl Body {
         first_around(&self.blocks, span, |block| block.span)
     }
 
-    /// Likewise.
+    /// The attribute that `span` lies in.
     pub fn attribute_around(&self, span: Span) -> Option<&Arc<Attribute>> {
         first_around(&self.attributes, span, |attribute| attribute.span)
     }

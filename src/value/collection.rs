@@ -8,12 +8,12 @@ use super::{Data, Field, Marks, Term, Type, UnknownKind, Value};
 use crate::syntax::Span;
 
 pub type Sequence = Collection<Value>;
-/// Sorted by key.
+/// The entries are sorted by key.
 pub type Mapping = Collection<Entry>;
 
 pub struct Collection<T> {
     items: Vec<T>,
-    /// Given for lists, sets and maps; worked out on demand for tuples and objects.
+    /// Lists, sets and maps are given their type. For tuples and objects it is worked out on demand.
     ty: OnceLock<Type>,
     pub(super) term: OnceLock<Option<Term>>,
     summary: Summary,
@@ -82,7 +82,7 @@ impl Sequence {
 }
 
 impl Mapping {
-    /// Of entries with one key, the last wins.
+    /// Sorts the entries. Of those with the same key, the last wins.
     fn of(mut entries: Vec<Entry>, ty: Option<Type>) -> Arc<Mapping> {
         if !entries.is_sorted_by(|a, b| a.key < b.key) {
             entries.reverse();
@@ -161,7 +161,7 @@ impl Value {
         }
     }
 
-    /// Whether it is a collection or a structure, or may turn out to be one.
+    /// True if it is a collection or a structure, or may turn out to be one.
     pub fn may_be_iterated(&self) -> bool {
         self.as_unknown()
             .map_or(self.items().is_some() || self.entries().is_some(), |unknown| !unknown.ty.is_primitive())

@@ -18,7 +18,7 @@ pub struct ConversionError(Box<Mismatch>);
 
 #[derive(Clone, Debug)]
 pub struct Mismatch {
-    /// From the whole value to `found`.
+    /// The path from the whole value to `found`.
     pub path: Vec<PathStep>,
     pub found: Value,
     pub wanted: Type,
@@ -76,7 +76,7 @@ impl fmt::Display for ConversionError {
 
 type Converted = Result<Value, ConversionError>;
 
-/// Whether some value of type `from` converts to `to`.
+/// True if some value of type `from` converts to `to`.
 pub fn can_convert(from: &Type, to: &Type) -> bool {
     Converter::plain().accepts(from, to)
 }
@@ -92,7 +92,7 @@ impl Value {
         self.conform_noting_drops(constraint).0
     }
 
-    /// Also gives each entry that was dropped, with the object type that has no place for it.
+    /// Converts, and gives each entry that was dropped, with the object type that has no place for it.
     pub fn conform_noting_drops(&self, constraint: &Type) -> (Converted, Vec<Dropped>) {
         let mut converter = Converter { honours_optional: true, dropped: Vec::new() };
         let converted = converter.convert(&self.with_defaults(constraint), constraint);
@@ -304,7 +304,7 @@ impl Converter {
     }
 }
 
-/// Whether elements that still differ after their conversion to `element` get a second chance.
+/// True if elements that still differ after their conversion to `element` get a second chance.
 fn may_unify_again(value: &Value, to: &Type, element: &Type) -> bool {
     match (&value.data, to) {
         _ if !value.is_wholly_known() => true,

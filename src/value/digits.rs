@@ -45,7 +45,7 @@ impl Digits {
         usize::try_from(index).ok().and_then(|index| self.digits.get(index)).map_or('0', |&digit| digit.into())
     }
 
-    /// Without an exponent, with at least `decimals` digits after the point.
+    /// Writes the number without an exponent, with at least `decimals` digits after the point.
     pub fn plain(&self, decimals: usize) -> String {
         let end = (self.digits.len() as i64).max(self.point + decimals as i64);
         let mut text: String = if self.point > 0 { (0..self.point).map(|i| self.at(i)).collect() } else { "0".into() };

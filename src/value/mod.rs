@@ -1,5 +1,7 @@
 //! Terraform's types and values, with what an editor needs besides: why a value is unknown,
 //! and where it was written.
+//!
+//! Start with [`Value`] and [`Type`], and then [`Unknown`].
 
 mod collection;
 mod convert;
@@ -156,7 +158,7 @@ impl Value {
         !self.summary().has_unknown
     }
 
-    /// Whether it holds an unknown whose very type tfsight does not know, though Terraform may.
+    /// True if it holds an unknown whose very type tfsight does not know, though Terraform may.
     pub fn has_untyped_gap(&self) -> bool {
         self.summary().has_untyped_gap
     }
@@ -184,7 +186,7 @@ impl Value {
         plain
     }
 
-    /// As a provider gives it back. What came from the environment stays hidden.
+    /// The value as a provider gives it back. What came from the environment stays hidden.
     pub fn without_terraforms_marks(&self) -> Value {
         self.without_marks().marked(self.deep_marks() & Marks::ENVIRONMENT)
     }

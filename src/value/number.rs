@@ -170,14 +170,14 @@ impl Number {
         Ok(scaled.rounded(LITERAL_BITS))
     }
 
-    /// With the precision that the integer needs, 64 bits at least.
+    /// The number gets the precision that the integer needs, and 64 bits at least.
     pub fn from_integer(value: IBig) -> Number {
         let exact = Exact::integer(value);
         let bits = INTEGER_BITS.max(exact.magnitude().bit_len() as u32);
         exact.rounded(bits)
     }
 
-    /// With a double's precision.
+    /// The number gets a double's precision.
     pub fn from_f64(value: f64) -> Outcome {
         let negative = value.is_sign_negative();
         if value.is_nan() {
@@ -248,7 +248,7 @@ impl Number {
         (!self.is_infinite()).then(|| self.exact().truncated())
     }
 
-    /// Absent unless the number is whole and fits.
+    /// Gives `None` unless the number is whole and fits.
     pub fn to_i64(&self) -> Option<i64> {
         match self.0 {
             Repr::Small(value, _) => Some(value),

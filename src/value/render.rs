@@ -29,7 +29,7 @@ pub fn path_text(path: &[PathStep]) -> String {
 }
 
 impl Value {
-    /// One line, cut short if it is long.
+    /// Writes the value on one line, cut short if it is long.
     pub fn brief(&self) -> String {
         self.one_line(BRIEF_CHARACTERS)
     }

@@ -20,7 +20,7 @@ pub enum Type {
     Set(Arc<Type>),
     Map(Arc<Type>),
     Tuple(Arc<Vec<Type>>),
-    /// Sorted by name.
+    /// The fields are sorted by name.
     Object(Arc<Vec<Field>>),
 }
 
@@ -42,7 +42,7 @@ impl Field {
         Field { name: name.into(), ty, optional: false, default: None, origin: Span::NONE, is_inferred: false }
     }
 
-    /// For a name that is a key of some value.
+    /// A field whose name is a key of some value, and so is not declared anywhere.
     pub fn inferred(name: impl Into<SmolStr>, ty: Type) -> Field {
         Field { is_inferred: true, ..Field::new(name, ty) }
     }
@@ -179,7 +179,7 @@ impl Type {
         }
     }
 
-    /// As a type constraint with one attribute a line, for a declaration or a hover.
+    /// Writes a type constraint with one attribute to a line, for a declaration or a hover.
     pub fn to_multiline(&self) -> String {
         format!("{self:#}")
     }
@@ -230,7 +230,7 @@ impl Field {
     }
 }
 
-/// As a type constraint, without defaults.
+/// Writes a type constraint, without defaults.
 impl fmt::Display for Type {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         self.write(f, 0)

@@ -6,7 +6,7 @@ use indexmap::IndexSet;
 
 use super::{Field, Type, can_convert};
 
-/// Absent if the types have nothing in common.
+/// Gives `None` if the types have nothing in common.
 pub fn unify<'a>(types: impl IntoIterator<Item = &'a Type>) -> Option<Type> {
     let types: Vec<&Type> = types.into_iter().collect();
     if types.iter().all(|ty| *ty == types[0]) {

@@ -39,7 +39,7 @@ impl Term {
     }
 }
 
-/// Where an unknown starts, for messages.
+/// The place where an unknown starts, for messages.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Source {
     /// `aws_vpc.main`, `var.region` or `timestamp()`.
@@ -61,7 +61,7 @@ impl Source {
 pub struct Unknown {
     pub ty: Type,
     pub kind: UnknownKind,
-    /// Absent where the value equals nothing, not even itself: impure calls and failures.
+    /// This is `None` if the value equals nothing, not even itself: impure calls and failures.
     pub term: Option<Term>,
     pub source: Option<Arc<Source>>,
     /// The attribute of the source that was read; may be empty.

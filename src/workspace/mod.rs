@@ -23,8 +23,8 @@ pub use files::{
 #[cfg(test)]
 pub use files::{DiskEntry, Metadata};
 use parking_lot::RwLock;
-pub use previews::{Against, Effect};
-pub use project::{EnvVars, GivenInput, Options, SETTINGS_FILE, Setup, TrustList};
+pub use previews::{CompareWith, EditEffect};
+pub use project::{EnvVars, GivenInput, ModuleSetup, Options, SETTINGS_FILE, TrustList};
 use rustc_hash::FxHashMap;
 
 use self::diagnostics::JobMemos;
@@ -136,7 +136,7 @@ impl Workspace {
 }
 
 impl Snapshot {
-    /// Whether the workspace has changed since.
+    /// True if the workspace has changed since.
     pub fn is_stale(&self) -> bool {
         self.shared.changes.latest() > self.epoch
     }

@@ -22,7 +22,7 @@ fn apply(change: &Change, root: &Path, workspace: &Workspace) {
 }
 
 impl Snapshot {
-    /// Those of every module and file, as `check` would report them.
+    /// The diagnostics of every module and file, as `check` would report them.
     pub fn all_diagnostics(&self) -> Vec<Diagnostic> {
         let graph = self.graph();
         let jobs = graph.modules().flat_map(|dir| self.jobs_of(dir)).chain(self.file_jobs());

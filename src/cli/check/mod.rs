@@ -1,4 +1,6 @@
 //! `tfsight check`: the editor's diagnostics, for CI and hooks.
+//!
+//! Start with [`run`].
 
 mod fix;
 mod machine;

@@ -18,7 +18,7 @@ pub struct Places<'s> {
 }
 
 pub struct FileView {
-    /// Relative to the working directory, with `/`.
+    /// The path from the working directory, with `/` as its separator.
     pub name: String,
     pub text: Arc<str>,
     pub lines: LineIndex,

@@ -9,7 +9,7 @@ use crate::syntax::Span;
 /// Lines longer than this are left out, as they take long to lay out and tell little.
 const MAX_EXCERPT_BYTES: usize = 20_000;
 
-/// With colours, which the output stream drops unless it is a terminal.
+/// Lays diagnostics out with colours, which the output stream drops unless it is a terminal.
 pub fn render(diagnostics: &[Diagnostic], places: &Places) -> String {
     // Hints are many and minor, so they take a line each and come first.
     let (hints, others): (Vec<_>, Vec<_>) = diagnostics.iter().partition(|found| found.severity == Severity::Hint);

@@ -1,4 +1,6 @@
 //! The shape of the language, for reading JSON, checking structure and completing.
+//!
+//! Start with [`BlockSpec`]. The tables are in `blocks.rs`.
 
 mod blocks;
 

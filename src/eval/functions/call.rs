@@ -100,7 +100,7 @@ impl Call<'_> {
         self[index].as_i64().ok_or_else(|| invalid(index, problem()))
     }
 
-    /// Absent if the argument is unknown.
+    /// Gives `None` if the argument is unknown.
     pub fn integer_if_known(&self, index: usize) -> Result<Option<i64>, CallError> {
         self[index].is_known().then(|| self.integer(index)).transpose()
     }
@@ -132,7 +132,7 @@ impl Call<'_> {
         self.unless_secret(self[index].brief())
     }
 
-    /// For text that is derived from the arguments.
+    /// Gives `text`, which is derived from the arguments, unless one of them is secret.
     pub fn unless_secret(&self, text: impl Display) -> String {
         if self.is_secret { "(sensitive)".to_owned() } else { text.to_string() }
     }
@@ -161,7 +161,7 @@ impl Call<'_> {
         self.unknown(self.function.returns.clone())
     }
 
-    /// For a function that might not need every unknown argument.
+    /// An unknown result, for a function that might not need every unknown argument.
     pub fn undecided(&self, ty: Type) -> Value {
         let not_null = !ty.is_dynamic();
         Unknown { not_null, ..Unknown::derived(self.function.name, ty, &self.arguments) }.into()
@@ -181,7 +181,7 @@ pub(super) fn failed(problem: impl Display) -> CallError {
     CallError::Failed(problem.to_string())
 }
 
-/// To be asked before building a result that can be far larger than the arguments.
+/// Call this before building a result that can be far larger than the arguments.
 pub(super) fn within_size_limit(bytes: usize) -> Result<(), CallError> {
     if bytes > MAX_VALUE_BYTES { Err(past_size_limit()) } else { Ok(()) }
 }

@@ -31,7 +31,7 @@ fn jsonencode(call: &Call) -> Outcome {
     Ok(Unknown { prefix: prefix.into(), ..call.pending(Type::String) }.into())
 }
 
-/// Absent if the value holds an infinity or an unknown.
+/// Gives `None` if the value holds an infinity or an unknown.
 pub(super) fn encode(value: &Value) -> Option<String> {
     let mut json = String::new();
     write_value(value, &mut json)?;

@@ -1,4 +1,6 @@
 //! The built-in functions.
+//!
+//! Start with [`find`], and then read a small family such as `hashes.rs`.
 
 mod assumptions;
 mod call;
@@ -39,7 +41,7 @@ pub trait Files {
     /// The regular files under `directory`, down to `depth` levels, as relative paths with `/`.
     fn list(&self, directory: &str, depth: usize) -> Result<Vec<String>, FileError>;
 
-    /// Absent where it is not known which folder Terraform will run in.
+    /// Gives `None` if it is not known which folder Terraform will run in.
     fn absolute(&self, path: &str) -> Option<String>;
 }
 
@@ -117,7 +119,7 @@ pub fn find(name: &str) -> Option<&'static Function> {
     FUNCTIONS.get(name)
 }
 
-/// In no particular order, and without those that Terraform has removed.
+/// All functions in no particular order, without those that Terraform has removed.
 pub fn all() -> impl Iterator<Item = &'static Function> {
     FUNCTIONS.values().filter(|function| !matches!(function.name, "list" | "map"))
 }

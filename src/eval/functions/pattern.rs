@@ -10,7 +10,7 @@ const MAX_REPEAT: u32 = 1000;
 const MAX_CACHED: usize = 512;
 
 pub(super) struct Pattern {
-    /// Absent if the pattern may be valid but the `regex` crate cannot run it.
+    /// This is `None` if the pattern may be valid but the `regex` crate cannot run it.
     pub regex: Option<Regex>,
     /// For each group, its name or nothing. RE2 allows names that the crate does not.
     pub names: Vec<String>,

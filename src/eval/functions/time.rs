@@ -39,7 +39,7 @@ pub(super) struct Timestamp {
 }
 
 impl Timestamp {
-    /// From the groups year, month, day, hour, minute, second, fraction, sign, hours and minutes.
+    /// Reads the groups year, month, day, hour, minute, second, fraction, sign, hours and minutes.
     pub fn from_groups(groups: &Captures) -> Option<Timestamp> {
         let text = |group| groups.get(group).map_or("", |found| found.as_str());
         let part = |group| text(group).parse::<i8>().unwrap_or(0);

@@ -96,7 +96,7 @@ fn keyed<'a>(cursor: &'a Cursor, list: &Expr) -> Option<Keyed<'a>> {
     [None].into_iter().chain(KEY_ATTRIBUTES.map(Some)).find_map(keys_by)
 }
 
-/// Also says whether the body needs an instance's position for more than finding its element.
+/// Gives the edits, and whether the body needs an instance's position for more than finding its element.
 fn body_edits(cursor: &Cursor, block: &Block, list: &str) -> Option<(Vec<Edit>, bool)> {
     let (mut elements, mut positions): (Vec<Span>, Vec<Span>) = Default::default();
     cursor.visit_sites(&mut |site| {
@@ -122,7 +122,7 @@ fn is_position(cursor: &Cursor, expr: &Expr) -> bool {
     cursor.slice(expr.span) == "count.index"
 }
 
-/// Where `expr` is, or starts with, `list[count.index]` or `element(list, count.index)`.
+/// Finds `list[count.index]` or `element(list, count.index)` at the start of `expr`.
 fn own_element(cursor: &Cursor, expr: &Expr, list: &str) -> Option<Span> {
     let picks = |from: Span, index: &Expr| cursor.slice(from) == list && is_position(cursor, index);
     if let ExprKind::Call(call) = &expr.kind

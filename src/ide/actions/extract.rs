@@ -75,7 +75,7 @@ pub(super) fn to_local(cursor: &Cursor) -> Option<Action> {
     Some(Action { title: format!("Extract to `local.{name}`"), kind: ActionKind::Extract, edits })
 }
 
-/// Whether it reads something that a local cannot.
+/// True if it reads something that a local cannot.
 fn needs_its_place(cursor: &Cursor, expr: &Expr) -> bool {
     let is_in_a_check = cursor.blocks().first().is_some_and(|block| block.kind.text == "check");
     let is_scoped = |reference: &&Reference| match reference.root.text.as_str() {

@@ -4,14 +4,14 @@ use super::{Action, ActionKind};
 use crate::diagnostic::add_item_in;
 use crate::ide::Cursor;
 use crate::ide::edit::formatted;
-use crate::ide::shape::Shape;
+use crate::ide::shape::BodySpec;
 use crate::ide::snippets::{BLANK, filled_value, required_by_module, required_by_schema};
 use crate::rules::WrittenBody;
 
 pub(super) fn fill_required(cursor: &Cursor) -> Option<Action> {
     let blocks = cursor.blocks();
     let block = blocks.last().filter(|block| !block.body.damaged && cursor.exprs().is_empty())?;
-    let shape = Shape::of(cursor, &blocks);
+    let shape = BodySpec::of(cursor, &blocks);
     let written = WrittenBody::of(block, shape.spec);
     let (noun, missing) = match (&shape.inputs_of, shape.schema()) {
         (Some(module), _) => ("inputs", required_by_module(module, &written)),

@@ -62,7 +62,7 @@ struct Writer<'a> {
 }
 
 impl Writer<'_> {
-    /// In the resource's own module, where its arguments' expressions mean the same.
+    /// Writes the block for the resource's own module, where its arguments' expressions mean the same.
     fn beside(&self, resource: &ResourceInstance) -> String {
         let repetition = &resource.declaration().repetition;
         let text = |attribute: &crate::syntax::Attribute| self.cursor.slice(attribute.value.span);
@@ -106,7 +106,7 @@ impl Writer<'_> {
         format!("import {{\n{for_each}{provider}to = {}{index}\n{argument} = {value}\n}}\n", resource.name)
     }
 
-    /// With values in place of expressions, as only they carry over to a caller.
+    /// Writes the block with values in place of expressions, as only values carry over to a caller.
     fn for_one(&self, resource: &ResourceInstance) -> String {
         let (argument, value) = self.by_values(resource);
         format!("import {{\nto = {}\n{argument} = {value}\n}}\n\n", resource.label)

@@ -103,7 +103,7 @@ fn with_holes(heredoc: &Expr) -> Option<(String, Vec<&Expr>)> {
 struct Writer<'a> {
     cursor: &'a Cursor<'a>,
     holes: Vec<&'a Expr>,
-    /// Of each hole, for each caller and instance.
+    /// The types that each hole has, over all callers and instances.
     types: FxHashMap<Span, Vec<Type>>,
 }
 

@@ -1,4 +1,6 @@
 //! Refactors. Each looks at the cursor, and offers an edit where it applies.
+//!
+//! Start with [`refactors`], and then read a small one such as `fill_required.rs`.
 
 mod count_to_for_each;
 mod extract;

@@ -8,7 +8,7 @@ use crate::config::language::Kind;
 use crate::diagnostic::{Edit, indentation};
 use crate::ide::Cursor;
 use crate::ide::edit::{after_variables, blocks_after, formatted, unused_name, with_type};
-use crate::ide::shape::Shape;
+use crate::ide::shape::BodySpec;
 use crate::schema::{BlockSchema, NestedBlock};
 use crate::syntax::{Block, ExprKind, quote};
 use crate::value::{Field, Type};
@@ -21,7 +21,7 @@ pub(super) fn type_dynamic_block(cursor: &Cursor) -> Option<Action> {
     let dynamic = cursor.header().filter(|block| block.kind.text == "dynamic")?;
     let name = &dynamic.labels.first()?.text;
     let iterator = iterator_name(dynamic);
-    let around = Shape::of(cursor, &blocks[..blocks.len() - 1]);
+    let around = BodySpec::of(cursor, &blocks[..blocks.len() - 1]);
     let nested = around.schema()?.block(name)?.clone();
     let ty = Type::list(object_type(&nested.block, 0));
     let (variable, declaration) = declare(cursor, dynamic, name, &ty)?;

@@ -71,7 +71,7 @@ fn references(cursor: &Cursor, argument: &str) -> Vec<Item> {
     names.filter(|name| is_wanted(name) && !is_own(name)).map(|name| item("", &name)).collect()
 }
 
-/// Those of this module, and of each module that the typed text leads into.
+/// The addresses in this module, and in each module that the typed text leads into.
 fn addresses(cursor: &Cursor, typed: &str, with_data: bool) -> Vec<Item> {
     let (mut module, mut rest): (Arc<Module>, &str) = (cursor.module.clone(), typed);
     while let Some((call, after)) = rest.strip_prefix("module.").and_then(split_call)

@@ -4,7 +4,7 @@ use super::{Completions, Item, ItemKind, Rank};
 use crate::config::language::{ArgumentSpec, BlockSpec, ConstantType, Kind};
 use crate::ide::Cursor;
 use crate::ide::hover::facts;
-use crate::ide::shape::Shape;
+use crate::ide::shape::BodySpec;
 use crate::ide::snippets::{assignment, braced, empty_value, language_block, required_by_schema};
 use crate::schema::AttributeSchema;
 use crate::syntax::Body;
@@ -35,7 +35,7 @@ fn is_unset(cursor: &Cursor, body: &Body, name: &str) -> bool {
     body.attribute(name).is_none_or(|attribute| cursor.is_on(attribute.name.span))
 }
 
-fn of_provider(cursor: &Cursor, shape: &Shape, body: &Body) -> Vec<Item> {
+fn of_provider(cursor: &Cursor, shape: &BodySpec, body: &Body) -> Vec<Item> {
     let Some((schema, provided)) = shape.schema().zip(shape.provided.as_ref()) else { return Vec::new() };
     // The old SDK lists `id` as optional, though setting it does nothing.
     let is_id = |attribute: &AttributeSchema| {
@@ -65,7 +65,7 @@ fn of_provider(cursor: &Cursor, shape: &Shape, body: &Body) -> Vec<Item> {
     attributes.chain(blocks).collect()
 }
 
-fn of_module(cursor: &Cursor, shape: &Shape, body: &Body) -> Vec<Item> {
+fn of_module(cursor: &Cursor, shape: &BodySpec, body: &Body) -> Vec<Item> {
     let variables =
         shape.inputs_of.iter().flat_map(|module| &module.variables).filter(|(name, _)| is_unset(cursor, body, name));
     variables
@@ -75,7 +75,7 @@ fn of_module(cursor: &Cursor, shape: &Shape, body: &Body) -> Vec<Item> {
         .collect()
 }
 
-fn of_language(cursor: &Cursor, shape: &Shape, body: &Body) -> Vec<Item> {
+fn of_language(cursor: &Cursor, shape: &BodySpec, body: &Body) -> Vec<Item> {
     let spec = shape.spec;
     let usual = if spec.open { Rank::Last } else { Rank::Usual };
     let excludes = |name: &str| {

@@ -1,4 +1,6 @@
 //! Completion. The first finder that recognizes the place gives the items.
+//!
+//! Start with [`complete`].
 
 mod addresses;
 mod bodies;
@@ -42,7 +44,7 @@ pub enum ItemKind {
     Folder,
 }
 
-/// From the first to be listed.
+/// Items are listed in this order.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Rank {
     Required,
@@ -174,7 +176,7 @@ impl Cursor<'_> {
         (inside.start > string.start && self.is_on(inside)).then(|| inside.before().to(self.selection))
     }
 
-    /// Whether the cursor's dialect has something that only `dialect` has.
+    /// True if the cursor's dialect has something that only `dialect` has.
     fn speaks(&self, dialect: Option<Dialect>) -> bool {
         dialect.is_none_or(|only| self.snapshot.dialect_of(&self.module).unwrap_or(Dialect::Terraform) == only)
     }

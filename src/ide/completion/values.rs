@@ -36,7 +36,7 @@ pub(super) fn object_key(cursor: &Cursor) -> Option<Completions> {
     cursor.offer(fields)
 }
 
-/// In a string's own text only its allowed values make sense.
+/// Completes inside a string's own text, where only its allowed values make sense.
 pub(super) fn inside_string(cursor: &Cursor) -> Option<Completions> {
     let string = cursor.exprs().pop()?;
     let holds_cursor = |part: &TemplatePart| match part {

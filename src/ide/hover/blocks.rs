@@ -5,13 +5,13 @@ use super::{Hover, facts};
 use crate::config::{Module, header as header_span};
 use crate::ide::Cursor;
 use crate::ide::markup::{Part, code};
-use crate::ide::shape::Shape;
+use crate::ide::shape::BodySpec;
 
 pub(super) fn header(cursor: &Cursor) -> Option<Hover> {
     let block = cursor.header()?;
     let span = Some(header_span(block)).filter(|&span| cursor.is_on(span))?;
     let outer = cursor.shape();
-    let inner = Shape::of(cursor, &cursor.blocks());
+    let inner = BodySpec::of(cursor, &cursor.blocks());
     let label = block.labels.last().map(|label| label.text.as_str()).unwrap_or_default();
     let own = outer.spec.block(&block.kind.text);
     let summary = own.map(|spec| Part::Prose(spec.summary.to_owned()));
@@ -62,7 +62,7 @@ fn interface(module: &Module) -> String {
     format!("Inputs: {} ({required}). Outputs: {}.", module.variables.len(), module.outputs.len())
 }
 
-fn nested(outer: &Shape, name: &str) -> Option<Vec<Part>> {
+fn nested(outer: &BodySpec, name: &str) -> Option<Vec<Part>> {
     let schema = outer.schema()?;
     let provided = outer.provided.as_ref()?;
     let facts = schema.block(name).map(|nested| facts::of_block(nested, provided));

@@ -3,13 +3,13 @@
 use crate::address::Mode;
 use crate::config::Variable;
 use crate::ide::markup::{Part, code};
-use crate::ide::shape::Provided;
+use crate::ide::shape::ProviderBody;
 use crate::schema::{AttributeSchema, Facts, NestedBlock, Unset, VersionFit};
 use crate::value::{Field, Marks, Type};
 
 const MAX_ALLOWED_SHOWN: usize = 20;
 
-pub(in crate::ide) fn of_attribute(attribute: &AttributeSchema, provided: &Provided) -> Vec<Part> {
+pub(in crate::ide) fn of_attribute(attribute: &AttributeSchema, provided: &ProviderBody) -> Vec<Part> {
     let is_read = provided.name.as_ref().is_some_and(|name| name.mode != Mode::Managed);
     let when = match &attribute.facts.when_unset {
         _ if is_read => "when it reads the data",
@@ -34,7 +34,7 @@ pub(in crate::ide) fn of_attribute(attribute: &AttributeSchema, provided: &Provi
     with_source(sentences, attribute.description.as_deref(), provided, Some(&attribute.name))
 }
 
-pub(in crate::ide) fn of_block(nested: &NestedBlock, provided: &Provided) -> Vec<Part> {
+pub(in crate::ide) fn of_block(nested: &NestedBlock, provided: &ProviderBody) -> Vec<Part> {
     let is_single = nested.most() == Some(1);
     let count = match (nested.min_items, nested.max_items) {
         (0, _) if is_single => "**Optional**: you may write one such block.".to_owned(),
@@ -87,7 +87,7 @@ pub(in crate::ide) fn literal(value: &str, ty: &Type) -> String {
 pub(super) fn with_source(
     sentences: Vec<String>,
     description: Option<&str>,
-    provided: &Provided,
+    provided: &ProviderBody,
     anchor: Option<&str>,
 ) -> Vec<Part> {
     let schema = &provided.selected.schema;

@@ -7,14 +7,14 @@ use crate::analysis::RunKind;
 use crate::config::header;
 use crate::ide::Cursor;
 use crate::ide::markup::{Part, code};
-use crate::ide::shape::Provided;
+use crate::ide::shape::ProviderBody;
 use crate::model::Existence;
 use crate::syntax::Span;
 
 const MAX_ROOTS: usize = 4;
 const MAX_SENTENCES: usize = 8;
 
-/// On a resource's header, its note; on a rule's, the rule as a sentence for each instance.
+/// Gives a resource's note on its header. On a nested block's header, it gives a sentence for each instance.
 pub(super) fn of_block(cursor: &Cursor, span: Span) -> Vec<Part> {
     let blocks = cursor.blocks();
     let Some(name) = blocks
@@ -84,7 +84,7 @@ pub(super) fn twins(cursor: &Cursor, _: Span) -> Vec<Part> {
 }
 
 /// The top-level argument under the cursor, or the attribute that a reference reads there.
-fn provided_attribute(cursor: &Cursor) -> Option<(Provided, String)> {
+fn provided_attribute(cursor: &Cursor) -> Option<(ProviderBody, String)> {
     if let Some(attribute) =
         cursor.attribute().filter(|attribute| cursor.is_on(attribute.name.span) && cursor.blocks().len() == 1)
     {

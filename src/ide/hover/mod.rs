@@ -1,4 +1,6 @@
 //! Hover: the answer first, then who decides it, when it is known and where it came from.
+//!
+//! Start with [`hover`].
 
 mod arguments;
 mod blocks;

@@ -1,4 +1,6 @@
 //! Renaming, with the `moved` block that keeps an object alive.
+//!
+//! Start with [`rename`].
 
 mod output_flow;
 

@@ -25,7 +25,7 @@ const PASSED_ON: &str = "the module's whole value is passed on";
 const GONE_OVER: &str = "the names of the module's outputs are computed or gone over";
 const AMBIGUOUS: &str = "this may read either the output or something else of that name";
 
-/// Where `caller` reads the `output` of the module in `called`.
+/// Finds the places where `caller` reads the `output` of the module in `called`.
 pub(super) fn reads_of(
     snapshot: &Snapshot,
     caller: &Module,
@@ -133,7 +133,7 @@ struct Scope<'s> {
 struct Tracer<'a> {
     caller: &'a Module,
     output: &'a str,
-    /// Only the calls of the module.
+    /// This has only the calls of the module that is traced.
     calls: FxHashMap<SmolStr, Flow>,
     locals: FxHashMap<SmolStr, Flow>,
     reads: Vec<Span>,
@@ -191,7 +191,7 @@ impl Tracer<'_> {
         flow
     }
 
-    /// For an expression whose value goes where it cannot be followed.
+    /// Traces an expression whose value goes where it cannot be followed.
     fn consume(&mut self, expr: &Expr, scope: Scope) {
         if self.flow(expr, scope).holds_outputs() {
             self.refuse(expr.span, PASSED_ON);

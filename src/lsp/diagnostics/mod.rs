@@ -1,5 +1,7 @@
 //! Keeps the editor's diagnostics up to date. This thread answers each edit with the findings of its
 //! own module, and waits for nothing else: callers and the rest of the workspace are the sweep's.
+//!
+//! Start with [`start`].
 
 mod background;
 mod jobs;

@@ -2,6 +2,8 @@
 //!
 //! To model one more data source, add a [`DataSourceModel`] to its provider's list. A new provider needs a file
 //! and a line in [`model_of`].
+//!
+//! Start with [`ProviderModel`]. `tls.rs` is a small one.
 
 mod aws;
 mod builtin;

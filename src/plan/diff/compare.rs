@@ -2,9 +2,9 @@
 
 use smol_str::SmolStr;
 
-use super::noise::{self, Setting};
-use super::place::Place;
-use super::{Cause, Container, Diff, Leaf, Member, Nature};
+use super::noise::{self, ValueContext};
+use super::place::SchemaPlace;
+use super::{Cause, Container, Diff, Leaf, Member, Significance};
 use crate::model::documents::parse_json;
 use crate::model::pairing;
 use crate::model::values::is_legacy;
@@ -24,19 +24,19 @@ struct DiffWalker<'c> {
 
 pub fn resource(change: &Change) -> Diff {
     let schema = change.schema.as_deref();
-    let place = schema.map_or(Place::NoSchema, |schema| Place::Body(&schema.block));
+    let place = schema.map_or(SchemaPlace::NoSchema, |schema| SchemaPlace::Body(&schema.block));
     let walker = DiffWalker { change: Some(change), is_legacy: schema.is_some_and(is_legacy), ..Default::default() };
     let diff = |walker: DiffWalker| {
-        walker.values(change.before.as_ref(), change.after.as_ref(), place, Setting::default(), true)
+        walker.values(change.before.as_ref(), change.after.as_ref(), place, ValueContext::default(), true)
     };
     match diff(walker) {
-        found if found.count(Nature::Real) + found.count(Nature::Noise) > 0 => found,
+        found if found.count(Significance::Real) + found.count(Significance::Noise) > 0 => found,
         _ => diff(DiffWalker { shows_blanks: true, ..walker }),
     }
 }
 
 pub fn free(before: &Value, after: &Value) -> Diff {
-    DiffWalker::default().values(Some(before), Some(after), Place::Free, Setting::default(), false)
+    DiffWalker::default().values(Some(before), Some(after), SchemaPlace::Free, ValueContext::default(), false)
 }
 
 impl DiffWalker<'_> {
@@ -44,8 +44,8 @@ impl DiffWalker<'_> {
         self,
         before: Option<&Value>,
         after: Option<&Value>,
-        place: Place,
-        setting: Setting,
+        place: SchemaPlace,
+        setting: ValueContext,
         is_top: bool,
     ) -> Diff {
         let leaf = |cause| Diff::Leaf(Leaf { before: before.cloned(), after: after.cloned(), cause });
@@ -80,7 +80,7 @@ impl DiffWalker<'_> {
             Cause::JsonLayout | Cause::YamlLayout if self.is_in_a_document => leaf(Cause::Edited),
             Cause::Edited if let Some((old, new)) = document(old).zip(document(new)) => {
                 let inside = DiffWalker { is_in_a_document: true, ..self };
-                match inside.values(Some(&old), Some(&new), Place::Free, Setting::default(), false) {
+                match inside.values(Some(&old), Some(&new), SchemaPlace::Free, ValueContext::default(), false) {
                     Diff::Same => leaf(cause),
                     diff => Diff::Nested(Container::Json, vec![Member { step: PathStep::Index(0), diff, kept: None }]),
                 }
@@ -89,17 +89,18 @@ impl DiffWalker<'_> {
         }
     }
 
-    /// Judges by the content, and keeps nothing of it, not even its keys.
-    fn secrets(self, before: Option<&Value>, after: Option<&Value>, place: Place, setting: Setting) -> Diff {
+    /// Compares by the content, and keeps nothing of it, not even its keys.
+    fn secrets(self, before: Option<&Value>, after: Option<&Value>, place: SchemaPlace, setting: ValueContext) -> Diff {
         let [old, new] = [before, after].map(|value| value.map(Value::without_marks));
         let inner = self.values(old.as_ref(), new.as_ref(), place, setting, false);
         let leaves = inner.leaves();
-        let of_nature = |nature| leaves.iter().map(|(_, leaf)| leaf.cause).find(|cause| cause.nature() == nature);
+        let of_nature =
+            |significance| leaves.iter().map(|(_, leaf)| leaf.cause).find(|cause| cause.significance() == significance);
         let is_secret = |value: Option<&Value>| value.filter(|v| !v.is_null()).map(Value::is_secret);
-        let cause = match of_nature(Nature::Real) {
+        let cause = match of_nature(Significance::Real) {
             Some(_) => Cause::Hidden,
             None if is_secret(before).zip(is_secret(after)).is_some_and(|(a, b)| a != b) => Cause::Sensitivity,
-            None => match of_nature(Nature::Noise).or(of_nature(Nature::Consequence)) {
+            None => match of_nature(Significance::Noise).or(of_nature(Significance::Consequence)) {
                 Some(cause) => cause,
                 None => return Diff::Same,
             },
@@ -112,7 +113,14 @@ impl DiffWalker<'_> {
         Diff::Leaf(Leaf { before: hidden(before), after: hidden(after), cause })
     }
 
-    fn entries(self, before: &Value, after: &Value, place: Place, outer: Setting, is_top: bool) -> Vec<Member> {
+    fn entries(
+        self,
+        before: &Value,
+        after: &Value,
+        place: SchemaPlace,
+        outer: ValueContext,
+        is_top: bool,
+    ) -> Vec<Member> {
         let entries = [before, after].into_iter().flat_map(|value| value.entries().unwrap_or_default());
         let mut names: Vec<&SmolStr> = entries.map(|entry| &entry.key).collect();
         names.sort();
@@ -122,7 +130,7 @@ impl DiffWalker<'_> {
             let flag = CONVENTIONS.zero_switch.with_stem(name);
             let is_zero_sent =
                 [before, after].iter().any(|body| body.get(&flag).and_then(Value::as_bool) == Some(true));
-            let setting = Setting {
+            let setting = ValueContext {
                 slot,
                 zero_is_null: self.is_legacy && !is_zero_sent,
                 is_unconfigured: if is_top { self.is_unconfigured(name) } else { outer.is_unconfigured },
@@ -135,12 +143,12 @@ impl DiffWalker<'_> {
         names.into_iter().map(member).collect()
     }
 
-    fn items(self, before: &[Value], after: &[Value], place: Place, outer: Setting) -> Vec<Member> {
+    fn items(self, before: &[Value], after: &[Value], place: SchemaPlace, outer: ValueContext) -> Vec<Member> {
         let pairs = if place.is_set() { pairing::unordered(before, after) } else { pairing::ordered(before, after) };
-        let setting = Setting {
+        let setting = ValueContext {
             is_unconfigured: outer.is_unconfigured,
             is_in_a_set: outer.is_in_a_set || place.is_set(),
-            ..Setting::default()
+            ..ValueContext::default()
         };
         let member = |(old, new): pairing::Pair| {
             let [old_item, new_item] = [old.map(|index| &before[index]), new.map(|index| &after[index])];
@@ -151,7 +159,7 @@ impl DiffWalker<'_> {
         pairs.into_iter().map(member).collect()
     }
 
-    /// Whether an unknown in the top-level argument `name` must come from the provider.
+    /// True if an unknown in the top-level argument `name` must come from the provider.
     fn is_unconfigured(self, name: &SmolStr) -> bool {
         let Some(change) = self.change else { return false };
         let forces = change.replace_paths.iter().any(|path| path.first() == Some(&PathStep::Key(name.clone())));

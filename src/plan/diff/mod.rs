@@ -1,4 +1,6 @@
 //! What differs between a resource's two values, and which of it is noise.
+//!
+//! Start with [`Diff`]. `noise.rs` decides the cause of each difference.
 
 mod compare;
 mod noise;
@@ -13,7 +15,7 @@ use crate::address::AttributePath;
 use crate::value::{PathStep, Value};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Nature {
+pub enum Significance {
     Real,
     Noise,
     /// The provider works the value out anew because something else changes.
@@ -56,17 +58,17 @@ pub fn of_resource(change: &Change) -> Diff {
     compare::resource(change)
 }
 
-/// For values that no schema describes, such as outputs.
+/// Compares values that no schema describes, such as outputs.
 pub fn of_free_values(before: &Value, after: &Value) -> Diff {
     compare::free(before, after)
 }
 
 impl Diff {
-    pub fn count(&self, nature: Nature) -> usize {
+    pub fn count(&self, significance: Significance) -> usize {
         match self {
             Diff::Same => 0,
-            Diff::Leaf(leaf) => usize::from(leaf.cause.nature() == nature),
-            Diff::Nested(_, members) => members.iter().map(|member| member.diff.count(nature)).sum(),
+            Diff::Leaf(leaf) => usize::from(leaf.cause.significance() == significance),
+            Diff::Nested(_, members) => members.iter().map(|member| member.diff.count(significance)).sum(),
         }
     }
 

@@ -1,6 +1,6 @@
-//! Judges one difference. Where zero has a meaning, or in any doubt, it is real.
+//! Finds the cause of one difference. Where zero has a meaning, or in any doubt, it is real.
 
-use super::Nature;
+use super::Significance;
 use super::place::Slot;
 use crate::model::documents;
 use crate::model::values::{is_empty, is_zero};
@@ -25,13 +25,13 @@ pub enum Cause {
 }
 
 impl Cause {
-    pub fn nature(self) -> Nature {
+    pub fn significance(self) -> Significance {
         match self {
             Cause::NullOrEmpty | Cause::NullOrZero | Cause::JsonLayout | Cause::YamlLayout | Cause::SetOrder => {
-                Nature::Noise
+                Significance::Noise
             }
-            Cause::Recomputed => Nature::Consequence,
-            _ => Nature::Real,
+            Cause::Recomputed => Significance::Consequence,
+            _ => Significance::Real,
         }
     }
 
@@ -57,7 +57,7 @@ impl Cause {
 
 /// What is known around a difference.
 #[derive(Clone, Copy, Default)]
-pub struct Setting<'s> {
+pub struct ValueContext<'s> {
     pub slot: Slot<'s>,
     /// The provider cannot tell zero from null, and no flag beside the value makes it.
     pub zero_is_null: bool,
@@ -66,7 +66,7 @@ pub struct Setting<'s> {
     pub is_in_a_set: bool,
 }
 
-pub fn cause_of_difference(before: Option<&Value>, after: Option<&Value>, setting: Setting) -> Cause {
+pub fn cause_of_difference(before: Option<&Value>, after: Option<&Value>, setting: ValueContext) -> Cause {
     let (before, after) = match (before.filter(|v| !v.is_null()), after.filter(|v| !v.is_null())) {
         (_, Some(after)) if after.as_unknown().is_some_and(|unknown| unknown.is_after_apply()) => {
             return if is_recomputed(before, setting) { Cause::Recomputed } else { Cause::Pending };
@@ -88,14 +88,14 @@ pub fn cause_of_difference(before: Option<&Value>, after: Option<&Value>, settin
         Some((a, b)) if documents::same_json(a, b) => Cause::JsonLayout,
         Some((a, b)) if documents::same_yaml(a, b) => Cause::YamlLayout,
         _ if after.is_known() && before.is_known() => Cause::Edited,
-        _ if is_recomputed(Some(before), Setting { is_in_a_set: false, ..setting }) && !after.is_known() => {
+        _ if is_recomputed(Some(before), ValueContext { is_in_a_set: false, ..setting }) && !after.is_known() => {
             Cause::Recomputed
         }
         _ => Cause::NotKnownHere,
     }
 }
 
-fn is_recomputed(before: Option<&Value>, setting: Setting) -> bool {
+fn is_recomputed(before: Option<&Value>, setting: ValueContext) -> bool {
     let may_be_computed = match setting.slot.attribute {
         Some(attribute) if !attribute.is_configurable() => return true,
         Some(attribute) => attribute.computed,

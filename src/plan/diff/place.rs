@@ -4,7 +4,7 @@ use crate::schema::{AttributeSchema, BlockSchema, Nesting};
 use crate::value::Type;
 
 #[derive(Clone, Copy)]
-pub enum Place<'s> {
+pub enum SchemaPlace<'s> {
     /// The top of a resource that has no schema here.
     NoSchema,
     Body(&'s BlockSchema),
@@ -22,49 +22,49 @@ pub struct Slot<'s> {
     pub is_computed_block: bool,
 }
 
-impl<'s> Place<'s> {
-    pub fn member(self, name: &str) -> (Place<'s>, Slot<'s>) {
+impl<'s> SchemaPlace<'s> {
+    pub fn member(self, name: &str) -> (SchemaPlace<'s>, Slot<'s>) {
         let own = Slot { is_own: true, ..Slot::default() };
         match self {
-            Place::NoSchema => (Place::Free, own),
-            Place::Body(block) | Place::Bodies(Nesting::Single | Nesting::Group, block) => {
+            SchemaPlace::NoSchema => (SchemaPlace::Free, own),
+            SchemaPlace::Body(block) | SchemaPlace::Bodies(Nesting::Single | Nesting::Group, block) => {
                 let attribute = block.attribute(name);
                 let is_computed_block = block.block(name).is_some_and(|nested| {
                     matches!(nested.facts.when_unset, Some(crate::schema::Unset::KnownAfterApply))
                 });
                 match (block.inner(name), attribute) {
                     (Some((nesting, inner)), _) => {
-                        (Place::Bodies(nesting, inner), Slot { is_own: true, attribute, is_computed_block })
+                        (SchemaPlace::Bodies(nesting, inner), Slot { is_own: true, attribute, is_computed_block })
                     }
                     (_, Some(declared)) => {
-                        (Place::typed(&declared.ty), Slot { is_own: !declared.ty.is_dynamic(), attribute, ..own })
+                        (SchemaPlace::typed(&declared.ty), Slot { is_own: !declared.ty.is_dynamic(), attribute, ..own })
                     }
                     // Another version of the provider may have it.
-                    _ => (Place::Free, own),
+                    _ => (SchemaPlace::Free, own),
                 }
             }
-            Place::Bodies(_, block) => (Place::Body(block), Slot::default()),
-            Place::Typed(ty) => match ty.field(name) {
-                Some(field) => (Place::typed(&field.ty), Slot { is_own: !field.ty.is_dynamic(), ..own }),
+            SchemaPlace::Bodies(_, block) => (SchemaPlace::Body(block), Slot::default()),
+            SchemaPlace::Typed(ty) => match ty.field(name) {
+                Some(field) => (SchemaPlace::typed(&field.ty), Slot { is_own: !field.ty.is_dynamic(), ..own }),
                 None => (self.element(), Slot::default()),
             },
-            Place::Free => (Place::Free, Slot::default()),
+            SchemaPlace::Free => (SchemaPlace::Free, Slot::default()),
         }
     }
 
-    pub fn element(self) -> Place<'s> {
+    pub fn element(self) -> SchemaPlace<'s> {
         match self {
-            Place::Bodies(_, block) => Place::Body(block),
-            Place::Typed(ty) => ty.element().map_or(Place::Free, Place::typed),
-            _ => Place::Free,
+            SchemaPlace::Bodies(_, block) => SchemaPlace::Body(block),
+            SchemaPlace::Typed(ty) => ty.element().map_or(SchemaPlace::Free, SchemaPlace::typed),
+            _ => SchemaPlace::Free,
         }
     }
 
     pub fn is_set(self) -> bool {
-        matches!(self, Place::Bodies(Nesting::Set, _) | Place::Typed(Type::Set(_)))
+        matches!(self, SchemaPlace::Bodies(Nesting::Set, _) | SchemaPlace::Typed(Type::Set(_)))
     }
 
-    fn typed(ty: &'s Type) -> Place<'s> {
-        if ty.is_dynamic() { Place::Free } else { Place::Typed(ty) }
+    fn typed(ty: &'s Type) -> SchemaPlace<'s> {
+        if ty.is_dynamic() { SchemaPlace::Free } else { SchemaPlace::Typed(ty) }
     }
 }

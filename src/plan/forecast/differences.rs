@@ -9,7 +9,7 @@ use crate::value::{PathStep, Type, Value};
 
 pub struct Differences<'a> {
     comparer: Comparer,
-    /// Before and after.
+    /// The value before the change, and the value after it.
     sides: [Value; 2],
     /// The instance's own computed values come from here.
     label: &'a str,

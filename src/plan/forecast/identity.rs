@@ -1,10 +1,10 @@
 //! Names that outlast a rename, so that what is not known of a block is the same in both revisions.
 
-use super::Tree;
+use super::ModuleTree;
 use crate::address::{Address, Name};
 
 /// The block `name` of the module instance `within`, by its names in the earlier of the `trees`.
-pub fn identity(trees: Option<(&Tree, &Tree)>, within: &Address, name: &Name) -> String {
+pub fn identity(trees: Option<(&ModuleTree, &ModuleTree)>, within: &Address, name: &Name) -> String {
     let mut path = Vec::new();
     let mut earlier_path = Vec::new();
     let mut identity = String::new();

@@ -4,7 +4,7 @@ use crate::analysis::{Import, ResourceInstance};
 use crate::model::values::{rebuild, with_attributes};
 use crate::value::{Entry, PathStep, Value};
 
-/// As a plan's `importing`.
+/// The import in the form of a plan's `importing`.
 pub fn described(import: &Import) -> Value {
     let named = [("id", &import.id), ("identity", &import.identity)];
     Value::object(named.into_iter().filter_map(|(name, value)| Some(Entry::new(name, value.clone()?))).collect())

@@ -1,4 +1,6 @@
 //! Works out what Terraform would plan, from a run and what there is before it.
+//!
+//! Start with [`forecast`]. `planner.rs` decides on each instance as the run reaches it.
 
 mod data_sources;
 mod differences;
@@ -21,7 +23,7 @@ use std::collections::BTreeMap;
 
 use self::local_files::LocalFiles;
 use self::planner::Forecaster;
-pub use self::tree::Tree;
+pub use self::tree::ModuleTree;
 use super::Plan;
 use super::state::{Applied, Instance, State};
 use crate::address::Address;
@@ -39,7 +41,7 @@ pub struct Baseline {
 
 /// What is known of an earlier revision besides its instances.
 struct EarlierRun {
-    tree: Tree,
+    tree: ModuleTree,
     /// Blocks whose instances could not be listed, each with the term of its `count` or `for_each`.
     open: Vec<(Address, Option<Term>)>,
     /// The instances that stand for those, by identity.
@@ -54,14 +56,14 @@ impl From<State> for Baseline {
 
 impl Baseline {
     /// The modules of the earlier revision, if it is one.
-    pub fn tree(&self) -> Option<&Tree> {
+    pub fn tree(&self) -> Option<&ModuleTree> {
         Some(&self.revision.as_ref()?.tree)
     }
 
     /// The state that applying a configuration would leave. What only the apply would tell is
     /// unknown in it, with a term that stays the same for as long as the object does.
     pub fn applying(request: Request, loader: &dyn Loader) -> (Baseline, Run) {
-        let tree = Tree::of(&request.module, loader);
+        let tree = ModuleTree::of(&request.module, loader);
         let forecaster = Forecaster::applying(LocalFiles::new(&request, loader));
         let run = analysis::analyse(&Request { planner: Some(&forecaster), ..request }, loader);
         let mut state = State::default();
@@ -100,7 +102,7 @@ pub fn with_planned_values<T>(request: Request, work: impl FnOnce(&Request) -> T
 }
 
 pub fn forecast(request: Request, loader: &dyn Loader, baseline: &Baseline) -> (Plan, Run) {
-    let tree = Tree::of(&request.module, loader);
+    let tree = ModuleTree::of(&request.module, loader);
     let prior = moves::apply(&baseline.state, &tree);
     let forecaster = Forecaster::planning(&prior, baseline, &tree, LocalFiles::new(&request, loader));
     let run = analysis::analyse(&Request { planner: Some(&forecaster), ..request }, loader);

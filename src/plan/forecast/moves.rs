@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use rustc_hash::{FxHashMap, FxHashSet};
 use smol_str::SmolStr;
 
-use super::tree::Tree;
+use super::tree::ModuleTree;
 use crate::address::{Address, InstanceKey, Mode};
 use crate::config::Repetition;
 use crate::plan::state::{Instance, State};
@@ -40,7 +40,7 @@ struct Statements<'t> {
 }
 
 impl<'t> Statements<'t> {
-    fn of(tree: &'t Tree) -> Statements<'t> {
+    fn of(tree: &'t ModuleTree) -> Statements<'t> {
         let mut statements = Statements::default();
         for (within, module) in tree.modules() {
             for block in module.blocks_named("moved") {
@@ -77,7 +77,7 @@ fn as_written(address: &Address) -> impl Iterator<Item = Written> {
     (0..=calls.len()).filter_map(move |depth| Some((calls[..depth].to_vec(), split(address, &calls[..depth])?.1)))
 }
 
-pub fn apply<'s>(state: &'s State, tree: &Tree) -> Prior<'s> {
+pub fn apply<'s>(state: &'s State, tree: &ModuleTree) -> Prior<'s> {
     let unmoved = |(stored_at, instance): (&'s Address, _)| {
         (stored_at.clone(), Moved { instance, stored_at, moved_by: FxHashSet::default() })
     };
@@ -116,7 +116,7 @@ fn relocate<'p, 's>(prior: &'p mut Prior<'s>, from: &Address, to: Address) -> Op
     Some(prior.entry(to).or_insert(moved))
 }
 
-fn implied(address: &Address, tree: &Tree) -> Option<Address> {
+fn implied(address: &Address, tree: &ModuleTree) -> Option<Address> {
     if address.mode() != Mode::Managed {
         return None;
     }

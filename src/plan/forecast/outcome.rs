@@ -9,7 +9,7 @@ use super::differences::quoted;
 use super::moves::Prior;
 use super::planner::Planned;
 use super::removals::{self, Removals};
-use super::tree::Tree;
+use super::tree::ModuleTree;
 use super::unexpanded::{UnexpandedBlock, unexpanded_blocks};
 use crate::address::{Address, Mode, ModuleSource};
 use crate::analysis::{Loader, Run};
@@ -23,7 +23,7 @@ use crate::value::{Marks, Value};
 
 pub struct PlanBuilder<'a> {
     pub run: &'a Run,
-    pub tree: &'a Tree,
+    pub tree: &'a ModuleTree,
     pub prior: &'a Prior<'a>,
     pub baseline: &'a Baseline,
     pub loader: &'a dyn Loader,

@@ -6,7 +6,7 @@ use super::identity::identity;
 use super::instance::InstancePlanner;
 use super::local_files::LocalFiles;
 use super::moves::Prior;
-use super::{Baseline, Tree, data_sources, schemaless};
+use super::{Baseline, ModuleTree, data_sources, schemaless};
 use crate::address::{Address, Mode, Name, value_at};
 use crate::analysis::{Planner, ResourceInstance, ResourceInstanceId};
 use crate::config::header;
@@ -17,13 +17,13 @@ use crate::plan::state::{Inputs, Instance};
 use crate::value::{PathStep, Term, Type, Value};
 
 pub struct Forecaster<'a> {
-    /// Absent while an earlier revision is taken as applied.
+    /// This is `None` while an earlier revision is taken as applied.
     against: Option<(&'a Prior<'a>, &'a Baseline)>,
     /// The modules of an earlier revision and of this one.
-    trees: Option<(&'a Tree, &'a Tree)>,
-    /// Absent if only the values are wanted, and no plan.
+    trees: Option<(&'a ModuleTree, &'a ModuleTree)>,
+    /// This is `None` if only the values are wanted, and no plan.
     files: Option<LocalFiles<'a>>,
-    /// In the order of the run's resources.
+    /// These are in the order of the run's resources.
     planned: RefCell<Vec<Planned>>,
     /// Likewise, and kept only while an earlier revision is taken as applied.
     inputs: RefCell<Vec<Inputs>>,
@@ -42,7 +42,7 @@ pub enum OutsideCause {
 pub struct Planned {
     /// What references see.
     pub value: Value,
-    /// Absent for what is no part of a plan, and where not even the action is decided.
+    /// This is `None` for what is no part of a plan, and where not even the action is decided.
     pub change: Option<Change>,
     /// What is not decided about it.
     pub doubt: Option<String>,
@@ -89,7 +89,7 @@ impl<'a> Forecaster<'a> {
     pub fn planning(
         prior: &'a Prior<'a>,
         baseline: &'a Baseline,
-        tree: &'a Tree,
+        tree: &'a ModuleTree,
         files: LocalFiles<'a>,
     ) -> Forecaster<'a> {
         let trees = baseline.tree().zip(Some(tree));
@@ -111,7 +111,7 @@ impl<'a> Forecaster<'a> {
         (self.planned.into_inner(), self.inputs.into_inner())
     }
 
-    /// Also gives the type that it is stored as, which a `moved` block may change.
+    /// The stored object of an instance, and the type that it is stored as, which a `moved` block may change.
     fn prior_of<'r>(&'r self, resource: &'r ResourceInstance) -> Option<(&'a Instance, &'r str)> {
         let (prior, baseline) = self.against?;
         if resource.existence == Existence::Certain {
@@ -231,7 +231,7 @@ fn as_applied(resource: &ResourceInstance, planned: &Value) -> Value {
     with_attributes(planned, resource.config().model().apply(&resource.name.ty, planned))
 }
 
-pub fn identity_of(trees: Option<(&Tree, &Tree)>, resource: &ResourceInstance) -> String {
+pub fn identity_of(trees: Option<(&ModuleTree, &ModuleTree)>, resource: &ResourceInstance) -> String {
     let key = resource.key().map(ToString::to_string).unwrap_or_default();
     identity(trees, &resource.address, &Name::Resource(resource.name.clone())) + &key
 }

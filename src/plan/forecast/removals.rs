@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
-use super::tree::Tree;
+use super::tree::ModuleTree;
 use crate::address::{Address, InstanceKey};
 use crate::config::{Dialect, Repetition};
 use crate::plan::change::Action;
@@ -10,7 +10,7 @@ use crate::plan::state::Instance;
 use crate::syntax::{Attribute, Block};
 
 pub struct Removals<'t> {
-    tree: &'t Tree,
+    tree: &'t ModuleTree,
     is_opentofu: bool,
     /// For what each `removed` block names, whether it is destroyed.
     removed: FxHashMap<Address, bool>,
@@ -26,7 +26,7 @@ pub fn destroy_setting(block: &Block) -> Option<bool> {
 }
 
 impl<'t> Removals<'t> {
-    pub fn new(tree: &'t Tree, dialect: Option<Dialect>) -> Removals<'t> {
+    pub fn new(tree: &'t ModuleTree, dialect: Option<Dialect>) -> Removals<'t> {
         let is_opentofu = dialect == Some(Dialect::OpenTofu);
         let mut removed = FxHashMap::default();
         for (within, module) in tree.modules() {
@@ -44,7 +44,7 @@ impl<'t> Removals<'t> {
         self.tree.resource(address).is_some_and(|resource| destroy_setting(&resource.block) == Some(false))
     }
 
-    /// For an object that nothing takes the place of.
+    /// Decides between destroying and forgetting an object that nothing takes the place of.
     pub fn action(&self, address: &Address, stored: &Instance) -> Action {
         let named = address.without_keys().enclosing().filter_map(|from| self.removed.get(&from).copied()).min();
         let destroys = named.unwrap_or_else(|| !stored.skips_destroy && !self.is_kept_by_its_block(address));
@@ -63,7 +63,7 @@ impl<'t> Removals<'t> {
 }
 
 /// Terraform's `action_reason` for an instance that the configuration no longer has.
-pub fn reason_for_deleting(address: &Address, was_moved: bool, tree: &Tree, has_module: bool) -> &'static str {
+pub fn reason_for_deleting(address: &Address, was_moved: bool, tree: &ModuleTree, has_module: bool) -> &'static str {
     match (tree.resource(address).map(|resource| &resource.repetition), address.last_key()) {
         (None, _) if was_moved => "delete_because_no_move_target",
         (None, _) if has_module || tree.call(&address.call_names()).is_none() => "delete_because_no_resource_config",

@@ -12,14 +12,14 @@ use crate::analysis::{Loader, MAX_CALL_DEPTH, MAX_INSTANCES};
 use crate::config::{Module, ModuleCall, Resource};
 use crate::syntax::Block;
 
-pub struct Tree {
+pub struct ModuleTree {
     modules: BTreeMap<Vec<SmolStr>, Arc<Module>>,
     /// For each module's folder, the former name of each block that a `moved` block renames.
     renames: FxHashMap<PathBuf, FxHashMap<Name, Name>>,
 }
 
-impl Tree {
-    pub fn of(root: &Arc<Module>, loader: &dyn Loader) -> Tree {
+impl ModuleTree {
+    pub fn of(root: &Arc<Module>, loader: &dyn Loader) -> ModuleTree {
         let mut modules = BTreeMap::<Vec<SmolStr>, Arc<Module>>::new();
         let mut pending = vec![(Vec::new(), root.clone())];
         while let Some((path, module)) = pending.pop() {
@@ -40,7 +40,7 @@ impl Tree {
                 .entry(module.dir.clone())
                 .or_insert_with(|| module.blocks_named("moved").filter_map(|block| rename(block)).collect());
         }
-        Tree { modules, renames }
+        ModuleTree { modules, renames }
     }
 
     /// The name of a block of the module at `path`, and then those that it had before, latest first.
@@ -67,7 +67,7 @@ impl Tree {
         self.modules.get(&address.call_names())?.resources.get(&address.resource.as_ref()?.0)
     }
 
-    /// Whether a syntax error may be hiding the block of `address`, or a call on the way to it.
+    /// True if a syntax error may be hiding the block of `address`, or a call on the way to it.
     pub fn may_hide(&self, address: &Address) -> bool {
         let path = address.call_names();
         let next_word = |depth: usize| path.get(depth).map_or(address.resource_name(), SmolStr::as_str);

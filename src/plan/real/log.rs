@@ -53,7 +53,7 @@ pub fn streams(text: &str) -> Vec<Stream> {
     streams.into_iter().map(|(label, stream)| Stream { label, ..stream }).collect()
 }
 
-/// Also gives the job or the unit that the prefix names.
+/// Gives the job or the unit that a line's prefix names, and the rest of the line.
 fn without_known_prefix(line: &str) -> (Option<String>, String) {
     let line = anstream::adapter::strip_str(line).to_string();
     let line = line.trim_end_matches('\r');

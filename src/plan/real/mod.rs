@@ -1,4 +1,6 @@
 //! Reads what Terraform printed: a plan as JSON or as text, or a provider's error.
+//!
+//! Start with [`read`].
 
 mod json;
 mod log;
@@ -75,7 +77,7 @@ fn actions(plan: &Plan) -> BTreeSet<(&Address, Action)> {
     plan.changes.iter().filter(|change| change.is_notable()).map(|change| (&change.address, change.action)).collect()
 }
 
-/// As text, because an unknown value equals nothing, not even itself.
+/// The values as text, because an unknown value equals nothing, not even itself.
 fn values(plan: &Plan) -> Vec<String> {
     let resources = plan.changes.iter().flat_map(|change| [&change.before, &change.after]);
     let outputs = plan.outputs.iter().flat_map(|output| [&output.before, &output.after]);

@@ -60,10 +60,10 @@ fn parse(title: &str, detail: &str) -> Option<ProviderError> {
         Some(whole) => split_address(whole.as_str())?,
         None => (Address::from_text(&place[2])?, place.get(3).map_or("", |path| path.as_str()).to_owned()),
     };
-    let complaint = &detail[place.get(0)?.end()..];
-    let after = |words: &[&str]| words.iter().find_map(|words| Some(go_value(complaint.split_once(words)?.1, 0)?.0));
+    let message = &detail[place.get(0)?.end()..];
+    let after = |words: &[&str]| words.iter().find_map(|words| Some(go_value(message.split_once(words)?.1, 0)?.0));
     let values = match after(&["was "]).zip(after(&["but now "])) {
-        None if complaint.contains("for a non-computed attribute") => {
+        None if message.contains("for a non-computed attribute") => {
             Some(Value::null(Type::Dynamic)).zip(after(&["planned value "]))
         }
         None => after(&["config value ", "config wants ", "prior value "]).zip(after(&["planned value "])),

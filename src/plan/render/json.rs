@@ -6,7 +6,7 @@ use crate::address::Mode;
 use crate::model::secrets::mark_like;
 use crate::plan::Plan;
 use crate::plan::change::{Action, Change, OutputChange};
-use crate::plan::diff::{Diff, Nature};
+use crate::plan::diff::{Diff, Significance};
 use crate::plan::real::{PrintedPlan, Printout, ProviderError};
 use crate::value::{PathStep, Value, path_text};
 
@@ -138,7 +138,7 @@ pub fn explanation(printout: &Printout) -> Json {
     };
     let error = |error: &ProviderError| {
         let diff = error.diff().unwrap_or(Diff::Same);
-        let is_noise = diff.count(Nature::Noise) > 0 && diff.count(Nature::Real) == 0;
+        let is_noise = diff.count(Significance::Noise) > 0 && diff.count(Significance::Real) == 0;
         json!({
             "address": error.address.to_string(),
             "error": error.title,
@@ -169,7 +169,7 @@ fn differences(base: &str, diff: &Diff, replace_paths: &[Vec<PathStep>]) -> Json
         Some(value) if value.is_secret() || !value.is_known() => json!(value.to_string()),
         value => value.as_ref().map_or(Json::Null, known_part),
     };
-    let has_real = diff.count(Nature::Real) > 0 || diff.count(Nature::Noise) == 0;
+    let has_real = diff.count(Significance::Real) > 0 || diff.count(Significance::Noise) == 0;
     let difference = |(path, leaf): (Vec<PathStep>, &crate::plan::diff::Leaf)| {
         let inner = path_text(&path);
         let dot = if base.is_empty() || inner.is_empty() || inner.starts_with('[') { "" } else { "." };
@@ -178,7 +178,7 @@ fn differences(base: &str, diff: &Diff, replace_paths: &[Vec<PathStep>]) -> Json
             "before": side(&leaf.before),
             "after": side(&leaf.after),
             // A consequence is as real as what causes it.
-            "noise": leaf.cause.nature() == Nature::Noise || leaf.cause.nature() == Nature::Consequence && !has_real,
+            "noise": leaf.cause.significance() == Significance::Noise || leaf.cause.significance() == Significance::Consequence && !has_real,
             "cause": leaf.cause.text(),
             "forces_replacement": replace_paths.iter().any(|forcing| path.starts_with(forcing)),
         })

@@ -26,7 +26,7 @@ pub fn plan(plan: &Plan, provider_errors: &[ProviderError], options: Options) ->
     }
     for error in provider_errors {
         let title = format!("{}: {}", code(&error.address.to_string()), escape(&error.title));
-        details(&mut out, &title, true, &text::fault_page(error, options), &error.advice());
+        details(&mut out, &title, true, &text::error_page(error, options), &error.advice());
     }
     let outputs = resource::outputs(&plan.outputs, options);
     if !outputs.lines.is_empty() {

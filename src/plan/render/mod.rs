@@ -1,4 +1,6 @@
 //! A plan as text, Markdown or JSON. No form shows what is sensitive.
+//!
+//! Start with [`preview`].
 
 pub mod json;
 pub mod markdown;
@@ -25,7 +27,7 @@ pub enum Format {
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Options {
     pub unfolds_noise: bool,
-    /// With a terminal's escape codes.
+    /// True to use a terminal's escape codes.
     pub colored: bool,
     /// Give each resource's verdict, as `explain` does.
     pub verdicts: bool,

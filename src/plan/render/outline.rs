@@ -22,7 +22,7 @@ pub struct Resource<Place> {
     actions: &'static [&'static str],
     destroys: bool,
     is_noise: bool,
-    /// With the signs in the first column.
+    /// The lines of the change, with the signs in the first column.
     diff: String,
     #[serde(skip_serializing_if = "Option::is_none")]
     location: Option<Place>,
@@ -62,7 +62,7 @@ pub fn outline<Place>(plan: &Plan, options: Options, locate: impl Fn(Span) -> Op
 }
 
 impl<Place> Outline<Place> {
-    /// As a page that an editor colours like a diff.
+    /// Writes a page that an editor colours like a diff.
     pub fn to_diff(&self) -> String {
         let resources = self.resources.iter().map(|resource| format!("\n{}", resource.diff));
         let sections = self.sections.iter().map(|section| format!("\n{}:\n{}", section.title, section.text));

@@ -127,7 +127,7 @@ impl Page {
         self.push(depth, "", "}");
     }
 
-    /// As Terraform lays it out.
+    /// Lays the page out as Terraform does.
     pub fn to_text(&self, colored: bool) -> String {
         let line = |line: &Line| {
             let color = match line.sign {
@@ -150,7 +150,7 @@ impl Page {
         self.lines.iter().map(line).collect()
     }
 
-    /// With the signs in the first column, where a `diff` code block colours them.
+    /// Lays the page out with the signs in the first column, where a `diff` code block colours them.
     pub fn to_diff(&self) -> String {
         let line = |line: &Line| {
             let sign = match line.sign {

@@ -5,7 +5,7 @@ use std::fmt::Write;
 use super::page::{Page, counted};
 use super::{Options, resource};
 use crate::plan::change::{Change, Condition};
-use crate::plan::diff::{Member, Nature};
+use crate::plan::diff::{Member, Significance};
 use crate::plan::real::ProviderError;
 use crate::plan::{Plan, Verdict, tally};
 use crate::value::PathStep;
@@ -21,7 +21,7 @@ pub fn plan(plan: &Plan, provider_errors: &[ProviderError], options: Options) ->
         section(resource::resource(change, options), &change.advice);
     }
     for error in provider_errors {
-        section(fault_page(error, options), &error.advice());
+        section(error_page(error, options), &error.advice());
     }
     let outputs = resource::outputs(&plan.outputs, options);
     if !outputs.lines.is_empty() {
@@ -56,7 +56,7 @@ pub fn change(change: &Change) -> String {
     resource::resource(change, Options::default()).to_diff()
 }
 
-pub(super) fn fault_page(error: &ProviderError, options: Options) -> Page {
+pub(super) fn error_page(error: &ProviderError, options: Options) -> Page {
     let mut page = Page::default();
     page.push(0, "", format!("# {}: {}", error.address, error.title));
     match error.diff().filter(|diff| !diff.is_same()) {
@@ -122,7 +122,7 @@ pub(super) fn summary(plan: &Plan, options: Options) -> String {
     };
     let diffs: Vec<_> =
         plan.changes.iter().filter(|change| change.is_modification()).map(|change| (change, change.diff())).collect();
-    let noise: usize = diffs.iter().map(|(_, diff)| diff.count(Nature::Noise)).sum();
+    let noise: usize = diffs.iter().map(|(_, diff)| diff.count(Significance::Noise)).sum();
     let only_noise = diffs.iter().filter(|(change, diff)| change.verdict(diff) == Verdict::Noise).count();
     if noise > 0 {
         let _ = write!(summary, " Noise: {}", counted(noise, "difference"));

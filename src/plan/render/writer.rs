@@ -6,7 +6,7 @@ use super::Options;
 use super::page::{Page, counted, several_lines};
 use crate::address::AttributePath;
 use crate::plan::Change;
-use crate::plan::diff::{Cause, Container, Diff, Leaf, Member, Nature};
+use crate::plan::diff::{Cause, Container, Diff, Leaf, Member, Significance};
 use crate::schema::{BlockSchema, NestedBlock};
 use crate::value::{PathStep, Value, key, path_text};
 
@@ -33,11 +33,11 @@ impl<'c> Writer<'c> {
         let is_loud = forcing.any(|path| path.starts_with(&here) || here.starts_with(path));
         let folds = !self.options.unfolds_noise
             && !is_loud
-            && member.diff.count(Nature::Real) == 0
-            && member.diff.count(Nature::Noise) > 0;
+            && member.diff.count(Significance::Real) == 0
+            && member.diff.count(Significance::Noise) > 0;
         if folds {
             let causes = member.diff.leaves().into_iter().map(|(_, leaf)| leaf.cause);
-            self.folded.extend(causes.filter(|cause| cause.nature() == Nature::Noise));
+            self.folded.extend(causes.filter(|cause| cause.significance() == Significance::Noise));
         }
         folds
     }
@@ -139,7 +139,9 @@ impl<'c> Writer<'c> {
     fn annotate(&mut self, line: usize, cause: Option<Cause>) {
         let mut notes = Vec::new();
         match cause {
-            Some(cause) if cause.nature() == Nature::Noise => notes.push(format!("noise: {}", cause.text())),
+            Some(cause) if cause.significance() == Significance::Noise => {
+                notes.push(format!("noise: {}", cause.text()))
+            }
             Some(cause @ (Cause::ZeroMayMatter | Cause::Sensitivity)) => notes.push(cause.text().to_owned()),
             _ => {}
         }

@@ -1,11 +1,11 @@
 //! What a first plan holds for members that are left unset.
 
-use super::experiment::{Refusal, Subject};
+use super::experiment::{Experiment, PlanError};
 use super::shape::Id;
 use crate::provider::wire::{self, Wire};
 use crate::schema::Unset;
 
-pub fn probe(subject: &mut Subject) {
+pub fn probe(subject: &mut Experiment) {
     let deepest = subject.shape.nodes.last().map_or(0, |node| node.path.len());
     if subject.persist(|subject| observe(subject, &[])).is_err() {
         // Some types need one of their optional arguments, so let each half speak for the other.
@@ -21,7 +21,7 @@ pub fn probe(subject: &mut Subject) {
 }
 
 /// Plans twice, with other required values and other provider settings: only what stays is a default.
-fn observe(subject: &mut Subject, set: &[Id]) -> Result<(), Refusal> {
+fn observe(subject: &mut Experiment, set: &[Id]) -> Result<(), PlanError> {
     let config = subject.config(set, 0);
     let first = subject.plan(0, None, &config)?.planned;
     let second = match subject.plan(1, None, &subject.config(set, 1)) {
@@ -41,7 +41,7 @@ fn observe(subject: &mut Subject, set: &[Id]) -> Result<(), Refusal> {
     Ok(())
 }
 
-fn classify(subject: &Subject, id: Id, first: &Wire, second: &Wire) -> Option<Unset> {
+fn classify(subject: &Experiment, id: Id, first: &Wire, second: &Wire) -> Option<Unset> {
     let node = &subject.shape.nodes[id];
     // The old SDK fills the elements of a set with empty values.
     let is_filler = wire::is_empty(first)

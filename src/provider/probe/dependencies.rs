@@ -4,7 +4,7 @@
 //! validation options only for the method `DNS`. So many arguments are set at once, in several
 //! rounds of values, and each effect is then narrowed down to the arguments that it needs.
 
-use super::experiment::{Refusal, Subject};
+use super::experiment::{Experiment, PlanError};
 use super::samples;
 use super::shape::{Config, Id};
 use crate::provider::wire::{self, Wire};
@@ -14,7 +14,7 @@ use crate::schema::Unset;
 const MAX_ROUNDS: usize = 6;
 const MAX_REFUSALS: usize = 12;
 
-pub fn probe(subject: &mut Subject) {
+pub fn probe(subject: &mut Experiment) {
     subject.forgive();
     let shape = &subject.shape;
     let optional = shape.select(|node| node.is_settable() && !node.required && node.path[0] != "timeouts");
@@ -45,13 +45,13 @@ pub fn probe(subject: &mut Subject) {
     }
 }
 
-fn is_watched(subject: &Subject, id: Id) -> bool {
+fn is_watched(subject: &Experiment, id: Id) -> bool {
     let node = &subject.shape.nodes[id];
     let is_settled = !matches!(subject.facts[id].when_unset, None | Some(Unset::FromProvider));
     node.parent.is_none() && node.is_computed() && is_settled
 }
 
-fn config_for(subject: &Subject, set: &[Id], round: usize) -> Config {
+fn config_for(subject: &Experiment, set: &[Id], round: usize) -> Config {
     let mut config = subject.config(set, round % 2);
     for (id, value) in config.iter_mut().enumerate() {
         if let (Some(value), Some(allowed)) = (value, &subject.facts[id].allowed) {
@@ -65,7 +65,7 @@ fn config_for(subject: &Subject, set: &[Id], round: usize) -> Config {
 }
 
 /// The watched attributes that are planned otherwise than usual once `set` is set.
-fn affected(subject: &mut Subject, set: &[Id], round: usize) -> Result<Vec<Id>, Refusal> {
+fn affected(subject: &mut Experiment, set: &[Id], round: usize) -> Result<Vec<Id>, PlanError> {
     let config = config_for(subject, set, round);
     let planned = subject.plan(0, None, &config)?.planned;
     let differs = |id: Id| {
@@ -77,8 +77,8 @@ fn affected(subject: &mut Subject, set: &[Id], round: usize) -> Result<Vec<Id>, 
 }
 
 /// Records the members of `set` that `attribute` depends on, until the others no longer affect it.
-fn record_causes(subject: &mut Subject, attribute: Id, set: &[Id], round: usize) {
-    let affects = |subject: &mut Subject, set: &[Id]| {
+fn record_causes(subject: &mut Experiment, attribute: Id, set: &[Id], round: usize) {
+    let affects = |subject: &mut Experiment, set: &[Id]| {
         affected(subject, set, round).is_ok_and(|affected| affected.contains(&attribute))
     };
     loop {

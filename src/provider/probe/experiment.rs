@@ -2,7 +2,7 @@
 
 use super::samples;
 use super::session::Session;
-use super::shape::{Config, Id, Shape};
+use super::shape::{Config, Id, Members};
 use crate::address::Mode;
 use crate::provider::client::PluginError;
 use crate::provider::messages::{self, Diagnostic};
@@ -10,14 +10,14 @@ use crate::provider::wire::{self, Wire};
 use crate::schema::{BlockSchema, Facts, Unset};
 
 /// A crash costs a restart and a hang its timeout, so a type gets few of either.
-const MAX_MISHAPS: usize = 2;
+const MAX_CRASHES: usize = 2;
 
 /// One resource type under study.
-pub struct Subject<'s> {
+pub struct Experiment<'s> {
     sessions: &'s [Session; 2],
     pub mode: Mode,
     type_name: &'s str,
-    pub shape: Shape<'s>,
+    pub shape: Members<'s>,
     pub facts: Vec<Facts>,
     /// Two different values that each member is likely to accept.
     pub samples: Vec<[Wire; 2]>,
@@ -26,7 +26,7 @@ pub struct Subject<'s> {
     pub legacy: Option<bool>,
     /// A prior state gets no made-up computed value but its ID, as the provider would parse them.
     pub has_bare_state: bool,
-    mishaps: usize,
+    crashes: usize,
     lessons: usize,
 }
 
@@ -37,12 +37,12 @@ pub struct Outcome {
 }
 
 /// Holds the members that the refusal points at, possibly none.
-pub struct Refusal(pub Vec<Id>);
+pub struct PlanError(pub Vec<Id>);
 
-impl<'s> Subject<'s> {
-    pub fn new(sessions: &'s [Session; 2], mode: Mode, type_name: &'s str, block: &'s BlockSchema) -> Subject<'s> {
-        let shape = Shape::new(block);
-        Subject {
+impl<'s> Experiment<'s> {
+    pub fn new(sessions: &'s [Session; 2], mode: Mode, type_name: &'s str, block: &'s BlockSchema) -> Experiment<'s> {
+        let shape = Members::new(block);
+        Experiment {
             sessions,
             mode,
             type_name,
@@ -52,7 +52,7 @@ impl<'s> Subject<'s> {
             shape,
             legacy: None,
             has_bare_state: false,
-            mishaps: 0,
+            crashes: 0,
             lessons: 0,
         }
     }
@@ -99,7 +99,7 @@ impl<'s> Subject<'s> {
     }
 
     /// Plans a creation when there is no `prior`.
-    pub fn plan(&mut self, session: usize, prior: Option<&Config>, config: &Config) -> Result<Outcome, Refusal> {
+    pub fn plan(&mut self, session: usize, prior: Option<&Config>, config: &Config) -> Result<Outcome, PlanError> {
         let mut proposed = config.clone();
         for (id, node) in self.shape.nodes.iter().enumerate() {
             if node.is_write_only() {
@@ -117,13 +117,13 @@ impl<'s> Subject<'s> {
         };
         let answer: messages::Planned = self
             .ask(session, |plugin| plugin.call(["PlanResourceChange"; 2], request.clone()))
-            .ok_or(Refusal(Vec::new()))?;
+            .ok_or(PlanError(Vec::new()))?;
         let errors: Vec<_> = answer.diagnostics.iter().filter(|d| d.is_error()).collect();
         let planned = answer.state.as_ref().and_then(wire::decode);
         let planned = if errors.is_empty() { planned } else { None };
         let Some(planned) = planned else {
             errors.iter().for_each(|error| self.learn_from(error));
-            return Err(Refusal(errors.into_iter().flat_map(|error| self.blamed(error)).collect()));
+            return Err(PlanError(errors.into_iter().flat_map(|error| self.blamed(error)).collect()));
         };
         self.legacy = Some(answer.legacy_type_system);
         let replacing = answer.requires_replace.iter().filter_map(|p| self.shape.find(p.names()));
@@ -142,17 +142,17 @@ impl<'s> Subject<'s> {
         session: usize,
         question: impl Fn(&crate::provider::client::Plugin) -> Result<T, PluginError>,
     ) -> Option<T> {
-        if self.mishaps >= MAX_MISHAPS {
+        if self.crashes >= MAX_CRASHES {
             return None;
         }
         let answer = self.sessions[session].ask(question);
-        self.mishaps += usize::from(matches!(answer, Err(PluginError::Crashed | PluginError::TimedOut(_))));
+        self.crashes += usize::from(matches!(answer, Err(PluginError::Crashed | PluginError::TimedOut(_))));
         answer.ok()
     }
 
     /// Gives the next kind of question a chance, whatever the last kind ran into.
     pub fn forgive(&mut self) {
-        self.mishaps = self.mishaps.min(MAX_MISHAPS - 1);
+        self.crashes = self.crashes.min(MAX_CRASHES - 1);
     }
 
     /// Replaces a plain sample that the provider could not even decode, as happens in a made-up state.
@@ -179,7 +179,10 @@ impl<'s> Subject<'s> {
     }
 
     /// Repeats a refused experiment for as long as each refusal teaches a better sample.
-    pub fn persist<T>(&mut self, mut experiment: impl FnMut(&mut Self) -> Result<T, Refusal>) -> Result<T, Refusal> {
+    pub fn persist<T>(
+        &mut self,
+        mut experiment: impl FnMut(&mut Self) -> Result<T, PlanError>,
+    ) -> Result<T, PlanError> {
         loop {
             let lessons = self.lessons;
             let result = experiment(self);
@@ -202,21 +205,21 @@ impl<'s> Subject<'s> {
     pub fn explore(
         &mut self,
         members: Vec<Id>,
-        mut refusals_left: usize,
-        mut experiment: impl FnMut(&mut Self, &[Id]) -> Result<(), Refusal>,
+        mut retries_left: usize,
+        mut experiment: impl FnMut(&mut Self, &[Id]) -> Result<(), PlanError>,
     ) {
         let mut groups = std::collections::VecDeque::from([members]);
         while let Some(mut group) = groups.pop_front() {
             if group.is_empty() {
                 continue;
             }
-            let Err(Refusal(blamed)) = self.persist(|subject| experiment(subject, &group)) else {
+            let Err(PlanError(blamed)) = self.persist(|subject| experiment(subject, &group)) else {
                 continue;
             };
-            if refusals_left == 0 || self.mishaps >= MAX_MISHAPS {
+            if retries_left == 0 || self.crashes >= MAX_CRASHES {
                 return;
             }
-            refusals_left -= 1;
+            retries_left -= 1;
             let (suspects, others): (Vec<Id>, Vec<Id>) =
                 group.iter().partition(|&&id| self.shape.lineage(id).any(|id| blamed.contains(&id)));
             if !suspects.is_empty() && !others.is_empty() {

@@ -1,11 +1,13 @@
 //! Learns facts by putting questions to a provider that has made-up credentials and no network.
 //!
 //! Only the regeneration of the bundle comes here: a workspace's providers are never configured.
+//!
+//! Start with [`probe`]. `stage.rs` has the made-up settings of each provider.
 
 mod defaults;
 mod dependencies;
+mod error_texts;
 mod experiment;
-mod refusals;
 mod replacement;
 mod rewrites;
 mod samples;
@@ -20,9 +22,9 @@ use anyhow::Context;
 use indicatif::ProgressBar;
 use rayon::prelude::*;
 
-use self::experiment::Subject;
+use self::experiment::Experiment;
 use self::session::Session;
-use self::stage::Stage;
+use self::stage::ProbeSettings;
 use crate::address::Mode;
 use crate::schema::ProviderParts;
 
@@ -36,7 +38,7 @@ pub fn probe(
     wanted: impl Fn(&str) -> bool + Sync,
     progress: &ProgressBar,
 ) -> anyhow::Result<ProviderParts> {
-    let stage = Stage::open()?;
+    let stage = ProbeSettings::open()?;
     let failed = || format!("the provider {}", program.display());
     let mut parts = session::start(program, &stage).and_then(|p| p.schemas()).with_context(failed)?;
     parts.drop_descriptions();
@@ -56,7 +58,7 @@ pub fn probe(
     threads.install(|| {
         types.iter_mut().par_bridge().for_each(|((mode, type_name), schema)| {
             let block = schema.block.clone();
-            let mut subject = Subject::new(&sessions, *mode, type_name, &block);
+            let mut subject = Experiment::new(&sessions, *mode, type_name, &block);
             validation::probe(&mut subject);
             if *mode == Mode::Managed {
                 for (argument, values) in stage.samples(type_name) {

@@ -1,6 +1,6 @@
 //! Which changes force replacement, and which computed attributes an update makes unknown.
 
-use super::experiment::{Outcome, Refusal, Subject};
+use super::experiment::{Experiment, Outcome, PlanError};
 use super::shape::{Config, Id};
 use crate::provider::wire::{self, Wire};
 use crate::schema::{AfterUpdate, CONVENTIONS, Unset};
@@ -15,23 +15,23 @@ enum Edit {
 
 /// What a change of one member was seen to do.
 #[derive(Clone, Copy, Default)]
-struct Seen {
+struct Observation {
     in_place: bool,
     replaced: bool,
 }
 
-struct Sightings {
-    seen: Vec<Seen>,
+struct Observations {
+    seen: Vec<Observation>,
     /// What the provider wants replaced even when nothing changes, as the prior state is made up.
     spurious: Vec<Id>,
 }
 
-pub fn probe(subject: &mut Subject) {
+pub fn probe(subject: &mut Experiment) {
     subject.forgive();
     let at_rest = settle(subject);
     let patience = if at_rest.is_ok() { 60 } else { 12 };
-    let mut sightings = Sightings {
-        seen: vec![Seen::default(); subject.shape.nodes.len()],
+    let mut sightings = Observations {
+        seen: vec![Observation::default(); subject.shape.nodes.len()],
         spurious: at_rest.map(|outcome| outcome.replacing).unwrap_or_default(),
     };
     let leaves = subject.shape.select(|node| node.is_leaf() && node.is_settable());
@@ -73,7 +73,7 @@ pub fn probe(subject: &mut Subject) {
         sightings.try_edit(subject, blocks, Edit::Set, patience / 8);
     }
 
-    for (facts, Seen { in_place, replaced }) in subject.facts.iter_mut().zip(&sightings.seen) {
+    for (facts, Observation { in_place, replaced }) in subject.facts.iter_mut().zip(&sightings.seen) {
         facts.forces_replacement = (in_place != replaced).then_some(*replaced);
     }
     subject.forgive();
@@ -82,7 +82,7 @@ pub fn probe(subject: &mut Subject) {
 }
 
 /// The old SDK cannot tell null from an empty collection. Other providers each decide whether that replaces.
-fn probe_empty_collections(subject: &mut Subject) {
+fn probe_empty_collections(subject: &mut Experiment) {
     if subject.legacy != Some(false) {
         return;
     }
@@ -108,14 +108,14 @@ fn probe_empty_collections(subject: &mut Subject) {
 }
 
 /// Plans no change at all. Where the provider refuses even that, finds an optional member that it needs.
-fn settle(subject: &mut Subject) -> Result<Outcome, Refusal> {
-    let at_rest = |subject: &mut Subject| {
+fn settle(subject: &mut Experiment) -> Result<Outcome, PlanError> {
+    let at_rest = |subject: &mut Experiment| {
         let unchanged = subject.config(&[], 0);
         subject.plan(0, Some(&subject.state_after(&unchanged)), &unchanged)
     };
-    let Refusal(blamed) = match subject.persist(at_rest) {
+    let PlanError(blamed) = match subject.persist(at_rest) {
         Ok(outcome) => return Ok(outcome),
-        Err(refusal) => refusal,
+        Err(error) => error,
     };
     subject.has_bare_state = true;
     if let Ok(outcome) = subject.persist(at_rest) {
@@ -136,10 +136,10 @@ fn settle(subject: &mut Subject) -> Result<Outcome, Refusal> {
         let node = &mut subject.shape.nodes[id];
         node.required = node.attribute.is_some_and(|attribute| attribute.required);
     }
-    Err(Refusal(Vec::new()))
+    Err(PlanError(Vec::new()))
 }
 
-fn before_and_after(subject: &Subject, members: &[Id], edit: Edit) -> (Config, Config) {
+fn before_and_after(subject: &Experiment, members: &[Id], edit: Edit) -> (Config, Config) {
     let first = subject.config(members, 0);
     let mut other = first.clone();
     for &id in members {
@@ -155,12 +155,12 @@ fn before_and_after(subject: &Subject, members: &[Id], edit: Edit) -> (Config, C
     (subject.state_after(&before), after)
 }
 
-impl Sightings {
+impl Observations {
     fn has_seen(&self, id: Id) -> bool {
         self.seen[id].in_place || self.seen[id].replaced
     }
 
-    fn try_edit(&mut self, subject: &mut Subject, mut members: Vec<Id>, edit: Edit, patience: usize) {
+    fn try_edit(&mut self, subject: &mut Experiment, mut members: Vec<Id>, edit: Edit, patience: usize) {
         let mut unclear = Vec::new();
         members.retain(|&id| subject.samples[id].iter().all(wire::is_known) || edit != Edit::SecondToFirst);
         subject.explore(members, patience, |subject, group| self.observe(subject, group, edit, &mut unclear));
@@ -181,11 +181,11 @@ impl Sightings {
 
     fn observe(
         &mut self,
-        subject: &mut Subject,
+        subject: &mut Experiment,
         group: &[Id],
         edit: Edit,
         unclear: &mut Vec<(Id, Id)>,
-    ) -> Result<(), Refusal> {
+    ) -> Result<(), PlanError> {
         let (prior, config) = before_and_after(subject, group, edit);
         let outcome = subject.plan(0, Some(&prior), &config)?;
         let shape = &subject.shape;
@@ -198,7 +198,7 @@ impl Sightings {
         if !bystanders.is_empty() && group.len() > 1 {
             // As when `labels` forces replacement through `effective_labels`.
             let is_twin = |name: &str| bystanders.iter().any(|&b| shape.nodes[b].name().ends_with(name));
-            return Err(Refusal(shape.select(|node| is_twin(node.name()))));
+            return Err(PlanError(shape.select(|node| is_twin(node.name()))));
         }
         if bystanders.iter().any(|&id| shape.nodes[id].is_settable()) {
             return Ok(());
@@ -224,7 +224,7 @@ impl Sightings {
                 }
                 // It may be that only some fields of such a value force replacement.
                 Some(_) if node.is_leaf() && super::samples::has_fields(node) => {
-                    self.seen[id] = Seen { in_place: true, replaced: true }
+                    self.seen[id] = Observation { in_place: true, replaced: true }
                 }
                 Some(_) => self.seen[id].replaced = true,
                 None if !changed && !node.is_write_only() => {}
@@ -236,7 +236,7 @@ impl Sightings {
     }
 }
 
-fn probe_updates(subject: &mut Subject) {
+fn probe_updates(subject: &mut Experiment) {
     let shape = &subject.shape;
     let watched = shape.select(|node| node.parent.is_none() && node.is_computed() && node.is_leaf());
     let outermost = |id: Id| shape.lineage(id).last().unwrap_or(id);
@@ -266,7 +266,7 @@ fn probe_updates(subject: &mut Subject) {
         };
         let unknown: Vec<Id> = watched.iter().filter(is_unknown).copied().collect();
         if !unknown.is_empty() && group.len() > 1 {
-            return Err(Refusal(group[..1].to_vec()));
+            return Err(PlanError(group[..1].to_vec()));
         }
         for id in unknown {
             unknown_with[id].push(subject.shape.nodes[group[0]].path[0].clone());

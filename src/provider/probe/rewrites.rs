@@ -1,6 +1,6 @@
 //! Where the old SDK plans other text than was configured, or overlooks a difference in it.
 
-use super::experiment::Subject;
+use super::experiment::Experiment;
 use super::samples::{self, JSON};
 use super::shape::Id;
 use crate::provider::wire::Wire;
@@ -10,18 +10,18 @@ const MIXED_CASE: &str = "Probe A";
 const LOOSE_JSON: &str = "{ \"Version\": \"2012-10-17\",\n  \
     \"Statement\": [ { \"Resource\": \"*\", \"Effect\": \"Allow\", \"Action\": \"s3:GetObject\" } ] }";
 
-pub fn probe(subject: &mut Subject) {
+pub fn probe(subject: &mut Experiment) {
     if subject.legacy != Some(true) {
         return;
     }
-    let sample = |subject: &Subject, id: Id| subject.samples[id][0].as_str().map(str::to_owned);
+    let sample = |subject: &Experiment, id: Id| subject.samples[id][0].as_str().map(str::to_owned);
     let mut texts = subject.shape.select(|node| {
         node.is_settable()
             && node.path[0] != "timeouts"
             && node.attribute.is_some_and(|attribute| !attribute.write_only)
     });
     texts.retain(|&id| sample(subject, id).is_some());
-    let is_free = |subject: &Subject, id: Id| sample(subject, id).as_deref() == Some(samples::PLAIN[0]);
+    let is_free = |subject: &Experiment, id: Id| sample(subject, id).as_deref() == Some(samples::PLAIN[0]);
     let mut documents = texts.clone();
     documents.retain(|&id| is_free(subject, id) || sample(subject, id).as_deref() == Some(JSON[0]));
 
@@ -39,7 +39,7 @@ pub fn probe(subject: &mut Subject) {
     for id in overlooked(subject, documents, |_, _| [JSON[0].to_owned(), LOOSE_JSON.to_owned()]) {
         subject.facts[id].ignores_json_layout = true;
     }
-    let swapped = |subject: &Subject, id| {
+    let swapped = |subject: &Experiment, id| {
         let text = sample(subject, id).unwrap_or_default();
         [text.clone(), samples::swap_case(&text)]
     };
@@ -48,7 +48,7 @@ pub fn probe(subject: &mut Subject) {
     }
 }
 
-fn find_rewrites(subject: &mut Subject, members: Vec<Id>, text: impl Fn(&Subject, Id) -> String) {
+fn find_rewrites(subject: &mut Experiment, members: Vec<Id>, text: impl Fn(&Experiment, Id) -> String) {
     subject.explore(members, 8, |subject, group| {
         let mut config = subject.config(group, 0);
         group.iter().for_each(|&id| config[id] = Some(text(subject, id).into()));
@@ -72,7 +72,7 @@ fn classify(given: &str, planned: &str) -> Rewrite {
 }
 
 /// The members that keep their prior text, given `[prior, configured]`.
-fn overlooked(subject: &mut Subject, members: Vec<Id>, texts: impl Fn(&Subject, Id) -> [String; 2]) -> Vec<Id> {
+fn overlooked(subject: &mut Experiment, members: Vec<Id>, texts: impl Fn(&Experiment, Id) -> [String; 2]) -> Vec<Id> {
     let mut found = Vec::new();
     subject.explore(members, 6, |subject, group| {
         let mut config = subject.config(group, 0);

@@ -117,7 +117,7 @@ fn texts_for(name: &str) -> [&'static str; 2] {
 
 /// Values that would do, going by how the provider refused one.
 pub fn suggested_by(message: &str, node: &Node) -> Option<[Wire; 2]> {
-    if let Some((values, _)) = super::refusals::allowed_values(message) {
+    if let Some((values, _)) = super::error_texts::allowed_values(message) {
         return Some(pair(node, &values.iter().filter(|value| !value.is_empty()).collect::<Vec<_>>()));
     }
     let kinds = [

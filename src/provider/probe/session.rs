@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use parking_lot::{Mutex, RwLock};
 
-use super::stage::Stage;
+use super::stage::ProbeSettings;
 use crate::provider::client::{Plugin, PluginError};
 use crate::provider::messages::{self, Diagnostic};
 use crate::provider::wire::{self, Wire};
@@ -16,19 +16,19 @@ const CALL_PATIENCE: Duration = Duration::from_secs(8);
 
 pub struct Session {
     program: PathBuf,
-    stage: Stage,
+    stage: ProbeSettings,
     settings: Wire,
     running: Mutex<Option<Arc<Plugin>>>,
     /// Held for writing by a question that is asked alone, to see whether it is what crashes.
     floor: RwLock<()>,
 }
 
-pub fn start(program: &Path, stage: &Stage) -> Result<Plugin, PluginError> {
+pub fn start(program: &Path, stage: &ProbeSettings) -> Result<Plugin, PluginError> {
     Plugin::start(program, &stage.environment(), START_PATIENCE)
 }
 
 impl Session {
-    pub fn open(program: &Path, stage: &Stage, settings: Wire) -> Result<Session, PluginError> {
+    pub fn open(program: &Path, stage: &ProbeSettings, settings: Wire) -> Result<Session, PluginError> {
         let session = Session {
             program: program.to_owned(),
             stage: stage.clone(),

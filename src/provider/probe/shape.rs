@@ -18,7 +18,7 @@ pub type Config = Vec<Option<Wire>>;
 pub struct Node<'s> {
     pub path: Vec<SmolStr>,
     pub parent: Option<Id>,
-    /// Absent for a nested block.
+    /// This is `None` for a nested block.
     pub attribute: Option<&'s AttributeSchema>,
     /// Present for a container: a nested block or an attribute with members.
     pub inner: Option<(Nesting, &'s BlockSchema)>,
@@ -51,16 +51,16 @@ impl Node<'_> {
     }
 }
 
-pub struct Shape<'s> {
+pub struct Members<'s> {
     root: &'s BlockSchema,
     /// Parents come before their children.
     pub nodes: Vec<Node<'s>>,
     children: HashMap<(Option<Id>, &'s str), Id>,
 }
 
-impl<'s> Shape<'s> {
-    pub fn new(root: &'s BlockSchema) -> Shape<'s> {
-        let mut shape = Shape { root, nodes: Vec::new(), children: HashMap::new() };
+impl<'s> Members<'s> {
+    pub fn new(root: &'s BlockSchema) -> Members<'s> {
+        let mut shape = Members { root, nodes: Vec::new(), children: HashMap::new() };
         let mut level = vec![(None, root)];
         while !level.is_empty() {
             let first = shape.nodes.len();

@@ -13,13 +13,13 @@ const CHARTS: [(&str, &str); 2] = [("first", "1.0.0"), ("second", "2.0.0")];
 const NIL_UUID: &str = "00000000-0000-0000-0000-000000000000";
 
 #[derive(Clone)]
-pub struct Stage {
+pub struct ProbeSettings {
     address: SocketAddr,
     charts: Arc<TempDir>,
 }
 
-impl Stage {
-    pub fn open() -> std::io::Result<Stage> {
+impl ProbeSettings {
+    pub fn open() -> std::io::Result<ProbeSettings> {
         let listener = TcpListener::bind("127.0.0.1:0")?;
         let address = listener.local_addr()?;
         std::thread::spawn(move || {
@@ -35,7 +35,7 @@ impl Stage {
                 format!("apiVersion: v2\nname: {name}\nversion: {version}\n"),
             )?;
         }
-        Ok(Stage { address, charts: Arc::new(charts) })
+        Ok(ProbeSettings { address, charts: Arc::new(charts) })
     }
 
     /// Values that arguments of the type need. helm plans a release only if it can read the chart,

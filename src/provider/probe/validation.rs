@@ -6,8 +6,8 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use smol_str::SmolStr;
 
-use super::experiment::Subject;
-use super::refusals;
+use super::error_texts;
+use super::experiment::Experiment;
 use super::samples::{self, Scalar};
 use super::shape::Id;
 use crate::address::Mode;
@@ -22,16 +22,16 @@ const MAX_ROUNDS: usize = 16;
 /// An unquoted list is verified a value at a time, and left out when it is longer than this.
 const LONGEST_VERIFIED: usize = 48;
 
-/// The complaints about each member's value; no entry where the provider did not get to judge it.
-type Verdicts = BTreeMap<Id, Vec<String>>;
+/// The diagnostics about each member's value; no entry where the provider did not get to judge it.
+type Accepted = BTreeMap<Id, Vec<String>>;
 
 #[derive(Default)]
-struct Examiner {
+struct ValueProbe {
     conflicts: BTreeSet<(Id, Id)>,
 }
 
-pub fn probe(subject: &mut Subject) {
-    let mut examiner = Examiner::default();
+pub fn probe(subject: &mut Experiment) {
+    let mut examiner = ValueProbe::default();
     let leaves = subject.shape.select(|node| node.is_leaf() && node.is_settable());
     let scalar = |id: Id| samples::scalar(&subject.shape.nodes[id]);
     let outliers = leaves.iter().map(|&id| match scalar(id) {
@@ -57,14 +57,14 @@ pub fn probe(subject: &mut Subject) {
     }
 }
 
-fn holds_text(subject: &Subject, id: Id) -> bool {
+fn holds_text(subject: &Experiment, id: Id) -> bool {
     samples::scalar(&subject.shape.nodes[id]) == Some(Scalar::Text)
 }
 
-impl Examiner {
+impl ValueProbe {
     /// Tries a scalar, or else the sample, in each member, keeping conflicting members apart.
-    fn try_values(&mut self, subject: &mut Subject, mut waiting: Vec<(Id, Option<Wire>)>) -> Verdicts {
-        let mut verdicts = Verdicts::new();
+    fn try_values(&mut self, subject: &mut Experiment, mut waiting: Vec<(Id, Option<Wire>)>) -> Accepted {
+        let mut verdicts = Accepted::new();
         for _ in 0..MAX_ROUNDS {
             let mut config = vec![None; subject.shape.nodes.len()];
             let mut round = Vec::new();
@@ -91,8 +91,8 @@ impl Examiner {
                 let own = diagnostics.get(&id).cloned().unwrap_or_default();
                 // The old SDK does not look into a member whose presence it has complained about.
                 let mut about_presence = subject.shape.lineage(id).filter_map(|id| diagnostics.get(&id)).flatten();
-                let own: Vec<String> = own.into_iter().filter(|text| !refusals::is_structural(text)).collect();
-                if !own.is_empty() || !about_presence.any(|text| refusals::is_structural(text)) {
+                let own: Vec<String> = own.into_iter().filter(|text| !error_texts::is_structural(text)).collect();
+                if !own.is_empty() || !about_presence.any(|text| error_texts::is_structural(text)) {
                     verdicts.insert(id, own);
                 }
             }
@@ -100,17 +100,17 @@ impl Examiner {
         verdicts
     }
 
-    fn sort_out(&mut self, subject: &Subject, errors: &[Diagnostic]) -> (Verdicts, BTreeSet<Id>) {
+    fn sort_out(&mut self, subject: &Experiment, errors: &[Diagnostic]) -> (Accepted, BTreeSet<Id>) {
         let shape = &subject.shape;
-        let mut diagnostics = Verdicts::new();
+        let mut diagnostics = Accepted::new();
         let mut conflicting = BTreeSet::new();
         for error in errors {
             let text = error.text();
             let exactly = |path: &str| {
-                let id = shape.find(refusals::names(path))?;
-                (shape.nodes[id].path.len() == refusals::names(path).count()).then_some(id)
+                let id = shape.find(error_texts::names(path))?;
+                (shape.nodes[id].path.len() == error_texts::names(path).count()).then_some(id)
             };
-            if let Some(paths) = refusals::conflict(&text) {
+            if let Some(paths) = error_texts::conflict(&text) {
                 let members: Vec<Id> = paths.iter().filter_map(|path| exactly(path)).collect();
                 for (&a, &b) in members.iter().flat_map(|a| members.iter().map(move |b| (a, b))) {
                     if a != b && self.conflicts.insert((a, b)) {
@@ -123,8 +123,8 @@ impl Examiner {
                 }
             }
             let pointed = error.path.as_ref().and_then(|path| shape.find(path.names()));
-            let named = refusals::named_path(&text).and_then(|path| exactly(&path));
-            let is_about_a_value = |id: &Id| shape.nodes[*id].is_leaf() && !refusals::is_structural(&text);
+            let named = error_texts::named_path(&text).and_then(|path| exactly(&path));
+            let is_about_a_value = |id: &Id| shape.nodes[*id].is_leaf() && !error_texts::is_structural(&text);
             // Deep in a resource, the old SDK's paths share memory and so may lead to a neighbour.
             if let Some(id) =
                 named.filter(is_about_a_value).or(pointed.filter(|&id| shape.nodes[id].is_leaf())).or(named).or(pointed)
@@ -138,15 +138,15 @@ impl Examiner {
         (diagnostics, conflicting)
     }
 
-    fn find_allowed(&mut self, subject: &mut Subject, verdicts: &Verdicts) {
+    fn find_allowed(&mut self, subject: &mut Experiment, verdicts: &Accepted) {
         let mut lists: BTreeMap<Id, Vec<SmolStr>> = BTreeMap::new();
         let mut to_verify = Vec::new();
         for (&id, diagnostics) in
             verdicts.iter().filter(|(id, _)| samples::scalar(&subject.shape.nodes[**id]).is_some())
         {
-            // Two complaints may be two alternatives, of which the list is only one.
+            // Two diagnostics may be two alternatives, of which the list is only one.
             let [diagnostic] = &diagnostics[..] else { continue };
-            let Some((values, certain)) = refusals::allowed_values(diagnostic) else { continue };
+            let Some((values, certain)) = error_texts::allowed_values(diagnostic) else { continue };
             let is_text = holds_text(subject, id);
             let usable: Vec<&SmolStr> = values.iter().filter(|value| !value.is_empty()).collect();
             subject.samples[id] = samples::pair(&subject.shape.nodes[id], &usable);
@@ -171,7 +171,7 @@ impl Examiner {
     }
 
     /// Adds to each list whether an empty value, or another case, passes too.
-    fn record_allowed(&mut self, subject: &mut Subject, lists: BTreeMap<Id, Vec<SmolStr>>) {
+    fn record_allowed(&mut self, subject: &mut Experiment, lists: BTreeMap<Id, Vec<SmolStr>>) {
         let is_text = |id: Id| holds_text(subject, id);
         let nothing = lists.keys().map(|&id| (id, Some(if is_text(id) { "".into() } else { 0.into() })));
         let swapped = lists.iter().filter(|(id, _)| is_text(**id)).filter_map(|(&id, values)| {
@@ -194,12 +194,12 @@ impl Examiner {
         }
     }
 
-    fn find_ranges(&mut self, subject: &mut Subject, numbers: &[Id], [low, high]: [&Verdicts; 2]) {
+    fn find_ranges(&mut self, subject: &mut Experiment, numbers: &[Id], [low, high]: [&Accepted; 2]) {
         let mut ranges: BTreeMap<Id, Range> = BTreeMap::new();
         for &id in numbers {
-            let stated = |verdicts: &Verdicts| match &verdicts.get(&id)?[..] {
+            let stated = |verdicts: &Accepted| match &verdicts.get(&id)?[..] {
                 [] => Some(Range::default()),
-                [diagnostic] => refusals::range(diagnostic),
+                [diagnostic] => error_texts::range(diagnostic),
                 _ => None,
             };
             if let (Some(low), Some(high)) = (stated(low), stated(high)) {
@@ -229,20 +229,22 @@ impl Examiner {
         }
     }
 
-    /// With many members set at once, a complaint may have been about another one than it names.
-    fn confirm_alone(&mut self, subject: &mut Subject) {
+    /// With many members set at once, a diagnostic may have been about another one than it names.
+    fn confirm_alone(&mut self, subject: &mut Experiment) {
         for id in 0..subject.facts.len() {
             if let Some(allowed) = subject.facts[id].allowed.clone() {
                 let is_text = holds_text(subject, id);
                 let bogus = if is_text { BOGUS.into() } else { TOO_LOW.into() };
-                let listed = self.sole_complaint(subject, id, bogus).and_then(|text| refusals::allowed_values(&text));
+                let listed =
+                    self.sole_diagnostic(subject, id, bogus).and_then(|text| error_texts::allowed_values(&text));
                 if !listed.is_some_and(|(values, _)| values.iter().all(|value| allowed.values.contains(value))) {
                     subject.facts[id].allowed = None;
                 }
             }
             if let Some(range) = subject.facts[id].range {
                 let outside = range.min.map_or(TOO_HIGH, |_| TOO_LOW);
-                let stated = self.sole_complaint(subject, id, outside.into()).and_then(|text| refusals::range(&text));
+                let stated =
+                    self.sole_diagnostic(subject, id, outside.into()).and_then(|text| error_texts::range(&text));
                 if !stated.is_some_and(|stated| {
                     if range.min.is_some() { stated.min == range.min } else { stated.max == range.max }
                 }) {
@@ -252,17 +254,17 @@ impl Examiner {
         }
     }
 
-    fn sole_complaint(&mut self, subject: &mut Subject, id: Id, scalar: Wire) -> Option<String> {
+    fn sole_diagnostic(&mut self, subject: &mut Experiment, id: Id, scalar: Wire) -> Option<String> {
         let diagnostics = self.try_values(subject, vec![(id, Some(scalar))]).remove(&id)?;
         <[String; 1]>::try_from(diagnostics).ok().map(|[diagnostic]| diagnostic)
     }
 
     /// Finds, for each text that is checked somehow, a kind of text that passes.
-    fn choose_samples(&mut self, subject: &mut Subject, verdicts: &Verdicts) {
+    fn choose_samples(&mut self, subject: &mut Experiment, verdicts: &Accepted) {
         let is_picky = |(id, diagnostics): &(&Id, &Vec<String>)| {
             holds_text(subject, **id)
                 && !diagnostics.is_empty()
-                && diagnostics.iter().all(|text| refusals::allowed_values(text).is_none())
+                && diagnostics.iter().all(|text| error_texts::allowed_values(text).is_none())
         };
         let mut picky: Vec<Id> = verdicts.iter().filter(is_picky).map(|(id, _)| *id).collect();
         let guessed = self.try_values(subject, picky.iter().map(|&id| (id, None)).collect());

@@ -7,7 +7,7 @@ use crate::eval::constant;
 use crate::rules::support::declared_types::{declared_object, inside_optional};
 use crate::rules::{Check, Context, Example, REGISTRY, Rule};
 use crate::syntax::{BinaryOp, Expr, ExprKind, Reference, Span};
-use crate::value::step;
+use crate::value::{Value, step};
 
 #[distributed_slice(REGISTRY)]
 pub static RULE: Rule = Rule {
@@ -63,7 +63,7 @@ fn is_collection_type(expr: &Expr) -> bool {
     matches!(&expr.kind, ExprKind::Call(call) if matches!(call.name.text.as_str(), "list" | "set" | "map"))
 }
 
-fn tried(context: &Context, reference: &Reference, origin: Span, text: String) -> Option<NullRead> {
+fn read_in_try(context: &Context, reference: &Reference, origin: Span, text: String) -> Option<NullRead> {
     let (variable, steps) = match Mention::of(reference) {
         Some(Mention { name: Name::Variable(name), rest, .. }) => (context.module().variables.get(&name), rest),
         _ => (None, reference.steps.as_slice()),
@@ -91,58 +91,89 @@ fn tried(context: &Context, reference: &Reference, origin: Span, text: String) -
 }
 
 fn check_fallback(context: &Context, fallback: &Fallback) -> Option<Diagnostic> {
-    // Most are about values that no variable declares, and need no look at their syntax.
-    let first = fallback.arguments.first().filter(|first| !first.is_known())?;
-    let file = context.sources.file(first.origin.file)?;
-    let is_from_variable = file.blocks_around(first.origin).first().is_some_and(|block| block.kind.text == "variable");
-    if !is_from_variable && declared_object(first).is_none() {
+    if !may_read_a_variable(context, fallback) {
         return None;
     }
-    let written_in = context.sources.file(fallback.span.file)?;
-    let call = written_in.expr_at(fallback.span)?;
-    let (read, default) = match (call.children().as_slice(), fallback.arguments.as_slice()) {
-        ([object, _, default], [value, key, _]) => {
-            let field = declared_object(value)?.field(key.as_str()?)?;
-            (
-                optional_attribute(context, field.origin, format!("{}{}", context.operand(object), step(&field.name)))?,
-                *default,
-            )
-        }
-        ([Expr { kind: ExprKind::Reference(reference), span }, default], [value]) if !value.is_known() => {
-            (tried(context, reference, value.origin, context.text(*span))?, *default)
-        }
-        _ => return None,
-    };
-    let ((value, failures), written) = (constant(default), context.text(default.span));
+    let file = context.sources.file(fallback.span.file)?;
+    let (read, default) = null_read(context, file.expr_at(fallback.span)?, &fallback.arguments)?;
+    let (value, _) = constant(default);
     if value.is_null() {
         return None;
     }
+    let mut diagnostic = Diagnostic::warning(default.span, message(&read)).related(read.declaration, "declared here");
+    if is_harmless(context, fallback.span, &value) {
+        diagnostic = diagnostic.at_most(Severity::Hint);
+    }
+    let written = context.text(default.span);
+    if can_be_declared(default) {
+        diagnostic = diagnostic.fix(
+            FixKind::Unsafe,
+            "Move the default into the declaration",
+            move_into_declaration(&read, fallback.span, &written),
+        );
+    }
+    Some(diagnostic.fix(
+        FixKind::Unsafe,
+        "Use the default where it is null",
+        [test_for_null(&read, fallback.span, &written)],
+    ))
+}
+
+/// A quick test on the values alone, as most calls are about something that no variable declares.
+fn may_read_a_variable(context: &Context, fallback: &Fallback) -> bool {
+    let Some(first) = fallback.arguments.first().filter(|first| !first.is_known()) else { return false };
+    let Some(file) = context.sources.file(first.origin.file) else { return false };
+    let is_from_variable = file.blocks_around(first.origin).first().is_some_and(|block| block.kind.text == "variable");
+    is_from_variable || declared_object(first).is_some()
+}
+
+/// The read in a call of `lookup` or `try` that may give null, and the call's default. `values` are its arguments.
+fn null_read<'e>(context: &Context, call: &'e Expr, values: &[Value]) -> Option<(NullRead, &'e Expr)> {
+    match (call.children().as_slice(), values) {
+        // lookup(object, key, default)
+        ([object, _, default], [value, key, _]) => {
+            let field = declared_object(value)?.field(key.as_str()?)?;
+            let text = format!("{}{}", context.operand(object), step(&field.name));
+            Some((optional_attribute(context, field.origin, text)?, *default))
+        }
+        // try(reference, default)
+        ([Expr { kind: ExprKind::Reference(reference), span }, default], [value]) => {
+            Some((read_in_try(context, reference, value.origin, context.text(*span))?, *default))
+        }
+        _ => None,
+    }
+}
+
+fn message(read: &NullRead) -> String {
     let why = if read.is_attribute {
         "an optional attribute that is left out is null, not missing"
     } else {
         "a variable that is left out is null, and reading it does not fail"
     };
-    let diagnostic = Diagnostic::warning(default.span, format!("this default never applies: {why}"))
-        .related(read.declaration, "declared here");
-    let diagnostic =
-        if is_harmless(context, fallback.span, &value) { diagnostic.at_most(Severity::Hint) } else { diagnostic };
-    let mut is_constant = failures.is_empty();
-    default.walk(&mut |inner| is_constant &= !matches!(inner.kind, ExprKind::Call(_)));
-    let declaring = if read.is_attribute {
-        Edit::replace(read.declaration.after(), format!(", {written}"))
-    } else {
-        Edit::replace(read.declaration, written.clone())
-    };
-    let moving = is_constant.then(|| [declaring, Edit::replace(fallback.span, read.text.clone())]);
-    let testing = Edit::replace(fallback.span, format!("({0} != null ? {0} : {written})", read.text));
-    Some(diagnostic.fix(FixKind::Unsafe, "Move the default into the declaration", moving.into_iter().flatten()).fix(
-        FixKind::Unsafe,
-        "Use the default where it is null",
-        [testing],
-    ))
+    format!("this default never applies: {why}")
 }
 
-/// Whether the null is dealt with anyway, or goes where it means the same as an empty fallback.
+/// A declaration takes only a constant, with no reference and no call.
+fn can_be_declared(default: &Expr) -> bool {
+    let mut has_call = false;
+    default.walk(&mut |inner| has_call |= matches!(inner.kind, ExprKind::Call(_)));
+    !has_call && constant(default).1.is_empty()
+}
+
+fn move_into_declaration(read: &NullRead, call: Span, default: &str) -> [Edit; 2] {
+    let declaration = if read.is_attribute {
+        Edit::replace(read.declaration.after(), format!(", {default}"))
+    } else {
+        Edit::replace(read.declaration, default)
+    };
+    [declaration, Edit::replace(call, &read.text)]
+}
+
+fn test_for_null(read: &NullRead, call: Span, default: &str) -> Edit {
+    Edit::replace(call, format!("({0} != null ? {0} : {default})", read.text))
+}
+
+/// True if the null is dealt with anyway, or goes where it means the same as an empty fallback.
 fn is_harmless(context: &Context, call: Span, default: &crate::value::Value) -> bool {
     let is_empty = default.length() == Some(0) || default.as_str() == Some("") || default.as_bool() == Some(false);
     let is_null = |expr: &Expr| matches!(expr.kind, ExprKind::Null);

@@ -38,14 +38,14 @@ use crate::rules::{Check, Context, Example, REGISTRY, Rule};
 use crate::syntax::{Expr, ExprKind, ObjectItem};
 
 fn in_loops(context: &Context, found: &mut Vec<Diagnostic>) {
-    for (failure, diagnostic) in context.eval_errors_about(Topic::DuplicateKey) {
-        let EvalErrorKind::DuplicateKey { elements, .. } = &failure.kind else {
+    for (eval_error, diagnostic) in context.eval_errors_about(Topic::DuplicateKey) {
+        let EvalErrorKind::DuplicateKey { elements, .. } = &eval_error.kind else {
             continue;
         };
-        let value = context.with_exprs_around(failure.span, |exprs| {
+        let value = context.with_exprs_around(eval_error.span, |exprs| {
             exprs.iter().rev().find_map(|expr| {
                 if let ExprKind::For(each) = &expr.kind {
-                    (each.key.as_ref()?.span == failure.span).then_some(each.value.span)
+                    (each.key.as_ref()?.span == eval_error.span).then_some(each.value.span)
                 } else {
                     None
                 }

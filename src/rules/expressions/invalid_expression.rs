@@ -32,26 +32,27 @@ that the message names. `try`, `can` and dead branches absorb it, as in Terrafor
 
 fn check(context: &Context, found: &mut Vec<Diagnostic>) {
     found.extend(
-        context.eval_errors_about(Topic::Other).map(|(failure, diagnostic)| refine(context, failure, diagnostic)),
+        context.eval_errors_about(Topic::Other).map(|(eval_error, diagnostic)| refine(context, eval_error, diagnostic)),
     );
 }
 
-fn refine(context: &Context, failure: &EvalError, diagnostic: Diagnostic) -> Diagnostic {
+fn refine(context: &Context, eval_error: &EvalError, diagnostic: Diagnostic) -> Diagnostic {
     let is_removed = |name: &str| matches!(name, "list" | "map");
-    match &failure.kind {
+    match &eval_error.kind {
         EvalErrorKind::UnknownFunction(name) | EvalErrorKind::Call { name, .. } if is_removed(name) => {
             let diagnostic = diagnostic.help(if name == "list" { "write `[a, b]`" } else { "write `{ a = b }`" });
             if context.module().needs_old_terraform() { diagnostic.at_most(Severity::Hint) } else { diagnostic }
         }
         EvalErrorKind::UnknownFunction(name) => {
-            diagnostic.suggest_closest(failure.span, name, functions::all().map(|function| function.name))
+            diagnostic.suggest_closest(eval_error.span, name, functions::all().map(|function| function.name))
         }
-        EvalErrorKind::Branches(branches) => branches
-            .iter()
-            .zip(branches.iter().rev())
-            .fold(diagnostic, |diagnostic, (own, other)| matching_emptiness(context, failure, diagnostic, own, other)),
+        EvalErrorKind::Branches(branches) => {
+            branches.iter().zip(branches.iter().rev()).fold(diagnostic, |diagnostic, (own, other)| {
+                matching_emptiness(context, eval_error, diagnostic, own, other)
+            })
+        }
         EvalErrorKind::AmbiguousKey => {
-            diagnostic.fix(FixKind::Unsafe, "Evaluate the key", wrapping(failure.span, "(", ")"))
+            diagnostic.fix(FixKind::Unsafe, "Evaluate the key", wrapping(eval_error.span, "(", ")"))
         }
         EvalErrorKind::Call { name, error: CallError::Argument(0, _), arguments }
             if matches!(name.as_str(), "merge" | "max" | "min")
@@ -61,7 +62,7 @@ fn refine(context: &Context, failure: &EvalError, diagnostic: Diagnostic) -> Dia
             diagnostic.fix(
                 FixKind::Unsafe,
                 "Pass the elements with `...`",
-                [Edit::replace(failure.span.after(), "...")],
+                [Edit::replace(eval_error.span.after(), "...")],
             )
         }
         _ => diagnostic,
@@ -71,12 +72,12 @@ fn refine(context: &Context, failure: &EvalError, diagnostic: Diagnostic) -> Dia
 /// `[]` beside a map, or `{}` beside a list, can only mean the other kind of nothing.
 fn matching_emptiness(
     context: &Context,
-    failure: &EvalError,
+    eval_error: &EvalError,
     diagnostic: Diagnostic,
     own: &Value,
     other: &Value,
 ) -> Diagnostic {
-    let written = if failure.span.contains(own.origin) { context.expr_at(own.origin) } else { None };
+    let written = if eval_error.span.contains(own.origin) { context.expr_at(own.origin) } else { None };
     let meant = match written.map(|expr| expr.kind) {
         Some(ExprKind::Tuple(items)) if items.is_empty() && other.ty().is_mapping() => "{}",
         Some(ExprKind::Object(items)) if items.is_empty() && other.ty().is_sequence() => "[]",

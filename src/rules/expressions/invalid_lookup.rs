@@ -30,16 +30,16 @@ map the default must have the type of the elements, optional attributes included
 };
 
 fn check(context: &Context, found: &mut Vec<Diagnostic>) {
-    for (failure, diagnostic) in context.eval_errors_about(Topic::Lookup) {
-        let EvalErrorKind::Call { error, arguments, .. } = &failure.kind else {
+    for (eval_error, diagnostic) in context.eval_errors_about(Topic::Lookup) {
+        let EvalErrorKind::Call { error, arguments, .. } = &eval_error.kind else {
             continue;
         };
-        let call = context.with_exprs_around(failure.span, |exprs| {
+        let call = context.with_exprs_around(eval_error.span, |exprs| {
             exprs.iter().rev().find_map(|expr| match &expr.kind {
                 ExprKind::Call(call)
                     if call.name.text == "lookup"
                         && !call.expands_last
-                        && (expr.span != failure.span || !matches!(error, CallError::Argument(..))) =>
+                        && (expr.span != eval_error.span || !matches!(error, CallError::Argument(..))) =>
                 {
                     Some((Call::clone(call), expr.span))
                 }

@@ -53,9 +53,9 @@ fn check(context: &Context, found: &mut Vec<Diagnostic>) {
             );
         }
     }
-    for (failure, base, object, key) in seen.absorbed.iter().filter_map(|failure| {
-        if let crate::eval::EvalErrorKind::Access { base, on, key } = &failure.kind {
-            Some((failure, base, on, key))
+    for (eval_error, base, object, key) in seen.absorbed.iter().filter_map(|eval_error| {
+        if let crate::eval::EvalErrorKind::Access { base, on, key } = &eval_error.kind {
+            Some((eval_error, base, on, key))
         } else {
             None
         }
@@ -63,8 +63,8 @@ fn check(context: &Context, found: &mut Vec<Diagnostic>) {
         if let Some((ty, name)) = lacking(object, key)
             && !key.origin.is_in_a_file()
         {
-            found.push(report(context, (*base, failure.span), "try", (ty, name), &Type::Dynamic, |meant| {
-                Edit::replace(failure.span, meant)
+            found.push(report(context, (*base, eval_error.span), "try", (ty, name), &Type::Dynamic, |meant| {
+                Edit::replace(eval_error.span, meant)
             }));
         }
     }

@@ -43,9 +43,9 @@ fn dangling_links(context: &Context, found: &mut Vec<Diagnostic>) {
 }
 
 fn check(context: &Context, found: &mut Vec<Diagnostic>) {
-    for (failure, diagnostic) in context.eval_errors_about(Topic::MissingFile) {
+    for (eval_error, diagnostic) in context.eval_errors_about(Topic::MissingFile) {
         let is_text =
-            matches!(&failure.kind, EvalErrorKind::Call { name, .. } if name == "file" || name == "templatefile");
+            matches!(&eval_error.kind, EvalErrorKind::Call { name, .. } if name == "file" || name == "templatefile");
         let severity = if is_text { Severity::Warning } else { Severity::Info };
         found.push(diagnostic.at_most(severity).note("the plan fails unless something writes it first"));
     }

@@ -38,11 +38,11 @@ fn in_body(context: &Context, written: &WrittenBody, found: &mut Vec<Diagnostic>
     for attribute in
         written.body.attributes.iter().filter(|attribute| !matches!(attribute.value.kind, ExprKind::Invalid))
     {
-        let fault = written
+        let mistake = written
             .spec
             .argument(&attribute.name.text)
             .and_then(|spec| setting(attribute, spec.kind, written.body.json));
-        found.extend(fault.map(|fault| fault.at_most(gravest)));
+        found.extend(mistake.map(|mistake| mistake.at_most(gravest)));
     }
 }
 
@@ -101,11 +101,11 @@ fn constant_setting(attribute: &Attribute, ty: ConstantType) -> Option<Diagnosti
     if matches!(expr.kind, ExprKind::String(_)) && ty != ConstantType::Flag && !name.ends_with("version") {
         return None;
     }
-    let (value, failures) = constant(expr);
-    if let Some(failure) =
-        failures.first().filter(|failure| !matches!(failure.kind, crate::eval::EvalErrorKind::PastLimit(_)))
+    let (value, eval_errors) = constant(expr);
+    if let Some(eval_error) =
+        eval_errors.first().filter(|eval_error| !matches!(eval_error.kind, crate::eval::EvalErrorKind::PastLimit(_)))
     {
-        return Some(Diagnostic::error(failure.span, failure.kind.to_string()));
+        return Some(Diagnostic::error(eval_error.span, eval_error.kind.to_string()));
     }
     let mut call = None;
     expr.walk(&mut |inner| {
@@ -143,8 +143,8 @@ fn declared_type(expr: &Expr, is_json: bool) -> Option<Diagnostic> {
     if is_bare {
         return None;
     }
-    let failure = type_constraint(&unquoted).1.into_iter().next()?;
-    Some(Diagnostic::error(failure.span, failure.kind.to_string()))
+    let eval_error = type_constraint(&unquoted).1.into_iter().next()?;
+    Some(Diagnostic::error(eval_error.span, eval_error.kind.to_string()))
 }
 
 fn default(variable: &Variable) -> Option<Diagnostic> {

@@ -1,4 +1,6 @@
 //! Rules about the shape of the language: its syntax, its blocks and their own arguments.
+//!
+//! Start with `duplicate_declaration.rs`, which is small. A new rule needs a line below, and nothing else.
 
 pub mod deprecated;
 pub mod duplicate_declaration;

@@ -79,7 +79,7 @@ fn check(context: &Context, found: &mut Vec<Diagnostic>) {
     }
 }
 
-/// Whether the key is written in the very expression that sets the variable, and not merely gone over there.
+/// True if the key is written in the very expression that sets the variable, and not merely gone over there.
 fn is_direct(context: &Context, input: &DroppedInput) -> bool {
     let origin = input.dropped.entry.key_origin;
     let Some(call) = context.run.call_of(input.module_instance) else {
@@ -96,7 +96,7 @@ fn is_direct(context: &Context, input: &DroppedInput) -> bool {
         && context.with_exprs_around(origin, is_source) == Some(false)
 }
 
-/// Where each key was written that something reads, goes over or holds on to.
+/// The places of the keys that something reads, goes over or holds on to.
 fn kept_keys(run: &Run) -> FxHashSet<Span> {
     fn keep(value: &Value, kept: &mut FxHashSet<Span>, visited: &mut FxHashSet<*const Value>) {
         if value.children().next().is_some_and(|first| visited.insert(first)) {

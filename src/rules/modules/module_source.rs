@@ -62,7 +62,7 @@ fn unresolved(context: &Context, found: &mut Vec<Diagnostic>) {
     }
 }
 
-/// For a source that names a folder of this module, but not as a path.
+/// Offers `./` for a source that names a folder of this module, but not as a path.
 fn lacking_dot(context: &Context, error: &RunError, source: &str) -> Option<Diagnostic> {
     let local = format!("./{source}");
     let request = ModuleRequest { source: ModuleSource::parse(&local)?, version: None, calls: Vec::new() };

@@ -42,15 +42,15 @@ fn check(context: &Context, found: &mut Vec<Diagnostic>) {
         let given: FxHashSet<_> = body.attributes.iter().map(|assignment| &assignment.name.text).collect();
         for assignment in body.attributes.iter().filter(|assignment| assignment.name.text != "//") {
             let name = &assignment.name;
-            let failures = constant(&assignment.value)
+            let eval_errors = constant(&assignment.value)
                 .1
                 .into_iter()
-                .filter(|failure| !matches!(failure.kind, crate::eval::EvalErrorKind::PastLimit(_)));
+                .filter(|eval_error| !matches!(eval_error.kind, crate::eval::EvalErrorKind::PastLimit(_)));
             // The usual message would quote a password that lacks its quotes.
             let may_be_secret = module.variables.get(&name.text).is_none_or(|variable| !variable.marks.is_empty());
-            found.extend(failures.map(|failure| match may_be_secret {
-                true => Diagnostic::error(failure.span, "only a constant may stand here; text needs quotes"),
-                false => Diagnostic::error(failure.span, failure.kind.to_string()),
+            found.extend(eval_errors.map(|eval_error| match may_be_secret {
+                true => Diagnostic::error(eval_error.span, "only a constant may stand here; text needs quotes"),
+                false => Diagnostic::error(eval_error.span, eval_error.kind.to_string()),
             }));
             if module.variables.contains_key(&name.text) || module.may_hide(&name.text) {
                 continue;

@@ -80,12 +80,12 @@ fn unusable(value: &Value, place: Span) -> Option<Diagnostic> {
                 .note("a first plan fails here"),
         );
     }
-    let fault = if value.marks.contains(Marks::SENSITIVE) && value.marks_are_certain() {
+    let mistake = if value.marks.contains(Marks::SENSITIVE) && value.marks_are_certain() {
         "sensitive"
     } else {
         value.as_str().filter(|id| id.is_empty()).map(|_| "empty")?
     };
-    Some(Diagnostic::warning(place, format!("what identifies an import cannot be {fault}")))
+    Some(Diagnostic::warning(place, format!("what identifies an import cannot be {mistake}")))
 }
 
 /// The IDs that a resource type takes.
@@ -95,7 +95,7 @@ struct Accepted<'k> {
 }
 
 impl<'k> Accepted<'k> {
-    /// Absent if nothing is known of them in the provider's version.
+    /// Gives `None` if nothing is known of them in the provider's version.
     fn of(context: &'k Context, target: &'k ResourceInstance) -> Option<Accepted<'k>> {
         let ids = context.knowledge.import_ids(&target.name.ty);
         if let Some(versions) = &ids.versions
@@ -120,7 +120,7 @@ impl<'k> Accepted<'k> {
         Some(diagnostic.fix(FixKind::Unsafe, "Build the ID from the resource's arguments", edit))
     }
 
-    /// Absent unless all that identifies the resource is known and may be shown.
+    /// Gives `None` unless all that identifies the resource is known and may be shown.
     fn id_of(&self, resource: &ResourceInstance) -> Option<String> {
         let arguments = resource.arguments();
         let part = |name: &str| {

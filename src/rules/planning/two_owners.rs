@@ -171,7 +171,7 @@ fn covers(outer: &Claim, inner: &Claim) -> bool {
         || *is_tree && ours.as_str().zip(start).is_some_and(|(prefix, path)| path.starts_with(prefix))
 }
 
-/// Whether `owner` would remove something that `other` puts there.
+/// True if `owner` would remove something that `other` puts there.
 fn undoes(owner: &Claim, other: &Claim) -> bool {
     let lacks = |kept: &Value, item: &Value| {
         kept.items().is_some_and(|kept| kept.iter().all(|own| own != item && own.equals(item) == Some(false)))

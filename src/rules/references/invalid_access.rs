@@ -39,9 +39,9 @@ The fixes take the closest name, sort a set, or read an instance that may be abs
 };
 
 fn check(context: &Context, found: &mut Vec<Diagnostic>) {
-    for (failure, diagnostic) in context.eval_errors_about(Topic::Access).chain(in_undecided_branches(context)) {
-        if let EvalErrorKind::Access { base, on, key } = &failure.kind {
-            let read = Read { base: *base, step: failure.span, on, key, declared: declared_at(context, *base) };
+    for (eval_error, diagnostic) in context.eval_errors_about(Topic::Access).chain(in_undecided_branches(context)) {
+        if let EvalErrorKind::Access { base, on, key } = &eval_error.kind {
+            let read = Read { base: *base, step: eval_error.span, on, key, declared: declared_at(context, *base) };
             found.push(if key.as_str().is_some() {
                 by_name(context, &read, diagnostic)
             } else {
@@ -52,11 +52,11 @@ fn check(context: &Context, found: &mut Vec<Diagnostic>) {
 }
 
 fn in_undecided_branches<'c>(context: &'c Context) -> impl Iterator<Item = (&'c EvalError, Diagnostic)> {
-    let failures = context.run.observations.failing_if_taken.iter();
-    failures.filter(|failure| !failure.basis.contains(Basis::LOOSE_TYPE)).map(|failure| {
-        let diagnostic = Diagnostic::warning(failure.span, failure.kind.to_string())
+    let eval_errors = context.run.observations.failing_if_taken.iter();
+    eval_errors.filter(|eval_error| !eval_error.basis.contains(Basis::LOOSE_TYPE)).map(|eval_error| {
+        let diagnostic = Diagnostic::warning(eval_error.span, eval_error.kind.to_string())
             .latent("it fails as soon as the condition lets this be evaluated");
-        (failure, diagnostic.caused_at(failure.span).inherent().grade_by_basis(failure.basis))
+        (eval_error, diagnostic.caused_at(eval_error.span).inherent().grade_by_basis(eval_error.basis))
     })
 }
 

@@ -37,11 +37,11 @@ before it evaluates anything, so `try` does not absorb them.",
 
 fn check(context: &Context, site: &Site, mention: &Mention, found: &mut Vec<Diagnostic>) {
     let Mention { name, span, rest } = mention;
-    let fault = misplaced(site, name, *span, rest).or_else(|| match name {
+    let mistake = misplaced(site, name, *span, rest).or_else(|| match name {
         Name::Resource(name) => of_resource(context, context.module().resources.get(name)?, *span, rest),
         _ => None,
     });
-    found.extend(fault.map(|diagnostic| diagnostic.grade_by_site(site)));
+    found.extend(mistake.map(|diagnostic| diagnostic.grade_by_site(site)));
 }
 
 fn misplaced(site: &Site, name: &Name, base: Span, rest: &[Step]) -> Option<Diagnostic> {

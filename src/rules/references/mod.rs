@@ -1,4 +1,6 @@
 //! Rules about what a reference names, and what is read from it.
+//!
+//! Start with `splat_on_for_each.rs`, which is small. A new rule needs a line below, and nothing else.
 
 pub mod cycle;
 pub mod invalid_access;

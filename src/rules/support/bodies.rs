@@ -14,12 +14,12 @@ use crate::syntax::{Attribute, Block, Body, Span};
 #[derive(Clone, Copy)]
 pub struct WrittenBody<'a> {
     pub body: &'a Body,
-    /// Absent for a file's own body.
+    /// This is `None` for a file's own body.
     pub block: Option<&'a Block>,
     pub header: Span,
     pub spec: &'static BlockSpec,
     pub schema: Option<(&'a BlockSchema, &'a SelectedSchema)>,
-    /// For a module call, the module.
+    /// The module that the block calls, if it is a module call.
     pub child_module: Option<&'a Module>,
     /// What messages call it: the resource's type, or the block's kind.
     pub name: &'a str,
@@ -42,7 +42,7 @@ impl WrittenBody<'_> {
         })
     }
 
-    /// Whether `name` is given in any way.
+    /// True if `name` is given in any way.
     pub fn has(&self, name: &str) -> bool {
         let escaped = || self.body.blocks_named("_").any(|escape| escape.body.attribute(name).is_some());
         self.body.attribute(name).is_some() || self.own_blocks().any(|(kind, _)| kind.text == name) || escaped()

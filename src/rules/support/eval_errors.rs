@@ -1,4 +1,4 @@
-//! Shares the failures of expressions out among the rules that report them.
+//! Shares the errors of expressions out among the rules that report them.
 
 use crate::diagnostic::{Diagnostic, Severity};
 use crate::eval::functions::{CallError, FileError};
@@ -31,21 +31,21 @@ fn topic(problem: &EvalErrorKind) -> Option<Topic> {
 }
 
 impl Context<'_> {
-    /// The failures of one topic that are sure enough, each with a diagnostic for the rule to refine.
+    /// The errors of one topic that are sure enough, each with a diagnostic for the rule to refine.
     pub fn eval_errors_about(&self, wanted: Topic) -> impl Iterator<Item = (&EvalError, Diagnostic)> {
-        self.eval_errors().filter(move |(_, failure)| topic(&failure.kind) == Some(wanted)).filter_map(
-            |(error, failure)| {
+        self.eval_errors().filter(move |(_, eval_error)| topic(&eval_error.kind) == Some(wanted)).filter_map(
+            |(error, eval_error)| {
                 let mut diagnostic =
-                    self.diagnostic_for_error(error, failure.kind.follows_from_types(), failure.kind.to_string())?;
-                if failure.basis.contains(Basis::BOTH_SIDES) {
+                    self.diagnostic_for_error(error, eval_error.kind.follows_from_types(), eval_error.kind.to_string())?;
+                if eval_error.basis.contains(Basis::BOTH_SIDES) {
                     diagnostic = diagnostic.at_most(Severity::Warning).note(
                         "before Terraform 1.12, `&&` and `||` evaluate both sides, and `required_version` allows no later release",
                     );
                 }
-                if let Some(call) = failure.rendered_by {
+                if let Some(call) = eval_error.rendered_by {
                     diagnostic = diagnostic.related(call, "rendered here");
                 }
-                Some((failure, self.move_to_origin(diagnostic, error.module_instance, failure.kind.culprit())))
+                Some((eval_error, self.move_to_origin(diagnostic, error.module_instance, eval_error.kind.value_at_fault())))
             },
         )
     }

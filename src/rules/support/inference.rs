@@ -81,7 +81,7 @@ enum Part {
 /// A name that stands for the elements of a part of the value.
 struct Alias {
     name: SmolStr,
-    /// Absent where it stands for something else, and only hides the names outside it.
+    /// This is `None` if it stands for something else, and only hides the names outside it.
     path: Option<Vec<Part>>,
     has_value_attribute: bool,
 }
@@ -90,7 +90,7 @@ struct Inference<'a> {
     name: &'a Name,
     aliases: Vec<Alias>,
     ty: Type,
-    /// Inside `try`, where the last attribute read may be missing.
+    /// True inside `try`, where the last attribute read may be missing.
     optional: bool,
     /// The parts that go where no type says which attributes they need.
     whole_uses: Vec<(Vec<Part>, Span)>,
@@ -291,7 +291,7 @@ impl Inference<'_> {
         }
     }
 
-    /// For a use that asks only whether the value is there, or how many elements it has.
+    /// Notes a use that asks only whether the value is there, or how many elements it has.
     fn tested(&mut self, expr: &Expr) {
         let before = self.whole_uses.len();
         self.expr(expr, &Type::Dynamic);

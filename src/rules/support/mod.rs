@@ -1,4 +1,6 @@
 //! What several rules share. Most of it adds methods to [`super::Context`].
+//!
+//! Start with `eval_errors.rs`, which shares the errors of a run out among the rules.
 
 pub mod bodies;
 pub mod declared_types;

@@ -35,25 +35,27 @@ silence one in a template file, put the ignore comment on the call.",
 };
 
 fn check(context: &Context, found: &mut Vec<Diagnostic>) {
-    for (failure, diagnostic) in context.eval_errors_about(Topic::Template) {
-        found.push(match &failure.kind {
+    for (eval_error, diagnostic) in context.eval_errors_about(Topic::Template) {
+        found.push(match &eval_error.kind {
             EvalErrorKind::TemplateVariable { name, given } => {
-                missing_variable(context, failure, diagnostic, name, given).distinct()
+                missing_variable(context, eval_error, diagnostic, name, given).distinct()
             }
-            EvalErrorKind::Interpolation(value) if value.is_null() => {
-                diagnostic.fix(FixKind::Choice, "Take null as empty", wrapping(failure.span, "join(\"\", (", ")[*])"))
-            }
+            EvalErrorKind::Interpolation(value) if value.is_null() => diagnostic.fix(
+                FixKind::Choice,
+                "Take null as empty",
+                wrapping(eval_error.span, "join(\"\", (", ")[*])"),
+            ),
             EvalErrorKind::Interpolation(value) => {
                 let joining = (value.ty().is_sequence() && value.ty().children().all(|element| element.is_primitive()))
-                    .then(|| wrapping(failure.span, "join(\" \", ", ")"));
+                    .then(|| wrapping(eval_error.span, "join(\" \", ", ")"));
                 let diagnostic = diagnostic.help("use `jsonencode`, `join` or a `%{ for }` directive");
-                diagnostic.fix(FixKind::Unsafe, "Write it as JSON", wrapping(failure.span, "jsonencode(", ")")).fix(
+                diagnostic.fix(FixKind::Unsafe, "Write it as JSON", wrapping(eval_error.span, "jsonencode(", ")")).fix(
                     FixKind::Choice,
                     "Join it with spaces",
                     joining.into_iter().flatten(),
                 )
             }
-            _ => match opening_before(context, failure) {
+            _ => match opening_before(context, eval_error) {
                 Some((opening, name)) => diagnostic.offer_shell_escape(opening, &name),
                 None => diagnostic,
             },
@@ -62,26 +64,26 @@ fn check(context: &Context, found: &mut Vec<Diagnostic>) {
 }
 
 /// The `${` on the failure's line that opens the interpolation with it, and the word after that.
-fn opening_before(context: &Context, failure: &EvalError) -> Option<(Span, String)> {
-    if failure.rendered_by == Some(failure.span) {
+fn opening_before(context: &Context, eval_error: &EvalError) -> Option<(Span, String)> {
+    if eval_error.rendered_by == Some(eval_error.span) {
         return None;
     }
-    let text = context.sources.text(failure.span.file)?;
-    let before = text.get(..failure.span.start as usize)?;
+    let text = context.sources.text(eval_error.span.file)?;
+    let before = text.get(..eval_error.span.start as usize)?;
     let start = before.rfind("${").filter(|start| !before[*start..].contains(['\n', '}']))?;
     let name = text[start + 2..].chars().take_while(|next| next.is_alphanumeric() || *next == '_').collect();
-    Some((Span::new(failure.span.file, start as u32, start as u32 + 2), name))
+    Some((Span::new(eval_error.span.file, start as u32, start as u32 + 2), name))
 }
 
 fn missing_variable(
     context: &Context,
-    failure: &EvalError,
+    eval_error: &EvalError,
     mut diagnostic: Diagnostic,
     name: &str,
     given: &Value,
 ) -> Diagnostic {
     let rendering =
-        context.run.observations.renderings.iter().find(|rendering| Some(rendering.call) == failure.rendered_by);
+        context.run.observations.renderings.iter().find(|rendering| Some(rendering.call) == eval_error.rendered_by);
     let unused: Vec<_> = rendering.into_iter().flat_map(unused_variables).collect();
     let misspelt = closest(name, unused.iter().map(|entry| &entry.key)).and_then(|meant| given.entry(meant));
     if let Some(entry) = misspelt {
@@ -92,9 +94,9 @@ fn missing_variable(
             .fix(FixKind::Unsafe, format!("Pass it as `{name}`"), renaming);
     }
     let passed = given.entries().into_iter().flatten().map(|entry| &entry.key);
-    diagnostic = match (closest(name, passed), opening_before(context, failure)) {
-        (Some(meant), _) if failure.rendered_by != Some(failure.span) && name.chars().any(char::is_lowercase) => {
-            diagnostic.suggest(failure.span, meant, meant)
+    diagnostic = match (closest(name, passed), opening_before(context, eval_error)) {
+        (Some(meant), _) if eval_error.rendered_by != Some(eval_error.span) && name.chars().any(char::is_lowercase) => {
+            diagnostic.suggest(eval_error.span, meant, meant)
         }
         (_, Some((opening, _))) => diagnostic.offer_shell_escape(opening, name),
         _ => diagnostic,

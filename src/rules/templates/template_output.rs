@@ -53,12 +53,12 @@ fn check(context: &Context, found: &mut Vec<Diagnostic>) {
                     .expr_at(argument.value.origin)
                     .is_some_and(|expr| matches!(expr.kind, ExprKind::String(_) | ExprKind::Template(_)))
             };
-            if let Some(fault) = json_fault(&argument.value)
+            if let Some(mistake) = json_error(&argument.value)
                 && is_written()
             {
                 let diagnostic = Diagnostic::warning(
                     argument.attribute.name.span,
-                    format!("`{}` is not valid JSON: {fault}", argument.name()),
+                    format!("`{}` is not valid JSON: {mistake}", argument.name()),
                 );
                 found.push(unquoting(
                     context,
@@ -78,7 +78,7 @@ fn final_text(value: &Value) -> Option<&str> {
         .filter(|text| !text.contains("{{") && !text.contains("{%"))
 }
 
-fn json_fault(value: &Value) -> Option<String> {
+fn json_error(value: &Value) -> Option<String> {
     let text = final_text(value).filter(|text| text.trim_start().starts_with(['{', '[']))?;
     // Several values in a row are a fragment of something larger.
     let first = serde_json::Deserializer::from_str(text).into_iter::<serde::de::IgnoredAny>().next()?;
@@ -114,13 +114,13 @@ fn of_file(context: &Context, rendering: &Rendering) -> Option<Diagnostic> {
     let template = rendering.template.expr.span;
     let name = context.file_name(template);
     let is = |extensions: &[&str]| name.split('.').skip(1).any(|extension| extensions.contains(&extension));
-    let (format, fault) = match (is(&["json"]), is(&["yaml", "yml"])) {
-        (true, _) => ("JSON", json_fault(&result(rendering))?),
+    let (format, mistake) = match (is(&["json"]), is(&["yaml", "yml"])) {
+        (true, _) => ("JSON", json_error(&result(rendering))?),
         (_, true) => ("YAML", yaml_fault(&result(rendering))?),
         _ => return None,
     };
     let diagnostic =
-        Diagnostic::warning(rendering.call, format!("`{name}` does not render to valid {format}: {fault}"))
+        Diagnostic::warning(rendering.call, format!("`{name}` does not render to valid {format}: {mistake}"))
             .related(template.before(), "the template");
     Some(unquoting(context, context.grade_by_inputs(diagnostic, rendering.module_instance), template))
 }

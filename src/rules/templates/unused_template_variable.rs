@@ -74,7 +74,7 @@ fn bracing(span: Span, name: &str) -> Diagnostic {
     )
 }
 
-/// Where `$name` stands as a whole word in the text at `span`.
+/// The places where `$name` stands as a whole word in the text at `span`.
 fn occurrences(text: &str, span: Span, name: &str) -> Vec<Span> {
     let needle = format!("${name}");
     let text = text.get(span.range()).unwrap_or_default();

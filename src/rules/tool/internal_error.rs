@@ -31,7 +31,7 @@ mod tests {
     use super::INTERNAL_ERROR;
     use crate::eval::functions::FileError;
     use crate::rules::fixture::{Fixture, root};
-    use crate::workspace::{Against, Disk, DiskEntry, Metadata, Options, Workspace, path_of};
+    use crate::workspace::{CompareWith, Disk, DiskEntry, Metadata, Options, Workspace, path_of};
 
     /// An empty disk that panics when `bomb` is read.
     struct Exploding;
@@ -86,7 +86,7 @@ mod tests {
             [(root().join("a/main.tf"), INTERNAL_ERROR.name), (root().join("b/main.tf"), "undeclared-reference")]
         );
 
-        let plan = workspace.snapshot().preview(&root().join("a"), &Against::Default).unwrap();
+        let plan = workspace.snapshot().preview(&root().join("a"), &CompareWith::Default).unwrap();
         assert!(plan.undecided.iter().any(|open| open.reason.starts_with("internal error")));
     }
 }

@@ -17,7 +17,7 @@ by the bundled schema, if it has one.",
     checks: &[Check::Event(check)],
 };
 
-/// Where a root first speaks of the provider `source`.
+/// The place where a root first speaks of the provider `source`.
 fn mention(module: &Module, source: &ProviderAddress) -> Span {
     let lists = module.blocks_named("terraform").flat_map(|settings| settings.body.blocks_named("required_providers"));
     let required = lists.flat_map(|list| &list.body.attributes).map(|entry| (&entry.name.text, entry.name.span));

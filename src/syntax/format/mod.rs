@@ -1,6 +1,8 @@
 //! The formatter. It gives the bytes that `terraform fmt` gives, except where that loses code:
 //! `a[true]`, `a[null]` and block labels that hold `$` or `%` are kept. And where Terraform needs
 //! several runs to unwrap `"${"${a}"}"`, this needs one.
+//!
+//! Start with [`format()`].
 
 mod layout;
 mod modernize;
@@ -15,7 +17,7 @@ use super::{BOM, File, FileId, SyntaxError, TokenKind, parse};
 struct Word<'a> {
     kind: TokenKind,
     text: Cow<'a, str>,
-    /// Where it started in the source.
+    /// The offset at which it started in the source.
     start: u32,
     blanks: usize,
 }

@@ -89,7 +89,7 @@ impl Parser<'_> {
         self.expr_from(start, kind)
     }
 
-    /// One expression between the next token and `closer`.
+    /// Parses one expression between the next token and `closer`.
     fn enclosed(&mut self, closer: TokenKind, expected: &str) -> Expr {
         let open = self.start();
         self.bump();

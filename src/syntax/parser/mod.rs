@@ -1,4 +1,6 @@
 //! A recursive-descent parser for the native syntax. This file is its cursor over the tokens.
+//!
+//! Start with `body.rs`, and then `expression.rs`.
 
 mod body;
 mod collection;

@@ -97,7 +97,7 @@ impl Parser<'_> {
         self.error(self.span(open, open + opener.len()), message);
     }
 
-    /// Whether the braces of the item at `owner` end here without their `}`.
+    /// True if the braces of the item at `owner` end here without their `}`.
     pub(super) fn braces_end_unclosed(&mut self, owner: usize) -> bool {
         if self.peek() == TokenKind::End {
             self.recovery.brace_left_open = true;

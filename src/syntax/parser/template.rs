@@ -12,7 +12,7 @@ use crate::syntax::{Expr, ExprKind, ForClause, Span, literal};
 #[derive(Clone, Copy, PartialEq)]
 enum TemplateSyntax<'a> {
     Quoted,
-    /// With its marker, and the offset by which it ends if the marker never comes.
+    /// A heredoc, with its marker and the offset by which it ends if the marker never comes.
     Heredoc(&'a str, usize),
     Bare,
 }

@@ -6,7 +6,7 @@ use crate::config::FileKind;
 use crate::diagnostic::{Diagnostic, Ignored, Tag};
 use crate::syntax::{FileId, Span};
 use crate::workspace::queries::Reader;
-use crate::workspace::{Setup, path_of};
+use crate::workspace::{ModuleSetup, path_of};
 
 impl Reader<'_> {
     /// Applies the settings and the ignore comments of the file that each diagnostic is in.
@@ -46,7 +46,7 @@ impl Reader<'_> {
 
 /// Another module that shares a file may need what this one leaves unused or would change. So nothing in such
 /// a file is reported as unused, or fixed unasked.
-pub(super) fn adjust_for_shared_files(diagnostic: Diagnostic, setup: &Setup) -> Option<Diagnostic> {
+pub(super) fn adjust_for_shared_files(diagnostic: Diagnostic, setup: &ModuleSetup) -> Option<Diagnostic> {
     let is_shared = |span: Span| setup.shared_files.contains(&span.file);
     let edits_one = diagnostic.fixes.iter().flat_map(|fix| &fix.edits).any(|edit| is_shared(edit.span));
     let is_moot = diagnostic.tag == Some(Tag::Unused) && is_shared(diagnostic.span);

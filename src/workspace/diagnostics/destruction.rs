@@ -14,13 +14,13 @@ use crate::config::{Module, ModuleOrigin, Repetition, header};
 use crate::diagnostic::Diagnostic;
 use crate::eval::free_references;
 use crate::model::BodyValue;
-use crate::plan::forecast::Tree;
+use crate::plan::forecast::ModuleTree;
 use crate::plan::{Action, Change, likely_moves};
 use crate::rules::{DestructiveEdit, MovedBlocks, WorkspaceEvent, check_event};
 use crate::syntax::{Block, Expr, FileId, Reference, Span, Step};
 use crate::value::PathStep;
 use crate::workspace::project::Environment;
-use crate::workspace::{Effect, Snapshot, path_of};
+use crate::workspace::{EditEffect, Snapshot, path_of};
 
 /// How many expressions are looked through for the edit behind one change.
 const MAX_STEPS: usize = 200;
@@ -28,8 +28,8 @@ const MAX_STEPS: usize = 200;
 struct CauseFinder<'a> {
     now: &'a Snapshot,
     then: &'a Snapshot,
-    effect: &'a Effect,
-    old_tree: &'a Tree,
+    effect: &'a EditEffect,
+    old_tree: &'a ModuleTree,
     instances: ByAddress<'a>,
     line_diffs: RefCell<BTreeMap<FileId, Rc<LineDiff>>>,
 }
@@ -94,7 +94,7 @@ impl Snapshot {
 }
 
 /// The call or resource that `address` starts with, in the module that `calls` lead to.
-fn block_at<'t>(tree: &'t Tree, calls: &[SmolStr], address: &Address) -> Option<&'t Block> {
+fn block_at<'t>(tree: &'t ModuleTree, calls: &[SmolStr], address: &Address) -> Option<&'t Block> {
     let name = match (address.modules.first(), &address.resource) {
         (Some((call, _)), _) => Name::Module(call.clone()),
         (None, resource) => Name::Resource(resource.as_ref()?.0.clone()),

@@ -14,7 +14,7 @@ use crate::syntax::Span;
 use crate::workspace::project::{Environment, Root};
 use crate::workspace::queries::{Memo, Reader};
 use crate::workspace::runs::RunLoader;
-use crate::workspace::{Cancelled, SETTINGS_FILE, Setup, Snapshot, file_id};
+use crate::workspace::{Cancelled, ModuleSetup, SETTINGS_FILE, Snapshot, file_id};
 
 /// Each is a run of its own, so a root with more is checked against these only.
 const MAX_VAR_FILES: usize = 32;
@@ -34,17 +34,17 @@ pub enum Job {
     Edits(PathBuf),
 }
 
-type Findings = Arc<[Diagnostic]>;
+type Diagnostics = Arc<[Diagnostic]>;
 
 #[derive(Default)]
 pub struct JobMemos {
-    results: Memo<Job, Findings, Option<Arc<Setup>>>,
+    results: Memo<Job, Diagnostics, Option<Arc<ModuleSetup>>>,
     /// The slow jobs that have finished since the last change.
     finished: Memo<Job, ()>,
 }
 
 impl Reader<'_> {
-    fn diagnose_run(&self, setup: &Arc<Setup>, kind: RunKind, environment: &Environment) -> Vec<Diagnostic> {
+    fn diagnose_run(&self, setup: &Arc<ModuleSetup>, kind: RunKind, environment: &Environment) -> Vec<Diagnostic> {
         let (request, var_files) = self.request(&setup.dir, kind, environment);
         let of_text = kind.is_alone().then(|| {
             let setup = setup.clone();
@@ -95,24 +95,24 @@ impl Snapshot {
 
     /// The same `Arc` as last time, if nothing that the job read has changed. Pass results
     /// through [`merge`] before showing them.
-    pub fn diagnose(&self, job: &Job) -> Result<Findings, Cancelled> {
+    pub fn diagnose(&self, job: &Job) -> Result<Diagnostics, Cancelled> {
         let started = Instant::now();
-        let findings =
-            catch_unwind(AssertUnwindSafe(|| self.findings(job))).unwrap_or_else(|_| Ok(self.internal_error(job)))?;
-        tracing::trace!(?job, diagnostics = findings.len(), elapsed = ?started.elapsed(), "a job has finished");
+        let found =
+            catch_unwind(AssertUnwindSafe(|| self.run_job(job))).unwrap_or_else(|_| Ok(self.internal_error(job)))?;
+        tracing::trace!(?job, diagnostics = found.len(), elapsed = ?started.elapsed(), "a job has finished");
         if matches!(job, Job::Providers(_) | Job::Edits(_)) {
             self.remember(&self.shared.jobs.finished, job.clone(), ());
         }
-        Ok(findings)
+        Ok(found)
     }
 
-    /// Whether one of the slow kinds of job would answer at once.
+    /// True if one of the slow kinds of job would answer at once.
     pub fn has_finished(&self, job: &Job) -> bool {
         self.cached(&self.shared.jobs.finished, job).is_some()
     }
 
     /// Marks each file that a job was to check when it panicked, so that none of them looks clean.
-    fn internal_error(&self, job: &Job) -> Findings {
+    fn internal_error(&self, job: &Job) -> Diagnostics {
         tracing::error!(?job, "a job failed, so its diagnostics are missing");
         let files = match job {
             Job::File(path) => vec![path.clone()],
@@ -126,9 +126,9 @@ impl Snapshot {
         found.into()
     }
 
-    fn findings(&self, job: &Job) -> Result<Findings, Cancelled> {
+    fn run_job(&self, job: &Job) -> Result<Diagnostics, Cancelled> {
         self.unless_stale(())?;
-        let findings = match job {
+        let found = match job {
             Job::File(path) => self.memoized_job(job, None, |reader| reader.diagnose_file(path)),
             Job::Alone(dir) => self.module_job(job, dir, |reader, setup| {
                 reader.diagnose_run(setup, setup.kind_alone(), &Environment::default())
@@ -144,7 +144,7 @@ impl Snapshot {
                 found.into()
             }
         };
-        self.unless_stale(findings)
+        self.unless_stale(found)
     }
 
     /// Runs a job of the module in `dir`, whose result holds only while the module's setup stays the same.
@@ -152,8 +152,8 @@ impl Snapshot {
         &self,
         job: &Job,
         dir: &Path,
-        find: impl FnOnce(&Reader, &Arc<Setup>) -> Vec<Diagnostic>,
-    ) -> Findings {
+        find: impl FnOnce(&Reader, &Arc<ModuleSetup>) -> Vec<Diagnostic>,
+    ) -> Diagnostics {
         let setup = Arc::new(self.setup(dir));
         self.memoized_job(job, Some(setup.clone()), |reader| find(reader, &setup))
     }
@@ -161,9 +161,9 @@ impl Snapshot {
     fn memoized_job(
         &self,
         job: &Job,
-        setup: Option<Arc<Setup>>,
+        setup: Option<Arc<ModuleSetup>>,
         find: impl FnOnce(&Reader) -> Vec<Diagnostic>,
-    ) -> Findings {
+    ) -> Diagnostics {
         self.reader().memoized_given(&self.shared.jobs.results, job.clone(), setup, |reader| {
             let mut found = find(reader);
             reader.apply_user_settings(&mut found);

@@ -19,7 +19,7 @@ impl LineDiff {
         LineDiff { operations, old_lines: LineIndex::new(old), new_lines: LineIndex::new(new.clone()), new }
     }
 
-    /// Where a part of the old text would be now.
+    /// The place where a part of the old text would be now.
     pub fn gap_left_by(&self, old: Span) -> Option<Span> {
         let line = self.old_lines.line_of(old.start) as usize;
         let operation = self.operations.iter().find(|operation| operation.old_range().contains(&line))?;

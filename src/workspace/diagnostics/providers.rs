@@ -9,13 +9,13 @@ use crate::diagnostic::{Diagnostic, Severity};
 use crate::provider::{Program, ProviderDiagnostic};
 use crate::rules::{self, WorkspaceEvent, check_event};
 use crate::schema::ProviderSchema;
-use crate::workspace::Setup;
+use crate::workspace::ModuleSetup;
 use crate::workspace::project::{Environment, Hosted};
 use crate::workspace::queries::Reader;
 use crate::workspace::runs::RunLoader;
 
 impl Reader<'_> {
-    pub fn diagnose_with_providers(&self, setup: &Setup) -> Vec<Diagnostic> {
+    pub fn diagnose_with_providers(&self, setup: &ModuleSetup) -> Vec<Diagnostic> {
         let hosts: Vec<&Hosted> = self.snapshot.providers.roots_of(setup).flat_map(|root| &root.hosts).collect();
         let mut found = Vec::new();
         if !hosts.is_empty() {
@@ -29,7 +29,7 @@ impl Reader<'_> {
     }
 
     /// What the providers refuse in one run, except where another rule already reports it.
-    fn validations(&self, setup: &Setup, kind: RunKind, hosts: &[&Hosted]) -> Vec<Diagnostic> {
+    fn validations(&self, setup: &ModuleSetup, kind: RunKind, hosts: &[&Hosted]) -> Vec<Diagnostic> {
         let loader = RunLoader::new(self, setup);
         let (request, var_files) = self.request(&setup.dir, kind, &Environment::default());
         loader.with_rule_context(&analyse(&request, &loader), &var_files, |context| {
@@ -61,7 +61,7 @@ impl Reader<'_> {
     }
 
     /// Each stands in the first root that it is true of, so that it is given once.
-    fn notices(&self, setup: &Setup, hosts: &[&Hosted]) -> Vec<Diagnostic> {
+    fn notices(&self, setup: &ModuleSetup, hosts: &[&Hosted]) -> Vec<Diagnostic> {
         let roots = &self.snapshot.providers.0;
         let mut found = Vec::new();
         for (host, _) in hosts {

@@ -47,7 +47,7 @@ impl Reader<'_> {
             .unwrap_or_else(|| encoding_rs::UTF_8.decode_without_bom_handling(&bytes).0.into()))
     }
 
-    /// Sorted, with the open documents that are not on disk.
+    /// The entries of a folder in sorted order, with the open documents that are not on disk.
     pub fn listing(&self, folder: &Path) -> Arc<[DiskEntry]> {
         let id = file_id(folder);
         self.memoized(&self.memos().listings, id, |reader| {
@@ -109,7 +109,7 @@ impl Reader<'_> {
         if *cached.text == *text { cached } else { ParsedTemplate::new(id, text) }
     }
 
-    /// One that cannot be read locks nothing.
+    /// Gives `None` if the folder has no lock file, or one that cannot be read.
     pub fn lock_file(&self, dir: &Path) -> Option<Arc<LockFile>> {
         self.memoized(&self.memos().locks, file_id(dir), |reader| {
             LockFile::parse(&reader.text(&dir.join(LOCK_FILE)).ok()?).ok().map(Arc::new)

@@ -13,7 +13,7 @@ pub const MAX_FILE_BYTES: u64 = 16 << 20;
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct DiskEntry {
     pub path: PathBuf,
-    /// Of a link, whether it leads to a folder.
+    /// For a link, this says whether it leads to a folder.
     pub is_folder: bool,
     pub is_link: bool,
 }
@@ -40,7 +40,7 @@ pub trait Disk: Send + Sync {
     /// The path without any links, if it exists.
     fn real_path(&self, path: &Path) -> Option<PathBuf>;
 
-    /// False for a file or a folder that is off limits. Reading it gives [`FileError::NotKnownHere`].
+    /// Gives false for a file or a folder that is off limits. Reading it gives [`FileError::NotKnownHere`].
     fn allows(&self, _path: &Path) -> bool {
         true
     }
@@ -48,7 +48,7 @@ pub trait Disk: Send + Sync {
     /// Tells the disk that a `tfsight.hcl` names `path`, which may be reason enough to allow it.
     fn allow_named_by(&self, _settings_file: &Path, _path: &Path) {}
 
-    /// Empty for a folder that is missing.
+    /// Gives nothing for a folder that is missing.
     fn entries(&self, folder: &Path) -> Vec<DiskEntry>;
 
     /// Where `path` leads, if it is a link.

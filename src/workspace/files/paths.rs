@@ -18,7 +18,7 @@ pub fn file_id(path: &Path) -> FileId {
     FileId(known.unwrap_or_else(|| PATHS.write().insert_full(path.into()).0) as u32)
 }
 
-/// Whether anything has asked for this path.
+/// True if anything has asked for this path.
 pub fn is_known(path: &Path) -> bool {
     PATHS.read().contains(path)
 }

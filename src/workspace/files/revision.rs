@@ -38,7 +38,7 @@ enum GitEntry {
     File(gix::ObjectId),
     Folder(gix::ObjectId),
     Missing,
-    /// In a submodule, or outside the repository.
+    /// The path is in a submodule, or outside the repository.
     Elsewhere,
 }
 
@@ -90,7 +90,7 @@ impl RevisionDisk {
         })
     }
 
-    /// Also gives the path that links lead to.
+    /// Gives what the revision has at `path`, and the path that links lead to.
     fn find(&self, path: &Path) -> (GitEntry, PathBuf) {
         let Some(repository) = self.repository() else { return (GitEntry::Missing, path.to_owned()) };
         let mut path = path.to_owned();

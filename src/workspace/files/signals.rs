@@ -13,7 +13,7 @@ pub fn is_signal(path: &Path) -> bool {
 }
 
 impl Snapshot {
-    /// Where signals may come from, besides the workspace's folders. Not all need exist.
+    /// The folders that signals may come from, besides the workspace's own. They need not exist.
     pub fn signalling_folders(&self) -> Vec<PathBuf> {
         let repositories = self.open_documents().filter_map(|path| gix::discover::upwards(path.parent()?).ok());
         let of_git = repositories.map(|(found, _)| found.into_repository_and_work_tree_directories().0);

@@ -14,7 +14,7 @@ pub struct Replacement<'a> {
 }
 
 impl<'a> Replacement<'a> {
-    /// For the file at `path`, or the one that it links to. A read-only file is refused.
+    /// Writes out the new text of the file at `path`, or of the one that it links to. A read-only file is refused.
     pub fn prepare(path: &Path, old: &'a str, new: &str) -> io::Result<Replacement<'a>> {
         let target = fs::canonicalize(path)?;
         let metadata = fs::metadata(&target)?;

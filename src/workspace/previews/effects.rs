@@ -8,7 +8,7 @@ use super::forecast::EarlierRoot;
 use crate::address::{Address, Name};
 use crate::analysis::Run;
 use crate::config::FileKind;
-use crate::plan::forecast::{Baseline, Tree};
+use crate::plan::forecast::{Baseline, ModuleTree};
 use crate::plan::{Change, Plan};
 use crate::syntax::FileId;
 use crate::value::Value;
@@ -23,7 +23,7 @@ const MAX_ROOTS: usize = 16;
 pub struct EffectMemos {
     commits: Memo<FileId, Arc<EarlierRoot>, CommitKey>,
     /// The premise is the place in memory of the commit's run, which the effect keeps alive.
-    effects: Memo<FileId, Option<Arc<Effect>>, Option<usize>>,
+    effects: Memo<FileId, Option<Arc<EditEffect>>, Option<usize>>,
 }
 
 /// What the last commit's run depends on, besides the workspace's options.
@@ -36,16 +36,16 @@ struct CommitKey {
     var_files: Vec<Option<SystemTime>>,
 }
 
-pub struct Effect {
+pub struct EditEffect {
     pub root: PathBuf,
     /// Against the last commit; outside a repository, a first plan.
     pub plan: Plan,
     pub run: Run,
-    pub tree: Tree,
+    pub tree: ModuleTree,
     pub earlier: Option<Arc<EarlierRoot>>,
 }
 
-impl Effect {
+impl EditEffect {
     pub fn is_since_a_commit(&self) -> bool {
         self.earlier.is_some()
     }
@@ -85,8 +85,8 @@ impl Snapshot {
         if roots.is_empty() { vec![dir.to_owned()] } else { roots }
     }
 
-    /// Absent if the workspace changes meanwhile.
-    pub fn effect_on(&self, root: &Path) -> Option<Arc<Effect>> {
+    /// Gives `None` if the workspace changes meanwhile.
+    pub fn effect_on(&self, root: &Path) -> Option<Arc<EditEffect>> {
         let memo = &self.shared.effects.effects;
         let earlier = self.last_commit(root);
         let commit = earlier.as_ref().map(|earlier| Arc::as_ptr(earlier).addr());
@@ -98,8 +98,8 @@ impl Snapshot {
             let nothing = Baseline::default();
             let (plan, run) =
                 self.forecast(&setup, earlier.as_ref().map_or(&nothing, |earlier| &earlier.baseline)).ok()?;
-            let tree = self.with_loader(&setup, |loader| Tree::of(run.module(), loader));
-            Some(Arc::new(Effect { root: root.to_owned(), plan, run, tree, earlier }))
+            let tree = self.with_loader(&setup, |loader| ModuleTree::of(run.module(), loader));
+            Some(Arc::new(EditEffect { root: root.to_owned(), plan, run, tree, earlier }))
         })
     }
 

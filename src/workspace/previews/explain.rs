@@ -6,7 +6,7 @@ use std::path::Path;
 use crate::analysis::{ResourceInstance, analyse};
 use crate::diagnostic::{Diagnostic, Severity};
 use crate::plan::real::{self, Printout};
-use crate::plan::{Change, Nature, advise};
+use crate::plan::{Change, Significance, advise};
 use crate::schema::Catalog;
 use crate::syntax::Span;
 use crate::value::PathStep;
@@ -43,14 +43,14 @@ impl Snapshot {
         let instances = run.by_address();
         for change in changes.into_iter().filter(|change| change.is_modification()) {
             if let Some(resource) = instances.nearest(&change.address) {
-                let advice = self.culprits(change, resource, &findings, base);
+                let advice = self.causes(change, resource, &findings, base);
                 change.advice.splice(..0, advice);
             }
         }
         Ok(())
     }
 
-    fn culprits(
+    fn causes(
         &self,
         change: &Change,
         resource: &ResourceInstance,
@@ -58,7 +58,8 @@ impl Snapshot {
         base: &Path,
     ) -> Vec<String> {
         let diff = change.diff();
-        let leaves = diff.leaves().into_iter().filter(|(_, leaf)| leaf.cause.nature() != Nature::Consequence);
+        let leaves =
+            diff.leaves().into_iter().filter(|(_, leaf)| leaf.cause.significance() != Significance::Consequence);
         let names: BTreeSet<_> = leaves
             .filter_map(|(path, _)| if let PathStep::Key(name) = path.first()? { Some(name.clone()) } else { None })
             .collect();
@@ -83,17 +84,17 @@ impl Snapshot {
                     [found.span].into_iter().chain(found.cause).chain(found.related.iter().map(|related| related.span));
                 places.any(|place| spans.iter().any(|span| span.contains(place)))
             };
-            let culprits = findings.iter().filter(is_inside).take(MAX_FINDINGS).map(|found| {
+            let causes = findings.iter().filter(is_inside).take(MAX_FINDINGS).map(|found| {
                 let fix = found.help.as_ref().or(found.preferred_fix().map(|fix| &fix.title));
                 let fix = fix.map(|fix| format!(" To fix it: {fix}")).unwrap_or_default();
                 format!("{}: {} ({}).{fix}", self.place(found.span, base), found.message, found.code)
             });
-            let culprits: Vec<String> = culprits.collect();
+            let causes: Vec<String> = causes.collect();
             match spans.first() {
-                Some(span) if culprits.is_empty() => {
+                Some(span) if causes.is_empty() => {
                     sentences.push(format!("{}: `{name}` is set here.", self.place(*span, base)))
                 }
-                _ => sentences.extend(culprits),
+                _ => sentences.extend(causes),
             }
         }
         sentences

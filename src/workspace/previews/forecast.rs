@@ -15,10 +15,12 @@ use crate::schema::{SelectedSchema, VersionFit};
 use crate::syntax::Span;
 use crate::workspace::files::RevisionDisk;
 use crate::workspace::project::Environment;
-use crate::workspace::{Cancelled, Disk, GivenInput, SETTINGS_FILE, Setup, Snapshot, Workspace, normalize, path_of};
+use crate::workspace::{
+    Cancelled, Disk, GivenInput, ModuleSetup, SETTINGS_FILE, Snapshot, Workspace, normalize, path_of,
+};
 
 #[derive(Clone, Debug, Default)]
-pub enum Against {
+pub enum CompareWith {
     /// The state that `tfsight.hcl` names, or else nothing.
     #[default]
     Default,
@@ -30,12 +32,12 @@ pub enum Against {
 pub struct EarlierRoot {
     pub baseline: Baseline,
     pub snapshot: Snapshot,
-    setup: Setup,
+    setup: ModuleSetup,
     has_errors: bool,
 }
 
 impl EarlierRoot {
-    fn doubts(&self, name: &str, now: &Setup, run: &Run) -> Vec<Undecided> {
+    fn doubts(&self, name: &str, now: &ModuleSetup, run: &Run) -> Vec<Undecided> {
         let reason = "that revision has errors, so what it made is only partly known".to_owned();
         let broken = self.has_errors.then(|| Undecided { subject: Subject::Revision(name.to_owned()), reason });
         let used: BTreeSet<_> = run.resources.iter().map(|resource| &resource.provider_source).collect();
@@ -56,11 +58,11 @@ fn read_state(disk: &dyn Disk, path: &Path) -> anyhow::Result<Baseline> {
 
 impl Snapshot {
     /// The plan, with the errors that would stop Terraform. It covers unsaved text.
-    pub fn preview(&self, dir: &Path, against: &Against) -> anyhow::Result<Plan> {
+    pub fn preview(&self, dir: &Path, against: &CompareWith) -> anyhow::Result<Plan> {
         ensure!(!self.module(dir).files.is_empty(), "{} has no Terraform files", dir.display());
         let setup = self.setup_at_once(dir);
         let (mut plan, run) = match (against, &self.settings(dir).state) {
-            (Against::Revision(name), _) => {
+            (CompareWith::Revision(name), _) => {
                 let earlier = self.earlier(dir, self.revision_of(dir, name)?);
                 let (mut plan, run) = self.forecast(&setup, &earlier.baseline)?;
                 if !plan.is_stopped {
@@ -68,23 +70,25 @@ impl Snapshot {
                 }
                 (plan, run)
             }
-            (Against::Default, Some(path)) if !self.shared.disk.allows(path) => {
+            (CompareWith::Default, Some(path)) if !self.shared.disk.allows(path) => {
                 bail!("the state that `{SETTINGS_FILE}` names {}", SourceFile::OUTSIDE)
             }
-            (Against::State(path), _) | (Against::Default, Some(path)) => {
+            (CompareWith::State(path), _) | (CompareWith::Default, Some(path)) => {
                 self.forecast(&setup, &read_state(&*self.shared.disk, path)?)?
             }
-            (Against::Default, None) => self.forecast(&setup, &Baseline::default())?,
+            (CompareWith::Default, None) => self.forecast(&setup, &Baseline::default())?,
         };
-        let has_state =
-            matches!((against, &self.settings(dir).state), (Against::State(_), _) | (Against::Default, Some(_)));
+        let has_state = matches!(
+            (against, &self.settings(dir).state),
+            (CompareWith::State(_), _) | (CompareWith::Default, Some(_))
+        );
         if !plan.is_stopped {
             self.add_stops(&mut plan, &run, has_state)?;
         }
         Ok(plan)
     }
 
-    pub fn forecast(&self, setup: &Setup, baseline: &Baseline) -> Result<(Plan, Run), Cancelled> {
+    pub fn forecast(&self, setup: &ModuleSetup, baseline: &Baseline) -> Result<(Plan, Run), Cancelled> {
         let request = self.plan_request(&setup.dir);
         let is_given = |name: &str| request.inputs.iter().any(|input| input.name == name);
         let unset =
@@ -172,7 +176,7 @@ impl Snapshot {
 }
 
 /// The locked version, or else the constraints.
-fn version_of(setup: &Setup, source: &ProviderAddress) -> Option<String> {
+fn version_of(setup: &ModuleSetup, source: &ProviderAddress) -> Option<String> {
     match setup.locks.first() {
         Some((_, lock)) => Some(lock.version(source)?.to_string()),
         None => Some(format!("\"{}\"", setup.constraints_on(source).join(", "))),

@@ -7,6 +7,6 @@ mod explain;
 mod forecast;
 mod stops;
 
-pub use effects::Effect;
+pub use effects::EditEffect;
 pub use effects::EffectMemos;
-pub use forecast::Against;
+pub use forecast::CompareWith;

@@ -30,7 +30,7 @@ impl Snapshot {
             plan.undecided.push(Undecided::new(Subject::Place(self.place(failed.span, root)), &failed.message));
         }
         errors.retain(|found| found.severity == Severity::Error || is_stop(found));
-        // Where a call makes a module's latent fault happen, the call is what to show.
+        // Where a call makes a module's latent mistake happen, the call is what to show.
         let triggered: FxHashSet<Span> =
             errors.iter().filter(|found| !found.is_latent).filter_map(|found| found.cause).collect();
         errors.retain(|found| !found.is_latent || found.cause.is_none_or(|cause| !triggered.contains(&cause)));
@@ -57,7 +57,7 @@ impl Snapshot {
         Ok(())
     }
 
-    /// Those of each of the run's own modules alone, and on request those of the root with its inputs.
+    /// The diagnostics of each of the run's own modules alone, and on request those of the root with its inputs.
     fn diagnostics_of(&self, run: &Run, with_inputs: bool) -> Result<Vec<Diagnostic>, Cancelled> {
         let own = run.modules.iter().filter(|about| !about.is_remote());
         let dirs: BTreeSet<&Path> = own.map(|about| about.module.dir.as_path()).collect();

@@ -13,7 +13,7 @@ pub const DEFAULT_DATA_DIR: &str = ".terraform";
 /// It has no `Debug`, as the values are often secrets.
 #[derive(Clone, Default)]
 pub struct EnvVars {
-    /// By the name of the root variable.
+    /// The text of each `TF_VAR_*`, by the name of the root variable.
     pub variables: BTreeMap<SmolStr, String>,
     pub workspace: Option<String>,
     data_dir: Option<PathBuf>,

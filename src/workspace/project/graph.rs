@@ -27,7 +27,7 @@ pub struct Graph {
     pub lone_files: Vec<PathBuf>,
     /// The HCL files that the walk of the folders found.
     walked: FxHashSet<PathBuf>,
-    /// Where the files that are links lead.
+    /// The files that links lead to.
     link_targets: FxHashSet<PathBuf>,
 }
 
@@ -152,7 +152,7 @@ impl Snapshot {
         edited.into_iter().all(|dir| is_unchanged(&path_of(dir))).then(|| self.keep(graph))
     }
 
-    /// Whether the graph has an HCL file from the disk, and so needs no new walk for it.
+    /// True if the graph has an HCL file from the disk, and so needs no new walk for it.
     pub fn was_walked(&self, file: &Path) -> bool {
         let Some((epoch, graph)) = self.shared.graph.last(&()) else { return false };
         self.shared.changes.has_the_same_files(epoch) && graph.walked.contains(file)

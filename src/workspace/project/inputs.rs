@@ -15,7 +15,7 @@ use crate::value::{Term, Type, Unknown, UnknownKind, Value};
 use crate::workspace::normalize;
 use crate::workspace::queries::Reader;
 
-/// Whether Terraform loads a tfvars file of this name by itself.
+/// True if Terraform loads a tfvars file of this name by itself.
 pub fn is_automatic(path: &Path) -> bool {
     let name = path.file_name().unwrap_or_default().to_string_lossy();
     let name = name.trim_end_matches(".json");
@@ -51,10 +51,10 @@ impl Inputs {
         let mut seen = FxHashSet::default();
         for assignment in &source.syntax.body.attributes {
             let name = &assignment.name.text;
-            let (value, failures) = constant(&assignment.value);
+            let (value, eval_errors) = constant(&assignment.value);
             if !seen.insert(name) {
                 error(assignment.name.span, format!("`{name}` is set twice in this file"));
-            } else if !failures.is_empty() && source.syntax.errors.is_empty() {
+            } else if !eval_errors.is_empty() && source.syntax.errors.is_empty() {
                 error(assignment.value.span, format!("the value of `{name}` is not a valid constant"));
             }
             self.values.push(Input { name: name.clone(), value });
@@ -74,7 +74,7 @@ fn command_line_value(module: &Module, name: &str, text: &str) -> Value {
     }
     let (expr, errors) = parse_expression(FileId::NONE, text);
     match constant(&expr) {
-        (value, failures) if errors.is_empty() && failures.is_empty() => value,
+        (value, eval_errors) if errors.is_empty() && eval_errors.is_empty() => value,
         _ if variable.is_some_and(|variable| variable.ty == Type::Dynamic) => Value::opaque(Type::Dynamic),
         // Its conversion then fails, and names the type that is needed.
         _ => Value::string(text),

@@ -1,6 +1,6 @@
 //! What the files add up to: which folders are modules and roots, what they call, and their inputs and settings.
 //!
-//! Start with [`Setup`], which gathers all that a run of one module needs to know about its surroundings.
+//! Start with [`ModuleSetup`], which gathers all that a run of one module needs to know about its surroundings.
 
 mod env_vars;
 mod graph;
@@ -27,6 +27,6 @@ pub use root::Environment;
 pub use root::Root;
 pub use settings::SETTINGS_FILE;
 pub use settings::Settings;
-pub use setup::Setup;
+pub use setup::ModuleSetup;
 pub use trust::TrustList;
 pub use trust::trust_file;

@@ -14,7 +14,7 @@ use crate::schema::Constraint;
 use crate::workspace::queries::Reader;
 use crate::workspace::{Snapshot, file_id, normalize};
 
-/// By the names of the calls from the root, joined by dots.
+/// What `init` installed, by the names of the calls from the root, joined by dots.
 pub type Manifest = FxHashMap<String, Installed>;
 
 /// What `init` recorded for one call.
@@ -25,7 +25,7 @@ pub struct Installed {
 }
 
 impl Installed {
-    /// False if the next `init` would replace it.
+    /// Gives false if the next `init` would replace it.
     fn suits(&self, request: &ModuleRequest) -> bool {
         if self.source.as_ref() != Some(&request.source) {
             return false;
@@ -95,7 +95,7 @@ impl Reader<'_> {
         Err(why)
     }
 
-    /// Empty if there is none, or it cannot be read.
+    /// Gives nothing if there is none, or it cannot be read.
     fn manifest(&self, root: &Path) -> Arc<Manifest> {
         #[derive(Default, serde::Deserialize)]
         #[serde(rename_all = "PascalCase")]

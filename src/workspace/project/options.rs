@@ -12,7 +12,7 @@ use crate::schema::ProviderSchema;
 /// What the command line or the editor's settings add to `tfsight.hcl`.
 #[derive(Clone, Default)]
 pub struct Options {
-    /// In order of precedence, the strongest last.
+    /// These are in order of precedence, the strongest last.
     pub inputs: Vec<GivenInput>,
     pub schemas: Vec<Arc<ProviderSchema>>,
     pub dialect: Option<Dialect>,

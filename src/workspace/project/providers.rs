@@ -6,12 +6,12 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::status::Trust;
-use super::{Setup, TrustList};
+use super::{ModuleSetup, TrustList};
 use crate::provider::{Host, Program, installed_in};
 use crate::schema::ProviderSchema;
 use crate::workspace::{Job, Snapshot, Workspace};
 
-/// By the folder of the root.
+/// What each root has installed, by the root's folder.
 #[derive(Default)]
 pub struct Providers(pub BTreeMap<PathBuf, InstalledProviders>);
 
@@ -27,12 +27,12 @@ pub type Hosted = (Arc<Host>, Option<Arc<ProviderSchema>>);
 
 impl Providers {
     /// A child module uses what its roots have installed.
-    pub fn roots_of<'a>(&'a self, setup: &'a Setup) -> impl Iterator<Item = &'a InstalledProviders> {
+    pub fn roots_of<'a>(&'a self, setup: &'a ModuleSetup) -> impl Iterator<Item = &'a InstalledProviders> {
         let callers = setup.locks.iter().map(|(dir, _)| dir).filter(|dir| **dir != setup.dir);
         [&setup.dir].into_iter().chain(callers).filter_map(|dir| self.0.get(dir))
     }
 
-    pub fn schemas(&self, setup: &Setup) -> Vec<Arc<ProviderSchema>> {
+    pub fn schemas(&self, setup: &ModuleSetup) -> Vec<Arc<ProviderSchema>> {
         self.roots_of(setup).flat_map(|root| &root.hosts).filter_map(|(_, schema)| schema.clone()).collect()
     }
 }
@@ -84,7 +84,7 @@ impl Workspace {
 }
 
 impl Snapshot {
-    /// Without the versions that an earlier `init` left behind.
+    /// The providers that a root has installed, without the versions that an earlier `init` left behind.
     fn programs_of(&self, dir: &Path) -> Vec<Program> {
         let mut programs = installed_in(&self.options.env_vars.data_dir(dir));
         if let Some(lock) = programs.first().and_then(|_| self.reader().lock_file(dir)) {
@@ -93,7 +93,7 @@ impl Snapshot {
         programs
     }
 
-    /// Those that a root has installed or that its settings name, the strongest last.
+    /// The schemas that a root has installed or that its settings name, the strongest last.
     pub fn schemas_beside_the_bundle(&self, dir: &Path) -> Vec<Arc<ProviderSchema>> {
         [self.providers.schemas(&self.setup_at_once(dir)), self.settings(dir).schemas.clone()].concat()
     }

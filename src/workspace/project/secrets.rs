@@ -93,7 +93,7 @@ fn find_sensitive_arguments<'a>(body: &'a Body, schema: &BlockSchema, found: &mu
     }
 }
 
-/// False for a bare reference, such as `var.password`, and for what is null or empty.
+/// Gives false for a bare reference, such as `var.password`, and for what is null or empty.
 fn spells_out_a_value(expr: &Expr) -> bool {
     match &expr.kind {
         ExprKind::Reference(_) | ExprKind::Null | ExprKind::Bool(_) => false,

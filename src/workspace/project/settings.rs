@@ -20,10 +20,10 @@ pub const SETTINGS_FILE: &str = "tfsight.hcl";
 
 #[derive(Clone, Default)]
 pub struct Settings {
-    /// Absent for a rule that is turned off.
+    /// This is `None` for a rule that is turned off.
     pub severities: BTreeMap<String, Option<Severity>>,
     excluded: Vec<Pattern>,
-    /// Whether the modules that match are roots; the last match decides.
+    /// True if the modules that match are roots; the last match decides.
     roles: Vec<(Pattern, bool)>,
     pub var_files: Vec<PathBuf>,
     pub state: Option<PathBuf>,
@@ -93,7 +93,7 @@ impl Settings {
         self.excluded.iter().any(|pattern| path.ancestors().any(|ancestor| pattern.matches(ancestor)))
     }
 
-    /// Absent where the settings leave it to be inferred.
+    /// Gives `None` if the settings leave it to be inferred.
     pub fn says_root(&self, dir: &Path) -> Option<bool> {
         self.roles.iter().rfind(|(pattern, _)| pattern.matches(dir)).map(|(_, is_root)| *is_root)
     }

@@ -18,7 +18,7 @@ use crate::workspace::queries::Reader;
 
 /// Two runs of the same files with equal setups give the same result.
 #[derive(Clone, Debug, PartialEq)]
-pub struct Setup {
+pub struct ModuleSetup {
     pub dir: PathBuf,
     pub role: Role,
     pub dialect: Option<Dialect>,
@@ -26,16 +26,16 @@ pub struct Setup {
     pub with_callers: Vec<PathBuf>,
     /// Its own lock file; or else those of the roots that call it, each with its folder.
     pub locks: Vec<(PathBuf, Arc<LockFile>)>,
-    /// Those of all the modules that it is ever run with, each with its provider's source.
+    /// The version constraints of all the modules that it is ever run with, each with its provider.
     pub constraints: Vec<(ProviderAddress, String)>,
     /// The tfvars files that Terraform does not load by itself.
     pub optional_var_files: Vec<PathBuf>,
     pub test_files: Vec<PathBuf>,
-    /// Those that links make part of other modules too.
+    /// The files that links make part of other modules too.
     pub shared_files: Vec<FileId>,
 }
 
-impl Setup {
+impl ModuleSetup {
     pub fn is_root(&self) -> bool {
         self.role.is_root()
     }
@@ -57,7 +57,7 @@ impl Setup {
 }
 
 impl Reader<'_> {
-    pub fn setup(&self, dir: &Path, graph: &Graph) -> Setup {
+    pub fn setup(&self, dir: &Path, graph: &Graph) -> ModuleSetup {
         let with_callers: Vec<PathBuf> = graph.with_callers(dir).into_iter().collect();
         let locks = self.lock_files(&with_callers);
         let (constraints, has_tofu_files) = self.read_relatives(&with_callers, graph);
@@ -70,7 +70,7 @@ impl Reader<'_> {
         let test_files = self.files_of_module(dir, graph, FileKind::Test);
         let module = self.module(dir);
         let shared_files = module.files.iter().filter(|file| self.snapshot.is_shared_by_link(graph, &file.path));
-        Setup {
+        ModuleSetup {
             dir: dir.to_owned(),
             role,
             dialect: self.chosen_dialect(dir).or(inferred_dialect(has_tofu_files, &locks)),
@@ -172,12 +172,12 @@ fn inferred_dialect(has_tofu_files: bool, locks: &[(PathBuf, Arc<LockFile>)]) ->
 
 impl Snapshot {
     /// This waits until the module graph is built.
-    pub fn setup(&self, dir: &Path) -> Setup {
+    pub fn setup(&self, dir: &Path) -> ModuleSetup {
         self.reader().setup(dir, &self.graph())
     }
 
     /// This does not wait. Until the module graph is built, it answers as if nothing called the module.
-    pub fn setup_at_once(&self, dir: &Path) -> Setup {
+    pub fn setup_at_once(&self, dir: &Path) -> ModuleSetup {
         self.reader().setup(dir, &self.graph_if_built().unwrap_or_default())
     }
 }

@@ -7,16 +7,16 @@ use std::sync::Arc;
 use anyhow::ensure;
 use semver::Version;
 
-use super::{Environment, SETTINGS_FILE, Setup, TrustList};
+use super::{Environment, ModuleSetup, SETTINGS_FILE, TrustList};
 use crate::address::{Address, ProviderAddress};
 use crate::analysis::{Loader, ModuleRequest, Unresolved};
 use crate::config::ModuleOrigin;
-use crate::plan::forecast::Tree;
+use crate::plan::forecast::ModuleTree;
 use crate::schema::{ProviderSchema, SelectedSchema, bundled};
 use crate::workspace::Snapshot;
 
 pub struct Status {
-    pub setup: Setup,
+    pub setup: ModuleSetup,
     /// The modules that call it directly.
     pub callers: Vec<PathBuf>,
     /// The `tfsight.hcl` files that apply, the strongest last.
@@ -39,7 +39,7 @@ pub struct ProviderStatus {
 pub enum SchemaOrigin {
     Bundled,
     Installed,
-    /// From `--schema`, `tfsight.hcl` or the editor's settings.
+    /// It comes from `--schema`, `tfsight.hcl` or the editor's settings.
     Given,
 }
 
@@ -69,7 +69,7 @@ impl Snapshot {
         ensure!(!module.files.is_empty(), "{} has no Terraform files", dir.display());
         let setup = self.setup(dir);
         let (providers, calls) = self.with_loader(&setup, |loader| {
-            let tree = Tree::of(&module, loader);
+            let tree = ModuleTree::of(&module, loader);
             (self.provider_statuses(&setup, &tree, loader), call_statuses(&tree, loader))
         });
         let mut settings_files: Vec<PathBuf> = dir.ancestors().map(|above| above.join(SETTINGS_FILE)).collect();
@@ -94,7 +94,7 @@ impl Snapshot {
         list.covering(dir).map_or(Trust::Untrusted, |folder| Trust::Listed(folder.to_owned()))
     }
 
-    fn provider_statuses(&self, setup: &Setup, tree: &Tree, loader: &dyn Loader) -> Vec<ProviderStatus> {
+    fn provider_statuses(&self, setup: &ModuleSetup, tree: &ModuleTree, loader: &dyn Loader) -> Vec<ProviderStatus> {
         let mut addresses = BTreeSet::new();
         for (_, module) in tree.modules() {
             let configured = module.providers.iter().map(|provider| &provider.name.name);
@@ -112,7 +112,7 @@ impl Snapshot {
         addresses.into_iter().map(status).collect()
     }
 
-    fn origin_of_schema(&self, setup: &Setup, selected: &SelectedSchema) -> SchemaOrigin {
+    fn origin_of_schema(&self, setup: &ModuleSetup, selected: &SelectedSchema) -> SchemaOrigin {
         let is_selected = |schema: &Arc<ProviderSchema>| Arc::ptr_eq(schema, &selected.schema);
         if bundled(&selected.schema.source).as_ref().is_some_and(is_selected) {
             SchemaOrigin::Bundled
@@ -124,7 +124,7 @@ impl Snapshot {
     }
 }
 
-fn call_statuses(tree: &Tree, loader: &dyn Loader) -> Vec<CallStatus> {
+fn call_statuses(tree: &ModuleTree, loader: &dyn Loader) -> Vec<CallStatus> {
     let mut statuses = Vec::new();
     for (path, caller) in tree.modules() {
         for (name, call) in &caller.calls {

@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 
 #[derive(Default, Serialize, Deserialize)]
 pub struct TrustList {
-    /// With links resolved.
+    /// These are real paths, without links.
     pub folders: Vec<PathBuf>,
     /// What a later release has added stays in the file.
     #[serde(flatten)]

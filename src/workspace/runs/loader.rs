@@ -12,13 +12,13 @@ use crate::analysis::{Loader, ModuleRequest, Request, Run, RunKind, Unresolved};
 use crate::config::{FileKind, Module, SourceFile};
 use crate::eval::ParsedTemplate;
 use crate::eval::functions::{FileContent, FileError};
-use crate::rules::{Context, Sources, VarFile};
+use crate::rules::{Context, SourceFiles, VarFile};
 use crate::schema::{Catalog, Constraint, SelectedSchema};
 use crate::syntax::FileId;
 use crate::value::Value;
 use crate::workspace::project::Environment;
 use crate::workspace::queries::Reader;
-use crate::workspace::{Setup, Snapshot, file_id, normalize, path_of};
+use crate::workspace::{ModuleSetup, Snapshot, file_id, normalize, path_of};
 
 /// How many files `fileset` may have to go through.
 const MAX_LISTED_FILES: usize = 100_000;
@@ -27,7 +27,7 @@ type Answers<K, V> = RefCell<FxHashMap<K, V>>;
 
 pub struct RunLoader<'a> {
     reader: &'a Reader<'a>,
-    setup: &'a Setup,
+    setup: &'a ModuleSetup,
     /// The disk may change during a run, and the run must not see that.
     files: Answers<PathBuf, Result<FileContent, FileError>>,
     modules: Answers<(FileId, ModuleRequest), Result<Arc<Module>, Unresolved>>,
@@ -36,7 +36,7 @@ pub struct RunLoader<'a> {
 }
 
 impl<'a> RunLoader<'a> {
-    pub fn new(reader: &'a Reader<'a>, setup: &'a Setup) -> RunLoader<'a> {
+    pub fn new(reader: &'a Reader<'a>, setup: &'a ModuleSetup) -> RunLoader<'a> {
         let (files, modules, sources, providers) = Default::default();
         RunLoader { reader, setup, files, modules, sources, providers }
     }
@@ -88,7 +88,7 @@ impl<'a> RunLoader<'a> {
         Ok(())
     }
 
-    /// Whether following a link to a folder would go round in a circle.
+    /// True if following a link to a folder would go round in a circle.
     fn leads_back(&self, link: &Path) -> bool {
         let disk = &self.reader.snapshot.shared.disk;
         let through_link = link
@@ -144,7 +144,7 @@ impl Loader for RunLoader<'_> {
     }
 }
 
-impl Sources for RunLoader<'_> {
+impl SourceFiles for RunLoader<'_> {
     fn file(&self, id: FileId) -> Option<Arc<SourceFile>> {
         let parse = || {
             Some(path_of(id)).filter(|path| FileKind::of(path) != FileKind::Other).map(|path| self.reader.source(&path))
@@ -183,7 +183,7 @@ impl Sources for RunLoader<'_> {
 }
 
 impl Reader<'_> {
-    /// Also gives the tfvars files that the inputs come from. A module that is run alone has no inputs.
+    /// Gives a request and the tfvars files that its inputs come from. A module that is run alone has no inputs.
     pub fn request<'p>(&self, dir: &Path, kind: RunKind, environment: &Environment) -> (Request<'p>, Vec<VarFile>) {
         let mut request = Request::new(self.module(dir), kind);
         if kind.is_alone() {
@@ -218,7 +218,7 @@ impl Snapshot {
     }
 
     /// Gives `work` the environment for runs of a module, and for finding schemas and child modules.
-    pub fn with_loader<T>(&self, setup: &Setup, work: impl FnOnce(&dyn Loader) -> T) -> T {
+    pub fn with_loader<T>(&self, setup: &ModuleSetup, work: impl FnOnce(&dyn Loader) -> T) -> T {
         work(&RunLoader::new(&self.reader(), setup))
     }
 }

@@ -12,19 +12,19 @@ use crate::diagnostic::{Edit, apply_edits};
 use crate::plan::forecast::with_planned_values;
 use crate::syntax::Span;
 use crate::workspace::project::Environment;
-use crate::workspace::{Cancelled, Options, Setup, Snapshot, Workspace, path_of};
+use crate::workspace::{Cancelled, ModuleSetup, Options, Snapshot, Workspace, path_of};
 
 impl Snapshot {
     /// Runs just enough of a module to fill [`Run::probed`] with the values at `span`, which may
     /// be in the module, in one that it calls, or in a template.
-    pub fn probe(&self, setup: &Setup, kind: RunKind, span: Span) -> Result<Run, Cancelled> {
+    pub fn probe(&self, setup: &ModuleSetup, kind: RunKind, span: Span) -> Result<Run, Cancelled> {
         let probes_template = FileKind::of(&path_of(span.file)) != FileKind::Configuration;
         let request = Request { probe: Some(span), probes_template, ..self.request(&setup.dir, kind) };
         self.unless_stale(self.run_to_show(setup, request))
     }
 
     /// A run whose values are shown to the user. In a root, they are those of the preview.
-    pub fn run_to_show(&self, setup: &Setup, request: Request) -> Run {
+    pub fn run_to_show(&self, setup: &ModuleSetup, request: Request) -> Run {
         self.with_loader(setup, |loader| {
             if request.kind.is_alone() {
                 return analyse(&request, loader);
@@ -42,12 +42,12 @@ impl Snapshot {
         probe: Option<Span>,
         work: impl Fn(Run) -> T + Sync,
     ) -> Vec<T> {
-        let runs: Vec<(Setup, RunKind)> = self.concrete_runs(dir).collect();
+        let runs: Vec<(ModuleSetup, RunKind)> = self.concrete_runs(dir).collect();
         let mut environments = Vec::new();
         for (setup, kind) in &runs {
             environments.extend(setup.environments().map(|environment| (setup, *kind, environment)));
         }
-        let run = |(setup, kind, environment): (&Setup, RunKind, Environment)| {
+        let run = |(setup, kind, environment): (&ModuleSetup, RunKind, Environment)| {
             let (request, _) = files.reader().request(&setup.dir, kind, &environment);
             // The workspace that is selected is only one of several.
             let request = Request { probe, workspace: None, ..request };
@@ -70,7 +70,7 @@ impl Snapshot {
 
     /// The runs that give a module concrete values, nearest first: its own if it is a root, and
     /// those of its callers. It waits for the module graph.
-    pub fn concrete_runs(&self, dir: &Path) -> impl Iterator<Item = (Setup, RunKind)> {
+    pub fn concrete_runs(&self, dir: &Path) -> impl Iterator<Item = (ModuleSetup, RunKind)> {
         let graph = self.graph();
         let dirs: Vec<PathBuf> = graph.with_callers(dir).into_iter().collect();
         dirs.into_iter().enumerate().filter_map(move |(index, dir)| {

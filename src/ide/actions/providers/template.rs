@@ -105,7 +105,7 @@ fn looped(cursor: &Cursor, expr: &Expr, mut edits: Vec<Edit>) -> Option<String> 
     Some(apply_edits(cursor.slice(expr.span), &edits))
 }
 
-/// Absent unless the reference reads `rendered`, the one thing that the local will hold.
+/// Gives `None` unless the reference reads `rendered`, the one thing that the local will hold.
 fn redirected(reference: &Reference, local: &str) -> Option<[Edit; 2]> {
     let (name, rest) = reference.steps.split_at_checked(2)?;
     let read = match &rest.first()?.kind {

@@ -1,4 +1,6 @@
-//! hashicorp/aws.
+//! What hashicorp/aws does beyond its schema.
+//!
+//! Start with [`Aws`]. A type that needs much code has a file of its own.
 
 use super::{Attributes, DataSourceModel, ProviderModel};
 use crate::model::settings::Proposal;

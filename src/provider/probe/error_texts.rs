@@ -41,7 +41,7 @@ pub fn range(message: &str) -> Option<Range> {
     Some(Range { min: bound([1, 3]), max: bound([2, 4]) })
 }
 
-/// The dotted paths of members that cannot all be set, when that is the complaint.
+/// The dotted paths of members that cannot all be set, when that is the diagnostic.
 pub fn conflict(message: &str) -> Option<Vec<String>> {
     static PAIR: LazyLock<Regex> = LazyLock::new(|| {
         pattern(r#""([^"]+)"(?:: conflicts with (\S+)| cannot be specified when "([^"]+)" is specified)"#)
@@ -54,7 +54,7 @@ pub fn conflict(message: &str) -> Option<Vec<String>> {
     Some(pair.iter().skip(1).flatten().map(|path| path.as_str().to_owned()).collect())
 }
 
-/// The complaint is about which members are set, and not about a value.
+/// The diagnostic is about which members are set, and not about a value.
 pub fn is_structural(message: &str) -> bool {
     ["must be specified", "Missing required", "Insufficient ", "Invalid Attribute Combination"]
         .iter()
