@@ -135,6 +135,7 @@ impl SourceFile {
         self.attribute_around(span).into_iter().flat_map(|attribute| attribute.value.around(span)).collect()
     }
 
+    /// The innermost expression whose span is exactly `span`.
     pub fn expr_at(&self, span: Span) -> Option<&Expr> {
         self.exprs_around(span).into_iter().rfind(|expr| expr.span == span)
     }

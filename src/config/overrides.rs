@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::declarations::text;
 use super::{SourceFile, block_type, header};
-use crate::syntax::{Block, Span};
+use crate::syntax::{Attribute, Block, ExprKind, Span};
 
 /// The top-level blocks with overrides applied, and the overrides that found no base.
 pub(super) fn merge(files: &[Arc<SourceFile>]) -> (Vec<Arc<Block>>, Vec<Span>) {
@@ -49,13 +49,20 @@ fn is_same_declaration(base: &Block, change: &Block) -> bool {
         && (base.kind.text != "provider" || text(&base.body, "alias") == text(&change.body, "alias"))
 }
 
+/// Terraform passes over this in an override, and keeps the original list.
+fn is_empty_depends_on(attribute: &Attribute) -> bool {
+    attribute.name.text == "depends_on" && matches!(&attribute.value.kind, ExprKind::Tuple(items) if items.is_empty())
+}
+
 fn apply(base: &mut Block, change: &Block) {
     let body = &mut base.body;
     let changes = &change.body;
-    let replaces =
-        |name: &str| changes.attribute(name).is_some() || changes.blocks.iter().any(|new| block_type(new) == name);
+    let attributes = || changes.attributes.iter().filter(|new| !is_empty_depends_on(new));
+    let replaces = |name: &str| {
+        attributes().any(|new| new.name.text == name) || changes.blocks.iter().any(|new| block_type(new) == name)
+    };
     body.attributes.retain(|old| !replaces(&old.name.text));
-    body.attributes.extend(changes.attributes.iter().cloned());
+    body.attributes.extend(attributes().cloned());
     body.blocks.retain(|old| old.kind.text == "lifecycle" || !replaces(block_type(old)));
     for new in &changes.blocks {
         match body.blocks.iter_mut().find(|old| old.kind.text == "lifecycle" && new.kind.text == "lifecycle") {

@@ -9,7 +9,9 @@ pub enum Severity {
     Error,
     /// It fails under an assumption that the message names, or does not do what it says.
     Warning,
+    /// Nothing need be wrong, but the user would want to know what happens.
     Info,
+    /// A matter of tidiness, or a finding that may be mistaken. Editors show it faintly.
     Hint,
 }
 
@@ -29,7 +31,7 @@ impl Severity {
 pub struct Code {
     pub name: &'static str,
     /// The severity where the rule is surest. Doubt lowers it, and `tfsight.hcl` can set another.
-    pub default_severity: Severity,
+    pub highest_severity: Severity,
 }
 
 impl Code {
@@ -38,8 +40,8 @@ impl Code {
     /// No ignore comment is offered for this one.
     pub const SYNTAX_ERROR: Code = Code::new("syntax-error", Severity::Error);
 
-    pub const fn new(name: &'static str, default_severity: Severity) -> Code {
-        Code { name, default_severity }
+    pub const fn new(name: &'static str, highest_severity: Severity) -> Code {
+        Code { name, highest_severity }
     }
 }
 

@@ -27,7 +27,7 @@ pub fn placeholder(ty: &Type) -> &'static str {
     }
 }
 
-/// See [`Context::removal`].
+/// Removes an item with its comma, and its line if nothing else is on it.
 pub fn remove_item_in(text: &str, item: Span) -> Edit {
     let before = &text[..item.start as usize];
     let after = &text[item.end as usize..];
@@ -61,7 +61,7 @@ pub fn remove_item_in(text: &str, item: Span) -> Edit {
     Edit::replace(Span::new(item.file, head.len() as u32, (text.len() - tail.len()) as u32), "")
 }
 
-/// See [`Context::addition`].
+/// Adds `lines` as the last item between the braces of a block or an object.
 pub fn add_item_in(text: &str, braces: Span, is_object: bool, lines: &str) -> Option<Edit> {
     let inner = text[braces.range()].strip_prefix('{')?.strip_suffix('}')?;
     let outer = indentation(text, braces.start);

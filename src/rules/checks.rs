@@ -24,8 +24,11 @@ pub enum Check {
     Alone(fn(&Context, &mut Vec<Diagnostic>)),
     /// A module as it is written. This kind and those below see a run with nothing evaluated.
     Module(fn(&Context, &mut Vec<Diagnostic>)),
+    /// Each body of the module and of its test files, nested ones included, with what may stand in it.
     Body(OfBody),
+    /// Each argument of the module, with the blocks around it. Test files are left out.
     Site(OfSite),
+    /// Each reference in those arguments.
     Reference(OfReference),
     /// A reference that has the form of a declaration's name.
     Mention(OfMention),

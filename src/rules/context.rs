@@ -247,6 +247,8 @@ impl Diagnostic {
         Diagnostic { is_latent: true, ..self }.at_most(Severity::Warning).note(note)
     }
 
+    /// Says that this holds whoever calls the module, so that the same `cause` is not reported again at each call.
+    /// A finding with no cause does not need it.
     pub fn inherent(self) -> Diagnostic {
         Diagnostic { is_inherent: true, ..self }
     }

@@ -44,7 +44,7 @@ pub fn find(code: &str) -> Option<&'static Rule> {
 impl Rule {
     /// The page with its example, in Markdown.
     pub fn full_page(&self) -> String {
-        let severity = self.code.default_severity.name();
+        let severity = self.code.highest_severity.name();
         let mut text = format!("{}\n\nIts highest severity is `{severity}`.", self.page);
         if let Some(example) = &self.example {
             let wrong = unindent(example.wrong);
@@ -55,7 +55,7 @@ impl Rule {
     }
 
     pub(super) fn with_code(&self, diagnostic: Diagnostic) -> Diagnostic {
-        debug_assert!(diagnostic.severity >= self.code.default_severity, "{} is graver than it says", self.code);
+        debug_assert!(diagnostic.severity >= self.code.highest_severity, "{} is graver than it says", self.code);
         Diagnostic { code: self.code, ..diagnostic }
     }
 }
@@ -80,7 +80,7 @@ mod tests {
             .map(|rule| format!("\n## {}\n\n{}.\n\n{}\n", rule.code, rule.summary, rule.full_page()))
             .collect();
         format!(
-            "# Rules\n\n<!-- Generated from src/rules by `UPDATE=1 cargo test manual`. -->\n\n\
+            "# Rules\n\n<!-- Generated from src/rules by `UPDATE=1 cargo test --lib manual`. -->\n\n\
              `tfsight rules CODE` prints one of these pages. [Checking](checking.md) explains severities, \
              fixes and ignore comments.\n\n| Code | Finds |\n|---|---|\n{rows}{pages}"
         )
@@ -94,7 +94,7 @@ mod tests {
         }
         assert!(
             std::fs::read_to_string(path).unwrap().replace("\r\n", "\n") == manual(),
-            "run `UPDATE=1 cargo test manual`"
+            "run `UPDATE=1 cargo test --lib manual`"
         );
     }
 }

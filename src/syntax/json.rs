@@ -54,6 +54,7 @@ struct Reader<'a> {
 }
 
 impl<'a> Reader<'a> {
+    /// Starts at the offset `at`. With `templates`, a string that holds `${` or `%{` is parsed as a template.
     fn new(file: FileId, text: &'a str, at: usize, templates: bool) -> Self {
         Reader { file, text, at, templates, error: None, template_errors: Vec::new() }
     }

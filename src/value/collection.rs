@@ -76,6 +76,7 @@ impl Sequence {
         Collection::new(items, ty, summary)
     }
 
+    /// The type of the whole collection, not that of its elements.
     pub(super) fn ty(&self) -> &Type {
         self.ty.get_or_init(|| Type::tuple(self.items.iter().map(Value::ty)))
     }
@@ -93,6 +94,7 @@ impl Mapping {
         Collection::new(entries, ty, summary)
     }
 
+    /// The type of the whole collection, not that of its elements.
     pub(super) fn ty(&self) -> &Type {
         self.ty.get_or_init(|| {
             let field = |entry: &Entry| Field::inferred(entry.key.clone(), entry.value.ty());

@@ -3,6 +3,7 @@
 /// The magnitude `0.digits * 10^point`, without trailing zeros. Zero has no digits.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Digits {
+    /// These are ASCII characters, not numbers.
     pub digits: Vec<u8>,
     pub point: i64,
 }
@@ -16,7 +17,7 @@ impl Digits {
         self
     }
 
-    /// Keeps `count` digits, rounding half to even.
+    /// Keeps `count` digits, rounding half to even. A negative count, which `%f` gives for a tiny number, leaves zero.
     pub fn rounded(self, count: i64) -> Digits {
         let Ok(count) = usize::try_from(count) else {
             return Digits { digits: Vec::new(), point: 0 };
@@ -24,8 +25,10 @@ impl Digits {
         let Some(&next) = self.digits.get(count) else {
             return self;
         };
+        // There are no trailing zeros, so only a final 5 is exactly half.
         let is_tie = next == b'5' && count + 1 == self.digits.len();
-        let up = if is_tie { count > 0 && self.digits[count - 1] % 2 == 1 } else { next >= b'5' };
+        let ends_odd = count > 0 && (self.digits[count - 1] - b'0') % 2 == 1;
+        let up = if is_tie { ends_odd } else { next >= b'5' };
         self.cut(count, up)
     }
 

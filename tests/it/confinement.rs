@@ -40,13 +40,16 @@ fn showing(expression: &str) -> String {
     )
 }
 
+/// A configuration that tries to read outside the repository, with the files and the links that it needs.
+type Attempt<'a> = (String, &'a [(&'a str, &'a str)], &'a [(&'a str, &'a str)]);
+
 #[test]
 fn no_way_out_of_the_repository_shows_a_file() {
     let local_file =
         showing("data.local_file.f.content") + "data \"local_file\" \"f\" { filename = \"../machine/token.txt\" }";
     let module = showing("module.m.o") + "module \"m\" { source = \"../machine/module\" }";
     let settings = ("tfsight.hcl", "var_files = [\"../machine/values.tfvars\"]");
-    let cases: [(String, &[(&str, &str)], &[(&str, &str)]); 11] = [
+    let cases: [Attempt; 11] = [
         (showing("file(\"../machine/token.txt\")"), &[], &[]),
         (showing("file(abspath(\"../machine/token.txt\"))"), &[], &[]),
         (showing("templatefile(\"../machine/token.txt\", {})"), &[], &[]),

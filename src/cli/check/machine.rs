@@ -82,7 +82,7 @@ pub fn sarif(diagnostics: &[Diagnostic], places: &Places) -> Json {
         let help = json!({ "text": page, "markdown": page });
         json!({
             "id": rule.code.name,
-                "defaultConfiguration": { "level": sarif_level(rule.code.default_severity) },
+                "defaultConfiguration": { "level": sarif_level(rule.code.highest_severity) },
             "shortDescription": { "text": rule.summary },
             "fullDescription": { "text": full_description(rule) },
             "help": help,

@@ -56,7 +56,7 @@ impl DiffWalker<'_> {
         let is_blank = |value: Option<&Value>| value.is_none_or(|v| v.is_null() || v.as_str() == Some(""));
         let is_null = |value: Option<&Value>| value.is_none_or(Value::is_null);
         let is_unshown = !self.shows_blanks || is_null(before) && is_null(after);
-        if setting.slot.is_own && is_blank(before) && is_blank(after) && is_unshown {
+        if setting.slot.is_defined_by_provider && is_blank(before) && is_blank(after) && is_unshown {
             return Diff::Same;
         }
         let (Some(old), Some(new)) = (before, after) else {

@@ -72,7 +72,7 @@ pub fn cause_of_difference(before: Option<&Value>, after: Option<&Value>, settin
             return if is_recomputed(before, setting) { Cause::Recomputed } else { Cause::Pending };
         }
         (Some(before), Some(after)) => (before, after),
-        (Some(only), None) | (None, Some(only)) if setting.slot.is_own && is_zero(only) => {
+        (Some(only), None) | (None, Some(only)) if setting.slot.is_defined_by_provider && is_zero(only) => {
             let is_computed = setting.slot.attribute.is_some_and(|attribute| attribute.computed);
             return match is_empty(only) {
                 true => Cause::NullOrEmpty,
@@ -80,8 +80,8 @@ pub fn cause_of_difference(before: Option<&Value>, after: Option<&Value>, settin
                 false => Cause::ZeroMayMatter,
             };
         }
-        _ if before.is_some() && after.is_some() && !setting.slot.is_own => return Cause::Edited,
-        (None, _) if before.is_none() || setting.slot.is_own => return Cause::Added,
+        _ if before.is_some() && after.is_some() && !setting.slot.is_defined_by_provider => return Cause::Edited,
+        (None, _) if before.is_none() || setting.slot.is_defined_by_provider => return Cause::Added,
         _ => return Cause::Removed,
     };
     match before.as_str().zip(after.as_str()) {

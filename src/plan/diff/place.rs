@@ -7,24 +7,31 @@ use crate::value::Type;
 pub enum SchemaPlace<'s> {
     /// The top of a resource that has no schema here.
     NoSchema,
+    /// The resource's own body, or that of one nested block.
     Body(&'s BlockSchema),
+    /// All nested blocks of one type.
     Bodies(Nesting, &'s BlockSchema),
+    /// An attribute, or a part of one, whose type the schema gives.
     Typed(&'s Type),
     /// Whatever reads it can tell null from empty, and one order from another.
     Free,
 }
 
-/// A name in a body or a typed object: one of the provider's own attributes.
+/// What the schema says about one name in an object.
 #[derive(Clone, Copy, Default)]
 pub struct Slot<'s> {
-    pub is_own: bool,
+    /// The provider defines this name and its type, so it may take null and empty for the same. That is not so for
+    /// a map's key, or for an attribute of any type, whose value it passes on as it is.
+    pub is_defined_by_provider: bool,
     pub attribute: Option<&'s AttributeSchema>,
+    /// It is a nested block that the provider fills in if none is written.
     pub is_computed_block: bool,
 }
 
 impl<'s> SchemaPlace<'s> {
+    /// Steps to the attribute, the nested block or the map key `name`.
     pub fn member(self, name: &str) -> (SchemaPlace<'s>, Slot<'s>) {
-        let own = Slot { is_own: true, ..Slot::default() };
+        let own = Slot { is_defined_by_provider: true, ..Slot::default() };
         match self {
             SchemaPlace::NoSchema => (SchemaPlace::Free, own),
             SchemaPlace::Body(block) | SchemaPlace::Bodies(Nesting::Single | Nesting::Group, block) => {
@@ -33,19 +40,24 @@ impl<'s> SchemaPlace<'s> {
                     matches!(nested.facts.when_unset, Some(crate::schema::Unset::KnownAfterApply))
                 });
                 match (block.inner(name), attribute) {
-                    (Some((nesting, inner)), _) => {
-                        (SchemaPlace::Bodies(nesting, inner), Slot { is_own: true, attribute, is_computed_block })
-                    }
-                    (_, Some(declared)) => {
-                        (SchemaPlace::typed(&declared.ty), Slot { is_own: !declared.ty.is_dynamic(), attribute, ..own })
-                    }
+                    (Some((nesting, inner)), _) => (
+                        SchemaPlace::Bodies(nesting, inner),
+                        Slot { is_defined_by_provider: true, attribute, is_computed_block },
+                    ),
+                    (_, Some(declared)) => (
+                        SchemaPlace::typed(&declared.ty),
+                        Slot { is_defined_by_provider: !declared.ty.is_dynamic(), attribute, ..own },
+                    ),
                     // Another version of the provider may have it.
                     _ => (SchemaPlace::Free, own),
                 }
             }
+            // The blocks are nested as a map, so `name` is the label of one.
             SchemaPlace::Bodies(_, block) => (SchemaPlace::Body(block), Slot::default()),
             SchemaPlace::Typed(ty) => match ty.field(name) {
-                Some(field) => (SchemaPlace::typed(&field.ty), Slot { is_own: !field.ty.is_dynamic(), ..own }),
+                Some(field) => {
+                    (SchemaPlace::typed(&field.ty), Slot { is_defined_by_provider: !field.ty.is_dynamic(), ..own })
+                }
                 None => (self.element(), Slot::default()),
             },
             SchemaPlace::Free => (SchemaPlace::Free, Slot::default()),

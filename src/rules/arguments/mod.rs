@@ -1,6 +1,6 @@
 //! Rules that hold a block's arguments against a schema, a provider or a service.
 //!
-//! Start with `unknown_type.rs`, which is small. A new rule needs a line below, and nothing else.
+//! Start with `unknown_type.rs`, which is small. `docs/architecture.md` has the steps for adding a rule.
 
 pub mod argument_type;
 pub mod block_count;

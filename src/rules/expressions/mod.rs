@@ -1,6 +1,6 @@
 //! Rules about operators and functions that fail, or that do not do what they seem to.
 //!
-//! Start with `missing_file.rs`, which is small. A new rule needs a line below, and nothing else.
+//! Start with `missing_file.rs`, which is small. `docs/architecture.md` has the steps for adding a rule.
 
 pub mod default_never_applies;
 pub mod duplicate_key;

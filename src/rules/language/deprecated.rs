@@ -10,7 +10,7 @@ use crate::syntax::{Expr, ExprKind, Span, TemplatePart};
 
 #[distributed_slice(REGISTRY)]
 pub static RULE: Rule = Rule {
-    code: Code::new("deprecated", Severity::Warning),
+    code: Code::new("deprecated", Severity::Hint),
     summary: "An argument, a type or a form that is on its way out",
     page: r#"What a provider's schema or a module marks as deprecated, references in quotes, and `"${x}"` where
 `x` will do. The fixes for old syntax are safe."#,

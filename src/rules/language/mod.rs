@@ -1,6 +1,6 @@
 //! Rules about the shape of the language: its syntax, its blocks and their own arguments.
 //!
-//! Start with `duplicate_declaration.rs`, which is small. A new rule needs a line below, and nothing else.
+//! Start with `duplicate_declaration.rs`, which is small. `docs/architecture.md` has the steps for adding a rule.
 
 pub mod deprecated;
 pub mod duplicate_declaration;

@@ -10,7 +10,7 @@ use crate::syntax::{ExprKind, Ident, Span};
 
 #[distributed_slice(REGISTRY)]
 pub static RULE: Rule = Rule {
-    code: Code::new("other-dialect", Severity::Error),
+    code: Code::new("other-dialect", Severity::Warning),
     summary: "Something that only Terraform, or only OpenTofu, has",
     page: "A block, an argument, a function, or an expression in `prevent_destroy`. The dialect comes from the
 `dialect` setting, or else from the lock file or any `.tofu` file. Where it is not known, what only

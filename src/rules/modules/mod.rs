@@ -1,6 +1,6 @@
 //! Rules about module calls, and the inputs and outputs that pass through them.
 //!
-//! Start with `failed_condition.rs`, which is small. A new rule needs a line below, and nothing else.
+//! Start with `failed_condition.rs`, which is small. `docs/architecture.md` has the steps for adding a rule.
 
 pub mod dropped_attribute;
 pub mod failed_condition;

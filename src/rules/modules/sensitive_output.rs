@@ -8,7 +8,7 @@ use crate::value::{Marks, Value};
 
 #[distributed_slice(REGISTRY)]
 pub static RULE: Rule = Rule {
-    code: Code::new("sensitive-output", Severity::Error),
+    code: Code::new("sensitive-output", Severity::Warning),
     summary: "A root's output that holds something sensitive without saying so",
     page: "Terraform refuses the plan. The fix adds `sensitive = true`, and is safe. An ephemeral value cannot
 be a root's output at all.",

@@ -72,4 +72,23 @@ mod tests {
             "#,
         );
     }
+
+    #[test]
+    fn an_empty_list_in_an_override_changes_nothing() {
+        check(
+            &RULE,
+            r#"
+            resource "terraform_data" "a" {}
+            module "a" {
+              source     = "./a"
+              depends_on = [terraform_data.a]
+            #               ^ info: not read until apply
+            }
+            #- override.tf
+            module "a" { depends_on = [] }
+            #- a/main.tf
+            data "http" "a" { url = "https://example.com" }
+            "#,
+        );
+    }
 }

@@ -14,7 +14,7 @@ use crate::rules::{Check, Context, Example, REGISTRY, Rule};
 
 #[distributed_slice(REGISTRY)]
 pub static RULE: Rule = Rule {
-    code: Code::new("import-target", Severity::Error),
+    code: Code::new("import-target", Severity::Warning),
     summary: "An `import` whose target does not exist",
     page: "The resource must be declared, and have an instance with that key. The fixes offer the keys that
 exist. A module that others call may have `import` blocks from Terraform 1.16 on, and never in

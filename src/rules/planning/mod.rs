@@ -1,6 +1,6 @@
 //! Rules about what a plan does with instances: expanding, reading, importing, changing and destroying them.
 //!
-//! Start with `deferred_read.rs`, which is small. A new rule needs a line below, and nothing else.
+//! Start with `deferred_read.rs`, which is small. `docs/architecture.md` has the steps for adding a rule.
 
 pub mod deferred_read;
 pub mod destructive_edit;

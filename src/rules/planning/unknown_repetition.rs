@@ -12,7 +12,7 @@ use crate::value::{Unknown, Value};
 
 #[distributed_slice(REGISTRY)]
 pub static RULE: Rule = Rule {
-    code: Code::new("unknown-repetition", Severity::Error),
+    code: Code::new("unknown-repetition", Severity::Warning),
     summary: "A `count` or `for_each` that is known only after apply",
     page: "Terraform must know the instances when it plans, so the first plan fails. The message names the
 attribute that the value comes from, and the `depends_on` that delays a data source. Where the

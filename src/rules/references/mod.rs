@@ -1,6 +1,6 @@
 //! Rules about what a reference names, and what is read from it.
 //!
-//! Start with `splat_on_for_each.rs`, which is small. A new rule needs a line below, and nothing else.
+//! Start with `splat_on_for_each.rs`, which is small. `docs/architecture.md` has the steps for adding a rule.
 
 pub mod cycle;
 pub mod invalid_access;

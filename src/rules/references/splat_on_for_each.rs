@@ -8,7 +8,7 @@ use crate::syntax::StepKind;
 
 #[distributed_slice(REGISTRY)]
 pub static RULE: Rule = Rule {
-    code: Code::new("splat-on-for-each", Severity::Error),
+    code: Code::new("splat-on-for-each", Severity::Warning),
     summary: "A splat on a resource or a call that has `for_each`",
     page: "Its instances are a map, and `[*]` wraps a map in a list of one instead of going over it. The fix
 goes over `values(…)`.",

@@ -1,6 +1,6 @@
 //! Rules about templates, and the scripts and documents that they render.
 //!
-//! Start with `unquoted_json.rs`, which is small. A new rule needs a line below, and nothing else.
+//! Start with `unquoted_json.rs`, which is small. `docs/architecture.md` has the steps for adding a rule.
 
 pub mod invalid_template;
 mod shell;

@@ -1,6 +1,6 @@
 //! Rules about tfsight itself: its settings, its limits and its failures.
 //!
-//! Start with `limit.rs`, which is small. A new rule needs a line below, and nothing else.
+//! Start with `limit.rs`, which is small. `docs/architecture.md` has the steps for adding a rule.
 
 pub mod internal_error;
 pub mod invalid_knowledge;

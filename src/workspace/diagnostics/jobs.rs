@@ -94,7 +94,7 @@ impl Snapshot {
     }
 
     /// The same `Arc` as last time, if nothing that the job read has changed. Pass results
-    /// through [`merge`] before showing them.
+    /// through [`merge`](super::merge()) before showing them.
     pub fn diagnose(&self, job: &Job) -> Result<Diagnostics, Cancelled> {
         let started = Instant::now();
         let found =
