@@ -30,7 +30,7 @@ pub fn hcl(text: &str) {
 pub fn json(text: &str) {
     let file = SourceFile::parse(FileId::NONE, "main.tf.json".into(), text.into());
     assert!(file.syntax.errors.iter().all(|error| text.get(error.span.range()).is_some()));
-    crate::config::Module::new("".into(), vec![Arc::new(file)]).visit_references(&mut |_, _| {});
+    crate::config::Module::new("".into(), Default::default(), vec![Arc::new(file)]).visit_references(&mut |_, _| {});
 }
 
 pub fn template(text: &str) {
