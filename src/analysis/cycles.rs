@@ -15,8 +15,11 @@ impl Engine<'_> {
         self.cycles_left.set(left);
         let running = self.running.borrow();
         let start = running.iter().rposition(|other| *other == node).unwrap_or(0);
-        let mut steps: Vec<(ModuleInstanceId, (String, Span))> =
-            running[start..].iter().map(|node| self.describe(*node)).collect();
+        let mut steps: Vec<(ModuleInstanceId, (String, Span))> = running[start..]
+            .iter()
+            .filter(|node| node.kind != NodeKind::ImportGroup)
+            .map(|node| self.describe(*node))
+            .collect();
         // The same cycle must read the same from whichever node it is entered.
         let outermost = (0..steps.len()).min_by_key(|&index| (steps[index].0, steps[index].1.1)).unwrap_or(0);
         steps.rotate_left(outermost);
@@ -41,7 +44,9 @@ impl Engine<'_> {
                 let provider = &module.providers[node.index];
                 return (node.instance, (format!("provider.{}", provider.name), header(&provider.block)));
             }
-            NodeKind::Import => return (node.instance, ("import".into(), header(&module.blocks[node.index]))),
+            NodeKind::Import | NodeKind::ImportGroup => {
+                return (node.instance, ("import".into(), header(&module.blocks[node.index])));
+            }
         };
         let label = instance.qualify(&name).to_string();
         if let (Name::Variable(name), Some(parent), Some((call, _))) =

@@ -10,7 +10,7 @@ use smol_str::SmolStr;
 use super::calls::CallNode;
 use super::conversions::Conversion;
 use super::frame::Frame;
-use super::imports::ImportNode;
+use super::imports::ImportsByTarget;
 use super::repetition::RepetitionData;
 use super::resources::ResourceNode;
 use super::scope::ModuleScope;
@@ -41,6 +41,8 @@ pub(super) enum NodeKind {
     Call,
     Provider,
     Import,
+    /// All the `import` blocks for one resource. It has the index of the first.
+    ImportGroup,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -88,7 +90,8 @@ pub(super) struct InstanceState {
     pub resources: Slots<Rc<ResourceNode>>,
     pub calls: Slots<Rc<CallNode>>,
     pub providers: Slots<Arc<BodyValue>>,
-    pub imports: Slots<Rc<ImportNode>>,
+    pub imports: Slots<Rc<[Import]>>,
+    pub import_groups: Slots<Rc<ImportsByTarget>>,
 }
 
 impl InstanceState {
@@ -168,6 +171,7 @@ impl<'a> Engine<'a> {
         let id = ModuleInstanceId(self.instances.borrow().len());
         self.run.borrow_mut().modules.push(about.clone());
         let features = self.features_of(&about);
+        let import_slots = if module.imports.is_empty() { 0 } else { module.blocks.len() };
         self.instances.borrow_mut().push(Rc::new(InstanceState {
             id,
             features,
@@ -179,7 +183,8 @@ impl<'a> Engine<'a> {
             resources: Slots::new(NodeKind::Resource, module.resources.len()),
             calls: Slots::new(NodeKind::Call, module.calls.len()),
             providers: Slots::new(NodeKind::Provider, module.providers.len()),
-            imports: Slots::new(NodeKind::Import, if module.imports.is_empty() { 0 } else { module.blocks.len() }),
+            imports: Slots::new(NodeKind::Import, import_slots),
+            import_groups: Slots::new(NodeKind::ImportGroup, import_slots),
         }));
         id
     }

@@ -15,36 +15,42 @@ use crate::model::Existence;
 use crate::syntax::Block;
 use crate::value::{Type, Value};
 
-/// The instances of one `import` block.
-pub(super) struct ImportNode {
-    all: Vec<Import>,
-    /// The position of the first for each target.
-    by_target: FxHashMap<Option<Address>, usize>,
-}
+/// The first import into each instance of one resource. The key is `None` for one whose target is not known.
+pub(super) type ImportsByTarget = FxHashMap<Option<Address>, Import>;
 
 impl Engine<'_> {
-    /// `index` is among the module's blocks.
-    pub fn import(&self, instance: &InstanceState, index: usize) -> Option<Rc<ImportNode>> {
+    /// The instances of the `import` block that has the position `index` among the module's blocks.
+    pub fn import(&self, instance: &InstanceState, index: usize) -> Option<Rc<[Import]>> {
         self.demand(instance, &instance.imports, index, || {
             let imports = self.frame(instance, |frame| frame.imports(&instance.module().blocks[index]));
             self.run.borrow_mut().imports.extend(imports.iter().cloned());
-            let by_target =
-                imports.iter().enumerate().rev().map(|(position, import)| (import.to.clone(), position)).collect();
-            Rc::new(ImportNode { all: imports, by_target })
+            imports.into()
         })
     }
 
     /// The import that adopts an instance of a resource of `instance`, or that may do so once its keys are known.
     pub fn import_of(&self, instance: &InstanceState, address: &Address) -> Option<Import> {
-        let (importer, blocks) = self.importer(instance.id, address)?;
-        let imports: Vec<_> = blocks.iter().filter_map(|index| self.import(&importer, *index)).collect();
-        let first_for =
-            |to: Option<Address>| imports.iter().find_map(|node| Some(node.all[*node.by_target.get(&to)?].clone()));
-        first_for(Some(address.clone())).or_else(|| first_for(None))
+        let (importer, resource) = self.importer(instance.id, address)?;
+        let imports = self.imports_by_target(&importer, &importer.module().imports[&resource])?;
+        imports.get(&Some(address.clone())).or(imports.get(&None)).cloned()
     }
 
-    /// The outermost module with `import` blocks for a resource, and their positions. They override any further in.
-    fn importer(&self, id: ModuleInstanceId, address: &Address) -> Option<(Rc<InstanceState>, Vec<usize>)> {
+    /// Gathers the `blocks` for one resource once, as there may be one for each of thousands of instances.
+    fn imports_by_target(&self, instance: &InstanceState, blocks: &[usize]) -> Option<Rc<ImportsByTarget>> {
+        self.demand(instance, &instance.import_groups, blocks[0], || {
+            let mut by_target = ImportsByTarget::default();
+            for imports in blocks.iter().filter_map(|index| self.import(instance, *index)) {
+                for import in imports.iter() {
+                    by_target.entry(import.to.clone()).or_insert_with(|| import.clone());
+                }
+            }
+            Rc::new(by_target)
+        })
+    }
+
+    /// The outermost module with `import` blocks for a resource, and the resource as that module names it. Its blocks
+    /// override any further in.
+    fn importer(&self, id: ModuleInstanceId, address: &Address) -> Option<(Rc<InstanceState>, Address)> {
         let instance = self.instance(id);
         let outer = instance.about.parent.and_then(|parent| self.importer(parent, address));
         if outer.is_some() || instance.module().imports.is_empty() {
@@ -52,8 +58,7 @@ impl Engine<'_> {
         }
         let mut relative = address.without_keys();
         relative.modules.drain(..instance.about.address.modules.len());
-        let blocks = instance.module().imports.get(&relative)?.clone();
-        Some((instance, blocks))
+        instance.module().imports.contains_key(&relative).then_some((instance, relative))
     }
 }
 

@@ -84,6 +84,12 @@ fn a_folder_of_modules_lists_each_of_them() {
 }
 
 #[test]
+fn a_syntax_error_that_may_hide_a_call_is_named() {
+    let text = run(folder_with(&[("main.tf", "module \"a {")]).path(), &["status"], "").stdout;
+    assert!(text.contains("Files with syntax errors, which may hide some of what follows\n  main.tf\n"), "{text}");
+}
+
+#[test]
 fn a_folder_with_no_module_is_a_wrong_call() {
     let ran = run(folder_with(&[("README", "")]).path(), &["status"], "");
     assert_eq!(ran.code, 2);

@@ -23,6 +23,8 @@ pub struct Status {
     pub settings_files: Vec<PathBuf>,
     /// The tfvars files that apply in every environment, the strongest last.
     pub var_files: Vec<PathBuf>,
+    /// The files with syntax errors, which may hide providers and calls.
+    pub broken_files: Vec<PathBuf>,
     pub providers: Vec<ProviderStatus>,
     pub calls: Vec<CallStatus>,
     pub trust: Trust,
@@ -80,6 +82,12 @@ impl Snapshot {
             callers: self.graph().callers(dir).to_vec(),
             settings_files,
             var_files: inputs.files.iter().map(|file| file.source.path.clone()).collect(),
+            broken_files: module
+                .files
+                .iter()
+                .filter(|file| !file.syntax.errors.is_empty())
+                .map(|file| file.path.clone())
+                .collect(),
             providers,
             calls,
             trust: self.trust_in(dir, &TrustList::load()?),

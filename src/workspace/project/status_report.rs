@@ -22,6 +22,7 @@ impl Status {
             "role": if setup.is_root() { "root" } else { "library" },
             "reason": setup.role.reason(),
             "dialect": setup.dialect.map(|dialect| if dialect == Dialect::OpenTofu { "opentofu" } else { "terraform" }),
+            "broken_files": paths(&self.broken_files),
             "callers": paths(&self.callers),
             "settings_files": paths(&self.settings_files),
             "var_files": paths(&self.var_files),
@@ -42,6 +43,7 @@ impl Status {
         };
         let dialect = json["dialect"].as_str().unwrap_or("not known, so what either of the two takes is accepted");
         let sections = [
+            ("Files with syntax errors, which may hide some of what follows", words("broken_files")),
             ("Dialect", vec![dialect.to_owned()]),
             ("Called by", words("callers")),
             ("Settings", words("settings_files")),
