@@ -236,11 +236,25 @@ impl<'a> Engine<'a> {
         compute: impl FnOnce() -> T,
     ) -> Option<T> {
         let node = Node { instance: instance.id, kind: slots.0, index };
-        if self.request.makes_a_plan()
-            && let Some(needer) = self.running.borrow().last()
-        {
-            self.demands.borrow_mut().entry(*needer).or_default().insert(node);
+        let result = self.result_of(node, slots, compute);
+        if self.request.makes_a_plan() {
+            self.record_demand(node, result.is_some());
         }
+        result
+    }
+
+    /// Notes that the running node needs `node`. One that leads to no resource is left out, as each instance's
+    /// dependencies are found by walking all that is noted.
+    fn record_demand(&self, node: Node, is_finished: bool) {
+        let mut demands = self.demands.borrow_mut();
+        let may_lead_to_a_resource = node.kind == NodeKind::Resource || !is_finished || demands.contains_key(&node);
+        if may_lead_to_a_resource && let Some(needer) = self.running.borrow().last() {
+            demands.entry(*needer).or_default().insert(node);
+        }
+    }
+
+    fn result_of<T: Clone>(&self, node: Node, slots: &Slots<T>, compute: impl FnOnce() -> T) -> Option<T> {
+        let index = node.index;
         let state = slots.1.borrow()[index].clone();
         match state {
             State::Done(result) => return Some(result),
