@@ -210,6 +210,7 @@ def growth(vpc: Path, scratch: Path) -> None:
         ),
         ("`moved` blocks", 2000, lambda n: instances(n) + repeated(move, n)),
         ("`import` blocks", 2000, lambda n: instances(n) + repeated(adoption, n)),
+        ("`import` blocks that are previewed", 2000, lambda n: instances(n) + repeated(adoption, n)),
         ("instances in a state", 1000, instances),
     ]
     folder = scratch / "grown"
@@ -220,6 +221,8 @@ def growth(vpc: Path, scratch: Path) -> None:
             (folder / "main.tf").write_text(write(count))
             (folder / "state.json").write_text(state(count))
             words = ["preview", "--state", "state.json"] if write is instances else ["check"]
+            if "previewed" in what:
+                words = ["preview"]
             figures.append("{:.0f} ms and {:.0f} MB".format(*command(folder, TFSIGHT, *words)))
         row(f"{usual:,} {what}, and ten times that", "; ".join(figures))
 

@@ -243,16 +243,6 @@ impl<'a> Engine<'a> {
         result
     }
 
-    /// Notes that the running node needs `node`. One that leads to no resource is left out, as each instance's
-    /// dependencies are found by walking all that is noted.
-    fn record_demand(&self, node: Node, is_finished: bool) {
-        let mut demands = self.demands.borrow_mut();
-        let may_lead_to_a_resource = node.kind == NodeKind::Resource || !is_finished || demands.contains_key(&node);
-        if may_lead_to_a_resource && let Some(needer) = self.running.borrow().last() {
-            demands.entry(*needer).or_default().insert(node);
-        }
-    }
-
     fn result_of<T: Clone>(&self, node: Node, slots: &Slots<T>, compute: impl FnOnce() -> T) -> Option<T> {
         let index = node.index;
         let state = slots.1.borrow()[index].clone();

@@ -44,6 +44,7 @@ impl Engine<'_> {
                     by_target.entry(import.to.clone()).or_insert_with(|| import.clone());
                 }
             }
+            self.shorten_demands();
             Rc::new(by_target)
         })
     }

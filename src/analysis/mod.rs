@@ -10,6 +10,7 @@ mod calls;
 mod conditions;
 mod conversions;
 mod cycles;
+mod dependencies;
 mod engine;
 mod error;
 mod frame;

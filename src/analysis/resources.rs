@@ -4,8 +4,6 @@ use std::cell::OnceCell;
 use std::rc::Rc;
 use std::sync::{Arc, OnceLock};
 
-use rustc_hash::FxHashSet;
-
 use super::body::BodySchema;
 use super::engine::{Engine, Evaluated, InstanceState, Node, NodeKind};
 use super::frame::Frame;
@@ -123,6 +121,15 @@ impl Engine<'_> {
         }
     }
 
+    /// The resource instances that a node reaches without passing through another resource.
+    fn nearest_resources(&self, from: Node) -> Vec<ResourceInstanceId> {
+        let nodes = self.nearest_resource_nodes(from);
+        let finished = nodes.iter().filter_map(|node| self.instance(node.instance).resources.finished(node.index));
+        let mut ids: Vec<ResourceInstanceId> = finished.flat_map(|node| node.ids().collect::<Vec<_>>()).collect();
+        ids.sort_unstable();
+        ids
+    }
+
     /// The managed instances that a reference names as a whole.
     fn managed_behind(
         &self,
@@ -151,23 +158,6 @@ impl Engine<'_> {
             _ => {}
         }
         found
-    }
-
-    /// The resource instances that a node reaches without passing through another resource.
-    fn nearest_resources(&self, from: Node) -> Vec<ResourceInstanceId> {
-        let mut seen = FxHashSet::default();
-        let mut pending = vec![from];
-        let mut nearest = Vec::new();
-        while let Some(node) = pending.pop() {
-            let demands = self.demands.borrow();
-            for next in demands.get(&node).into_iter().flatten().filter(|next| **next != from && seen.insert(**next)) {
-                if next.kind == NodeKind::Resource { nearest.push(*next) } else { pending.push(*next) }
-            }
-        }
-        let finished = nearest.iter().filter_map(|node| self.instance(node.instance).resources.finished(node.index));
-        let mut ids: Vec<ResourceInstanceId> = finished.flat_map(|node| node.ids().collect::<Vec<_>>()).collect();
-        ids.sort_unstable();
-        ids
     }
 }
 
