@@ -198,32 +198,31 @@ def growth(vpc: Path, scratch: Path) -> None:
     (scratch / "typed/main.tf").write_text('variable "all" {\n  type = map(object({ roles = list(string) }))\n}\n')
     move = "moved {\n  from = terraform_data.old[@]\n  to = terraform_data.a[@]\n}\n"
     adoption = 'import {\n  to = terraform_data.a[@]\n  id = "#"\n}\n'
-    shapes: list[tuple[str, int, Callable[[int], str]]] = [
-        ("resources in one file", 400, lambda n: repeated(bucket, n)),
-        ("calls of terraform-aws-vpc", 13, lambda n: repeated(call, n)),
-        ("chained locals", 1000, lambda n: "locals {\n  l0 = 0\n" + repeated("  l# = local.l@ + 1\n", n) + "}\n"),
-        ("keys of a `for_each`", 1000, lambda n: keyed.replace("@", repeated('"#",', n))),
+    chain = "  l# = local.l@ + 1\n"
+    shapes: list[tuple[str, int, str, Callable[[int], str]]] = [
+        ("resources in one file", 400, "check", lambda n: repeated(bucket, n)),
+        ("calls of terraform-aws-vpc", 13, "check", lambda n: repeated(call, n)),
+        ("chained locals", 1000, "check", lambda n: "locals {\n  l0 = 0\n" + repeated(chain, n) + "}\n"),
+        ("keys of a `for_each`", 1000, "check", lambda n: keyed.replace("@", repeated('"#",', n))),
         (
             "keys of a typed map that goes to a module instance for each",
             1000,
+            "check",
             lambda n: "locals {\n  all = {\n" + repeated(entry, n) + "  }\n}\n" + each,
         ),
-        ("`moved` blocks", 2000, lambda n: instances(n) + repeated(move, n)),
-        ("`import` blocks", 2000, lambda n: instances(n) + repeated(adoption, n)),
-        ("`import` blocks that are previewed", 2000, lambda n: instances(n) + repeated(adoption, n)),
-        ("instances in a state", 1000, instances),
+        ("`moved` blocks", 2000, "check", lambda n: instances(n) + repeated(move, n)),
+        ("`import` blocks", 2000, "check", lambda n: instances(n) + repeated(adoption, n)),
+        ("`import` blocks that are previewed", 2000, "preview", lambda n: instances(n) + repeated(adoption, n)),
+        ("instances in a state", 1000, "preview --state state.json", instances),
     ]
     folder = scratch / "grown"
     folder.mkdir()
-    for what, usual, write in shapes:
+    for what, usual, words, write in shapes:
         figures = []
         for count in (usual, usual * 10):
             (folder / "main.tf").write_text(write(count))
             (folder / "state.json").write_text(state(count))
-            words = ["preview", "--state", "state.json"] if write is instances else ["check"]
-            if "previewed" in what:
-                words = ["preview"]
-            figures.append("{:.0f} ms and {:.0f} MB".format(*command(folder, TFSIGHT, *words)))
+            figures.append("{:.0f} ms and {:.0f} MB".format(*command(folder, TFSIGHT, *words.split())))
         row(f"{usual:,} {what}, and ten times that", "; ".join(figures))
 
 
