@@ -92,9 +92,7 @@ impl Engine<'_> {
         };
         match wanted.map(|name| (name, outputs.get_index_of(name))) {
             Some((_, Some(index))) => Value::object(vec![entry(index)]),
-            None if module.files.iter().all(|file| file.syntax.errors.is_empty()) => {
-                Value::object((0..outputs.len()).map(entry).collect())
-            }
+            None if module.is_intact() => Value::object((0..outputs.len()).map(entry).collect()),
             Some((name, None)) if !module.may_hide(name) => Value::object(
                 outputs.keys().map(|name| Entry::new(name.clone(), Value::opaque(Type::Dynamic))).collect(),
             ),

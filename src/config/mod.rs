@@ -214,9 +214,18 @@ impl Module {
         self.predates(0)
     }
 
+    pub fn broken_files(&self) -> impl Iterator<Item = &Arc<SourceFile>> {
+        self.files.iter().filter(|file| !file.syntax.errors.is_empty())
+    }
+
+    /// True if none of its files has a syntax error.
+    pub fn is_intact(&self) -> bool {
+        self.broken_files().next().is_none()
+    }
+
     /// True if a syntax error could be hiding a declaration of `word`.
     pub fn may_hide(&self, word: &str) -> bool {
-        self.files.iter().filter(|file| !file.syntax.errors.is_empty()).any(|file| {
+        self.broken_files().any(|file| {
             let text = &file.syntax.text;
             text.is_empty() || text.match_indices(word).any(|(at, _)| !text[..at].ends_with('.'))
         })

@@ -31,8 +31,7 @@ fn check(context: &Context, found: &mut Vec<Diagnostic>) {
         );
     }
     // A syntax error may be hiding what an override is for.
-    let is_intact = module.files.iter().all(|file| file.syntax.errors.is_empty());
-    let overrides = if is_intact { &module.baseless_overrides[..] } else { &[] }.iter();
+    let overrides = if module.is_intact() { &module.baseless_overrides[..] } else { &[] }.iter();
     found.extend(
         overrides.map(|span| Diagnostic::error(*span, "no other file declares this, so there is nothing to override")),
     );

@@ -33,7 +33,7 @@ use crate::rules::{Check, Context, Example, REGISTRY, Rule};
 
 fn check(context: &Context, found: &mut Vec<Diagnostic>) {
     let module = context.module();
-    if module.files.iter().any(|file| !file.syntax.errors.is_empty() || file.is_override()) {
+    if !module.is_intact() || module.files.iter().any(|file| file.is_override()) {
         return;
     }
     let mut used = FxHashSet::default();

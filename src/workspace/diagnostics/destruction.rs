@@ -38,8 +38,7 @@ impl Snapshot {
     pub fn destructive_edits(&self, root: &Path) -> Vec<Diagnostic> {
         let Some(effect) = self.effect_on(root) else { return Vec::new() };
         // Half-typed text is no edit yet.
-        let is_whole =
-            effect.tree.modules().flat_map(|(_, module)| &module.files).all(|file| file.syntax.errors.is_empty());
+        let is_whole = effect.tree.modules().all(|(_, module)| module.is_intact());
         if !is_whole {
             return Vec::new();
         }

@@ -158,8 +158,7 @@ impl Snapshot {
         let setup = snapshot.setup_at_once(dir);
         let (baseline, run) =
             snapshot.with_loader(&setup, |loader| Baseline::applying(snapshot.plan_request(dir), loader));
-        let mut files = run.modules.iter().flat_map(|instance| &instance.module.files);
-        let has_errors = files.any(|file| !file.syntax.errors.is_empty())
+        let has_errors = run.modules.iter().any(|instance| !instance.module.is_intact())
             || !snapshot.reader().inputs(run.module(), &Environment::default()).errors.is_empty()
             || run.errors.iter().any(RunError::stops_terraform);
         EarlierRoot { baseline, snapshot, setup, has_errors }

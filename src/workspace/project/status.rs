@@ -82,12 +82,7 @@ impl Snapshot {
             callers: self.graph().callers(dir).to_vec(),
             settings_files,
             var_files: inputs.files.iter().map(|file| file.source.path.clone()).collect(),
-            broken_files: module
-                .files
-                .iter()
-                .filter(|file| !file.syntax.errors.is_empty())
-                .map(|file| file.path.clone())
-                .collect(),
+            broken_files: module.broken_files().map(|file| file.path.clone()).collect(),
             providers,
             calls,
             trust: self.trust_in(dir, &TrustList::load()?),
