@@ -17,6 +17,7 @@ mod lsp;
 mod model;
 mod paths;
 mod plan;
+mod policy;
 mod provider;
 mod rules;
 mod schema;

@@ -6,6 +6,7 @@
 # - the S3 User Guide, "Transitioning objects", for the order of moves and the time between two;
 # - the CloudFormation reference for a bucket's `Rule`, for expiring after a move, mixing dates with
 #   days, and delete markers under a tag filter;
+# - the ECS model of botocore 1.45.9 and the ECS rules of cfn-lint 1.64.0, on 2026-12-29, for Fargate;
 # - the provider's resource pages, as pulumi-aws 7.51.1 carries them, for what each resource owns.
 # They do not say that a storage class cannot repeat in a rule, which is unconfirmed; or that a tag filter
 # rules out aborting uploads, which rests on refusals that users of S3 have reported.
@@ -555,5 +556,51 @@ resource "aws_ssm_parameter" {
   owner "one parameter" {
     key       = [try(self.region, null), self.name]
     exclusive = true
+  }
+}
+
+resource "aws_ecs_task_definition" {
+  check "" {
+    for_each = ["cpu", "memory"]
+    when     = contains(self.requires_compatibilities, "FARGATE") && self[each] == null
+    message  = "a Fargate task needs `${each}` on the task itself, whatever its containers have"
+  }
+
+  check "" {
+    when    = contains(self.requires_compatibilities, "FARGATE") && self.network_mode != "awsvpc"
+    blame   = self.network_mode
+    message = "a Fargate task needs the `network_mode` `awsvpc`"
+    add     = { network_mode = "awsvpc" }
+  }
+
+  # Larger sizes keep being added, so only those up to 16 vCPU are judged.
+  check "" {
+    when = (
+      contains(self.requires_compatibilities, "FARGATE") &&
+      tonumber(self.cpu) < 16384 &&
+      !contains([256, 512, 1024, 2048, 4096, 8192], tonumber(self.cpu))
+    )
+    blame   = self.cpu
+    message = "Fargate has no size with ${self.cpu} CPU units: they double from 256"
+  }
+
+  # Each row has the CPU units, and the least memory, the most and the step between.
+  check "" {
+    for_each = [
+      [256, 512, 2048, 512], [512, 1024, 4096, 1024], [1024, 2048, 8192, 1024], [2048, 4096, 16384, 1024],
+      [4096, 8192, 30720, 1024], [8192, 16384, 61440, 4096], [16384, 32768, 122880, 8192],
+    ]
+    when = (
+      contains(self.requires_compatibilities, "FARGATE") &&
+      tonumber(self.cpu) == each[0] &&
+      (self.memory < each[1] || self.memory > each[2] || self.memory % each[3] != 0)
+    )
+    blame   = self.memory
+    message = "with ${each[0]} CPU units, Fargate takes from ${each[1]} to ${each[2]} MiB in steps of ${each[3]}"
+  }
+
+  check "" {
+    when    = contains(self.requires_compatibilities, "FARGATE") && length(self.placement_constraints) > 0
+    message = "a Fargate task cannot have `placement_constraints`"
   }
 }

@@ -12,8 +12,8 @@ use crate::eval::{Basis, ParsedTemplate};
 use crate::model::values::has_after_apply_part;
 use crate::model::{BodyValue, Estimate, Existence, Foreseen, ResourceConfig};
 use crate::schema::{BlockSchema, ResourceSchema, SelectedSchema, VersionFit};
-use crate::syntax::{Block, Span};
-use crate::value::{Dropped, Source, Value};
+use crate::syntax::{Block, FileId, Span};
+use crate::value::{Dropped, Source, Term, Value};
 
 pub struct Run {
     pub kind: RunKind,
@@ -293,6 +293,8 @@ pub struct Observations {
     pub renderings: Vec<Rendering>,
     /// Every interpolation that gave JSON text, or the result of `jsonencode` if unknown.
     pub interpolated_json: Vec<(Span, Value)>,
+    /// What the results of `jsonencode` and `file` were made from, by their origins and terms.
+    pub texts: FxHashMap<(Span, Option<Term>), TextSources>,
     pub dropped: Vec<DroppedInput>,
     /// Where each key that was read by name was written.
     pub keys_read: FxHashSet<Span>,
@@ -302,6 +304,14 @@ pub struct Observations {
     pub consumed: Vec<Value>,
     /// What `tfsight.hcl` gives a data source that its schema has no place for.
     pub misfits: Vec<Misfit>,
+}
+
+/// Each module instance that made a text, with what it made it from.
+pub type TextSources = Vec<(ModuleInstanceId, TextSource)>;
+
+pub enum TextSource {
+    Encoded(Value),
+    File(FileId),
 }
 
 pub struct Fallback {

@@ -8,7 +8,7 @@ use smol_str::SmolStr;
 
 use super::engine::{Engine, Evaluated, InstanceState};
 use super::named_values::not_known_here;
-use super::{Fallback, Probed, Rendering, RunKind, schema_basis};
+use super::{Fallback, Probed, Rendering, RunKind, TextSource, schema_basis};
 use crate::address::{Name, Target};
 use crate::diagnostic::is_typo;
 use crate::eval::functions::{FileContent, FileError, Files, provided};
@@ -103,6 +103,17 @@ impl<'a> ModuleScope<'a> {
         self.instance.id.is_outermost()
             && self.engine.request.kind.is_alone()
             && self.engine.observed.borrow_mut().insert(span)
+    }
+
+    /// A text that may be a JSON document, and what it was made from.
+    fn source_of_text<'e>(&self, event: &Event<'e>) -> Option<(&'e Value, TextSource)> {
+        let &Event::Called { call, arguments, result, .. } = event else { return None };
+        let source = match (call.name.text.as_str(), arguments) {
+            ("jsonencode", [value]) if value.length().is_some() => TextSource::Encoded(value.clone()),
+            ("file", _) if result.is_known() => TextSource::File(self.engine.files_read.borrow().last()?.id),
+            _ => return None,
+        };
+        Some((result, source))
     }
 
     fn is_json(&self, value: &Value) -> bool {
@@ -200,8 +211,11 @@ impl Scope for ModuleScope<'_> {
         let module_instance = self.instance.id;
         let run = &mut *self.engine.run.borrow_mut();
         let seen = &mut run.observations;
+        if let Some((text, source)) = self.source_of_text(&event) {
+            seen.texts.entry((text.origin, text.term())).or_default().push((module_instance, source));
+        }
         match event {
-            Event::Called { call, span, arguments } => match call.name.text.as_str() {
+            Event::Called { call, span, arguments, .. } => match call.name.text.as_str() {
                 "lookup" | "try" if self.is_first_evaluation(span) => {
                     seen.fallbacks.push(Fallback { span, arguments: arguments.to_vec() })
                 }

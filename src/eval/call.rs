@@ -62,7 +62,7 @@ impl Evaluator<'_> {
             // The others go over what they take, or build what they give.
             self.charge(arguments.iter().chain([&result]).map(breadth).sum());
         }
-        self.scope.observe(Event::Called { call, span, arguments: &arguments });
+        self.scope.observe(Event::Called { call, span, arguments: &arguments, result: &result });
         result
     }
 
@@ -127,7 +127,7 @@ impl Evaluator<'_> {
             let cannot_fail = guesses == self.guesses && matches!(expr.kind, ExprKind::Reference(_));
             let arguments = std::slice::from_ref(&value);
             if index == 0 {
-                self.scope.observe(Event::Called { call, span, arguments });
+                self.scope.observe(Event::Called { call, span, arguments, result: &value });
             }
             if value.is_wholly_known() {
                 self.show_unused(rest);

@@ -84,6 +84,7 @@ pub enum Event<'a> {
         call: &'a Call,
         span: Span,
         arguments: &'a [Value],
+        result: &'a Value,
     },
     Compared {
         operands: [(Span, &'a Value); 2],

@@ -21,6 +21,7 @@ mod occurrences;
 mod other_roots;
 pub mod outline;
 pub mod plan;
+mod policies;
 pub mod ranges;
 mod reach;
 pub mod references;

@@ -19,6 +19,7 @@ mod expressions;
 mod language;
 mod modules;
 mod planning;
+mod policies;
 mod references;
 mod templates;
 mod tool;

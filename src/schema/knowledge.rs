@@ -11,23 +11,34 @@ use crate::eval::{Basis, Constants, Evaluator};
 use crate::syntax::{self, Block, Body, FileId, LineIndex};
 use crate::value::Value;
 
-const BUNDLED: [&str; 5] = [
+const BUNDLED: &[&str] = &[
     include_str!("../../data/knowledge/aws.hcl"),
+    include_str!("../../data/knowledge/aws-policies.hcl"),
     include_str!("../../data/knowledge/azurerm.hcl"),
     include_str!("../../data/knowledge/consul.hcl"),
     include_str!("../../data/knowledge/google.hcl"),
     include_str!("../../data/knowledge/import-ids.hcl"),
 ];
 
-const RESOURCE_ARGUMENTS: [&str; 8] =
-    ["twins", "import_ids", "import_parts", "import_values", "import_suffix", "import_versions", "same_as_id", "note"];
+const RESOURCE_ARGUMENTS: [&str; 9] = [
+    "twins",
+    "import_ids",
+    "import_parts",
+    "import_values",
+    "import_suffix",
+    "import_versions",
+    "same_as_id",
+    "arn_type",
+    "note",
+];
 
 /// Each kind of block in a `resource`, its required arguments, and its optional ones.
-const ENTRIES: [(&str, &[&str], &[&str]); 4] = [
+const ENTRIES: &[(&str, &[&str], &[&str])] = &[
     ("allowed", &["argument", "values"], &["ignore_case"]),
     ("check", &["when", "message"], &["for_each", "blame", "help", "versions", "add", "remove"]),
     ("sentence", &["text"], &[]),
     ("owner", &["key", "exclusive"], &["for_each", "when", "path", "covers_path", "holds", "ignore_case", "blame"]),
+    ("policy", &["argument", "kind"], &["when", "max_size", "services", "bucket", "needs_version"]),
 ];
 
 /// The bundled files, and those that `tfsight.hcl` adds.
@@ -85,10 +96,8 @@ impl KnowledgeFile {
                 let Some((_, required, optional)) =
                     ENTRIES.iter().find(|(kind, ..)| entry.kind.text == *kind && entry.labels.len() == 1)
                 else {
-                    bail!(
-                        "line {}: expected `allowed`, `check`, `sentence` or `owner`, with one label",
-                        line(entry.span.start)
-                    );
+                    let kinds: Vec<&str> = ENTRIES.iter().map(|(kind, ..)| *kind).collect();
+                    bail!("line {}: expected one of `{}`, with one label", line(entry.span.start), kinds.join("`, `"));
                 };
                 expect(&entry.body, required, optional)?;
             }
@@ -176,6 +185,15 @@ impl<'k> KnowledgeBlock<'k> {
 
     pub fn text(self, argument: &str, names: &[(&str, &Value)]) -> Option<String> {
         self.get(argument, names).filter(|text| !text.is_secret())?.as_str().map(str::to_owned)
+    }
+
+    /// Gives `None` if the argument is absent. One that fails or is unknown is false.
+    pub fn flag(self, argument: &str, names: &[(&str, &Value)]) -> Option<bool> {
+        self.get(argument, names).map(|flag| flag.as_bool() == Some(true))
+    }
+
+    pub fn has(self, argument: &str) -> bool {
+        self.0.body.attribute(argument).is_some()
     }
 
     /// The values that `each` takes: the elements of `for_each`, or one null without it.

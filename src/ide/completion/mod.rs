@@ -8,6 +8,7 @@ mod labels;
 mod members;
 mod names;
 mod paths;
+mod policies;
 mod releases;
 mod type_constraints;
 mod values;
@@ -128,6 +129,7 @@ const FINDERS: &[Finder] = &[
     bodies::body,
     releases::release,
     paths::path,
+    policies::policy_name,
     addresses::address,
     type_constraints::type_constraint,
     members::key_in_brackets,

@@ -7,6 +7,7 @@ mod blocks;
 mod expressions;
 pub(super) mod facts;
 mod knowledge;
+mod policies;
 mod samples;
 
 pub(super) use samples::short_type;
@@ -27,6 +28,7 @@ const FINDERS: &[Finder] = &[
     blocks::header,
     arguments::argument_name,
     arguments::typed_key,
+    policies::policy_name,
     expressions::function_name,
     expressions::loop_name,
     expressions::expression,

@@ -5,6 +5,7 @@ mod completion;
 mod estates;
 mod hover;
 mod navigation;
+mod policies;
 mod rename;
 mod rewrites;
 mod typing;

@@ -6,6 +6,8 @@ pub mod argument_type;
 pub mod block_count;
 pub mod computed_attribute_set;
 pub mod ephemeral_argument;
+pub mod helm_set;
+pub mod invalid_container;
 pub mod invalid_value;
 pub mod missing_argument;
 pub mod null_argument;

@@ -5,7 +5,6 @@ use linkme::distributed_slice;
 use crate::analysis::{PlacedBody, ResourceInstance};
 use crate::config::header;
 use crate::diagnostic::{Code, Diagnostic, Edit, FixKind, Severity, closest, listed};
-use crate::model::Existence;
 use crate::rules::expressions::lookup_on_iterator::misused_iterator;
 use crate::rules::{Check, Context, Example, REGISTRY, Rule};
 use crate::schema::{Constraint, KnowledgeBlock};
@@ -56,32 +55,13 @@ files](knowledge.md), to which a team can add its own.",
 
 fn check(context: &Context, found: &mut Vec<Diagnostic>) {
     for resource in context.instances_for_knowledge() {
-        for (checked, entry) in bodies_with_entries(context, resource, "allowed") {
-            check_allowed(&checked, entry, found);
+        for (placed, entry) in context.bodies_with_entries(resource, "allowed") {
+            check_allowed(&CheckedBody { context, resource, placed }, entry, found);
         }
-        for (checked, entry) in bodies_with_entries(context, resource, "check") {
-            check_constraint(&checked, entry, found);
+        for (placed, entry) in context.bodies_with_entries(resource, "check") {
+            check_constraint(&CheckedBody { context, resource, placed }, entry, found);
         }
     }
-}
-
-/// Pairs each knowledge block of one `kind` with each body of the instance that it is about.
-fn bodies_with_entries<'a>(
-    context: &'a Context,
-    resource: &'a ResourceInstance,
-    kind: &'a str,
-) -> Vec<(CheckedBody<'a>, KnowledgeBlock<'a>)> {
-    // A wrong literal is wrong for any instance, but a caller's value only if it is used.
-    let least_sure = if context.is_alone(resource.module_instance) { Existence::Possible } else { Existence::Certain };
-    let mut pairs = Vec::new();
-    if resource.existence > least_sure {
-        return pairs;
-    }
-    for entry in context.knowledge.entries(&resource.name.ty, kind) {
-        let bodies = resource.bodies_at(entry.label()).into_iter().filter(|placed| placed.existence <= least_sure);
-        pairs.extend(bodies.map(|placed| (CheckedBody { context, resource, placed }, entry)));
-    }
-    pairs
 }
 
 struct CheckedBody<'a> {

@@ -14,21 +14,28 @@ the same thing: by equal values, or by the same attribute of the same instance. 
 the [knowledge files](knowledge.md).",
     example: Some(Example {
         wrong: r#"
+            variable "readers_policy" {}
+            variable "writers_policy" {}
             resource "aws_s3_bucket" "logs" {}
             resource "aws_s3_bucket_policy" "readers" {
               bucket = aws_s3_bucket.logs.id
-              policy = jsonencode({ Statement = [{ Sid = "Read" }] })
+              policy = var.readers_policy
             }
             resource "aws_s3_bucket_policy" "writers" {
               bucket = aws_s3_bucket.logs.id
-              policy = jsonencode({ Statement = [{ Sid = "Write" }] })
+              policy = var.writers_policy
             }
         "#,
         right: r#"
+            variable "readers_policy" {}
+            variable "writers_policy" {}
+            data "aws_iam_policy_document" "all" {
+              source_policy_documents = [var.readers_policy, var.writers_policy]
+            }
             resource "aws_s3_bucket" "logs" {}
             resource "aws_s3_bucket_policy" "all" {
               bucket = aws_s3_bucket.logs.id
-              policy = jsonencode({ Statement = [{ Sid = "Read" }, { Sid = "Write" }] })
+              policy = data.aws_iam_policy_document.all.json
             }
         "#,
     }),

@@ -7,5 +7,8 @@ pub mod declared_types;
 mod edits;
 pub mod eval_errors;
 pub mod inference;
+pub mod instances;
+mod json_text;
+mod knowledge;
 pub mod templates;
 pub mod versions;

@@ -1,0 +1,11 @@
+//! Rules about who may do what: AWS's policies, and Google's members and roles.
+//!
+//! Start with `finder.rs`, which finds a run's policies, and `document.rs`, which is what they are read into.
+
+mod data_source;
+mod document;
+mod finder;
+pub mod ineffective_policy;
+pub mod invalid_member;
+pub mod invalid_policy;
+mod json;
