@@ -15,7 +15,7 @@ mod resource;
 pub use attribute::{AttributePath, WrittenPath, path_step, value_at};
 pub use instance::Address;
 pub use key::InstanceKey;
-pub use module_source::ModuleSource;
+pub use module_source::{ModuleSource, credentials_in};
 pub use provider::ProviderAddress;
 pub use quoted::{as_expression, list_items};
 pub use reference::{Mention, Name, Target};

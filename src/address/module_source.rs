@@ -1,11 +1,14 @@
 //! The `source` of a module call, parsed so that two spellings of one address are equal.
 
+use std::ops::Range;
 use std::sync::LazyLock;
 
 use regex::Regex;
 
 /// The hosts that an address without one means, to Terraform and to OpenTofu.
 const PUBLIC_REGISTRIES: [&str; 2] = ["registry.terraform.io", "registry.opentofu.org"];
+/// The parameters of a source that hold no credentials.
+const HARMLESS_PARAMETERS: [&str; 6] = ["ref", "depth", "archive", "checksum", "version", "region"];
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum ModuleSource {
@@ -67,6 +70,17 @@ impl ModuleSource {
             subdirectory: clean(&format!("{outer}/{subdirectory}"))?,
         })
     }
+}
+
+/// Where the text of a source has a user, a password, or a parameter that may be a token.
+pub fn credentials_in(source: &str) -> impl Iterator<Item = Range<usize>> {
+    static PLACES: LazyLock<Regex> =
+        LazyLock::new(|| Regex::new(r#"://(?<user>[^?]*)@|[?&](?<key>[^=&]+)=(?<value>[^&"]+)"#).unwrap());
+    PLACES.captures_iter(source).filter_map(|found| match found.name("user") {
+        Some(user) => (user.as_str() != "git").then(|| user.range()),
+        None if HARMLESS_PARAMETERS.contains(&&found["key"]) => None,
+        None => Some(found.name("value")?.range()),
+    })
 }
 
 /// Splits at the first `//` that is not that of a scheme.

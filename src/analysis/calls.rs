@@ -10,12 +10,14 @@ use smol_str::SmolStr;
 use super::engine::{Engine, Evaluated, InstanceState, MAX_ENTERED_BY_A_LIBRARY};
 use super::frame::Frame;
 use super::named_values::{failed, not_known_here};
-use super::repetition::ExpandedBlock;
-use super::{MAX_CALL_DEPTH, ModuleInstance, ModuleInstanceId, ModuleRequest, RunErrorKind, RunKind, Unresolved};
+use super::repetition::{ExpandedBlock, RepetitionData};
+use super::{
+    MAX_CALL_DEPTH, ModuleInstance, ModuleInstanceId, ModuleRequest, OpaqueCall, RunErrorKind, RunKind, Unresolved,
+};
 use crate::address::Name;
 use crate::config::{Module, ModuleCall, header};
 use crate::eval::{Basis, Event, Scope};
-use crate::syntax::{Step, StepKind};
+use crate::syntax::{Attribute, Step, StepKind};
 use crate::value::{Entry, Term, Type, Unknown, Value};
 
 /// What each node of a module instance counts against the run's steps, as it stays in memory.
@@ -27,6 +29,15 @@ pub(super) struct CallNode {
     pub children: Vec<ModuleInstanceId>,
     /// The value with one output only, or with all of them.
     views: RefCell<FxHashMap<Option<SmolStr>, Evaluated>>,
+}
+
+/// An input of a call that no variable takes.
+pub(super) struct UntakenInput {
+    caller: ModuleInstanceId,
+    repeat: RepetitionData,
+    input: Arc<Attribute>,
+    /// The position of the call among the run's opaque ones.
+    opaque_call: Option<usize>,
 }
 
 /// The one output that the steps after `module.NAME` read.
@@ -116,11 +127,26 @@ impl Frame<'_> {
             let untaken = call.inputs().filter(|input| {
                 resolved.as_ref().is_none_or(|module| !module.variables.contains_key(&input.name.text))
             });
-            engine.untaken_inputs.borrow_mut().extend(untaken.map(|input| (caller.id, repeat.clone(), input.clone())));
+            let mut address = caller.about.address.clone();
+            address.modules.push((name.clone(), repeat.key.clone()));
+            let existence = self.existence.max(repeat.existence);
+            let mut opaque_call = None;
+            if resolved.is_none() && engine.request.makes_a_plan() {
+                let written = [("source", &call.source), ("version", &call.version)];
+                let arguments =
+                    written.iter().filter_map(|(name, text)| Some(Entry::new(*name, Value::string((*text).clone()?))));
+                let calls = &mut engine.run.borrow_mut().opaque_calls;
+                opaque_call = Some(calls.len());
+                calls.push(OpaqueCall { address: address.clone(), existence, arguments: arguments.collect() });
+            }
+            let waiting = |input: &Arc<Attribute>| UntakenInput {
+                caller: caller.id,
+                repeat: repeat.clone(),
+                input: input.clone(),
+                opaque_call,
+            };
+            engine.untaken_inputs.borrow_mut().extend(untaken.map(waiting));
             if let Some(module) = &resolved {
-                let mut address = caller.about.address.clone();
-                address.modules.push((name.clone(), repeat.key.clone()));
-                let existence = self.existence.max(repeat.existence);
                 let about =
                     ModuleInstance { module: module.clone(), address, label, parent: Some(caller.id), existence };
                 children.push(engine.add_instance(about, Some((index, repeat.clone()))));
@@ -177,12 +203,18 @@ impl Frame<'_> {
 
 impl Engine<'_> {
     pub fn check_untaken_inputs(&self) {
-        while let Some((caller, repeat, input)) = { self.untaken_inputs.borrow_mut().pop() } {
+        while let Some(UntakenInput { caller, repeat, input, opaque_call }) = { self.untaken_inputs.borrow_mut().pop() }
+        {
             if self.wants(input.span) {
                 self.frame(&self.instance(caller), |frame| {
                     frame.repeating(&repeat, |frame| {
                         let (value, _) = frame.evaluate(&input.value);
                         frame.scope.observe(Event::Consumed(&value));
+                        if let Some(call) = opaque_call {
+                            self.run.borrow_mut().opaque_calls[call]
+                                .arguments
+                                .push(Entry::new(input.name.text.clone(), value));
+                        }
                     })
                 });
             }

@@ -7,7 +7,7 @@ use std::sync::Arc;
 use rustc_hash::{FxHashMap, FxHashSet};
 use smol_str::SmolStr;
 
-use super::calls::CallNode;
+use super::calls::{CallNode, UntakenInput};
 use super::conversions::Conversion;
 use super::frame::Frame;
 use super::imports::ImportsByTarget;
@@ -127,8 +127,7 @@ pub(super) struct Engine<'a> {
     pub doubtful_entries: RefCell<FxHashMap<Span, Basis>>,
     /// The calls of `jsonencode`.
     pub encoders: RefCell<FxHashSet<Span>>,
-    /// Inputs of calls that no variable takes, each with its caller.
-    pub untaken_inputs: RefCell<Vec<(ModuleInstanceId, RepetitionData, Arc<crate::syntax::Attribute>)>>,
+    pub untaken_inputs: RefCell<Vec<UntakenInput>>,
     pub instances_left: Cell<usize>,
     pub steps_left: Cell<u64>,
     pub cycles_left: Cell<usize>,

@@ -2,6 +2,7 @@
 
 use smol_str::SmolStr;
 
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -11,6 +12,10 @@ use crate::config::{Backend, Module};
 use crate::eval::ParsedTemplate;
 use crate::eval::functions::{FileContent, FileError};
 use crate::schema::SelectedSchema;
+use crate::value::Term;
+
+/// A digest of each file's content, and of each folder's listing to some depth.
+pub type FilesRead = BTreeMap<(PathBuf, Option<usize>), Term>;
 
 /// All that a run reads from outside. Each answer must stay the same throughout the run.
 pub trait Loader {
@@ -36,6 +41,9 @@ pub trait Loader {
     fn read(&self, path: &Path) -> Result<FileContent, FileError>;
 
     fn list(&self, directory: &Path, depth: usize) -> Result<Vec<String>, FileError>;
+
+    /// What `read` and `list` have given so far.
+    fn files_read(&self) -> FilesRead;
 
     fn template(&self, file: &FileContent, text: &str) -> Arc<ParsedTemplate>;
 

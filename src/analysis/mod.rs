@@ -34,7 +34,7 @@ use engine::Engine;
 pub use error::{ExpansionError, RunError, RunErrorKind};
 pub use given_data::{GivenData, Misfit};
 pub use ids::{ModuleInstanceId, ResourceInstanceId};
-pub use loader::{Loader, ModuleRequest, Unresolved};
+pub use loader::{FilesRead, Loader, ModuleRequest, Unresolved};
 pub use other_roots::{AppliedRoot, AssumedRead, applied_root, reads_a_state};
 pub use placed::PlacedBody;
 pub use run::ResourceInstance;

@@ -13,7 +13,7 @@ use crate::model::values::has_after_apply_part;
 use crate::model::{BodyValue, Estimate, Existence, Foreseen, ResourceConfig};
 use crate::schema::{BlockSchema, ResourceSchema, SelectedSchema, VersionFit};
 use crate::syntax::{Block, FileId, Span};
-use crate::value::{Dropped, Source, Term, Value};
+use crate::value::{Dropped, Entry, Source, Term, Value};
 
 pub struct Run {
     pub kind: RunKind,
@@ -22,6 +22,8 @@ pub struct Run {
     /// Each comes after those that it depends on.
     pub resources: Vec<Arc<ResourceInstance>>,
     pub expansions: Vec<Expansion>,
+    /// Only a run that makes a plan has these.
+    pub opaque_calls: Vec<OpaqueCall>,
     pub providers: Vec<Arc<BodyValue>>,
     pub variables: Vec<NamedValue>,
     /// The outputs of the module that was run.
@@ -63,6 +65,7 @@ impl Run {
             modules: Vec::new(),
             resources: Vec::new(),
             expansions: Vec::new(),
+            opaque_calls: Vec::new(),
             providers: Vec::new(),
             variables: Vec::new(),
             outputs: Vec::new(),
@@ -242,6 +245,15 @@ pub struct Expansion {
     pub name: Name,
     /// The number of instances, or else the value that leaves it open.
     pub count: Result<usize, Value>,
+}
+
+/// An instance of a call whose module is not at hand.
+pub struct OpaqueCall {
+    /// A placeholder instance has no key.
+    pub address: Address,
+    pub existence: Existence,
+    /// Its `source`, its `version` and its inputs.
+    pub arguments: Vec<Entry>,
 }
 
 pub struct NamedValue {

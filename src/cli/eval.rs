@@ -39,7 +39,7 @@ pub fn run(arguments: Arguments) -> anyhow::Result<Outcome> {
     let broken: Vec<_> =
         request.module.files.iter().flat_map(|file| check_event(&WorkspaceEvent::LoneFile(file))).collect();
     anstream::eprint!("{}", render(&broken, &places));
-    snapshot.problems_with_inputs(&dir).0.iter().for_each(|error| eprintln!("error: {error}"));
+    snapshot.problems_with_inputs(&dir).0.iter().for_each(|error| eprintln!("error: {}", error.text));
     let session = |evaluate: &dyn Fn(&Expr) -> Result<Value, Box<RunError>>| {
         answer(&arguments, |text| {
             let (expr, errors) = parse_expression(FileId::NONE, text);

@@ -30,6 +30,8 @@ Examples:
   tfsight check --fix                and apply the fixes that leave the plan as it is
   tfsight fetch                      download remote modules and providers, with no init
   tfsight preview --since main       show what this branch does to the plan
+  tfsight preview --all --since main...
+                                     the same for every root that it reaches
   tfsight eval 'local.subnets'       show a value, with no init
   terraform plan | tfsight explain   tell real changes from noise
 

@@ -3,7 +3,7 @@
 use std::fmt;
 
 /// The gravest comes first, so a lesser value is graver.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, clap::ValueEnum)]
 pub enum Severity {
     /// Terraform rejects this, whatever the inputs and the state.
     Error,

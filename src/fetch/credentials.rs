@@ -1,15 +1,15 @@
 //! Keeps the credentials that a module's source may hold out of the cache and out of messages.
 
 use std::borrow::Cow;
-use std::ops::Range;
 use std::sync::LazyLock;
 
 use regex::{Captures, Regex};
 
+use crate::address::credentials_in;
+
 /// The parameters with which Terraform's git and S3 sources take credentials.
 const PARAMETERS: [&str; 5] =
     ["sshkey", "aws_access_key_id", "aws_access_key_secret", "aws_access_token", "aws_profile"];
-const HARMLESS_PARAMETERS: [&str; 6] = ["ref", "depth", "archive", "checksum", "version", "region"];
 /// A shorter value is no secret, and hiding it would garble a message.
 const SHORTEST_SECRET: usize = 6;
 
@@ -39,17 +39,6 @@ pub fn redact(message: &str, source: &str) -> String {
         message = message.replace(secret, "(hidden)").replace(&*decoded, "(hidden)");
     }
     message
-}
-
-/// Where the text of a source has a user, a password, or a parameter that may be a token.
-pub fn credentials_in(source: &str) -> impl Iterator<Item = Range<usize>> {
-    static PLACES: LazyLock<Regex> =
-        LazyLock::new(|| Regex::new(r#"://(?<user>[^?]*)@|[?&](?<key>[^=&]+)=(?<value>[^&"]+)"#).unwrap());
-    PLACES.captures_iter(source).filter_map(|found| match found.name("user") {
-        Some(user) => (user.as_str() != "git").then(|| user.range()),
-        None if HARMLESS_PARAMETERS.contains(&&found["key"]) => None,
-        None => Some(found.name("value")?.range()),
-    })
 }
 
 #[cfg(test)]

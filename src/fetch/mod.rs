@@ -14,7 +14,6 @@ mod scratch;
 mod terraform;
 
 pub use cache::Cache;
-pub use credentials::credentials_in;
 pub use documentation::page_path;
 pub use download::{Downloader, Need};
 pub use index::{Index, Release};

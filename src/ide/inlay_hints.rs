@@ -104,14 +104,15 @@ fn value_label(values: &[Value], written: &str, max_length: usize) -> Option<Str
     (!distinct.is_empty()).then(|| format!("= {label}"))
 }
 
+/// The `=` keeps a count from running into a number at the end of the code.
 fn count_label(values: &[Value], unit: &str) -> Option<String> {
     let count = |value: &Value| {
         if value.is_secret() { None } else { value.as_i64().or(value.length().map(|length| length as i64)) }
     };
     let counts: Vec<i64> = values.iter().map(count).collect::<Option<_>>()?;
     Some(match (counts.iter().min()?, counts.iter().max()?) {
-        (1, 1) => format!("1 {unit}"),
-        (least, most) if least == most => format!("{most} {unit}s"),
-        (least, most) => format!("{least} to {most} {unit}s"),
+        (1, 1) => format!("= 1 {unit}"),
+        (least, most) if least == most => format!("= {most} {unit}s"),
+        (least, most) => format!("= {least} to {most} {unit}s"),
     })
 }

@@ -18,9 +18,11 @@ pub struct Lens {
 }
 
 pub enum LensAction {
-    ShowReferences(Vec<Span>),
+    References(Vec<Span>),
     /// Opens the preview of this root since the last commit.
-    ShowPreview(std::path::PathBuf),
+    Preview(std::path::PathBuf),
+    /// Opens one such preview of all the roots that call this module.
+    PreviewOfEveryRoot(std::path::PathBuf),
 }
 
 /// How often each variable of the file is read, and each output by the module's callers, tests and other roots.
@@ -60,7 +62,7 @@ pub fn reference_counts(cursor: &Cursor) -> Vec<Lens> {
         let is_for_people =
             places.is_empty() && modules.len() == 1 && matches!(at.symbol, Symbol::Declared(_, Name::Output(_)));
         let title = counted(places.len(), "reference");
-        (!is_for_people).then_some(Lens { span: at.word, title, action: LensAction::ShowReferences(places) })
+        (!is_for_people).then_some(Lens { span: at.word, title, action: LensAction::References(places) })
     };
     declared.into_iter().filter_map(lens).collect()
 }

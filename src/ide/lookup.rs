@@ -144,7 +144,7 @@ impl Snapshot {
     }
 
     /// The root's folder as seen from the workspace's, or else its own name.
-    pub(super) fn name_of_root(&self, root: &Path) -> String {
+    pub fn name_of_root(&self, root: &Path) -> String {
         let inside = self.folders.iter().find_map(|folder| root.strip_prefix(folder).ok()).filter(|path| *path != "");
         inside.or(root.file_name().map(Path::new)).unwrap_or(root).display().to_string()
     }

@@ -3,6 +3,8 @@
 pub const PREVIEW: &str = "tfsight.preview";
 pub const OPEN_PREVIEW: &str = "tfsight.openPreview";
 pub const PREVIEW_OUTLINE: &str = "tfsight.previewOutline";
+pub const PREVIEW_REPORT: &str = "tfsight.previewReport";
+pub const EXPLAIN_REPORT: &str = "tfsight.explainReport";
 pub const EXPLAIN: &str = "tfsight.explain";
 pub const LIST_INPUTS: &str = "tfsight.listInputs";
 pub const SELECT_INPUTS: &str = "tfsight.selectInputs";
@@ -11,11 +13,13 @@ pub const STATUS: &str = "tfsight.status";
 pub const OPEN_STATUS: &str = "tfsight.openStatus";
 pub const FETCH: &str = "tfsight.fetch";
 pub const LIST_MISSING: &str = "tfsight.listMissing";
-pub const ALL: [&str; 11] = [
+pub const ALL: [&str; 13] = [
     PREVIEW,
     PREVIEW_OUTLINE,
+    PREVIEW_REPORT,
     OPEN_PREVIEW,
     EXPLAIN,
+    EXPLAIN_REPORT,
     LIST_INPUTS,
     SELECT_INPUTS,
     APPLY_EDIT,

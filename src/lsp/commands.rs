@@ -12,19 +12,18 @@ use tower_lsp::jsonrpc::{Error, Result};
 use tower_lsp::lsp_types::*;
 
 use super::command_names::{
-    APPLY_EDIT, EXPLAIN, FETCH, LIST_INPUTS, LIST_MISSING, OPEN_PREVIEW, OPEN_STATUS, PREVIEW, PREVIEW_OUTLINE,
-    SELECT_INPUTS, STATUS,
+    APPLY_EDIT, EXPLAIN, EXPLAIN_REPORT, FETCH, LIST_INPUTS, LIST_MISSING, OPEN_PREVIEW, OPEN_STATUS, PREVIEW,
+    PREVIEW_OUTLINE, PREVIEW_REPORT, SELECT_INPUTS, STATUS,
 };
 use super::convert::View;
 use super::fetching;
+use super::previews::{explain, explain_report, preview, preview_outline, preview_report, write_preview};
 use super::session::{Session, request_failed};
 use super::settings::Layer;
 use crate::config::FileKind;
 use crate::ide::Cursor;
-use crate::plan::Plan;
-use crate::plan::render::outline::outline;
-use crate::plan::render::{self, Format};
-use crate::workspace::{CompareWith, Snapshot, read_printout_file};
+use crate::plan::render::Format;
+use crate::workspace::Snapshot;
 
 const MAX_ROOTS_OFFERED: usize = 5;
 const MAX_ENVIRONMENTS_OFFERED: usize = 8;
@@ -32,16 +31,22 @@ const NO_FILE: &str = "None";
 
 #[derive(Clone, Default, Deserialize)]
 #[serde(default, rename_all = "camelCase")]
-struct Arguments {
+pub struct Arguments {
     /// A file or a folder, which stands for its module.
     uri: Option<Url>,
-    format: Format,
-    since: Option<String>,
-    state: Option<PathBuf>,
-    noise: bool,
+    /// The root to keep to, if it is one of those that call that module.
+    pub root: Option<PathBuf>,
+    /// All of those roots are wanted, in one report.
+    pub every_root: bool,
+    pub format: Format,
+    pub since: Option<String>,
+    pub state: Option<PathBuf>,
+    pub noise: bool,
+    /// A report is wanted as the lines of a buffer, and not in parts.
+    pub lines: bool,
     /// A plan to explain, or else the file that holds it.
-    text: String,
-    file: Option<PathBuf>,
+    pub text: String,
+    pub file: Option<PathBuf>,
     var_file: Option<String>,
     environment: Option<String>,
     workspace: Option<String>,
@@ -59,7 +64,9 @@ pub async fn execute(session: &Arc<Session>, params: ExecuteCommandParams) -> Re
     match params.command.as_str() {
         PREVIEW => ask(preview).await,
         PREVIEW_OUTLINE => ask(preview_outline).await,
+        PREVIEW_REPORT => ask(preview_report).await,
         EXPLAIN => ask(explain).await,
+        EXPLAIN_REPORT => ask(explain_report).await,
         LIST_INPUTS => ask(list_inputs).await,
         OPEN_PREVIEW => show(session, &ask(write_preview).await?).await,
         STATUS => ask(status).await,
@@ -116,7 +123,7 @@ pub fn as_actions(cursor: &Cursor, uri: &Url) -> Vec<CodeAction> {
         .collect()
 }
 
-fn module_folder(view: &View, arguments: &Arguments) -> anyhow::Result<PathBuf> {
+pub fn module_folder(view: &View, arguments: &Arguments) -> anyhow::Result<PathBuf> {
     let uri = arguments.uri.as_ref().context("the command needs the `uri` of a file or a folder")?;
     let path = view.documents.path(uri).with_context(|| format!("{uri} is neither a file nor an open document"))?;
     if path.is_dir() || !view.snapshot.module(&path).files.is_empty() {
@@ -153,55 +160,6 @@ fn list_missing(view: &View, arguments: &Arguments) -> anyhow::Result<Value> {
     Ok(json!(names.collect::<std::collections::BTreeSet<_>>()))
 }
 
-/// A module that others call is shown as the nearest root that leads to it plans it.
-fn root_folder(view: &View, arguments: &Arguments) -> anyhow::Result<PathBuf> {
-    let dir = module_folder(view, arguments)?;
-    Ok(view.snapshot.roots_planning(&dir).into_iter().next().unwrap_or(dir))
-}
-
-fn plan(view: &View, dir: &Path, arguments: &Arguments) -> anyhow::Result<Plan> {
-    let against = match (&arguments.state, &arguments.since) {
-        (Some(_), Some(_)) => anyhow::bail!("give `state` or `since`, not both"),
-        (Some(file), _) => CompareWith::State(dir.join(file)),
-        (_, Some(revision)) => CompareWith::Revision(revision.clone()),
-        _ => CompareWith::Default,
-    };
-    arguments.snapshot(view, Some(dir)).preview(dir, &against)
-}
-
-impl Arguments {
-    /// Markdown is made to be posted.
-    fn snapshot(&self, view: &View, dir: Option<&Path>) -> Snapshot {
-        if self.format == Format::Markdown { view.snapshot.for_posting(dir) } else { view.snapshot.clone() }
-    }
-
-    fn layout(&self) -> render::Options {
-        render::Options { unfolds_noise: self.noise, ..Default::default() }
-    }
-}
-
-fn preview(view: &View, arguments: &Arguments) -> anyhow::Result<Value> {
-    let plan = plan(view, &module_folder(view, arguments)?, arguments)?;
-    Ok(match arguments.format {
-        Format::Json => render::json::preview(&plan),
-        format => render::preview(&plan, format, arguments.layout()).into(),
-    })
-}
-
-fn preview_outline(view: &View, arguments: &Arguments) -> anyhow::Result<Value> {
-    let dir = root_folder(view, arguments)?;
-    let mut parts = json!(outline(&plan(view, &dir, arguments)?, arguments.layout(), |span| view.location(span)));
-    parts["root"] = json!(dir.to_string_lossy());
-    Ok(parts)
-}
-
-/// Writes the preview to a file, and gives the file's URI.
-fn write_preview(view: &View, arguments: &Arguments) -> anyhow::Result<Value> {
-    let dir = root_folder(view, arguments)?;
-    let text = outline(&plan(view, &dir, arguments)?, arguments.layout(), Some).to_diff();
-    write_to_cache(view, &dir, "diff", &text)
-}
-
 fn status(view: &View, arguments: &Arguments) -> anyhow::Result<Value> {
     let status = view.snapshot.status(&module_folder(view, arguments)?)?;
     Ok(if arguments.format == Format::Json { status.to_json() } else { status.to_text().into() })
@@ -214,7 +172,7 @@ fn write_status(view: &View, arguments: &Arguments) -> anyhow::Result<Value> {
 }
 
 /// Writes a report on the module in `dir` to the user's cache folder, for editors that can show only files.
-fn write_to_cache(view: &View, dir: &Path, extension: &str, text: &str) -> anyhow::Result<Value> {
+pub fn write_to_cache(view: &View, dir: &Path, extension: &str, text: &str) -> anyhow::Result<Value> {
     let previews = dirs::cache_dir().context("this user has no cache folder")?.join("tfsight/previews");
     // Modules often share a name, such as `prod`.
     let folder = previews.join(format!("{:016x}", FxBuildHasher.hash_one(dir)));
@@ -233,23 +191,6 @@ async fn show(session: &Session, uri: &Value) -> Result<Value> {
         session.client.show_message(MessageType::INFO, format!("The report is in {}.", uri.path())).await;
     }
     Ok(json!(uri))
-}
-
-fn explain(view: &View, arguments: &Arguments) -> anyhow::Result<Value> {
-    let snapshot = &view.snapshot;
-    let dir = module_folder(view, arguments).ok();
-    let dir = dir.filter(|dir| !snapshot.module(dir).files.is_empty());
-    let in_file = |file: &PathBuf| read_printout_file(file).with_context(|| format!("cannot read {}", file.display()));
-    let text = arguments.file.as_ref().map(in_file).transpose()?;
-    let printout = arguments.snapshot(view, dir.as_deref()).explain(
-        text.as_ref().unwrap_or(&arguments.text),
-        dir.as_deref(),
-        dir.as_deref().unwrap_or(Path::new("")),
-    )?;
-    Ok(match arguments.format {
-        Format::Json => render::json::explanation(&printout),
-        format => render::explanation(&printout, format, arguments.layout()).into(),
-    })
 }
 
 /// The environments and tfvars files that can be chosen for the roots that lead to a module, and what is chosen.

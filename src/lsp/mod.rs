@@ -11,6 +11,7 @@ mod convert;
 mod diagnostics;
 mod documents;
 mod fetching;
+mod previews;
 mod progress;
 mod requests;
 mod routes;

@@ -191,10 +191,14 @@ pub fn lenses(view: &View, document: &TextDocumentIdentifier) -> Option<Vec<Code
     let lens = |lens: ide::lenses::Lens| {
         let range = view.range(lens.span);
         let (command, arguments) = match lens.action {
-            LensAction::ShowPreview(root) => {
+            LensAction::Preview(root) => {
                 (super::command_names::OPEN_PREVIEW, vec![json!({"uri": view.documents.uri(&root), "since": "HEAD"})])
             }
-            LensAction::ShowReferences(places) => {
+            LensAction::PreviewOfEveryRoot(dir) => {
+                let question = json!({"uri": view.documents.uri(&dir), "since": "HEAD", "everyRoot": true});
+                (super::command_names::OPEN_PREVIEW, vec![question])
+            }
+            LensAction::References(places) => {
                 (SHOW_REFERENCES, vec![json!(document.uri), json!(range.start), json!(view.locations(places))])
             }
         };

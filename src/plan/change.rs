@@ -1,13 +1,12 @@
 //! A plan, whether it was forecast here or read from Terraform.
 
-use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use smol_str::SmolStr;
 
 use super::Undecided;
 use super::diff::{self, Diff, Significance};
-use crate::address::{Address, AttributePath, Mode};
+use crate::address::{Address, AttributePath};
 use crate::model::secrets;
 use crate::schema::ResourceSchema;
 use crate::syntax::Span;
@@ -16,24 +15,78 @@ use crate::value::Value;
 #[derive(Clone, Debug, Default)]
 pub struct Plan {
     pub changes: Vec<Change>,
+    /// Since a revision, the calls of modules that are not at hand. Their values are their arguments.
+    pub calls: Vec<Change>,
     pub outputs: Vec<OutputChange>,
     pub undecided: Vec<Undecided>,
     /// What is taken from other roots, as if they were applied: the reader's address, and that root's name.
     pub assumed: Vec<(String, String)>,
     pub conditions: Vec<Condition>,
     /// What would stop Terraform, each with its place.
-    pub errors: Vec<String>,
+    pub errors: Vec<Located>,
     /// The variables could not be read, so it has nothing but errors.
     pub is_stopped: bool,
+    pub is_since_a_revision: bool,
+    /// Only a plan since a revision has this.
+    pub ripple: Vec<RippleNode>,
+}
+
+/// What has become of a root since a revision.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum RootStatus {
+    Existing,
+    New,
+    Deleted,
+    /// It has the backend of a root that was in another folder.
+    Moved,
+}
+
+impl RootStatus {
+    pub fn word(self) -> &'static str {
+        match self {
+            RootStatus::Existing => "existing",
+            RootStatus::New => "new",
+            RootStatus::Deleted => "deleted",
+            RootStatus::Moved => "moved",
+        }
+    }
+}
+
+/// A sentence about a place in a file.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Located {
+    pub text: String,
+    pub span: Span,
+}
+
+/// An edited declaration or a changing block, in the picture of a change.
+#[derive(Clone, Debug)]
+pub struct RippleNode {
+    /// The calls that lead to it, as an address.
+    pub module: String,
+    pub name: String,
+    /// The gravest action of its instances, if any changes.
+    pub action: Option<Action>,
+    pub instances: usize,
+    pub is_edited: bool,
+    pub span: Span,
+    /// The positions of the nodes that it changes with.
+    pub causes: Vec<usize>,
 }
 
 impl Plan {
-    /// How many managed resources have no action, because none could be decided.
-    pub fn undecided_resources(&self) -> usize {
-        let decided: BTreeSet<&Address> = self.changes.iter().map(|change| &change.address).collect();
-        let listed: BTreeSet<&Address> = self.undecided.iter().filter_map(Undecided::address).collect();
-        let is_managed = |address: &Address| address.resource.is_some() && address.mode() == Mode::Managed;
-        listed.into_iter().filter(|address| is_managed(address) && !decided.contains(address)).count()
+    /// A plan that has nothing but errors.
+    pub fn stopped(errors: Vec<Located>) -> Plan {
+        Plan { errors, is_stopped: true, ..Plan::default() }
+    }
+
+    /// The changes that a report mentions, of resources and then of calls.
+    pub fn notable_changes(&self) -> impl Iterator<Item = &Change> + Clone {
+        self.changes.iter().chain(&self.calls).filter(|change| change.is_notable())
+    }
+
+    pub fn destroys(&self) -> bool {
+        self.notable_changes().any(|change| change.action.destroys())
     }
 }
 
@@ -119,6 +172,8 @@ pub struct Change {
     pub advice: Vec<String>,
     /// The header of the block, where that is still in the configuration.
     pub span: Span,
+    /// The edit that destroys or replaces it, as `file:line`.
+    pub cause: Option<Located>,
 }
 
 #[derive(Clone, Debug, Default)]
@@ -180,12 +235,18 @@ impl Change {
             referring: Referring::Any,
             advice: Vec::new(),
             span: Span::NONE,
+            cause: None,
         }
     }
 
     /// True if a plan mentions it.
     pub fn is_notable(&self) -> bool {
         self.action != Action::NoOp || self.previous_address.is_some() || self.importing.is_some()
+    }
+
+    /// True if it is about a whole module that is not at hand.
+    pub fn is_of_a_call(&self) -> bool {
+        self.address.resource.is_none()
     }
 
     pub fn is_modification(&self) -> bool {
@@ -223,8 +284,15 @@ impl Change {
 }
 
 /// "1 to add, 2 to change", leaving out what does not occur.
-pub fn tally<'a>(changes: impl Iterator<Item = &'a Change> + Clone) -> String {
-    let count = |test: &dyn Fn(&Change) -> bool| changes.clone().filter(|change| test(change)).count();
+pub fn tally<'a>(changes: impl Iterator<Item = &'a Change>) -> String {
+    let (calls, resources): (Vec<&Change>, Vec<&Change>) = changes.partition(|change| change.is_of_a_call());
+    let of_resources = counts(&resources).map(|(count, words)| format!("{count} {words}"));
+    let of_calls = counts(&calls).map(|(count, words)| format!("{} {words}", super::render::counted(count, "module")));
+    of_resources.chain(of_calls).collect::<Vec<_>>().join(", ")
+}
+
+fn counts(changes: &[&Change]) -> impl Iterator<Item = (usize, &'static str)> {
+    let count = |test: &dyn Fn(&Change) -> bool| changes.iter().filter(|change| test(change)).count();
     let certain = |test: &dyn Fn(&Change) -> bool| count(&|change| !change.may_be_no_op && test(change));
     let counts = [
         (count(&|c| c.importing.is_some()), "to import"),
@@ -239,6 +307,5 @@ pub fn tally<'a>(changes: impl Iterator<Item = &'a Change> + Clone) -> String {
         (count(&|c| c.may_be_no_op && !c.action.replaces()), "that may change"),
         (count(&|c| c.may_be_no_op && c.action.replaces()), "that may be replaced"),
     ];
-    let parts = counts.iter().filter(|(count, _)| *count > 0).map(|(count, words)| format!("{count} {words}"));
-    parts.collect::<Vec<_>>().join(", ")
+    counts.into_iter().filter(|(count, _)| *count > 0)
 }

@@ -20,9 +20,8 @@ pub struct LikelyMove {
 /// The moves that would keep an object, by the address of the instance that would be destroyed.
 pub fn likely_moves(plan: &Plan) -> BTreeMap<Address, LikelyMove> {
     let mut by_type: BTreeMap<&str, [Vec<&Change>; 2]> = BTreeMap::new();
-    for change in plan.changes.iter().filter(|change| matches!(change.action, Action::Delete | Action::Create)) {
-        by_type.entry(change.address.type_name()).or_default()[usize::from(change.action == Action::Create)]
-            .push(change);
+    for change in plan.notable_changes().filter(|change| matches!(change.action, Action::Delete | Action::Create)) {
+        by_type.entry(type_of(change)).or_default()[usize::from(change.action == Action::Create)].push(change);
     }
     let mut moves = BTreeMap::new();
     for [deleted, mut created] in
@@ -49,6 +48,15 @@ pub fn likely_moves(plan: &Plan) -> BTreeMap<Address, LikelyMove> {
         }
     }
     moves
+}
+
+/// Calls are of one type if they have the same source, whatever its `ref`.
+fn type_of(change: &Change) -> &str {
+    if !change.is_of_a_call() {
+        return change.address.type_name();
+    }
+    let source = change.before.as_ref().or(change.after.as_ref()).and_then(|call| call.get("source")?.as_str());
+    source.and_then(|source| source.split('?').next()).unwrap_or_default()
 }
 
 fn has_the_same_values(old: &Change, new: &Change) -> bool {

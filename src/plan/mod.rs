@@ -13,8 +13,8 @@ mod state;
 mod undecided;
 
 pub use self::advice::advise;
-pub use self::change::{Action, Change, Plan, Verdict, tally};
+pub use self::change::{Action, Change, Located, Plan, RippleNode, RootStatus, Verdict, tally};
 pub use self::diff::Significance;
-pub use self::likely_moves::likely_moves;
+pub use self::likely_moves::{LikelyMove, likely_moves};
 pub use self::state::State;
 pub use self::undecided::{Subject, Undecided};

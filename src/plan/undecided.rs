@@ -11,11 +11,15 @@ use crate::address::{Address, ProviderAddress};
 pub struct Undecided {
     pub subject: Subject,
     pub reason: String,
+    /// This is false for what the edits since a revision cannot reach.
+    pub is_reached: bool,
+    /// The edits reach it only through an update that may turn out to be a replacement.
+    pub follows_a_replacement: bool,
 }
 
 impl Undecided {
     pub fn new(subject: Subject, reason: impl Into<String>) -> Undecided {
-        Undecided { subject, reason: reason.into() }
+        Undecided { subject, reason: reason.into(), is_reached: true, follows_a_replacement: false }
     }
 
     /// The resource or the module that it is about, if it is about one.
@@ -31,7 +35,10 @@ impl Undecided {
 #[derive(Clone, Debug, PartialEq)]
 pub enum Subject {
     Address(Address),
+    /// A provider whose version or settings were edited.
     Provider(ProviderAddress),
+    /// A provider of which too little is known.
+    Schema(ProviderAddress),
     Variable(SmolStr),
     Output(SmolStr),
     /// A file as the user would name it, perhaps with a line: `main.tf:12`.
@@ -44,7 +51,7 @@ impl fmt::Display for Subject {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Subject::Address(address) => address.fmt(f),
-            Subject::Provider(address) => write!(f, "provider[\"{address}\"]"),
+            Subject::Provider(address) | Subject::Schema(address) => write!(f, "provider[\"{address}\"]"),
             Subject::Variable(name) => write!(f, "var.{name}"),
             Subject::Output(name) => write!(f, "output.{name}"),
             Subject::Place(text) | Subject::Revision(text) => f.write_str(text),

@@ -76,7 +76,7 @@ fn no_way_out_of_the_repository_shows_a_file() {
         }
         // An earlier revision has the same ways out.
         commit(&top);
-        std::fs::write(top.join("main.tf"), "").unwrap();
+        std::fs::write(top.join("main.tf"), "resource \"terraform_data\" \"a\" {}").unwrap();
         assert!(shows(&["preview", "--since=HEAD"]), "{text}");
         assert!(!shows(&["preview", "--since=HEAD", "--format=markdown"]), "{text}");
     }

@@ -110,8 +110,7 @@ fn a_preview_shows_each_environment_unless_one_is_chosen() {
     let folder = estate(BESIDE);
     std::fs::write(folder.path().join("variables/prod/db.tfvars"), "replicas = 1").unwrap();
     let text = run(folder.path(), &["preview", "stacks/db", "--since", "HEAD"], "").stdout;
-    let (dev, prod) = text.split_once("=== Environment prod ===").unwrap();
-    assert!(dev.contains("No changes.") && prod.contains("1 to destroy"), "{text}");
+    assert!(text.contains("  stacks/db  prod  1 to destroy\n  stacks/db  dev   no changes\n"), "{text}");
     let chosen = json(folder.path(), &["preview", "stacks/db", "--since", "HEAD", "--env", "prod"]);
     assert_eq!(chosen["resource_changes"][1]["change"]["actions"][0], "delete");
     let unchosen = json(folder.path(), &["preview", "stacks/db", "--since", "HEAD"]);

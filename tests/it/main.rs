@@ -1,11 +1,13 @@
 //! Tests of the `tfsight` program as its users run it.
 
+mod adoption;
 mod cases;
 mod check;
 #[cfg(unix)]
 mod confinement;
 mod data_sources;
 mod environments;
+mod every_root;
 mod explain;
 mod expressions;
 mod fmt;
@@ -24,6 +26,7 @@ mod program;
 mod provider_versions;
 mod providers;
 mod random_changes;
+mod report;
 mod secrets;
 mod status;
 #[cfg(target_os = "linux")]

@@ -14,19 +14,25 @@ pub struct Ran {
 
 pub fn folder_with(files: &[(&str, &str)]) -> TempDir {
     let folder = tempfile::Builder::new().prefix("tf é [1] ").tempdir().unwrap();
-    for (name, text) in files {
-        let path = folder.path().join(name);
-        std::fs::create_dir_all(path.parent().unwrap()).unwrap();
-        std::fs::write(path, text).unwrap();
-    }
+    files.iter().for_each(|(name, text)| write(folder.path(), name, text));
     folder
+}
+
+pub fn write(folder: &Path, name: &str, text: &str) {
+    let path = folder.join(name);
+    std::fs::create_dir_all(path.parent().unwrap()).unwrap();
+    std::fs::write(path, text).unwrap();
+}
+
+pub fn git(folder: &Path, arguments: &[&str]) {
+    let identity = ["-c", "user.name=t", "-c", "user.email=t@example.com", "-c", "commit.gpgsign=false"];
+    assert!(Command::new("git").args(identity).args(arguments).current_dir(folder).output().unwrap().status.success());
 }
 
 /// Makes the folder a repository if it is none yet, and commits all that is in it.
 pub fn commit(folder: &Path) {
-    let identity = ["-c", "user.name=t", "-c", "user.email=t@example.com", "-c", "commit.gpgsign=false"];
     for step in [&["init"][..], &["add", "--all"], &["commit", "--allow-empty", "--message=."]] {
-        assert!(Command::new("git").args(identity).args(step).current_dir(folder).output().unwrap().status.success());
+        git(folder, step);
     }
 }
 

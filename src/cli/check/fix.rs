@@ -1,4 +1,4 @@
-//! `--fix`: fixes are applied in memory until none is left, and only then written.
+//! `--fix` and `--add-ignores`: fixes are applied in memory until none is left, and only then written.
 
 use std::collections::BTreeMap;
 use std::path::PathBuf;
@@ -8,7 +8,7 @@ use anyhow::Context;
 
 use super::places::relative;
 use crate::cli::diff;
-use crate::diagnostic::{Diagnostic, Edit, apply_edits, compatible_edits};
+use crate::diagnostic::{Diagnostic, Edit, Fix, apply_edits, compatible_edits};
 use crate::syntax::{FileId, Span, keep_formatted};
 use crate::workspace::write::Replacement;
 use crate::workspace::{Snapshot, Workspace, path_of};
@@ -30,13 +30,14 @@ struct FixedFile {
 pub fn settle(
     workspace: &Workspace,
     diagnostics: &mut Vec<Diagnostic>,
-    with_unsafe: bool,
+    fix_of: impl Fn(&Diagnostic, &Snapshot) -> Option<Fix>,
     diagnose: impl Fn(&Snapshot) -> anyhow::Result<Vec<Diagnostic>>,
 ) -> anyhow::Result<Fixed> {
     let mut fixed = Fixed::default();
     for _ in 0..MAX_PASSES {
         let snapshot = workspace.snapshot();
-        let edits = compatible_edits(diagnostics.iter().filter_map(|found| found.automatic_fix(with_unsafe)));
+        let fixes: Vec<Fix> = diagnostics.iter().filter_map(|found| fix_of(found, &snapshot)).collect();
+        let edits = compatible_edits(fixes.iter());
         let mut by_file: BTreeMap<FileId, Vec<&Edit>> = BTreeMap::new();
         edits.into_iter().for_each(|edit| by_file.entry(edit.span.file).or_default().push(edit));
         if by_file.is_empty() {

@@ -1,12 +1,16 @@
 //! Diagnostics for programs to read.
 
+use rustc_hash::FxHashMap;
 use serde_json::{Value as Json, json};
+use sha2::{Digest, Sha256};
 use tower_lsp::lsp_types::Url;
 
 use super::Places;
+use super::baseline::Identity;
 use crate::diagnostic::{Diagnostic, Fix, FixKind, Related, Severity};
 use crate::rules::{RULES, Rule};
 use crate::syntax::Span;
+use crate::workspace::Snapshot;
 
 pub fn json(diagnostics: &[Diagnostic], places: &Places) -> Json {
     let range = |span: Span| {
@@ -116,4 +120,32 @@ pub fn github(diagnostics: &[Diagnostic], places: &Places) -> String {
         )
     };
     diagnostics.iter().map(command).collect()
+}
+
+/// GitLab's code quality report. It tells new findings from old ones by their fingerprints, so those hold no line
+/// number, and it drops a finding whose fingerprint another has.
+pub fn gitlab(diagnostics: &[Diagnostic], places: &Places, snapshot: &Snapshot) -> Json {
+    let mut seen: FxHashMap<String, usize> = FxHashMap::default();
+    let describe = |found: &Diagnostic| {
+        let path = places.file(found.span.file).name.clone();
+        let Identity { code, message, context, .. } = Identity::of(found, snapshot);
+        let name = format!("{path}\n{code}\n{context}\n{message}");
+        let count = seen.entry(name.clone()).or_default();
+        *count += 1;
+        let severity = match found.severity {
+            Severity::Error => "critical",
+            Severity::Warning => "major",
+            Severity::Info => "minor",
+            Severity::Hint => "info",
+        };
+        let [(begin, _), (end, _)] = places.ends(found.span);
+        json!({
+            "description": found.full_message(),
+            "check_name": code,
+            "fingerprint": hex::encode(Sha256::digest(format!("{name}\n{count}"))),
+            "severity": severity,
+            "location": { "path": path, "lines": { "begin": begin, "end": end } },
+        })
+    };
+    diagnostics.iter().map(describe).collect()
 }

@@ -2,12 +2,13 @@
 //!
 //! Start with [`run`].
 
+mod baseline;
 mod fix;
 mod machine;
 mod places;
 mod text;
 
-use std::io::Write;
+use std::io::{IsTerminal, Write};
 use std::path::PathBuf;
 
 use indicatif::{ProgressBar, ProgressStyle};
@@ -15,11 +16,12 @@ pub use places::Places;
 use rayon::prelude::*;
 pub use text::render;
 
+use self::baseline::Baseline;
 use super::Outcome;
 use super::inputs::{Audience, Inputs, check_environment, existing, folders_of};
-use crate::config::FileKind;
-use crate::diagnostic::{Diagnostic, Severity};
-use crate::workspace::{Job, Snapshot, merge};
+use crate::config::{FileKind, ModuleOrigin};
+use crate::diagnostic::{Diagnostic, Fix, Severity, ignore_fix};
+use crate::workspace::{Job, Snapshot, merge, path_of};
 
 /// A run that ends sooner shows no progress bar.
 const QUIET_TIME: std::time::Duration = std::time::Duration::from_millis(500);
@@ -31,13 +33,22 @@ pub struct Arguments {
     paths: Vec<PathBuf>,
     #[arg(long, value_enum, default_value = "text")]
     format: Format,
+    /// Report only what a git revision does not have; `main...` is the merge base with main
+    #[arg(long, value_name = "REV")]
+    since: Option<String>,
+    /// Leave out what is less grave. Without it, a terminal only counts infos and hints
+    #[arg(long, value_enum, value_name = "SEVERITY")]
+    min_severity: Option<Severity>,
+    /// Write an ignore comment for each error and warning, or for all that --min-severity leaves
+    #[arg(long, conflicts_with_all = ["fix", "unsafe_fixes"])]
+    add_ignores: bool,
     /// Apply the fixes that keep the plan as it is, or that are an error's only meaning
     #[arg(long)]
     fix: bool,
     /// As --fix, and also apply each finding's most likely fix
     #[arg(long)]
     unsafe_fixes: bool,
-    /// Show what the fixes would change, and write nothing
+    /// Show what the fixes or the ignore comments would change, and write nothing
     #[arg(long)]
     diff: bool,
     #[command(flatten)]
@@ -50,6 +61,8 @@ enum Format {
     Json,
     Sarif,
     Github,
+    /// GitLab's code quality report
+    Gitlab,
 }
 
 fn jobs(snapshot: &Snapshot, paths: &[PathBuf]) -> Vec<Job> {
@@ -73,8 +86,7 @@ fn jobs(snapshot: &Snapshot, paths: &[PathBuf]) -> Vec<Job> {
     jobs
 }
 
-fn diagnose(snapshot: &Snapshot, paths: &[PathBuf]) -> anyhow::Result<Vec<Diagnostic>> {
-    let jobs = jobs(snapshot, paths);
+fn diagnose(snapshot: &Snapshot, jobs: &[Job]) -> anyhow::Result<Vec<Diagnostic>> {
     let progress = ProgressBar::new(jobs.len() as u64)
         .with_style(ProgressStyle::with_template("checking {wide_bar} {pos}/{len}")?);
     let done = std::sync::atomic::AtomicU64::new(0);
@@ -87,10 +99,20 @@ fn diagnose(snapshot: &Snapshot, paths: &[PathBuf]) -> anyhow::Result<Vec<Diagno
     });
     let results = results.collect::<Result<Vec<_>, _>>()?;
     progress.finish_and_clear();
-    if jobs.is_empty() {
-        eprintln!("note: there are no Terraform files here");
-    }
     Ok(merge(results.iter().flat_map(|found| found.iter())))
+}
+
+/// The findings that the same call would have made at a revision.
+fn baseline_at(snapshot: &Snapshot, paths: &[PathBuf], revision: &str) -> anyhow::Result<Baseline> {
+    let earlier = snapshot.earlier_workspace(revision)?;
+    Ok(Baseline::new(diagnose(&earlier, &jobs(&earlier, paths))?, &earlier))
+}
+
+/// The comment that silences a finding, if it is in a file of the user's that can have one.
+fn ignore_comment(found: &Diagnostic, snapshot: &Snapshot) -> Option<Fix> {
+    let path = path_of(found.span.file);
+    let is_the_users = path.is_file() && snapshot.origin_of(&path) == ModuleOrigin::Local;
+    if is_the_users { ignore_fix(found, &snapshot.source(&path)) } else { None }
 }
 
 pub fn run(arguments: Arguments) -> anyhow::Result<Outcome> {
@@ -98,14 +120,32 @@ pub fn run(arguments: Arguments) -> anyhow::Result<Outcome> {
     let workspace = arguments.inputs.workspace(folders_of(&paths), Audience::Public)?;
     check_environment(&workspace.snapshot(), &workspace.snapshot().modules_under(&folders_of(&paths)))?;
     workspace.load_providers(workspace.snapshot().graph().modules());
-    let mut diagnostics = diagnose(&workspace.snapshot(), &paths)?;
+    if jobs(&workspace.snapshot(), &paths).is_empty() {
+        eprintln!("note: there are no Terraform files here");
+    }
+    let baseline =
+        arguments.since.as_ref().map(|since| baseline_at(&workspace.snapshot(), &paths, since)).transpose()?;
+    let least_grave = arguments.min_severity.unwrap_or(Severity::Hint);
+    let findings = |snapshot: &Snapshot| {
+        let mut found = diagnose(snapshot, &jobs(snapshot, &paths))?;
+        found.retain(|found| found.severity <= least_grave);
+        anyhow::Ok(match &baseline {
+            Some(baseline) => baseline.leave_only_new(found, snapshot),
+            None => found,
+        })
+    };
+    let mut diagnostics = findings(&workspace.snapshot())?;
     let is_reportable =
         |diagnostics: &[Diagnostic]| diagnostics.iter().any(|found| found.severity <= Severity::Warning);
     let mut out = anstream::stdout().lock();
-    if arguments.fix || arguments.unsafe_fixes || arguments.diff {
+    if arguments.fix || arguments.unsafe_fixes || arguments.diff || arguments.add_ignores {
         let had_findings = is_reportable(&diagnostics);
-        let fixed =
-            fix::settle(&workspace, &mut diagnostics, arguments.unsafe_fixes, |snapshot| diagnose(snapshot, &paths))?;
+        let fix_of = |found: &Diagnostic, snapshot: &Snapshot| match arguments.add_ignores {
+            true if found.severity > arguments.min_severity.unwrap_or(Severity::Warning) => None,
+            true => ignore_comment(found, snapshot),
+            false => found.automatic_fix(arguments.unsafe_fixes).cloned(),
+        };
+        let fixed = fix::settle(&workspace, &mut diagnostics, fix_of, findings)?;
         if arguments.diff {
             out.write_all(fixed.diff().as_bytes())?;
             return Ok(Outcome::reporting(had_findings));
@@ -116,11 +156,16 @@ pub fn run(arguments: Arguments) -> anyhow::Result<Outcome> {
     let places = Places::new(&snapshot)?;
     match arguments.format {
         Format::Text => {
-            out.write_all(render(&diagnostics, &places).as_bytes())?;
+            // What a script reads has them all.
+            let folds = arguments.min_severity.is_none() && std::io::stdout().is_terminal();
+            let (folded, shown): (Vec<_>, Vec<_>) =
+                diagnostics.iter().cloned().partition(|found| folds && found.severity > Severity::Warning);
+            out.write_all((render(&shown, &places) + &text::folded(&folded)).as_bytes())?;
             eprintln!("{}", text::summary(&diagnostics));
         }
         Format::Json => writeln!(out, "{:#}", machine::json(&diagnostics, &places))?,
         Format::Sarif => writeln!(out, "{:#}", machine::sarif(&diagnostics, &places))?,
+        Format::Gitlab => writeln!(out, "{:#}", machine::gitlab(&diagnostics, &places, &snapshot))?,
         Format::Github => out.write_all(machine::github(&diagnostics, &places).as_bytes())?,
     }
     // Freeing every tree one by one would only delay the exit.

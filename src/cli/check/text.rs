@@ -1,5 +1,7 @@
 //! Diagnostics for people to read.
 
+use std::collections::BTreeMap;
+
 use annotate_snippets::{AnnotationKind, Level, Renderer, Snippet};
 
 use super::Places;
@@ -52,6 +54,18 @@ fn render_one(diagnostic: &Diagnostic, places: &Places) -> String {
         .elements(notes.map(|note| Level::NOTE.message(note)))
         .elements(diagnostic.help.iter().map(|help| Level::HELP.message(help)));
     Renderer::styled().render(&[group])
+}
+
+/// Counts findings by their rule, in place of showing them.
+pub fn folded(diagnostics: &[Diagnostic]) -> String {
+    let mut counts: BTreeMap<(Severity, &str), usize> = BTreeMap::new();
+    diagnostics.iter().for_each(|found| *counts.entry((found.severity, found.code.name)).or_default() += 1);
+    if counts.is_empty() {
+        return String::new();
+    }
+    let line =
+        |((severity, code), count): (&(Severity, &str), &usize)| format!("{count:6} {}[{code}]\n", severity.name());
+    format!("Folded, until you add `--min-severity hint`:\n{}\n", counts.iter().map(line).collect::<String>())
 }
 
 pub fn summary(diagnostics: &[Diagnostic]) -> String {

@@ -4,15 +4,22 @@
 
 mod data_sources;
 mod differences;
+mod doubts;
+mod edits;
+mod footprint;
 mod identity;
 mod ignore;
 mod imports;
 mod instance;
 mod local_files;
 mod moves;
+mod opaque_calls;
 mod outcome;
 mod planner;
+mod reach;
+mod references;
 mod removals;
+mod ripple;
 mod schemaless;
 #[cfg(test)]
 mod tests;
@@ -21,15 +28,21 @@ mod unexpanded;
 mod usable_schema;
 
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
+pub use self::footprint::{Digest, Footprint};
 use self::local_files::LocalFiles;
+pub use self::opaque_calls::compare_call;
+use self::opaque_calls::{OpaqueCalls, opaque_calls};
 use self::planner::Forecaster;
+use self::reach::{Reach, RunEdits};
+use self::references::Revisions;
 pub use self::tree::ModuleTree;
 use super::Plan;
 use super::state::{Applied, Instance, State};
 use crate::address::Address;
 use crate::analysis::{self, Loader, Request, Run};
-use crate::config::Dialect;
+use crate::config::{Dialect, Module};
 use crate::model::{Existence, StoredAs, values};
 use crate::value::{Term, Value};
 
@@ -47,6 +60,11 @@ struct EarlierRun {
     open: Vec<(Address, Option<Term>)>,
     /// The instances that stand for those, by identity.
     placeholders: BTreeMap<String, Instance>,
+    /// Those of the open blocks whose `count` or `for_each` is not known.
+    unexpanded: Vec<Address>,
+    opaque_calls: OpaqueCalls,
+    footprint: Footprint,
+    provider_settings: Option<Term>,
 }
 
 impl From<State> for Baseline {
@@ -61,12 +79,20 @@ impl Baseline {
         Some(&self.revision.as_ref()?.tree)
     }
 
+    /// The modules of the earlier revision, if it is one, and all else that its run read.
+    pub fn into_sources(self) -> Option<(Vec<Arc<Module>>, Footprint)> {
+        let EarlierRun { tree, footprint, .. } = self.revision?;
+        Some((tree.modules().map(|(_, module)| module.clone()).collect(), footprint))
+    }
+
     /// The state that applying a configuration would leave. What only the apply would tell is
     /// unknown in it, with a term that stays the same for as long as the object does.
     pub fn applying(request: Request, loader: &dyn Loader) -> (Baseline, Run) {
         let tree = ModuleTree::of(&request.module, loader);
         let forecaster = Forecaster::applying(LocalFiles::new(&request, loader));
-        let run = analysis::analyse(&Request { planner: Some(&forecaster), ..request }, loader);
+        let request = Request { planner: Some(&forecaster), ..request };
+        let run = analysis::analyse(&request, loader);
+        let footprint = Footprint::of(&request, &run, loader);
         let mut state = State::default();
         let mut placeholders = BTreeMap::new();
         let (planned, inputs) = forecaster.finish();
@@ -88,11 +114,24 @@ impl Baseline {
         }
         let outputs = outcome::output_values(&run).filter(|(_, value)| !value.is_null());
         state.outputs = outputs.map(|(name, value)| (name.clone(), values::settled(&value, Term::of(name)))).collect();
-        let open = unexpanded::unexpanded_blocks(&run)
-            .into_iter()
-            .map(|open| (open.address, open.cause.as_ref().and_then(Value::term)));
-        (Baseline { state, revision: Some(EarlierRun { tree, open: open.collect(), placeholders }) }, run)
+        let open = unexpanded::unexpanded_blocks(&run);
+        let revision = EarlierRun {
+            tree,
+            open: open.iter().map(|open| (open.address.clone(), open.cause.as_ref().and_then(Value::term))).collect(),
+            placeholders,
+            unexpanded: open.into_iter().filter(|open| open.cause.is_some()).map(|open| open.address).collect(),
+            opaque_calls: opaque_calls(&run),
+            footprint,
+            provider_settings: provider_settings(&run),
+        };
+        (Baseline { state, revision: Some(revision) }, run)
     }
+}
+
+/// A digest of the values in all `provider` blocks, unless one of them equals nothing.
+fn provider_settings(run: &Run) -> Option<Term> {
+    let terms: Option<Vec<Term>> = run.providers.iter().map(|body| body.written().term()).collect();
+    terms.map(Term::of)
 }
 
 /// Gives `work` the request with a planner, so that references see what a first plan would show.
@@ -104,9 +143,27 @@ pub fn with_planned_values<T>(request: Request, work: impl FnOnce(&Request) -> T
 
 pub fn forecast(request: Request, loader: &dyn Loader, baseline: &Baseline) -> (Plan, Run) {
     let tree = ModuleTree::of(&request.module, loader);
-    let prior = moves::apply(&baseline.state, &tree);
+    let prior = moves::apply(&baseline.state.instances, &tree);
     let forecaster = Forecaster::planning(&prior, baseline, &tree, LocalFiles::new(&request, loader));
-    let run = analysis::analyse(&Request { planner: Some(&forecaster), ..request }, loader);
+    let request = Request { planner: Some(&forecaster), ..request };
+    let run = analysis::analyse(&request, loader);
+    let doubts = [doubts::unset_variables(&request), doubts::doubtful_providers(&run)].concat();
+    let earlier = baseline.revision.as_ref().map(|revision| (revision, Footprint::of(&request, &run, loader)));
+    let reading_other_files = forecaster.reading_other_files.take();
     let sources = outcome::PlanBuilder { run: &run, tree: &tree, prior: &prior, baseline, loader };
-    (sources.plan(forecaster.finish().0), run)
+    let (mut plan, unchanged_calls) = sources.plan(forecaster.finish().0, doubts);
+    if let Some((revision, footprint)) = earlier {
+        let revisions = Revisions {
+            trees: [&revision.tree, &tree],
+            footprints: [&revision.footprint, &footprint],
+            unchanged_calls: &unchanged_calls,
+        };
+        let providers_may_differ = provider_settings(&run).is_none_or(|now| Some(now) != revision.provider_settings);
+        let edits = RunEdits { reading_other_files: &reading_other_files, providers_may_differ };
+        let reach = Reach::of(&plan, &run, &revisions, edits);
+        reach.judge(&mut plan, &run);
+        plan.ripple = ripple::ripple(&plan, &reach, &tree);
+        plan.is_since_a_revision = true;
+    }
+    (plan, run)
 }

@@ -8,13 +8,13 @@ use smol_str::SmolStr;
 use super::tree::ModuleTree;
 use crate::address::{Address, InstanceKey, Mode};
 use crate::config::Repetition;
-use crate::plan::state::{Instance, State};
+use crate::plan::state::Instance;
 
 /// The prior instances under their new addresses.
-pub type Prior<'s> = BTreeMap<Address, Moved<'s>>;
+pub type Prior<'s, T = Instance> = BTreeMap<Address, Moved<'s, T>>;
 
-pub struct Moved<'s> {
-    pub instance: &'s Instance,
+pub struct Moved<'s, T> {
+    pub instance: &'s T,
     pub stored_at: &'s Address,
     /// The statements that have moved it; none may do so twice.
     moved_by: FxHashSet<usize>,
@@ -56,7 +56,7 @@ impl<'t> Statements<'t> {
     }
 
     /// The first statement that applies to the instance and has not moved it yet, with its destination.
-    fn next_move(&self, address: &Address, moved: &Moved) -> Option<(usize, Address)> {
+    fn next_move<T>(&self, address: &Address, moved: &Moved<T>) -> Option<(usize, Address)> {
         let ends = as_written(address).flat_map(|(within, inner)| {
             let enclosing = inner.enclosing().flat_map(|end| [end.with_last_key(None), end]);
             enclosing.map(|end| (within.clone(), end)).collect::<Vec<_>>()
@@ -77,11 +77,11 @@ fn as_written(address: &Address) -> impl Iterator<Item = Written> {
     (0..=calls.len()).filter_map(move |depth| Some((calls[..depth].to_vec(), split(address, &calls[..depth])?.1)))
 }
 
-pub fn apply<'s>(state: &'s State, tree: &ModuleTree) -> Prior<'s> {
+pub fn apply<'s, T>(stored: &'s BTreeMap<Address, T>, tree: &ModuleTree) -> Prior<'s, T> {
     let unmoved = |(stored_at, instance): (&'s Address, _)| {
         (stored_at.clone(), Moved { instance, stored_at, moved_by: FxHashSet::default() })
     };
-    let mut prior: Prior = state.instances.iter().map(unmoved).collect();
+    let mut prior: Prior<T> = stored.iter().map(unmoved).collect();
     let statements = Statements::of(tree);
     let mut pending: Vec<Address> = prior.keys().rev().cloned().collect();
     // For each taken address, the instances that would move there.
@@ -108,7 +108,7 @@ pub fn apply<'s>(state: &'s State, tree: &ModuleTree) -> Prior<'s> {
 }
 
 /// An object stays where it is when another is in its way.
-fn relocate<'p, 's>(prior: &'p mut Prior<'s>, from: &Address, to: Address) -> Option<&'p mut Moved<'s>> {
+fn relocate<'p, 's, T>(prior: &'p mut Prior<'s, T>, from: &Address, to: Address) -> Option<&'p mut Moved<'s, T>> {
     if prior.contains_key(&to) {
         return None;
     }

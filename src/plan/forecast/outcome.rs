@@ -2,12 +2,14 @@
 
 use std::collections::{BTreeSet, HashSet};
 
+use rustc_hash::FxHashSet;
 use smol_str::SmolStr;
 
 use super::Baseline;
 use super::differences::quoted;
 use super::moves::Prior;
 use super::planner::Planned;
+use super::references::Node;
 use super::removals::{self, Removals};
 use super::tree::ModuleTree;
 use super::unexpanded::{UnexpandedBlock, unexpanded_blocks};
@@ -16,7 +18,7 @@ use crate::analysis::{Loader, Run};
 use crate::config::{ModuleCall, ModuleOrigin, header};
 use crate::model::secrets::is_marked;
 use crate::model::{BodyValue, Comparer, Comparison, Existence, StoredAs, unmodelled_edits};
-use crate::plan::change::{Action, Change, Condition, OutputChange, Plan};
+use crate::plan::change::{Action, Change, Condition, Located, OutputChange, Plan};
 use crate::plan::state::Instance;
 use crate::plan::{Subject, Undecided};
 use crate::value::{Marks, Value};
@@ -42,14 +44,17 @@ fn undecided(address: &Address, reason: impl Into<String>) -> Undecided {
 }
 
 impl PlanBuilder<'_> {
-    pub fn plan(&self, planned: Vec<Planned>) -> Plan {
-        let mut plan = Plan::default();
+    /// Also gives the calls of modules that are not at hand whose inputs stay the same.
+    pub fn plan(&self, planned: Vec<Planned>, doubts: Vec<Undecided>) -> (Plan, FxHashSet<Node>) {
+        let mut plan = Plan { undecided: doubts, ..Plan::default() };
         let open = unexpanded_blocks(self.run);
         let is_quiet = |open: &UnexpandedBlock| self.is_unchanged(open, &planned);
         plan.undecided
             .extend(open.iter().filter(|open| !is_quiet(open)).map(|open| undecided(&open.address, &open.reason)));
         let removals = Removals::new(self.tree, self.loader.dialect());
         self.add_instances(planned, &removals, &mut plan);
+        let unchanged_calls;
+        (plan.calls, unchanged_calls) = self.call_changes(&open, &removals);
         self.add_deletions(&open, &removals, &mut plan);
         self.withdraw_other_versions(&mut plan);
         self.doubt_provider_settings(&mut plan);
@@ -58,7 +63,7 @@ impl PlanBuilder<'_> {
         plan.changes.iter_mut().for_each(Change::conceal);
         plan.changes.sort_by(|a, b| a.address.cmp(&b.address));
         plan.conditions = self.conditions();
-        plan
+        (plan, unchanged_calls)
     }
 
     fn check_prevent_destroy(&self, plan: &mut Plan) {
@@ -68,7 +73,8 @@ impl PlanBuilder<'_> {
             let Some(resource) = self.tree.resource(&change.address) else { continue };
             let Some(setting) = removals::lifecycle_argument(&resource.block, "prevent_destroy") else { continue };
             if resource.lifecycle.prevent_destroy {
-                plan.errors.push(format!("{} has `prevent_destroy`, but this plan destroys it", change.address));
+                let text = format!("{} has `prevent_destroy`, but this plan destroys it", change.address);
+                plan.errors.push(Located { text, span: setting.span });
             } else if !crate::eval::free_references(&setting.value).is_empty() {
                 let reason = "its `prevent_destroy` is an expression, which may stop this plan";
                 plan.undecided.push(undecided(&change.address, reason));
@@ -179,6 +185,10 @@ impl PlanBuilder<'_> {
         for (address, _) in earlier
             .filter(|(address, _)| address.mode() == Mode::Managed && open.iter().all(|open| open.address != *address))
         {
+            // The change of a call that was not at hand says what becomes of it.
+            if plan.calls.iter().any(|call| address.encloses(call.previous_address.as_ref().unwrap_or(&call.address))) {
+                continue;
+            }
             plan.undecided.push(undecided(address, "which instances the earlier revision had is not known here"));
         }
     }

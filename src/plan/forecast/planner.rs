@@ -28,6 +28,8 @@ pub struct Forecaster<'a> {
     planned: RefCell<Vec<Planned>>,
     /// Likewise, and kept only while an earlier revision is taken as applied.
     inputs: RefCell<Vec<Inputs>>,
+    /// The instances whose providers read files that may have changed since the earlier revision.
+    pub reading_other_files: RefCell<Vec<Address>>,
 }
 
 /// What acts on an instance besides its arguments. The greater of two counts.
@@ -84,6 +86,7 @@ impl<'a> Forecaster<'a> {
             files: Some(files),
             planned: RefCell::default(),
             inputs: RefCell::default(),
+            reading_other_files: RefCell::default(),
         }
     }
 
@@ -105,6 +108,7 @@ impl<'a> Forecaster<'a> {
             files: None,
             planned: RefCell::default(),
             inputs: RefCell::default(),
+            reading_other_files: RefCell::default(),
         }
     }
 
@@ -202,6 +206,10 @@ impl<'a> Forecaster<'a> {
             provider_settings: resource.provider_body.as_deref().map(BodyValue::written),
             files: self.files.as_ref().and_then(|files| files.digest(resource)),
         };
+        let applied = self.prior_of(resource).and_then(|(stored, _)| stored.applied.as_ref());
+        if applied.is_some_and(|applied| applied.inputs.files != inputs.files) {
+            self.reading_other_files.borrow_mut().push(resource.address.clone());
+        }
         let mut planned = match resource.name.mode {
             Mode::Managed => self.plan_managed(resource, &inputs),
             Mode::Data => {

@@ -44,9 +44,14 @@ impl<'t> Removals<'t> {
         self.tree.resource(address).is_some_and(|resource| destroy_setting(&resource.block) == Some(false))
     }
 
+    /// What the `removed` blocks that name it say, if there are any.
+    pub fn destroys_as_named(&self, address: &Address) -> Option<bool> {
+        address.without_keys().enclosing().filter_map(|from| self.removed.get(&from).copied()).min()
+    }
+
     /// Decides between destroying and forgetting an object that nothing takes the place of.
     pub fn action(&self, address: &Address, stored: &Instance) -> Action {
-        let named = address.without_keys().enclosing().filter_map(|from| self.removed.get(&from).copied()).min();
+        let named = self.destroys_as_named(address);
         let destroys = named.unwrap_or_else(|| !stored.skips_destroy && !self.is_kept_by_its_block(address));
         if destroys { Action::Delete } else { Action::Forget }
     }

@@ -67,6 +67,17 @@ impl ModuleTree {
         self.modules.get(&address.call_names())?.resources.get(&address.resource.as_ref()?.0)
     }
 
+    /// True if a `moved` or `removed` block names something inside the module at `address`.
+    pub fn has_statement_inside(&self, address: &Address) -> bool {
+        let call = address.without_keys();
+        self.modules().any(|(within, module)| {
+            let statements = module.blocks_named("moved").chain(module.blocks_named("removed"));
+            let sources = statements.filter_map(|block| Address::given_in(block, "from"));
+            let mut sources = sources.map(|from| Address::of_calls(within).followed_by(&from).without_keys());
+            sources.any(|from| from != call && call.encloses(&from))
+        })
+    }
+
     /// True if a syntax error may be hiding the block of `address`, or a call on the way to it.
     pub fn may_hide(&self, address: &Address) -> bool {
         let path = address.call_names();
@@ -74,7 +85,7 @@ impl ModuleTree {
         let is_declared = |depth: usize| {
             if depth < path.len() { self.call(&path[..=depth]).is_some() } else { self.resource(address).is_some() }
         };
-        (0..=path.len()).any(|depth| {
+        (0..path.len() + usize::from(address.resource.is_some())).any(|depth| {
             !is_declared(depth)
                 && self.modules.get(&path[..depth]).is_some_and(|module| module.may_hide(next_word(depth)))
         })

@@ -12,8 +12,10 @@ use crate::value::{PathStep, Value, path_text};
 
 pub fn preview(plan: &Plan) -> Json {
     let outputs = plan.outputs.iter().map(|output| (output.name.as_str(), output_change(output)));
-    let undecided =
-        plan.undecided.iter().map(|item| json!({"address": item.subject.to_string(), "reason": item.reason}));
+    let undecided = plan.undecided.iter().map(|item| {
+        let reached = plan.is_since_a_revision.then_some(item.is_reached);
+        without_nulls(json!({"address": item.subject.to_string(), "reason": item.reason, "reached": reached}))
+    });
     let conditions = plan.conditions.iter().map(|condition| {
         let status = condition.holds.map_or("unknown", |holds| if holds { "pass" } else { "fail" });
         json!({"address": condition.address, "status": status, "message": condition.message})
@@ -21,12 +23,13 @@ pub fn preview(plan: &Plan) -> Json {
     json!({
         "format_version": "1.2",
         "resource_changes": plan.changes.iter().map(resource_change).collect::<Json>(),
+        "module_changes": plan.calls.iter().map(module_change).collect::<Json>(),
         "output_changes": outputs.collect::<Json>(),
         "undecided": undecided.collect::<Json>(),
         "assumed": plan.assumed.iter().map(|(address, root)| json!({"address": address, "root": root})).collect::<Json>(),
         "conditions": conditions.collect::<Json>(),
         "errored": !plan.errors.is_empty(),
-        "errors": plan.errors,
+        "errors": plan.errors.iter().map(|error| error.text.as_str()).collect::<Json>(),
     })
 }
 
@@ -70,6 +73,16 @@ fn resource_change(change: &Change) -> Json {
         "deposed": change.deposed,
         "change": body,
         "action_reason": change.reason,
+        "caused_by": change.cause.as_ref().map(|cause| &cause.text),
+    }))
+}
+
+fn module_change(change: &Change) -> Json {
+    without_nulls(json!({
+        "address": change.address.to_string(),
+        "previous_address": change.previous_address.as_ref().map(ToString::to_string),
+        "change": sides(change.action, change.before.as_ref(), change.after.as_ref()),
+        "caused_by": change.cause.as_ref().map(|cause| &cause.text),
     }))
 }
 

@@ -1,7 +1,8 @@
-//! A plan in parts, for an editor to lay out: what is destroyed first, then by module.
+//! The answer to `tfsight.previewOutline`: each change by itself, what is destroyed first and then by module.
 
 use serde::Serialize;
 
+use super::report::{Report, RootPlan};
 use super::{Options, resource, text};
 use crate::plan::Plan;
 use crate::syntax::Span;
@@ -35,7 +36,7 @@ pub struct Section {
 }
 
 pub fn outline<Place>(plan: &Plan, options: Options, locate: impl Fn(Span) -> Option<Place>) -> Outline<Place> {
-    let notable = plan.changes.iter().filter(|change| change.is_notable());
+    let notable = plan.notable_changes();
     let mut resources: Vec<Resource<Place>> = notable
         .map(|change| Resource {
             address: change.address.to_string(),
@@ -51,21 +52,12 @@ pub fn outline<Place>(plan: &Plan, options: Options, locate: impl Fn(Span) -> Op
     resources.sort_by_key(|resource| (!resource.destroys, resource.module.clone()));
     let outputs =
         Section { title: "Changes to outputs".into(), text: resource::outputs(&plan.outputs, options).to_diff() };
-    let lists = text::lists(plan).into_iter().map(|(title, items)| Section {
-        title,
-        text: items.iter().map(|(subject, text)| text::item(subject, text)).collect(),
+    let roots = [RootPlan::alone(plan)];
+    let report = Report::of(&roots, &[], options);
+    let lists = report.notes.iter().chain([&report.undecided, &report.errors]).map(|list| Section {
+        title: list.title.to_owned(),
+        text: list.items.iter().map(|item| format!("  {}\n", text::item(item))).collect(),
     });
     let sections = [outputs].into_iter().chain(lists).filter(|section| !section.text.is_empty()).collect();
-    let summary = text::summary(plan, options).replace(" (--noise unfolds it)", "");
-    let caveat = if plan.errors.is_empty() { "" } else { " Incomplete: Terraform would stop." };
-    Outline { summary: summary + caveat, resources, sections }
-}
-
-impl<Place> Outline<Place> {
-    /// Writes a page that an editor colours like a diff.
-    pub fn to_diff(&self) -> String {
-        let resources = self.resources.iter().map(|resource| format!("\n{}", resource.diff));
-        let sections = self.sections.iter().map(|section| format!("\n{}:\n{}", section.title, section.text));
-        [format!("{}\n", self.summary)].into_iter().chain(resources).chain(sections).collect()
-    }
+    Outline { summary: report.headline, resources, sections }
 }

@@ -5,16 +5,39 @@ use crate::model::values::is_empty;
 use crate::schema::{BlockSchema, Nesting};
 use crate::value::{Unknown, Value, key};
 
-#[derive(Default)]
+const PENDING: &str = "= (known after apply)";
+
+#[derive(Clone, Default)]
 pub struct Page {
     pub lines: Vec<Line>,
 }
 
+#[derive(Clone, PartialEq)]
 pub struct Line {
     pub depth: usize,
     /// `+`, `-`, `~`, `-/+`, `<=`, or none.
     pub sign: &'static str,
     pub text: String,
+    /// It is a remark of the report's own, and no part of a value.
+    pub is_note: bool,
+    /// It is about the object, and not about what changes in it.
+    pub is_context: bool,
+}
+
+impl Line {
+    pub fn new(depth: usize, sign: &'static str, text: impl Into<String>) -> Line {
+        Line { depth, sign, text: text.into(), is_note: false, is_context: false }
+    }
+
+    /// The line with its sign in the first column, where a `diff` code block colours it.
+    pub fn to_diff(&self) -> String {
+        let sign = match self.sign {
+            "~" => "!",
+            "" => " ",
+            sign => sign,
+        };
+        format!("{sign} {}{}", "  ".repeat(self.depth), self.text).trim_end().to_owned()
+    }
 }
 
 pub fn counted(count: usize, noun: &str) -> String {
@@ -38,7 +61,39 @@ pub fn bodies(value: &Value, nesting: Nesting) -> Option<Vec<&Value>> {
 
 impl Page {
     pub fn push(&mut self, depth: usize, sign: &'static str, text: impl Into<String>) {
-        self.lines.push(Line { depth, sign, text: text.into() });
+        self.lines.push(Line::new(depth, sign, text));
+    }
+
+    pub fn note(&mut self, depth: usize, text: impl std::fmt::Display) {
+        self.lines.push(Line { is_note: true, ..Line::new(depth, "", format!("# {text}")) });
+    }
+
+    /// Counts what is left out.
+    pub fn hidden(&mut self, depth: usize, count: usize, noun: &str) {
+        if count > 0 {
+            self.note(depth, format!("({} hidden)", counted(count, noun)));
+            self.mark_as_context(self.lines.len() - 1);
+        }
+    }
+
+    pub fn mark_as_context(&mut self, first_line: usize) {
+        self.lines[first_line..].iter_mut().for_each(|line| line.is_context = true);
+    }
+
+    /// A block's body without its indentation, and with one line for all that its provider will fill in.
+    pub fn compact(&self) -> Page {
+        let mut page = Page::default();
+        let mut pending = Vec::new();
+        for line in &self.lines {
+            match line.text.strip_suffix(PENDING) {
+                Some(name) if line.depth == 1 && line.sign == "+" => pending.push(name.trim_end()),
+                _ => page.lines.push(Line { depth: line.depth.saturating_sub(1), ..line.clone() }),
+            }
+        }
+        if !pending.is_empty() {
+            page.note(0, format!("(known after apply: {})", pending.join(", ")));
+        }
+        page
     }
 
     pub fn append(&mut self, text: &str) {
@@ -84,7 +139,7 @@ impl Page {
         }
     }
 
-    fn assignments(&mut self, depth: usize, sign: &'static str, entries: Vec<(&str, &Value)>) {
+    pub fn assignments(&mut self, depth: usize, sign: &'static str, entries: Vec<(&str, &Value)>) {
         let width = entries.iter().map(|(name, _)| key(name).chars().count()).max().unwrap_or(0);
         for (name, value) in entries {
             self.push(depth, sign, format!("{:width$} = ", key(name)));
@@ -95,7 +150,7 @@ impl Page {
     /// The members of a body, without those that are unset or empty.
     pub fn body(&mut self, depth: usize, sign: &'static str, body: &Value, schema: Option<&BlockSchema>) {
         if !body.marks.is_empty() || !body.is_known() {
-            return self.push(depth, "", format!("# {body}"));
+            return self.note(depth, body);
         }
         let mut attributes = Vec::new();
         let mut blocks = Vec::new();
@@ -116,9 +171,7 @@ impl Page {
         }
         let mut is_first = attributes.is_empty() && folded == 0;
         self.assignments(depth, sign, attributes);
-        if folded > 0 {
-            self.push(depth, "", format!("# ({} hidden)", counted(folded, "unset attribute")));
-        }
+        self.hidden(depth, folded, "unset attribute");
         for (nested, body) in blocks {
             if !std::mem::take(&mut is_first) {
                 self.push(0, "", "");
@@ -144,10 +197,10 @@ impl Page {
             };
             let padding = " ".repeat((4 * line.depth + 3).saturating_sub(line.sign.len()));
             let text = match line.sign {
-                "" if line.depth == 0 && line.text.starts_with('#') && colored => {
+                "" if line.depth == 0 && line.is_note && colored => {
                     format!("  \x1b[1m{}\x1b[0m", line.text)
                 }
-                "" if line.depth == 0 && line.text.starts_with('#') => format!("  {}", line.text),
+                "" if line.depth == 0 && line.is_note => format!("  {}", line.text),
                 sign if colored && !sign.is_empty() => format!("{padding}\x1b[{color}m{sign}\x1b[0m {}", line.text),
                 sign => format!("{padding}{sign} {}", line.text),
             };
@@ -156,16 +209,7 @@ impl Page {
         self.lines.iter().map(line).collect()
     }
 
-    /// Lays the page out with the signs in the first column, where a `diff` code block colours them.
     pub fn to_diff(&self) -> String {
-        let line = |line: &Line| {
-            let sign = match line.sign {
-                "~" => "!",
-                "" => " ",
-                sign => sign,
-            };
-            format!("{}\n", format!("{sign} {}{}", "  ".repeat(line.depth), line.text).trim_end())
-        };
-        self.lines.iter().map(line).collect()
+        self.lines.iter().map(|line| format!("{}\n", line.to_diff())).collect()
     }
 }

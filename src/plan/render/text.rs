@@ -1,49 +1,126 @@
-//! A plan for a terminal or an editor's buffer.
+//! A report for a terminal or an editor's buffer.
 
-use std::fmt::Write;
-
-use super::page::{Page, counted};
+use super::page::{Line, Page};
+use super::report::{Entry, Item, List, Report, Row, Section, Variant, some_of};
 use super::{Options, resource};
-use crate::plan::change::{Change, Condition};
-use crate::plan::diff::{Member, Significance};
-use crate::plan::real::ProviderError;
-use crate::plan::{Plan, Verdict, tally};
-use crate::value::PathStep;
+use crate::plan::Change;
+use crate::syntax::Span;
 
-pub fn plan(plan: &Plan, provider_errors: &[ProviderError], options: Options) -> String {
-    let mut out = String::new();
-    let mut section = |page: Page, advice: &[String]| {
-        out.push_str(&page.to_text(options.colored));
-        out.extend(advice.iter().map(|sentence| format!("  = help: {sentence}\n")));
-        out.push('\n');
-    };
-    for change in plan.changes.iter().filter(|change| change.is_notable()) {
-        section(resource::resource(change, options), &change.advice);
+/// Of the instances with one change, this many are named. All that are destroyed are.
+const MAX_MEMBERS: usize = 20;
+const MAX_SUBJECTS: usize = 8;
+const MAX_ROOTS: usize = 6;
+
+/// Lines that belong together, and that an empty line follows.
+pub struct Paragraph {
+    pub title: Option<String>,
+    pub page: Page,
+    /// Sentences, which follow the page as they are.
+    pub lines: Vec<(String, Span)>,
+    /// Where the page leads.
+    pub span: Span,
+    /// An editor shows only its first line at first.
+    pub is_folded: bool,
+}
+
+impl Paragraph {
+    fn of_lines(title: Option<String>, lines: impl IntoIterator<Item = (String, Span)>) -> Paragraph {
+        Paragraph { title, page: Page::default(), lines: Vec::from_iter(lines), span: Span::NONE, is_folded: false }
     }
-    for error in provider_errors {
-        section(error_page(error, options), &error.advice());
+
+    fn to_text(&self, page: String) -> String {
+        let title = self.title.iter().map(|title| format!("{title}:\n"));
+        title.chain([page]).chain(self.lines.iter().map(|(line, _)| format!("{line}\n"))).collect()
     }
-    let outputs = resource::outputs(&plan.outputs, options);
-    if !outputs.lines.is_empty() {
-        let _ = writeln!(out, "Changes to Outputs:\n{}", outputs.to_text(options.colored));
+}
+
+/// The headline comes last, where a terminal leaves it in sight. With a table, it comes first as well.
+pub fn for_a_terminal(report: &Report, options: Options) -> String {
+    let headline = Some(format!("{}\n", report.headline)).filter(|_| !report.headline.is_empty());
+    let paragraphs = paragraphs(report).into_iter().map(|it| it.to_text(it.page.to_text(options.colored)));
+    let mut parts: Vec<String> = paragraphs.collect();
+    if !report.table.is_empty() && parts.len() > 1 {
+        parts.splice(..0, headline.clone());
     }
-    for (title, items) in lists(plan) {
-        let _ =
-            writeln!(out, "{title}:\n{}", items.iter().map(|(subject, text)| item(subject, text)).collect::<String>());
+    parts.extend(headline);
+    parts.join("\n")
+}
+
+/// The signs are in the first column, so that an editor colours the text as a diff.
+pub fn for_a_buffer(report: &Report) -> String {
+    let paragraphs = paragraphs(report).into_iter().map(|paragraph| paragraph.to_text(paragraph.page.to_diff()));
+    [format!("{}\n", report.headline)].into_iter().chain(paragraphs).collect::<Vec<_>>().join("\n")
+}
+
+pub fn paragraphs(report: &Report) -> Vec<Paragraph> {
+    let mut all = Vec::new();
+    if !report.table.is_empty() {
+        all.push(Paragraph::of_lines(None, table(&report.table).into_iter().map(|line| (line, Span::NONE))));
     }
-    if provider_errors.is_empty() || !plan.changes.is_empty() {
-        let _ = writeln!(out, "{}", summary(plan, options));
+    all.extend(list(report, &report.errors));
+    for (section, entries) in report.sections() {
+        let mut title = Some(section.title().to_owned());
+        for (entry, variant) in entries.iter().flat_map(|entry| entry.variants.iter().map(move |it| (entry, it))) {
+            all.push(Paragraph {
+                title: title.take(),
+                page: change_page(report, entry, variant),
+                lines: variant.advice.iter().map(|sentence| (format!("  = help: {sentence}"), Span::NONE)).collect(),
+                span: variant.causes.first().map_or(entry.span, |cause| cause.span),
+                is_folded: false,
+            });
+        }
     }
-    out
+    for outputs in &report.outputs {
+        let title = Some(format!("Changes to Outputs{}", in_roots(report, &outputs.roots)));
+        all.push(Paragraph { page: outputs.page.clone(), is_folded: true, ..Paragraph::of_lines(title, []) });
+    }
+    all.extend(report.notes.iter().chain([&report.undecided]).filter_map(|items| list(report, items)));
+    all
+}
+
+fn table(rows: &[Row]) -> Vec<String> {
+    let cells = rows.iter().map(|row| [row.dir.clone(), row.environments.join(", "), row.summary.clone()]);
+    super::columns(&Vec::from_iter(cells)).into_iter().map(|line| format!("  {line}")).collect()
+}
+
+fn in_roots(report: &Report, roots: &[usize]) -> String {
+    let names = some_of(&report.names_of(roots), MAX_ROOTS);
+    if names.is_empty() { names } else { format!(" [{names}]") }
+}
+
+fn change_page(report: &Report, entry: &Entry, variant: &Variant) -> Page {
+    let mut page = Page::default();
+    let most = if entry.section == Section::Destroyed { usize::MAX } else { MAX_MEMBERS };
+    let joint = if entry.section == Section::ProviderErrors { ":" } else { "" };
+    for (address, roots) in variant.members.iter().take(most) {
+        page.note(0, format!("{address}{joint} {}{}", entry.outlook, in_roots(report, roots)));
+    }
+    if variant.members.len() > most {
+        page.note(0, format!("(and so will {} more, which --format json lists)", variant.members.len() - most));
+    }
+    let causes: Vec<String> = variant.causes.iter().map(|cause| cause.text.clone()).collect();
+    let causes = (!causes.is_empty()).then(|| format!("caused by {}", some_of(&causes, MAX_ROOTS)));
+    let data = entry.holds_data.then(|| "it holds data".to_owned());
+    data.iter().chain(&variant.notes).chain(&causes).for_each(|note| page.note(0, format!("({note})")));
+    page.lines.extend(variant.header.iter().chain(&variant.body.lines).cloned());
+    page.lines.extend(variant.header.as_ref().map(|_| Line::new(0, "", "}")));
+    page
+}
+
+fn list(report: &Report, list: &List) -> Option<Paragraph> {
+    let lines = list.items.iter().map(|it| (format!("  {}{}", item(it), in_roots(report, &it.roots)), it.span));
+    (!list.items.is_empty()).then(|| Paragraph::of_lines(Some(list.title.to_owned()), lines))
+}
+
+pub(super) fn item(item: &Item) -> String {
+    match some_of(&item.subjects, MAX_SUBJECTS) {
+        subjects if subjects.is_empty() => item.text.clone(),
+        subjects => format!("{subjects}: {}", item.text),
+    }
 }
 
 pub(super) fn heading(title: &str) -> String {
     format!("=== {title} ===\n\n")
-}
-
-pub(super) fn item(subject: &str, text: &str) -> String {
-    let text: String = text.chars().map(|c| if c.is_control() { ' ' } else { c }).collect();
-    if subject.is_empty() { format!("  {text}\n") } else { format!("  {subject}: {text}\n") }
 }
 
 /// An instance as it will be, for a hover.
@@ -52,85 +129,11 @@ pub fn instance(change: &Change) -> String {
     page.lines.iter().map(|line| format!("{}{}\n", "  ".repeat(line.depth), line.text)).collect()
 }
 
+/// A change without the lines that a hover has no room for.
 pub fn change(change: &Change) -> String {
-    resource::resource(change, Options::default()).to_diff()
-}
-
-pub(super) fn error_page(error: &ProviderError, options: Options) -> Page {
     let mut page = Page::default();
-    page.push(0, "", format!("# {}: {}", error.address, error.title));
-    match error.diff().filter(|diff| !diff.is_same()) {
-        Some(diff) => {
-            page.push(0, "", "# (from the value that Terraform expected to the one that the provider gave)");
-            let name = if error.path.is_empty() { "resource" } else { &error.path };
-            let member = Member { step: PathStep::Key(name.into()), diff, kept: None };
-            page.lines.extend(resource::free_members(&[member], Options { unfolds_noise: true, ..options }).lines);
-        }
-        None => page.push(0, "", format!("# (Terraform does not show how the two values of {} differ)", error.path)),
-    }
-    page
-}
-
-type Items = Vec<(String, String)>;
-
-/// The titled lists that follow the changes.
-pub(super) fn lists(plan: &Plan) -> Vec<(String, Items)> {
-    let count = |holds| plan.conditions.iter().filter(|condition| condition.holds == holds).count();
-    let condition = |condition: &Condition| {
-        let text = match (condition.holds?, &condition.message) {
-            (true, _) => return None,
-            (false, Some(message)) => format!("fails: {message}"),
-            (false, None) => "fails".to_owned(),
-        };
-        Some((condition.address.clone(), text))
-    };
-    let open = plan.conditions.iter().filter(|condition| condition.holds.is_none());
-    let open = open.map(|condition| (condition.address.clone(), "undecided".to_owned()));
-    let mut conditions: Items = plan.conditions.iter().filter_map(condition).chain(open).collect();
-    conditions.dedup();
-    if !plan.conditions.is_empty() {
-        let totals =
-            format!("{} passing, {} failing, {} undecided", count(Some(true)), count(Some(false)), count(None));
-        conditions.insert(0, (String::new(), totals));
-    }
-    let undecided = plan.undecided.iter().map(|item| (item.subject.to_string(), item.reason.clone())).collect();
-    let errors = plan.errors.iter().map(|error| (String::new(), error.clone())).collect();
-    let lists = [
-        ("Conditions", conditions),
-        ("Assuming that these other roots are applied as they are written", plan.assumed.clone()),
-        ("Not decided here", undecided),
-        ("Terraform would stop at these errors, so this plan is incomplete", errors),
-    ];
-    lists.into_iter().filter(|(_, items)| !items.is_empty()).map(|(title, items)| (title.to_owned(), items)).collect()
-}
-
-pub(super) fn summary(plan: &Plan, options: Options) -> String {
-    let undecided = plan.undecided_resources();
-    let mut summary = match tally(plan.changes.iter()) {
-        _ if plan.is_stopped => "There is no plan, as the variables' values cannot be read.".to_owned(),
-        none if none.is_empty() && undecided > 0 => {
-            format!("{} may change; that cannot be decided here.", counted(undecided, "resource"))
-        }
-        none if none.is_empty() && (!plan.undecided.is_empty() || !plan.errors.is_empty()) => {
-            "No changes that can be decided here.".to_owned()
-        }
-        none if none.is_empty() && plan.outputs.iter().any(|output| output.action != crate::plan::Action::NoOp) => {
-            "No changes to resources.".to_owned()
-        }
-        none if none.is_empty() => "No changes.".to_owned(),
-        tally if undecided > 0 => format!("Plan: {tally}. {} may change.", counted(undecided, "other resource")),
-        tally => format!("Plan: {tally}."),
-    };
-    let diffs: Vec<_> =
-        plan.changes.iter().filter(|change| change.is_modification()).map(|change| (change, change.diff())).collect();
-    let noise: usize = diffs.iter().map(|(_, diff)| diff.count(Significance::Noise)).sum();
-    let only_noise = diffs.iter().filter(|(change, diff)| change.verdict(diff) == Verdict::Noise).count();
-    if noise > 0 {
-        let _ = write!(summary, " Noise: {}", counted(noise, "difference"));
-        if only_noise > 0 {
-            let _ = write!(summary, ", and nothing else in {}", counted(only_noise, "resource"));
-        }
-        summary.push_str(if options.unfolds_noise { "." } else { " (--noise unfolds it)." });
-    }
-    summary
+    page.note(0, format!("{} {}", resource::subject(change), resource::outlook(change)));
+    page.lines.extend(resource::body(change, Options::default()).compact().lines);
+    page.lines.retain(|line| !line.is_context);
+    page.to_diff()
 }

@@ -47,7 +47,7 @@ impl<'c> Writer<'c> {
             let causes: BTreeSet<&str> = self.folded.iter().map(|cause| cause.text()).collect();
             let causes = causes.into_iter().collect::<Vec<_>>().join("; ");
             let count = counted(self.folded.len(), "change");
-            self.page.push(depth, "", format!("# ({count} folded as noise: {causes})"));
+            self.page.note(depth, format!("({count} folded as noise: {causes})"));
         }
     }
 
@@ -61,12 +61,16 @@ impl<'c> Writer<'c> {
         let name = |member: &Member| member.name().map(|name| key(name)).unwrap_or_default();
         let width = attributes.iter().map(|member| name(member).chars().count()).max().unwrap_or(0);
         for member in attributes {
+            let first_line = self.page.lines.len();
             self.member(depth, format!("{:width$} = ", name(member)), member);
+            if self.path.is_empty() && is_context(member) {
+                self.page.mark_as_context(first_line);
+            }
         }
         let is_hidden =
             |member: &&Member| member.kept.as_ref().is_some_and(|value| !value.is_null()) && !is_context(member);
-        self.hidden(depth, members.iter().filter(|member| is_blank(member)).count(), "recomputed attribute");
-        self.hidden(depth, members.iter().filter(is_hidden).count(), "unchanged attribute");
+        self.page.hidden(depth, members.iter().filter(|member| is_blank(member)).count(), "recomputed attribute");
+        self.page.hidden(depth, members.iter().filter(is_hidden).count(), "unchanged attribute");
         for (member, nested) in blocks.into_iter().filter_map(|member| Some((member, nested(member)?))) {
             self.path.push(member.step.clone());
             self.blocks(depth, nested, &member.diff);
@@ -83,7 +87,7 @@ impl<'c> Writer<'c> {
                 self.block(depth, &nested.name, Some(&body.step), &body.diff, &nested.block);
             }
         }
-        self.hidden(depth, bodies.iter().filter(|body| body.diff.is_same()).count(), "unchanged block");
+        self.page.hidden(depth, bodies.iter().filter(|body| body.diff.is_same()).count(), "unchanged block");
     }
 
     fn block(&mut self, depth: usize, name: &str, step: Option<&PathStep>, diff: &Diff, schema: &BlockSchema) {
@@ -106,12 +110,6 @@ impl<'c> Writer<'c> {
             Diff::Same => return,
         }
         self.annotate(first_line, None);
-    }
-
-    fn hidden(&mut self, depth: usize, count: usize, noun: &str) {
-        if count > 0 {
-            self.page.push(depth, "", format!("# ({} hidden)", counted(count, noun)));
-        }
     }
 
     fn member(&mut self, depth: usize, start: String, member: &Member) {
@@ -189,11 +187,11 @@ impl<'c> Writer<'c> {
             if member.diff.is_same() && !(is_small && around.iter().any(|member| !member.diff.is_same())) {
                 hidden += 1;
             } else if !self.folds(member) {
-                self.hidden(depth, std::mem::take(&mut hidden), "unchanged element");
+                self.page.hidden(depth, std::mem::take(&mut hidden), "unchanged element");
                 self.member(depth, String::new(), member);
             }
         }
-        self.hidden(depth, hidden, "unchanged element");
+        self.page.hidden(depth, hidden, "unchanged element");
     }
 
     fn leaf(&mut self, depth: usize, sign: &'static str, leaf: &Leaf) {

@@ -5,7 +5,6 @@
 mod adjust;
 mod destruction;
 mod jobs;
-mod line_diff;
 mod merge;
 mod providers;
 mod units;

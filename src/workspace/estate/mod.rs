@@ -22,6 +22,7 @@ use std::sync::Arc;
 
 pub use self::declared::DeclaredEnvironment;
 pub use self::environments::Environments;
+pub use self::roots::RootSummary;
 pub use self::states::StateIndex;
 pub use self::unit_inputs::{as_environment, inputs_of_unit, unknown_arguments_of_unit};
 pub use self::units::remote_request;

@@ -55,7 +55,7 @@ impl Reader<'_> {
     }
 
     /// Gives `None` if the root's outputs cannot all be listed.
-    pub(super) fn applied(&self, root: &Root) -> Option<Arc<AppliedRoot>> {
+    pub fn applied(&self, root: &Root) -> Option<Arc<AppliedRoot>> {
         let depth = self.roots_deep();
         if depth >= MAX_ROOTS_DEEP {
             return None;

@@ -7,6 +7,7 @@ use smol_str::SmolStr;
 use crate::workspace::Snapshot;
 use crate::workspace::project::Root;
 
+#[derive(Clone)]
 pub struct RootSummary {
     pub root: Root,
     /// Every tfvars file that applies, the strongest last.
@@ -22,7 +23,7 @@ impl Snapshot {
         dirs.flat_map(|dir| self.roots_in(&dir)).collect()
     }
 
-    fn roots_in(&self, dir: &Path) -> Vec<RootSummary> {
+    pub fn roots_in(&self, dir: &Path) -> Vec<RootSummary> {
         let reader = self.reader();
         let mut environments = reader.real_environments(dir);
         let chosen = &self.options.environment;

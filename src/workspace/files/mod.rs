@@ -13,7 +13,7 @@ mod watched;
 pub mod write;
 
 pub use confined::repository_of;
-pub use contents::FileMemos;
+pub use contents::{FileMemos, LOCK_FILE};
 pub use disk::{Disk, MAX_FILE_BYTES, RealDisk};
 #[cfg(test)]
 pub use disk::{DiskEntry, Metadata};

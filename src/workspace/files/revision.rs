@@ -1,6 +1,7 @@
 //! A git revision as a [`Disk`]. It reads the repository's objects and runs no program.
 
 use std::cell::RefCell;
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 use std::sync::Arc;
@@ -9,13 +10,15 @@ use anyhow::{Context, anyhow};
 use dashmap::DashMap;
 use gix::object::tree::EntryKind;
 
-use super::disk::{DiskEntry, Metadata, too_large};
+use super::disk::{DiskEntry, Metadata, is_hidden, too_large};
 use super::{Disk, MAX_FILE_BYTES, normalize};
 use crate::eval::functions::FileError;
 use crate::workspace::SETTINGS_FILE;
 use crate::workspace::project::DEFAULT_DATA_DIR;
 
 const MAX_LINKS: usize = 16;
+const SHALLOW: &str = "this clone is shallow; run `git fetch --unshallow`, or check out with `fetch-depth: 0` \
+                       in GitHub Actions or `GIT_DEPTH: 0` in GitLab";
 
 thread_local! {
 /// A repository cannot pass between threads.
@@ -29,9 +32,17 @@ pub struct RevisionDisk {
     top: PathBuf,
     working_tree: Arc<dyn Disk>,
     /// Files and folders that count as they are now if the revision lacks them, as a given `--var-file` does.
-    borrowed: Vec<PathBuf>,
+    borrowed: BTreeSet<PathBuf>,
     /// For each folder of the working tree, the entries that git does not ignore.
     unignored: DashMap<PathBuf, Arc<[PathBuf]>>,
+    /// Each path leads through the same few trees, which would otherwise be unpacked again.
+    trees: DashMap<gix::ObjectId, Arc<[TreeEntry]>>,
+}
+
+struct TreeEntry {
+    name: String,
+    kind: EntryKind,
+    id: gix::ObjectId,
 }
 
 enum GitEntry {
@@ -42,12 +53,40 @@ enum GitEntry {
     Elsewhere,
 }
 
+/// The tree of a revision. `A...B` is where the two branch off from each other, and either defaults to `HEAD`.
+fn tree_named(repository: &gix::Repository, name: &str) -> anyhow::Result<gix::ObjectId> {
+    let is_shallow = repository.common_dir().join("shallow").exists();
+    let find = |name: &str| {
+        let name = if name.is_empty() { "HEAD" } else { name };
+        let object = repository.rev_parse_single(name).ok().and_then(|id| id.object().ok());
+        object.with_context(|| match is_shallow {
+            true => format!("the revision `{name}` is unknown, and {SHALLOW}"),
+            false => format!(
+                "the revision `{name}` is unknown; `git log --oneline --all` lists the revisions, \
+                 and `git fetch` brings missing ones"
+            ),
+        })
+    };
+    let object = match name.split_once("...") {
+        None => find(name)?,
+        Some((one, other)) => {
+            let [one, other] = [find(one)?.peel_to_commit()?.id, find(other)?.peel_to_commit()?.id];
+            let base = repository.merge_base(one, other).ok().flatten().with_context(|| match is_shallow {
+                true => format!("`{name}` has no merge base here, as {SHALLOW}"),
+                false => format!("`{name}` has no merge base, as the two share no history"),
+            })?;
+            base.object()?
+        }
+    };
+    Ok(object.peel_to_tree().with_context(|| format!("`{name}` is no revision"))?.id)
+}
+
 impl RevisionDisk {
     pub fn open(
         dir: &Path,
         name: &str,
         working_tree: Arc<dyn Disk>,
-        borrowed: Vec<PathBuf>,
+        borrowed: BTreeSet<PathBuf>,
     ) -> anyhow::Result<RevisionDisk> {
         let local = gix::discover_opts(dir, Default::default(), gix::open::Options::isolated()).map_err(|_| {
             anyhow!(
@@ -56,14 +95,7 @@ impl RevisionDisk {
             )
         })?;
 
-        let tree = local.rev_parse_single(name).ok().and_then(|id| Some(id.object().ok()?.peel_to_tree().ok()?.id));
-        let tree = tree.with_context(|| {
-            let fetch = if local.common_dir().join("shallow").exists() { "git fetch --unshallow" } else { "git fetch" };
-            format!(
-                "the revision `{name}` is unknown; `git log --oneline --all` lists the revisions, \
-                 and `{fetch}` brings missing ones"
-            )
-        })?;
+        let tree = tree_named(&local, name)?;
         let real_top = dunce::canonicalize(local.workdir().context("the repository has no working tree")?)?;
         let top = dir.ancestors().find(|above| dunce::canonicalize(above).is_ok_and(|real| real == real_top));
         let top = top.with_context(|| {
@@ -76,6 +108,7 @@ impl RevisionDisk {
             working_tree,
             borrowed,
             unignored: DashMap::new(),
+            trees: DashMap::new(),
         };
         OPENED.set(Some(Rc::new(local)));
         Ok(revision)
@@ -88,6 +121,18 @@ impl RevisionDisk {
             }
             opened.clone()
         })
+    }
+
+    fn tree_entries(&self, id: gix::ObjectId) -> Arc<[TreeEntry]> {
+        let read = || {
+            let Some(repository) = self.repository() else { return Arc::default() };
+            let Ok(tree) = repository.find_tree(id) else { return Arc::default() };
+            let entries = tree.iter().flatten();
+            entries
+                .map(|it| TreeEntry { name: it.filename().to_string(), kind: it.mode().kind(), id: it.object_id() })
+                .collect()
+        };
+        self.trees.entry(id).or_insert_with(read).clone()
     }
 
     /// Gives what the revision has at `path`, and the path that links lead to.
@@ -103,9 +148,8 @@ impl RevisionDisk {
             let mut steps = relative.iter();
             while let (GitEntry::Folder(folder), Some(name)) = (&found, steps.clone().next()) {
                 steps.next();
-                let tree = repository.find_tree(*folder).ok();
-                let entry = tree.as_ref().and_then(|tree| tree.find_entry(name.as_encoded_bytes()));
-                found = match entry.map(|entry| (entry.mode().kind(), entry.object_id())) {
+                let entries = self.tree_entries(*folder);
+                found = match entries.iter().find(|entry| *entry.name == *name).map(|entry| (entry.kind, entry.id)) {
                     None => return (GitEntry::Missing, path),
                     Some((EntryKind::Commit, _)) => return (GitEntry::Elsewhere, path),
                     Some((EntryKind::Tree, id)) => GitEntry::Folder(id),
@@ -145,7 +189,7 @@ impl RevisionDisk {
             };
             !self.unignored.entry(parent.to_owned()).or_insert_with(list).iter().any(|other| other == path)
         };
-        self.borrowed.iter().any(|borrowed| path.starts_with(borrowed))
+        path.ancestors().any(|above| self.borrowed.contains(above))
             || path
                 .ancestors()
                 .take_while(|above| *above != self.top)
@@ -207,15 +251,13 @@ impl Disk for RevisionDisk {
 
     fn entries(&self, folder: &Path) -> Vec<DiskEntry> {
         let mut entries = Vec::new();
-        let Some(repository) = self.repository() else { return entries };
         let tree = match self.find(folder).0 {
             GitEntry::Elsewhere => return self.working_tree.entries(folder),
-            GitEntry::Folder(id) => repository.find_tree(id).ok(),
-            _ => None,
+            GitEntry::Folder(id) => self.tree_entries(id),
+            _ => Arc::default(),
         };
-        for entry in tree.iter().flat_map(|tree| tree.iter().flatten()) {
-            let path = folder.join(entry.filename().to_string());
-            let kind = entry.mode().kind();
+        for &TreeEntry { ref name, kind, .. } in tree.iter() {
+            let path = folder.join(name);
             let is_link = kind == EntryKind::Link;
             let is_folder =
                 matches!(kind, EntryKind::Tree | EntryKind::Commit) || is_link && self.leads_to_a_folder(&path);
@@ -224,6 +266,24 @@ impl Disk for RevisionDisk {
         let mut shared = self.working_tree.entries(folder);
         shared.retain(|now| entries.iter().all(|then| then.path != now.path) && self.is_in_every_revision(&now.path));
         [entries, shared].concat()
+    }
+
+    fn walk(&self, folder: &Path) -> Vec<PathBuf> {
+        let id = match self.find(folder).0 {
+            GitEntry::Elsewhere => return self.working_tree.walk(folder),
+            GitEntry::Folder(id) => id,
+            _ => return Vec::new(),
+        };
+        let mut files = Vec::new();
+        for entry in self.tree_entries(id).iter() {
+            let path = folder.join(&entry.name);
+            match entry.kind {
+                _ if is_hidden(&path) => {}
+                EntryKind::Tree | EntryKind::Commit => files.extend(self.walk(&path)),
+                _ => files.push(path),
+            }
+        }
+        files
     }
 
     fn link_target(&self, path: &Path) -> Option<PathBuf> {

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::SystemTime;
 
-use super::forecast::EarlierRoot;
+use super::earlier::EarlierRoot;
 use crate::address::{Address, Name};
 use crate::analysis::{Run, RunKind};
 use crate::config::FileKind;
@@ -66,11 +66,12 @@ impl EditEffect {
                 .any(|block| block.resource.is_none() || block.resource_name() == change.address.resource_name())
         };
         let is_within = |change: &&Change| blocks.iter().any(|block| block.encloses(&change.address.without_keys()));
-        self.plan.changes.iter().filter(could_be).filter(is_within).collect()
+        self.plan.changes.iter().chain(&self.plan.calls).filter(could_be).filter(is_within).collect()
     }
 
     pub fn is_undecided(&self, blocks: &[Address]) -> bool {
-        let mut open = self.plan.undecided.iter().filter_map(|item| Some(item.address()?.without_keys()));
+        let reached = self.plan.undecided.iter().filter(|item| item.is_reached);
+        let mut open = reached.filter_map(|item| Some(item.address()?.without_keys()));
         self.plan.is_stopped
             || open.any(|open| blocks.iter().any(|block| block.encloses(&open) || open.encloses(block)))
     }

@@ -1,23 +1,19 @@
 //! The plan for a root, against nothing, a state or a git revision.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
 
 use anyhow::{Context as _, bail, ensure};
 
-use crate::address::{Mode, ProviderAddress};
-use crate::analysis::{Run, RunError};
+use super::causes::CauseFinder;
+use super::earlier::EarlierRoot;
+use crate::analysis::Run;
 use crate::config::SourceFile;
-use crate::plan::forecast::{Baseline, forecast};
-use crate::plan::{Plan, State, Subject, Undecided};
-use crate::schema::{SelectedSchema, VersionFit};
+use crate::plan::forecast::{Baseline, ModuleTree, forecast};
+use crate::plan::{Located, Plan, State, Subject, Undecided};
 use crate::syntax::Span;
-use crate::workspace::files::RevisionDisk;
 use crate::workspace::project::Root;
-use crate::workspace::{
-    Cancelled, Disk, GivenInput, ModuleSetup, SETTINGS_FILE, Snapshot, Workspace, normalize, path_of,
-};
+use crate::workspace::{Cancelled, Disk, ModuleSetup, SETTINGS_FILE, Snapshot, path_of};
 
 #[derive(Clone, Debug, Default)]
 pub enum CompareWith {
@@ -26,29 +22,6 @@ pub enum CompareWith {
     Default,
     State(PathBuf),
     Revision(String),
-}
-
-/// A root as it was at a revision.
-pub struct EarlierRoot {
-    pub baseline: Baseline,
-    pub snapshot: Snapshot,
-    setup: ModuleSetup,
-    has_errors: bool,
-}
-
-impl EarlierRoot {
-    fn doubts(&self, name: &str, now: &ModuleSetup, run: &Run) -> Vec<Undecided> {
-        let reason = "that revision has errors, so what it made is only partly known".to_owned();
-        let broken = self.has_errors.then(|| Undecided { subject: Subject::Revision(name.to_owned()), reason });
-        let used: BTreeSet<_> = run.resources.iter().map(|resource| &resource.provider_source).collect();
-        let upgraded = used.into_iter().filter_map(|source| {
-            let (old, new) =
-                version_of(&self.setup, source).zip(version_of(now, source)).filter(|(old, new)| old != new)?;
-            let reason = format!("its version goes from {old} to {new}, and what that changes is not known here");
-            Some(Undecided { subject: Subject::Provider(source.clone()), reason })
-        });
-        broken.into_iter().chain(upgraded).collect()
-    }
 }
 
 fn read_state(disk: &dyn Disk, path: &Path) -> anyhow::Result<Baseline> {
@@ -60,31 +33,38 @@ impl Snapshot {
     /// The plan, with the errors that would stop Terraform. It covers unsaved text.
     pub fn preview(&self, dir: &Path, against: &CompareWith) -> anyhow::Result<Plan> {
         self.check_is_runnable(dir)?;
-        let setup = self.setup_at_once(dir);
-        let (mut plan, run) = match (against, &self.settings(dir).state) {
+        let state = match (against, &self.settings(dir).state) {
             (CompareWith::Revision(name), _) => {
-                let earlier = self.earlier(dir, self.revision_of(dir, name)?);
-                let (mut plan, run) = self.forecast(&setup, &earlier.baseline)?;
-                if !plan.is_stopped {
-                    plan.undecided.splice(..0, earlier.doubts(name, &setup, &run));
-                }
-                (plan, run)
+                return Ok(self.preview_since(dir, &self.earlier(dir, self.revision_of(dir, name)?), name)?);
             }
             (CompareWith::Default, Some(path)) if !self.shared.disk.allows(path) => {
                 bail!("the state that `{SETTINGS_FILE}` names {}", SourceFile::OUTSIDE)
             }
             (CompareWith::State(path), _) | (CompareWith::Default, Some(path)) => {
-                self.forecast(&setup, &read_state(&*self.shared.disk, path)?)?
+                Some(read_state(&*self.shared.disk, path)?)
             }
-            (CompareWith::Default, None) => self.forecast(&setup, &Baseline::default())?,
+            (CompareWith::Default, None) => None,
         };
-        let has_state = matches!(
-            (against, &self.settings(dir).state),
-            (CompareWith::State(_), _) | (CompareWith::Default, Some(_))
-        );
+        let has_state = state.is_some();
+        let (mut plan, run) = self.forecast(&self.setup_at_once(dir), &state.unwrap_or_default())?;
         if !plan.is_stopped {
             self.add_stops(dir, &mut plan, &run, has_state)?;
         }
+        Ok(plan)
+    }
+
+    pub(super) fn preview_since(&self, dir: &Path, earlier: &EarlierRoot, revision: &str) -> Result<Plan, Cancelled> {
+        let setup = self.setup_at_once(dir);
+        let (mut plan, run) = self.forecast(&setup, &earlier.baseline)?;
+        if plan.is_stopped {
+            return Ok(plan);
+        }
+        earlier.add_doubts(&mut plan, revision, self, &setup, &run);
+        if plan.destroys() {
+            let tree = self.with_loader(&setup, |loader| ModuleTree::of(run.module(), loader));
+            CauseFinder::new(self, dir, &run, &tree, earlier).inspect(|finder| finder.annotate(&mut plan));
+        }
+        self.add_stops(dir, &mut plan, &run, false)?;
         Ok(plan)
     }
 
@@ -100,27 +80,19 @@ impl Snapshot {
 
     pub fn forecast(&self, setup: &ModuleSetup, baseline: &Baseline) -> Result<(Plan, Run), Cancelled> {
         let request = self.plan_request(&setup.dir);
-        let is_given = |name: &str| request.inputs.iter().any(|input| input.name == name);
-        let unset =
-            request.module.variables.iter().filter(|(name, variable)| variable.is_required() && !is_given(name));
-        let reason = "it has no value; give one with --var or --var-file";
-        let unset: Vec<_> = unset
-            .map(|(name, _)| Undecided { subject: Subject::Variable(name.clone()), reason: reason.into() })
-            .collect();
         let (mut plan, run) = self.with_loader(setup, |loader| forecast(request, loader, baseline));
         tracing::debug!(root = ?setup.dir, instances = run.resources.len(), "forecast a plan");
         let (errors, doubts) = self.problems_with_inputs(&setup.dir);
         if !errors.is_empty() {
             // A plan for other values than the user's could show anything, down to destroying it all.
-            return self.unless_stale((Plan { errors, is_stopped: true, ..Plan::default() }, run));
+            return self.unless_stale((Plan::stopped(errors), run));
         }
         plan.undecided.extend(doubts);
         plan.assumed = self.assumed_by(&setup.dir, &run);
-        let limits = run.limits_reached().map(|error| Undecided {
-            subject: Subject::Place(self.place(error.span, &setup.dir)),
-            reason: error.kind.to_string(),
-        });
-        plan.undecided.splice(..0, unset.into_iter().chain(doubtful_providers(&run)).chain(limits));
+        let limits = run
+            .limits_reached()
+            .map(|error| Undecided::new(Subject::Place(self.place(error.span, &setup.dir)), error.kind.to_string()));
+        plan.undecided.extend(limits);
         self.unless_stale((plan, run))
     }
 
@@ -135,17 +107,16 @@ impl Snapshot {
     }
 
     /// What keeps the root's variables from being read: errors that stop Terraform, and doubts.
-    pub fn problems_with_inputs(&self, dir: &Path) -> (Vec<String>, Vec<Undecided>) {
+    pub fn problems_with_inputs(&self, dir: &Path) -> (Vec<Located>, Vec<Undecided>) {
         let inputs = self.reader().inputs(dir);
         let settings = self.settings(dir);
         let errors = settings.unread_inputs.iter().chain(&inputs.errors);
-        let mut errors: Vec<String> =
-            errors.map(|error| format!("{}: {}", self.place(error.span, dir), error.message)).collect();
+        let mut errors: Vec<Located> = errors.map(|error| self.located(error.span, dir, &error.message)).collect();
         let outside = inputs.files.iter().map(|file| &file.source).filter(|source| source.is_outside);
         let mut doubts: Vec<Undecided> = outside
-            .map(|source| Undecided {
-                subject: Subject::Place(source.name().to_owned()),
-                reason: format!("it {}, so no variable that it may set is known", SourceFile::OUTSIDE),
+            .map(|source| {
+                let reason = format!("it {}, so no variable that it may set is known", SourceFile::OUTSIDE);
+                Undecided::new(Subject::Place(source.name().to_owned()), reason)
             })
             .collect();
         if let Some(unit) = self.unit(dir) {
@@ -178,42 +149,15 @@ impl Snapshot {
             if is_for_other_roots {
                 doubts.push(Undecided::new(Subject::Place(address), "it is chosen, but this root has no such file"));
             } else {
-                errors.push(format!("{address}: this is the chosen tfvars file, but it does not exist"));
+                let text = format!("{address}: this is the chosen tfvars file, but it does not exist");
+                errors.push(Located { text, span: Span::NONE });
             }
         }
         (errors, doubts)
     }
 
-    pub fn revision_of(&self, dir: &Path, name: &str) -> anyhow::Result<RevisionDisk> {
-        let given = self.options.inputs.iter().filter_map(|input| match input {
-            GivenInput::File(path) => Some(normalize(&dir.join(path))),
-            GivenInput::Value(..) => None,
-        });
-        let mut borrowed: Vec<PathBuf> = given.chain(self.settings(dir).var_files.iter().cloned()).collect();
-        borrowed.push(self.options.env_vars.data_dir(dir));
-        borrowed.extend(self.options.cache.iter().map(|cache| cache.top.clone()));
-        // The folder of a stack's unit need not exist.
-        let existing = dir.ancestors().find(|above| self.shared.disk.metadata(above).is_folder).unwrap_or(dir);
-        RevisionDisk::open(existing, name, self.shared.disk.clone(), borrowed)
-    }
-
-    pub fn at_revision(&self, revision: RevisionDisk) -> Snapshot {
-        let workspace = Workspace::on_disk(Arc::new(revision), self.folders.to_vec(), (*self.options).clone());
-        Snapshot { providers: self.providers.clone(), ..workspace.snapshot() }
-    }
-
-    pub fn earlier(&self, dir: &Path, revision: RevisionDisk) -> EarlierRoot {
-        let snapshot = self.at_revision(revision);
-        let setup = snapshot.setup_at_once(dir);
-        // Both revisions get today's schemas, or what a provider's versions differ in would pass for an edit.
-        let ModuleSetup { locks, constraints, .. } = ModuleSetup::clone(&self.setup_at_once(dir));
-        let upgraded = ModuleSetup { locks, constraints, ..setup.clone() };
-        let (baseline, run) =
-            snapshot.with_loader(&upgraded, |loader| Baseline::applying(snapshot.plan_request(dir), loader));
-        let has_errors = run.modules.iter().any(|instance| !instance.module.is_intact())
-            || !snapshot.reader().inputs(dir).errors.is_empty()
-            || run.errors.iter().any(RunError::stops_terraform);
-        EarlierRoot { baseline, snapshot, setup, has_errors }
+    pub(super) fn located(&self, span: Span, base: &Path, message: &str) -> Located {
+        Located { text: format!("{}: {message}", self.place(span, base)), span }
     }
 
     /// `file:line`, with the file as seen from `base`.
@@ -224,31 +168,4 @@ impl Snapshot {
             .and_then(|text| Some(text.get(..span.start as usize)?.bytes().filter(|&byte| byte == b'\n').count() + 1));
         format!("{}:{}", pathdiff::diff_paths(&path, base).unwrap_or(path.to_path_buf()).display(), line.unwrap_or(1))
     }
-}
-
-/// The locked version, or else the constraints.
-fn version_of(setup: &ModuleSetup, source: &ProviderAddress) -> Option<String> {
-    match setup.locks.first() {
-        Some((_, lock)) => Some(lock.version(source)?.to_string()),
-        None => Some(format!("\"{}\"", setup.constraints_on(source).join(", "))),
-    }
-}
-
-fn doubtful_providers(run: &Run) -> Vec<Undecided> {
-    let managed = run.certain_resources().filter(|resource| resource.name.mode == Mode::Managed);
-    let providers: BTreeMap<_, _> = managed.map(|resource| (&resource.provider_source, &resource.provider)).collect();
-    let doubt = |(source, selected): (&ProviderAddress, &Option<SelectedSchema>)| {
-        let reason = match selected.as_ref().map(|selected| (selected.facts_fit, selected.schema.facts_version())) {
-            None => "it has no schema here, so only the arguments that are written are shown and compared; \
-                     --schema or `tfsight trust` gives one"
-                .to_owned(),
-            Some((VersionFit::Exact | VersionFit::Allowed, _)) => return None,
-            Some((_, None)) => "its defaults, and which changes replace a resource, are not known".to_owned(),
-            Some((_, Some(version))) => {
-                format!("defaults and replacements are those of version {version}, which is not the one in use")
-            }
-        };
-        Some(Undecided { subject: Subject::Provider(source.clone()), reason })
-    };
-    providers.into_iter().filter_map(doubt).collect()
 }

@@ -54,7 +54,7 @@ impl Snapshot {
                 plan.undecided.push(Undecided::new(Subject::Place(self.place(found.span, root)), reason));
             }
         }
-        let errors = errors.iter().map(|found| format!("{}: {}", self.place(found.span, root), found.message));
+        let errors = errors.iter().map(|found| self.located(found.span, root, &found.message));
         plan.errors.splice(..0, errors);
         Ok(())
     }

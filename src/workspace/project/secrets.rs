@@ -5,9 +5,8 @@ use std::sync::Arc;
 use rustc_hash::FxHashSet;
 use smol_str::SmolStr;
 
-use crate::address::ResourceName;
+use crate::address::{ResourceName, credentials_in};
 use crate::config::{FileKind, Module, SourceFile};
-use crate::fetch::credentials_in;
 use crate::schema::BlockSchema;
 use crate::syntax::{Block, Body, Expr, ExprKind, Span};
 use crate::workspace::Snapshot;

@@ -11,13 +11,14 @@ use smol_str::SmolStr;
 
 use super::mounts::Mounts;
 use crate::address::ProviderAddress;
-use crate::analysis::{AppliedRoot, Loader, ModuleRequest, Run, Unresolved};
+use crate::analysis::{AppliedRoot, FilesRead, Loader, ModuleRequest, Run, Unresolved};
 use crate::config::{Backend, FileKind, Module, SourceFile};
 use crate::eval::ParsedTemplate;
 use crate::eval::functions::{FileContent, FileError};
 use crate::rules::{Context, SourceFiles, VarFile};
 use crate::schema::{Catalog, Constraint, SelectedSchema};
 use crate::syntax::FileId;
+use crate::value::Term;
 use crate::workspace::project::ResolvedCall;
 use crate::workspace::queries::Reader;
 use crate::workspace::{ModuleSetup, Snapshot, file_id, path_of};
@@ -29,6 +30,7 @@ pub struct RunLoader<'a> {
     setup: &'a ModuleSetup,
     /// The disk may change during a run, and the run must not see that.
     files: Answers<PathBuf, Result<FileContent, FileError>>,
+    listings: Answers<(PathBuf, usize), Result<Vec<String>, FileError>>,
     modules: Answers<(FileId, ModuleRequest), Result<Arc<Module>, Unresolved>>,
     sources: Answers<FileId, Option<Arc<SourceFile>>>,
     providers: Answers<ProviderAddress, Option<SelectedSchema>>,
@@ -37,9 +39,9 @@ pub struct RunLoader<'a> {
 
 impl<'a> RunLoader<'a> {
     pub fn new(reader: &'a Reader<'a>, setup: &'a ModuleSetup) -> RunLoader<'a> {
-        let (files, modules, sources, providers) = Default::default();
+        let (files, listings, modules, sources, providers) = Default::default();
         let mounts = Mounts::new(&reader.snapshot.options, &reader.root_module(&setup.dir).dir);
-        RunLoader { reader, setup, files, modules, sources, providers, mounts }
+        RunLoader { reader, setup, files, listings, modules, sources, providers, mounts }
     }
 
     /// The calls that the runs have followed.
@@ -118,7 +120,18 @@ impl Loader for RunLoader<'_> {
     }
 
     fn list(&self, directory: &Path, depth: usize) -> Result<Vec<String>, FileError> {
-        self.reader.files_under(&self.mounts.real_path(directory), depth)
+        let list = |(directory, depth): &(PathBuf, usize)| self.reader.files_under(directory, *depth);
+        self.listings.borrow_mut().entry((self.mounts.real_path(directory), depth)).or_insert_with_key(list).clone()
+    }
+
+    fn files_read(&self) -> FilesRead {
+        let (files, listings) = (self.files.borrow(), self.listings.borrow());
+        let contents = files
+            .iter()
+            .map(|(path, read)| ((path.clone(), None), Term::of(read.as_ref().ok().map(|file| &file.bytes))));
+        let names =
+            listings.iter().map(|((path, depth), names)| ((path.clone(), Some(*depth)), Term::of(names.as_ref().ok())));
+        contents.chain(names).collect()
     }
 
     fn template(&self, file: &FileContent, text: &str) -> Arc<ParsedTemplate> {

@@ -54,9 +54,10 @@ impl Snapshot {
         }
     }
 
-    /// The same files with another environment chosen. It shares no cache with this snapshot.
-    pub fn in_environment(&self, name: &str) -> Snapshot {
-        let options = Options { environment: Some(name.into()), ..Options::clone(&self.options) };
-        Snapshot { options: options.into(), ..self.edited(&[]) }
+    /// The same files with another environment chosen, for its preview. It shares this snapshot's caches, as no
+    /// kept answer for one environment is asked for in another.
+    pub fn in_environment(&self, environment: &Environment) -> Snapshot {
+        let options = Options { environment: environment.name.clone(), ..Options::clone(&self.options) };
+        Snapshot { options: options.into(), ..self.clone() }
     }
 }

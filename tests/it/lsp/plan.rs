@@ -76,3 +76,46 @@ fn markdown_has_the_unsaved_text_and_nothing_from_outside() {
     let markdown = preview("markdown");
     assert!(markdown.contains("unsaved") && !markdown.contains("SEKRET"), "{markdown}");
 }
+
+#[test]
+fn many_roots_give_one_lens_and_a_short_hover_which_lead_to_one_report() {
+    let files = [("a/main.tf", ROOT), ("b/main.tf", ROOT), ("c/main.tf", ROOT), ("m/main.tf", CHILD)];
+    let mut editor = Editor::start_with(&files, serde_json::json!({}));
+    commit(editor.folder.path());
+    editor.open("m/main.tf", &CHILD.replace("var.size }", "var.size + 1 }"));
+    editor.await_code("m/main.tf", "destructive-edit");
+    let lenses = editor.ask("textDocument/codeLens", editor.document("m/main.tf"));
+    assert_eq!(titles(&lenses, "/command/title")[1..], ["3 roots: 3 to replace", "no changes"]);
+    assert_eq!(editor.hover("m/main.tf", 1, 12).matches("2 -> 3").count(), 1);
+
+    let report = editor.command("tfsight.previewReport", lenses[1]["command"]["arguments"][0].clone());
+    assert_eq!(titles(&report["table"], "/root"), ["a", "b", "c"]);
+    assert_eq!(
+        report["sections"][0]["entries"][0]["variants"][0]["members"][0]["roots"],
+        serde_json::json!(["a", "b", "c"])
+    );
+    let kept = serde_json::json!({"uri": editor.uri("m/main.tf"), "root": report["roots"][2]["path"]});
+    assert_eq!(editor.command("tfsight.previewReport", kept)["root"]["name"], "c");
+}
+
+#[test]
+fn a_report_has_the_picture_of_a_change_and_the_tone_of_each_line() {
+    let mut editor = committed();
+    let more = "resource \"terraform_data\" \"b\" { input = random_pet.a.id }\noutput \"o\" { value = local.absent }\n";
+    let text = "resource \"terraform_data\" \"text\" { input = \"- one\\n- two\\n\" }\n";
+    editor.open("m/more.tf", &format!("{more}{text}"));
+    editor.edit("prod/main.tf", [2, 11, 2, 12], "3");
+    let report = editor
+        .command("tfsight.previewReport", serde_json::json!({"uri": editor.uri("prod/main.tf"), "since": "HEAD"}));
+    let nodes = report["ripple"].as_array().unwrap();
+    let edges = nodes.iter().flat_map(|node| {
+        let causes = node["causes"].as_array().unwrap().iter().map(|cause| &nodes[cause.as_u64().unwrap() as usize]);
+        causes.map(move |cause| format!("{} > {} {}", cause["name"], node["name"], node["tone"]).replace('"', ""))
+    });
+    assert_eq!(Vec::from_iter(edges), ["var.size > random_pet.a replace", "random_pet.a > terraform_data.b create"]);
+    assert_eq!(report["errors"]["items"][0]["location"]["range"]["start"]["line"], 1);
+    assert!(
+        report["sections"].to_string().contains(r#"{"depth":1,"sign":"","text":"- one","tone":"plain"}"#),
+        "{report}"
+    );
+}
