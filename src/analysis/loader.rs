@@ -42,6 +42,9 @@ pub trait Loader {
 
     fn list(&self, directory: &Path, depth: usize) -> Result<Vec<String>, FileError>;
 
+    /// True if `read` has given this file.
+    fn has_read(&self, path: &Path) -> bool;
+
     /// What `read` and `list` have given so far.
     fn files_read(&self) -> FilesRead;
 

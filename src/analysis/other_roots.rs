@@ -9,6 +9,7 @@ use super::{Loader, ModuleInstanceId, Planner, Request, ResourceInstance};
 use crate::address::{Address, Mode, Name, ResourceName};
 use crate::config::{Backend, Module};
 use crate::model::ResourceConfig;
+use crate::model::values::rebuild;
 use crate::value::{Entry, Marks, Source, Term, Unknown, UnknownKind, Value};
 
 const REMOTE_STATE: &str = "terraform_remote_state";
@@ -135,10 +136,21 @@ impl Planner for AsApplied {
         let identity: Vec<_> =
             arguments.filter(|name| replaces(name)).map(|name| instance.body.get(name).map(Value::term)).collect();
         let identity = Term::of(identity);
-        let is_own = |unknown: &Unknown| unknown.source.as_ref().is_some_and(|source| source.name == instance.label);
-        map_unknowns(&instance.estimate(), &|unknown| {
-            if is_own(unknown) { settled(unknown, identity) } else { unknown.clone() }
-        })
+        with_own_values_settled(&instance.estimate(), &instance.label, Term::of((&instance.label, identity)))
+    }
+}
+
+/// Each of an instance's own unknowns gets its term from its place, which is the same in every run.
+fn with_own_values_settled(value: &Value, label: &str, place: Term) -> Value {
+    match value.as_unknown() {
+        Some(unknown) if unknown.source.as_ref().is_some_and(|source| source.name == label) => {
+            let settled = Unknown { kind: UnknownKind::NotHere, term: Some(place), ..unknown.clone() };
+            value.with_data(Value::from(settled).data)
+        }
+        None if !value.is_wholly_known() => {
+            rebuild(value, |step, child| with_own_values_settled(child, label, Term::of((place, format!("{step:?}")))))
+        }
+        _ => value.clone(),
     }
 }
 

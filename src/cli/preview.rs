@@ -130,8 +130,8 @@ fn every_root(snapshot: &Snapshot, arguments: &Arguments) -> anyhow::Result<(Str
         None => snapshot.plan_of(&root.summary.root),
     };
     let plans: Vec<Plan> = listed.par_iter().with_max_len(1).map(plan_of).collect();
-    let uncalled = comparison.iter().flat_map(|comparison| comparison.uncalled_modules());
-    let uncalled: Vec<String> = uncalled.map(|dir| roots::relative(&dir, &here)).collect();
+    let unused = comparison.iter().flat_map(|comparison| comparison.unused_changes());
+    let unused: Vec<String> = unused.map(|dir| roots::relative(&dir, &here)).collect();
 
     let layout = &arguments.layout;
     if layout.format == Format::Json {
@@ -141,7 +141,7 @@ fn every_root(snapshot: &Snapshot, arguments: &Arguments) -> anyhow::Result<(Str
             object
         };
         let all: Json = listed.iter().zip(&plans).map(with_plan).collect();
-        return Ok((format!("{:#}\n", json!({ "roots": all, "uncalled_modules": uncalled })), plans));
+        return Ok((format!("{:#}\n", json!({ "roots": all, "unused_changes": unused })), plans));
     }
     let dirs: Vec<String> = listed.iter().map(|root| roots::relative(&root.summary.root.dir, &here)).collect();
     let named = listed.iter().zip(&dirs).zip(&plans).map(|((root, dir), plan)| RootPlan {
@@ -151,6 +151,6 @@ fn every_root(snapshot: &Snapshot, arguments: &Arguments) -> anyhow::Result<(Str
         plan,
     });
     let named = Vec::from_iter(named);
-    let report = Report::of(&named, &[], layout.options()).with_uncalled_modules(uncalled);
+    let report = Report::of(&named, &[], layout.options()).with_unused_changes(unused);
     Ok((render::for_people(&report, layout.format, layout.options()), plans))
 }

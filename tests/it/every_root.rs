@@ -177,3 +177,59 @@ fn three_dots_leave_out_what_the_other_branch_has_done_since() {
         assert!(ran.code == 2 && ran.stderr.contains("shallow; run `git fetch --unshallow`"), "{}", ran.stderr);
     }
 }
+
+#[test]
+fn a_file_that_terraform_may_read_reaches_its_root_and_is_said_to() {
+    let folder = estate(
+        r#"
+#- accounts/a.json
+{}
+#- by-workspace/main.tf
+variable "account" {}
+provider "random" {}
+resource "terraform_data" "a" { input = file("${path.module}/../accounts/${var.account}.json") }
+#- known/main.tf
+locals { account = "b" }
+resource "terraform_data" "a" { input = file("../accounts/${local.account}.json") }
+#- accounts/b.json
+{}
+#- remote/main.tf
+module "m" {
+  source = "a/b/c"
+  folder = "../accounts"
+}
+#- lone.tfvars
+a = 1
+"#,
+    );
+    write(folder.path(), "accounts/a.json", "[]");
+    write(folder.path(), "lone.tfvars", "a = 2");
+    assert_eq!(reached(folder.path()), ["by-workspace", "remote"]);
+    let text = run(folder.path(), &["preview", "--all", "--since", "HEAD"], "").stdout;
+    assert!(text.contains("./../accounts/*.json, ../accounts: a file there has changed"), "{text}");
+    assert!(text.contains("lone.tfvars: no plan shows"), "{text}");
+}
+
+#[test]
+fn what_another_root_computes_in_a_nested_block_is_the_same_in_both_revisions() {
+    let folder = estate(
+        r#"
+#- eks/main.tf
+resource "aws_eks_cluster" "c" {
+  name     = "c"
+  role_arn = "arn:aws:iam::123456789012:role/r"
+  vpc_config { subnet_ids = ["a"] }
+}
+output "group" { value = aws_eks_cluster.c.vpc_config[0].cluster_security_group_id }
+#- app/main.tf
+data "terraform_remote_state" "eks" {
+  backend = "local"
+  config  = { path = "../eks/terraform.tfstate" }
+}
+resource "terraform_data" "a" { input = data.terraform_remote_state.eks.outputs.group }
+"#,
+    );
+    assert_eq!(reached(folder.path()), [""; 0]);
+    replace(folder.path(), "eks/main.tf", "name     = \"c\"", "name = \"d\"");
+    assert_eq!(reached(folder.path()), ["app", "eks"]);
+}

@@ -1,8 +1,11 @@
 //! Whether a declaration is written differently in two revisions. Comments and layout do not count.
 
+use std::path::Path;
+use std::sync::Arc;
+
 use crate::config::Module;
 use crate::eval::free_references;
-use crate::syntax::{Attribute, Block, Body, ExprKind, Reference, Span, TokenKind};
+use crate::syntax::{Attribute, Block, Body, Call, ExprKind, Reference, Span, TemplatePart, TokenKind};
 
 /// One module, as it was and as it is.
 #[derive(Clone, Copy)]
@@ -50,8 +53,8 @@ impl<'m> Versions<'m> {
 
     /// An override file puts parts of a body outside its span, so this goes argument by argument.
     fn is_same_body(self, old: &Body, new: &Body, skipped: Option<&str>) -> bool {
-        let counts = |attribute: &&std::sync::Arc<Attribute>| Some(attribute.name.text.as_str()) != skipped;
-        let is_same_block = |(old, new): (&std::sync::Arc<Block>, &std::sync::Arc<Block>)| {
+        let counts = |attribute: &&Arc<Attribute>| Some(attribute.name.text.as_str()) != skipped;
+        let is_same_block = |(old, new): (&Arc<Block>, &Arc<Block>)| {
             old.kind.text == new.kind.text
                 && old.labels.iter().map(|label| &label.text).eq(new.labels.iter().map(|label| &label.text))
                 && self.is_same_body(&old.body, &new.body, None)
@@ -89,12 +92,29 @@ pub fn references_in(body: &Body) -> Vec<&Reference> {
     arguments_in(body).into_iter().flat_map(|argument| free_references(&argument.value)).collect()
 }
 
-pub fn reads_files(argument: &Attribute) -> bool {
-    let mut reads = false;
+/// The calls of functions whose first argument is a path.
+pub fn file_calls(argument: &Attribute) -> Vec<&Call> {
+    let mut calls = Vec::new();
     argument.value.walk(&mut |expr| {
         let ExprKind::Call(call) = &expr.kind else { return };
         let name = call.name.text.trim_start_matches("core::");
-        reads |= name.starts_with("file") || name.starts_with("template");
+        if name.starts_with("file") || name == "templatefile" {
+            calls.push(&**call);
+        }
     });
-    reads
+    calls
+}
+
+/// Gives false only if the end of the call's path, as it is written, rules out each of `paths`.
+pub fn may_read(call: &Call, paths: &[&Path]) -> bool {
+    let written = match call.arguments.first().map(|path| &path.kind) {
+        // A template may read any other file.
+        _ if call.name.text.ends_with("templatefile") => "",
+        Some(ExprKind::String(text)) => text,
+        Some(ExprKind::Template(template)) if let Some(TemplatePart::Text(text, ..)) = template.parts.last() => text,
+        _ => "",
+    };
+    let name = written.rsplit(['/', '\\']).next().unwrap_or_default().trim_matches('.');
+    // For `fileset`, what has changed may be a folder under the one that is named.
+    paths.iter().any(|path| path.to_string_lossy().contains(name))
 }

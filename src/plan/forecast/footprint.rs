@@ -1,18 +1,22 @@
 //! What a run took from outside its modules' text, in a form that two revisions can be compared by.
 
 use std::collections::BTreeMap;
+use std::path::Path;
 
 use smol_str::SmolStr;
 
+use super::possible_reads::{PossibleReads, possible_reads};
 use crate::address::{Address, Mention, Name};
 use crate::analysis::{AssumedRead, FilesRead, Loader, Request, Run};
 use crate::config::Module;
+use crate::plan::{Subject, Undecided};
 use crate::syntax::Step;
 use crate::value::{Term, Value};
 
 #[derive(Default, PartialEq)]
 pub struct Footprint {
     files: FilesRead,
+    possible_reads: PossibleReads,
     /// The given values of the variables that the root declares.
     variables: BTreeMap<SmolStr, Digest>,
     /// For each data source, without its keys, the outputs that it takes from other roots.
@@ -54,6 +58,7 @@ impl Footprint {
         let declared = request.inputs.iter().filter(|input| request.module.variables.contains_key(&input.name));
         let mut footprint = Footprint {
             files: loader.files_read(),
+            possible_reads: possible_reads(run, loader),
             variables: declared.map(|input| (input.name.clone(), Digest::of(&input.value))).collect(),
             outputs: BTreeMap::new(),
             workspace: request.workspace.as_ref().map(Digest::of),
@@ -77,9 +82,17 @@ impl Footprint {
         self.variables.values().any(|digest| !digest.is_whole)
     }
 
-    /// True if a file that both runs read has another content, or a folder other files.
-    pub(super) fn has_other_files(&self, earlier: &Footprint) -> bool {
-        self.files.iter().any(|(what, now)| earlier.files.get(what).is_some_and(|before| before != now))
+    /// Of what both runs read, the files that have another content and the folders that have other files.
+    pub(super) fn edited_paths(&self, earlier: &Footprint) -> Vec<&Path> {
+        let edited = self.files.iter().filter(|(what, now)| earlier.files.get(what).is_some_and(|old| old != *now));
+        edited.map(|((path, _), _)| path.as_path()).collect()
+    }
+
+    pub(super) fn doubts_about_files(&self, earlier: &Footprint) -> Vec<Undecided> {
+        let reads = self.possible_reads.iter();
+        let edited = reads.filter(|(path, now)| earlier.possible_reads.get(*path).is_some_and(|old| old != *now));
+        let reason = "a file there has changed, and whether Terraform reads it is not known here";
+        edited.map(|(path, _)| Undecided::new(Subject::Place(path.clone()), reason)).collect()
     }
 
     pub(super) fn variable_edited(&self, earlier: &Footprint, name: &str) -> Edited {

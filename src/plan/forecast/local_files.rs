@@ -20,7 +20,16 @@ pub struct LocalFiles<'a> {
 
 impl<'a> LocalFiles<'a> {
     pub fn new(request: &Request, loader: &'a dyn Loader) -> LocalFiles<'a> {
-        LocalFiles { loader, root: request.module.dir.clone() }
+        LocalFiles::under(&request.module.dir, loader)
+    }
+
+    pub fn under(root: &Path, loader: &'a dyn Loader) -> LocalFiles<'a> {
+        LocalFiles { loader, root: root.to_owned() }
+    }
+
+    /// A digest of the file or the folder at a path from the root, if it can be read.
+    pub fn digest_of_all(&self, path: &str) -> Option<Term> {
+        self.digest_of(&self.root.join(path), &GlobSet::empty()).ok()
     }
 
     /// A digest of the files that the instance reads: absent if there are none, unknown if some cannot be read.
@@ -73,7 +82,7 @@ impl<'a> LocalFiles<'a> {
     }
 }
 
-fn looks_like_a_path(text: &str) -> bool {
+pub fn looks_like_a_path(text: &str) -> bool {
     let is_one_word = !text.contains(['\n', ':', '*']) && text.len() < 256;
     is_one_word && text.contains('/') && !text.starts_with('/') && text.contains(char::is_alphanumeric)
 }

@@ -16,6 +16,7 @@ mod moves;
 mod opaque_calls;
 mod outcome;
 mod planner;
+mod possible_reads;
 mod reach;
 mod references;
 mod removals;
@@ -162,6 +163,7 @@ pub fn forecast(request: Request, loader: &dyn Loader, baseline: &Baseline) -> (
         let edits = RunEdits { reading_other_files: &reading_other_files, providers_may_differ };
         let reach = Reach::of(&plan, &run, &revisions, edits);
         reach.judge(&mut plan, &run);
+        plan.undecided.extend(footprint.doubts_about_files(&revision.footprint));
         plan.ripple = ripple::ripple(&plan, &reach, &tree);
         plan.is_since_a_revision = true;
     }

@@ -1,10 +1,12 @@
 //! Which declarations refer to which, across module calls, and which of them were edited since a revision.
 
+use std::path::Path;
+
 use indexmap::IndexSet;
 use rustc_hash::{FxBuildHasher, FxHashSet};
 use smol_str::SmolStr;
 
-use super::edits::{Versions, arguments_in, reads_files};
+use super::edits::{Versions, arguments_in, file_calls, may_read};
 use super::footprint::{Edited, Footprint};
 use super::tree::ModuleTree;
 use crate::address::{Address, InstanceKey, Mode, Name, Target};
@@ -69,10 +71,10 @@ impl ReferenceGraph {
     pub fn between(revisions: &Revisions) -> ReferenceGraph {
         let [earlier, tree] = revisions.trees;
         let mut graph = ReferenceGraph::default();
-        let has_other_files = revisions.footprints[1].has_other_files(revisions.footprints[0]);
+        let edited_paths = &revisions.footprints[1].edited_paths(revisions.footprints[0]);
         for (calls, module) in tree.modules() {
             let versions = Versions::new(earlier.module(calls), module);
-            ModuleReader { graph: &mut graph, revisions, has_other_files, calls, module, versions }.read();
+            ModuleReader { graph: &mut graph, revisions, edited_paths, calls, module, versions }.read();
         }
         graph
     }
@@ -98,7 +100,7 @@ impl ReferenceGraph {
 struct ModuleReader<'a> {
     graph: &'a mut ReferenceGraph,
     revisions: &'a Revisions<'a>,
-    has_other_files: bool,
+    edited_paths: &'a [&'a Path],
     calls: &'a [SmolStr],
     module: &'a Module,
     versions: Versions<'a>,
@@ -129,7 +131,7 @@ impl ModuleReader<'_> {
                 let reads_files = data_source_model(resource).is_some_and(|it| it.depends_on == Dependence::LocalFiles);
                 if footprint.has_other_outputs(earlier, &Address::of_calls(self.calls).child(&name)) {
                     self.graph.mark(node, Edited::Yes);
-                } else if reads_files && self.has_other_files {
+                } else if reads_files && !self.edited_paths.is_empty() {
                     self.graph.mark(node, Edited::Perhaps);
                 }
             }
@@ -215,7 +217,9 @@ impl ModuleReader<'_> {
 
     fn read_arguments<'b>(&mut self, node: usize, arguments: impl IntoIterator<Item = &'b Attribute>) {
         for argument in arguments {
-            if self.has_other_files && reads_files(argument) {
+            if !self.edited_paths.is_empty()
+                && file_calls(argument).iter().any(|call| may_read(call, self.edited_paths))
+            {
                 self.graph.mark(node, Edited::Perhaps);
             }
             free_references(&argument.value).into_iter().for_each(|reference| self.read_reference(node, reference));

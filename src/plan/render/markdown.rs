@@ -193,7 +193,6 @@ impl MarkdownWriter<'_> {
             self.is_cut = true;
         }
         for line in &mut page.lines {
-            self.is_cut |= line.text.chars().count() > MAX_LINE_CHARACTERS;
             line.text = shortened(&line.text);
         }
         page

@@ -61,11 +61,7 @@ impl<'c> Writer<'c> {
         let name = |member: &Member| member.name().map(|name| key(name)).unwrap_or_default();
         let width = attributes.iter().map(|member| name(member).chars().count()).max().unwrap_or(0);
         for member in attributes {
-            let first_line = self.page.lines.len();
             self.member(depth, format!("{:width$} = ", name(member)), member);
-            if self.path.is_empty() && is_context(member) {
-                self.page.mark_as_context(first_line);
-            }
         }
         let is_hidden =
             |member: &&Member| member.kept.as_ref().is_some_and(|value| !value.is_null()) && !is_context(member);
@@ -132,6 +128,10 @@ impl<'c> Writer<'c> {
         }
         self.annotate(first_line, if let Diff::Leaf(leaf) = &member.diff { Some(leaf.cause) } else { None });
         self.path.pop();
+        // The name of a nested block says which of them changes, so it is part of the change.
+        if member.diff.is_same() && (self.path.is_empty() || member.name().is_none()) {
+            self.page.mark_as_context(first_line);
+        }
     }
 
     fn annotate(&mut self, line: usize, cause: Option<Cause>) {

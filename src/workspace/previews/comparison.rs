@@ -10,7 +10,7 @@ use std::sync::Arc;
 
 use rayon::prelude::*;
 
-use crate::config::{Backend, Module};
+use crate::config::{Backend, FileKind, Module};
 use crate::plan::RootStatus;
 use crate::plan::forecast::{Baseline, Digest, Footprint};
 use crate::workspace::estate::RootSummary;
@@ -162,8 +162,8 @@ impl Comparison {
         (!has_a_module(&self.now, only)).then_some(only)
     }
 
-    /// The changed modules that no root calls, so that no plan shows them.
-    pub fn uncalled_modules(&self) -> Vec<PathBuf> {
+    /// The changed modules and tfvars files that no root is known to use, so that no plan shows them.
+    pub fn unused_changes(&self) -> Vec<PathBuf> {
         let graph = self.now.graph();
         let texts = |module: Arc<Module>| Vec::from_iter(module.files.iter().map(|file| file.syntax.text.clone()));
         let mut dirs = self.now.modules_under(&self.now.folders);
@@ -171,6 +171,8 @@ impl Comparison {
             texts(self.now.module(dir)) != texts(self.then.module(dir))
                 && graph.with_callers(dir).iter().all(|caller| !self.now.setup(caller).is_root())
         });
+        let lone = graph.lone_files.iter().filter(|path| FileKind::of(path) == FileKind::Variables);
+        dirs.extend(lone.filter(|path| self.now.text(path) != self.then.text(path)).cloned());
         dirs
     }
 }

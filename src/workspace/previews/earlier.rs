@@ -31,6 +31,7 @@ impl EarlierRoot {
     /// Adds what the two revisions differ in that no plan here can follow.
     pub fn add_doubts(&self, plan: &mut Plan, revision: &str, now: &Snapshot, setup: &ModuleSetup, run: &Run) {
         let Some(earlier) = &self.setup else { return };
+        self.leave_out_what_is_generated_as_before(plan, now, &setup.dir);
         let mut doubts = Vec::new();
         let mut doubt = |reason: &str| doubts.push(Undecided::new(Subject::Revision(revision.to_owned()), reason));
         if self.snapshot.check_is_runnable(&earlier.dir).is_err() {
@@ -58,6 +59,17 @@ impl EarlierRoot {
             }
         }
         plan.undecided.splice(..0, doubts);
+    }
+
+    /// What a unit generates that is not known here is no news, unless the file that generates it is edited.
+    fn leave_out_what_is_generated_as_before(&self, plan: &mut Plan, now: &Snapshot, dir: &Path) {
+        let Some(unit) = now.unit(dir) else { return };
+        for span in unit.generated.iter().map(|file| file.span) {
+            if now.text_of(span.file) == self.snapshot.text_of(span.file) {
+                let place = Subject::Place(now.place(span, dir));
+                plan.undecided.iter_mut().filter(|item| item.subject == place).for_each(|item| item.is_reached = false);
+            }
+        }
     }
 }
 

@@ -124,6 +124,10 @@ impl Loader for RunLoader<'_> {
         self.listings.borrow_mut().entry((self.mounts.real_path(directory), depth)).or_insert_with_key(list).clone()
     }
 
+    fn has_read(&self, path: &Path) -> bool {
+        self.files.borrow().get(&self.mounts.real_path(path)).is_some_and(Result::is_ok)
+    }
+
     fn files_read(&self) -> FilesRead {
         let (files, listings) = (self.files.borrow(), self.listings.borrow());
         let contents = files

@@ -77,17 +77,17 @@ impl<'p> Report<'p> {
         }
     }
 
-    /// Names the changed modules that no root calls, of which a reader would otherwise hear nothing.
-    pub fn with_uncalled_modules(mut self, dirs: Vec<String>) -> Report<'p> {
-        if !dirs.is_empty() {
-            let subjects = dirs.iter().map(|dir| on_one_line(dir)).collect();
+    /// Names the changed modules and files that no root uses, of which a reader would otherwise hear nothing.
+    pub fn with_unused_changes(mut self, paths: Vec<String>) -> Report<'p> {
+        if !paths.is_empty() {
+            let subjects = paths.iter().map(|path| on_one_line(path)).collect();
             let item = Item {
                 subjects,
                 text: "no plan shows what the change does".into(),
                 roots: Vec::new(),
                 span: Span::NONE,
             };
-            self.notes.insert(0, List { title: "Changed modules that no root calls", items: vec![item] });
+            self.notes.insert(0, List { title: "Changed, but not known to be used by any root", items: vec![item] });
         }
         self
     }
