@@ -80,3 +80,12 @@ implied_values = {
 
 # Providers that are not bundled, each with a bundled one that has nearly the same schema.
 variants = { "hashicorp/google-beta" = "hashicorp/google" }
+
+# The providers and types with tags whose keys are the same in any case, and where those tags are. From IAM's error
+# "Duplicate tag keys found", as moto 5.2.1 gives it, and from Azure's rules for tag names, on 2026-12-29.
+caseless_tags = {
+  aws          = "default_tags.tags"
+  aws_iam_role = "tags"
+  aws_iam_user = "tags"
+  "azurerm_*"  = "tags"
+}

@@ -23,7 +23,24 @@ pub struct ResourceName {
     pub name: SmolStr,
 }
 
+impl Mode {
+    /// The type as a reference starts with it: `aws_vpc` or `data.aws_vpc`.
+    pub fn qualify(self, ty: &str) -> SmolStr {
+        let prefix = match self {
+            Mode::Managed => "",
+            Mode::Data => "data.",
+            Mode::Ephemeral => "ephemeral.",
+            Mode::Action => "action.",
+        };
+        smol_str::format_smolstr!("{prefix}{ty}")
+    }
+}
+
 impl ResourceName {
+    pub fn qualified_type(&self) -> SmolStr {
+        if self.mode == Mode::Managed { self.ty.clone() } else { self.mode.qualify(&self.ty) }
+    }
+
     pub fn of(block: &Block) -> Option<ResourceName> {
         let [ty, name] = block.labels.as_slice() else {
             return None;
@@ -44,12 +61,6 @@ pub(super) fn mode_named(word: &str) -> Option<Mode> {
 
 impl fmt::Display for ResourceName {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let prefix = match self.mode {
-            Mode::Managed => "",
-            Mode::Data => "data.",
-            Mode::Ephemeral => "ephemeral.",
-            Mode::Action => "action.",
-        };
-        write!(f, "{prefix}{}.{}", self.ty, self.name)
+        write!(f, "{}.{}", self.qualified_type(), self.name)
     }
 }

@@ -100,6 +100,8 @@ pub struct Request<'a> {
     pub probe: Option<Span>,
     /// The probe is in a template file, so everything is evaluated.
     pub probes_template: bool,
+    /// Notes what the value that was written here is looked for in, in [`Observations::searched`].
+    pub follows: Option<Span>,
 }
 
 impl Request<'_> {
@@ -128,6 +130,7 @@ impl Request<'_> {
             planner: None,
             probe: None,
             probes_template: false,
+            follows: None,
         }
     }
 }

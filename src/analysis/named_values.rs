@@ -161,6 +161,7 @@ impl Engine<'_> {
 fn unset(instance: &InstanceState, name: &SmolStr, variable: &Variable) -> Value {
     let name = instance.qualify(Name::Variable(name.clone()));
     let source = Source {
+        qualified_type: None,
         name,
         span: header(&variable.block),
         impure: false,

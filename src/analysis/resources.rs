@@ -66,6 +66,10 @@ impl Engine<'_> {
                 &self.identity(instance, &Name::Resource(declaration.name.clone())),
                 values,
             );
+            // What is read from an unknown has its origin, which is then better the reference itself.
+            if !whole.is_known() {
+                return whole;
+            }
             whole.or_at(
                 declaration.repetition.attribute().map_or(header(&declaration.block), |attribute| attribute.value.span),
             )

@@ -194,7 +194,8 @@ impl ResourceInstance {
 
     /// What its unknown values name as their source.
     pub fn source(&self) -> Arc<Source> {
-        Source::new(self.label.clone(), self.waits_because.unwrap_or(header(&self.body.block)))
+        let span = self.waits_because.unwrap_or(header(&self.body.block));
+        Source::instance(self.label.clone(), self.name.qualified_type(), span)
     }
 
     /// True for a data source that a first plan reads only at apply.
@@ -308,6 +309,8 @@ pub struct Observations {
     /// What the results of `jsonencode` and `file` were made from, by their origins and terms.
     pub texts: FxHashMap<(Span, Option<Term>), TextSources>,
     pub dropped: Vec<DroppedInput>,
+    /// Each call of `contains` that looks for the value which the request follows, with its list.
+    pub searched: Vec<(Span, Value)>,
     /// Where each key that was read by name was written.
     pub keys_read: FxHashSet<Span>,
     /// Maps and objects whose keys were gone over.

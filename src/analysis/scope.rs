@@ -219,6 +219,13 @@ impl Scope for ModuleScope<'_> {
                 "lookup" | "try" if self.is_first_evaluation(span) => {
                     seen.fallbacks.push(Fallback { span, arguments: arguments.to_vec() })
                 }
+                "contains" => {
+                    if let [list, sought] = arguments
+                        && Some(sought.origin) == self.engine.request.follows
+                    {
+                        seen.searched.push((span, list.clone()));
+                    }
+                }
                 "keys" | "values" | "length" | "transpose" => {
                     seen.iterated.extend(arguments.iter().filter(|value| value.entries().is_some()).cloned())
                 }

@@ -27,6 +27,9 @@ pub struct Arguments {
     /// Probe nothing: print the facts in the folder, a line of JSON for each argument.
     #[arg(long)]
     print: bool,
+    /// Probe what the validators ask of texts, and write that as `NAME-MAJOR.jsonl` in place of the schemas.
+    #[arg(long)]
+    limits: bool,
     /// A provider's folder of packed schemas, named `VERSION.bin` or `VERSION+facts.bin`, to make its history from.
     #[arg(long, value_name = "DIR")]
     releases: Option<PathBuf>,
@@ -52,7 +55,12 @@ pub fn run(arguments: Arguments) -> anyhow::Result<Outcome> {
             continue;
         }
         let progress = ProgressBar::no_length();
-        let mut parts = provider::probe(name, &version, program, wanted, &progress)?;
+        let subject = provider::Subject { name, version: &version, program, wanted: &wanted };
+        if arguments.limits {
+            write_limits(&subject, &progress, &arguments.out)?;
+            continue;
+        }
+        let mut parts = provider::probe(&subject, &progress)?;
         progress.finish_and_clear();
         parts.source = ProviderAddress::parse(name);
         parts.version = Some(version);
@@ -63,6 +71,15 @@ pub fn run(arguments: Arguments) -> anyhow::Result<Outcome> {
         write_history(releases, &arguments.last_of_major, &arguments.out)?;
     }
     Ok(Outcome::Clean)
+}
+
+fn write_limits(subject: &provider::Subject, progress: &ProgressBar, out: &Path) -> anyhow::Result<()> {
+    let mut table = format!("{} {}\n", subject.name, subject.version);
+    for (key, body) in provider::probe_limits(subject, progress)? {
+        table += &format!("{key}\t{}\n", serde_json::to_string(&body)?);
+    }
+    progress.finish_and_clear();
+    Ok(std::fs::write(out.join(format!("{}-{}.jsonl", subject.name, subject.version.major)), table)?)
 }
 
 /// Writes `NAME.bin`, which is the newest release, and `NAME.history`.

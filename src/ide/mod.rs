@@ -6,6 +6,7 @@ pub mod actions;
 pub mod completion;
 mod cursor;
 pub mod definition;
+mod destinations;
 mod edit;
 #[cfg(any(test, fuzzing))]
 pub mod every_feature;

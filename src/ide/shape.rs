@@ -8,6 +8,7 @@ use smol_str::SmolStr;
 use super::Cursor;
 use super::cursor::steps_of;
 use crate::address::{Name, ResourceName, Target};
+use crate::analysis::ResourceInstance;
 use crate::config::language::{self, BlockSpec, ConstantType, Kind};
 use crate::config::{FileKind, Module, Resource};
 use crate::model::inner_schema;
@@ -44,6 +45,11 @@ enum Root {
 impl ProviderBody {
     pub fn resource(snapshot: &Snapshot, module: &Arc<Module>, resource: &Resource) -> Option<ProviderBody> {
         ProviderBody::named(snapshot, module, &resource.provider.name, &resource.name)
+    }
+
+    pub fn of_instance(instance: &ResourceInstance) -> Option<ProviderBody> {
+        let schema = Root::Resource(instance.schema.clone()?);
+        Some(ProviderBody { selected: instance.provider.clone()?, name: Some(instance.name.clone()), schema })
     }
 
     fn named(snapshot: &Snapshot, module: &Arc<Module>, provider: &str, name: &ResourceName) -> Option<ProviderBody> {

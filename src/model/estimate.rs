@@ -5,7 +5,9 @@ use std::sync::Arc;
 use super::{BodyValue, Foreseen, ResourceConfig};
 use crate::address::Mode;
 use crate::config::header;
+use crate::schema::limits::identifiers_of;
 use crate::schema::{AttributeSchema, BlockSchema, Unset};
+use crate::syntax::Span;
 use crate::value::{Entry, KnownParts, Marks, Source, Term, Type, Unknown, UnknownKind, Value};
 
 pub struct Estimate<'a> {
@@ -62,6 +64,8 @@ impl Estimate<'_> {
                 Some(value) if value.find_unknown(Unknown::is_impure).is_some() => {
                     unknown(name, value.ty(), UnknownKind::NotHere).marked(value.marks)
                 }
+                // Without an origin it takes that of the reference, which says whose identifier it is.
+                Some(value) if within.is_none() && self.is_identifier(name) => value.clone().at(Span::NONE),
                 Some(value) => value.clone(),
                 None => match foreseen(name) {
                     Some(value) => value,
@@ -83,6 +87,10 @@ impl Estimate<'_> {
             Entry::new(nested.name.clone(), value)
         });
         Value::object(attributes.chain(nested).collect())
+    }
+
+    fn is_identifier(&self, attribute: &str) -> bool {
+        identifiers_of(self.resource.provider, &self.resource.name.qualified_type()).any(|(name, _)| name == attribute)
     }
 
     /// A result that is hidden here is not sensitive to Terraform, so no finding may rest on its marks.

@@ -16,4 +16,4 @@ mod wire;
 pub use group::{ProcessGroup, private_folder_in};
 pub use host::{Host, ProviderDiagnostic, stop_all};
 pub use installed::{Program, installed_in};
-pub use probe::probe;
+pub use probe::{Subject, probe, probe_limits};

@@ -4,8 +4,8 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use std::sync::Arc;
 
-use super::arguments::{invalid_value, service_constraint};
-use super::references::{invalid_access, invalid_reference, splat_on_for_each};
+use super::arguments::{argument_limit, invalid_value, service_constraint, wrong_identifier};
+use super::references::{invalid_access, invalid_reference, quoted_reference, splat_on_for_each};
 use super::support::bodies::WrittenBody;
 use super::{Context, RULES, Rule, WorkspaceEvent};
 use crate::address::Mention;
@@ -47,10 +47,14 @@ type OfReference = fn(&Context, &Site, &Reference, &mut Vec<Diagnostic>);
 type OfMention = fn(&Context, &Site, &Mention, &mut Vec<Diagnostic>);
 
 /// Where two rules find one mistake, the first gives way to the second, which says more.
-static GIVES_WAY: [(&Rule, &Rule); 3] = [
+static GIVES_WAY: [(&Rule, &Rule); 7] = [
     (&invalid_access::RULE, &invalid_reference::RULE),
     (&invalid_access::RULE, &splat_on_for_each::RULE),
     (&service_constraint::RULE, &invalid_value::RULE),
+    (&argument_limit::RULE, &invalid_value::RULE),
+    (&argument_limit::RULE, &quoted_reference::RULE),
+    (&argument_limit::RULE, &service_constraint::RULE),
+    (&argument_limit::RULE, &wrong_identifier::RULE),
 ];
 
 /// What needs no evaluation, and so can be worked out beside it.

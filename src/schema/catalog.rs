@@ -45,6 +45,11 @@ pub struct SelectedSchema {
 }
 
 impl SelectedSchema {
+    /// The major version that is in use, or else most likely is.
+    pub fn major(&self) -> Option<u64> {
+        self.in_use.as_ref().or(self.schema.version.as_ref()).map(|version| version.major)
+    }
+
     /// The release that removes a member, if that is of the major version after the schema's.
     pub fn next_major_removes(&self, versions: &Versions) -> Option<&'static Release> {
         let next_major = self.schema.version.as_ref()?.major.checked_add(1)?;

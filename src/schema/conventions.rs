@@ -30,6 +30,7 @@ pub struct Conventions {
     pub path_exclusions: String,
     pub implied_values: IndexMap<String, IndexMap<String, String>>,
     pub variants: IndexMap<String, String>,
+    caseless_tags: IndexMap<NamePattern, String>,
 }
 
 /// A name with at most one `*`, which stands for any text.
@@ -63,6 +64,11 @@ impl NamePatterns {
 }
 
 impl Conventions {
+    /// The path of the tags in a provider's block or a resource of this name, if their keys' case does not count.
+    pub fn caseless_tags(&self, label: &str) -> Option<&str> {
+        self.caseless_tags.iter().find(|(pattern, _)| pattern.stem(label).is_some()).map(|(_, path)| path.as_str())
+    }
+
     /// The regular expression that a part of an import ID must match, going by its name.
     pub fn import_part(&self, name: &str) -> Option<&str> {
         self.import_parts.iter().find(|(pattern, _)| pattern.stem(name).is_some()).map(|(_, form)| form.as_str())

@@ -14,9 +14,11 @@ use crate::value::Value;
 const BUNDLED: &[&str] = &[
     include_str!("../../data/knowledge/aws.hcl"),
     include_str!("../../data/knowledge/aws-policies.hcl"),
+    include_str!("../../data/knowledge/aws-limits.hcl"),
     include_str!("../../data/knowledge/azurerm.hcl"),
     include_str!("../../data/knowledge/consul.hcl"),
     include_str!("../../data/knowledge/google.hcl"),
+    include_str!("../../data/knowledge/google-limits.hcl"),
     include_str!("../../data/knowledge/import-ids.hcl"),
 ];
 

@@ -13,6 +13,7 @@ mod history;
 mod import_id;
 mod json;
 mod knowledge;
+pub mod limits;
 mod lock_file;
 mod provider;
 mod stored;

@@ -48,6 +48,8 @@ pub struct Source {
     /// `aws_vpc.main`, `var.region` or `timestamp()`.
     pub name: SmolStr,
     pub span: Span,
+    /// For an instance, its type as a reference starts with it. This tells which kind of identifier an attribute is.
+    pub qualified_type: Option<SmolStr>,
     /// A function that gives a new result in each run.
     pub impure: bool,
     /// A variable that is sensitive as a whole, as is then all that is made from it.
@@ -56,7 +58,11 @@ pub struct Source {
 
 impl Source {
     pub fn new(name: impl Into<SmolStr>, span: Span) -> Arc<Source> {
-        Arc::new(Source { name: name.into(), span, impure: false, sensitive: false })
+        Arc::new(Source { name: name.into(), span, qualified_type: None, impure: false, sensitive: false })
+    }
+
+    pub fn instance(label: SmolStr, qualified_type: SmolStr, span: Span) -> Arc<Source> {
+        Arc::new(Source { name: label, span, qualified_type: Some(qualified_type), impure: false, sensitive: false })
     }
 }
 
@@ -156,6 +162,12 @@ impl Unknown {
             .is_some_and(|source| self.term == Some(Term::of((source.name.as_str(), self.attribute.as_str()))))
     }
 
+    /// The qualified type and the attribute, if it is the very attribute of an instance.
+    pub fn instance_attribute(&self) -> Option<(&SmolStr, &SmolStr)> {
+        let qualified_type = self.source.as_ref()?.qualified_type.as_ref()?;
+        matches!(self.spelling, Spelling::Source).then_some((qualified_type, &self.attribute))
+    }
+
     /// The result of `operation` on inputs that are not all known. It is known after apply only
     /// if every unknown among them is, since the operation might not need that one.
     pub fn derived<'a>(operation: impl Hash, ty: Type, inputs: impl IntoIterator<Item = &'a Value> + Clone) -> Unknown {
@@ -235,7 +247,8 @@ impl Value {
 
     /// The result of a function such as `timestamp`, called at `call`.
     pub fn impure(function: &str, ty: Type, call: Span) -> Value {
-        let source = Source { name: format!("{function}()").into(), span: call, impure: true, sensitive: false };
+        let name = format!("{function}()").into();
+        let source = Source { name, span: call, qualified_type: None, impure: true, sensitive: false };
         let unknown = Unknown::new(ty, UnknownKind::AfterApply, None).not_null();
         Unknown { source: Some(Arc::new(source)), spelling: Spelling::Source, ..unknown }.into()
     }

@@ -144,3 +144,22 @@ fn roots_that_read_each_other_end() {
     let outputs = &json(folder.path(), &["eval", "--dir", "a", "data.terraform_remote_state.it.outputs"]);
     assert_eq!((&outputs["value"]["echo"], &outputs["unknown"]), (&"a".into(), &true.into()));
 }
+
+#[test]
+fn a_missing_output_is_found_in_a_block_whose_instances_are_not_known() {
+    let state = reader("backend = \"s3\"\nconfig = { key = \"net\" }");
+    let repeated = "variable \"n\" {}\nresource \"terraform_data\" \"a\" {\ncount = var.n\ninput = local.it.form\n}\n";
+    let folder = estate(&format!("{}{state}{repeated}", writer("net", r#"backend "s3" { key = "net" }"#)));
+    let report = run(folder.path(), &["check"], "").stdout;
+    assert!(report.contains("warning[invalid-access]") && report.contains("did you mean `from`"), "{report}");
+}
+
+#[test]
+fn an_identifier_keeps_its_kind_in_another_roots_output() {
+    let vpc = "resource \"aws_vpc\" \"a\" {}\noutput \"vpc\" { value = aws_vpc.a.arn }\n";
+    let state = reader("backend = \"s3\"\nconfig = { key = \"net\" }");
+    let table = "resource \"aws_route_table\" \"a\" { vpc_id = local.it.vpc }\n";
+    let folder = estate(&format!("{}{vpc}{state}{table}", writer("net", r#"backend "s3" { key = "net" }"#)));
+    let report = run(folder.path(), &["check"], "").stdout;
+    assert!(report.contains("is given the ARN of an aws_vpc"), "{report}");
+}

@@ -33,6 +33,13 @@ pub(super) fn compile(source: &str) -> Result<Arc<Pattern>, PatternError> {
     Ok(pattern)
 }
 
+/// The same expression in the syntax of the `regex` crate, if it is valid.
+pub fn translate_pattern(source: &str) -> Option<String> {
+    let mut translator = Translator { rest: source, ..Translator::default() };
+    translator.translate().ok()?;
+    Some(translator.output)
+}
+
 #[derive(Default)]
 struct Translator<'a> {
     rest: &'a str,

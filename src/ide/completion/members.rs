@@ -1,5 +1,6 @@
 //! After a dot or a bracket: what the evaluated value has.
 
+use std::cell::LazyCell;
 use std::collections::BTreeSet;
 
 use indexmap::IndexMap;
@@ -35,7 +36,8 @@ fn member_item(name: &str, value: &Value, expected: &Type) -> Item {
 
 pub(super) fn after_dot(cursor: &Cursor) -> Option<Completions> {
     let at = cursor.step().filter(|at| matches!(at.step.kind, StepKind::Attribute(_)))?;
-    let expected = cursor.expected_here().ty;
+    let wanted = cursor.expected_here();
+    let expected = wanted.ty.clone();
     if cursor.file.kind != FileKind::OtherHcl
         && let Some(declared) = names::after_keyword(cursor, &at, &expected)
     {
@@ -47,8 +49,18 @@ pub(super) fn after_dot(cursor: &Cursor) -> Option<Completions> {
     if members.is_empty() {
         return cursor.offer(read_elsewhere(cursor, &at).into_iter().map(|name| Item::new(name, ItemKind::Member)));
     }
+    let instance =
+        described.as_ref().filter(|(_, path)| path.is_empty()).and_then(|(provided, _)| provided.name.as_ref());
+    let destinations = LazyCell::new(|| cursor.destinations(&wanted));
     let items = members.into_iter().map(|(name, value)| {
         let mut item = member_item(&name, &value, &expected);
+        let identifier = match instance {
+            Some(instance) => cursor.identifier(&instance.qualified_type(), &name),
+            None => cursor.identifier_of(&value),
+        };
+        if let Some(identifier) = identifier {
+            item = item.identifying(identifier, &destinations);
+        }
         if let Some((attribute, provided)) =
             schema.as_ref().and_then(|(schema, provided)| Some((schema.attribute(&name)?, provided)))
         {

@@ -4,6 +4,7 @@
 
 mod addresses;
 mod bodies;
+mod identifiers;
 mod labels;
 mod members;
 mod names;

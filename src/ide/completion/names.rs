@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
-use super::{BLANK, Completions, Item, ItemKind, Rank, values};
+use super::{BLANK, Completions, Item, ItemKind, Rank, identifiers, values};
 use crate::address::Name;
 use crate::config::language::Kind;
 use crate::config::{Dialect, FileKind, Module, Repetition, iterator_name};
@@ -24,9 +24,14 @@ pub(super) fn name(cursor: &Cursor) -> Option<Completions> {
         _ => None,
     };
     let expected = cursor.expected_here();
-    let mut items = values::literals(cursor, &expected);
+    // Following a value takes a run, which is too slow for each word of a longer expression.
+    let is_whole_value = matches!(innermost.kind, ExprKind::Invalid);
+    let destinations =
+        if is_whole_value { cursor.destinations(&expected) } else { cursor.own_destinations(&expected.schema_path) };
+    let mut items = values::literals(cursor, &expected, &destinations);
     if !matches!(cursor.value_kind(), Kind::Constant(_)) {
         let has_parentheses = function_name.is_some() && cursor.slice(innermost.span).contains('(');
+        items.extend(identifiers::fitting(cursor, &expected, &destinations));
         items.extend(in_scope(cursor, &expected.ty));
         items.extend(callable(cursor, &expected.ty, has_parentheses));
     }

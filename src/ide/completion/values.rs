@@ -1,10 +1,13 @@
 //! Literal values: the allowed ones, and the attributes of an object that has a type.
 
+use indexmap::IndexSet;
+
 use super::paths::in_quotes;
 use super::{Completions, Item, ItemKind, Rank};
 use crate::config::Variable;
 use crate::eval::constant;
 use crate::ide::Cursor;
+use crate::ide::destinations::Destinations;
 use crate::ide::expected::Expected;
 use crate::ide::hover::facts;
 use crate::ide::snippets::{argument_value, assignment};
@@ -45,7 +48,8 @@ pub(super) fn inside_string(cursor: &Cursor) -> Option<Completions> {
     };
     match &string.kind {
         ExprKind::String(_) if let Some(typed) = cursor.typed_in_quotes(string.span) => {
-            let values = allowed(cursor, &cursor.expected_here());
+            let expected = cursor.expected_here();
+            let values = allowed(cursor, &expected, &cursor.destinations(&expected));
             cursor.offer_for(typed, values.into_iter().map(|value| in_quotes(Item::new(value, ItemKind::Value))))
         }
         ExprKind::Template(template) if template.parts.iter().any(holds_cursor) => None,
@@ -54,9 +58,9 @@ pub(super) fn inside_string(cursor: &Cursor) -> Option<Completions> {
     }
 }
 
-pub(super) fn literals(cursor: &Cursor, expected: &Expected) -> Vec<Item> {
+pub(super) fn literals(cursor: &Cursor, expected: &Expected, destinations: &Destinations) -> Vec<Item> {
     let allowed = if expected.ty.is_primitive() || expected.ty.is_dynamic() {
-        allowed(cursor, expected)
+        allowed(cursor, expected, destinations)
     } else {
         Default::default()
     }
@@ -69,24 +73,17 @@ pub(super) fn literals(cursor: &Cursor, expected: &Expected) -> Vec<Item> {
     allowed.chain(words).collect()
 }
 
-fn allowed(cursor: &Cursor, expected: &Expected) -> Vec<String> {
-    let by_schema = || {
-        let (name, outer) = expected.schema_path.split_last()?;
-        let shape = cursor.shape();
-        let schema = shape.provided.as_ref()?.at(outer)?;
-        Some(
-            schema
-                .facts(name)?
-                .allowed
-                .as_ref()?
-                .values
-                .iter()
-                .filter(|value| !value.is_empty())
-                .map(ToString::to_string)
-                .collect(),
-        )
-    };
-    by_schema().or_else(|| expected.variable().map(validated)).unwrap_or_default()
+/// Every value that a check would accept there, be it the provider's, a knowledge file's, the API's or a validation's.
+fn allowed(cursor: &Cursor, expected: &Expected, destinations: &Destinations) -> IndexSet<String> {
+    let knowledge = &cursor.snapshot.settings(&cursor.module.dir).knowledge;
+    let mut validated = expected.variable().map(validated).unwrap_or_default();
+    validated.extend_from_slice(&destinations.sought_among);
+    // A validation narrows what the module lets through.
+    if !validated.is_empty() {
+        return validated.into_iter().collect();
+    }
+    let of_arguments = destinations.arguments.iter().flat_map(|destination| destination.allowed_values(knowledge));
+    of_arguments.map(String::from).collect()
 }
 
 /// The values that a variable's `contains([…], var.x)` validation lists.

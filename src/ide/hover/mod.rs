@@ -7,6 +7,7 @@ mod blocks;
 mod expressions;
 pub(super) mod facts;
 mod knowledge;
+mod limits;
 mod policies;
 mod samples;
 
@@ -35,8 +36,14 @@ const FINDERS: &[Finder] = &[
 ];
 
 /// Each adds what it knows to the answer, whose span says what the hover is about.
-const NOTES: &[fn(&Cursor, Span) -> Vec<Part>] =
-    &[knowledge::of_block, knowledge::twins, super::plan::instances, super::other_roots::assumption];
+const NOTES: &[fn(&Cursor, Span) -> Vec<Part>] = &[
+    limits::kind,
+    limits::of_argument,
+    knowledge::of_block,
+    knowledge::twins,
+    super::plan::instances,
+    super::other_roots::assumption,
+];
 
 pub fn hover(cursor: &Cursor) -> Option<Hover> {
     let mut hover = FINDERS.iter().find_map(|finder| finder(cursor))?;

@@ -224,3 +224,49 @@ fn paths_and_templates() {
     check(&format!("{call}%{{ for h in hosts }}${{h.$0"), "ip .");
     check(&format!("{call}plain te$0xt ${{port}}"), ".");
 }
+
+const BUCKET: &str = r#"
+#- bucket/main.tf
+variable "rules" {
+  type = list(object({ action = string, owner = optional(string) }))
+  validation {
+    condition     = alltrue([for rule in var.rules : rule.owner == null || contains(["ana", "ben"], rule.owner)])
+    error_message = "No."
+  }
+}
+resource "google_storage_bucket" "this" {
+  dynamic "lifecycle_rule" {
+    for_each = var.rules
+    content {
+      action { type = lifecycle_rule.value.action }
+    }
+  }
+}"#;
+
+#[test]
+fn every_value_that_a_check_knows() {
+    let actions = "Delete SetStorageClass AbortIncompleteMultipartUpload .";
+    check(
+        "resource \"google_storage_bucket\" \"a\" {\n  lifecycle_rule {\n    action { type = \"$0\" }\n  }\n}",
+        actions,
+    );
+    let scheduling = "resource \"google_compute_instance\" \"a\" {\n  scheduling { on_host_maintenance = \"$0\" }\n}";
+    check(scheduling, "MIGRATE TERMINATE .");
+    let call = |rules: &str| format!("module \"a\" {{\n  source = \"./bucket\"\n  rules = {rules}\n}}\n");
+    check(&(call(r#"[{ action = "$0" }]"#) + BUCKET), actions);
+    check(&(call(r#"[{ action = "Delete", owner = "$0" }]"#) + BUCKET), "ana ben .");
+    let tfvars = "variable \"rules\" {}\n#- terraform.tfvars\nrules = [{ action = \"$0\" }]";
+    check(&(call("var.rules") + tfvars + BUCKET), actions);
+}
+
+#[test]
+fn references_of_the_right_kind_come_first() {
+    let network = "resource \"aws_vpc\" \"main\" {}\nresource \"aws_subnet\" \"all\" { count = 2 }\n";
+    let first = |text: &str| labels(&format!("{network}{text}")).remove(0);
+    assert_eq!(first("resource \"aws_route_table\" \"a\" {\n  vpc_id = $0\n}"), "aws_vpc.main.id");
+    assert_eq!(first("resource \"aws_lb\" \"a\" {\n  subnets = $0\n}"), "aws_subnet.all[*].id");
+    assert_eq!(first("resource \"aws_route_table\" \"a\" {\n  vpc_id = aws_vpc.main.$0\n}"), "id");
+    let child = "\n#- m/main.tf\nvariable \"vpc\" {}\nresource \"aws_route_table\" \"a\" { vpc_id = var.vpc }";
+    assert_eq!(first(&format!("module \"m\" {{\n  source = \"./m\"\n  vpc = $0\n}}{child}")), "aws_vpc.main.id");
+    assert_eq!(first(&format!("module \"m\" {{\n  source = \"./m\"\n  vpc = aws_vpc.main.$0\n}}{child}")), "id");
+}

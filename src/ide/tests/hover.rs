@@ -125,3 +125,13 @@ fn a_partly_known_string_shows_its_pieces() {
     check(&with(r#""one\n${var.v}\n""#), &["one\n${var.v}\n", "Not known here"]);
     assert!(!hovered(&with(r#"sensitive("hunter2${var.v}")"#)).contains("hunter2"));
 }
+
+#[test]
+fn an_identifier_names_its_kind_and_an_argument_what_it_takes() {
+    let vpc = "resource \"aws_vpc\" \"v\" {}\n";
+    let kind = "the ID of an `aws_vpc` (`vpc-…`).";
+    check(&format!("{vpc}locals {{\n  a = aws_vpc.v.i$0d\n}}"), &[kind]);
+    check(&format!("{vpc}locals {{\n  a = aws_vpc.v.id\n  b = local.$0a\n}}"), &[kind]);
+    check("resource \"aws_subnet\" \"s\" {\n  vpc_$0id = null\n}", &[&format!("It takes {kind}")]);
+    check("resource \"aws_iam_role\" \"r\" {\n  na$0me = null\n}", &["64 characters at most"]);
+}

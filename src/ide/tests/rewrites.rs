@@ -56,7 +56,7 @@ fn types_a_dynamic_block_with_its_nested_blocks() {
         "Write a typed",
         r#"
         resource "google_storage_bucket" "a" {
-          name     = "a"
+          name     = "abc"
           location = "EU"
           dynamic "$0lifecycle_rule" {
           }
@@ -243,7 +243,7 @@ resource "aws_ec2_tag" "$0a" {
 fn a_variable_is_not_declared_in_a_json_file() {
     let text = r#"
 resource "google_storage_bucket" "a" {
-  name     = "a"
+  name     = "abc"
   location = var.place
   dynamic "$0cors" {
   }

@@ -33,7 +33,11 @@ impl<'a> InstancePlanner<'a> {
     pub fn new(resource: &'a ResourceInstance, schema: &'a ResourceSchema, is_applying: bool) -> InstancePlanner<'a> {
         let proposer = Proposer {
             resource: resource.config(),
-            source: Source::new(resource.label.clone(), header(&resource.body.block)),
+            source: Source::instance(
+                resource.label.clone(),
+                resource.name.qualified_type(),
+                header(&resource.body.block),
+            ),
             comparer: Comparer { is_legacy: is_legacy(schema), stored_as: StoredAs::StateFile },
             generation: Term::of((&resource.label, is_applying)),
         };

@@ -7,7 +7,7 @@ use smol_str::SmolStr;
 
 use crate::schema::Range;
 
-fn pattern(text: &str) -> Regex {
+pub fn pattern(text: &str) -> Regex {
     Regex::new(text).expect("a valid pattern")
 }
 

@@ -16,7 +16,7 @@ const MAX_CRASHES: usize = 2;
 pub struct Experiment<'s> {
     sessions: &'s [Session; 2],
     pub mode: Mode,
-    type_name: &'s str,
+    pub type_name: &'s str,
     pub shape: Members<'s>,
     pub facts: Vec<Facts>,
     /// Two different values that each member is likely to accept.

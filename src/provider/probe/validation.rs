@@ -23,10 +23,10 @@ const MAX_ROUNDS: usize = 16;
 const LONGEST_VERIFIED: usize = 48;
 
 /// The diagnostics about each member's value; no entry where the provider did not get to judge it.
-type Accepted = BTreeMap<Id, Vec<String>>;
+pub(super) type Accepted = BTreeMap<Id, Vec<String>>;
 
 #[derive(Default)]
-struct ValueProbe {
+pub(super) struct ValueProbe {
     conflicts: BTreeSet<(Id, Id)>,
 }
 
@@ -57,13 +57,13 @@ pub fn probe(subject: &mut Experiment) {
     }
 }
 
-fn holds_text(subject: &Experiment, id: Id) -> bool {
+pub(super) fn holds_text(subject: &Experiment, id: Id) -> bool {
     samples::scalar(&subject.shape.nodes[id]) == Some(Scalar::Text)
 }
 
 impl ValueProbe {
     /// Tries a scalar, or else the sample, in each member, keeping conflicting members apart.
-    fn try_values(&mut self, subject: &mut Experiment, mut waiting: Vec<(Id, Option<Wire>)>) -> Accepted {
+    pub(super) fn try_values(&mut self, subject: &mut Experiment, mut waiting: Vec<(Id, Option<Wire>)>) -> Accepted {
         let mut verdicts = Accepted::new();
         for _ in 0..MAX_ROUNDS {
             let mut config = vec![None; subject.shape.nodes.len()];

@@ -2,16 +2,20 @@
 //!
 //! Start with `unknown_type.rs`, which is small. `docs/architecture.md` has the steps for adding a rule.
 
+pub mod argument_limit;
 pub mod argument_type;
 pub mod block_count;
 pub mod computed_attribute_set;
+pub mod duplicate_tag;
 pub mod ephemeral_argument;
 pub mod helm_set;
 pub mod invalid_container;
 pub mod invalid_value;
 pub mod missing_argument;
+pub mod missing_companion;
 pub mod null_argument;
 pub mod provider_validation;
 pub mod service_constraint;
 pub mod unknown_argument;
 pub mod unknown_type;
+pub mod wrong_identifier;

@@ -10,3 +10,4 @@ pub mod invalid_lookup;
 pub mod lookup_never_hits;
 pub mod lookup_on_iterator;
 pub mod missing_file;
+pub mod wrong_iterator;

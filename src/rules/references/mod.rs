@@ -5,6 +5,7 @@
 pub mod cycle;
 pub mod invalid_access;
 pub mod invalid_reference;
+pub mod quoted_reference;
 pub mod splat_on_for_each;
 pub mod undeclared_reference;
 pub mod weak_guard;

@@ -30,13 +30,19 @@ fn topic(problem: &EvalErrorKind) -> Option<Topic> {
     })
 }
 
+/// Another root's outputs are the same for every element that they may be read for.
+fn reads_a_missing_output(eval_error: &EvalError) -> bool {
+    let EvalErrorKind::Access { on, key, .. } = &eval_error.kind else { return false };
+    eval_error.basis.contains(Basis::ASSUMED) && on.entries().is_some() && key.is_known()
+}
+
 impl Context<'_> {
     /// The errors of one topic that are sure enough, each with a diagnostic for the rule to refine.
     pub fn eval_errors_about(&self, wanted: Topic) -> impl Iterator<Item = (&EvalError, Diagnostic)> {
         self.eval_errors().filter(move |(_, eval_error)| topic(&eval_error.kind) == Some(wanted)).filter_map(
             |(error, eval_error)| {
-                let mut diagnostic =
-                    self.diagnostic_for_error(error, eval_error.kind.follows_from_types(), eval_error.kind.to_string())?;
+                let is_inevitable = eval_error.kind.follows_from_types() || reads_a_missing_output(eval_error);
+                let mut diagnostic = self.diagnostic_for_error(error, is_inevitable, eval_error.kind.to_string())?;
                 if eval_error.basis.contains(Basis::BOTH_SIDES) {
                     diagnostic = diagnostic.at_most(Severity::Warning).note(
                         "before Terraform 1.12, `&&` and `||` evaluate both sides, and `required_version` allows no later release",

@@ -10,5 +10,6 @@ pub mod inference;
 pub mod instances;
 mod json_text;
 mod knowledge;
+pub mod limited;
 pub mod templates;
 pub mod versions;

@@ -34,6 +34,8 @@ pub struct Release {
     pub is_probed: bool,
     /// Releases that are not recorded may lie between it and the one before.
     pub follows_a_gap: bool,
+    /// No release followed it within its major version.
+    pub is_last_of_major: bool,
 }
 
 /// As the release in which something changed.

@@ -59,6 +59,7 @@ fn releases(recordings: &[Recording], last_of_major: &[Version]) -> Vec<Release>
         version: recording.version.clone(),
         is_probed: recording.is_probed,
         follows_a_gap: position == 0 || !directly_follows(&recordings[position - 1].version, &recording.version),
+        is_last_of_major: last_of_major.contains(&recording.version),
     };
     recordings.iter().enumerate().map(release).collect()
 }

@@ -59,7 +59,8 @@ impl History {
             return constraint.example().map_or(self.for_any_version(), |version| self.for_version(&version));
         };
         let version = &self.releases[used].version;
-        let allows_later = constraint.allows(&Version::new(version.major, version.minor + 1, 0))
+        let next_minor = Version::new(version.major, version.minor + 1, 0);
+        let allows_later = !self.releases[used].is_last_of_major && constraint.allows(&next_minor)
             || constraint.allows(&Version::new(version.major + 1, 0, 0));
         let next = self.releases.get(used + 1);
         let may_lack_names = allows_later && next.is_none_or(|next| next.follows_a_gap);

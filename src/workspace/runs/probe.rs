@@ -31,6 +31,16 @@ impl Snapshot {
         self.unless_stale(self.run_to_show(setup, request))
     }
 
+    /// Runs all of a module to see where the value at `span` goes, in an environment that reads its file.
+    pub fn follow(&self, dir: &Path, kind: RunKind, span: Span) -> Result<Run, Cancelled> {
+        let setup = self.setup_at_once(dir);
+        let file = path_of(span.file).to_path_buf();
+        let environment = setup.environments().find(|environment| environment.var_files.contains(&file));
+        let (request, _) = self.reader().request(dir, kind, &environment.unwrap_or_default());
+        let request = Request { follows: Some(span), ..request };
+        self.unless_stale(self.with_loader(&setup, |loader| analyse(&request, loader)))
+    }
+
     /// A run whose values are shown to the user. In a root, they are those of the preview.
     pub fn run_to_show(&self, setup: &ModuleSetup, request: Request) -> Run {
         self.with_loader(setup, |loader| {

@@ -1,0 +1,1 @@
+"""Derives the tables of data/limits/apis and data/limits/identifiers. `record_limits.py` runs it."""
