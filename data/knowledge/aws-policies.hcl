@@ -142,7 +142,7 @@ resource "aws_backup_vault_policy" "aws_cloudwatch_event_bus_policy" "aws_codebu
   }
 }
 
-resource "aws_ecrpublic_repository_policy" "aws_efs_file_system_policy" "aws_glacier_vault_lock" "aws_glue_resource_policy" {
+resource "aws_ecrpublic_repository_policy" "aws_efs_file_system_policy" "aws_glue_resource_policy" {
   policy "" {
     argument = "policy"
     kind     = "resource"
@@ -212,7 +212,7 @@ resource "aws_s3tables_table_bucket_policy" "aws_s3tables_table_policy" "aws_sag
   }
 }
 
-resource "aws_iot_policy" "aws_transfer_user" "aws_transfer_access" {
+resource "aws_iot_policy" "aws_transfer_user" "aws_transfer_access" "aws_glacier_vault_lock" {
   policy "" {
     argument = "policy"
     kind     = "other"

@@ -51,7 +51,7 @@ impl Engine<'_> {
                 _ => (unset(instance, name, variable), Basis::empty()),
             };
             let value = value.marked(variable.marks);
-            let named = NamedValue { name: name.clone(), value: value.clone(), basis };
+            let named = NamedValue { module_instance: instance.id, name: name.clone(), value: value.clone(), basis };
             self.run.borrow_mut().variables.push(named);
             (value, basis)
         };
@@ -133,7 +133,11 @@ impl Engine<'_> {
                     Value::opaque(output.ty.clone())
                 });
                 if instance.id.is_outermost() {
-                    self.run.borrow_mut().outputs.push(NamedValue { name: name.clone(), value: value.clone(), basis });
+                    let named =
+                        NamedValue { module_instance: instance.id, name: name.clone(), value: value.clone(), basis };
+                    self.run.borrow_mut().outputs.push(named);
+                } else if value.length().is_some() {
+                    self.run.borrow_mut().observations.inner_outputs.push(value.clone());
                 }
                 (value.marked(output.marks), basis)
             })

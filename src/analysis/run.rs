@@ -258,6 +258,7 @@ pub struct OpaqueCall {
 }
 
 pub struct NamedValue {
+    pub module_instance: ModuleInstanceId,
     pub name: SmolStr,
     /// An output's value lacks the marks that its block adds.
     pub value: Value,
@@ -299,6 +300,8 @@ pub struct Observations {
     pub fallbacks: Vec<Fallback>,
     /// The operands of the first evaluation of each `==` and `!=` in a module run alone.
     pub comparisons: Vec<[(Span, Value); 2]>,
+    /// Each `==` and `!=` with a written string in the module that was run, by its place.
+    pub text_comparisons: FxHashMap<Span, TextComparison>,
     /// The errors that `try` absorbs in a module run alone, if they follow from types.
     pub absorbed: Vec<crate::eval::EvalError>,
     /// The reads of a missing name in a branch that is not decided, in a module run alone.
@@ -317,8 +320,21 @@ pub struct Observations {
     pub iterated: Vec<Value>,
     /// Values that were used whole, as by `jsonencode`.
     pub consumed: Vec<Value>,
+    /// The collections that called modules give as outputs.
+    pub inner_outputs: Vec<Value>,
     /// What `tfsight.hcl` gives a data source that its schema has no place for.
     pub misfits: Vec<Misfit>,
+}
+
+pub struct TextComparison {
+    pub literal: Value,
+    pub other_side: Span,
+    /// What the other side was in each evaluation. There is one more than [`Self::MAX_KEPT`] if some are left out.
+    pub others: Vec<Value>,
+}
+
+impl TextComparison {
+    pub const MAX_KEPT: usize = 100;
 }
 
 /// Each module instance that made a text, with what it made it from.

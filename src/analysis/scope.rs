@@ -8,7 +8,7 @@ use smol_str::SmolStr;
 
 use super::engine::{Engine, Evaluated, InstanceState};
 use super::named_values::not_known_here;
-use super::{Fallback, Probed, Rendering, RunKind, TextSource, schema_basis};
+use super::{Fallback, Observations, Probed, Rendering, RunKind, TextComparison, TextSource, schema_basis};
 use crate::address::{Name, Target};
 use crate::diagnostic::is_typo;
 use crate::eval::functions::{FileContent, FileError, Files, provided};
@@ -128,6 +128,21 @@ impl<'a> ModuleScope<'a> {
     }
 }
 
+fn note_text_comparison(seen: &mut Observations, [left, right]: &[(Span, &Value); 2]) {
+    let is_written =
+        |(span, value): &(Span, &Value)| value.origin == *span && value.as_str().is_some() && !value.is_secret();
+    let ((_, literal), (other_side, other)) = match (is_written(left), is_written(right)) {
+        (false, true) => (right, left),
+        (true, false) => (left, right),
+        _ => return,
+    };
+    let new = || TextComparison { literal: Value::clone(literal), other_side: *other_side, others: Vec::new() };
+    let comparison = seen.text_comparisons.entry(left.0.to(right.0)).or_insert_with(new);
+    if comparison.others.len() <= TextComparison::MAX_KEPT {
+        comparison.others.push(Value::clone(other));
+    }
+}
+
 impl Files for ModuleScope<'_> {
     fn read(&self, path: &str) -> Result<FileContent, FileError> {
         let file = self.engine.loader.read(&self.locate(path)?)?;
@@ -213,6 +228,14 @@ impl Scope for ModuleScope<'_> {
         let seen = &mut run.observations;
         if let Some((text, source)) = self.source_of_text(&event) {
             seen.texts.entry((text.origin, text.term())).or_default().push((module_instance, source));
+        }
+        match &event {
+            Event::Compared { operands, .. } if module_instance.is_outermost() => note_text_comparison(seen, operands),
+            Event::Called { call, arguments: [map, key, ..], .. } if call.name.text == "lookup" => match key.as_str() {
+                Some(key) => seen.keys_read.extend(map.entry(key).map(|entry| entry.key_origin)),
+                None => seen.iterated.extend(map.entries().map(|_| map.clone())),
+            },
+            _ => {}
         }
         match event {
             Event::Called { call, span, arguments, .. } => match call.name.text.as_str() {

@@ -21,6 +21,7 @@ mod modules;
 mod planning;
 mod policies;
 mod references;
+mod relations;
 mod templates;
 mod tool;
 

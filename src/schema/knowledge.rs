@@ -15,14 +15,19 @@ const BUNDLED: &[&str] = &[
     include_str!("../../data/knowledge/aws.hcl"),
     include_str!("../../data/knowledge/aws-policies.hcl"),
     include_str!("../../data/knowledge/aws-limits.hcl"),
+    include_str!("../../data/knowledge/aws-relations.hcl"),
     include_str!("../../data/knowledge/azurerm.hcl"),
+    include_str!("../../data/knowledge/azurerm-relations.hcl"),
     include_str!("../../data/knowledge/consul.hcl"),
+    include_str!("../../data/knowledge/github.hcl"),
     include_str!("../../data/knowledge/google.hcl"),
     include_str!("../../data/knowledge/google-limits.hcl"),
+    include_str!("../../data/knowledge/google-relations.hcl"),
+    include_str!("../../data/knowledge/kubernetes-relations.hcl"),
     include_str!("../../data/knowledge/import-ids.hcl"),
 ];
 
-const RESOURCE_ARGUMENTS: [&str; 9] = [
+const RESOURCE_ARGUMENTS: &[&str] = &[
     "twins",
     "import_ids",
     "import_parts",
@@ -31,15 +36,20 @@ const RESOURCE_ARGUMENTS: [&str; 9] = [
     "import_versions",
     "same_as_id",
     "arn_type",
+    "region",
     "note",
 ];
 
 /// Each kind of block in a `resource`, its required arguments, and its optional ones.
 const ENTRIES: &[(&str, &[&str], &[&str])] = &[
     ("allowed", &["argument", "values"], &["ignore_case"]),
-    ("check", &["when", "message"], &["for_each", "blame", "help", "versions", "add", "remove"]),
+    ("check", &["when", "message"], &["for_each", "follow", "blame", "help", "versions", "add", "remove"]),
     ("sentence", &["text"], &[]),
     ("owner", &["key", "exclusive"], &["for_each", "when", "path", "covers_path", "holds", "ignore_case", "blame"]),
+    ("unique", &["value"], &["within", "among", "for_each", "when", "ignore_case", "in_all_regions"]),
+    ("network", &["key", "ranges"], &["extends"]),
+    ("subnet", &["key", "ranges"], &[]),
+    ("region", &[], &["arguments", "must_be", "when", "types", "data_sources", "help"]),
     ("policy", &["argument", "kind"], &["when", "max_size", "services", "bucket", "needs_version"]),
 ];
 
@@ -93,7 +103,7 @@ impl KnowledgeFile {
                 "line {}: expected `resource \"TYPE\"`",
                 line(block.span.start)
             );
-            expect(&block.body, &[], &RESOURCE_ARGUMENTS)?;
+            expect(&block.body, &[], RESOURCE_ARGUMENTS)?;
             for entry in &block.body.blocks {
                 let Some((_, required, optional)) =
                     ENTRIES.iter().find(|(kind, ..)| entry.kind.text == *kind && entry.labels.len() == 1)

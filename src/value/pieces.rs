@@ -140,7 +140,7 @@ impl Value {
     }
 
     /// False if no values of its unknown pieces would make this string equal to `text`.
-    pub(super) fn may_be_text(&self, text: &str) -> bool {
+    pub fn may_be_text(&self, text: &str) -> bool {
         let values = self.piece_values();
         let [start, end] =
             [values.first(), values.last()].map(|piece| piece.and_then(Value::as_str).unwrap_or_default());

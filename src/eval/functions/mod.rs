@@ -28,6 +28,7 @@ mod yaml_encode;
 
 use std::sync::{Arc, LazyLock};
 
+pub use network::Prefix;
 pub use pattern::translate_pattern;
 use rustc_hash::FxHashMap;
 pub use signature::Function;

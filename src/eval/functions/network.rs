@@ -30,17 +30,18 @@ pub(super) fn functions() -> Vec<Function> {
     ]
 }
 
-#[derive(Clone, Copy)]
-struct Prefix {
-    first: u128,
-    length: u32,
+/// In their order, a prefix comes right before those that it contains.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Prefix {
     /// 32 or 128.
     bits: u32,
+    first: u128,
+    length: u32,
 }
 
 impl Prefix {
     /// Unlike the standard library, Terraform allows leading zeros.
-    fn parse(text: &str) -> Option<Prefix> {
+    pub fn parse(text: &str) -> Option<Prefix> {
         let decimal = |text: &str| if text.starts_with('+') { None } else { text.parse::<u8>().ok() };
         let (address, length) = text.split_once('/')?;
         let (address, bits) = if address.contains(':') {
@@ -52,6 +53,10 @@ impl Prefix {
         let prefix =
             Prefix { first: address, length: decimal(length).map(u32::from).filter(|&length| length <= bits)?, bits };
         Some(Prefix { first: address & !prefix.host_mask(), ..prefix })
+    }
+
+    pub fn contains(self, inner: Prefix) -> bool {
+        self.bits == inner.bits && self.first <= inner.first && inner.last() <= self.last()
     }
 
     fn host_mask(self) -> u128 {

@@ -2,10 +2,12 @@ mod fixes;
 
 use linkme::distributed_slice;
 
+use crate::address::Mode;
 use crate::analysis::{PlacedBody, ResourceInstance};
 use crate::config::header;
 use crate::diagnostic::{Code, Diagnostic, Edit, FixKind, Severity, closest, listed};
 use crate::rules::expressions::lookup_on_iterator::misused_iterator;
+use crate::rules::support::instances::Instances;
 use crate::rules::{Check, Context, Example, REGISTRY, Rule};
 use crate::schema::{Constraint, KnowledgeBlock};
 use crate::syntax::{ExprKind, Span, quote};
@@ -16,7 +18,8 @@ pub static RULE: Rule = Rule {
     code: Code::new("service-constraint", Severity::Warning),
     summary: "Values that the provider takes and the service refuses, or that are never sent",
     page: "These are the lifecycle rules of Cloud Storage, S3 and Azure Storage: allowed values, dates,
-companions and conflicts, minimum days, and expiry before a transition. They are checked on
+companions and conflicts, minimum days, and expiry before a transition. There are also Fargate's
+sizes, and what one resource needs of another that it refers to. They are checked on
 evaluated values, so the finding often stands in a caller. The facts are in [knowledge
 files](knowledge.md), to which a team can add its own.",
     example: Some(Example {
@@ -54,12 +57,13 @@ files](knowledge.md), to which a team can add its own.",
 };
 
 fn check(context: &Context, found: &mut Vec<Diagnostic>) {
+    let instances = Instances::of(context.run);
     for resource in context.instances_for_knowledge() {
         for (placed, entry) in context.bodies_with_entries(resource, "allowed") {
             check_allowed(&CheckedBody { context, resource, placed }, entry, found);
         }
         for (placed, entry) in context.bodies_with_entries(resource, "check") {
-            check_constraint(&CheckedBody { context, resource, placed }, entry, found);
+            check_constraint(&CheckedBody { context, resource, placed }, &instances, entry, found);
         }
     }
 }
@@ -107,18 +111,27 @@ fn check_allowed(checked: &CheckedBody, entry: KnowledgeBlock, found: &mut Vec<D
     }
 }
 
-fn check_constraint(checked: &CheckedBody, entry: KnowledgeBlock, found: &mut Vec<Diagnostic>) {
+fn check_constraint(checked: &CheckedBody, instances: &Instances, entry: KnowledgeBlock, found: &mut Vec<Diagnostic>) {
     let context = checked.context;
     let body = checked.placed.body;
     let own = checked.placed.value();
     for each in entry.elements(&[("self", &own)]) {
-        let names = [("self", &own), ("each", &each)];
+        let followed = entry.get("follow", &[("self", &own), ("each", &each)]);
+        let target = followed.as_ref().and_then(|value| instances.behind(value));
+        // A data source's arguments say what is looked for, and not what is found.
+        let target = target.filter(|target| target.name.mode == Mode::Managed);
+        if followed.is_some() && target.is_none() {
+            continue;
+        }
+        let of_target = target.map(|target| (target.arguments(), Value::string(target.name.ty.clone())));
+        let mut names = vec![("self", &own), ("each", &each)];
+        names.extend(of_target.iter().flat_map(|(arguments, ty)| [("target", arguments), ("target_type", ty)]));
         if entry.get("when", &names).and_then(|verdict| verdict.as_bool()) != Some(true)
             || !checked.is_for_this_version(entry)
         {
             continue;
         }
-        let blamed = entry.get("blame", &names).filter(|blamed| blamed.origin.is_in_a_file());
+        let blamed = entry.get("blame", &names).or(followed.clone()).filter(|blamed| blamed.origin.is_in_a_file());
         // An empty block is only the consequence of a lookup that is reported as such.
         if blamed.is_none()
             && body.arguments.iter().any(|argument| misused_iterator(context, &argument.attribute.value).is_some())
@@ -132,6 +145,7 @@ fn check_constraint(checked: &CheckedBody, entry: KnowledgeBlock, found: &mut Ve
                 .filter(|blamed| blamed.origin == argument.value.origin)
                 .map(|_| argument.attribute.value.span))
         });
+        let place = place.or(followed.map(|value| value.origin).filter(|origin| origin.is_in_a_file()));
         let message = entry.text("message", &names).unwrap_or_else(|| "the service refuses this".into());
         let mut diagnostic = checked.report(
             message,
@@ -321,6 +335,27 @@ mod tests {
             module "a" {
               source = "./a"
               rules  = [{ type = "SetStorageClass", class = "NEARLINE" }]
+            }
+            "#,
+        );
+    }
+
+    #[test]
+    fn a_reference_is_followed_to_its_resource() {
+        check(
+            &RULE,
+            r#"
+            resource "aws_cloudwatch_log_group" "a" { name = "firewall" }
+            resource "aws_cloudwatch_log_group" "b" { name = "aws-waf-logs-b" }
+            data "aws_cloudwatch_log_group" "c" {}
+            resource "aws_wafv2_web_acl_logging_configuration" "a" {
+              for_each = {
+                a = aws_cloudwatch_log_group.a.arn
+            #       ^ warning: must start with `aws-waf-logs-`
+                b = aws_cloudwatch_log_group.b.arn
+                c = data.aws_cloudwatch_log_group.c.arn
+              }
+              log_destination_configs = [each.value]
             }
             "#,
         );

@@ -1,3 +1,5 @@
+mod texts;
+
 use linkme::distributed_slice;
 
 use crate::diagnostic::{Code, Diagnostic, Edit, FixKind, Severity};
@@ -8,9 +10,12 @@ use crate::value::{Type, Value};
 #[distributed_slice(REGISTRY)]
 pub static RULE: Rule = Rule {
     code: Code::new("impossible-comparison", Severity::Warning),
-    summary: "An `==` between types that are never equal",
+    summary: "An `==` between values that are never equal",
     page: r#"`==` converts nothing, so a list never equals `[]`, a map never `{}`, and a bool never `"true"`. The
-fix compares the length, or writes the literal in the right type."#,
+fix compares the length, or writes the literal in the right type.
+
+A written string is also reported if the other side can never be it: a template whose fixed text differs, a variable
+whose validation refuses it, or a name that it would match only if `*` were a wildcard."#,
     example: Some(Example {
         wrong: r#"
             variable "recipients" {
@@ -29,13 +34,21 @@ fix compares the length, or writes the literal in the right type."#,
             }
         "#,
     }),
-    checks: &[Check::Alone(check)],
+    checks: &[Check::Alone(check), Check::Run(texts::check)],
 };
 
 fn check(context: &Context, found: &mut Vec<Diagnostic>) {
     for [left, right] in &context.run.observations.comparisons {
         found.extend(check_comparison(context, left, right).or_else(|| check_comparison(context, right, left)));
     }
+}
+
+/// Gives `None` in a chain of comparisons.
+fn operator_at(context: &Context, whole: Span) -> Option<BinaryOp> {
+    context.with_exprs_around(whole, |exprs| match &exprs.last()?.kind {
+        ExprKind::Binary(_, rest) if rest.len() == 1 => Some(rest[0].0),
+        _ => None,
+    })
 }
 
 fn check_comparison(
@@ -58,13 +71,7 @@ fn check_comparison(
     }
     let whole =
         if typed_span.start < literal_span.start { typed_span.to(*literal_span) } else { literal_span.to(*typed_span) };
-    let is_equal = context.with_exprs_around(whole, |exprs| {
-        if let ExprKind::Binary(_, rest) = &exprs.last()?.kind {
-            (rest.len() == 1).then(|| rest[0].0 == BinaryOp::Equal)
-        } else {
-            None
-        }
-    })?;
+    let is_equal = operator_at(context, whole)? == BinaryOp::Equal;
     let diagnostic = Diagnostic::warning(
         whole,
         format!(
@@ -99,7 +106,88 @@ fn check_comparison(
 #[cfg(test)]
 mod tests {
     use super::RULE;
-    use crate::rules::fixture::check_fix;
+    use crate::rules::fixture::{check, check_fix};
+
+    #[test]
+    fn a_text_that_no_template_gives() {
+        check(
+            &RULE,
+            r#"
+            variable "a" { type = string }
+            locals {
+              name  = "${var.a}-logs"
+              names = [for stage in ["live", "test"] : "${stage}-logs"]
+            }
+            output "a" { value = [local.name == "live", local.name == "live-logs", local.name != ""] }
+            #                     ^ warning: never gives "live"
+            output "b" { value = [for name in local.names : [name != "live", name == "demo-logs"]] }
+            #                                                ^ warning: always true
+            output "c" { value = [for name in concat(local.names, [var.a]) : name == "live"] }
+            output "d" { value = [for name in ["test"] : name == "live"] }
+            "#,
+        );
+    }
+
+    #[test]
+    fn a_modules_output_in_a_root_unless_an_input_decides() {
+        check(
+            &RULE,
+            r#"
+            terraform {
+              backend "local" {}
+            }
+            variable "more" { default = [] }
+            module "a" {
+              source = "./a"
+              name   = "live"
+            }
+            resource "terraform_data" "a" {
+              for_each = toset([module.a.group])
+              input    = each.value == "live"
+            #            ^ warning: never gives "live"
+            }
+            resource "terraform_data" "b" {
+              for_each = toset(concat([module.a.group], var.more))
+              input    = each.value == "live"
+            }
+            #- a/main.tf
+            variable "name" {}
+            output "group" { value = "${var.name}-logs" }
+            "#,
+        );
+    }
+
+    #[test]
+    fn a_text_that_the_validation_refuses() {
+        check(
+            &RULE,
+            r#"
+            variable "stage" {
+              validation { condition = var.stage != "demo" && contains(["test", "production"], var.stage) }
+            }
+            variable "disk" {
+              type = object({ kind = string, name = string })
+              validation { condition = can(regex("^[a-z]+$", var.disk.name)) && var.disk.kind != "tape" }
+            }
+            output "a" { value = [var.stage == "prod", var.stage == "test", var.disk.kind == "SSD"] }
+            #                     ^ warning: did you mean `production`
+            output "b" { value = var.disk.kind == "tape" }
+            #                    ^ warning: refuses "tape"
+            "#,
+        );
+    }
+
+    #[test]
+    fn a_star_that_is_no_wildcard() {
+        check(
+            &RULE,
+            r#"
+            variable "a" { type = string }
+            output "a" { value = [for name in ["web-1", "db"] : [name == "web-*", name == "mail-*", var.a == "web-*"]] }
+            #                                                    ^ warning: not as a wildcard
+            "#,
+        );
+    }
 
     #[test]
     fn a_list_and_the_empty_tuple() {

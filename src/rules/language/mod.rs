@@ -4,6 +4,7 @@
 
 pub mod deprecated;
 pub mod duplicate_declaration;
+pub mod eager_operand;
 pub mod invalid_block;
 pub mod invalid_meta_argument;
 pub mod other_dialect;

@@ -98,24 +98,32 @@ fn is_direct(context: &Context, input: &DroppedInput) -> bool {
 
 /// The places of the keys that something reads, goes over or holds on to.
 fn kept_keys(run: &Run) -> FxHashSet<Span> {
-    fn keep(value: &Value, kept: &mut FxHashSet<Span>, visited: &mut FxHashSet<*const Value>) {
-        if value.children().next().is_some_and(|first| visited.insert(first)) {
-            kept.extend(value.entries().into_iter().flatten().map(|entry| entry.key_origin));
-            value.children().for_each(|child| keep(child, kept, visited));
-        }
-    }
-    let seen = &run.observations;
-    let mut kept = seen.keys_read.clone();
+    let mut kept = keys_used_whole(run);
+    kept.extend(&run.observations.keys_read);
     let mut visited = FxHashSet::default();
-    kept.extend(
-        seen.iterated.iter().flat_map(|value| value.entries().into_iter().flatten()).map(|entry| entry.key_origin),
-    );
-    let named = run.variables.iter().chain(&run.outputs).map(|named| &named.value);
-    named.chain(&seen.consumed).for_each(|value| keep(value, &mut kept, &mut visited));
+    run.variables.iter().for_each(|variable| keep(&variable.value, &mut kept, &mut visited));
+    kept
+}
+
+/// The places of the keys whose objects are gone over, encoded, or given to an argument or an output.
+pub(super) fn keys_used_whole(run: &Run) -> FxHashSet<Span> {
+    let seen = &run.observations;
+    let iterated = seen.iterated.iter().flat_map(|value| value.entries().into_iter().flatten());
+    let mut kept: FxHashSet<Span> = iterated.map(|entry| entry.key_origin).collect();
+    let mut visited = FxHashSet::default();
+    let outputs = run.outputs.iter().map(|output| &output.value).chain(&seen.inner_outputs);
+    outputs.chain(&seen.consumed).for_each(|value| keep(value, &mut kept, &mut visited));
     run.resources.iter().for_each(|resource| {
         resource.body.visit_arguments(&mut |argument| keep(&argument.value, &mut kept, &mut visited))
     });
     kept
+}
+
+fn keep(value: &Value, kept: &mut FxHashSet<Span>, visited: &mut FxHashSet<*const Value>) {
+    if value.children().next().is_some_and(|first| visited.insert(first)) {
+        kept.extend(value.entries().into_iter().flatten().map(|entry| entry.key_origin));
+        value.children().for_each(|child| keep(child, kept, visited));
+    }
 }
 
 /// The names of the attributes that the module reads anywhere, in code that did not run too.

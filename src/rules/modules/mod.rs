@@ -4,8 +4,10 @@
 
 pub mod dropped_attribute;
 pub mod failed_condition;
+pub mod impossible_validation;
 pub mod invalid_provider;
 pub mod invalid_unit;
 pub mod module_source;
 pub mod sensitive_output;
 pub mod undeclared_input;
+pub mod unread_key;

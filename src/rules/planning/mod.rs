@@ -9,5 +9,6 @@ pub mod import_id;
 pub mod import_target;
 pub mod impure_argument;
 pub mod invalid_repetition;
+pub mod moved_target;
 pub mod two_owners;
 pub mod unknown_repetition;

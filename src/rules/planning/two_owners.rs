@@ -44,10 +44,10 @@ the [knowledge files](knowledge.md).",
 
 use linkme::distributed_slice;
 
-use crate::analysis::{ResourceInstance, RunKind};
+use crate::analysis::ResourceInstance;
 use crate::config::header;
 use crate::diagnostic::{Code, Diagnostic, Severity};
-use crate::model::Existence;
+use crate::rules::support::instances::Instances;
 use crate::rules::{Check, Context, Example, REGISTRY, Rule};
 use crate::schema::KnowledgeBlock;
 use crate::syntax::Span;
@@ -68,12 +68,10 @@ struct Claim<'a> {
 
 fn check(context: &Context, found: &mut Vec<Diagnostic>) {
     let mut claims: IndexMap<(&str, Term), Vec<Claim>> = IndexMap::new();
-    for resource in context
-        .instances_for_knowledge()
-        .filter(|resource| resource.existence == Existence::Certain && context.run.kind != RunKind::RootAlone)
-    {
+    let instances = Instances::of(context.run);
+    for resource in context.instances_to_compare() {
         for entry in context.knowledge.entries(&resource.name.ty, "owner") {
-            claims_of(context, resource, entry)
+            claims_of(context, &instances, resource, entry)
                 .into_iter()
                 .for_each(|(key, claim)| claims.entry((entry.label(), key)).or_default().push(claim));
         }
@@ -90,38 +88,16 @@ fn check(context: &Context, found: &mut Vec<Diagnostic>) {
     }
 }
 
-/// An `id` that the provider makes from an argument stands for that argument.
-fn canonical(context: &Context, value: &Value) -> Option<Term> {
-    if value.items().is_some() {
-        return value.children().map(|part| canonical(context, part)).collect::<Option<Vec<_>>>().map(Term::of);
-    }
-    let aliased = || {
-        let source =
-            value.as_unknown().filter(|unknown| unknown.attribute == "id" && unknown.is_source())?.source.as_ref()?;
-        let owner = context.instance_labelled(&source.name)?;
-        owner.value().get(context.knowledge.fact(&owner.name.ty, "same_as_id")?.as_str()?).cloned()
-    };
-    aliased().as_ref().unwrap_or(value).term()
-}
-
-fn claims_of<'a>(context: &Context, resource: &'a ResourceInstance, entry: KnowledgeBlock) -> Vec<(Term, Claim<'a>)> {
+fn claims_of<'a>(
+    context: &Context,
+    instances: &Instances,
+    resource: &'a ResourceInstance,
+    entry: KnowledgeBlock,
+) -> Vec<(Term, Claim<'a>)> {
     let Some(schema) = resource.block_schema() else {
         return Vec::new();
     };
-    // Where the configuration is a caller's to choose, two are the same only if nothing maps them.
-    let remapped = std::iter::successors(Some(resource.module_instance), |id| context.run[*id].parent)
-        .find(|id| context.run.call_of(*id).is_some_and(|call| call.providers.is_some()));
-    let named = resource
-        .body
-        .block
-        .body
-        .attribute("provider")
-        .map(|provider| context.text(provider.value.span))
-        .filter(|name| name.contains('['));
-    let provider = Term::of((
-        resource.configured_by.ok_or((remapped, &resource.declaration().provider.alias)),
-        named.map(|_| &resource.label),
-    ));
+    let provider = context.term_of_provider(resource);
     let own = resource.body.to_value(schema);
     let ty = Value::string(resource.name.ty.clone());
     let ignored = &resource.declaration().lifecycle.ignore_changes;
@@ -137,11 +113,11 @@ fn claims_of<'a>(context: &Context, resource: &'a ResourceInstance, entry: Knowl
     let claim = |each: Value| {
         let names =
             [("self", &own), ("planned", resource.value()), ("type", &ty), ("ignored", &ignored), ("each", &each)];
-        let flag = |name: &str| entry.get(name, &names).map(|flag| flag.as_bool() == Some(true));
+        let flag = |name: &str| entry.flag(name, &names);
         if flag("when") == Some(false) {
             return None;
         }
-        let key = canonical(context, &entry.get("key", &names)?)?;
+        let key = context.term_of_key(instances, &entry.get("key", &names)?)?;
         let blamed = entry
             .get("blame", &names)
             .map(|blamed| blamed.origin)

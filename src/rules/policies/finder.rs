@@ -21,6 +21,9 @@ const DATA_SOURCE: &str = "aws_iam_policy_document";
 /// How many documents are read for one policy. Each may merge in others, and one of those many times.
 const MAX_DOCUMENTS: usize = 100;
 
+/// How many data sources with one text are told apart. Past that, a finding may stand in one that is alike.
+const MAX_ALIKE: usize = 200;
+
 #[derive(Clone, Copy, PartialEq)]
 pub enum Kind {
     Identity,
@@ -148,7 +151,8 @@ impl<'a> Finder<'a> {
         let candidates = by_result.get(&text.term()?)?;
         let reference = if text.origin.is_in_a_file() { self.context.text(text.origin) } else { String::new() };
         let is_named = |resource: &ResourceInstance| reference.split(['.', '[']).any(|word| word == resource.name.name);
-        candidates.iter().copied().min_by_key(|resource| (!is_named(resource), resource.module_instance != reader))
+        let candidates = candidates.iter().copied().take(MAX_ALIKE);
+        candidates.min_by_key(|resource| (!is_named(resource), resource.module_instance != reader))
     }
 
     /// A data source's statements, with those of its sources and its overrides.

@@ -9,3 +9,4 @@ pub mod ineffective_policy;
 pub mod invalid_member;
 pub mod invalid_policy;
 mod json;
+pub mod missing_permission;

@@ -12,4 +12,5 @@ mod json_text;
 mod knowledge;
 pub mod limited;
 pub mod templates;
+pub mod validations;
 pub mod versions;

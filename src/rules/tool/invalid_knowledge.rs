@@ -102,8 +102,9 @@ impl NameChecker<'_> {
                 continue;
             }
             let label = &entry.labels[0];
-            // The label of an `owner` is free text, and the others are paths of nested blocks.
-            let path = if entry.kind.text == "owner" { "" } else { label.text.as_str() };
+            // These have free text for a label, and the others the path of a nested block.
+            let is_free = matches!(entry.kind.text.as_str(), "owner" | "unique" | "network" | "subnet");
+            let path = if is_free { "" } else { label.text.as_str() };
             let mut names = path.split('.').filter(|name| !name.is_empty());
             if let Some(body) = names.try_fold(resource, |owner, name| self.member(owner, name, label.span)) {
                 self.arguments(entry, body);
@@ -125,6 +126,7 @@ impl NameChecker<'_> {
             self.references(&argument.value, owner);
             let names = match (argument.name.text.as_str(), &argument.value.kind) {
                 ("argument" | "remove" | "same_as_id", _) => vec![&argument.value],
+                ("arguments", ExprKind::Tuple(items)) => items.iter().collect(),
                 ("add", ExprKind::Object(items)) => items.iter().map(|item| &item.key).collect(),
                 ("twins", ExprKind::Object(items)) => items.iter().flat_map(|item| [&item.key, &item.value]).collect(),
                 _ => Vec::new(),

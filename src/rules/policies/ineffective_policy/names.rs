@@ -47,7 +47,7 @@ fn unmatchable_value(finder: &Finder, condition: &Condition, value: &Value) -> O
     let pattern = finder.pattern(value);
     let is_known = !pattern.contains(is_hole);
     let needed = match operator {
-        "StringEquals" | "StringNotEquals" if is_meant_as_a_pattern(&pattern) => {
+        "StringEquals" | "StringNotEquals" if is_meant_as_a_pattern(&condition.key, &pattern) => {
             let message = format!("`{operator}` takes the `*` in its value as it is, not as a wildcard");
             let diagnostic = Diagnostic::warning(condition.operator.origin, message).related(value.origin, "the value");
             // The other keys under the operator would change with it, so there is no fix.
@@ -64,7 +64,9 @@ fn unmatchable_value(finder: &Finder, condition: &Condition, value: &Value) -> O
     Some(Diagnostic::warning(value.origin, format!("`{operator}` compares with {needed}, not with `{pattern}`")))
 }
 
-/// Requests do have a `*` in some values: alone, in a domain's name, and at the end of a log group's ARN.
-fn is_meant_as_a_pattern(text: &str) -> bool {
-    text.contains('*') && text != "*" && !text.starts_with("*.") && !text.contains(":logs:")
+/// Requests do have a `*` in some values: alone, in a domain's name, at the end of a log group's ARN, and in the
+/// source ARN that some services send, such as that of cost reports.
+fn is_meant_as_a_pattern(key: &Value, text: &str) -> bool {
+    let is_source = key.as_str().is_some_and(|key| key.eq_ignore_ascii_case("aws:SourceArn"));
+    !is_source && text.contains('*') && text != "*" && !text.starts_with("*.") && !text.contains(":logs:")
 }

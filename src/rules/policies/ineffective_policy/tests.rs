@@ -82,7 +82,10 @@ fn conditions_that_never_hold() {
               }
               }, {
               Action    = "ec2:DescribeVpcs"
-              Condition = { StringEqualsIfExists = { "aws:ResourceTag/Team" = "a" } }
+              Condition = {
+                StringEqualsIfExists = { "aws:ResourceTag/Team" = "a" }
+                StringEquals         = { "aws:SourceArn" = "arn:aws:cur:us-east-1:123456789012:definition/*" }
+              }
             }]
           })
         }

@@ -1,0 +1,280 @@
+use std::collections::BTreeSet;
+use std::sync::Arc;
+
+use linkme::distributed_slice;
+use rustc_hash::FxHashMap;
+
+use crate::address::{Address, InstanceKey, Mode, Name};
+use crate::config::{Module, Repetition, header};
+use crate::diagnostic::{Code, Diagnostic, Severity, closest};
+use crate::model::Existence;
+use crate::rules::{Check, Context, Example, REGISTRY, Rule};
+use crate::syntax::{Block, Span};
+
+#[distributed_slice(REGISTRY)]
+pub static RULE: Rule = Rule {
+    code: Code::new("moved-target", Severity::Warning),
+    summary: "A `moved` block that leads to nothing, or leaves instances behind",
+    page: "Terraform moves the object all the same, and then destroys it, as nothing is declared at its new address. This is
+reported for a target that is not declared, here or in a module at hand; for a key that does not suit the target's
+`count` or `for_each`; and for instances that other `moved` blocks show to exist, and that no block takes along.
+A block that another `moved` or a `removed` block continues is fine.
+
+What the state holds is not known here. [`tfsight preview`](preview.md) shows each move against a state or a commit.",
+    example: Some(Example {
+        wrong: r#"
+            resource "terraform_data" "new" {}
+            moved {
+              from = terraform_data.old
+              to   = terraform_data.new[0]
+            }
+        "#,
+        right: r#"
+            resource "terraform_data" "new" {}
+            moved {
+              from = terraform_data.old
+              to   = terraform_data.new
+            }
+        "#,
+    }),
+    checks: &[Check::Alone(check)],
+};
+
+const LOST: &str = "so an object that is moved there is destroyed";
+
+struct Move {
+    from: Address,
+    to: Address,
+    from_span: Span,
+    to_span: Span,
+}
+
+impl Move {
+    fn of(block: &Block) -> Option<Move> {
+        let span = |name: &str| Some(block.body.attribute(name)?.value.span);
+        let (from, to) = Address::given_in(block, "from").zip(Address::given_in(block, "to"))?;
+        // Nothing is lost with a data source.
+        if to.mode() != Mode::Managed {
+            return None;
+        }
+        Some(Move { from, to, from_span: span("from")?, to_span: span("to")? })
+    }
+
+    /// With a key on either side it moves one instance, and otherwise all.
+    fn is_of_an_instance(&self) -> bool {
+        self.from.last_key().or(self.to.last_key()).is_some()
+    }
+}
+
+/// The `from` of each `moved` and `removed` block of a module, under its address without keys.
+struct Sources(FxHashMap<Address, Vec<(Address, Span)>>);
+
+impl Sources {
+    fn of(module: &Module) -> Sources {
+        let mut sources: FxHashMap<Address, Vec<_>> = FxHashMap::default();
+        for block in module.blocks_named("moved").chain(module.blocks_named("removed")) {
+            if let Some(from) = Address::given_in(block, "from") {
+                sources.entry(from.without_keys()).or_default().push((from, block.span));
+            }
+        }
+        Sources(sources)
+    }
+
+    /// True if a block other than that at `own` takes `address`, or a part of it, further.
+    fn continues(&self, address: &Address, own: Span) -> bool {
+        let is_other = |(_, block): &&(Address, Span)| !block.contains(own);
+        let mut around = address.enclosing().filter_map(|outer| self.0.get(&outer.without_keys())).flatten();
+        let mut all = self.0.values().flatten().filter(is_other);
+        around.any(|source| is_other(&source) && (source.0.encloses(address) || address.encloses(&source.0)))
+            || address.resource.is_none() && all.any(|(from, _)| address.encloses(from))
+    }
+}
+
+fn check(context: &Context, found: &mut Vec<Diagnostic>) {
+    let moves: Vec<Move> = context.module().blocks_named("moved").filter_map(|block| Move::of(block)).collect();
+    // A folder of nothing but moves holds files that users copy into a module.
+    if moves.is_empty() || context.module().blocks.len() == moves.len() {
+        return;
+    }
+    let sources = Sources::of(context.module());
+    let mut keyed_targets: FxHashMap<Address, &Move> = FxHashMap::default();
+    keyed_targets
+        .extend(moves.iter().filter(|own| own.to.last_key().is_some()).map(|own| (own.to.with_last_key(None), own)));
+    let existing = std::cell::LazyCell::new(|| existing_instances(context));
+    for statement in moves.iter().filter(|statement| !sources.continues(&statement.to, statement.to_span)) {
+        let earlier = keyed_targets.get(&statement.from).copied();
+        found.extend(check_target(context, statement, earlier).or_else(|| unknown_key(statement, &existing)));
+    }
+    skipped_indexes(context, &moves, &sources, found);
+}
+
+/// `earlier` is a move that has given the source a key.
+fn check_target(context: &Context, statement: &Move, earlier: Option<&Move>) -> Option<Diagnostic> {
+    let to = &statement.to;
+    let calls = to.modules.iter().map(|(name, key)| (Name::Module(name.clone()), key));
+    let steps: Vec<_> =
+        calls.chain(to.resource.iter().map(|(name, key)| (Name::Resource(name.clone()), key))).collect();
+    let mut module: Arc<Module> = context.run.module().clone();
+    for (depth, (name, key)) in steps.iter().enumerate() {
+        if depth > 0 {
+            module = context.sources.loader().child_module(context.module(), &to.call_names()[..depth])?;
+            let rest = Address { modules: to.modules[depth..].to_vec(), resource: to.resource.clone() };
+            if module.files.is_empty() || Sources::of(&module).continues(&rest, Span::NONE) {
+                return None;
+            }
+        }
+        let Some(block) = module.block_of(name) else {
+            return (!module.may_hide(name.last_word())).then(|| undeclared(context, statement, &module, name));
+        };
+        let repetition = Repetition::of(&block.body);
+        let is_whole = depth + 1 == steps.len() && !statement.is_of_an_instance();
+        let diagnostic = match earlier {
+            _ if !is_whole => misfit(&repetition, key.as_ref())
+                .map(|fault| Diagnostic::warning(statement.to_span, format!("`{name}` {fault}, {LOST}"))),
+            Some(earlier) => misfit(&repetition, earlier.to.last_key()).map(|fault| {
+                let message =
+                    format!("`{}` keeps its key in this move, but `{name}` {fault}, so it is destroyed", earlier.to);
+                Diagnostic::warning(statement.from_span, message).related(earlier.to_span, "it got its key here")
+            }),
+            None => None,
+        };
+        if let Some(diagnostic) = diagnostic {
+            return Some(diagnostic.related(header(block), "declared here"));
+        }
+    }
+    None
+}
+
+fn misfit(repetition: &Repetition, key: Option<&InstanceKey>) -> Option<&'static str> {
+    match (repetition, key) {
+        (Repetition::Count(_), Some(InstanceKey::Index(_))) => None,
+        (Repetition::Count(_), _) => Some("has `count` and needs a number for its key"),
+        (Repetition::ForEach(_), None | Some(InstanceKey::Index(_))) => {
+            Some("has `for_each` and needs a string for its key")
+        }
+        (Repetition::Single | Repetition::Enabled(_), Some(_)) => Some("has no `count` or `for_each` and takes no key"),
+        _ => None,
+    }
+}
+
+fn undeclared(context: &Context, statement: &Move, module: &Module, name: &Name) -> Diagnostic {
+    let within = if module.dir == context.module().dir { "" } else { " in that module" };
+    let diagnostic = Diagnostic::warning(statement.to_span, format!("`{name}` is not declared{within}, {LOST}"));
+    let wrong = name.to_string();
+    let is_alike = |other: &Name| match (name, other) {
+        (Name::Resource(ours), Name::Resource(theirs)) => ours.ty == theirs.ty && ours.mode == theirs.mode,
+        (_, other) => matches!((name, other), (Name::Module(_), Name::Module(_))),
+    };
+    let alike: Vec<Name> = module.names().filter(is_alike).collect();
+    let Some(word) = closest(name.last_word(), alike.iter().map(Name::last_word)) else {
+        return diagnostic.help("if it was deleted on purpose, delete this block too");
+    };
+    let meant = format!("{}{word}", wrong.trim_end_matches(|character| character != '.'));
+    diagnostic.suggest(statement.to_span, &meant, &context.text(statement.to_span).replacen(&wrong, &meant, 1))
+}
+
+/// The keys of each of the module's own blocks whose instances are the same for all inputs.
+fn existing_instances<'r>(context: &Context<'r>) -> FxHashMap<Address, Vec<&'r InstanceKey>> {
+    let resources = context.run.certain_resources().filter(|resource| resource.module_instance.is_outermost());
+    let calls = context
+        .run
+        .modules
+        .iter()
+        .filter(|call| call.address.modules.len() == 1 && call.existence == Existence::Certain);
+    let mut keys: FxHashMap<Address, Vec<_>> = FxHashMap::default();
+    for address in resources.map(|resource| &resource.address).chain(calls.map(|call| &call.address)) {
+        keys.entry(address.with_last_key(None)).or_default().extend(address.last_key());
+    }
+    keys
+}
+
+fn unknown_key(statement: &Move, existing: &FxHashMap<Address, Vec<&InstanceKey>>) -> Option<Diagnostic> {
+    let outermost = statement.to.enclosing().next()?;
+    let keys = existing.get(&outermost.with_last_key(None))?;
+    let message = format!("there is no instance `{outermost}`, {LOST}");
+    (!keys.contains(&outermost.last_key()?)).then(|| Diagnostic::warning(statement.to_span, message))
+}
+
+/// A `count` has no gaps, so a move of `[2]` shows that there was a `[1]`.
+fn skipped_indexes(context: &Context, moves: &[Move], sources: &Sources, found: &mut Vec<Diagnostic>) {
+    let mut by_block: FxHashMap<Address, (BTreeSet<usize>, Span)> = FxHashMap::default();
+    for statement in moves {
+        if let Some(&InstanceKey::Index(index)) = statement.from.last_key() {
+            let block = statement.from.with_last_key(None);
+            by_block.entry(block).or_insert((BTreeSet::new(), statement.from_span)).0.insert(index as usize);
+        }
+    }
+    for (address, (indexes, place)) in by_block {
+        let name = match (&address.modules[..], &address.resource) {
+            ([], Some((name, _))) => Name::Resource(name.clone()),
+            ([(name, _)], None) => Name::Module(name.clone()),
+            _ => continue,
+        };
+        let block = context.module().block_of(&name);
+        let is_still_counted = block.is_some_and(|block| block.body.attribute("count").is_some());
+        let is_taken_whole = sources.0[&address].iter().any(|(from, _)| *from == address);
+        let skipped = (0..indexes.len()).find(|index| !indexes.contains(index));
+        if let Some(skipped) = skipped.filter(|_| !is_still_counted && !is_taken_whole) {
+            let message = format!("no block moves `{address}[{skipped}]`, so it is left behind and destroyed");
+            found.push(Diagnostic::warning(place, message));
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::RULE;
+    use crate::rules::fixture::check;
+
+    fn moved(from: &str, to: &str, mark: &str) -> String {
+        let (of_from, of_to) = match mark.split_once(' ') {
+            Some(("from", words)) => (format!("#        ^ warning: {words}\n"), String::new()),
+            Some((_, words)) => (String::new(), format!("#        ^ warning: {words}\n")),
+            None => Default::default(),
+        };
+        format!("moved {{\n  from = {from}\n{of_from}  to   = {to}\n{of_to}}}\n")
+    }
+
+    const DECLARED: &str = r#"
+resource "acme_disk" "single" {}
+resource "acme_disk" "named" { for_each = toset(["a", "b"]) }
+module "local" { source = "./local" }
+module "remote" { source = "acme/disk/acme" }
+#- local/main.tf
+resource "acme_disk" "this" { count = 1 }
+moved {
+  from = acme_disk.former
+  to   = acme_disk.this[0]
+}
+"#;
+
+    #[test]
+    fn targets_that_do_not_exist() {
+        for (from, to, mark) in [
+            ("acme_disk.a", "acme_disk.singel", "to did you mean `acme_disk.single`"),
+            ("acme_disk.a", "module.local.acme_disk.other", "to is not declared"),
+            ("acme_disk.a[0]", "module.local.acme_disk.this", "to needs a number"),
+            ("acme_disk.a", "module.local[0].acme_disk.this", "to takes no key"),
+            ("acme_disk.a", "acme_disk.named[\"c\"]", "to no instance"),
+            ("acme_disk.a", "acme_disk.named[\"a\"]", ""),
+            ("acme_disk.a", "module.local.acme_disk.this", ""),
+            ("acme_disk.a", "module.local.acme_disk.former", ""),
+            ("acme_disk.a", "module.remote.acme_disk.any", ""),
+        ] {
+            check(&RULE, &(moved(from, to, mark) + DECLARED));
+        }
+    }
+
+    #[test]
+    fn a_chain_is_fine_unless_it_loses_an_instance() {
+        let first = moved("acme_disk.a", "acme_disk.b[0]", "");
+        check(&RULE, &(first.clone() + &moved("acme_disk.b[0]", "acme_disk.single", "") + DECLARED));
+        check(&RULE, &(first + &moved("acme_disk.b", "acme_disk.single", "from keeps its key") + DECLARED));
+    }
+
+    #[test]
+    fn an_index_that_is_skipped() {
+        let first = moved("acme_disk.named[0]", "acme_disk.named[\"a\"]", "from `acme_disk.named[1]`");
+        check(&RULE, &(first + &moved("acme_disk.named[2]", "acme_disk.named[\"b\"]", "") + DECLARED));
+    }
+}

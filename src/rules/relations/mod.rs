@@ -1,0 +1,9 @@
+//! Rules that hold resources against each other, by what the knowledge files say of them.
+//!
+//! Start with `duplicate_object.rs`.
+
+pub mod duplicate_object;
+mod networks;
+mod regions;
+pub mod subnet_range;
+pub mod wrong_region;
