@@ -131,6 +131,11 @@ impl Value {
         }
     }
 
+    /// The elements of a known list, set or tuple, or else the value alone.
+    pub fn one_or_many(&self) -> &[Value] {
+        self.items().unwrap_or(std::slice::from_ref(self))
+    }
+
     /// The entries of a known map or object. They lack the marks of the whole.
     pub fn entries(&self) -> Option<&[Entry]> {
         match &self.data {

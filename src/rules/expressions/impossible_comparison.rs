@@ -152,7 +152,8 @@ mod tests {
             }
             #- a/main.tf
             variable "name" {}
-            output "group" { value = "${var.name}-logs" }
+            resource "aws_cloudwatch_log_group" "a" { name = "${var.name}-logs" }
+            output "group" { value = aws_cloudwatch_log_group.a.name }
             "#,
         );
     }

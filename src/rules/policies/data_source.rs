@@ -1,6 +1,6 @@
 //! Reads the blocks of an `aws_iam_policy_document`.
 
-use super::document::{Condition, Document, Element, Principal, Statement, one_or_many};
+use super::document::{Condition, Document, Element, Principal, Statement};
 use crate::analysis::ResourceInstance;
 use crate::config::header;
 use crate::model::{BlockValue, BodyValue, Existence};
@@ -46,7 +46,7 @@ fn strings(body: &BodyValue, name: &str) -> Option<Element<Value>> {
         place: body.argument(name)?.attribute.name.span,
         is_negated: name.starts_with("not_"),
         is_certain: value.is_known(),
-        values: one_or_many(&value).to_vec(),
+        values: value.one_or_many().to_vec(),
     })
 }
 
@@ -55,7 +55,7 @@ fn principals(body: &BodyValue, name: &str) -> Option<Element<Principal>> {
     for block in body.blocks_named(name) {
         let given = |name: &str| argument(&block.body, name).unwrap_or(Value::opaque(Type::Dynamic));
         let kind = if block.existence == Existence::Certain { given("type") } else { Value::opaque(Type::String) };
-        for identifier in one_or_many(&given("identifiers")) {
+        for identifier in given("identifiers").one_or_many() {
             values.push(Principal { kind: kind.clone(), identifier: identifier.clone() });
         }
     }
@@ -68,6 +68,6 @@ fn principals(body: &BodyValue, name: &str) -> Option<Element<Principal>> {
 }
 
 fn condition(body: &BodyValue) -> Option<Condition> {
-    let values = one_or_many(&argument(body, "values")?).to_vec();
+    let values = argument(body, "values")?.one_or_many().to_vec();
     Some(Condition { operator: argument(body, "test")?, key: argument(body, "variable")?, values })
 }

@@ -53,11 +53,6 @@ pub struct Condition {
     pub values: Vec<Value>,
 }
 
-/// The elements of a list, or else the one value.
-pub fn one_or_many(value: &Value) -> &[Value] {
-    value.items().unwrap_or(std::slice::from_ref(value))
-}
-
 /// The characters that are known of a string and that count toward a policy's size.
 pub fn counted_characters(text: &Value) -> usize {
     let count = |piece| match piece {

@@ -4,7 +4,7 @@ use std::cell::OnceCell;
 
 use rustc_hash::FxHashMap;
 
-use super::document::{Document, Statement, one_or_many};
+use super::document::{Document, Statement};
 use super::{data_source, json};
 use crate::address::Mode;
 use crate::analysis::{ModuleInstanceId, PlacedBody, ResourceInstance, TextSource};
@@ -161,7 +161,7 @@ impl<'a> Finder<'a> {
         let mut own = data_source::read(resource, self.context.least_sure(instance));
         let mut others = |names: [&str; 2]| -> Vec<Document> {
             let lists = names.iter().filter_map(|name| data_source::argument(&resource.body, name));
-            let texts: Vec<Value> = lists.flat_map(|list| one_or_many(&list).to_vec()).collect();
+            let texts: Vec<Value> = lists.flat_map(|list| list.one_or_many().to_vec()).collect();
             let given = texts.iter().filter(|text| !text.is_null() && text.as_str() != Some(""));
             let unread = || Document { is_open: true, ..Document::default() };
             given.map(|text| self.document_within(text, instance, budget).unwrap_or_else(unread)).collect()

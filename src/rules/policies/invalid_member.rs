@@ -62,7 +62,7 @@ fn check(context: &Context, found: &mut Vec<Diagnostic>) {
                 _ => continue,
             };
             let given = argument.value.without_secrets();
-            for value in given.items().unwrap_or(std::slice::from_ref(&given)) {
+            for value in given.one_or_many() {
                 let fault = pattern(&instances, value).and_then(|pattern| fault_of(&pattern));
                 found.extend(fault.map(|fault| report(context, resource, argument, value, fault)));
             }

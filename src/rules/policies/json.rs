@@ -1,6 +1,6 @@
 //! Reads a policy that is written as JSON, and notes where it breaks the grammar.
 
-use super::document::{Condition, Document, Element, Principal, Statement, one_or_many};
+use super::document::{Condition, Document, Element, Principal, Statement};
 use crate::diagnostic::{Diagnostic, closest, listed};
 use crate::rules::Context;
 use crate::syntax::Span;
@@ -15,7 +15,7 @@ pub fn read(context: &Context, json: &Value) -> Option<Document> {
     let mut reader = Reader { context, mistakes: Vec::new() };
     let mut is_open = reader.has_unknown_key(json, "a policy", OF_POLICY);
     let mut statements = Vec::new();
-    for statement in json.get("Statement").into_iter().flat_map(one_or_many) {
+    for statement in json.get("Statement").into_iter().flat_map(Value::one_or_many) {
         if reader.is_object(statement, "a statement") {
             statements.push(reader.statement(statement));
         } else {
@@ -106,7 +106,7 @@ impl Reader<'_> {
     }
 
     fn strings(&mut self, entry: &Entry) -> Vec<Value> {
-        for value in one_or_many(&entry.value) {
+        for value in entry.value.one_or_many() {
             let ty = value.ty();
             let is_nested_list = ty.is_sequence() && entry.value.items().is_some();
             if !value.is_null() && (ty.is_mapping() || is_nested_list) {
@@ -116,7 +116,7 @@ impl Reader<'_> {
                 self.mistakes.push(mistake);
             }
         }
-        one_or_many(&entry.value).to_vec()
+        entry.value.one_or_many().to_vec()
     }
 
     fn principals(&mut self, entry: &Entry) -> Vec<Principal> {

@@ -97,7 +97,7 @@ impl Need<'_> {
         let arguments = names.iter().flat_map(Value::children).filter_map(|name| placed.body.argument(name.as_str()?));
         let mut mistakes = Vec::new();
         for argument in arguments.filter(|argument| !argument.value.holds_secret()) {
-            let values = argument.value.items().unwrap_or(std::slice::from_ref(&argument.value));
+            let values = argument.value.one_or_many();
             mistakes.extend(values.iter().filter_map(|value| self.of_reference(argument, value)));
         }
         mistakes

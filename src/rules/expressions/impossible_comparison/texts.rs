@@ -43,7 +43,7 @@ fn check_comparison(context: &Context, whole: Span, comparison: &TextComparison)
         let first = values.first()?;
         let diagnostic =
             report(format!("the other side is made from a template that never gives {}", comparison.literal.brief()))?;
-        return Some(diagnostic.related(first.origin, "the template"));
+        return Some(diagnostic.related(first.origin, "it comes from here"));
     }
     let path = variable_path(context, comparison)?;
     let path: Vec<&str> = path.iter().map(String::as_str).collect();
@@ -108,8 +108,18 @@ fn form(context: &Context, value: &Value) -> Option<Value> {
         return Some(value.clone());
     }
     value.as_str()?;
-    let file = context.sources.file(Some(value.origin).filter(|origin| origin.is_in_a_file())?.file)?;
-    let ExprKind::Template(template) = &file.expr_at(value.origin)?.kind else { return None };
+    let written = |value: &Value| if value.origin.is_in_a_file() { context.expr_at(value.origin) } else { None };
+    let mut expr = written(value)?;
+    // A resource's name has the reference for its origin, so its template is looked up in the resource.
+    if let ExprKind::Reference(reference) = &expr.kind
+        && let Mention { name: Name::Resource(name), rest: [.., last], .. } = Mention::of(reference)?
+    {
+        let attribute = &last.attribute_name()?.text;
+        let instances = context.managed_instances().filter(|resource| resource.name == name);
+        let mut arguments = instances.filter_map(|resource| resource.body.get(attribute));
+        expr = written(arguments.find(|argument| *argument == value)?)?;
+    }
+    let ExprKind::Template(template) = &expr.kind else { return None };
     let part = |part: &TemplatePart| match part {
         TemplatePart::Text(text, _) => Value::string(text.clone()),
         _ => Value::opaque(Type::String),
