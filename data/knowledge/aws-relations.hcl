@@ -4,9 +4,11 @@
 # - the API models of botocore 1.45.9: the errors and the texts of each operation that creates something, for what is
 #   unique; their texts, for regions, Lambda@Edge's versions and the names of WAF's logs;
 # - the IAM User Guide, "IAM name requirements", for names that differ only in case;
-# - the ECS rules of cfn-lint 1.64.0, for a service's network;
+# - its ECS model and the ECS rules of cfn-lint 1.64.0, for a service's network and target groups;
+# - the API Gateway Developer Guide, for the regions of certificates;
 # - refusals that users have reported, for the regions of Lambda@Edge and of CloudFront's logs.
-# An ID such as a VPC's is looked up in the region that is called, which no model says of each argument.
+# The other references must be in one region because an ID or an ARN is looked up in the region that is called. No
+# model says that of each argument.
 
 resource "aws_vpc" {
   network "VPC" {
@@ -30,10 +32,17 @@ resource "aws_subnet" {
   }
 }
 
-resource "aws_iam_role" "aws_iam_user" "aws_iam_group" "aws_iam_instance_profile" "aws_iam_policy" {
+resource "aws_iam_role" "aws_iam_user" "aws_iam_group" "aws_iam_instance_profile" {
   unique "name" {
     value          = self.name
     ignore_case    = true
+    in_all_regions = true
+  }
+}
+
+resource "aws_iam_policy" {
+  unique "name" {
+    value          = self.name
     in_all_regions = true
   }
 }

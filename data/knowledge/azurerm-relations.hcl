@@ -3,6 +3,7 @@
 # Checked on 2026-12-29 against:
 # - the provider's resource pages (2026-08-22), whose import IDs show what identifies each resource, and which say
 #   that priorities are unique;
+# - Resource Manager's naming rules, for names that differ only in case;
 # - the refusals `SecurityRuleConflict`, `NetcfgSubnetRangeOutsideVnet`, `NetcfgSubnetRangesOverlap` and
 #   `InvalidResourceReference`, as users have reported them.
 

@@ -1,27 +1,24 @@
 # GitHub. docs/knowledge.md has the format.
 #
-# Checked on 2026-12-29 against the bundled schema of integrations/github, and GitHub's REST paths, in which an
-# owner's repository and an organization's team are named by their names alone.
+# Checked on 2026-12-29 against the bundled schema of integrations/github, in which these names and the provider's
+# owner are all that identifies each object.
 
 resource "github_repository" "github_team" {
   unique "name" {
-    value       = self.name
-    ignore_case = true
+    value = self.name
   }
 }
 
 resource "github_actions_secret" {
   unique "name" {
-    value       = self.secret_name
-    within      = [self.repository]
-    ignore_case = true
+    value  = self.secret_name
+    within = [self.repository]
   }
 }
 
 resource "github_actions_variable" {
   unique "name" {
-    value       = self.variable_name
-    within      = [self.repository]
-    ignore_case = true
+    value  = self.variable_name
+    within = [self.repository]
   }
 }

@@ -1,6 +1,6 @@
 # How the objects of Kubernetes relate. docs/knowledge.md has the format.
 #
-# Checked on 2026-12-29 against the providers' resource pages, whose import IDs are a namespace and a name.
+# Checked on 2026-12-29 against the resource pages of kubernetes and helm, whose import IDs are a namespace and a name.
 
 resource "kubernetes_namespace" "kubernetes_namespace_v1" {
   unique "name" {
