@@ -122,6 +122,11 @@ impl Diagnostic {
         Diagnostic { cause: Some(cause), ..self }
     }
 
+    /// Where it stands, and where its cause is.
+    pub fn places(&self) -> impl Iterator<Item = Span> + use<> {
+        self.cause.into_iter().chain([self.span])
+    }
+
     pub fn tagged(self, tag: Tag) -> Diagnostic {
         Diagnostic { tag: Some(tag), ..self }
     }

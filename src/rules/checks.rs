@@ -4,14 +4,16 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use std::sync::Arc;
 
-use super::arguments::{argument_limit, invalid_value, service_constraint, wrong_identifier};
+use super::arguments::{
+    argument_limit, invalid_value, missing_companion, provider_validation, service_constraint, wrong_identifier,
+};
 use super::references::{invalid_access, invalid_reference, quoted_reference, splat_on_for_each};
 use super::support::bodies::WrittenBody;
 use super::{Context, RULES, Rule, WorkspaceEvent};
 use crate::address::Mention;
 use crate::analysis::ResourceInstance;
 use crate::config::Site;
-use crate::diagnostic::{Diagnostic, Severity};
+use crate::diagnostic::{Code, Diagnostic, Severity};
 use crate::provider::ProviderDiagnostic;
 use crate::syntax::{Reference, Span};
 
@@ -56,6 +58,15 @@ static GIVES_WAY: [(&Rule, &Rule); 7] = [
     (&argument_limit::RULE, &service_constraint::RULE),
     (&argument_limit::RULE, &wrong_identifier::RULE),
 ];
+
+/// True for the rules that foresee what a provider's validation says. An installed provider's own word is surer.
+pub fn foresees_validation(code: Code) -> bool {
+    [&argument_limit::RULE, &missing_companion::RULE, &wrong_identifier::RULE].iter().any(|rule| rule.code == code)
+}
+
+pub fn is_said_by_a_provider(code: Code) -> bool {
+    code == provider_validation::RULE.code
+}
 
 /// What needs no evaluation, and so can be worked out beside it.
 pub fn check_text(context: &Context) -> Vec<Diagnostic> {
@@ -167,15 +178,14 @@ impl Walk {
 
 /// Two findings are of one mistake if they stand in one place or have one cause.
 fn give_way(weaker: &Rule, stronger: &Rule, found: &mut Vec<Diagnostic>) {
-    let places = |found: &Diagnostic| found.cause.into_iter().chain([found.span]);
     let said: FxHashMap<Span, Severity> = found
         .iter()
         .filter(|found| found.code == stronger.code)
-        .flat_map(|found| places(found).map(|place| (place, found.severity)))
+        .flat_map(|found| found.places().map(|place| (place, found.severity)))
         .collect();
     // A mere hint hides no warning.
     let is_said = |found: &Diagnostic| {
-        places(found).filter_map(|place| said.get(&place)).any(|said| *said <= found.severity.max(Severity::Warning))
+        found.places().filter_map(|place| said.get(&place)).any(|said| *said <= found.severity.max(Severity::Warning))
     };
     found.retain(|found| found.code != weaker.code || !is_said(found));
 }

@@ -25,7 +25,10 @@ mod relations;
 mod templates;
 mod tool;
 
-pub use checks::{Check, Validate, check_event, check_run, check_text, check_with_providers, combine};
+pub use checks::{
+    Check, Validate, check_event, check_run, check_text, check_with_providers, combine, foresees_validation,
+    is_said_by_a_provider,
+};
 pub use context::{Context, SourceFiles, VarFile};
 pub use events::{DestructiveEdit, MovedBlocks, SettingsMistake, UnitEvent, WorkspaceEvent};
 pub use modules::invalid_unit::INVALID_UNIT;

@@ -2,10 +2,11 @@
 
 use std::collections::BTreeSet;
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use smol_str::SmolStr;
 
 use crate::diagnostic::{Diagnostic, Severity};
+use crate::rules::{foresees_validation, is_said_by_a_provider};
 use crate::syntax::Span;
 use crate::workspace::path_of;
 
@@ -28,6 +29,9 @@ pub fn merge<'d>(results: impl IntoIterator<Item = &'d Diagnostic>) -> Vec<Diagn
         // A mere hint hides no warning.
         found.is_inherent || own.is_none_or(|own| *own > found.severity.max(Severity::Warning))
     });
+    let by_providers = all.iter().filter(|found| is_said_by_a_provider(found.code));
+    let refused: FxHashSet<Span> = by_providers.flat_map(|found| found.places()).collect();
+    all.retain(|found| !foresees_validation(found.code) || !found.places().any(|place| refused.contains(&place)));
     all.sort_by_key(|found| {
         (found.span, found.code, found.severity, !found.is_inherent, !found.environments.is_empty())
     });

@@ -43,7 +43,8 @@ impl Reader<'_> {
                 let is_same = |other: &Diagnostic| {
                     other.span == diagnostic.span || other.cause.is_some() && other.cause == diagnostic.cause
                 };
-                !said.iter().any(|other| other.severity <= Severity::Warning && is_same(other))
+                let mut others = said.iter().filter(|other| !rules::foresees_validation(other.code));
+                !others.any(|other| other.severity <= Severity::Warning && is_same(other))
             });
             diagnostics
         })

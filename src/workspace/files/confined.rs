@@ -96,7 +96,13 @@ impl Disk for ConfinedDisk {
     }
 
     fn walk(&self, folder: &Path) -> Vec<PathBuf> {
-        if self.allows(folder) { RealDisk.walk(folder) } else { Vec::new() }
+        match self.allows(folder) {
+            true => RealDisk.walk(folder),
+            false if self.reads_any_module => {
+                RealDisk.walk(folder).into_iter().filter(|path| self.allows(path)).collect()
+            }
+            false => Vec::new(),
+        }
     }
 }
 
