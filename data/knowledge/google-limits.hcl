@@ -50,7 +50,7 @@ resource "google_compute_firewall" {
 
 resource "google_secret_manager_secret_version" {
   check "" {
-    when    = self.secret_data == null && try(self.secret_data_wo, null) == null
+    when    = self.secret_data == null && try(self.secret_data_wo, null) == null && try(self.secret_data_wo_version, null) == null
     message = "a secret version needs `secret_data` or `secret_data_wo`"
   }
 }

@@ -194,6 +194,13 @@ mod tests {
             resource "azurerm_storage_object_replication" "a" {
               rules { copy_blobs_created_after = "Everything" }
             }
+            resource "azurerm_orchestrated_virtual_machine_scale_set" "a" {
+              network_interface {
+                ip_configuration {
+                  public_ip_address { domain_name_label = "web" }
+                }
+              }
+            }
             resource "aws_lambda_function" "a" { kms_key_arn = "" }
             resource "aws_lambda_permission" "a" { function_name = "arn:aws:lambda:eu-west-1:111122223333:function:a" }
             "#,

@@ -19,13 +19,17 @@ installed, and reports what its validation says. The provider sees no sensitive 
 credentials.",
     example: Some(Example {
         wrong: r#"
-            resource "aws_s3_bucket" "logs" {
-              bucket_prefix = "a-prefix-that-leaves-no-room-for-the-suffix-"
+            resource "aws_eks_addon" "dns" {
+              addon_version = "latest"
+              addon_name    = "coredns"
+              cluster_name  = "main"
             }
         "#,
         right: r#"
-            resource "aws_s3_bucket" "logs" {
-              bucket_prefix = "logs-"
+            resource "aws_eks_addon" "dns" {
+              addon_version = "v1.11.4-eksbuild.2"
+              addon_name    = "coredns"
+              cluster_name  = "main"
             }
         "#,
     }),

@@ -35,6 +35,9 @@ pub struct Limit {
     /// The text matches all of these.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub patterns: Vec<Pattern>,
+    /// What the patterns ask for, in words that follow "must".
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub must: Option<String>,
     /// The text is one of these identifiers.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub takes: Vec<Identifier>,
@@ -75,6 +78,7 @@ pub enum Breach<'l> {
     Doubles(char),
     Form(&'l [Form]),
     Pattern(&'l Pattern),
+    Described(&'l str),
     Identifier(&'l [Identifier]),
 }
 
@@ -161,7 +165,8 @@ impl Limit {
             return Some(Breach::Doubles(character));
         }
         let missed = self.patterns.iter().find(|pattern| !pattern.may_match(text))?;
-        Some(missed.stray_character(text).map_or(Breach::Pattern(missed), Breach::Holds))
+        let described = self.must.as_deref().map_or(Breach::Pattern(missed), Breach::Described);
+        Some(missed.stray_character(text).map_or(described, Breach::Holds))
     }
 }
 
@@ -189,7 +194,8 @@ fn in_words(character: char) -> String {
 impl Breach<'_> {
     /// True if the words would tell something of the value's content.
     pub fn quotes_the_value(&self) -> bool {
-        !matches!(self, Breach::TooShort { .. } | Breach::Form(_) | Breach::Pattern(_) | Breach::Identifier(_))
+        use Breach::{Doubles, Empty, EndsWith, Holds, StartsWith, TooLong};
+        matches!(self, Empty | TooLong { .. } | Holds(_) | StartsWith(_) | EndsWith(_) | Doubles(_))
     }
 }
 
@@ -210,6 +216,7 @@ impl fmt::Display for Breach<'_> {
                 write!(f, "must be {}", forms.iter().map(|form| form.in_words()).collect::<Vec<_>>().join(" or "))
             }
             Breach::Pattern(pattern) => write!(f, "must match `{}`", pattern.source),
+            Breach::Described(words) => write!(f, "must {words}"),
             Breach::Identifier(takes) => write!(f, "takes {}", Identifier::any_of(takes)),
         }
     }

@@ -119,6 +119,7 @@ impl Prober<'_, '_> {
         let unexplained: Vec<Id> = names.into_iter().filter(is_unexplained).collect();
         self.find_characters(&unexplained, &mut limits);
         self.put_to_the_test(&fussy, &mut limits);
+        limits.retain(|&id, limit| self.is_confirmed_alone(id, limit));
         limits
     }
 
@@ -222,6 +223,22 @@ impl Prober<'_, '_> {
                 }
             }
         }
+    }
+
+    /// In a nested block, a complaint that does not name its argument may have been about a neighbour.
+    fn is_confirmed_alone(&mut self, id: Id, limit: &Limit) -> bool {
+        let node = &self.subject.shape.nodes[id];
+        let is_anonymous =
+            |said: &Vec<String>| node.parent.is_some() && said.iter().any(|one| !one.contains(&**node.name()));
+        let mut grounds = self.answers[&id].clone();
+        grounds.retain(|text, said| {
+            is_anonymous(said) && !COUNTEREXAMPLES.contains(&&**text) && limit.breach(&Text::known(text)).is_some()
+        });
+        grounds.into_iter().all(|(text, said)| {
+            self.answers.entry(id).or_default().remove(&text);
+            self.ask(vec![(id, text.clone())]);
+            self.said(id, &text) == Some(&said)
+        })
     }
 
     fn put_to_the_test(&mut self, ids: &[Id], limits: &mut BTreeMap<Id, Limit>) {
