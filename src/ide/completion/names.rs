@@ -25,7 +25,10 @@ pub(super) fn name(cursor: &Cursor) -> Option<Completions> {
     };
     let expected = cursor.expected_here();
     // Following a value takes a run, which is too slow for each word of a longer expression.
-    let is_whole_value = matches!(innermost.kind, ExprKind::Invalid);
+    let is_whole_value = cursor.exprs().iter().all(|expr| match &expr.kind {
+        ExprKind::Reference(reference) => reference.steps.is_empty(),
+        kind => matches!(kind, ExprKind::Invalid | ExprKind::Tuple(_) | ExprKind::Object(_)),
+    });
     let destinations =
         if is_whole_value { cursor.destinations(&expected) } else { cursor.own_destinations(&expected.schema_path) };
     let mut items = values::literals(cursor, &expected, &destinations);

@@ -267,6 +267,6 @@ fn references_of_the_right_kind_come_first() {
     assert_eq!(first("resource \"aws_lb\" \"a\" {\n  subnets = $0\n}"), "aws_subnet.all[*].id");
     assert_eq!(first("resource \"aws_route_table\" \"a\" {\n  vpc_id = aws_vpc.main.$0\n}"), "id");
     let child = "\n#- m/main.tf\nvariable \"vpc\" {}\nresource \"aws_route_table\" \"a\" { vpc_id = var.vpc }";
-    assert_eq!(first(&format!("module \"m\" {{\n  source = \"./m\"\n  vpc = $0\n}}{child}")), "aws_vpc.main.id");
+    assert_eq!(first(&format!("module \"m\" {{\n  source = \"./m\"\n  vpc = a$0\n}}{child}")), "aws_vpc.main.id");
     assert_eq!(first(&format!("module \"m\" {{\n  source = \"./m\"\n  vpc = aws_vpc.main.$0\n}}{child}")), "id");
 }
