@@ -186,6 +186,9 @@ mod tests {
               ip_configuration { subnet_id = azurerm_virtual_network.a.id }
               #                              ^^^ warning: takes the ID of a Subnet
             }
+            resource "azurerm_user_assigned_identity" "a" {}
+            resource "azurerm_role_assignment" "a" { principal_id = azurerm_user_assigned_identity.a.client_id }
+            #                                                       ^^^ warning: read `principal_id`
             resource "google_service_account" "a" {}
             resource "google_service_account_iam_member" "a" { service_account_id = google_service_account.a.email }
             #                                                                       ^^^ warning: read `name`

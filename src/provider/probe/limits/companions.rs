@@ -57,8 +57,8 @@ fn record(shape: &Members, message: &str, body: &mut Limit) -> Option<()> {
     }
     let names: Vec<SmolStr> = names.collect();
     let groups = &mut body.at_mut(&subject.path[..subject.path.len() - 1]).one_of;
-    if !groups.contains(&names) {
-        groups.push(names);
+    if let Err(position) = groups.binary_search(&names) {
+        groups.insert(position, names);
     }
     Some(())
 }
