@@ -203,3 +203,17 @@ fn a_changed_backend_is_said() {
     let config = "terraform {\n  backend \"s3\" { key = \"a\" }\n}";
     assert!(text_since(config, &config.replace("\"a\"", "\"b\"")).contains("backend: it has changed"));
 }
+
+#[test]
+fn an_argument_that_is_null_does_not_show_as_changing_from_one_unknown_to_another() {
+    let config = "resource \"aws_vpc\" \"a\" {\n  ipv6_cidr_block = null\n  instance_tenancy = \"default\"\n}";
+    let text = text_since(config, &config.replace("default", "dedicated"));
+    assert!(text.contains("\"dedicated\"") && !text.contains("ipv6_cidr_block"), "{text}");
+}
+
+#[test]
+fn a_replacement_that_follows_from_another_is_caused_by_the_same_edit() {
+    let config =
+        "resource \"random_pet\" \"a\" { length = 2 }\nresource \"random_pet\" \"b\" { prefix = random_pet.a.id }";
+    assert_eq!(text_since(config, &config.replace('2', "3")).matches("(caused by main.tf:1)").count(), 2);
+}

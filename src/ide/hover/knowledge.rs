@@ -79,10 +79,13 @@ pub(super) fn twins(cursor: &Cursor, _: Span) -> Vec<Part> {
         .attributes
         .iter()
         .filter(|other| other.computed && twin_of(&other.name).is_some_and(|twin| twin == attribute));
-    made.map(|other| {
-        Part::Prose(format!("This is what you ask for; {} has what the service made of it.", code(&other.name)))
-    })
-    .collect()
+    let names: Vec<String> = made.map(|other| code(&other.name)).collect();
+    let verb = match names.len() {
+        0 => return Vec::new(),
+        1 => "has",
+        _ => "have",
+    };
+    vec![Part::Prose(format!("This is what you ask for; {} {verb} what the service made of it.", names.join(" and ")))]
 }
 
 /// The top-level argument under the cursor, or the attribute that a reference reads there.

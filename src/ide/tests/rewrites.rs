@@ -212,6 +212,10 @@ fn lifecycle_rules_read_as_sentences() {
 fn twins_link_both_ways() {
     check_hover("resource \"aws_vpc\" \"a\" {\n  ta$0gs = {}\n}", "tags_all");
     check_hover(
+        "resource \"google_storage_bucket\" \"a\" {\n  la$0bels = {}\n}",
+        "`effective_labels` and `terraform_labels` have",
+    );
+    check_hover(
         r#"resource "google_storage_bucket" "a" {}
 output "a" { value = google_storage_bucket.a.effective$0_labels }"#,
         "made of `labels`",

@@ -66,7 +66,12 @@ impl Planned {
 }
 
 pub fn change_of(resource: &ResourceInstance, action: Action, before: Option<Value>, after: Value) -> Change {
-    let set = resource.body.arguments.iter().map(|argument| argument.name().clone());
+    let set = resource
+        .body
+        .arguments
+        .iter()
+        .filter(|argument| !argument.value.is_null())
+        .map(|argument| argument.name().clone());
     let set = set.chain(resource.body.blocks.iter().map(|block| block.name.clone()));
     Change {
         before,

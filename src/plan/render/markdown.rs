@@ -128,10 +128,7 @@ impl MarkdownWriter<'_> {
     }
 
     fn summary_of(&self, entry: &Entry) -> String {
-        let mut summary = code(&entry.title);
-        if let Some(count) = entry.instances {
-            let _ = write!(summary, " ({count} instances)");
-        }
+        let mut summary = code(&entry.title) + &entry.extent();
         let _ = match entry.section {
             Section::Destroyed => write!(summary, " <b>{}</b>", entry.outlook),
             Section::ProviderErrors => write!(summary, ": {}", sentence(&entry.outlook)),

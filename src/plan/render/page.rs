@@ -80,13 +80,15 @@ impl Page {
         self.lines[first_line..].iter_mut().for_each(|line| line.is_context = true);
     }
 
-    /// A block's body without its indentation, and with one line for all that its provider will fill in.
+    /// A block's body without its indentation and its counts of what is hidden. All that its provider will fill in
+    /// takes one line.
     pub fn compact(&self) -> Page {
         let mut page = Page::default();
         let mut pending = Vec::new();
         for line in &self.lines {
             match line.text.strip_suffix(PENDING) {
                 Some(name) if line.depth == 1 && line.sign == "+" => pending.push(name.trim_end()),
+                _ if line.is_note && line.is_context => {}
                 _ => page.lines.push(Line { depth: line.depth.saturating_sub(1), ..line.clone() }),
             }
         }

@@ -75,7 +75,7 @@ fn entry(report: &Report, entry: &Entry, locate: Locate) -> Json {
     let causes = entry.causes().into_iter().map(|cause| json!({"text": cause.text, "location": locate(cause.span)}));
     json!({
         "title": entry.title,
-        "instances": entry.instances,
+        "extent": entry.extent(),
         "outlook": entry.outlook,
         "tone": if entry.is_noise && !entry.action.destroys() { "note" } else { tone_of_action(entry.action) },
         "holdsData": entry.holds_data,

@@ -20,7 +20,9 @@ impl Snapshot {
             return Vec::new();
         }
         let Some(earlier) = &effect.earlier else { return Vec::new() };
-        let Some(finder) = CauseFinder::new(self, root, &effect.run, &effect.tree, earlier) else { return Vec::new() };
+        let Some(finder) = CauseFinder::new(self, root, &effect.plan, &effect.run, &effect.tree, earlier) else {
+            return Vec::new();
+        };
         let moves = likely_moves(&effect.plan);
         let mut by_place: BTreeMap<Span, Vec<&Change>> = BTreeMap::new();
         let mut offers: BTreeMap<Span, (&Block, Vec<_>)> = BTreeMap::new();

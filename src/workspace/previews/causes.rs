@@ -9,7 +9,7 @@ use smol_str::SmolStr;
 
 use super::earlier::EarlierRoot;
 use super::line_diff::LineDiff;
-use crate::address::{Address, Name, Target};
+use crate::address::{Address, AttributePath, Name, Target};
 use crate::analysis::{ByAddress, Input, Run};
 use crate::config::{Module, Repetition, header};
 use crate::eval::free_references;
@@ -31,6 +31,8 @@ pub struct CauseFinder<'a> {
     tree: &'a ModuleTree,
     old_tree: &'a ModuleTree,
     instances: ByAddress<'a>,
+    /// For each block that is replaced, an argument that forces that.
+    forcing: BTreeMap<Address, AttributePath>,
     /// The values of the root's variables.
     given: OnceCell<Vec<Input>>,
     line_diffs: RefCell<BTreeMap<FileId, Rc<LineDiff>>>,
@@ -49,6 +51,7 @@ impl<'a> CauseFinder<'a> {
     pub fn new(
         now: &'a Snapshot,
         root: &'a Path,
+        plan: &Plan,
         run: &'a Run,
         tree: &'a ModuleTree,
         earlier: &'a EarlierRoot,
@@ -61,6 +64,11 @@ impl<'a> CauseFinder<'a> {
             tree,
             old_tree: earlier.baseline.tree()?,
             instances: run.by_address(),
+            forcing: plan
+                .changes
+                .iter()
+                .filter_map(|it| Some((it.address.without_keys(), it.replace_paths.first()?.clone())))
+                .collect(),
             given: OnceCell::new(),
             line_diffs: RefCell::default(),
         })
@@ -178,6 +186,10 @@ impl<'a> CauseFinder<'a> {
                     .outputs
                     .get(&reference.steps[used..].iter().find_map(Step::attribute_name)?.text)?;
                 Some((inner, output.block.body.attribute("value")?.value.clone()))
+            }
+            (Target::Declared(name @ Name::Resource(_)), _) => {
+                let address = Address::of_calls(calls).child(&name);
+                here(written_at(&self.instances.nearest(&address)?.body, self.forcing.get(&address)?).1?)
             }
             (Target::Builtin("each" | "count", _), _) => {
                 let block = module.blocks.iter().find(|block| block.span.contains(reference.root.span))?;

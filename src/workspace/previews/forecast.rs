@@ -62,7 +62,7 @@ impl Snapshot {
         earlier.add_doubts(&mut plan, revision, self, &setup, &run);
         if plan.destroys() {
             let tree = self.with_loader(&setup, |loader| ModuleTree::of(run.module(), loader));
-            CauseFinder::new(self, dir, &run, &tree, earlier).inspect(|finder| finder.annotate(&mut plan));
+            CauseFinder::new(self, dir, &plan, &run, &tree, earlier).inspect(|finder| finder.annotate(&mut plan));
         }
         self.add_stops(dir, &mut plan, &run, false)?;
         Ok(plan)

@@ -52,7 +52,9 @@ pub struct Entry {
     pub is_of_a_call: bool,
     pub is_noise: bool,
     /// How many addresses the title stands for, if it is a block's and not an instance's.
-    pub instances: Option<usize>,
+    instances: Option<usize>,
+    /// How many addresses of other blocks it has besides its title.
+    others: usize,
     pub span: Span,
     pub variants: Vec<Variant>,
 }
@@ -70,6 +72,15 @@ pub struct Variant {
 }
 
 impl Entry {
+    /// What follows a title that stands for more than one address.
+    pub fn extent(&self) -> String {
+        match (self.instances, self.others) {
+            (Some(count), _) => format!(" ({count} instances)"),
+            (None, 0) => String::new(),
+            (None, others) => format!(" and {others} more"),
+        }
+    }
+
     pub fn roots(&self) -> Vec<usize> {
         let mut roots: Vec<usize> =
             self.variants.iter().flat_map(|it| it.members.values().flatten()).copied().collect();
@@ -171,10 +182,10 @@ fn without_padding(line: &Line) -> (usize, &'static str, String) {
 fn entry(block: Option<Address>, outlook: String, alike: Vec<Alike>) -> Entry {
     let first = alike[0].changes[0];
     let addresses: IndexSet<&String> = alike.iter().flat_map(|alike| alike.variant.members.keys()).collect();
-    let (title, instances) = match (block, addresses.len()) {
-        (_, 1) => (addresses[0].clone(), None),
-        (Some(block), count) => (block.to_string(), Some(count)),
-        (None, count) => (format!("{} and {} more", addresses[0], count - 1), None),
+    let (title, instances, others) = match (block, addresses.len()) {
+        (_, 1) => (addresses[0].clone(), None, 0),
+        (Some(block), count) => (block.to_string(), Some(count), 0),
+        (None, count) => (addresses[0].clone(), None, count - 1),
     };
     Entry {
         section: Section::of(first.action),
@@ -185,6 +196,7 @@ fn entry(block: Option<Address>, outlook: String, alike: Vec<Alike>) -> Entry {
         is_of_a_call: first.is_of_a_call(),
         is_noise: first.is_only_noise(),
         instances,
+        others,
         span: first.span,
         variants: alike.into_iter().map(|alike| alike.variant).collect(),
     }
@@ -208,6 +220,7 @@ fn of_error(error: &ProviderError, options: Options) -> Entry {
         is_of_a_call: false,
         is_noise: false,
         instances: None,
+        others: 0,
         span: Span::NONE,
         variants: vec![variant],
     }

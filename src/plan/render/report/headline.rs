@@ -51,7 +51,7 @@ impl Gaps {
             (resources, format!("{} may change", counted(resources, "other resource"))),
             (followers, format!("a replacement could reach {}", counted(followers, "more resource"))),
             (modules, format!("what is in {} is not known here", counted(modules, "module"))),
-            (others, format!("{} cannot be answered here", counted(others, "question"))),
+            (others, format!("{} left undecided", counted(others, "other thing"))),
         ];
         clauses.into_iter().filter(|(count, _)| *count > 0).map(|(_, clause)| clause).collect()
     }
