@@ -4,11 +4,12 @@ vim.filetype.add({
 })
 
 vim.api.nvim_create_user_command("TfsightPreview", function(command)
-  require("tfsight.preview").open(require("tfsight.preview").question(command.args))
+  require("tfsight.preview").open(require("tfsight.preview").question(command.args, command.bang))
 end, {
+  bang = true,
   nargs = "?",
   complete = "file",
-  desc = "Preview the plan, against a git revision or a state file if one is given",
+  desc = "Preview the plan, against a git revision or a state file if one is given; with !, forget the last",
 })
 
 vim.api.nvim_create_user_command("TfsightExplain", function(command)

@@ -89,7 +89,8 @@ await("code lenses", function()
 end)
 
 vim.fn.win_gotoid(vim.fn.bufwinid("tfsight://preview"))
-vim.api.nvim_feedkeys(vim.keycode("4G<CR>"), "x", false)
+vim.fn.search("will be created")
+vim.api.nvim_feedkeys(vim.keycode("<CR>"), "x", false)
 assert(vim.fn.getline("."):match("^resource"), "<CR> in the preview leads to the block")
 
 vim.fn.writefile(vim.split([[
@@ -97,11 +98,40 @@ vim.fn.writefile(vim.split([[
   ~ resource "terraform_data" "a" {
       ~ input = "a" -> "b"
     }
+  # aws_sqs_queue.q will be updated in-place
+  ~ resource "aws_sqs_queue" "q" {
+      - delay_seconds = 0 -> null
+    }
 ]], "\n"), "plan.txt")
 vim.cmd.TfsightExplain("plan.txt")
 await("the explanation", function()
   return text_of("tfsight://explanation"):match("terraform_data%.a")
 end)
+vim.fn.win_gotoid(vim.fn.bufwinid("tfsight://explanation"))
+assert(not text_of("%"):match("delay_seconds = 0"))
+vim.api.nvim_feedkeys("gn", "x", false)
+await("its noise to unfold", function()
+  return text_of("%"):match("delay_seconds = 0")
+end)
+vim.cmd.close()
+
+vim.fn.mkdir("notes")
+local notes = { 'resource "terraform_data" "a" { input = "- one\\n- two\\n" }', 'output "o" { value = 1 }' }
+vim.fn.writefile(notes, "notes/main.tf")
+go_to("notes/main.tf", "resource")
+vim.cmd.TfsightPreview()
+await("another root's preview", function()
+  return text_of("tfsight://preview"):match("%- one")
+end)
+vim.fn.win_execute(vim.fn.bufwinid("tfsight://preview"), "call cursor(1, 1)")
+vim.api.nvim_win_call(vim.fn.bufwinid("tfsight://preview"), function()
+  local function colours(pattern)
+    return vim.inspect(vim.inspect_pos(0, vim.fn.search(pattern, "n") - 1, 0).extmarks)
+  end
+  assert(colours("resource"):match("tfsightCreated") and not colours("- one"):match("tfsight"), "colours by change")
+  assert(vim.fn.foldclosed(vim.fn.search("Outputs", "n")) > 0, "outputs are folded")
+end)
+go_to("main.tf", "module")
 
 vim.cmd.TfsightStatus()
 await("the status", function()
@@ -164,6 +194,13 @@ end
 vim.cmd.checkhealth("tfsight")
 await("a clean bill of health", function()
   return text_of("%"):match("The server is enabled") and not text_of("%"):match("ERROR")
+end)
+
+vim.cmd.tabclose()
+vim.lsp.get_clients({ name = "tfsight" })[1]:stop()
+await("the preview to be marked as stale", function()
+  local marks = vim.api.nvim_buf_get_extmarks(vim.fn.bufnr("tfsight://preview"), -1, 0, -1, { details = true })
+  return vim.inspect(marks):match("out of date")
 end)
 
 local said = ""

@@ -1,23 +1,17 @@
 import * as vscode from "vscode";
 import type { Location, Position } from "vscode-languageclient";
 
+import { ActiveFile } from "./active-file";
 import { fetchAll, offerToFetch } from "./fetching";
 import { chooseVarFile, chooseWorkspace } from "./inputs";
 import { Preview, toRange } from "./preview";
 import { Reports } from "./reports";
 import { Server } from "./server";
+import { StatusItem } from "./status-item";
 
 const KEEPS_BOTH = "keepsBothServers";
 
 let running: Server | undefined;
-
-function activeUri(): string {
-  const uri = vscode.window.activeTextEditor?.document.uri ?? vscode.workspace.workspaceFolders?.[0]?.uri;
-  if (!uri) {
-    throw new Error("Open a Terraform file first.");
-  }
-  return uri.toString();
-}
 
 function showReferences(uri: string, { line, character }: Position, places: Location[]): Thenable<unknown> {
   const locations = places.map((place) => new vscode.Location(vscode.Uri.parse(place.uri), toRange(place)));
@@ -43,20 +37,31 @@ async function offerToSilenceOtherServer(context: vscode.ExtensionContext): Prom
 
 export async function activate(context: vscode.ExtensionContext): Promise<void> {
   const server: Server = new Server(context, (question) => {
-    Preview.show(context, server, question);
+    preview.ask(question);
   });
   running = server;
+  const active = new ActiveFile(context);
+  const status = new StatusItem(context, server, active);
+  const preview = new Preview(context, server, status);
   const reports = new Reports(context, server);
   const commands = {
     showPreview: () => {
-      Preview.show(context, server, { uri: activeUri() });
+      preview.showFor(active.required());
     },
-    explainFile: () => reports.explainFile(),
-    explainClipboard: () => reports.explainClipboard(),
-    showStatus: () => reports.showStatus(activeUri()),
+    explainFile: async () => {
+      const defaultUri = active.uri ? vscode.Uri.parse(active.uri) : undefined;
+      const file = (await vscode.window.showOpenDialog({ title: "A plan, as text or JSON", defaultUri }))?.[0];
+      if (file) {
+        preview.explain({ file: file.fsPath, uri: file.toString() });
+      }
+    },
+    explainClipboard: async () => {
+      preview.explain({ text: await vscode.env.clipboard.readText(), uri: active.uri });
+    },
+    showStatus: () => reports.showStatus(active.required()),
     fetchMissing: () => fetchAll(server, false),
     refreshFetched: () => fetchAll(server, true),
-    chooseVarFile: () => chooseVarFile(server, activeUri()),
+    chooseVarFile: () => chooseVarFile(server, active.required()),
     chooseWorkspace: () => chooseWorkspace(server),
     restart: () => server.restart(),
     showLog: () => {

@@ -1,7 +1,14 @@
 import * as vscode from "vscode";
 
-import type { ListedInputs } from "./protocol";
+import type { ListedInputs, Question, Root } from "./protocol";
 import type { Server } from "./server";
+
+/** The choices that apply to the module of `uri`, whether they were picked or come from the settings. */
+export async function inputsInForce(server: Server, uri: string): Promise<string[]> {
+  const listed = await server.execute<ListedInputs>("tfsight.listInputs", { uri });
+  const environment = listed.environments.find((name) => name === listed.environment);
+  return [environment, listed.varFile, listed.workspace].filter((choice): choice is string => Boolean(choice));
+}
 
 /** Offers the environments first, and then each tfvars file by itself. */
 export async function chooseVarFile(server: Server, uri: string): Promise<void> {
@@ -26,22 +33,62 @@ export async function chooseWorkspace(server: Server): Promise<void> {
 }
 
 /** Absent if the user backs out. */
-export async function chooseBaseline(): Promise<{ since?: string; state?: string } | undefined> {
-  const [nothing, commit, revision, state] = ["A first plan", "The last commit", "A git revision…", "A state file…"];
-  switch (await vscode.window.showQuickPick([nothing, commit, revision, state], { title: "Compare with" })) {
-    case nothing:
+export async function chooseRoot(roots: Root[]): Promise<Pick<Question, "root" | "everyRoot"> | undefined> {
+  const choices = [
+    { label: "Every root that calls this module", choice: { everyRoot: true } },
+    ...roots.map(({ name, path }) => ({ label: name, choice: { root: path, everyRoot: false } })),
+  ];
+  return (await vscode.window.showQuickPick(choices, { title: "Show the plan of" }))?.choice;
+}
+
+export type Baseline = Pick<Question, "since" | "state">;
+
+const [NOTHING, COMMIT, REVISION, STATE] = ["A first plan", "The last commit", "A git revision…", "A state file…"];
+
+/**
+ * The revision is asked for in the picker itself. Between two boxes the focus would go back to the panel, which
+ * then closes the second.
+ */
+function pickBaseline(suggested: string): Promise<{ label?: string; revision?: string }> {
+  const picker = vscode.window.createQuickPick();
+  picker.title = "Compare with";
+  picker.items = [NOTHING, COMMIT, REVISION, STATE].map((label) => ({ label }));
+  picker.ignoreFocusOut = true;
+  return new Promise((resolve) => {
+    picker.onDidAccept(() => {
+      const label = picker.selectedItems[0]?.label;
+      if (picker.items.length === 0) {
+        resolve({ revision: picker.value.trim() || suggested });
+      } else if (label === REVISION) {
+        picker.title = "A branch, a tag or a commit; main... is where this branch left main";
+        Object.assign(picker, { items: [], value: "", placeholder: suggested });
+        return;
+      } else {
+        resolve({ label });
+      }
+      picker.hide();
+    });
+    picker.onDidHide(() => {
+      resolve({});
+      picker.dispose();
+    });
+    picker.show();
+  });
+}
+
+/** Absent if the user backs out. */
+export async function chooseBaseline(current: Baseline): Promise<Baseline | undefined> {
+  const { label, revision } = await pickBaseline(current.since ?? "main...");
+  switch (label) {
+    case NOTHING:
       return {};
-    case commit:
+    case COMMIT:
       return { since: "HEAD" };
-    case revision: {
-      const since = await vscode.window.showInputBox({ title: "A branch, a tag or a commit", value: "main" });
-      return since ? { since } : undefined;
-    }
-    case state: {
+    case STATE: {
       const file = (await vscode.window.showOpenDialog({ title: "A state file" }))?.[0];
       return file && { state: file.fsPath };
     }
     default:
-      return undefined;
+      return revision ? { since: revision } : undefined;
   }
 }

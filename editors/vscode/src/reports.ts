@@ -2,9 +2,9 @@ import * as vscode from "vscode";
 
 import type { Server } from "./server";
 
-const SCHEME = "tfsight-explanation";
+const SCHEME = "tfsight-status";
 
-/** Shows explanations and statuses as read-only documents. */
+/** Shows a module's status as a read-only document. */
 export class Reports implements vscode.TextDocumentContentProvider {
   private text = "";
   private count = 0;
@@ -20,30 +20,9 @@ export class Reports implements vscode.TextDocumentContentProvider {
     return this.text;
   }
 
-  async explainFile(): Promise<void> {
-    const defaultUri = vscode.window.activeTextEditor?.document.uri;
-    const file = (await vscode.window.showOpenDialog({ title: "A plan, as text or JSON", defaultUri }))?.[0];
-    if (file) {
-      await this.explain({ file: file.fsPath, uri: file.toString() });
-    }
-  }
-
-  async explainClipboard(): Promise<void> {
-    const uri = vscode.window.activeTextEditor?.document.uri.toString();
-    await this.explain({ text: await vscode.env.clipboard.readText(), uri });
-  }
-
   async showStatus(uri: string): Promise<void> {
-    await this.show("Status", await this.server.execute<string>("tfsight.status", { uri }));
-  }
-
-  private async explain(plan: object): Promise<void> {
-    await this.show("Plan explained", await this.server.execute<string>("tfsight.explain", plan));
-  }
-
-  private async show(title: string, text: string): Promise<void> {
-    this.text = text;
-    const uri = vscode.Uri.from({ scheme: SCHEME, path: title, query: String(++this.count) });
-    await vscode.window.showTextDocument(uri, { viewColumn: vscode.ViewColumn.Beside });
+    this.text = await this.server.execute<string>("tfsight.status", { uri });
+    const report = vscode.Uri.from({ scheme: SCHEME, path: "Status", query: String(++this.count) });
+    await vscode.window.showTextDocument(report, { viewColumn: vscode.ViewColumn.Beside });
   }
 }

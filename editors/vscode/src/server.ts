@@ -7,6 +7,7 @@ import { CloseAction, ErrorAction, ExecuteCommandRequest, LanguageClient, State 
 import type { Inputs, Question } from "./protocol";
 
 const LANGUAGES = ["terraform", "terraform-vars", "terraform-test", "terraform-template", "opentofu", "hcl"];
+const CHOSEN = "chosenInputs";
 const OTHER_FILES = "**/*.{tf.json,tofu.json,tfvars.json,tpl}";
 
 /** Only Workspace Trust may say what is trusted, whatever a workspace's settings hold. */
@@ -15,22 +16,23 @@ function settings(): object {
   return { ...section, trusted: vscode.workspace.isTrusted };
 }
 
-/** The server's process, and the status item that shows how it is. */
+/** The server's process, and the inputs that were chosen for it. */
 export class Server {
   readonly log = vscode.window.createOutputChannel("tfsight", { log: true });
-  private readonly status = vscode.window.createStatusBarItem("tfsight", vscode.StatusBarAlignment.Right);
   private readonly changed = new vscode.EventEmitter<void>();
-  /** Fires when the same question may get another answer, though no document changed. */
+  /** Fires when the server starts or stops, or the same question may get another answer with no edit. */
   readonly onChange = this.changed.event;
   private client?: LanguageClient;
-  private chosen: Partial<Inputs> = {};
 
   constructor(
     private readonly context: vscode.ExtensionContext,
     private readonly openPreview: (question: Question) => void,
   ) {
-    this.status.name = "tfsight";
-    context.subscriptions.push(this.log, this.status, this.changed);
+    context.subscriptions.push(this.log, this.changed);
+  }
+
+  get state(): State {
+    return this.client?.state ?? State.Stopped;
   }
 
   private program(): string {
@@ -69,13 +71,13 @@ export class Server {
     });
     this.client = client;
     client.onDidChangeState(() => {
-      this.showStatus();
+      this.changed.fire();
     });
     try {
       // The client would report a missing program in words of its own.
       this.log.info((await promisify(execFile)(command, ["--version"])).stdout.trim());
       await client.start();
-      await this.choose(this.chosen);
+      await this.choose({});
     } catch (error) {
       this.log.error(String(error));
       void this.report(client, `tfsight could not start "${command}". Check the setting tfsight.server.path.`);
@@ -95,27 +97,13 @@ export class Server {
       return;
     }
     this.client = undefined;
-    this.showStatus();
+    this.changed.fire();
     const choice = await vscode.window.showErrorMessage(message, "Restart", "Show Log");
     if (choice === "Restart") {
       await this.restart();
     } else if (choice) {
       this.log.show();
     }
-  }
-
-  private showStatus(): void {
-    const state = this.client?.state ?? State.Stopped;
-    const isUp = state === State.Running || state === State.Starting;
-    const inputs = [this.chosen.environment, this.chosen.varFile, this.chosen.workspace].filter(Boolean).join(", ");
-    const icon = state === State.Starting ? "sync~spin" : isUp ? "eye" : "error";
-    this.status.text = `$(${icon}) tfsight${inputs && `: ${inputs}`}`;
-    this.status.tooltip = isUp
-      ? "Choose the environment that values are shown for"
-      : "tfsight is not running: restart it";
-    this.status.command = isUp ? "tfsight.chooseVarFile" : "tfsight.restart";
-    this.status.backgroundColor = isUp ? undefined : new vscode.ThemeColor("statusBarItem.errorBackground");
-    this.status.show();
   }
 
   async sendSettings(): Promise<void> {
@@ -130,12 +118,13 @@ export class Server {
     return (await this.client.sendRequest(ExecuteCommandRequest.type, { command, arguments: [argument] })) as Result;
   }
 
+  /** The choices are kept with the workspace, so they outlast the server and the window. */
   async choose(choice: Partial<Inputs>): Promise<void> {
-    this.chosen = { ...this.chosen, ...choice };
-    if (Object.keys(this.chosen).length > 0) {
-      await this.execute("tfsight.selectInputs", this.chosen);
+    const chosen = { ...this.context.workspaceState.get<Partial<Inputs>>(CHOSEN), ...choice };
+    await this.context.workspaceState.update(CHOSEN, chosen);
+    if (Object.keys(chosen).length > 0) {
+      await this.execute("tfsight.selectInputs", chosen);
     }
-    this.showStatus();
     this.changed.fire();
   }
 }

@@ -7,6 +7,9 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { chromium } from "playwright-core";
 
+import { editorIn } from "./editor.mjs";
+import { panelStory } from "./panel.mjs";
+
 // Keeps code-server from asking a marketplace for updates.
 process.env.EXTENSIONS_GALLERY = "{}";
 
@@ -36,31 +39,15 @@ async function startServer() {
 }
 
 async function story(page) {
-  const see = async (what, locator) => {
-    await locator.first().waitFor();
-    console.log(`ok: ${what}`);
-  };
-  const shoot = (name) =>
-    process.env.SCREENS && page.screenshot({ path: join(process.env.SCREENS, `vscode-${name}.png`) });
-  const pick = async (text, row) => {
-    await page.keyboard.press("Control+p");
-    await page.locator(".quick-input-box input").fill(text);
-    await page.locator(".quick-input-list .monaco-list-row.focused", { hasText: row }).waitFor();
-    await page.keyboard.press("Enter");
-    await page.locator(".quick-input-widget").waitFor({ state: "hidden" });
-  };
-  const command = (name) => pick(`>${name}`, name);
-  const goTo = (line, column) => pick(`:${line}:${column}`, String(line));
-  const code = (text) => page.locator(".view-line", { hasText: text });
+  const { see, shoot, pick, command, goTo, code, status, plan } = editorIn(page);
   const quickFix = async (title) => {
     await page.keyboard.press("Control+.");
     await page.locator(".action-widget .monaco-list-row.focused", { hasText: title }).waitFor();
     await page.keyboard.press("Enter");
   };
-  const plan = page.frameLocator("iframe.webview").frameLocator("#active-frame");
 
   await page.getByRole("treeitem", { name: "main.tf" }).dblclick();
-  await see("the server", page.locator(".statusbar-item", { hasText: "tfsight" }).locator(".codicon-eye"));
+  await see("the server", status("tfsight").locator(".codicon-eye"));
   await command("View: Toggle Primary Side Bar Visibility");
   await see("a diagnostic", page.locator(".squiggly-warning"));
   await command("tfsight: Preview the Plan");
@@ -103,9 +90,9 @@ async function story(page) {
   writeFileSync(join(process.env.STORY, "staged", "envs", "prod.tfvars"), "size = 22");
   await pick("staged/staged.tf", "staged.tf");
   await see("a value for each environment", code(/22\s\|\s44/));
-  await page.locator(".statusbar-item", { hasText: "tfsight" }).click();
+  await status("tfsight").click();
   await page.locator(".quick-input-list .monaco-list-row", { hasText: "prod" }).first().click();
-  await see("the chosen environment", page.locator(".statusbar-item", { hasText: "tfsight: prod" }));
+  await see("the chosen environment", status("tfsight: prod"));
   await see("its value", code(/=\s44/));
 
   const remote = `module "remote" {\n  source = "git::file://${process.env.REMOTE_MODULE}?ref=v1"\n  nmae   = "a"\n}`;
@@ -128,19 +115,14 @@ async function story(page) {
   await command("tfsight: Fetch Remote Modules and Providers");
   await see("the command to fetch", page.locator(".notification-toast", { hasText: "Fetched 0" }));
 
-  await page.evaluate((text) => globalThis.navigator.clipboard.writeText(text), PLAN);
-  await command("tfsight: Explain Plan on the Clipboard");
-  await see("an explanation", code("terraform_data.a"));
+  await command("File: Save All Files");
+  await page.locator(".tab.dirty").first().waitFor({ state: "detached" });
+  await panelStory(page);
   writeSettings(join(process.env.STORY, ".vscode"), { "tfsight.server.path": join(scratch, "absent") });
   await see("a word about a missing server", page.locator(".notification-toast", { hasText: "tfsight.server.path" }));
+  await see("the plan marked as stale", plan.getByText("may be out of date"));
   await shoot("missing");
 }
-
-const PLAN = `  # terraform_data.a will be updated in-place
-  ~ resource "terraform_data" "a" {
-      ~ input = "a" -> "b"
-    }
-`;
 
 writeSettings(join(scratch, "User"), {
   "workbench.startupEditor": "none",

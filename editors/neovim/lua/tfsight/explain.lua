@@ -1,4 +1,5 @@
 local pane = require("tfsight.pane")
+local report = require("tfsight.report")
 local server = require("tfsight.server")
 
 local M = {}
@@ -8,15 +9,23 @@ local M = {}
 ---@param first integer
 ---@param last integer
 function M.open(file, first, last)
-  local argument = { uri = vim.uri_from_fname(vim.fn.getcwd()) }
+  local argument = { uri = vim.uri_from_fname(vim.fn.getcwd()), lines = true, noise = false }
   if file == "" then
     argument.text = table.concat(vim.api.nvim_buf_get_lines(0, first - 1, last, false), "\n")
   else
     argument.file = vim.fs.abspath(file)
   end
-  server.ask("tfsight.explain", argument, function(text)
-    pane.fill(pane.open("tfsight://explanation"), vim.split(vim.trim(text), "\n"))
-  end)
+  local function refresh()
+    server.ask("tfsight.explainReport", argument, function(answer, client)
+      local buffer = pane.open("tfsight://explanation")
+      report.show(buffer, answer, client.offset_encoding)
+      report.on_noise(buffer, function()
+        argument.noise = not argument.noise
+        refresh()
+      end)
+    end)
+  end
+  refresh()
 end
 
 return M

@@ -1,5 +1,6 @@
 ---The plan, in a split that follows the typing.
 local pane = require("tfsight.pane")
+local report = require("tfsight.report")
 local server = require("tfsight.server")
 
 local M = {}
@@ -10,44 +11,30 @@ local PAUSE_MILLISECONDS = 150
 ---@field uri string
 ---@field since? string
 ---@field state? string
+---@field root? string The root to keep to, if it calls the module.
+---@field everyRoot? boolean
 
----@class tfsight.Outline
----@field summary string
----@field resources { diff: string, location?: lsp.Location }[]
----@field sections { title: string, text: string }[]
+---The last question, with the root that answered it.
+---@type tfsight.Question?
+local last
 
----@param baseline string A state file, a git revision or nothing.
+---@param baseline string A state file or a git revision. With none, the last revision stays unless `is_fresh`.
+---@param is_fresh boolean
 ---@return tfsight.Question
-function M.question(baseline)
-  local question = { uri = vim.uri_from_bufnr(0) }
+function M.question(baseline, is_fresh)
+  local kept = not is_fresh and last or {}
+  local is_in_a_pane = vim.bo.filetype == "tfsight-plan"
+  local question = { uri = is_in_a_pane and last and last.uri or vim.uri_from_bufnr(0), root = kept.root }
   if vim.fn.filereadable(baseline) == 1 then
     question.state = vim.fs.abspath(baseline)
   elseif baseline ~= "" then
     question.since = baseline
+  else
+    question.since = kept.since
+    -- A state is that of one root.
+    question.state = kept.uri == question.uri and kept.state or nil
   end
   return question
-end
-
----@param outline tfsight.Outline
----@return string[] lines
----@return table<integer, lsp.Location> sources By line.
-local function lay_out(outline)
-  local lines, sources = { outline.summary }, {}
-  ---@param text string
-  ---@param source lsp.Location?
-  local function add(text, source)
-    for line in vim.gsplit("\n" .. vim.trim(text), "\n") do
-      table.insert(lines, line)
-      sources[#lines] = source
-    end
-  end
-  for _, resource in ipairs(outline.resources) do
-    add(resource.diff, resource.location)
-  end
-  for _, section in ipairs(outline.sections) do
-    add(section.title .. ":\n" .. section.text)
-  end
-  return lines, sources
 end
 
 ---@param question tfsight.Question
@@ -56,21 +43,26 @@ function M.open(question)
   if not client then
     return
   end
-  local code_window, buffer = vim.api.nvim_get_current_win(), pane.open("tfsight://preview")
-  local sources, turn = {}, 0
+  local buffer = pane.open("tfsight://preview")
+  local turn, has_noise = 0, false
+  last = question
 
   local function refresh()
     local asked = turn
     -- The server may have been restarted since.
     client = vim.lsp.get_client_by_id(client.id) or vim.lsp.get_clients({ name = "tfsight" })[1] or client
-    server.execute(client, "tfsight.previewOutline", question, function(error, outline)
-      if asked == turn and vim.api.nvim_buf_is_valid(buffer) then
-        local lines = error and vim.split("No preview: " .. error.message, "\n")
-        if not lines then
-          lines, sources = lay_out(outline)
-        end
-        pane.fill(buffer, lines)
+    if client:is_stopped() then
+      return report.mark_stale(buffer)
+    end
+    local argument = vim.tbl_extend("force", question, { lines = true, noise = has_noise })
+    server.execute(client, "tfsight.previewReport", argument, function(error, answer)
+      if asked ~= turn or not vim.api.nvim_buf_is_valid(buffer) then
+        return
+      elseif error then
+        return report.show_error(buffer, "No preview: " .. error.message)
       end
+      question.root = answer.root.path
+      report.show(buffer, answer, client.offset_encoding)
     end)
   end
 
@@ -87,15 +79,12 @@ function M.open(question)
   end
 
   local group = vim.api.nvim_create_augroup("tfsight.preview", {})
-  vim.api.nvim_create_autocmd({ "LspNotify", "FocusGained" }, { group = group, callback = refresh_soon })
+  vim.api.nvim_create_autocmd({ "LspNotify", "LspDetach", "FocusGained" }, { group = group, callback = refresh_soon })
   vim.api.nvim_create_autocmd("User", { group = group, pattern = "TfsightInputsChanged", callback = refresh_soon })
-  vim.keymap.set("n", "<CR>", function()
-    local source = sources[vim.fn.line(".")]
-    if source then
-      vim.fn.win_gotoid(code_window)
-      vim.lsp.util.show_document(source, client.offset_encoding)
-    end
-  end, { buffer = buffer, desc = "Go to the block" })
+  report.on_noise(buffer, function()
+    has_noise = not has_noise
+    refresh()
+  end)
   refresh()
 end
 

@@ -37,7 +37,7 @@ end
 ---Runs a command, and reports its failure.
 ---@param command string
 ---@param argument table
----@param on_result fun(result: any)
+---@param on_result fun(result: any, client: vim.lsp.Client)
 function M.ask(command, argument, on_result)
   local client = M.client()
   if client then
@@ -45,7 +45,7 @@ function M.ask(command, argument, on_result)
       if error then
         vim.notify("tfsight: " .. error.message, vim.log.levels.ERROR)
       else
-        on_result(result)
+        on_result(result, client)
       end
     end)
   end

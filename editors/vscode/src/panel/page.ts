@@ -1,102 +1,58 @@
-// Runs inside the preview. All text goes in as text nodes, never as markup.
-import type { FromPage, Outline, Resource, ToPage } from "../protocol";
+// Runs inside the panel. The header stays in place, so that what has the focus there keeps it.
+import type { Choice, ToPage } from "../protocol";
+import { button, editor, element } from "./dom";
+import { reportView } from "./report";
 
-declare function acquireVsCodeApi(): { postMessage(message: FromPage): void };
+const CHOICES: Choice[] = ["restart", "showPlan", "chooseRoot", "chooseBaseline", "chooseVarFile", "toggleNoise"];
 
-const editor = acquireVsCodeApi();
-/** A longer plan starts with all but what it destroys folded. */
-const MAX_UNFOLDED = 12;
-const SIGNS: Record<string, string> = { "+": "create", "-": "delete", "!": "update", "~": "update", "#": "note" };
-const PENDING = /^\+ {3}(\w+) += \(known after apply\)\n/gm;
-/** What the user folded or unfolded, by address. */
-const toggled = new Map<string, boolean>();
+const headline = element("h1", "");
+const stale = element("p", "stale", "The server is not running, so this plan may be out of date.");
+const buttons = new Map(CHOICES.map((kind) => [kind, button("choice", kind, "", { kind })]));
+const filter = Object.assign(element("input", ""), { type: "search", placeholder: "Filter", ariaLabel: "Filter" });
+const main = element("main", "");
+let pressed: HTMLElement | undefined;
+let page: ToPage = { choices: {}, isStale: false };
 
-function element<Tag extends keyof HTMLElementTagNameMap>(
-  tag: Tag,
-  className: string,
-  ...children: (Node | string)[]
-): HTMLElementTagNameMap[Tag] {
-  const made = Object.assign(document.createElement(tag), { className });
-  made.append(...children);
-  return made;
-}
-
-function button(className: string, label: string, message: FromPage): HTMLElement {
-  const made = element("button", className, label);
-  made.addEventListener("click", (event) => {
-    event.preventDefault();
-    editor.postMessage(message);
-  });
-  return made;
-}
-
-function section(title: string, ...content: HTMLElement[]): HTMLElement {
-  return element("section", "", element("h2", "", title), ...content);
-}
-
-function lines(text: string): HTMLElement {
-  const line = (content: string) => {
-    const tone = SIGNS[content.trimStart().charAt(0)] ?? "";
-    // A page all in green is hard to read, so what is created has only its sign coloured.
-    const parts = tone === "create" ? [element("span", tone, content.charAt(0)), content.slice(1)] : [content];
-    return element("div", tone === "create" ? "" : tone, ...parts);
-  };
-  return element("pre", "", ...text.trimEnd().split("\n").map(line));
-}
-
-/** The body of a change. What a new resource's provider will fill in takes one line. */
-function details({ diff, actions }: Resource): HTMLElement[] {
-  const body = diff.slice(diff.indexOf("\n") + 1);
-  const pending = actions.join() === "create" ? [...body.matchAll(PENDING)].map((match) => match[1]) : [];
-  if (pending.length === 0) {
-    return [lines(body)];
+function drawReport(): void {
+  const focused = document.activeElement instanceof HTMLElement ? document.activeElement : undefined;
+  const key = focused && main.contains(focused) ? focused.dataset.key : undefined;
+  main.replaceChildren(...(page.report ? reportView(page.report, filter.value) : []));
+  // Taking the focus while the user types in the editor would end that.
+  if (key && document.hasFocus()) {
+    main.querySelector<HTMLElement>(`[data-key="${CSS.escape(key)}"]`)?.focus({ preventScroll: true });
   }
-  return [lines(body.replace(PENDING, "")), element("p", "pending", `Known after apply: ${pending.join(", ")}`)];
 }
 
-function resourceView(resource: Resource, isShort: boolean): HTMLElement {
-  const { address, module, location } = resource;
-  const name = module ? address.slice(module.length + 1) : address;
-  const action = resource.actions.length > 1 ? "replace" : (resource.actions[0] ?? "");
-  const outlook = resource.isNoise ? `${resource.outlook} (noise)` : resource.outlook;
-  const heading = element(
-    "summary",
-    "",
-    location ? button("address", name, { kind: "reveal", location }) : element("span", "address", name),
-    element("span", `outlook ${resource.isNoise ? "note" : action}`, outlook),
-  );
-  const view = element("details", action, heading, ...details(resource));
-  view.open = toggled.get(address) ?? (resource.destroys || (isShort && !resource.isNoise));
-  heading.addEventListener("click", (event) => {
-    if (!event.defaultPrevented) {
-      toggled.set(address, !view.open);
-    }
-  });
-  return view;
-}
-
-/** Resources come with those that are destroyed first, so their modules do too. */
-function planView({ resources, sections }: Outline): HTMLElement[] {
-  const modules = new Map<string, HTMLElement>();
-  for (const resource of resources) {
-    const group = modules.get(resource.module) ?? section(resource.module || "Root module");
-    group.append(resourceView(resource, resources.length <= MAX_UNFOLDED));
-    modules.set(resource.module, group);
+function draw(): void {
+  headline.textContent = page.error ? `There is nothing to show: ${page.error}` : (page.report?.headline ?? "");
+  headline.className = page.error ? "failed" : "";
+  stale.hidden = !page.isStale || !page.report;
+  main.className = page.isStale ? "out-of-date" : "";
+  filter.hidden = !page.report;
+  for (const [kind, made] of buttons) {
+    made.textContent = page.choices[kind] ?? "";
+    made.hidden = !page.choices[kind];
   }
-  const rest = sections.map(({ title, text }) => section(title, lines(text)));
-  return [...modules.values(), ...rest];
+  drawReport();
 }
 
-window.addEventListener("message", ({ data: page }: MessageEvent<ToPage>) => {
-  const choices = element(
-    "nav",
-    "",
-    button("choice", `Baseline: ${page.baseline}`, { kind: "chooseBaseline" }),
-    button("choice", `Environment: ${page.varFile}`, { kind: "chooseVarFile" }),
-    button("choice", `Noise: ${page.noise ? "shown" : "folded"}`, { kind: "toggleNoise" }),
-  );
-  const { outline, error = "" } = page;
-  const summary = outline ? element("h1", "", outline.summary) : element("h1", "delete", `No preview: ${error}`);
-  document.body.replaceChildren(element("header", "", summary, choices), ...(outline ? planView(outline) : []));
+// A frame that has lost the focus to a picker gets it back as a whole, and not on the button that had it.
+for (const made of buttons.values()) {
+  made.addEventListener("click", () => (pressed = made));
+}
+window.addEventListener("focus", () => {
+  if (document.activeElement === document.body) {
+    pressed?.focus();
+  }
 });
+filter.addEventListener("input", drawReport);
+window.addEventListener("message", ({ data }: MessageEvent<ToPage>) => {
+  // Drawing the same again would end a selection of its text.
+  if (JSON.stringify(data) !== JSON.stringify(page)) {
+    page = data;
+    draw();
+  }
+});
+document.body.append(element("header", "", stale, headline, element("nav", "", ...buttons.values(), filter)), main);
+draw();
 editor.postMessage({ kind: "ready" });
