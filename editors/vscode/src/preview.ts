@@ -132,7 +132,7 @@ export class Preview {
         break;
       }
       case "chooseVarFile":
-        await chooseVarFile(this.server, this.question.uri);
+        await chooseVarFile(this.server, this.shownUri(this.page.report));
         break;
       case "toggleNoise":
         this.question = { ...this.question, noise: !this.question.noise };
@@ -173,8 +173,8 @@ export class Preview {
       if (this.realPlan) {
         report = await this.server.execute("tfsight.explainReport", { ...this.realPlan, noise: this.question.noise });
       } else {
-        report = await this.server.execute("tfsight.previewReport", this.question);
-        inputs = await inputsInForce(this.server, this.question.uri);
+        report = await this.server.execute<Report>("tfsight.previewReport", this.question);
+        inputs = await inputsInForce(this.server, this.shownUri(report));
       }
     } catch (failure) {
       // The edit that overtook this request brings another.
@@ -195,6 +195,11 @@ export class Preview {
     this.question = { ...this.question, root };
     await this.context.workspaceState.update(QUESTION, this.question);
     await this.post({ choices: this.choices(report, inputs), report, error, isStale: false });
+  }
+
+  /** The environments that count are those of the root that is shown, and not those of the module's other roots. */
+  private shownUri(report?: Report): string {
+    return report?.root && !this.question.everyRoot ? vscode.Uri.file(report.root.path).toString() : this.question.uri;
   }
 
   private choices(report: Report | undefined, inputs: string[]): ToPage["choices"] {

@@ -142,6 +142,7 @@ export async function panelStory(page) {
   await choice("Root").click();
   await row("estate/wide").click();
   await see("a root with 500 instances", plan.getByText("Plan: 1 to add, 1 to change, 499 to replace."));
+  await see("no environment that it lacks", choice("Environment: none"));
   const screens = await plan.locator("body").evaluate((body) => body.scrollHeight / globalThis.innerHeight);
   assert(screens < 2, `${screens} screens`);
   await shootBothThemes("wide");
