@@ -26,7 +26,7 @@ fn inlay_hints_show_known_values_and_counts() {
         inlay_hints::inlay_hints(&scene.cursor(), options).into_iter().map(|hint| hint.label).collect::<Vec<_>>()
     };
     assert_eq!(labels(Default::default()), ["= \"A\"", "= 2 instances", "= \"a\" | \"b\""]);
-    assert_eq!(labels(inlay_hints::Options { values: false, ..Default::default() }), ["2 instances"]);
+    assert_eq!(labels(inlay_hints::Options { values: false, ..Default::default() }), ["= 2 instances"]);
 }
 
 #[test]
