@@ -2,6 +2,8 @@
 
 use std::sync::Arc;
 
+use rayon::prelude::*;
+
 use super::Cursor;
 use super::lenses::{Lens, LensAction};
 use super::markup::{Part, code};
@@ -24,10 +26,6 @@ fn planned_blocks(cursor: &Cursor) -> Vec<(Name, Span)> {
     blocks
         .filter(|(_, span)| cursor.file.kind == FileKind::Configuration && span.file == cursor.file.syntax.id)
         .collect()
-}
-
-fn effects(cursor: &Cursor) -> impl Iterator<Item = Arc<EditEffect>> {
-    cursor.snapshot.roots_planning(&cursor.module.dir).into_iter().filter_map(|root| cursor.snapshot.effect_on(&root))
 }
 
 /// What one root's plan does to the instances of a block.
@@ -76,7 +74,9 @@ pub fn lenses(cursor: &Cursor) -> Vec<Lens> {
     if blocks.is_empty() {
         return Vec::new();
     }
-    let effects: Vec<_> = effects(cursor).take_while(|effect| effect.is_since_a_commit()).collect();
+    let dirs = cursor.snapshot.roots_planning(&cursor.module.dir);
+    let effects = dirs.iter().filter_map(|root| cursor.snapshot.effect_on(root));
+    let effects: Vec<_> = effects.take_while(|effect| effect.is_since_a_commit()).collect();
     let Some(nearest) = effects.first() else { return Vec::new() };
     let lens = |(name, span): (Name, Span)| {
         let mut affected = in_roots(cursor, &effects, &name);
@@ -100,7 +100,9 @@ pub(super) fn instances(cursor: &Cursor, span: Span) -> Vec<Part> {
     let Some((name, _)) = planned_blocks(cursor).into_iter().find(|(_, header)| *header == span) else {
         return Vec::new();
     };
-    let effects: Vec<_> = effects(cursor).collect();
+    let snapshot = cursor.snapshot;
+    let dirs = snapshot.roots_planning(&cursor.module.dir);
+    let effects: Vec<_> = dirs.par_iter().filter_map(|root| snapshot.effect_on(root)).collect();
     let mut roots = in_roots(cursor, &effects, &name);
     roots.retain(|root| !root.changes.is_empty());
     let all = || roots.iter().flat_map(|root| root.changes.iter().map(|change| (*change, root.effect)));

@@ -70,3 +70,33 @@ fn gitlabs_fingerprints_differ_from_each_other_and_outlast_a_move() {
     assert_eq!(after[0]["severity"], "critical");
     assert_eq!(after[0]["check_name"], json(folder.path(), &["check"])["diagnostics"][0]["code"]);
 }
+
+#[cfg(target_os = "linux")]
+#[test]
+fn a_terminal_only_counts_hints_until_they_are_asked_for() {
+    use std::io::Read;
+    use std::os::fd::FromRawFd;
+    use std::ptr::null_mut;
+
+    let folder = estate(&format!("#- main.tf\nlocals {{ unused = 1 }}\n{OLD}"));
+    let on_a_terminal = |arguments: &[&str]| {
+        let (mut ours, mut theirs) = (0, 0);
+        // SAFETY: `openpty` fills in two new descriptors, which nothing else owns.
+        let ends = unsafe {
+            assert_eq!(libc::openpty(&mut ours, &mut theirs, null_mut(), null_mut(), null_mut()), 0);
+            [ours, theirs].map(|end| fs::File::from_raw_fd(end))
+        };
+        // Other tests' programs would inherit these and hold them open, but not their copies.
+        let [mut ours, theirs] = ends.map(|end| end.try_clone().unwrap());
+        let mut command = std::process::Command::new(env!("CARGO_BIN_EXE_tfsight"));
+        command.args(arguments).current_dir(folder.path()).stdout(theirs).output().unwrap();
+        drop(command);
+        let mut bytes = Vec::new();
+        // Once the other end is closed, a read ends in an error.
+        _ = ours.read_to_end(&mut bytes);
+        String::from_utf8(bytes).unwrap()
+    };
+    let text = on_a_terminal(&["check"]);
+    assert!(text.contains("local.absent") && text.contains(" 1 hint[") && !text.contains("local.unused"), "{text}");
+    assert!(on_a_terminal(&["check", "--min-severity=hint"]).contains("local.unused"));
+}
