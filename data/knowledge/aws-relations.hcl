@@ -6,9 +6,11 @@
 # - the IAM User Guide, "IAM name requirements", for names that differ only in case;
 # - its ECS model and the ECS rules of cfn-lint 1.64.0, for a service's network and target groups;
 # - the API Gateway Developer Guide, for the regions of certificates;
-# - refusals that users have reported, for the regions of Lambda@Edge and of CloudFront's logs.
-# The other references must be in one region because an ID or an ARN is looked up in the region that is called. No
-# model says that of each argument.
+# - refusals that users have reported, for the regions of Lambda@Edge and of CloudFront's logs;
+# - "Resource locations" in the EC2 User Guide, by which an identifier can be used only in its own region; the texts of
+#   KMS's, RDS's and EKS's models, which say the same of keys; and the guide of Application Load Balancers, for the
+#   bucket of their logs.
+# No source says this of each argument, so the general rule is applied to those that take such an identifier.
 
 resource "aws_vpc" {
   network "VPC" {

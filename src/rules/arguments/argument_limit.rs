@@ -5,7 +5,6 @@ use crate::diagnostic::{Code, Diagnostic, Severity, closest, is_typo, listed};
 use crate::rules::support::limited::LimitedValue;
 use crate::rules::{Check, Context, Example, REGISTRY, Rule};
 use crate::schema::limits::{Breach, Text};
-use crate::syntax::{ExprKind, Span, quote};
 use crate::value::Term;
 
 #[distributed_slice(REGISTRY)]
@@ -89,10 +88,8 @@ fn misspelt(limited: &LimitedValue) -> Option<Diagnostic> {
         return None;
     }
     let meant = closest(text, &limit.values).filter(|meant| is_typo(text, meant))?;
-    let written = limited.within.context.expr_at(value.origin);
-    let is_written_out = written.is_some_and(|expr| matches!(&expr.kind, ExprKind::String(written) if written == text));
     let message = format!("{} cannot be {}; it takes {}", name(), value.brief(), listed(&limit.values, "or"));
-    Some(limited.report(message).suggest(if is_written_out { value.origin } else { Span::NONE }, meant, &quote(meant)))
+    Some(limited.within.context.suggest_string(limited.report(message), value, meant))
 }
 
 #[cfg(test)]
@@ -129,6 +126,26 @@ mod tests {
               count      = length(var.ranges)
               cidr_block = var.ranges[count.index]
             }
+            "#,
+        );
+    }
+
+    #[test]
+    fn a_name_that_a_module_makes_of_one_input_is_reported_at_that_input() {
+        check(
+            &RULE,
+            r#"
+            module "logs" {
+              source = "./logs"
+              prefix = "Video"
+              #        ^^^ warning: a capital letter
+            }
+            #- logs/main.tf
+            variable "prefix" {}
+            variable "suffix" { default = "logs" }
+            resource "aws_s3_bucket" "this" { bucket = "${var.prefix}-${var.suffix}" }
+            resource "aws_s3_bucket" "own" { bucket = "${var.suffix}_old" }
+            #                                         ^^^ warning: cannot contain `_`
             "#,
         );
     }

@@ -63,6 +63,14 @@ impl Context<'_> {
         };
         self.diagnostic_for_error(site, basis.is_empty(), message)
     }
+
+    /// Offers `meant` in the place of a string, with a fix if that is written out.
+    pub fn suggest_string(&self, diagnostic: Diagnostic, value: &Value, meant: &str) -> Diagnostic {
+        let is_written_out = self
+            .expr_at(value.origin)
+            .is_some_and(|expr| matches!(&expr.kind, ExprKind::String(written) if Some(written) == value.as_text()));
+        diagnostic.suggest(if is_written_out { value.origin } else { Span::NONE }, meant, &quote(meant))
+    }
 }
 
 struct CheckedValue<'a> {
@@ -79,7 +87,7 @@ impl CheckedValue<'_> {
                 && (attribute.facts.allowed.is_some() || attribute.facts.range.is_some())
             {
                 let whole = &argument.value;
-                for scalar in whole.items().unwrap_or(std::slice::from_ref(whole)) {
+                for scalar in whole.one_or_many() {
                     self.scalar(argument, &scalar.clone().marked(whole.marks), attribute, within);
                 }
             }
@@ -120,12 +128,7 @@ impl CheckedValue<'_> {
             diagnostic = diagnostic.at_most(Severity::Hint).note("the version in use may allow more");
         }
         if is_text && let Some(meant) = meant {
-            let is_written_out = self
-                .context
-                .expr_at(value.origin)
-                .is_some_and(|expr| matches!(&expr.kind, ExprKind::String(written) if *written == text));
-            diagnostic =
-                diagnostic.suggest(if is_written_out { value.origin } else { Span::NONE }, meant, &quote(meant));
+            diagnostic = self.context.suggest_string(diagnostic, value, meant);
         }
         let accepts = |other: &Declaration| {
             other.attribute().is_some_and(|other| needed_instead(&other.facts, value, &text).is_none())

@@ -119,7 +119,7 @@ fn quoted_in<'b>(body: &'b BodyValue, said: &ProviderDiagnostic) -> Option<&'b A
     let given = text.rsplit_once("got").map_or(text.as_str(), |(_, given)| given);
     let mut found = None;
     body.visit_arguments(&mut |argument| {
-        let scalars = argument.value.items().unwrap_or(std::slice::from_ref(&argument.value));
+        let scalars = argument.value.one_or_many();
         let is_quoted = scalars.iter().any(|value| {
             value.convert(&crate::value::Type::String).is_ok_and(|v| v.as_str().is_some_and(|v| given.contains(v)))
         });

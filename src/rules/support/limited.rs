@@ -1,5 +1,7 @@
 //! Pairs the bodies and values of a run with the limits that the tables have for them.
 
+use std::collections::BTreeSet;
+
 use rustc_hash::FxHashSet;
 use smol_str::SmolStr;
 
@@ -7,6 +9,7 @@ use crate::address::{Name, Target};
 use crate::analysis::ResourceInstance;
 use crate::config::header;
 use crate::diagnostic::{Diagnostic, Severity};
+use crate::eval::free_references;
 use crate::model::{Argument, BodyValue, Existence};
 use crate::rules::Context;
 use crate::schema::SelectedSchema;
@@ -166,8 +169,29 @@ impl LimitedValue<'_> {
         let written = self.argument.attribute.value.span;
         let span = if written.contains(self.value.origin) { self.value.origin } else { written };
         let diagnostic = self.within.report(written, message).grade_by_basis(self.argument.basis);
+        let blamed = self.value.clone().at(self.sole_input().unwrap_or(self.value.origin));
         context
-            .move_to_origin(Diagnostic { span, ..diagnostic }, resource.module_instance, Some(&self.value))
+            .move_to_origin(Diagnostic { span, ..diagnostic }, resource.module_instance, Some(&blamed))
             .hide_if_sensitive(&self.value)
+    }
+
+    /// The one input of the call that the module makes the value of. What is wrong whatever the inputs are is found
+    /// in the module alone, so here that input is at fault.
+    fn sole_input(&self) -> Option<Span> {
+        let LimitedBody { context, resource, .. } = self.within;
+        let call = context.run.call_of(resource.module_instance)?;
+        resource.module.file(self.value.origin.file)?;
+        let made_by = context.expr_at(self.value.origin)?;
+        let mut inputs = BTreeSet::new();
+        for reference in free_references(&made_by) {
+            match Target::of(reference).ok()?.0 {
+                Target::Declared(Name::Variable(name)) => {
+                    inputs.extend(call.block.body.attribute(&name).map(|input| input.value.span));
+                }
+                Target::Declared(Name::Resource(_)) => {}
+                _ => return None,
+            }
+        }
+        inputs.pop_first().filter(|_| inputs.is_empty())
     }
 }

@@ -125,7 +125,9 @@ fn missing_element(statement: &Statement, attachment: &Attachment) -> Option<Dia
     } else {
         return None;
     };
-    Some(Diagnostic::warning(statement.place, format!("this statement names no {missing}, which this policy needs")))
+    // Some services, such as SQS, may store such a statement, but none acts on it.
+    let message = format!("this statement names no {missing}, so it is refused or has no effect");
+    Some(Diagnostic::warning(statement.place, message))
 }
 
 fn no_arn(finder: &Finder, resource: &Value) -> Option<Diagnostic> {
