@@ -41,8 +41,14 @@ async function startServer() {
 async function story(page) {
   const { see, shoot, pick, command, goTo, code, status, plan } = editorIn(page);
   const quickFix = async (title) => {
-    await page.keyboard.press("Control+.");
-    await page.locator(".action-widget .monaco-list-row.focused", { hasText: title }).waitFor();
+    const row = page.locator(".action-widget .monaco-list-row.focused", { hasText: title });
+    // On a busy machine, the request that a move of the cursor starts can cancel this one.
+    for (let tries = 0; tries < 5 && !(await row.isVisible()); tries++) {
+      await page.keyboard.press("Escape");
+      await page.keyboard.press("Control+.");
+      await row.waitFor({ timeout: 10_000 }).catch(() => undefined);
+    }
+    await row.waitFor();
     await page.keyboard.press("Enter");
   };
 
