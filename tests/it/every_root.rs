@@ -233,3 +233,32 @@ resource "terraform_data" "a" { input = data.terraform_remote_state.eks.outputs.
     replace(folder.path(), "eks/main.tf", "name     = \"c\"", "name = \"d\"");
     assert_eq!(reached(folder.path()), ["app", "eks"]);
 }
+
+#[test]
+fn a_tfvars_file_that_a_unit_may_read_by_an_unknown_name_is_named() {
+    let folder = estate(
+        r#"
+#- env/terragrunt.hcl
+inputs = jsondecode(read_tfvars_file("../${get_env("STAGE_OF_THIS_TEST")}.tfvars"))
+generate "provider" {
+  path      = "provider.tf"
+  if_exists = "overwrite"
+  contents  = ""
+}
+#- env/prod.tfvars
+size = 1
+#- env/db/terragrunt.hcl
+include { path = find_in_parent_folders() }
+#- env/db/main.tf
+variable "size" {}
+#- main.tf
+variable "name" {}
+"#,
+    );
+    write(folder.path(), "env/prod.tfvars", "size = 2");
+    let text = run(folder.path(), &["preview", "--all", "env", "--since", "HEAD"], "").stdout;
+    assert!(
+        text.contains("env/prod.tfvars: no plan") && text.ends_with("No root is known to be affected.\n"),
+        "{text}"
+    );
+}

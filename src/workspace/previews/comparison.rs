@@ -17,7 +17,7 @@ use crate::workspace::estate::RootSummary;
 use crate::workspace::files::LOCK_FILE;
 use crate::workspace::project::Root;
 use crate::workspace::queries::Dependency;
-use crate::workspace::{SETTINGS_FILE, Snapshot, path_of};
+use crate::workspace::{SETTINGS_FILE, Snapshot, file_id, path_of};
 
 /// The working tree beside a revision of it.
 pub struct Comparison {
@@ -171,8 +171,18 @@ impl Comparison {
             texts(self.now.module(dir)) != texts(self.then.module(dir))
                 && graph.with_callers(dir).iter().all(|caller| !self.now.setup(caller).is_root())
         });
-        let lone = graph.lone_files.iter().filter(|path| FileKind::of(path) == FileKind::Variables);
-        dirs.extend(lone.filter(|path| self.now.text(path) != self.then.text(path)).cloned());
+        let roots = self.now.roots_under(&self.now.folders);
+        let reader = self.now.reader();
+        roots.iter().for_each(|summary| _ = reader.unit(&summary.root.dir));
+        let read_by_units = reader.into_dependencies();
+        let is_used = |path: &PathBuf| {
+            read_by_units.contains(&Dependency::File(file_id(path)))
+                || roots.iter().any(|root| root.var_files.contains(path))
+        };
+        let reader = self.now.reader();
+        let files = self.now.folders.iter().flat_map(|folder| reader.estate_files(folder).to_vec());
+        let unused = files.filter(|path| FileKind::of(path) == FileKind::Variables && !is_used(path));
+        dirs.extend(unused.filter(|path| self.now.text(path) != self.then.text(path)));
         dirs
     }
 }

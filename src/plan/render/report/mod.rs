@@ -80,6 +80,9 @@ impl<'p> Report<'p> {
     /// Names the changed modules and files that no root uses, of which a reader would otherwise hear nothing.
     pub fn with_unused_changes(mut self, paths: Vec<String>) -> Report<'p> {
         if !paths.is_empty() {
+            if self.roots.is_empty() {
+                self.headline = "No root is known to be affected.".to_owned();
+            }
             let subjects = paths.iter().map(|path| on_one_line(path)).collect();
             let item = Item {
                 subjects,
