@@ -41,20 +41,22 @@ MUTATIONS: dict[str, tuple[str, list[str]]] = {
     "swap the repetition": (r"(?m)^( +)(?:count|for_each)( +=)", [r"\1count\2", r"\1for_each\2"]),
 }
 TYPE_RULES = "argument-type invalid-meta-argument invalid-expression invalid-repetition invalid-access invalid-lookup"
+# An object that lacks a required attribute does not fit its variable's type.
+INPUT_RULES = "missing-argument argument-type"
 RULES: dict[str, str] = {
     "rename a declaration": "undeclared-reference invalid-reference import-target unknown-argument duplicate-declaration",
     "misspell a reference": "undeclared-reference",
-    "misspell an attribute": "invalid-reference invalid-access undeclared-reference missing-file",
-    "misspell an argument": "unknown-argument missing-argument invalid-meta-argument duplicate-declaration",
+    "misspell an attribute": "invalid-reference invalid-access undeclared-reference missing-file import-target",
+    "misspell an argument": f"{INPUT_RULES} unknown-argument invalid-meta-argument duplicate-declaration",
     "misspell a block": "unknown-argument",
     "misspell a type": "unknown-type unknown-argument",
     "misspell a function": "invalid-expression invalid-meta-argument",
-    "delete an argument": "missing-argument undeclared-reference invalid-block syntax-error",
+    "delete an argument": f"{INPUT_RULES} undeclared-reference invalid-block syntax-error",
     "delete a block": "undeclared-reference missing-argument block-count duplicate-declaration",
-    "repeat a block": "duplicate-declaration block-count",
+    "repeat a block": "duplicate-declaration block-count import-target",
     "retype a declaration": f"{TYPE_RULES} invalid-template",
     "retype a collection": TYPE_RULES,
-    "retype a value": f"{TYPE_RULES} null-argument module-source",
+    "retype a value": f"{TYPE_RULES} null-argument module-source invalid-template",
     "drop a call's argument": "invalid-expression invalid-lookup",
     "drop an index": "invalid-access invalid-reference syntax-error",
     "swap the repetition": "invalid-repetition undeclared-reference",
