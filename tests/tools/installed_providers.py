@@ -83,12 +83,6 @@ class InstalledProviders(unittest.TestCase):
         (self.root / "m/main.tf").write_text(f'variable "mode" {{}}\nresource "local_file" "a" {{\n{body}\n}}\n')
         self.assert_reported_once_trusted("main.tf", 3)
 
-    def test_the_providers_own_word_takes_the_place_of_a_foreseen_one(self) -> None:
-        self.install(TOOLS, "aws", 'resource "aws_vpc" "a" {\n  cidr_block = "10.0.0.1/16"\n}\n')
-        self.assertEqual(self.problems(), [("argument-limit", "main.tf", 2)])
-        self.trust()
-        self.assertEqual(self.problems(), [("provider-validation", "main.tf", 2)])
-
     def test_the_example_on_the_rules_page(self) -> None:
         page = subprocess.run([TFSIGHT, "rules", "provider-validation"], check=True, capture_output=True, text=True)
         wrong, right = re.findall(r"```hcl\n(.*?)```", page.stdout, re.DOTALL)
@@ -103,7 +97,10 @@ class InstalledProviders(unittest.TestCase):
             "kubernetes",
             'resource "kubernetes_namespace_v1" "a" {\n  metadata {\n    name = "Not_A_Name"\n  }\n}\n',
         )
-        self.assert_reported_once_trusted("main.tf", 3)
+        # The bundle foresees this, until the provider's own word takes its place.
+        self.assertEqual(self.problems(), [("argument-limit", "main.tf", 3)])
+        self.trust()
+        self.assertEqual(self.problems(), [("provider-validation", "main.tf", 3)])
 
     def test_a_sensitive_value_is_not_sent(self) -> None:
         self.install(TOOLS, "time", 'resource "time_sleep" "a" { create_duration = sensitive("soon") }\n')
