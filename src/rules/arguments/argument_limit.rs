@@ -59,6 +59,9 @@ fn check(context: &Context, found: &mut Vec<Diagnostic>) {
 fn broken_text(limited: &LimitedValue) -> Option<Diagnostic> {
     let LimitedValue { value, limit, name, .. } = limited;
     let breach = limit.breach(&Text::of(value)?)?;
+    if matches!(breach, Breach::Empty) && limited.within.may_be_left_to_a_caller() {
+        return None;
+    }
     if value.is_secret() && breach.quotes_the_value() {
         return Some(limited.report(format!("{} is given a sensitive value that it does not accept", name())));
     }
@@ -167,6 +170,19 @@ mod tests {
             variable "role" { default = "none" }
             resource "aws_s3_bucket" "this" { bucket = var.bucket }
             resource "aws_lambda_function" "this" { role = var.role }
+            "#,
+        );
+    }
+
+    #[test]
+    fn an_empty_default_may_be_left_to_a_caller_that_is_not_in_sight() {
+        check(
+            &RULE,
+            r#"
+            variable "name" { default = "" }
+            resource "aws_iam_role" "a" { name = var.name }
+            resource "aws_iam_role" "b" { name = "" }
+            #                                    ^^ warning: cannot be empty
             "#,
         );
     }

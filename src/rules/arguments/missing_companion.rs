@@ -30,7 +30,7 @@ another that is set. An argument whose value is null counts as unset, so the fin
 
 fn check(context: &Context, found: &mut Vec<Diagnostic>) {
     context.visit_limited_bodies(&mut |limited| {
-        if limited.exists_surely_enough() && !limited.body.block.body.damaged {
+        if limited.exists_surely_enough() && !limited.may_be_left_to_a_caller() && !limited.body.block.body.damaged {
             found.extend(unset_groups(limited));
             found.extend(lone_members(limited));
         }
@@ -99,6 +99,22 @@ mod tests {
               s3_key    = var.key
             }
             resource "aws_lambda_function" "c" { s3_bucket = var.key }
+            "#,
+        );
+    }
+
+    #[test]
+    fn empty_defaults_count_only_in_what_is_surely_a_root() {
+        check(
+            &RULE,
+            r#"
+            variable "subnets" { default = null }
+            resource "aws_lb" "a" { subnets = var.subnets }
+            #- root/main.tf
+            provider "aws" {}
+            variable "subnets" { default = null }
+              resource "aws_lb" "a" { subnets = var.subnets }
+            # ^^^ warning: one of
             "#,
         );
     }

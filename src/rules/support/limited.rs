@@ -6,7 +6,7 @@ use rustc_hash::FxHashSet;
 use smol_str::SmolStr;
 
 use crate::address::{Name, Target};
-use crate::analysis::ResourceInstance;
+use crate::analysis::{ResourceInstance, RunKind};
 use crate::config::header;
 use crate::diagnostic::{Diagnostic, Severity};
 use crate::eval::free_references;
@@ -97,6 +97,19 @@ impl LimitedBody<'_> {
 
     pub fn exists_surely_enough(&self) -> bool {
         self.existence <= self.context.least_sure(self.resource.module_instance)
+    }
+
+    /// True if what is null or empty here may well be left for a caller to set. A module whose variables all have
+    /// defaults is run as a root when no caller is in sight, though nothing else says that it is one.
+    pub fn may_be_left_to_a_caller(&self) -> bool {
+        let context = self.context;
+        let module = context.module();
+        let has_inputs = !context.var_files.is_empty() || context.is_named_environment;
+        let is_surely_a_root = has_inputs || module.has_backend() || !module.providers.is_empty();
+        context.run.kind == RunKind::Root
+            && self.resource.module_instance.is_outermost()
+            && !module.variables.is_empty()
+            && !is_surely_a_root
     }
 
     /// A warning that says who refuses the code, or a hint if that may not hold for the version in use.
