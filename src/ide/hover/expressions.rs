@@ -1,7 +1,7 @@
 //! Hover on a reference, a call or any other expression.
 
 use super::samples::{describe, why_unknown};
-use super::{Hover, facts};
+use super::{Hover, facts, limits};
 use crate::address::{Name, Target};
 use crate::config::FileKind;
 use crate::config::language::Kind;
@@ -67,7 +67,9 @@ fn text_or_value(name: &str, samples: &[Sample], here: Span) -> Vec<Part> {
 /// The name that a `for` clause declares.
 pub(super) fn loop_name(cursor: &Cursor) -> Option<Hover> {
     let at = cursor.occurrence().filter(|at| at.role == Role::Declares && matches!(at.symbol, Symbol::Bound { .. }))?;
-    Some(Hover { span: at.word, parts: describe(cursor.slice(at.word), None, &samples(cursor, at.word), at.word) })
+    let samples = samples(cursor, at.word);
+    let value = describe(cursor.slice(at.word), None, &samples, at.word);
+    Some(Hover { span: at.word, parts: [value, limits::kind(cursor, at.word, &samples)].concat() })
 }
 
 pub(super) fn expression(cursor: &Cursor) -> Option<Hover> {
@@ -97,7 +99,8 @@ pub(super) fn expression(cursor: &Cursor) -> Option<Hover> {
     if samples.is_empty() && declared.is_empty() {
         return None;
     }
-    Some(Hover { span, parts: [text_or_value(name.unwrap_or_default(), &samples, span), declared].concat() })
+    let value = text_or_value(name.unwrap_or_default(), &samples, span);
+    Some(Hover { span, parts: [value, declared, limits::kind(cursor, span, &samples)].concat() })
 }
 
 /// A reference up to the step that the cursor is on, and at least as far as it names something.

@@ -2,18 +2,19 @@
 
 use crate::ide::Cursor;
 use crate::ide::markup::{Part, code};
+use crate::ide::values::Sample;
 use crate::schema::limits::Identifier;
 use crate::syntax::Span;
 
-/// On a reference.
-pub(super) fn kind(cursor: &Cursor, span: Span) -> Vec<Part> {
+/// On a reference or a loop's name, whose values are `samples`.
+pub(super) fn kind(cursor: &Cursor, span: Span, samples: &[Sample]) -> Vec<Part> {
     let Some(expr) = cursor.exprs().pop().filter(|expr| expr.span.contains(span)) else { return Vec::new() };
     let identifier = match cursor.schema_path(expr, span.end) {
         Some((provided, path)) => match (provided.name, &path[..]) {
             (Some(name), [attribute]) => provided.selected.identifier(&name.qualified_type(), attribute),
             _ => None,
         },
-        None => cursor.samples_of(span).first().and_then(|sample| cursor.identifier_of(&sample.value)),
+        None => samples.first().and_then(|sample| cursor.identifier_of(&sample.value)),
     };
     Vec::from_iter(identifier.map(|identifier| Part::Prose(format!("It is {}.", in_words(identifier)))))
 }

@@ -37,7 +37,6 @@ const FINDERS: &[Finder] = &[
 
 /// Each adds what it knows to the answer, whose span says what the hover is about.
 const NOTES: &[fn(&Cursor, Span) -> Vec<Part>] = &[
-    limits::kind,
     limits::of_argument,
     knowledge::of_block,
     knowledge::twins,
