@@ -3,7 +3,7 @@
   description: Report mistakes in Terraform and OpenTofu modules.
   entry: tfsight check
   language: rust
-  files: (\.(tf|tofu|tfvars)(\.json)?|\.tftest\.hcl|\.tftpl|tfsight\.hcl)$
+  files: (\.(tf|tofu|tfvars)(\.json)?|\.(tftest|tofutest|tfmock|tfquery|tfcomponent|tfdeploy)\.hcl|\.tftpl|tfsight\.hcl)$
   # A change to a module can break its callers, so the whole repository is checked.
   pass_filenames: false
 

@@ -13,6 +13,22 @@ merged_tags = ["tags_all"]
 # Arguments whose purpose is to change, so that the resource is replaced.
 replacement_triggers = ["keepers"]
 
+# Resource types whose objects exist only in the state, so that an apply asks nothing outside.
+self_contained = ["terraform_data", "null_resource", "random_*"]
+
+# What a first test gives the data sources whose results validators would refuse as random strings.
+mock_data = {
+  aws_caller_identity     = { account_id = "123456789012" }
+  aws_iam_policy_document = { json = "{}", minified_json = "{}" }
+  aws_partition           = { partition = "aws", dns_suffix = "amazonaws.com" }
+  aws_region              = { name = "us-east-1", region = "us-east-1" }
+  azurerm_client_config = {
+    tenant_id       = "00000000-0000-0000-0000-000000000001"
+    subscription_id = "00000000-0000-0000-0000-000000000002"
+    object_id       = "00000000-0000-0000-0000-000000000003"
+  }
+}
+
 # Arguments that name an object before it exists, the most common first.
 names = ["name", "bucket", "identifier"]
 

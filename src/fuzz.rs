@@ -67,3 +67,20 @@ pub fn editor(text: &str) {
         FORMATS.into_iter().for_each(|format| _ = render::preview(&plan, format, render::Options::default()));
     }
 }
+
+/// A module, and after `#-` a text that is tried as a test file, a mock file, a query file and a Stack's files.
+pub fn test_file(text: &str) {
+    let (module, text) = text.split_once("#-").unwrap_or(("", text));
+    for name in ["a.tftest.hcl", "a.tfmock.hcl", "a.tfquery.hcl", "stack/a.tfcomponent.hcl", "stack/a.tfdeploy.hcl"] {
+        let path = Path::new(FOLDER).join(name);
+        let workspace = Workspace::new(Vec::new(), Options::default());
+        workspace.set_text(Path::new(FILE), Some(module.into()));
+        workspace.set_text(&path, Some(text.into()));
+        let snapshot = workspace.snapshot();
+        let jobs = snapshot.jobs_of(path.parent().unwrap()).into_iter().chain(snapshot.file_jobs());
+        for found in jobs.flat_map(|job| snapshot.diagnose(&job).unwrap_or_default().to_vec()) {
+            assert!(snapshot.text_of(found.span.file).unwrap().get(found.span.range()).is_some(), "{found:?}");
+        }
+        crate::ide::every_feature::check(&snapshot, &path, text.floor_char_boundary(text.len() / 2));
+    }
+}

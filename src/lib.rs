@@ -23,6 +23,7 @@ mod rules;
 mod schema;
 mod syntax;
 mod terragrunt;
+mod testing;
 mod value;
 mod workspace;
 

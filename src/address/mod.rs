@@ -18,5 +18,5 @@ pub use key::InstanceKey;
 pub use module_source::{ModuleSource, credentials_in};
 pub use provider::ProviderAddress;
 pub use quoted::{as_expression, list_items};
-pub use reference::{Mention, Name, Target};
+pub use reference::{Mention, Name, Target, embedded_stack};
 pub use resource::{Mode, ResourceName};

@@ -51,6 +51,11 @@ pub enum Target {
     Caller,
 }
 
+/// The name of the call that a `stack` block is read as. It differs from that of a component with the same label.
+pub fn embedded_stack(label: &str) -> SmolStr {
+    smol_str::format_smolstr!("stack.{label}")
+}
+
 pub(super) fn name_at(steps: &[Step], index: usize) -> Option<SmolStr> {
     match &steps.get(index)?.kind {
         StepKind::Attribute(name) => Some(name.text.clone()),
@@ -74,7 +79,9 @@ impl Target {
         match (root.as_str(), mode_named(root)) {
             ("var", _) => declared(Name::Variable(word(0, "NAME")?), 1),
             ("local", _) => declared(Name::Local(word(0, "NAME")?), 1),
-            ("module", _) => declared(Name::Module(word(0, "NAME")?), 1),
+            // A Stack is read as a module, whose calls are its components and its embedded Stacks.
+            ("module" | "component", _) => declared(Name::Module(word(0, "NAME")?), 1),
+            ("stack", _) => declared(Name::Module(embedded_stack(&word(0, "NAME")?)), 1),
             ("self", _) => Ok((Target::SelfObject, 0)),
             ("caller", _) => Ok((Target::Caller, 0)),
             ("path", _) => builtin("path", "module"),

@@ -18,7 +18,7 @@ use crate::address::Name;
 use crate::config::{Module, ModuleCall, header};
 use crate::eval::{Basis, Event, Scope};
 use crate::syntax::{Attribute, Step, StepKind};
-use crate::value::{Entry, Term, Type, Unknown, Value};
+use crate::value::{Entry, KnownParts, Term, Type, Unknown, Value};
 
 /// What each node of a module instance counts against the run's steps, as it stays in memory.
 const NODE_STEPS: usize = 8;
@@ -75,13 +75,18 @@ impl Engine<'_> {
         let name = Name::Module(call.block.labels[0].text.clone());
         let mut basis = node.repeats.basis | Basis::PLANNED;
         let identity = self.identity(instance, &name);
-        let unresolved = |suffix: String| {
+        let unresolved = |repeat: &RepetitionData| {
+            let suffix = repeat.suffix();
             let unknown =
                 not_known_here(instance.qualify(format_args!("{name}{suffix}")), Type::Dynamic, header(&call.block));
-            Unknown { term: Some(Term::of((&identity, suffix))), ..unknown }.not_null().into()
+            let overridden =
+                self.overridden_outputs(&instance.about.address.child(&name).with_last_key(repeat.key.clone()));
+            let outputs = overridden.as_ref().and_then(Value::entries);
+            let parts = outputs.map_or(KnownParts::Nothing, |outputs| KnownParts::Attributes(outputs.into()));
+            Unknown { term: Some(Term::of((&identity, suffix))), parts, ..unknown }.not_null().into()
         };
         let values = match node.children.as_slice() {
-            [] => node.repeats.all.iter().map(|repeat| unresolved(repeat.suffix())).collect(),
+            [] => node.repeats.all.iter().map(unresolved).collect(),
             children => {
                 children.iter().map(|child| self.outputs(&self.instance(*child), wanted.as_ref(), &mut basis)).collect()
             }

@@ -5,7 +5,7 @@ use smol_str::SmolStr;
 use super::Condition;
 use super::frame::Frame;
 use crate::syntax::{Block, Body};
-use crate::value::{Type, Value};
+use crate::value::{Type, Unknown, Value};
 
 impl Frame<'_> {
     pub fn conditions(&mut self, body: &Body, kind: &str, owner: &SmolStr, subject: Option<&Value>) {
@@ -27,6 +27,7 @@ impl Frame<'_> {
                 owner: owner.clone(),
                 block: block.clone(),
                 holds,
+                is_deferred: outcome.as_unknown().is_some_and(Unknown::is_after_apply),
                 message,
                 subject: subject.cloned(),
                 existence: self.existence,

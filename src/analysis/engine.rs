@@ -196,7 +196,7 @@ impl<'a> Engine<'a> {
             (None, Some(Dialect::OpenTofu)) => Features::all(),
             (None, None) if about.module.files.is_empty() => Features::WITHOUT_A_MODULE,
             // In doubt a check stays silent, while a plan has to choose.
-            (None, None) if !self.request.makes_a_plan() => Features::all(),
+            (None, None) if !self.request.makes_a_plan() && self.request.overrides.is_none() => Features::all(),
             (None, _) => Features::all() - Features::ONLY_OPENTOFU,
         };
         for (feature, minor) in Features::ADDED_IN_TERRAFORM {
@@ -344,7 +344,9 @@ impl<'a> Engine<'a> {
             RunKind::Library => MAX_ENTERED_BY_A_LIBRARY,
             RunKind::Root => usize::MAX,
         };
-        instance.id.0 <= most && instance.about.existence != Existence::Absent
+        instance.id.0 <= most
+            && instance.about.existence != Existence::Absent
+            && self.overridden_outputs(&instance.about.address).is_none()
     }
 
     pub fn evaluate_for_console(&self, expr: &Expr) -> Result<Value, Box<RunError>> {

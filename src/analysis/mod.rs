@@ -21,6 +21,7 @@ mod loader;
 mod named_values;
 mod offline;
 mod other_roots;
+mod overrides;
 mod placed;
 mod providers;
 mod repetition;
@@ -36,6 +37,7 @@ pub use given_data::{GivenData, Misfit};
 pub use ids::{ModuleInstanceId, ResourceInstanceId};
 pub use loader::{FilesRead, Loader, ModuleRequest, Unresolved};
 pub use other_roots::{AppliedRoot, AssumedRead, applied_root, reads_a_state};
+pub use overrides::{Inspected, Inspector, Overrides, analyse_and_inspect};
 pub use placed::PlacedBody;
 pub use run::ResourceInstance;
 pub use run::*;
@@ -96,6 +98,8 @@ pub struct Request<'a> {
     /// Terraform is taken to run in the module's folder on this machine, which settles `path.cwd`.
     pub on_this_machine: bool,
     pub planner: Option<&'a dyn Planner>,
+    /// Only a test's run has them.
+    pub overrides: Option<&'a dyn Overrides>,
     /// Evaluates only what overlaps this, and records its values in [`Run::probed`].
     pub probe: Option<Span>,
     /// The probe is in a template file, so everything is evaluated.
@@ -128,6 +132,7 @@ impl Request<'_> {
             workspace: None,
             on_this_machine: false,
             planner: None,
+            overrides: None,
             probe: None,
             probes_template: false,
             follows: None,

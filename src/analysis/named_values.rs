@@ -114,6 +114,10 @@ impl Engine<'_> {
         let output = &instance.module().outputs[index];
         let name = &output.block.labels[0].text;
         let compute = || {
+            if let Some(outputs) = self.overridden_outputs(&instance.about.address) {
+                let value = outputs.get(name).cloned().unwrap_or(Value::null(Type::Dynamic));
+                return (value.marked(output.marks), Basis::empty());
+            }
             let attribute = if self.enters(instance) { output.block.body.attribute("value") } else { None };
             let Some(attribute) = attribute else {
                 let unknown = not_known_here(instance.qualify(name), output.ty.clone(), header(&output.block));

@@ -203,11 +203,14 @@ impl Frame<'_> {
             .and_then(|selected| selected.schema.resource(declaration.name.mode, &declaration.name.ty));
         let shape =
             BodySchema { schema: schema.as_ref().map(|schema| &schema.block), basis: schema_basis(provider.as_ref()) };
-        let configured_by = engine.provider_block(instance, &declaration.provider);
+        let (configured_by, root_provider) = engine.provider_block(instance, &declaration.provider);
         let reads_settings = data_source_model(&declaration.name)
             .is_some_and(|model| matches!(model.depends_on, Dependence::ProviderSettings | Dependence::Cloud));
         let provider_body = if engine.request.planner.is_some() || reads_settings {
-            configured_by.and_then(|(owner, index)| engine.provider_body(&engine.instance(owner), index))
+            let overridden = root_provider.as_ref().and_then(|name| engine.overridden_provider_body(name));
+            overridden.or_else(|| {
+                configured_by.and_then(|(owner, index)| engine.provider_body(&engine.instance(owner), index))
+            })
         } else {
             None
         };
@@ -255,6 +258,7 @@ impl Frame<'_> {
                     provider: provider.clone(),
                     schema: schema.clone(),
                     configured_by,
+                    root_provider: root_provider.clone(),
                     provider_body: provider_body.clone(),
                     foreseen,
                     body,

@@ -7,7 +7,7 @@ use smol_str::SmolStr;
 
 use super::{Misfit, ModuleInstanceId, ResourceInstanceId, RunError, RunKind};
 use crate::address::{Address, AttributePath, InstanceKey, Mode, Name, ProviderAddress, ResourceName};
-use crate::config::{Module, ModuleCall, ModuleOrigin, Resource, header};
+use crate::config::{Module, ModuleCall, ModuleOrigin, ProviderRef, Resource, header};
 use crate::eval::{Basis, ParsedTemplate};
 use crate::model::values::has_after_apply_part;
 use crate::model::{BodyValue, Estimate, Existence, Foreseen, ResourceConfig};
@@ -152,7 +152,9 @@ pub struct ResourceInstance {
     pub schema: Option<Arc<ResourceSchema>>,
     /// The module instance and the position of the `provider` block that configures it.
     pub configured_by: Option<(ModuleInstanceId, usize)>,
-    /// That block's values. They are there in a run with a planner, and for a data source that needs them.
+    /// What the root calls that configuration. This is `None` if a child module has a `provider` block for it.
+    pub root_provider: Option<ProviderRef>,
+    /// The block's values. They are there in a run with a planner, and for a data source that needs them.
     pub provider_body: Option<Arc<BodyValue>>,
     pub body: BodyValue,
     /// The `import` block's instance that adopts it.
@@ -285,6 +287,8 @@ pub struct Condition {
     pub block: Arc<Block>,
     /// This is `None` if it is not decided.
     pub holds: Option<bool>,
+    /// Terraform too can tell only at apply.
+    pub is_deferred: bool,
     pub message: Value,
     /// The value of the variable that is validated.
     pub subject: Option<Value>,

@@ -37,7 +37,7 @@ impl<'a> ModuleScope<'a> {
     }
 
     fn root(&self) -> &Path {
-        &self.engine.request.module.dir
+        self.engine.working_dir()
     }
 
     fn is_library(&self) -> bool {
@@ -76,7 +76,7 @@ impl<'a> ModuleScope<'a> {
                     self.root(),
                 )?)
             }
-            ("path", "root") if !self.is_library() => Value::string("."),
+            ("path", "root") if !self.is_library() => path(&pathdiff::diff_paths(&request.module.dir, self.root())?),
             ("path", "cwd") if request.on_this_machine => path(self.root()),
             ("path", "root" | "cwd") => unknown(Type::String),
             ("terraform", "workspace") => request.workspace.clone().unwrap_or_else(|| unknown(Type::String)),

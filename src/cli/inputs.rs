@@ -94,7 +94,7 @@ pub fn folders_of(paths: &[PathBuf]) -> Vec<PathBuf> {
     // A tfvars or test file may belong to a module further up.
     let is_module = |dir: &&Path| {
         let mut entries = dir.read_dir().into_iter().flatten().flatten();
-        entries.any(|entry| FileKind::of(&entry.path()) == FileKind::Configuration)
+        entries.any(|entry| FileKind::of(&entry.path()).declares())
     };
     let beside_modules = paths.iter().filter(|path| matches!(FileKind::of(path), FileKind::Variables | FileKind::Test));
     folders.extend(beside_modules.filter_map(|path| path.parent()?.parent()).filter(is_module).map(Path::to_owned));

@@ -15,6 +15,7 @@ mod roots;
 mod rules;
 mod serve;
 mod status;
+mod test;
 mod trust;
 
 use std::io::{ErrorKind, Write};
@@ -32,6 +33,7 @@ Examples:
   tfsight preview --since main       show what this branch does to the plan
   tfsight preview --all --since main...
                                      the same for every root that it reaches
+  tfsight test                       run the module's .tftest.hcl files
   tfsight eval 'local.subnets'       show a value, with no init
   terraform plan | tfsight explain   tell real changes from noise
 
@@ -56,6 +58,8 @@ enum Command {
     Check(check::Arguments),
     /// Show the plan for a root module, with no init and no credentials
     Preview(preview::Arguments),
+    /// Run a module's test files, with no init and no provider
+    Test(test::Arguments),
     /// Say which of a real plan is noise, which is real, and why
     Explain(explain::Arguments),
     /// Download the remote modules and the providers that the modules need, into your cache
@@ -103,6 +107,7 @@ fn dispatch(command: Command) -> anyhow::Result<Outcome> {
         Command::Check(arguments) => check::run(arguments),
         Command::Preview(arguments) => preview::run(arguments),
         Command::Explain(arguments) => explain::run(arguments),
+        Command::Test(arguments) => test::run(arguments),
         Command::Fetch(arguments) => fetch::run(arguments),
         Command::Roots(arguments) => roots::run(arguments),
         Command::Status(arguments) => status::run(arguments),

@@ -16,7 +16,8 @@ fn constant_of(body: &Body, name: &str, ty: &Type) -> Option<Value> {
     constant(&body.attribute(name)?.value).0.convert(ty).ok()
 }
 
-pub(super) fn text(body: &Body, name: &str) -> Option<SmolStr> {
+/// The argument `name`, if it is a constant string.
+pub fn text(body: &Body, name: &str) -> Option<SmolStr> {
     constant_of(body, name, &Type::String)?.as_text().cloned()
 }
 

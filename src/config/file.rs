@@ -11,6 +11,14 @@ pub enum FileKind {
     Configuration,
     Variables,
     Test,
+    /// The mock data that a test's `mock_provider` names with `source`.
+    Mock,
+    /// The `list` blocks of `terraform query`.
+    Query,
+    /// A Stack's components. Such files make a module of a folder that has no other.
+    Component,
+    /// A Stack's deployments.
+    Deployment,
     /// HCL of another program, such as Nomad or Terragrunt.
     OtherHcl,
     /// Anything else, which a configuration may read or render.
@@ -26,12 +34,48 @@ impl FileKind {
             FileKind::Configuration
         } else if ends(&[".tfvars"]) {
             FileKind::Variables
-        } else if ends(&[".tftest.hcl", ".tofutest.hcl"]) || native != name && ends(&[".tftest", ".tofutest"]) {
-            FileKind::Test
+        } else if let Some(kind) = FileKind::with_second_ending(name) {
+            kind
         } else if native == name && ends(&[".hcl", ".nomad", ".tfbackend", ".tf"]) {
             FileKind::OtherHcl
         } else {
             FileKind::Other
+        }
+    }
+
+    /// The kinds that are named like `main.tftest.hcl` or `main.tftest.json`.
+    fn with_second_ending(name: &str) -> Option<FileKind> {
+        let stem = name.strip_suffix(".hcl").or(name.strip_suffix(".json"))?;
+        Some(match stem.rsplit_once('.')?.1 {
+            "tftest" | "tofutest" => FileKind::Test,
+            "tfmock" => FileKind::Mock,
+            "tfquery" => FileKind::Query,
+            "tfcomponent" => FileKind::Component,
+            "tfdeploy" => FileKind::Deployment,
+            _ => return None,
+        })
+    }
+
+    /// True if the blocks of such files are a module's declarations.
+    pub fn declares(self) -> bool {
+        matches!(self, FileKind::Configuration | FileKind::Component)
+    }
+
+    /// True if it has a language of its own, against which each file is checked by itself.
+    pub fn has_own_language(self) -> bool {
+        matches!(self, FileKind::Mock | FileKind::Query | FileKind::Component | FileKind::Deployment)
+    }
+
+    /// The blocks that such a file may have, if the language decides that.
+    pub fn spec(self) -> Option<&'static language::BlockSpec> {
+        match self {
+            FileKind::Configuration => Some(&language::CONFIGURATION),
+            FileKind::Test => Some(&language::TEST_FILE),
+            FileKind::Mock => Some(&language::MOCK_FILE),
+            FileKind::Query => Some(&language::QUERY_FILE),
+            FileKind::Component => Some(&language::COMPONENT_FILE),
+            FileKind::Deployment => Some(&language::DEPLOYMENT_FILE),
+            FileKind::Variables | FileKind::OtherHcl | FileKind::Other => None,
         }
     }
 }
@@ -83,9 +127,8 @@ impl SourceFile {
         let mut syntax =
             if is_json { syntax::parse_json(id, text, kind != FileKind::Variables) } else { syntax::parse(id, text) };
         match kind {
-            FileKind::Configuration if is_json => json::lower(&mut syntax, &language::CONFIGURATION),
-            FileKind::Test if is_json => json::lower(&mut syntax, &language::TEST_FILE),
             FileKind::Variables => unquote_errors(&mut syntax),
+            _ if is_json && let Some(spec) = kind.spec() => json::lower(&mut syntax, spec),
             _ => {}
         }
         SourceFile { path, kind, syntax, is_missing: false, is_outside: false }

@@ -9,8 +9,10 @@ mod generated;
 mod json;
 pub mod language;
 mod overrides;
+mod own_names;
 mod releases;
 mod sites;
+pub mod stacks;
 
 use std::path::PathBuf;
 use std::sync::Arc;
@@ -18,13 +20,14 @@ use std::sync::Arc;
 pub use backend::{Backend, constants_in};
 pub use declarations::{
     IgnoreChanges, ModuleCall, Output, ProviderBlock, ProviderRef, Repetition, Requirement, Resource, Variable,
-    runs_at_destroy,
+    runs_at_destroy, text,
 };
 pub use file::{FileKind, SourceFile, active_files};
 pub use generated::Generated;
 use indexmap::IndexMap;
 pub use json::json_blocks;
 pub use language::Dialect;
+pub use own_names::{OwnName, own_name_in};
 use rustc_hash::{FxBuildHasher, FxHashMap};
 pub use sites::{Site, iterator_name};
 use smol_str::SmolStr;
@@ -81,8 +84,11 @@ pub struct Duplicate {
 impl Module {
     /// `files` are the configuration files in use, in the order of their names.
     pub fn new(dir: PathBuf, origin: ModuleOrigin, files: Vec<Arc<SourceFile>>) -> Module {
-        let (blocks, baseless_overrides) = overrides::merge(&files);
+        let (mut blocks, baseless_overrides) = overrides::merge(&files);
         let mut module = Module { dir, origin, files, baseless_overrides, ..Module::default() };
+        if module.is_stack() {
+            blocks = blocks.iter().filter_map(stacks::as_module_block).collect();
+        }
         for (index, block) in blocks.iter().enumerate() {
             module.declare(block);
             if let Some(target) = import_target(block) {
@@ -215,6 +221,11 @@ impl Module {
             .iter()
             .filter_map(|provider| Some((self.provider_source(&provider.name.name), provider.version.as_deref()?)));
         required.chain(legacy)
+    }
+
+    /// True if it is made of a Stack's component files.
+    pub fn is_stack(&self) -> bool {
+        self.files.first().is_some_and(|file| file.kind == FileKind::Component)
     }
 
     pub fn has_backend(&self) -> bool {

@@ -41,6 +41,8 @@ pub struct Diagnostic {
     pub is_distinct: bool,
     /// The text there is a sensitive value, so it must not be quoted.
     pub hides_source: bool,
+    /// The provider accepts this, and only the cloud's service does not.
+    pub is_left_to_the_service: bool,
     /// Turned off, but kept so that its cause is not reported elsewhere instead.
     pub silenced: bool,
     /// The named environments in which it was found. It has none if it holds in any.
@@ -76,6 +78,7 @@ impl Diagnostic {
             is_latent: false,
             is_distinct: false,
             hides_source: false,
+            is_left_to_the_service: false,
             silenced: false,
             environments: Vec::new(),
         }

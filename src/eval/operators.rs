@@ -129,6 +129,11 @@ impl Evaluator<'_> {
         if branches.iter().any(has_gap) && branches.iter().any(|(value, _)| is_structure(value)) {
             self.basis |= Basis::LOOSE_TYPE;
         }
+        // What has failed has no type for Terraform either, so the branches are converted as they are.
+        let is_typed_but_for_failures = |(value, failed): &(Value, bool)| {
+            !value.has_untyped_gap() || *failed && value.find_unknown(|unknown| unknown.term.is_some()).is_none()
+        };
+        let has_same_types_as_terraform = branches.iter().all(is_typed_but_for_failures);
         let [(then, _), (otherwise, _)] = branches;
         // Where one branch reads an instance, the other's often does not exist, and so has no type.
         if self.basis.contains(Basis::PLANNED | Basis::PLACEHOLDER)
@@ -142,7 +147,7 @@ impl Evaluator<'_> {
         self.charge_for_a_walk(conversion_bytes(&then, &otherwise));
         let marks = condition.marks | then.marks | otherwise.marks;
         let span = conditional.then.span.to(conditional.otherwise.span);
-        let Some(ty) = common_type(&then, &otherwise) else {
+        let Some(ty) = common_type(&then, &otherwise, has_same_types_as_terraform) else {
             return self.fail(span, EvalErrorKind::Branches([then, otherwise]));
         };
         let result = match taken {
@@ -172,7 +177,7 @@ fn conversion_bytes(then: &Value, otherwise: &Value) -> usize {
 }
 
 /// Dynamic where the branches are to be left as they are.
-fn common_type(then: &Value, otherwise: &Value) -> Option<Type> {
+fn common_type(then: &Value, otherwise: &Value, has_same_types_as_terraform: bool) -> Option<Type> {
     let types = [then.ty(), otherwise.ty()];
     match &types {
         [Type::Dynamic, ty] if then.is_null() && then.marks.is_empty() => Some(ty.clone()),
@@ -185,7 +190,8 @@ fn common_type(then: &Value, otherwise: &Value) -> Option<Type> {
                 && a.is_mapping() == b.is_mapping()
                 && a.is_sequence() == b.is_sequence() =>
         {
-            Some(Type::Dynamic)
+            let unified = if has_same_types_as_terraform { unify(&types) } else { None };
+            Some(unified.unwrap_or(Type::Dynamic))
         }
         _ => unify(&types),
     }

@@ -2,6 +2,7 @@
 
 use super::Cursor;
 use super::occurrences::{Role, Symbol};
+use super::other_languages::own_declaration;
 use super::references::is_outputs_of;
 use super::values::members;
 use crate::address::{Name, Target};
@@ -12,8 +13,17 @@ use crate::value::Field;
 
 type Finder = fn(&Cursor) -> Option<Vec<Span>>;
 
-const FINDERS: &[Finder] =
-    &[symbol, ignored_argument, key_in_type, member, repetition, provider, template_variable, linked_file];
+const FINDERS: &[Finder] = &[
+    symbol,
+    own_declaration,
+    ignored_argument,
+    key_in_type,
+    member,
+    repetition,
+    provider,
+    template_variable,
+    linked_file,
+];
 
 pub fn definition(cursor: &Cursor) -> Vec<Span> {
     let found = |finder: &Finder| {

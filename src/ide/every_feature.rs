@@ -27,6 +27,7 @@ fn spans_of_every_feature(cursor: &Cursor) -> Vec<Span> {
     spans.extend(highlighting::classes(cursor).into_iter().map(|(span, _)| span));
     spans.extend(links::links(cursor).into_iter().map(|link| link.span));
     spans.extend(lenses::reference_counts(cursor).into_iter().map(|lens| lens.span));
+    spans.extend(other_languages::verdicts(cursor).into_iter().map(|lens| lens.span));
     spans.extend(outline::outline(&cursor.file).into_iter().flat_map(|item| [item.span, item.name_span]));
     let hints = inlay_hints::inlay_hints(cursor, Default::default()).into_iter();
     spans.extend(hints.map(|hint| Span::new(cursor.selection.file, hint.offset, hint.offset)));

@@ -42,6 +42,16 @@ impl Expected {
         Expected { ty, ..Expected::default() }
     }
 
+    /// An object with a key for each of the module's variables.
+    pub fn of_inputs(module: std::sync::Arc<crate::config::Module>) -> Expected {
+        let field = |(name, variable): (&SmolStr, &Variable)| Field {
+            optional: !variable.is_required(),
+            ..Field::new(name.clone(), variable.ty.clone())
+        };
+        let ty = Type::object(module.variables.iter().map(field));
+        Expected { inputs_of: Some(module), ..Expected::of_type(ty) }
+    }
+
     pub fn variable(&self) -> Option<&Variable> {
         self.variable.as_ref().and_then(|(module, name)| module.variables.get(name))
     }
@@ -134,12 +144,10 @@ impl Cursor<'_> {
     fn expected_of_argument(&self, shape: &BodySpec, attribute: &Attribute) -> Expected {
         let name = &attribute.name.text;
         if self.file.kind == FileKind::OtherHcl && name == "inputs" && self.bodies().is_empty() {
-            let field = |(name, variable): (&SmolStr, &Variable)| Field {
-                optional: !variable.is_required(),
-                ..Field::new(name.clone(), variable.ty.clone())
-            };
-            let ty = Type::object(self.module.variables.iter().map(field));
-            return Expected { inputs_of: Some(self.module.clone()), ..Expected::of_type(ty) };
+            return Expected::of_inputs(self.module.clone());
+        }
+        if let Some(expected) = self.expected_of_object(attribute) {
+            return expected;
         }
         if let Some(argument) = shape.spec.argument(name) {
             return Expected::of_type(match (shape.spec.name, argument.name, argument.kind) {

@@ -3,7 +3,6 @@
 use rustc_hash::FxHashMap;
 
 use super::Cursor;
-use crate::config::FileKind;
 use crate::config::language::Kind;
 use crate::syntax::{Expr, ExprKind, Span};
 use crate::value::Value;
@@ -49,7 +48,7 @@ pub fn inlay_hints(cursor: &Cursor, options: Options) -> Vec<Hint> {
             computed_parts(value, &mut |span| wanted.push((span, None)));
         }
     });
-    if wanted.is_empty() || cursor.file.kind != FileKind::Configuration || cursor.file.syntax.body.json {
+    if wanted.is_empty() || !cursor.file.kind.declares() || cursor.file.syntax.body.json {
         return Vec::new();
     }
     let mut values: FxHashMap<Span, Vec<Value>> = wanted.iter().map(|&(span, _)| (span, Vec::new())).collect();

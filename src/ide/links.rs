@@ -6,7 +6,6 @@ use std::sync::Arc;
 use super::Cursor;
 use super::shape::ProviderBody;
 use crate::address::{Mode, ModuleSource, ProviderAddress, ResourceName};
-use crate::config::FileKind;
 use crate::syntax::{Block, Expr, ExprKind, Span, TemplatePart};
 
 const REGISTRY: &str = "https://registry.terraform.io";
@@ -23,7 +22,7 @@ pub enum Target {
 
 pub fn links(cursor: &Cursor) -> Vec<Link> {
     let mut links: Vec<Link> = Vec::new();
-    if cursor.file.kind != FileKind::Configuration {
+    if !cursor.file.kind.declares() {
         return links;
     }
     let body = &cursor.file.syntax.body;
@@ -32,7 +31,7 @@ pub fn links(cursor: &Cursor) -> Vec<Link> {
     };
     for block in &body.blocks {
         if let Some(source) = block.body.attribute("source")
-            && block.kind.text == "module"
+            && matches!(block.kind.text.as_str(), "module" | "component" | "stack")
         {
             add(source.value.span, module_target(cursor, block));
         } else if let Some(resource) = ResourceName::of(block).and_then(|name| cursor.module.resources.get(&name)) {
@@ -63,7 +62,7 @@ pub fn links(cursor: &Cursor) -> Vec<Link> {
 }
 
 fn module_target(cursor: &Cursor, block: &Arc<Block>) -> Option<Target> {
-    let source = cursor.module.calls.get(&block.labels.first()?.text)?.source.as_deref()?;
+    let source = cursor.module.calls.get(&crate::config::stacks::call_name(block)?)?.source.as_deref()?;
     if let Some(called) = cursor.snapshot.called_by_block(&cursor.module, block) {
         let main = called.files.iter().find(|file| file.name().starts_with("main.")).or(called.files.first());
         return Some(Target::File(main?.path.clone()));

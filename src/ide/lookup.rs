@@ -29,7 +29,7 @@ impl Snapshot {
             }
         }
         let reach = match kind {
-            FileKind::Configuration => 1,
+            FileKind::Configuration | FileKind::Component | FileKind::Deployment | FileKind::Query => 1,
             FileKind::OtherHcl => 0,
             _ => MAX_FOLDERS_UP,
         };
@@ -72,7 +72,7 @@ impl Snapshot {
     }
 
     pub(super) fn called_by_block(&self, caller: &Module, block: &Block) -> Option<Arc<Module>> {
-        self.called(caller, caller.calls.get(&block.labels.first()?.text)?)
+        self.called(caller, caller.calls.get(&crate::config::stacks::call_name(block)?)?)
     }
 
     /// The module at the end of a chain of calls.
@@ -96,15 +96,35 @@ impl Snapshot {
     /// A module's tfvars and test files, and the files of its environments and its units.
     pub(super) fn companions(&self, module: &Module) -> Vec<Arc<SourceFile>> {
         let listing = self.listing(&module.dir);
-        let beside = listing
-            .iter()
-            .map(|entry| &entry.path)
-            .filter(|path| matches!(FileKind::of(path), FileKind::Variables | FileKind::Test));
+        let beside = listing.iter().map(|entry| &entry.path).filter(|path| {
+            matches!(FileKind::of(path), FileKind::Variables | FileKind::Test | FileKind::Query | FileKind::Deployment)
+        });
         let graph = self.graph();
         let mut paths: BTreeSet<&PathBuf> = graph.adopted(&module.dir).iter().chain(beside).collect();
         let roots = graph.units_running(&module.dir).chain([&module.dir]);
         paths.extend(roots.filter_map(|root| graph.summary(root)).flat_map(|summary| &summary.input_files));
-        paths.into_iter().map(|path| self.source(path)).collect()
+        let own = paths.into_iter().map(|path| self.source(path));
+        own.chain(self.tests_naming(module)).collect()
+    }
+
+    /// The test files of the modules above, in which a run names this one.
+    fn tests_naming(&self, module: &Module) -> Vec<Arc<SourceFile>> {
+        let graph = self.graph();
+        let mut files = Vec::new();
+        for dir in module.dir.ancestors().skip(1).filter(|dir| graph.summary(dir).is_some()) {
+            let tested = self.module(dir);
+            let names_it = |file: &Arc<SourceFile>| {
+                file.syntax.body.blocks_named("run").any(|run| self.tested_in(&tested, Some(run)).dir == module.dir)
+            };
+            let paths = self.test_files_in(dir, dir).into_iter().chain(graph.adopted(dir).iter().cloned());
+            files.extend(
+                paths
+                    .filter(|path| FileKind::of(path) == FileKind::Test)
+                    .map(|path| self.source(&path))
+                    .filter(names_it),
+            );
+        }
+        files
     }
 
     pub(super) fn dialect_of(&self, module: &Module) -> Option<Dialect> {

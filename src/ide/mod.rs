@@ -19,6 +19,7 @@ pub mod links;
 mod lookup;
 pub mod markup;
 mod occurrences;
+pub mod other_languages;
 mod other_roots;
 pub mod outline;
 pub mod plan;

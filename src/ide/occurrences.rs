@@ -7,8 +7,9 @@ use std::sync::Arc;
 use super::Cursor;
 use super::cursor::{StepAt, steps_of};
 use super::scopes::{Loop, bound_at, loops_in};
-use crate::address::{Name, ResourceName, Target, as_expression, list_items};
+use crate::address::{Address, Name, ResourceName, Target, as_expression, list_items};
 use crate::config::language::Kind;
+use crate::config::stacks::{call_name, written_inputs};
 use crate::config::{FileKind, Module, Site};
 use crate::syntax::{Block, Expr, ExprKind, Ident, Reference, Span, StepKind};
 
@@ -57,7 +58,8 @@ impl Cursor<'_> {
                         .for_each(|module| finder.input(module, &name));
                 }
             }
-            (FileKind::Configuration | FileKind::Test, _) => {
+            (FileKind::Deployment, _) => body.blocks.iter().for_each(|block| finder.written_inputs(block)),
+            (FileKind::Configuration | FileKind::Test | FileKind::Query | FileKind::Component, _) => {
                 body.blocks.iter().for_each(|block| finder.declarations(block));
                 self.visit_sites(&mut |site| finder.site(site));
             }
@@ -139,7 +141,7 @@ impl Finder<'_> {
             let name = match block.kind.text.as_str() {
                 "variable" => Some(Name::Variable(label.text.clone())),
                 "output" => Some(Name::Output(label.text.clone())),
-                "module" => Some(Name::Module(label.text.clone())),
+                "module" | "component" | "stack" => call_name(block).map(Name::Module),
                 _ => ResourceName::of(block).map(Name::Resource),
             };
             name.into_iter().for_each(|name| self.add_name(module, name, Role::Declares, label.span, label.span));
@@ -149,8 +151,36 @@ impl Finder<'_> {
             "locals" => block.body.attributes.iter().map(|local| &local.name).for_each(|name| {
                 self.add_name(module, Name::Local(name.text.clone()), Role::Declares, name.span, name.span);
             }),
-            _ => {}
+            _ => self.written_inputs(block),
         }
+    }
+
+    /// The keys in the `inputs` of a component or a deployment.
+    fn written_inputs(&mut self, block: &Block) {
+        if let Some(module) = self.cursor.taker_of_inputs(block) {
+            written_inputs(block).iter().flatten().for_each(|input| self.input(&module, &input.name));
+        }
+    }
+
+    /// The module that a variable of a whole test file is for: the tested one, or else one that a run names.
+    fn taker_of(&self, variable: &str) -> Arc<Module> {
+        let cursor = self.cursor;
+        let runs = cursor.file.syntax.body.blocks_named("run");
+        let named = runs.map(|run| cursor.snapshot.tested_in(&cursor.module, Some(run)));
+        let mut modules = std::iter::once(cursor.module.clone()).chain(named);
+        modules.find(|module| module.variables.contains_key(variable)).unwrap_or_else(|| cursor.module.clone())
+    }
+
+    /// The keys in the `outputs` of an `override_module`.
+    fn overridden_outputs(&mut self, site: &Site) -> Option<()> {
+        let ExprKind::Object(items) = &site.attribute.value.kind else { return None };
+        let module = self.cursor.module_at(&Address::given_in(site.blocks.last()?, "target")?, site.blocks[0])?;
+        for key in items.iter().map(|item| &item.key) {
+            if let ExprKind::String(name) = &key.kind {
+                self.add_name(&module, Name::Output(name.clone()), Role::Sets, key.span, key.span);
+            }
+        }
+        Some(())
     }
 
     fn site(&mut self, site: &Site) {
@@ -167,7 +197,13 @@ impl Finder<'_> {
         }
         let module = self.module.clone();
         match innermost.kind.text.as_str() {
-            "variables" if is_test => self.input(&module, name),
+            "variables" if is_test => {
+                let taker = if top == "run" { module } else { self.taker_of(&name.text) };
+                self.input(&taker, name);
+                // A value here sees the file's variables, and not those of its run's module.
+                self.module = cursor.module.clone();
+            }
+            "override_module" if is_test && name.text == "outputs" => _ = self.overridden_outputs(site),
             "module" | "_"
                 if top == "module"
                     && (site.blocks.len() > 1 || crate::config::language::MODULE.argument(&name.text).is_none()) =>
@@ -232,13 +268,14 @@ impl Finder<'_> {
     }
 
     fn reference(&mut self, expr: &Expr, reference: &Reference) {
-        let module = self.module.clone();
+        let mut module = self.module.clone();
         let steps = steps_of(expr);
         let Ok((Target::Declared(mut name), used)) = Target::of(reference) else { return };
         let Some((_, word)) = steps[used - 1].name() else { return };
         if self.cursor.file.kind == FileKind::Test {
             match reference.root.text.as_str() {
                 "output" => name = Name::Output(name.last_word().clone()),
+                "var" if module.declaration(&name).is_none() => module = self.taker_of(name.last_word()),
                 "run" => return self.output_of_run(name.last_word(), &steps),
                 _ => {}
             }

@@ -52,7 +52,12 @@ impl ProviderBody {
         Some(ProviderBody { selected: instance.provider.clone()?, name: Some(instance.name.clone()), schema })
     }
 
-    fn named(snapshot: &Snapshot, module: &Arc<Module>, provider: &str, name: &ResourceName) -> Option<ProviderBody> {
+    pub fn named(
+        snapshot: &Snapshot,
+        module: &Arc<Module>,
+        provider: &str,
+        name: &ResourceName,
+    ) -> Option<ProviderBody> {
         let selected = snapshot.provider_in(module, provider)?;
         let schema = Root::Resource(snapshot.described_resource(
             module,
@@ -180,11 +185,7 @@ impl BodySpec {
 }
 
 pub(super) fn file_spec(kind: FileKind) -> &'static BlockSpec {
-    match kind {
-        FileKind::Configuration => &language::CONFIGURATION,
-        FileKind::Test => &language::TEST_FILE,
-        _ => &language::UNCHECKED,
-    }
+    kind.spec().unwrap_or(&language::UNCHECKED)
 }
 
 impl Cursor<'_> {
@@ -207,6 +208,10 @@ impl Cursor<'_> {
     /// True if the cursor is in the value of a sensitive variable, where nothing marks it yet.
     pub(super) fn feeds_secret(&self) -> bool {
         let Some(attribute) = self.attribute() else { return false };
+        if matches!(self.file.kind, FileKind::Component | FileKind::Deployment) {
+            return self.snapshot.secret_spans(&self.file).iter().any(|secret| secret.overlaps(self.selection))
+                || self.expected_of(&self.exprs()).variable().is_some_and(|variable| !variable.marks.is_empty());
+        }
         let shape = self.shape();
         let blocks = self.blocks();
         let variable = match (&shape.inputs_of, blocks.first().and_then(|block| block.labels.first())) {

@@ -23,7 +23,8 @@ impl Cursor<'_> {
     /// The values of what overlaps `span` with the module's variables unknown. This is quick.
     pub(super) fn samples_alone(&self, span: Span) -> Vec<Sample> {
         match self.file.kind {
-            FileKind::Configuration => self.snapshot.sample_alone(&self.module, span),
+            FileKind::Test => self.samples_in_test(span),
+            FileKind::Configuration | FileKind::Component => self.snapshot.sample_alone(&self.module, span),
             FileKind::Other => self.samples_in_template(span),
             FileKind::OtherHcl => self.snapshot.sample_in_units(&self.file, span),
             _ => Vec::new(),
@@ -32,7 +33,7 @@ impl Cursor<'_> {
 
     /// The values for each caller and instance; where there is none, those of the module alone.
     pub(super) fn samples(&self, span: Span) -> Vec<Sample> {
-        let is_called = self.file.kind == FileKind::Configuration;
+        let is_called = self.file.kind.declares();
         let mut samples = if is_called { self.snapshot.sample_as_called(&self.module, span) } else { Vec::new() };
         if samples.is_empty() {
             samples = self.samples_alone(span);
@@ -73,6 +74,9 @@ impl Cursor<'_> {
 
     /// Evaluates text that no run reaches, such as a test's assertion.
     fn evaluated(&self, span: Span) -> Option<Value> {
+        if self.file.kind == FileKind::Deployment {
+            return self.evaluated_in_deployment(span);
+        }
         let (expr, errors) = parse_expression_at(span, self.slice(span));
         let module = self.snapshot.tested_in(&self.module, self.bodies().first().map(|block| &***block));
         errors.is_empty().then(|| self.snapshot.evaluate_alone(&module, &[expr]).pop()).flatten().flatten()

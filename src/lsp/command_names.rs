@@ -13,7 +13,9 @@ pub const STATUS: &str = "tfsight.status";
 pub const OPEN_STATUS: &str = "tfsight.openStatus";
 pub const FETCH: &str = "tfsight.fetch";
 pub const LIST_MISSING: &str = "tfsight.listMissing";
-pub const ALL: [&str; 13] = [
+pub const TEST: &str = "tfsight.test";
+pub const WRITE_TEST: &str = "tfsight.writeTest";
+pub const ALL: [&str; 15] = [
     PREVIEW,
     PREVIEW_OUTLINE,
     PREVIEW_REPORT,
@@ -27,4 +29,6 @@ pub const ALL: [&str; 13] = [
     OPEN_STATUS,
     FETCH,
     LIST_MISSING,
+    TEST,
+    WRITE_TEST,
 ];

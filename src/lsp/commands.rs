@@ -13,13 +13,13 @@ use tower_lsp::lsp_types::*;
 
 use super::command_names::{
     APPLY_EDIT, EXPLAIN, EXPLAIN_REPORT, FETCH, LIST_INPUTS, LIST_MISSING, OPEN_PREVIEW, OPEN_STATUS, PREVIEW,
-    PREVIEW_OUTLINE, PREVIEW_REPORT, SELECT_INPUTS, STATUS,
+    PREVIEW_OUTLINE, PREVIEW_REPORT, SELECT_INPUTS, STATUS, TEST, WRITE_TEST,
 };
 use super::convert::View;
-use super::fetching;
 use super::previews::{explain, explain_report, preview, preview_outline, preview_report, write_preview};
 use super::session::{Session, request_failed};
 use super::settings::Layer;
+use super::{fetching, testing};
 use crate::config::FileKind;
 use crate::ide::Cursor;
 use crate::plan::render::Format;
@@ -33,7 +33,7 @@ const NO_FILE: &str = "None";
 #[serde(default, rename_all = "camelCase")]
 pub struct Arguments {
     /// A file or a folder, which stands for its module.
-    uri: Option<Url>,
+    pub uri: Option<Url>,
     /// The root to keep to, if it is one of those that call that module.
     pub root: Option<PathBuf>,
     /// All of those roots are wanted, in one report.
@@ -84,6 +84,16 @@ pub async fn execute(session: &Arc<Session>, params: ExecuteCommandParams) -> Re
             Ok(Value::Null)
         }
         LIST_MISSING => ask(list_missing).await,
+        TEST => ask(testing::run_tests).await,
+        WRITE_TEST => {
+            let written = ask(testing::first_test).await?;
+            let edit = WorkspaceEdit::deserialize(&written["edit"]).map_err(request_failed)?;
+            if session.client.apply_edit(edit).await?.applied {
+                show(session, &written["uri"]).await
+            } else {
+                Ok(Value::Null)
+            }
+        }
         APPLY_EDIT => Ok(json!(session.client.apply_edit(arguments.edit).await?.applied)),
         other => Err(Error::invalid_params(format!("there is no command `{other}`"))),
     }
@@ -97,8 +107,10 @@ pub fn as_actions(cursor: &Cursor, uri: &Url) -> Vec<CodeAction> {
         command: Some(Command::new(title.into(), command.into(), Some(vec![json!({ "uri": uri })]))),
         ..Default::default()
     };
-    if !matches!(cursor.file.kind, FileKind::Configuration | FileKind::Variables | FileKind::OtherHcl)
-        || cursor.module.files.is_empty()
+    if !matches!(
+        cursor.file.kind,
+        FileKind::Configuration | FileKind::Variables | FileKind::OtherHcl | FileKind::Component | FileKind::Deployment
+    ) || cursor.module.files.is_empty()
     {
         return Vec::new();
     }

@@ -18,6 +18,7 @@ mod routes;
 mod server;
 mod session;
 mod settings;
+mod testing;
 mod transport;
 mod wakeup;
 mod watcher;

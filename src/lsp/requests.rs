@@ -205,7 +205,8 @@ pub fn lenses(view: &View, document: &TextDocumentIdentifier) -> Option<Vec<Code
         CodeLens { range, command: Some(Command::new(lens.title, command.into(), Some(arguments))), data: None }
     };
     let effects = view.settings.code_lens.plan.then(|| ide::plan::lenses(&cursor));
-    Some(counts.into_iter().chain(effects).flatten().map(lens).collect())
+    let verdicts = view.settings.code_lens.tests.then(|| ide::other_languages::verdicts(&cursor));
+    Some(counts.into_iter().chain(effects).chain(verdicts).flatten().map(lens).collect())
 }
 
 pub fn diagnostics(view: &View, document: &TextDocumentIdentifier) -> DocumentDiagnosticReportResult {

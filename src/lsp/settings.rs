@@ -31,11 +31,12 @@ pub struct Settings {
 pub struct CodeLens {
     pub references: bool,
     pub plan: bool,
+    pub tests: bool,
 }
 
 impl Default for CodeLens {
     fn default() -> CodeLens {
-        CodeLens { references: true, plan: true }
+        CodeLens { references: true, plan: true, tests: true }
     }
 }
 

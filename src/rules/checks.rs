@@ -5,7 +5,8 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use std::sync::Arc;
 
 use super::arguments::{
-    argument_limit, invalid_value, missing_companion, provider_validation, service_constraint, wrong_identifier,
+    argument_limit, block_count, invalid_value, missing_companion, null_argument, provider_validation,
+    service_constraint, wrong_identifier,
 };
 use super::references::{invalid_access, invalid_reference, quoted_reference, splat_on_for_each};
 use super::support::bodies::WrittenBody;
@@ -96,6 +97,40 @@ pub fn check_run(context: &Context) -> Vec<Diagnostic> {
         }
     }
     gather(context, by_rule)
+}
+
+/// The findings of the rules that can tell that Terraform rejects a module, in a run of it alone.
+pub fn check_validity(context: &Context) -> Vec<Diagnostic> {
+    let mut by_rule = vec![Vec::new(); RULES.len()];
+    let can_reject = |rule: usize| RULES[rule].code.highest_severity == Severity::Error;
+    for (rule, check) in checks(context).filter(|(rule, _)| can_reject(*rule)) {
+        if let Check::Run(check) | Check::Alone(check) = check {
+            check(context, &mut by_rule[rule]);
+        }
+    }
+    let mut found = combine(&check_text(context), gather(context, by_rule));
+    found.retain(|found| found.code.highest_severity == Severity::Error);
+    found
+}
+
+/// What the providers' validators refuse in a run. They are asked even where a test mocks the provider.
+pub fn check_validators(context: &Context) -> Vec<Diagnostic> {
+    let rules = [
+        &argument_limit::RULE,
+        &block_count::RULE,
+        &invalid_value::RULE,
+        &missing_companion::RULE,
+        &null_argument::RULE,
+        &wrong_identifier::RULE,
+    ];
+    let mut found = Vec::new();
+    for check in rules.iter().flat_map(|rule| rule.checks) {
+        if let Check::Run(check) = check {
+            check(context, &mut found);
+        }
+    }
+    found.retain(|found| !found.is_left_to_the_service);
+    found
 }
 
 pub fn check_with_providers(context: &Context, validate: Validate) -> Vec<Diagnostic> {

@@ -45,7 +45,7 @@ pub struct Context<'a> {
     pub var_files: &'a [VarFile],
     /// The run is of a named environment, or of a Terragrunt unit.
     pub is_named_environment: bool,
-    /// The files of the Terragrunt unit that is run, which give its inputs.
+    /// The files of the Terragrunt unit or of the Stack's deployment that is run, which give its inputs.
     pub unit_files: &'a [FileId],
     pub tests: &'a [Arc<SourceFile>],
 }

@@ -4,9 +4,11 @@ use std::path::Path;
 use std::sync::Arc;
 
 use crate::address::{Address, ProviderAddress};
+use crate::analysis::Loader;
 use crate::config::{Module, SourceFile};
 use crate::plan::Change;
 use crate::syntax::Span;
+use crate::testing::{RunBlock, RunReport, TestFile};
 
 pub enum WorkspaceEvent<'a> {
     /// A file is checked apart from any module.
@@ -26,8 +28,41 @@ pub enum WorkspaceEvent<'a> {
     },
     Unit(UnitEvent<'a>),
     DestructiveEdit(DestructiveEdit<'a>),
+    OwnLanguage(OwnLanguageEvent<'a>),
+    Test(TestEvent<'a>),
+    /// The runs of a test file have been evaluated.
+    TestsRan(&'a [RunReport]),
     /// A job panicked, so the file that starts at this place was not checked.
     JobPanicked(Span),
+}
+
+/// A query file, or one of a Stack's, has been read.
+pub struct OwnLanguageEvent<'a> {
+    pub file: &'a SourceFile,
+    /// All the files of its kind in its folder.
+    pub files: &'a [Arc<SourceFile>],
+    /// The module or the Stack in that folder, which may have no files.
+    pub module: &'a Module,
+    pub loader: &'a dyn Loader,
+}
+
+/// A test file or a mock file of `module` has been read.
+pub struct TestEvent<'a> {
+    pub file: &'a TestFile,
+    pub module: &'a Arc<Module>,
+    pub loader: &'a dyn Loader,
+}
+
+impl TestEvent<'_> {
+    pub fn module_of(&self, run: RunBlock) -> Option<Arc<Module>> {
+        run.module(self.module, self.loader).ok().filter(|module| !module.files.is_empty())
+    }
+
+    /// The module, and those that the runs name. Gives `None` if one of them is not at hand.
+    pub fn modules(&self) -> Option<Vec<Arc<Module>>> {
+        let named = self.file.runs().filter(|run| run.module_block().is_some()).map(|run| self.module_of(run));
+        std::iter::once(Some(self.module.clone())).chain(named).collect()
+    }
 }
 
 /// A Terragrunt unit has been read.

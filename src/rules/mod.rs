@@ -22,17 +22,22 @@ mod planning;
 mod policies;
 mod references;
 mod relations;
+mod stacks;
 mod templates;
+mod testing;
 mod tool;
 
 pub use checks::{
-    Check, Validate, check_event, check_run, check_text, check_with_providers, combine, foresees_validation,
-    is_said_by_a_provider,
+    Check, Validate, check_event, check_run, check_text, check_validators, check_validity, check_with_providers,
+    combine, foresees_validation, is_said_by_a_provider,
 };
 pub use context::{Context, SourceFiles, VarFile};
-pub use events::{DestructiveEdit, MovedBlocks, SettingsMistake, UnitEvent, WorkspaceEvent};
+pub use events::{
+    DestructiveEdit, MovedBlocks, OwnLanguageEvent, SettingsMistake, TestEvent, UnitEvent, WorkspaceEvent,
+};
 pub use modules::invalid_unit::INVALID_UNIT;
 pub use rule::{Example, REGISTRY, RULES, Rule, find};
 pub use support::bodies::WrittenBody;
 pub use support::inference::uses_of;
+pub use testing::failed_test::FAILED_TEST;
 pub use tool::internal_error::INTERNAL_ERROR;

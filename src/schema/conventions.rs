@@ -18,6 +18,8 @@ pub struct Conventions {
     pub account_settings: Vec<String>,
     pub merged_tags: NamePatterns,
     pub replacement_triggers: NamePatterns,
+    pub self_contained: NamePatterns,
+    pub mock_data: IndexMap<String, IndexMap<String, String>>,
     pub names: Vec<String>,
     pub json_documents: NamePatterns,
     import_parts: IndexMap<NamePattern, String>,

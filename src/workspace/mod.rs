@@ -11,6 +11,7 @@ mod previews;
 mod project;
 mod queries;
 mod runs;
+mod testing;
 #[cfg(test)]
 mod tests;
 
@@ -70,6 +71,7 @@ struct Shared {
     effects: EffectMemos,
     estate: EstateMemos,
     described: DescribedSchemas,
+    tests: testing::TestMemos,
     /// Each piece of urgent work holds a clone.
     urgency: Arc<()>,
 }
@@ -90,6 +92,7 @@ impl Workspace {
             effects: EffectMemos::default(),
             estate: EstateMemos::default(),
             described: DescribedSchemas::default(),
+            tests: testing::TestMemos::default(),
             urgency: Arc::default(),
         });
         let first = Snapshot {

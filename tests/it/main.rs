@@ -28,7 +28,9 @@ mod providers;
 mod random_changes;
 mod report;
 mod secrets;
+mod stacks;
 mod status;
 #[cfg(target_os = "linux")]
 mod terragrunt;
+mod test_command;
 mod trust;

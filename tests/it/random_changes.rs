@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed};
 
-pub const PATHS: [&str; 12] = [
+pub const PATHS: [&str; 16] = [
     "main.tf",
     "override.tf",
     "main.tofu",
@@ -19,9 +19,13 @@ pub const PATHS: [&str; 12] = [
     "m/extra.tf",
     "m/n/main.tf",
     "other/main.tf",
+    "tests/a.tftest.hcl",
+    "tests/a.tfmock.hcl",
+    "other/a.tfcomponent.hcl",
+    "other/a.tfdeploy.hcl",
 ];
 
-pub const TEXTS: [&str; 18] = [
+pub const TEXTS: [&str; 23] = [
     "module \"a\" {\n source = \"./m\"\n v = { size = 1, sise = 2 }\n}\noutput \"o\" { value = module.a.o }",
     "module \"a\" {\n source = \"./n\"\n v = null\n}\noutput \"p\" { value = module.a.o }",
     "module \"b\" {\n source = \"../m\"\n v = \"x\"\n}",
@@ -37,6 +41,11 @@ pub const TEXTS: [&str; 18] = [
     "${x} ${y}",
     "rules {\n invalid-access = \"off\"\n}",
     "exclude = [\"m\"]",
+    "run \"a\" {\n variables { v = 2 }\n assert {\n condition = output.o == 2\n error_message = \"No.\"\n}\n}",
+    "mock_provider \"random\" { source = \"./tests\" }\nrun \"b\" {\n module { source = \"./m\" }\n variables { v = [] }\n}",
+    "mock_resource \"random_pet\" { defaults = { id = [], idd = 1 } }",
+    "variable \"v\" { type = any }\ncomponent \"a\" {\n source = \"../m\"\n inputs = { v = var.v }\n}",
+    "deployment \"a\" { inputs = { v = 1, w = 2 } }",
     "locals { a = local.a }",
     "variable \"v\" {",
     "",

@@ -4,7 +4,8 @@
 local function is_ours(buffer)
   local name, filetype = vim.api.nvim_buf_get_name(buffer), vim.bo[buffer].filetype
   if filetype == "json" then
-    return vim.list_contains({ "tf", "tofu", "tfvars", "tftest" }, name:match("%.(%w+)%.json$"))
+    local kinds = { "tf", "tofu", "tfvars", "tftest", "tofutest", "tfmock", "tfquery", "tfcomponent", "tfdeploy" }
+    return vim.list_contains(kinds, name:match("%.(%w+)%.json$"))
   elseif filetype == "smarty" then
     return vim.fs.root(buffer, function(file)
       return vim.endswith(file, ".tf")

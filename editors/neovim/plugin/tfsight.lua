@@ -1,6 +1,13 @@
 vim.filetype.add({
   extension = { tf = "terraform", tofu = "terraform", tftpl = "terraform-template" },
-  pattern = { [".*%.tftest%.hcl"] = "terraform", [".*%.tofutest%.hcl"] = "terraform" },
+  pattern = {
+    [".*%.tftest%.hcl"] = "terraform",
+    [".*%.tofutest%.hcl"] = "terraform",
+    [".*%.tfmock%.hcl"] = "terraform",
+    [".*%.tfquery%.hcl"] = "terraform",
+    [".*%.tfcomponent%.hcl"] = "terraform",
+    [".*%.tfdeploy%.hcl"] = "terraform",
+  },
 })
 
 vim.api.nvim_create_user_command("TfsightPreview", function(command)

@@ -8,6 +8,7 @@ import { Preview, toRange } from "./preview";
 import { Reports } from "./reports";
 import { Server } from "./server";
 import { StatusItem } from "./status-item";
+import { Tests } from "./tests";
 
 const KEEPS_BOTH = "keepsBothServers";
 
@@ -44,6 +45,7 @@ export async function activate(context: vscode.ExtensionContext): Promise<void> 
   const status = new StatusItem(context, server, active);
   const preview = new Preview(context, server, status);
   const reports = new Reports(context, server);
+  context.subscriptions.push(new Tests(server));
   const commands = {
     showPreview: () => {
       preview.showFor(active.required());
@@ -59,6 +61,7 @@ export async function activate(context: vscode.ExtensionContext): Promise<void> 
       preview.explain({ text: await vscode.env.clipboard.readText(), uri: active.uri });
     },
     showStatus: () => reports.showStatus(active.required()),
+    writeFirstTest: () => server.execute("tfsight.writeTest", { uri: active.required() }),
     fetchMissing: () => fetchAll(server, false),
     refreshFetched: () => fetchAll(server, true),
     chooseVarFile: () => chooseVarFile(server, active.required()),

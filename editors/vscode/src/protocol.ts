@@ -107,3 +107,11 @@ export interface ToPage {
 }
 
 export type FromPage = { kind: "ready" | Choice } | { kind: "reveal"; location: Location };
+
+/** The verdict of one run of a test file. */
+export interface Verdict {
+  run: string;
+  location: Location;
+  status: "pass" | "fail" | "undecided";
+  messages: { message: string; location: Location | null }[];
+}

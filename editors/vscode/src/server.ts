@@ -6,9 +6,10 @@ import { CloseAction, ErrorAction, ExecuteCommandRequest, LanguageClient, State 
 
 import type { Inputs, Question } from "./protocol";
 
-const LANGUAGES = ["terraform", "terraform-vars", "terraform-test", "terraform-template", "opentofu", "hcl"];
+const KINDS = ["vars", "test", "mock", "search", "stack", "deploy", "template"];
+const LANGUAGES = ["terraform", ...KINDS.map((kind) => `terraform-${kind}`), "opentofu", "hcl"];
 const CHOSEN = "chosenInputs";
-const OTHER_FILES = "**/*.{tf.json,tofu.json,tfvars.json,tpl}";
+const OTHER_FILES = "**/*.{tf.json,tofu.json,tfvars.json,tftest.json,tfmock.json,tfquery.json,tfcomponent.json,tfdeploy.json,tpl}";
 
 /** Only Workspace Trust may say what is trusted, whatever a workspace's settings hold. */
 function settings(): object {

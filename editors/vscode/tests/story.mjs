@@ -9,6 +9,7 @@ import { chromium } from "playwright-core";
 
 import { editorIn } from "./editor.mjs";
 import { panelStory } from "./panel.mjs";
+import { testingStory } from "./testing.mjs";
 
 // Keeps code-server from asking a marketplace for updates.
 process.env.EXTENSIONS_GALLERY = "{}";
@@ -100,6 +101,8 @@ async function story(page) {
   await page.locator(".quick-input-list .monaco-list-row", { hasText: "prod" }).first().click();
   await see("the chosen environment", status("tfsight: prod"));
   await see("its value", code(/=\s44/));
+
+  await testingStory(page);
 
   const remote = `module "remote" {\n  source = "git::file://${process.env.REMOTE_MODULE}?ref=v1"\n  nmae   = "a"\n}`;
   mkdirSync(join(process.env.STORY, "remote"));

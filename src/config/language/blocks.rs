@@ -5,16 +5,16 @@ use super::Dialect::*;
 use super::Kind::*;
 use super::{ArgumentSpec, BlockSpec, argument, block};
 
-const COUNT: ArgumentSpec = argument("count", Expression, "How many instances to make.");
-const FOR_EACH: ArgumentSpec =
+pub(super) const COUNT: ArgumentSpec = argument("count", Expression, "How many instances to make.");
+pub(super) const FOR_EACH: ArgumentSpec =
     argument("for_each", Expression, "A map or a set of strings, with an instance for each key.");
-const DEPENDS_ON: ArgumentSpec =
+pub(super) const DEPENDS_ON: ArgumentSpec =
     argument("depends_on", References, "What must be applied first, though nothing here refers to it.");
 const WITH_PROVIDER: ArgumentSpec = argument("provider", Provider, "The provider configuration to use.");
-const DESCRIPTION: ArgumentSpec = argument("description", Constant(Text), "What it is for.");
+pub(super) const DESCRIPTION: ArgumentSpec = argument("description", Constant(Text), "What it is for.");
 const ENABLED: ArgumentSpec = argument("enabled", Expression, "Whether the one instance exists.").only(OpenTofu);
-const SENSITIVE: ArgumentSpec = argument("sensitive", Constant(Flag), "Hides the value in plans and logs.");
-const IS_EPHEMERAL: ArgumentSpec =
+pub(super) const SENSITIVE: ArgumentSpec = argument("sensitive", Constant(Flag), "Hides the value in plans and logs.");
+pub(super) const IS_EPHEMERAL: ArgumentSpec =
     argument("ephemeral", Constant(Flag), "Keeps the value out of plans and states.").since(10);
 const DEPRECATED: ArgumentSpec =
     argument("deprecated", Constant(Text), "A warning for callers that still use it.").since(15);
@@ -41,7 +41,7 @@ static TERRAFORM: BlockSpec = BlockSpec {
     ..block("terraform", "Settings of Terraform itself.")
 };
 
-static REQUIRED_PROVIDERS: BlockSpec = BlockSpec {
+pub(super) static REQUIRED_PROVIDERS: BlockSpec = BlockSpec {
     open: true,
     evaluated: false,
     ..block("required_providers", "The source and versions of each provider.")
@@ -111,7 +111,7 @@ pub static PROVIDER: BlockSpec = BlockSpec {
     ..block("provider", "Configures a provider.")
 };
 
-static VARIABLE: BlockSpec = BlockSpec {
+pub(super) static VARIABLE: BlockSpec = BlockSpec {
     labels: &["name"],
     arguments: &[
         argument("type", Type, "The type that a value is converted to."),
@@ -127,10 +127,10 @@ static VARIABLE: BlockSpec = BlockSpec {
     ..block("variable", "An input of this module.")
 };
 
-static VALIDATION: BlockSpec =
+pub(super) static VALIDATION: BlockSpec =
     BlockSpec { arguments: CONDITION, ..block("validation", "A rule that the value must meet.") };
 
-static PRECONDITION: BlockSpec = BlockSpec {
+pub(super) static PRECONDITION: BlockSpec = BlockSpec {
     arguments: CONDITION,
     since: 2,
     ..block("precondition", "Checked before this is planned; failing stops the whole plan.")
@@ -142,9 +142,9 @@ static POSTCONDITION: BlockSpec = BlockSpec {
     ..block("postcondition", "Checked once this is planned or read; failing stops what depends on it.")
 };
 
-static ASSERT: BlockSpec = BlockSpec { arguments: CONDITION, ..block("assert", "What should be true.") };
+pub(super) static ASSERT: BlockSpec = BlockSpec { arguments: CONDITION, ..block("assert", "What should be true.") };
 
-static LOCALS: BlockSpec = BlockSpec { open: true, ..block("locals", "Names for values.") };
+pub(super) static LOCALS: BlockSpec = BlockSpec { open: true, ..block("locals", "Names for values.") };
 
 static OUTPUT: BlockSpec = BlockSpec {
     labels: &["name"],
@@ -247,7 +247,7 @@ pub static PROVISIONER: BlockSpec = BlockSpec {
 static CONNECTION: BlockSpec =
     BlockSpec { open: true, single: true, ..block("connection", "How provisioners reach the machine.") };
 
-static DYNAMIC: BlockSpec = BlockSpec {
+pub(super) static DYNAMIC: BlockSpec = BlockSpec {
     labels: &["block"],
     arguments: &[
         argument("for_each", Expression, "The collection.").required(),
@@ -340,98 +340,3 @@ static CHECK: BlockSpec = BlockSpec {
     since: 5,
     ..block("check", "Assertions that warn without stopping a plan.")
 };
-
-pub static TEST_FILE: BlockSpec = BlockSpec {
-    blocks: &[
-        &TEST,
-        &RUN,
-        &TEST_VARIABLES,
-        &VARIABLE,
-        &TEST_PROVIDER,
-        &MOCK_PROVIDER,
-        &OVERRIDE_RESOURCE,
-        &OVERRIDE_DATA,
-        &OVERRIDE_MODULE,
-    ],
-    ..block("", "A test file.")
-};
-
-static TEST: BlockSpec =
-    BlockSpec { open: true, evaluated: false, single: true, ..block("test", "Settings of this test file.") };
-
-static RUN: BlockSpec = BlockSpec {
-    labels: &["name"],
-    arguments: &[
-        argument("command", Keyword(&["plan", "apply"]), "Whether to plan only, or to apply."),
-        argument("providers", Unchecked, "The provider configurations that the run gets."),
-        argument("expect_failures", References, "The conditions that should fail."),
-        argument("state_key", Constant(Text), "Names the state that the run uses."),
-        argument("parallel", Constant(Flag), "Lets it run beside others."),
-        argument("skip_cleanup", Constant(Flag), "Leaves what it created."),
-    ],
-    blocks: &[
-        &PLAN_OPTIONS,
-        &TEST_VARIABLES,
-        &TEST_MODULE,
-        &ASSERT,
-        &OVERRIDE_RESOURCE,
-        &OVERRIDE_DATA,
-        &OVERRIDE_MODULE,
-        &TEST_BACKEND,
-    ],
-    ..block("run", "One plan or apply, with assertions.")
-};
-
-static PLAN_OPTIONS: BlockSpec = BlockSpec {
-    arguments: &[
-        argument("mode", Keyword(&["normal", "refresh-only"]), "The kind of plan."),
-        argument("refresh", Constant(Flag), "Whether objects are read first."),
-        argument("replace", Unchecked, "Instances to replace."),
-        argument("target", Unchecked, "What to limit the plan to."),
-    ],
-    single: true,
-    ..block("plan_options", "Options of the plan.")
-};
-
-static TEST_VARIABLES: BlockSpec =
-    BlockSpec { open: true, single: true, ..block("variables", "Values for the variables under test.") };
-
-static TEST_MODULE: BlockSpec = BlockSpec {
-    arguments: &[
-        argument("source", Constant(Text), "Where the module is.").required(),
-        argument("version", Constant(Text), "The versions that may be used."),
-    ],
-    single: true,
-    ..block("module", "Another module to run instead.")
-};
-
-static TEST_BACKEND: BlockSpec = BlockSpec {
-    labels: &["type"],
-    open: true,
-    evaluated: false,
-    single: true,
-    ..block("backend", "Where the state of the run is kept.")
-};
-
-static TEST_PROVIDER: BlockSpec = BlockSpec {
-    labels: &["name"],
-    open: true,
-    evaluated: false,
-    ..block("provider", "Configures a provider for the tests.")
-};
-
-static MOCK_PROVIDER: BlockSpec = BlockSpec {
-    labels: &["name"],
-    open: true,
-    evaluated: false,
-    ..block("mock_provider", "Stands in for a provider.")
-};
-
-static OVERRIDE_RESOURCE: BlockSpec =
-    BlockSpec { open: true, evaluated: false, ..block("override_resource", "Gives fixed values to one resource.") };
-
-static OVERRIDE_DATA: BlockSpec =
-    BlockSpec { open: true, evaluated: false, ..block("override_data", "Gives fixed values to one data source.") };
-
-static OVERRIDE_MODULE: BlockSpec =
-    BlockSpec { open: true, evaluated: false, ..block("override_module", "Gives fixed values to one module.") };

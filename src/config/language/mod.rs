@@ -1,10 +1,14 @@
 //! The shape of the language, for reading JSON, checking structure and completing.
 //!
-//! Start with [`BlockSpec`]. The tables are in `blocks.rs`.
+//! Start with [`BlockSpec`]. The tables are in `blocks.rs`, and those of other kinds of file beside it.
 
 mod blocks;
+mod stacks;
+mod testing;
 
-pub use blocks::{CONFIGURATION, CONTENT, MODULE, NESTED, PROVIDER, PROVISIONER, RESOURCE, TEST_FILE, UNCHECKED};
+pub use blocks::{CONFIGURATION, CONTENT, MODULE, NESTED, PROVIDER, PROVISIONER, RESOURCE, UNCHECKED};
+pub use stacks::{COMPONENT_FILE, DEPLOYMENT_FILE, QUERY_FILE};
+pub use testing::{MOCK_FILE, TEST_FILE};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, serde::Deserialize)]
 #[serde(rename_all = "lowercase")]

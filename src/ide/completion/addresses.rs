@@ -68,7 +68,8 @@ fn references(cursor: &Cursor, argument: &str) -> Vec<Item> {
     };
     let is_own = |name: &Name| cursor.module.block_of(name).is_some_and(|block| cursor.is_on(block.span));
     let names = cursor.module.names().chain(cursor.module.outputs.keys().cloned().map(Name::Output));
-    names.filter(|name| is_wanted(name) && !is_own(name)).map(|name| item("", &name)).collect()
+    let as_item = |name: Name| Item::new(super::names::as_referred_to(&cursor.module, &name), item("", &name).kind);
+    names.filter(|name| is_wanted(name) && !is_own(name)).map(as_item).collect()
 }
 
 /// The addresses in this module, and in each module that the typed text leads into.

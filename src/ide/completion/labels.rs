@@ -22,8 +22,8 @@ pub(super) fn label(cursor: &Cursor) -> Option<Completions> {
     };
     let words = |words: Vec<String>, kind| cursor.offer_for(typed, words.into_iter().map(|word| Item::new(word, kind)));
     match block.kind.text.as_str() {
-        "resource" => resource_types(cursor, block, typed, Mode::Managed),
-        "data" => resource_types(cursor, block, typed, Mode::Data),
+        "resource" | "list" | "mock_resource" => resource_types(cursor, block, typed, Mode::Managed),
+        "data" | "mock_data" => resource_types(cursor, block, typed, Mode::Data),
         "ephemeral" => resource_types(cursor, block, typed, Mode::Ephemeral),
         "action" => resource_types(cursor, block, typed, Mode::Action),
         "provider" | "mock_provider" | "provider_meta" => words(
@@ -104,7 +104,12 @@ fn resource_types(cursor: &Cursor, block: &Block, typed: Span, mode: Mode) -> Op
             is_deprecated: schema.block.deprecated,
             ..Item::new(ty, ItemKind::Resource)
         };
-        if !is_blank || !is_on_one_line || !crate::syntax::is_identifier(&format!("a{name}")) {
+        // A mock or a `list` takes none of the type's arguments.
+        if cursor.file.kind != crate::config::FileKind::Configuration
+            || !is_blank
+            || !is_on_one_line
+            || !crate::syntax::is_identifier(&format!("a{name}"))
+        {
             return Some(item);
         }
         let body = braced(&required_by_schema(&schema.block, None, empty_value));

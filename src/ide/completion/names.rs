@@ -106,6 +106,11 @@ pub(super) fn after_keyword(cursor: &Cursor, at: &StepAt, expected: &Type) -> Op
 
 /// Every whole reference that may stand here, or at least those that start with `prefix`.
 fn references(cursor: &Cursor, expected: &Type, prefix: &str) -> Vec<Item> {
+    let own = cursor.own_names().into_iter().filter(|name| !cursor.is_on(name.declaration));
+    let own = own.map(|name| Item::new(name.text, ItemKind::Variable));
+    if cursor.file.kind == FileKind::Deployment {
+        return own.collect();
+    }
     let bodies = cursor.bodies();
     let module = cursor.snapshot.tested_in(&cursor.module, bodies.first().map(|block| &***block));
     let is_own = |name: &Name| match name {
@@ -116,7 +121,7 @@ fn references(cursor: &Cursor, expected: &Type, prefix: &str) -> Vec<Item> {
     let names = module
         .names()
         .filter(|name| !is_own(name))
-        .map(|name| (name.to_string(), name))
+        .map(|name| (as_referred_to(&module, &name), name))
         .filter(|(label, _)| label.starts_with(prefix));
     let mut items: Vec<Item> = names
         .map(|(label, name)| match &name {
@@ -150,7 +155,18 @@ fn references(cursor: &Cursor, expected: &Type, prefix: &str) -> Vec<Item> {
     if cursor.file.kind == FileKind::Test {
         items.extend(test_results(cursor, &module).map(|name| Item::new(name, ItemKind::Variable).ranked(Rank::Fits)));
     }
+    // A run is offered with each of its outputs.
+    let own: Vec<Item> =
+        own.filter(|own| !own.label.starts_with("run.") && items.iter().all(|item| item.label != own.label)).collect();
+    items.extend(own);
     items
+}
+
+pub(super) fn as_referred_to(module: &Module, name: &Name) -> String {
+    match name {
+        Name::Module(call) if module.is_stack() => crate::config::stacks::reference_to(call),
+        _ => name.to_string(),
+    }
 }
 
 fn with_types(cursor: &Cursor, module: &Arc<Module>, items: Vec<Item>, expected: &Type) -> Vec<Item> {

@@ -60,7 +60,9 @@ pub(super) fn typed_key(cursor: &Cursor) -> Option<Hover> {
     let shape = cursor.shape();
     let members = shape.members_at(&expected.schema_path);
     let in_schema = members.as_ref().and_then(|(members, provided)| Some((members.attribute(name)?, provided)));
-    let is_secret = in_schema.is_some_and(|(attribute, _)| attribute.sensitive) || cursor.feeds_secret();
+    let is_secret = in_schema.is_some_and(|(attribute, _)| attribute.sensitive)
+        || expected.input(name).is_some_and(|variable| !variable.marks.is_empty())
+        || cursor.feeds_secret();
     let facts = match in_schema {
         Some((attribute, provided)) => facts::of_attribute(attribute, provided),
         None if let Some(variable) = expected.input(name) => facts::of_variable(variable),

@@ -52,6 +52,9 @@ fn renamable(cursor: &Cursor) -> Result<(Symbol, Span), String> {
         if cursor.snapshot.origin_of(dir) != ModuleOrigin::Local {
             return Err(format!("`{name}` belongs to an installed module, which `init` would overwrite."));
         }
+        if matches!(name, Name::Module(_)) && cursor.snapshot.module(dir).is_stack() {
+            return Err("A Stack has no `moved` blocks, so a new name would replace all that the component has.".into());
+        }
         cursor.snapshot.module(dir).declaration(name).ok_or(format!("`{name}` is not declared."))?;
     }
     Ok((at.symbol, at.word))

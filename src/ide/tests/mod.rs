@@ -5,6 +5,7 @@ mod completion;
 mod estates;
 mod hover;
 mod navigation;
+mod other_languages;
 mod policies;
 mod rename;
 mod rewrites;

@@ -20,10 +20,12 @@ pub(super) fn jobs_for<'a>(snapshot: &'a Snapshot, path: &Path) -> impl Iterator
     let modules = match FileKind::of(path) {
         FileKind::Other => snapshot.template_renderers(path),
         _ if !graph.roots_served_by(path).is_empty() => graph.roots_served_by(path).to_vec(),
-        FileKind::OtherHcl => Vec::new(),
+        FileKind::OtherHcl | FileKind::Mock | FileKind::Query => Vec::new(),
         _ => Vec::from_iter(graph.module_of(path).map(Path::to_owned)),
     };
-    let own = (modules.is_empty() && FileKind::of(path) != FileKind::Other).then(|| Job::File(path.to_owned()));
+    let kind = FileKind::of(path);
+    let own =
+        (modules.is_empty() && kind != FileKind::Other || kind.has_own_language()).then(|| Job::File(path.to_owned()));
     let with_callers = modules.into_iter().flat_map(move |dir| graph.with_callers(&dir));
     own.into_iter().chain(with_callers.take_while(|_| !snapshot.is_stale()).flat_map(|dir| snapshot.jobs_of(&dir)))
 }

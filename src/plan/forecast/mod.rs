@@ -8,7 +8,7 @@ mod doubts;
 mod edits;
 mod footprint;
 mod identity;
-mod ignore;
+pub mod ignore;
 mod imports;
 mod instance;
 mod local_files;

@@ -3,7 +3,8 @@ use linkme::distributed_slice;
 use crate::address::{Name, Target};
 use crate::config::language::{self, Kind};
 use crate::config::{Module, Repetition, Site};
-use crate::diagnostic::{Code, Diagnostic, Edit, FixKind, Severity, SuggestionBudget, closest};
+use crate::diagnostic::{Code, Diagnostic, Edit, FixKind, Severity, SuggestionBudget, closest, is_typo};
+use crate::rules::stacks::own_names::undeclared_own_names;
 use crate::rules::support::templates::leaves;
 use crate::rules::{Check, Context, Example, REGISTRY, Rule};
 use crate::syntax::{Reference, Span, StepKind, TemplatePart};
@@ -32,7 +33,7 @@ needs. In a script, `${HOME}` gets its escape; in a `dynamic` block, `each` beco
             }
         "#,
     }),
-    checks: &[Check::Reference(in_module), Check::Module(in_tests)],
+    checks: &[Check::Reference(in_module), Check::Module(in_tests), Check::Event(undeclared_own_names)],
 };
 
 fn in_module(context: &Context, site: &Site, reference: &Reference, found: &mut Vec<Diagnostic>) {
@@ -75,6 +76,8 @@ fn in_test(
         "output" if module.outputs.contains_key(&word.text) || module.may_hide(&word.text) => None,
         "output" => Some(missing("output").suggest_closest(word.span, &word.text, module.outputs.keys())),
         "var" if supplied(&word.text) => None,
+        // A tfvars file or the command line may give a test any variable, so only a near miss is a mistake.
+        "var" if !module.variables.keys().any(|name| is_typo(&word.text, name)) => None,
         _ => check_reference(context, site, reference, SuggestionBudget::Advise),
     }
 }
@@ -98,7 +101,9 @@ fn check_reference(
             near_miss_beside_generated_files(module, &name, name_span(reference, steps))
         }
         Ok((Target::Declared(name), steps)) => {
-            let diagnostic = Diagnostic::error(name_span(reference, steps), format!("`{name}` is not declared"));
+            let span = name_span(reference, steps);
+            let written = if matches!(name, Name::Module(_)) { context.text(span) } else { name.to_string() };
+            let diagnostic = Diagnostic::error(span, format!("`{written}` is not declared"));
             Some(if budget == SuggestionBudget::Advise {
                 advised(context, site, reference, &name, diagnostic)
             } else {

@@ -110,8 +110,13 @@ impl WrittenBody<'_> {
 impl Context<'_> {
     pub fn visit_bodies(&self, visit: &mut dyn FnMut(&WrittenBody)) {
         let module = self.module();
-        module.files.iter().for_each(|file| visit(&WrittenBody::of_file(&file.syntax.body, &language::CONFIGURATION)));
-        self.tests.iter().for_each(|file| WrittenBody::of_file(&file.syntax.body, &language::TEST_FILE).visit(visit));
+        // A Stack's files are held against their own language, each by itself.
+        for file in module.files.iter().filter(|_| !module.is_stack()) {
+            visit(&WrittenBody::of_file(&file.syntax.body, &language::CONFIGURATION));
+        }
+        for file in self.tests {
+            WrittenBody::of_file(&file.syntax.body, file.kind.spec().unwrap_or(&language::UNCHECKED)).visit(visit);
+        }
         module.blocks.iter().for_each(|block| self.visit_declaration(block, visit));
     }
 

@@ -114,7 +114,8 @@ impl LimitedBody<'_> {
 
     /// A warning that says who refuses the code, or a hint if that may not hold for the version in use.
     pub fn report(&self, span: Span, message: String) -> Diagnostic {
-        let diagnostic = Diagnostic::warning(span, message).distinct();
+        let is_left_to_the_service = self.table.authority.major().is_none();
+        let diagnostic = Diagnostic { is_left_to_the_service, ..Diagnostic::warning(span, message).distinct() };
         let source = self.table.source;
         let diagnostic = match self.table.authority {
             Authority::Provider { major } if Some(major) == self.selected.major() => {

@@ -6,6 +6,7 @@ pub mod bodies;
 pub mod declared_types;
 mod edits;
 pub mod eval_errors;
+pub mod given_values;
 pub mod inference;
 pub mod instances;
 mod json_text;

@@ -14,5 +14,5 @@ pub use form::Form;
 pub use identifier::Identifier;
 pub use limit::{Breach, Limit};
 pub use pattern::Pattern;
-pub use table::{Authority, TypeLimits, identifiers_of, limits_of};
+pub use table::{Authority, TypeLimits, has_probed_validators, identifiers_of, limits_of};
 pub use text::Text;

@@ -112,6 +112,11 @@ pub fn limits_of(selected: &SelectedSchema, qualified_type: &str) -> Vec<TypeLim
     fitting.filter_map(|table| table.get(qualified_type)).collect()
 }
 
+/// True if the provider's validators were probed, so that a type without limits is known to have none.
+pub fn has_probed_validators(provider: &ProviderAddress) -> bool {
+    tables_of(provider).any(|table| table.authority.major().is_some())
+}
+
 /// The attributes of a type that identify its object, each with its kind.
 pub fn identifiers_of(
     provider: &ProviderAddress,

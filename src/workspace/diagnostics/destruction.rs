@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::path::Path;
 
-use crate::config::{ModuleOrigin, header};
+use crate::config::{FileKind, ModuleOrigin, header};
 use crate::diagnostic::Diagnostic;
 use crate::plan::{Change, likely_moves};
 use crate::rules::{DestructiveEdit, MovedBlocks, WorkspaceEvent, check_event};
@@ -47,11 +47,11 @@ impl Snapshot {
             let path = path_of(place.file);
             let elsewhere =
                 pathdiff::diff_paths(root, path.parent().unwrap_or(root)).filter(|way| !way.as_os_str().is_empty());
-            let offer = offers.get(&place).map(|(block, moves)| MovedBlocks {
-                file: self.source(&path),
-                after: block.span,
-                moves,
-            });
+            // A Stack has no `moved` blocks.
+            let offer = offers
+                .get(&place)
+                .filter(|_| FileKind::of(&path) == FileKind::Configuration)
+                .map(|(block, moves)| MovedBlocks { file: self.source(&path), after: block.span, moves });
             check_event(&WorkspaceEvent::DestructiveEdit(DestructiveEdit {
                 place,
                 changes: &changes,

@@ -29,6 +29,8 @@ pub enum Job {
     Alone(PathBuf),
     /// A root with its inputs.
     Root(Root),
+    /// One of the test files of the module in a folder.
+    Test(PathBuf, PathBuf),
     /// What a module's installed providers say. It waits for their processes.
     Providers(PathBuf),
     /// What the edits since the last commit destroy in a root. Only editors ask for it.
@@ -60,12 +62,18 @@ impl Reader<'_> {
         });
         let unit = if kind.is_alone() { None } else { self.unit_with_outputs(&setup.dir) };
         let loader = RunLoader::new(self, setup);
-        let unit_files: Vec<_> = unit.iter().flat_map(|unit| &unit.files).map(|path| file_id(path)).collect();
+        let mut unit_files: Vec<_> = unit.iter().flat_map(|unit| &unit.files).map(|path| file_id(path)).collect();
+        if request.module.is_stack() {
+            unit_files.extend(self.files_in(&setup.dir, FileKind::Deployment).iter().map(|path| file_id(path)));
+        }
         let is_named_environment = environment.name.is_some() || unit.is_some();
         let of_run = loader.with_rule_context(&analyse(&request, &loader), &var_files, |context| {
             rules::check_run(&Context { is_named_environment, unit_files: &unit_files, ..*context })
         });
         let mut found = rules::combine(of_text.as_ref().map_or(&[], |of_text| of_text.wait(self)), of_run);
+        if request.module.is_stack() {
+            found = found.into_iter().filter_map(|found| self.for_a_stack(&request.module, found)).collect();
+        }
         let mut name = environment.name.clone();
         if let Some(unit) = &unit {
             found = self.with_findings_of_unit(unit, &request, found);
@@ -94,6 +102,9 @@ impl Reader<'_> {
 
     fn diagnose_file(&self, path: &Path) -> Vec<Diagnostic> {
         let mut found = check_event(&WorkspaceEvent::LoneFile(&self.source(path)));
+        if FileKind::of(path).has_own_language() {
+            found.extend(self.diagnose_own_language(path));
+        }
         if path.ends_with(SETTINGS_FILE)
             && let Some(dir) = path.parent()
         {
@@ -130,6 +141,7 @@ impl Snapshot {
                 environments.into_iter().map(|environment| Job::Root(Root { dir: dir.to_owned(), environment })),
             );
         }
+        jobs.extend(self.test_files_of(&setup).into_iter().map(|file| Job::Test(dir.to_owned(), file)));
         jobs
     }
 
@@ -163,7 +175,7 @@ impl Snapshot {
     fn internal_error(&self, job: &Job) -> Diagnostics {
         tracing::error!(?job, "a job failed, so its diagnostics are missing");
         let files = match job {
-            Job::File(path) => vec![path.clone()],
+            Job::File(path) | Job::Test(_, path) => vec![path.clone()],
             Job::Alone(dir) | Job::Root(Root { dir, .. }) | Job::Providers(dir) | Job::Edits(dir) => {
                 self.reader().files_in(dir, FileKind::Configuration)
             }
@@ -185,6 +197,7 @@ impl Snapshot {
                 reader.diagnose_run(setup, RunKind::Root, &root.environment)
             }),
             Job::Providers(dir) => self.module_job(job, dir, |reader, setup| reader.diagnose_with_providers(setup)),
+            Job::Test(dir, file) => self.module_job(job, dir, |reader, setup| reader.diagnose_test(setup, file)),
             // This also depends on the last commit, so only the plan behind it is memoized.
             Job::Edits(root) => {
                 let mut found = self.destructive_edits(root);

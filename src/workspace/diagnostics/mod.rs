@@ -5,8 +5,10 @@
 mod adjust;
 mod destruction;
 mod jobs;
+mod lone_files;
 mod merge;
 mod providers;
+mod stacks;
 mod units;
 
 pub use jobs::Job;

@@ -32,6 +32,9 @@ impl Environments {
 impl Reader<'_> {
     pub fn environments(&self, dir: &Path) -> Arc<Environments> {
         self.memoized(&self.estate().environments, file_id(dir), |reader| {
+            if reader.module(dir).is_stack() {
+                return Arc::new(reader.deployments_as_environments(dir));
+            }
             let declared = reader.declared_environments(dir);
             if !declared.named.is_empty() || reader.unit(dir).is_some() {
                 return Arc::new(declared);

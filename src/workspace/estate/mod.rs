@@ -10,6 +10,7 @@ mod finding_units;
 mod layouts;
 mod other_roots;
 mod roots;
+mod stacks;
 mod states;
 #[cfg(test)]
 mod tests;

@@ -94,7 +94,10 @@ impl Reader<'_> {
 
     pub fn module(&self, dir: &Path) -> Arc<Module> {
         self.memoized(&self.memos().modules, file_id(dir), |reader| {
-            let paths = reader.files_in(dir, FileKind::Configuration);
+            let mut paths = reader.files_in(dir, FileKind::Configuration);
+            if paths.is_empty() {
+                paths = reader.files_in(dir, FileKind::Component);
+            }
             let files = active_files(&paths, reader.chosen_dialect(dir)).map(|path| reader.source(path));
             Arc::new(Module::new(dir.to_owned(), self.snapshot.origin_of(dir), files.collect()))
         })

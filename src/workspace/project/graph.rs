@@ -91,7 +91,9 @@ impl Graph {
     }
 
     fn add_dependencies(&mut self, reader: Reader) {
-        let is_a_modules_own = |id| matches!(FileKind::of(&path_of(id)), FileKind::Configuration | FileKind::Variables);
+        let is_a_modules_own = |id| {
+            matches!(FileKind::of(&path_of(id)), FileKind::Configuration | FileKind::Component | FileKind::Variables)
+        };
         let read = reader.into_dependencies().into_iter();
         self.read.extend(read.filter(|read| matches!(*read, Dependency::File(id) if !is_a_modules_own(id))));
     }
@@ -116,7 +118,9 @@ impl Graph {
                 Some(dir) if Some(dir.as_path()) != file.parent() && file.starts_with(&dir) => {
                     self.adopted.entry(dir).or_default().push(file)
                 }
-                None if is_adoptable || file.ends_with(SETTINGS_FILE) => self.lone_files.push(file),
+                None if is_adoptable || FileKind::of(&file).has_own_language() || file.ends_with(SETTINGS_FILE) => {
+                    self.lone_files.push(file)
+                }
                 _ => {}
             }
         }
@@ -195,7 +199,7 @@ impl Graph {
 
 /// The folders of the modules and the units among `files`, and of the units elsewhere that run those modules.
 fn folders_to_read(reader: &Reader, files: &BTreeSet<PathBuf>) -> BTreeSet<PathBuf> {
-    let configurations = files.iter().filter(|path| FileKind::of(path) == FileKind::Configuration);
+    let configurations = files.iter().filter(|path| FileKind::of(path).declares());
     let modules: BTreeSet<PathBuf> = configurations.filter_map(|path| Some(path.parent()?.to_owned())).collect();
     let mut units = reader.units_among(files.iter());
     for folder in reader.snapshot.folders.iter() {

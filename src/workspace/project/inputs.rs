@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use rustc_hash::FxHashSet;
+use smol_str::SmolStr;
 
 use super::{Environment, GivenInput, Options};
 use crate::analysis::Input;
@@ -93,6 +94,9 @@ impl Reader<'_> {
         let module = &self.root_module(dir);
         let unit = self.unit_with_outputs(dir);
         let mut inputs = Inputs::default();
+        if module.is_stack() {
+            return Inputs { values: self.inputs_of_deployment(module, environment), ..inputs };
+        }
         inputs.values.extend(unit.iter().flat_map(|unit| inputs_of_unit(unit, module)));
         for (name, text) in given.env_vars.variables.iter().filter(|(name, _)| module.variables.contains_key(*name)) {
             let value = command_line_value(module, name, text).marked(given.env_vars.marks);
@@ -128,6 +132,35 @@ impl Reader<'_> {
         }
         if !is_chosen {
             self.load_files(&mut inputs, module, &environment.var_files, is_shared);
+        }
+        inputs
+    }
+
+    /// What `terraform test` in `dir` offers to `module`, for a test file in `test_dir`. No environment applies.
+    pub fn inputs_of_test(&self, dir: &Path, test_dir: &Path, module: &Module) -> Inputs {
+        let given = &self.snapshot.options;
+        let mut inputs = Inputs::default();
+        let input =
+            |name: &SmolStr, text: &str| Input { name: name.clone(), value: command_line_value(module, name, text) };
+        for (name, text) in &given.env_vars.variables {
+            let Input { name, value } = input(name, text);
+            inputs.values.push(Input { name, value: value.marked(given.env_vars.marks) });
+        }
+        let load_automatic = |inputs: &mut Inputs, folder: &Path| {
+            let files = self.automatic_files(&self.module(folder), None);
+            files.iter().for_each(|path| inputs.load(module, self.source(path), true));
+        };
+        load_automatic(&mut inputs, dir);
+        for given in &given.inputs {
+            match given {
+                GivenInput::Value(name, text) => inputs.values.push(input(name, text)),
+                GivenInput::File(path) if path.is_absolute() => inputs.load(module, self.source(path), false),
+                // An editor's choice is for the preview.
+                GivenInput::File(_) => {}
+            }
+        }
+        if test_dir != dir {
+            load_automatic(&mut inputs, test_dir);
         }
         inputs
     }

@@ -9,6 +9,7 @@ use semver::Version;
 use super::DEFAULT_DATA_DIR;
 use crate::address::ModuleSource;
 use crate::analysis::{ModuleRequest, Unresolved};
+use crate::config::stacks::is_embedded_stack;
 use crate::config::{Module, ModuleOrigin};
 use crate::schema::Constraint;
 use crate::workspace::queries::Reader;
@@ -39,10 +40,13 @@ impl Reader<'_> {
     /// The request's calls start at the first of `dirs`. The others call that one, and their `init` may have
     /// installed the module.
     pub fn resolve(&self, caller: &Path, request: &ModuleRequest, dirs: &[PathBuf]) -> Result<Arc<Module>, Unresolved> {
-        match &request.source {
+        let module = match &request.source {
             ModuleSource::Local(path) => self.local_module(self.local_target(caller, path)),
             ModuleSource::Registry { .. } | ModuleSource::Remote { .. } => self.remote_module(request, dirs),
-        }
+        }?;
+        // A folder that has both a module's files and a Stack's is read as the module.
+        let wants_a_stack = request.calls.last().is_some_and(|call| is_embedded_stack(call));
+        if wants_a_stack && !module.is_stack() { Err(Unresolved::NotInstalled) } else { Ok(module) }
     }
 
     fn remote_module(&self, request: &ModuleRequest, dirs: &[PathBuf]) -> Result<Arc<Module>, Unresolved> {

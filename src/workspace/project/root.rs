@@ -57,6 +57,7 @@ pub enum Role {
     NamedAsRoot,
     /// It has a `terragrunt.hcl`, or a stack generates it.
     Unit,
+    Stack,
     HasBackend,
     ConfiguresProvider,
     HasVarFiles,
@@ -84,6 +85,7 @@ impl Role {
         match self {
             Role::NamedAsRoot => "`tfsight.hcl` lists it under `roots`",
             Role::Unit => "it is a Terragrunt unit",
+            Role::Stack => "it is a Stack with deployments",
             Role::SourceOfUnits => "Terragrunt's units have it as their source",
             Role::HasBackend => "it has a backend",
             Role::ConfiguresProvider => "it configures a provider",

@@ -21,8 +21,31 @@ impl Snapshot {
                 values.chain(credentials_in_sources(file, "module")).collect()
             }
             (FileKind::OtherHcl, _) => self.secrets_of_unit(file),
+            (FileKind::Component, Some(dir)) => {
+                let stack = self.module(dir);
+                let own = stack.blocks.iter().filter(|block| block.span.file == file.syntax.id);
+                let values = own.flat_map(|block| self.secrets_of_block(&stack, block));
+                values.chain(credentials_in_sources(file, "component")).collect()
+            }
+            (FileKind::Deployment, Some(dir)) => secrets_of_deployments(file, &self.module(dir)),
+            (FileKind::Test, _) => self.secrets_of_test(file),
             _ => Vec::new(),
         }
+    }
+
+    /// The values in `variables` of the module's sensitive variables, and the defaults of the file's own.
+    fn secrets_of_test(&self, file: &SourceFile) -> Vec<Span> {
+        let Some(module) = self.graph().module_of(&file.path).map(|dir| self.module(dir)) else { return Vec::new() };
+        let body = &file.syntax.body;
+        let mut secrets = Vec::new();
+        find_sensitive_calls(body, &mut secrets);
+        let lists = body.blocks_named("run").map(|run| &run.body).chain([body]);
+        let given = lists.flat_map(|body| body.blocks_named("variables")).flat_map(|list| &list.body.attributes);
+        let is_secret = |name: &SmolStr| module.variables.get(name).is_some_and(|variable| !variable.marks.is_empty());
+        secrets.extend(given.filter(|given| is_secret(&given.name.text)).map(|given| &given.value));
+        let own = body.blocks_named("variable").filter(|variable| variable.body.attribute("sensitive").is_some());
+        secrets.extend(own.filter_map(|variable| variable.body.attribute("default")).map(|default| &default.value));
+        secrets.into_iter().filter(|expr| spells_out_a_value(expr)).map(|expr| expr.span).collect()
     }
 
     /// The values in `inputs` of the sensitive variables of the units that the file is part of.
@@ -98,6 +121,23 @@ impl Snapshot {
         }
         secrets.into_iter().filter(|expr| spells_out_a_value(expr)).map(|expr| expr.span).collect()
     }
+}
+
+/// The values that any object has for a name of one of the Stack's sensitive variables, as locals may hold inputs.
+fn secrets_of_deployments(file: &SourceFile, stack: &Module) -> Vec<Span> {
+    let is_secret = |key: &Expr| match &key.kind {
+        ExprKind::String(name) => stack.variables.get(name).is_some_and(|variable| !variable.marks.is_empty()),
+        _ => false,
+    };
+    let mut secrets = Vec::new();
+    for argument in file.syntax.body.blocks.iter().flat_map(|block| &block.body.attributes) {
+        argument.value.walk(&mut |expr| {
+            let ExprKind::Object(items) = &expr.kind else { return };
+            let given = items.iter().filter(|item| is_secret(&item.key) && spells_out_a_value(&item.value));
+            secrets.extend(given.map(|item| item.value.span));
+        });
+    }
+    secrets
 }
 
 fn credentials_in_sources<'f>(file: &'f SourceFile, block_type: &'f str) -> impl Iterator<Item = Span> {

@@ -104,6 +104,8 @@ impl Reader<'_> {
         let in_workspace = self.snapshot.folders.iter().find_map(|folder| dir.strip_prefix(folder).ok());
         if self.unit(dir).is_some() {
             Role::Unit
+        } else if module.is_stack() && self.environments(dir).make_a_root() {
+            Role::Stack
         } else if graph.units_running(dir).next().is_some() && !has_var_files {
             Role::SourceOfUnits
         } else if module.has_backend() {

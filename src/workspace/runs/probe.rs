@@ -25,7 +25,7 @@ impl Snapshot {
         environment: &Environment,
         span: Span,
     ) -> Result<Run, Cancelled> {
-        let probes_template = FileKind::of(&path_of(span.file)) != FileKind::Configuration;
+        let probes_template = !FileKind::of(&path_of(span.file)).declares();
         let request =
             Request { probe: Some(span), probes_template, ..self.reader().request(&setup.dir, kind, environment).0 };
         self.unless_stale(self.run_to_show(setup, request))

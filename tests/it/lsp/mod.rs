@@ -8,4 +8,5 @@ mod manners;
 mod methods;
 mod plan;
 #[cfg(unix)]
+mod testing;
 mod watching;

@@ -1,0 +1,7 @@
+//! Rules about Stacks and query files. A Stack is also read as a module, so the other families check it too.
+//!
+//! Start with `invalid_deployment.rs`. `docs/architecture.md` has the steps for adding a rule.
+
+pub mod invalid_deployment;
+pub mod invalid_query;
+pub mod own_names;

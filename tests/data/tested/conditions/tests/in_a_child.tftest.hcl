@@ -1,0 +1,6 @@
+run "is_unexpected" {
+  command = plan
+  variables {
+    mode = "child"
+  }
+}

@@ -1,0 +1,3 @@
+run "lacks_a_variable" {
+  command = plan
+}
