@@ -16,8 +16,9 @@ replacement_triggers = ["keepers"]
 # Resource types whose objects exist only in the state, so that an apply asks nothing outside.
 self_contained = ["terraform_data", "null_resource", "random_*"]
 
-# What a first test gives the data sources whose results validators would refuse as random strings.
+# What a first test gives the data sources whose results a plan cannot use if they are random or empty.
 mock_data = {
+  aws_availability_zones  = { names = ["us-east-1a", "us-east-1b", "us-east-1c"] }
   aws_caller_identity     = { account_id = "123456789012" }
   aws_iam_policy_document = { json = "{}", minified_json = "{}" }
   aws_partition           = { partition = "aws", dns_suffix = "amazonaws.com" }

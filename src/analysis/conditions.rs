@@ -16,8 +16,10 @@ impl Frame<'_> {
             let (outcome, basis) =
                 self.with_evaluator(|evaluator| evaluator.evaluate_as(&condition.value, &Type::Bool, "a condition"));
             let holds = outcome.as_bool();
-            // A message often reads what is there only when the condition fails.
-            let needed = holds == Some(false) || self.checks_absent() || self.engine.request.probe.is_some();
+            // A message often reads what is there only when the condition fails. Terraform evaluates it all the same.
+            let request = self.engine.request;
+            let needed =
+                holds == Some(false) || self.checks_absent() || request.probe.is_some() || request.overrides.is_some();
             let message = if needed { block.body.attribute("error_message") } else { None };
             let message = message.map_or(Value::opaque(Type::String), |message| {
                 self.with_evaluator(|evaluator| evaluator.evaluate_as(&message.value, &Type::String, "a message")).0

@@ -19,7 +19,7 @@ pub struct Conventions {
     pub merged_tags: NamePatterns,
     pub replacement_triggers: NamePatterns,
     pub self_contained: NamePatterns,
-    pub mock_data: IndexMap<String, IndexMap<String, String>>,
+    pub mock_data: IndexMap<String, IndexMap<String, hcl::Value>>,
     pub names: Vec<String>,
     pub json_documents: NamePatterns,
     import_parts: IndexMap<NamePattern, String>,

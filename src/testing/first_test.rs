@@ -11,6 +11,7 @@ use crate::analysis::{Input, Request, Run, RunKind, analyse};
 use crate::config::{Module, SourceFile};
 use crate::diagnostic::placeholder;
 use crate::eval::free_references;
+use crate::model::values::is_zero;
 use crate::schema::CONVENTIONS;
 use crate::syntax::{self, FileId, quote};
 use crate::value::{Type, Value};
@@ -38,7 +39,10 @@ pub fn first_test(
     let draft = TestFile::new(Arc::new(read(draft)));
     let [values, others] = [Draw::First, Draw::Mirrored].map(|draw| conditions_of(module, &draft, host, draw));
     let settled = subjects.iter().zip(values).zip(others).filter(|((_, value), other)| value == other);
-    let assertions = settled.filter_map(|((subject, value), _)| asserting(subject, &value?));
+    let mut settled: Vec<_> = settled.filter_map(|((subject, value), _)| Some((subject, value?))).collect();
+    // A large module has many features that are switched off, and those say the least.
+    settled.sort_by_key(|(_, value)| is_zero(value));
+    let assertions = settled.iter().filter_map(|(subject, value)| asserting(subject, value));
     with_assertions(assertions.take(MAX_ASSERTIONS).collect())
 }
 
@@ -62,7 +66,7 @@ fn mock_providers(run: &Run) -> String {
             mocked().filter(|it| it.root_provider.as_ref().is_some_and(|it| (&it.name, &it.alias) == (name, alias)));
         let read: BTreeSet<_> = own.filter(|it| it.name.mode == Mode::Data).map(|it| it.name.ty.as_str()).collect();
         for (ty, defaults) in read.into_iter().filter_map(|ty| Some((ty, CONVENTIONS.mock_data.get(ty)?))) {
-            let entries: String = defaults.iter().map(|(name, value)| format!("{name} = {}\n", quote(value))).collect();
+            let entries: String = defaults.iter().map(|(name, value)| format!("{name} = {value}\n")).collect();
             items.push(format!("mock_data {} {{\ndefaults = {{\n{entries}}}\n}}\n", quote(ty)));
         }
         let body = if items.is_empty() { String::new() } else { format!("\n{}", items.join("\n")) };

@@ -111,6 +111,10 @@ impl Mocks {
         self.provider(name).filter(|provider| provider.mock.is_none()).map(|provider| &provider.block)
     }
 
+    pub fn has_provider(&self, name: &ProviderRef) -> bool {
+        self.provider(name).is_some()
+    }
+
     fn provider(&self, name: &ProviderRef) -> Option<&TestProvider> {
         self.providers.iter().find(|provider| provider.name == *name)
     }

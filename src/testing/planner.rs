@@ -87,14 +87,16 @@ impl<'a> TestPlanner<'a> {
         let kept = stored.filter(|_| !self.is_replaced(resource));
         let is_as_stored = kept.is_some_and(|kept| kept.config == as_stored(&config, &schema.block));
         let value = match (self.stage.mocks.of(resource), kept) {
+            // OpenTofu asks its mock anew in each plan.
+            (Some(mock), _) if self.stage.is_opentofu => self.mocked(resource, &config, &schema.block, &mock),
             (_, Some(kept)) if is_as_stored => kept.value.clone(),
-            (Some(_), Some(kept)) if !self.stage.is_opentofu => {
+            (Some(_), Some(kept)) => {
                 updated(&config, &kept.value, &schema.block, &resource.declaration().lifecycle.ignore_changes)
             }
-            (Some(mock), None) if !self.is_applying && !mock.during_plan && !self.stage.is_opentofu => {
+            (Some(mock), None) if !self.is_applying && !mock.during_plan => {
                 self.pending(resource, &config, &schema.block)
             }
-            (Some(mock), _) => self.mocked(resource, &config, &schema.block, &mock),
+            (Some(mock), None) => self.mocked(resource, &config, &schema.block, &mock),
             (None, _) => self.provided(resource, &config, schema, kept.is_some()),
         };
         if self.is_applying && kept.is_none() && resource.body.block.body.blocks_named("provisioner").next().is_some() {
@@ -220,6 +222,15 @@ impl<'a> TestPlanner<'a> {
         with_attributes(&value, resource.config().model().apply(&resource.name.ty, config))
     }
 
+    /// A configuration with an alias does not exist unless a block declares it.
+    fn check_provider(&self, resource: &ResourceInstance) {
+        let Some(name) = resource.root_provider.as_ref().filter(|name| name.alias.is_some()) else { return };
+        if resource.configured_by.is_none() && !self.stage.mocks.has_provider(name) {
+            let message = format!("neither the module nor the test has a `provider` or a `mock_provider` for `{name}`");
+            self.report(resource, Diagnostic::error(header(&resource.body.block), message));
+        }
+    }
+
     /// The real provider validates the arguments even if it is mocked, and a random string suits few validators.
     fn check_random_arguments(&self, resource: &ResourceInstance) {
         if has_probed_validators(&resource.provider_source) || CONVENTIONS.self_contained.contains(&resource.name.ty) {
@@ -250,6 +261,7 @@ impl Planner for TestPlanner<'_> {
         if schema_basis(resource.provider.as_ref()).contains(Basis::DOUBTFUL_SCHEMA) {
             self.doubt(resource, "is known only from another version of its provider; `tfsight fetch` gets this one");
         }
+        self.check_provider(resource);
         self.check_random_arguments(resource);
         let (value, change) = match (resource.schema.as_deref(), resource.name.mode) {
             (Some(schema), Mode::Managed) => self.managed(resource, schema),

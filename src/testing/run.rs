@@ -15,12 +15,12 @@ use super::stops::{Phase, Stops};
 use super::variables::{FileScope, binding};
 use super::{Host, MAX_RUNS, RunReport, Status, doubt, is_doubt};
 use crate::address::{Address, list_items};
-use crate::analysis::{Input, Inspector, Probed, Request, Run, RunKind, analyse_and_inspect};
+use crate::analysis::{Input, Inspector, Probed, Request, Run, RunKind, Unresolved, analyse_and_inspect};
 use crate::config::{Dialect, Module, ModuleOrigin, header};
 use crate::diagnostic::{Diagnostic, Severity};
 use crate::model::values::settled;
 use crate::syntax::Span;
-use crate::value::{Entry, Term, Type, Value};
+use crate::value::{Entry, Marks, Term, Type, Value};
 
 /// One mistake can fail in many places.
 const MAX_MESSAGES: usize = 20;
@@ -115,14 +115,7 @@ impl<'a> Session<'a> {
 
     /// The error has what keeps the run from starting.
     fn evaluate(&self, run: RunBlock) -> Result<Outcome, Vec<Diagnostic>> {
-        let module = run.module(self.tested, self.host.loader()).map_err(|why| {
-            let place = header(run.module_block().unwrap_or(run.block));
-            vec![if why.is_mistake() {
-                Diagnostic::error(place, "there is no module at this `source`")
-            } else {
-                doubt(place, why.with_remedy())
-            }]
-        })?;
+        let module = run.module(self.tested, self.host.loader()).map_err(|why| vec![unresolved(run, why)])?;
         let mistakes = self.validate(run, &module);
         // A module with a mistake is still worth a hover.
         if !mistakes.iter().all(is_doubt) && self.scope.probe.is_none() {
@@ -155,7 +148,7 @@ impl<'a> Session<'a> {
             outcome.state.take_if(|_| !planned.problems.is_empty());
             outcome.problems.extend(planned.problems);
         }
-        outcome.problems.extend(mistakes);
+        outcome.problems.extend(mistakes.into_iter().chain(unset_ephemeral(run, &module, &inputs)));
         Ok(outcome)
     }
 
@@ -238,12 +231,28 @@ impl<'a> Session<'a> {
     }
 }
 
+fn unresolved(run: RunBlock, why: Unresolved) -> Diagnostic {
+    let place = header(run.module_block().unwrap_or(run.block));
+    match why {
+        _ if why.is_mistake() => Diagnostic::error(place, "there is no module at this `source`"),
+        Unresolved::NotInstalled => doubt(place, "the module that it runs is not installed, and only a test names it"),
+        _ => doubt(place, why.with_remedy()),
+    }
+}
+
 /// An editor underlines the mistake already, so it need not say that a run fails for it.
 fn as_problem(mistake: Diagnostic) -> Diagnostic {
     match mistake.severity {
         Severity::Error => Diagnostic { silenced: true, ..mistake },
         _ => doubt(mistake.span, format!("Terraform may refuse this: {}", mistake.message)),
     }
+}
+
+/// Terraform 1.15.5 does not take the default of such a variable in a test's apply, which it does anywhere else.
+fn unset_ephemeral(run: RunBlock, module: &Module, inputs: &[Input]) -> Option<Diagnostic> {
+    let mut ephemeral = module.variables.iter().filter(|(_, variable)| variable.marks.contains(Marks::EPHEMERAL));
+    let (name, _) = ephemeral.find(|(name, _)| run.applies() && inputs.iter().all(|input| input.name != **name))?;
+    Some(doubt(header(run.block), format!("some releases of Terraform need a value for the ephemeral `var.{name}`")))
 }
 
 /// The instances that `plan_options` replaces. The error is about an option that tfsight does not follow.

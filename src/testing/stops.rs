@@ -72,6 +72,9 @@ impl<'a> Stops<'a> {
         for condition in &failed {
             if !is_expected(condition) {
                 messages.push(failure_of(condition));
+            } else if condition.block.kind.text == "validation" && condition.message.marks.contains(Marks::SENSITIVE) {
+                let message = "Terraform refuses a validation's message that holds a sensitive value, expected or not";
+                messages.push(Diagnostic::error(place_of(condition), message));
             } else if phase == Phase::PlanToApply {
                 messages.push(failure_of(condition).help("this stops the plan, so the run needs `command = plan`"));
             }

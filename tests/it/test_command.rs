@@ -91,6 +91,12 @@ fn a_mistake_in_a_block_without_instances_fails_the_run() {
 }
 
 #[test]
+fn an_apply_without_a_value_for_an_ephemeral_variable_is_undecided() {
+    let files = "#- main.tf\nvariable \"a\" {\n ephemeral = true\n default = 1\n}\n#- a.tftest.hcl\nrun \"a\" {}";
+    assert_verdicts(files, &["a undecided|ephemeral `var.a`"]);
+}
+
+#[test]
 fn no_report_shows_a_sensitive_value() {
     let folder = estate(
         r#"#- main.tf

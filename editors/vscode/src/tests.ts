@@ -38,9 +38,9 @@ function report(run: vscode.TestRun, item: vscode.TestItem, { status, messages }
 }
 
 /** The runs of the workspace's test files, in the Test Explorer. */
-export class Tests implements vscode.Disposable {
+export class Tests {
   private readonly controller = vscode.tests.createTestController("tfsight", "tfsight");
-  private readonly subscriptions: vscode.Disposable[];
+  private readonly subscriptions: { dispose(): unknown }[];
   private timer?: NodeJS.Timeout;
 
   constructor(private readonly server: Server) {

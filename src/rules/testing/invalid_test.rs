@@ -6,7 +6,7 @@ use rustc_hash::FxHashMap;
 use crate::address::{Mention, Name};
 use crate::config::{Module, header};
 use crate::diagnostic::{Code, Diagnostic, Severity, Tag, closest};
-use crate::eval::constant;
+use crate::eval::{constant, free_references};
 use crate::rules::support::given_values::misfits;
 use crate::rules::{Check, Example, REGISTRY, Rule, TestEvent, WorkspaceEvent};
 use crate::syntax::{Attribute, ExprKind};
@@ -66,6 +66,11 @@ fn check(event: &WorkspaceEvent, found: &mut Vec<Diagnostic>) {
             if !found.contains(&finding) {
                 found.push(finding);
             }
+        }
+    }
+    for reference in test.file.variables().flat_map(|given| free_references(&given.value)) {
+        if !matches!(reference.root.text.as_str(), "var" | "run") {
+            found.push(Diagnostic::error(reference.root.span, "only `var` and `run` can be referred to here"));
         }
     }
     if let Some(modules) = test.modules() {
@@ -128,7 +133,8 @@ mod tests {
             #- tests/a.tftest.hcl
             variables {
               prefix   = "for the other module"
-              expected = 3
+              expected = local.three
+              #          ^ error: only `var` and `run`
               leftover = 1
             # ^ hint: no variable `leftover`
               size     = "large"

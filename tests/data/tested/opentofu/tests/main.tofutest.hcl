@@ -30,3 +30,10 @@ run "overridden" {
     error_message = "It does not hold."
   }
 }
+
+run "asks_the_mock_anew" {
+  assert {
+    condition     = output.name == "calm-otter"
+    error_message = "It does not hold."
+  }
+}

@@ -1,0 +1,5 @@
+mock_provider "aws" {}
+
+run "lacks_a_configuration" {
+  command = plan
+}
