@@ -179,7 +179,10 @@ impl Evaluator<'_> {
                 let all = Unknown { element, ..Unknown::strict("splat", ty, [on, &sample]).not_null() };
                 self.resembling(all.into(), || vec![Value::tuple(vec![sample])])
             }
-            (Data::Set(_), _) if on.length().is_none() => Value::derived("splat", Type::Dynamic, [on]),
+            // Terraform goes over a set as it has it, even if the apply may yet make two elements one.
+            (Data::Set(_), _) if on.length().is_none() && on.find_unknown(|it| !it.is_after_apply()).is_some() => {
+                Value::derived("splat", Type::Dynamic, [on])
+            }
             (Data::Tuple(_), Some(items)) => {
                 Value::tuple(items.iter().map(|item| self.splat_element(item.clone(), marker, each)).collect())
             }

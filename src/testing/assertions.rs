@@ -81,8 +81,26 @@ impl Asserter<'_> {
         if self.has_applied || !unknown.is_after_apply() {
             return doubt(condition.span, format!("this depends on {cause}, which is not known here"));
         }
+        if self.compares_an_unknown_size(condition) {
+            return doubt(condition.span, format!("this depends on {cause}, of whose size Terraform may know enough"));
+        }
         Diagnostic::error(condition.span, format!("this depends on {cause}, which is known only after apply"))
             .help("use `command = apply`, or give it a value in a mock or an override with `override_during = plan`")
+    }
+
+    /// Terraform keeps bounds for some numbers that it does not know, such as the length of a set with unknown parts.
+    fn compares_an_unknown_size(&self, condition: &Expr) -> bool {
+        let mut found = false;
+        condition.walk(&mut |expr| {
+            if let ExprKind::Binary(first, rest) = &expr.kind {
+                let operands = std::iter::once(&**first).chain(rest.iter().map(|(_, operand)| operand));
+                let is_an_unknown_number = |value: Value| {
+                    value.as_unknown().is_some_and(|it| it.ty == Type::Number && it.instance_attribute().is_none())
+                };
+                found |= operands.map(|operand| self.evaluate(operand).value).any(is_an_unknown_number);
+            }
+        });
+        found
     }
 
     fn failure(&self, condition: &Expr, message: &Value) -> Diagnostic {

@@ -24,7 +24,7 @@ use crate::model::{Comparer, Estimate, Existence, Proposer, StoredAs, data_sourc
 use crate::schema::limits::has_probed_validators;
 use crate::schema::{BlockSchema, CONVENTIONS, ResourceSchema};
 use crate::syntax::Block;
-use crate::value::{Term, Type, Unknown, UnknownKind, Value};
+use crate::value::{PathStep, Term, Type, Unknown, UnknownKind, Value};
 
 pub(super) type State = FxHashMap<Address, Stored>;
 
@@ -207,8 +207,17 @@ impl<'a> TestPlanner<'a> {
         if self.is_applying && !CONVENTIONS.self_contained.contains(&resource.name.ty) {
             self.doubt(resource, "is applied by the real provider; mock that, or set `command = plan`");
         }
+        // What `ignore_changes` keeps is up to the provider's idea of a change.
+        let ignored = &resource.declaration().lifecycle.ignore_changes;
+        let unless_ignored = |step: PathStep, value: &Value| match step {
+            PathStep::Key(name) if exists && (ignored.all || ignored.touches(&name)) => {
+                Value::opaque(value.ty()).marked(value.deep_marks())
+            }
+            _ => value.clone(),
+        };
+        let [estimate, config] = [&self.estimate(resource), config].map(|object| rebuild(object, unless_ignored));
         // The object may be a new one, so what it computes equals nothing that an earlier run has seen.
-        let value = rebuild(&self.estimate(resource), |_, value| match value.as_unknown() {
+        let value = rebuild(&estimate, |_, value| match value.as_unknown() {
             Some(unknown) if unknown.is_source() => {
                 let term = Some(Term::of((self.stage.seed, unknown.term)));
                 let not_null = self.is_applying && unknown.attribute == "id";
@@ -219,7 +228,7 @@ impl<'a> TestPlanner<'a> {
         if !self.is_applying {
             return value;
         }
-        with_attributes(&value, resource.config().model().apply(&resource.name.ty, config))
+        with_attributes(&value, resource.config().model().apply(&resource.name.ty, &config))
     }
 
     /// A configuration with an alias does not exist unless a block declares it.

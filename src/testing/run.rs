@@ -200,7 +200,11 @@ impl<'a> Session<'a> {
             outcome.state = outcome.problems.is_empty().then(|| planner.state.take());
             outcome.outputs = Some(if phase == Phase::Apply { settled(&outputs, stage.seed) } else { outputs });
         }
-        if phase == Phase::Plan { &mut outcome.problems } else { &mut outcome.failures }.extend(stops.missing);
+        // A missing failure is an error in a plan, and a mere failure in an apply.
+        match phase {
+            Phase::Plan => outcome.problems.extend(stops.missing),
+            Phase::PlanToApply | Phase::Apply => outcome.failures.extend(stops.missing),
+        }
         if outcome.has_error() {
             return outcome;
         }

@@ -85,6 +85,35 @@ fn a_verdict_that_rests_on_a_random_string_is_undecided() {
 }
 
 #[test]
+fn terraform_may_know_enough_of_a_set_with_unknown_parts() {
+    let set = "toset([{ name = \"a\", id = terraform_data.a.id }, { name = \"b\", id = terraform_data.a.id }])";
+    let files = format!(
+        "#- main.tf\nresource \"terraform_data\" \"a\" {{}}\nlocals {{ set = {set} }}\n#- a.tftest.hcl\n{}{}",
+        asserting("splat", "plan", "contains(local.set[*].name, \"a\")"),
+        asserting("bound", "plan", "length(local.set) > 0"),
+    );
+    assert_verdicts(&files, &["splat pass", "bound undecided|Terraform may know enough"]);
+}
+
+#[test]
+fn a_mocked_provider_still_refuses_what_a_default_leaves_unset() {
+    let files = "#- main.tf\nvariable \"subnets\" { default = null }\nresource \"aws_lb\" \"a\" { subnets = var.subnets }\n\
+        #- a.tftest.hcl\nmock_provider \"aws\" {}\nrun \"a\" { command = plan }";
+    assert_verdicts(files, &["a fail|the provider refuses this|subnet_mapping"]);
+}
+
+#[test]
+fn what_a_real_provider_ignores_in_an_update_is_not_known() {
+    let files = format!(
+        "#- main.tf\nvariable \"a\" {{ default = 1 }}\n\
+         resource \"terraform_data\" \"a\" {{\n input = var.a\n lifecycle {{ ignore_changes = [input] }}\n}}\n\
+         #- a.tftest.hcl\nrun \"first\" {{\n variables {{ a = 2 }}\n}}\n{}",
+        asserting("second", "apply", "terraform_data.a.output == 1"),
+    );
+    assert_verdicts(&files, &["first pass", "second undecided"]);
+}
+
+#[test]
 fn a_mistake_in_a_block_without_instances_fails_the_run() {
     let files = "#- main.tf\nresource \"terraform_data\" \"a\" {\n count = 0\n input = var.absent\n}\n#- a.tftest.hcl\nrun \"a\" {}";
     assert_verdicts(files, &["a fail|`var.absent` is not declared"]);

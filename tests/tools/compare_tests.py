@@ -72,6 +72,8 @@ def real_verdicts(terraform: Terraform, suite: Suite) -> dict[str, str]:
         done = subprocess.run(call, cwd=suite.module, env=terraform.environment, capture_output=True, check=False)
         output = done.stdout.decode()
     (suite.module / f"{suite.test_directory.replace('/', '-')}.log").write_text(output)
+    if "Missing required provider" in output:
+        return {}
     events = (json.loads(line) for line in output.splitlines() if line.startswith("{"))
     runs = (event["test_run"] for event in events if event.get("type") == "test_run")
     return {f"{run['path']} {run['run']}": VERDICTS[run["status"]] for run in runs if "status" in run}

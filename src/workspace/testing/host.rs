@@ -45,7 +45,9 @@ impl Host for TestHost<'_> {
     }
 
     fn refusals(&self, run: &Run) -> Vec<Diagnostic> {
-        self.loader.with_rule_context(run, &[], rules::check_validators)
+        // A test gives all the inputs that there are, as an environment does, so none is left to a caller.
+        let check = |context: &Context| rules::check_validators(&Context { is_named_environment: true, ..*context });
+        self.loader.with_rule_context(run, &[], check)
     }
 
     /// The user's settings have no say here, as Terraform does not read them.
