@@ -23,6 +23,8 @@ pub trait SourceFiles {
     fn text(&self, id: FileId) -> Option<Arc<str>>;
     fn path(&self, id: FileId) -> Arc<Path>;
     fn loader(&self) -> &dyn Loader;
+    /// The `.tfquery.hcl` files beside the module.
+    fn query_files(&self) -> Vec<Arc<SourceFile>>;
     /// The version that is locked, or else that `init` would most likely pick.
     fn provider_version(&self, source: &ProviderAddress) -> Option<semver::Version>;
     /// True if `init` has installed the provider for a root of the module.

@@ -138,6 +138,7 @@ list "aws_subnet" "all" {
     );
     let expected = ["missing-argument|`provider`", "undeclared-reference|`list.aws_vpc.al`", "unknown-argument|limt"];
     assert_findings(&findings(folder.path(), &[]), &expected);
+    assert!(!json(folder.path(), &["check"]).to_string().contains("never used"));
 }
 
 #[test]

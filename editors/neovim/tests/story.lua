@@ -188,6 +188,9 @@ end)
 assert(#vim.lsp.get_clients() == 1)
 
 local filetypes = { ["new.tf"] = "terraform", ["a.tofu"] = "terraform", ["a.tftpl"] = "terraform-template" }
+for _, kind in ipairs({ "tftest", "tfmock", "tfquery", "tfcomponent", "tfdeploy" }) do
+  filetypes[("a.%s.hcl"):format(kind)] = "terraform"
+end
 for name, filetype in pairs(filetypes) do
   assert(vim.filetype.match({ filename = name }) == filetype, name)
 end

@@ -48,9 +48,10 @@ fn check(context: &Context, found: &mut Vec<Diagnostic>) {
             used.insert(name);
         }
     });
-    // Tests, and OpenTofu's backends and encryption, refer to things from outside the module's scope.
-    let settings: Vec<String> = module.blocks_named("terraform").map(|block| context.text(block.span)).collect();
-    let elsewhere = || context.tests.iter().map(|file| &*file.syntax.text).chain(settings.iter().map(String::as_str));
+    // Tests, queries, and OpenTofu's backends and encryption, refer to things from outside the module's scope.
+    let mut texts: Vec<String> = module.blocks_named("terraform").map(|block| context.text(block.span)).collect();
+    texts.extend(context.sources.query_files().iter().map(|file| file.syntax.text.to_string()));
+    let elsewhere = || context.tests.iter().map(|file| &*file.syntax.text).chain(texts.iter().map(String::as_str));
     for name in module.names().filter(|name| !used.contains(name)) {
         let (item, kind) = match &name {
             Name::Local(local) => (module.locals[local].span, FixKind::Unsafe),

@@ -2,6 +2,7 @@
 //!
 //! Start with `invalid_deployment.rs`. `docs/architecture.md` has the steps for adding a rule.
 
+pub mod invalid_component;
 pub mod invalid_deployment;
 pub mod invalid_query;
 pub mod own_names;

@@ -185,6 +185,10 @@ impl SourceFiles for RunLoader<'_> {
         roots.flat_map(|root| &root.programs).any(|program| program.source == *source)
     }
 
+    fn query_files(&self) -> Vec<Arc<SourceFile>> {
+        self.reader.files_in(&self.setup.dir, FileKind::Query).iter().map(|path| self.reader.source(path)).collect()
+    }
+
     fn loader(&self) -> &dyn Loader {
         self
     }
