@@ -53,11 +53,15 @@ class Client:
     def notify(self, method: str, params: Message) -> None:
         self.send({"method": method, "params": params})
 
+    def answer(self, request: Message) -> Message | None:
+        """The result of a request that the server makes."""
+        return None
+
     def wait(self, is_wanted: Callable[[Message], bool]) -> Message:
         while True:
             message = self.inbox.get(timeout=PATIENCE_SECONDS)
             if "method" in message and "id" in message:
-                self.send({"id": message["id"], "result": None})
+                self.send({"id": message["id"], "result": self.answer(message)})
             self.is_indexed |= message.get("method") == "$/progress" and message["params"]["value"]["kind"] == "end"
             if is_wanted(message):
                 return message

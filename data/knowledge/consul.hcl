@@ -6,6 +6,9 @@
 resource "consul_key_prefix" {
   note = "It owns the whole prefix: each apply deletes every other key under `path_prefix`."
 
+  # Seen by importing one with version 2.23.0, as tests/tools/compare_refactors.py does.
+  import_ids = ["{path_prefix*}"]
+
   owner "the same Consul keys" {
     when        = !contains(ignored, "subkeys")
     key         = [self.datacenter, self.namespace, self.partition]

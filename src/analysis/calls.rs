@@ -92,8 +92,7 @@ impl Engine<'_> {
             }
         };
         let origin = call.repetition.attribute().map_or(header(&call.block), |attribute| attribute.value.span);
-        let view =
-            (node.repeats.assemble(&call.repetition, &format!("{identity}{wanted:?}"), values).or_at(origin), basis);
+        let view = (node.repeats.assemble(&call.repetition, &identity, values).or_at(origin), basis);
         node.views.borrow_mut().insert(wanted, view.clone());
         view
     }

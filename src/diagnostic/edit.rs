@@ -33,8 +33,11 @@ impl Edit {
         Edit { span, text: text.into() }
     }
 
-    /// The new text with the line ends of `file_text`.
+    /// The new text with the line ends of `file_text`. For an empty file, it keeps its own.
     pub fn text_for(&self, file_text: &str) -> String {
+        if file_text.is_empty() {
+            return self.text.clone();
+        }
         let text = self.text.replace("\r\n", "\n");
         if file_text.split_once('\n').is_some_and(|(line, _)| line.ends_with('\r')) {
             text.replace('\n', "\r\n")

@@ -1,7 +1,8 @@
 //! Edits that keep a file's layout.
 
 use super::Edit;
-use crate::syntax::Span;
+use crate::config::SourceFile;
+use crate::syntax::{Span, TokenKind};
 use crate::value::Type;
 
 /// The blanks that start the line with `offset`.
@@ -83,4 +84,22 @@ pub fn add_item_in(text: &str, braces: Span, is_object: bool, lines: &str) -> Op
         }
         _ => Edit::replace(span(0, inner.len()), format!("\n{indent}{content}{added}\n{outer}")),
     })
+}
+
+/// Whole blocks, with the comments directly above them and the one that ends their last line.
+pub fn with_comments(file: &SourceFile, blocks: Span) -> Span {
+    let text = &file.syntax.text;
+    let mut span = blocks;
+    for (_, comment) in file.syntax.tokens_before(blocks.start).filter(|(kind, _)| kind.is_comment()) {
+        let above = text[..comment.start as usize].trim_start_matches('\u{feff}');
+        let starts_a_line = above.is_empty() || above.ends_with('\n');
+        if !starts_a_line || !matches!(&text[comment.end as usize..span.start as usize], "\n" | "\r\n") {
+            break;
+        }
+        span.start = comment.start;
+    }
+    match file.syntax.tokens_from(blocks.end).find(|(kind, _)| *kind != TokenKind::Space) {
+        Some((kind, comment)) if kind.is_comment() => span.to(comment),
+        _ => span,
+    }
 }

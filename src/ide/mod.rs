@@ -28,6 +28,7 @@ pub mod ranges;
 mod reach;
 pub mod references;
 pub mod rename;
+pub mod restructure;
 mod scopes;
 mod shape;
 pub mod signature;

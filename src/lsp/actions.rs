@@ -3,7 +3,7 @@
 use tower_lsp::lsp_types::*;
 
 use super::convert::View;
-use super::{command_names, commands, diagnostics, fetching};
+use super::{command_names, commands, diagnostics, fetching, restructure};
 use crate::config::FileKind;
 use crate::diagnostic::{Fix, compatible_edits, ignore_fix};
 use crate::ide::actions::ActionKind;
@@ -36,9 +36,8 @@ pub fn code_actions(view: &View, params: &CodeActionParams) -> Option<CodeAction
         }
     }
     if wants("refactor") {
-        actions.extend(
-            refactors(view, &cursor).filter(|action| action.kind.as_ref().is_some_and(|kind| wants(kind.as_str()))),
-        );
+        let all = refactors(view, &cursor).chain(restructure::code_actions(&cursor, params));
+        actions.extend(all.filter(|action| action.kind.as_ref().is_some_and(|kind| wants(kind.as_str()))));
     }
     actions.extend(wants("source.fixAll").then(|| fix_all(view, &found)).flatten());
     actions.extend(silencers);
@@ -90,16 +89,20 @@ fn refactors(view: &View, cursor: &Cursor) -> impl Iterator<Item = CodeAction> {
     let mut actions = ide::actions::refactors(cursor);
     actions.retain(|action| shows_reasons || action.edits.is_ok());
     actions.into_iter().map(|action| CodeAction {
-        kind: Some(match action.kind {
-            ActionKind::Extract => CodeActionKind::REFACTOR_EXTRACT,
-            ActionKind::Inline => CodeActionKind::REFACTOR_INLINE,
-            ActionKind::Rewrite => CodeActionKind::REFACTOR_REWRITE,
-        }),
+        kind: Some(action_kind(action.kind)),
         edit: action.edits.as_ref().ok().map(|edits| view.workspace_edit(edits)),
         disabled: action.edits.err().map(|reason| CodeActionDisabled { reason }),
         title: action.title,
         ..Default::default()
     })
+}
+
+pub fn action_kind(kind: ActionKind) -> CodeActionKind {
+    match kind {
+        ActionKind::Extract => CodeActionKind::REFACTOR_EXTRACT,
+        ActionKind::Inline => CodeActionKind::REFACTOR_INLINE,
+        ActionKind::Rewrite => CodeActionKind::REFACTOR_REWRITE,
+    }
 }
 
 fn fix_all(view: &View, found: &[crate::diagnostic::Diagnostic]) -> Option<CodeAction> {

@@ -60,6 +60,11 @@ impl ClientSupport {
         self.has("textDocument/codeAction/codeActionLiteralSupport")
     }
 
+    /// Neovim takes operations on files without declaring `documentChanges`, which they are a part of.
+    pub fn creates_files(&self) -> bool {
+        self.lists("workspace/workspaceEdit/resourceOperations", "create")
+    }
+
     pub fn offered(&self) -> ServerCapabilities {
         let characters = |text: &str| Some(text.chars().map(String::from).collect());
         let action_kinds = [

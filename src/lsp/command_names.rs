@@ -15,7 +15,8 @@ pub const FETCH: &str = "tfsight.fetch";
 pub const LIST_MISSING: &str = "tfsight.listMissing";
 pub const TEST: &str = "tfsight.test";
 pub const WRITE_TEST: &str = "tfsight.writeTest";
-pub const ALL: [&str; 15] = [
+pub const REFACTOR: &str = "tfsight.refactor";
+pub const ALL: [&str; 16] = [
     PREVIEW,
     PREVIEW_OUTLINE,
     PREVIEW_REPORT,
@@ -28,6 +29,7 @@ pub const ALL: [&str; 15] = [
     STATUS,
     OPEN_STATUS,
     FETCH,
+    REFACTOR,
     LIST_MISSING,
     TEST,
     WRITE_TEST,

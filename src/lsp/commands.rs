@@ -55,6 +55,9 @@ pub struct Arguments {
 }
 
 pub async fn execute(session: &Arc<Session>, params: ExecuteCommandParams) -> Result<Value> {
+    if params.command == super::command_names::REFACTOR {
+        return super::restructure::execute(session, params.arguments.into_iter().next().unwrap_or_default()).await;
+    }
     let given = params.arguments.into_iter().next().map(serde_json::from_value::<Arguments>).transpose();
     let arguments = given.map_err(|error| Error::invalid_params(error.to_string()))?.unwrap_or_default();
     let ask = |work: fn(&View, &Arguments) -> anyhow::Result<Value>| {

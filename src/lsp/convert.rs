@@ -112,10 +112,13 @@ impl View {
         }
     }
 
-    /// Names each document's version where the editor can check it.
+    /// Names each document's version where the editor can check it. A file that does not exist is created.
     pub fn workspace_edit<'e>(&self, edits: impl IntoIterator<Item = &'e Edit>) -> WorkspaceEdit {
         let mut by_file: BTreeMap<FileId, Vec<&Edit>> = BTreeMap::new();
         edits.into_iter().for_each(|edit| by_file.entry(edit.span.file).or_default().push(edit));
+        let is_new = |file: &&FileId| self.editor.creates_files() && self.snapshot.text_of(**file).is_none();
+        let created: Vec<Url> =
+            by_file.keys().filter(is_new).filter_map(|it| self.documents.uri(&path_of(*it))).collect();
         let documents = by_file.into_iter().filter_map(|(file, edits)| {
             let path = path_of(file);
             let version = self.documents.get(&path).map(|document| document.version);
@@ -124,15 +127,18 @@ impl View {
                 self.text_edits(file, edits),
             ))
         });
-        if !self.editor.has("workspace/workspaceEdit/documentChanges") {
+        if created.is_empty() && !self.editor.has("workspace/workspaceEdit/documentChanges") {
             return WorkspaceEdit::new(documents.map(|(document, edits)| (document.uri, edits)).collect());
         }
         let versioned = |(text_document, edits): (_, Vec<TextEdit>)| TextDocumentEdit {
             text_document,
             edits: edits.into_iter().map(OneOf::Left).collect(),
         };
+        let create = |uri| ResourceOp::Create(CreateFile { uri, options: None, annotation_id: None });
+        let creations = created.into_iter().map(create).map(DocumentChangeOperation::Op);
+        let operations = creations.chain(documents.map(versioned).map(DocumentChangeOperation::Edit));
         WorkspaceEdit {
-            document_changes: Some(DocumentChanges::Edits(documents.map(versioned).collect())),
+            document_changes: Some(DocumentChanges::Operations(operations.collect())),
             ..Default::default()
         }
     }
@@ -140,7 +146,7 @@ impl View {
     /// A file that was formatted stays so.
     fn text_edits(&self, file: FileId, mut edits: Vec<&Edit>) -> Vec<TextEdit> {
         let old = self.snapshot.text_of(file).unwrap_or_default();
-        if FileKind::of(&path_of(file)) != FileKind::Other {
+        if FileKind::of(&path_of(file)) != FileKind::Other && !old.is_empty() {
             let edited = apply_edits(&old, edits.iter().copied());
             let formatted = keep_formatted(&old, edited.clone());
             if formatted != edited {

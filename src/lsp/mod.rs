@@ -14,6 +14,7 @@ mod fetching;
 mod previews;
 mod progress;
 mod requests;
+mod restructure;
 mod routes;
 mod server;
 mod session;

@@ -38,6 +38,6 @@ pub use events::{
 pub use modules::invalid_unit::INVALID_UNIT;
 pub use rule::{Example, REGISTRY, RULES, Rule, find};
 pub use support::bodies::WrittenBody;
-pub use support::inference::uses_of;
 pub use testing::failed_test::FAILED_TEST;
+pub use support::inference::{GuardedRead, uses_of};
 pub use tool::internal_error::INTERNAL_ERROR;

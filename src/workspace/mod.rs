@@ -27,7 +27,7 @@ pub use files::{
 #[cfg(test)]
 pub use files::{DiskEntry, Metadata};
 use parking_lot::RwLock;
-pub use previews::{CompareWith, EditEffect, ListedRoot};
+pub use previews::{CompareWith, EditEffect, ListedRoot, Trial, TriedRoot};
 pub use project::{Environment, GivenInput, ModuleSetup, Options, SETTINGS_FILE, TrustList};
 use rustc_hash::FxHashMap;
 

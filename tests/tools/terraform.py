@@ -59,4 +59,7 @@ class Terraform:
         """The plan as JSON and as text."""
         self.run(folder, "get")
         text = self.run(folder, "plan", "-input=false", "-refresh=false", "-out=.plan")
-        return load(self.run(folder, "show", "-json", ".plan")), text
+        return self.show(folder, ".plan"), text
+
+    def show(self, folder: Path, file: str) -> Any:
+        return load(self.run(folder, "show", "-json", file))

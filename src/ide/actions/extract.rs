@@ -4,7 +4,7 @@ use super::{Action, ActionKind, check_read_keeps_its_time};
 use crate::address::{Mention, Name, Target};
 use crate::config::Repetition;
 use crate::config::language::Kind;
-use crate::diagnostic::{Edit, indentation};
+use crate::diagnostic::{Edit, indentation, with_comments};
 use crate::eval::{constant, free_references};
 use crate::ide::Cursor;
 use crate::ide::edit::{after_variables, formatted, unused_name};
@@ -68,7 +68,7 @@ pub(super) fn to_local(cursor: &Cursor) -> Option<Action> {
         Some(local) if block.kind.text == "locals" && cursor.slice(block.span).contains('\n') => {
             (local.span, definition + indentation(cursor.text(), local.span.start))
         }
-        _ => (before_comments(cursor, block.span), formatted(&format!("locals {{\n{definition}}}\n\n"))),
+        _ => (with_comments(&cursor.file, block.span), formatted(&format!("locals {{\n{definition}}}\n\n"))),
     };
     let edits = vec![Edit::replace(before.before(), &added), Edit::replace(expr.span, format!("local.{name}"))];
     let edits = check_read_keeps_its_time(cursor, expr).map(|()| edits);
@@ -146,17 +146,6 @@ fn absorbs_errors(outer: &Expr, inner: Span) -> bool {
     }
 }
 
-/// The start of a block, with the comments directly above it.
-fn before_comments(cursor: &Cursor, block: Span) -> Span {
-    let comments: Vec<Span> = cursor.file.syntax.comments().take_while(|comment| comment.end < block.start).collect();
-    comments.into_iter().rev().fold(block, |start, comment| {
-        let above = cursor.text()[..comment.start as usize].trim_start_matches('\u{feff}');
-        let starts_a_line = above.is_empty() || above.ends_with('\n');
-        let is_attached = starts_a_line && matches!(cursor.slice(comment.after().to(start.before())), "\n" | "\r\n");
-        if is_attached { comment } else { start }
-    })
-}
-
 pub(super) fn to_variable(cursor: &Cursor) -> Option<Action> {
     let exprs = selected(cursor)?;
     let expr = *exprs.last()?;
@@ -178,7 +167,7 @@ pub(super) fn to_variable(cursor: &Cursor) -> Option<Action> {
     };
     let block =
         format!("variable \"{name}\" {{\ntype = {}\ndefault = {}\n}}\n\n", ty.to_multiline(), cursor.slice(expr.span));
-    let above = before_comments(cursor, cursor.blocks().first()?.span).before();
+    let above = with_comments(&cursor.file, cursor.blocks().first()?.span).before();
     let declaration =
         after_variables(&cursor.module, &block).unwrap_or_else(|| Edit::replace(above, formatted(&block)));
     let edits = vec![declaration, Edit::replace(expr.span, format!("var.{name}"))];

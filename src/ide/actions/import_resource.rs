@@ -30,7 +30,7 @@ pub(super) fn import_resource(cursor: &Cursor) -> Option<Action> {
         .partition(|resource| resource.import.is_none());
     let first = *instances.first()?;
     let certain: Vec<_> = instances.into_iter().filter(|instance| instance.existence == Existence::Certain).collect();
-    let writer = Writer { cursor, run: &run, knowledge: &snapshot.settings(&setup.dir).knowledge };
+    let writer = Writer { cursor, run: &run, knowledge: &snapshot.settings(&setup.dir).knowledge, stored: None };
     let after = match first.address.modules.first() {
         Some((outermost, _)) => run.module().calls.get(outermost)?.block.span,
         None => block.span,
@@ -49,6 +49,19 @@ pub(super) fn import_resource(cursor: &Cursor) -> Option<Action> {
     Some(Action { title: "Import this resource".into(), kind: ActionKind::Rewrite, edits: Ok(vec![edit]) })
 }
 
+/// The `id` or `identity` argument that imports an instance of a root; absent if a part of it is not known.
+/// `stored` is what a state has of the instance.
+pub(in crate::ide) fn identify(
+    cursor: &Cursor,
+    run: &Run,
+    resource: &ResourceInstance,
+    stored: Option<&Value>,
+) -> Option<String> {
+    let writer = Writer { cursor, run, knowledge: &cursor.snapshot.settings(&cursor.module.dir).knowledge, stored };
+    let (argument, value) = writer.by_values(resource);
+    (!value.contains('<')).then(|| format!("{argument} = {value}"))
+}
+
 /// A part of an ID or an identity.
 enum Piece {
     Text(String),
@@ -59,6 +72,7 @@ struct Writer<'a> {
     cursor: &'a Cursor<'a>,
     run: &'a Run,
     knowledge: &'a Knowledge,
+    stored: Option<&'a Value>,
 }
 
 impl Writer<'_> {
@@ -151,8 +165,9 @@ impl Writer<'_> {
                 .find(|provider| configuration.is_some_and(|block| Arc::ptr_eq(block, &provider.block)))?
                 .get(name)
         };
-        let value =
-            self.part(resource, name).or_else(|| of_provider().cloned()).filter(|value| value.marks.is_empty())?;
+        let written = self.part(resource, name).or_else(|| of_provider().cloned());
+        let stored = self.stored.and_then(|stored| stored.get(name)).filter(|value| !value.is_null());
+        let value = written.filter(Value::is_known).or(stored.cloned()).filter(|value| value.marks.is_empty())?;
         Some(Piece::Text(value.convert(&Type::String).ok()?.as_str()?.to_owned()))
     }
 
@@ -188,6 +203,8 @@ impl Writer<'_> {
         let complete = forms.iter().find_map(|form| form.fill(escaped, |name| piece(name).map(inside)));
         let partial = || forms.first()?.fill(escaped, |name| Some(inside(piece(name).unwrap_or_else(|| blank(name)))));
         let by_name = || Some(inside(piece(self.knowledge.fact(&resource.name.ty, "same_as_id")?.as_str()?)?));
-        ("id", format!("\"{}\"", complete.or_else(partial).or_else(by_name).unwrap_or_else(|| "<id>".into())))
+        let id = complete.or_else(partial).or_else(by_name);
+        let stored = || Some(escaped(self.stored?.get("id")?.as_str()?));
+        ("id", format!("\"{}\"", id.or_else(stored).unwrap_or_else(|| "<id>".into())))
     }
 }

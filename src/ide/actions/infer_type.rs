@@ -33,7 +33,7 @@ pub(super) fn infer_type(cursor: &Cursor) -> Option<Action> {
 }
 
 /// The uses cannot always tell a list from a map, but the default and the old type can.
-fn fitted(used_as: Type, default: Option<&Value>, declared: &Type) -> Option<Type> {
+pub(in crate::ide) fn fitted(used_as: Type, default: Option<&Value>, declared: &Type) -> Option<Type> {
     let shape = Some(declared.clone()).filter(|declared| !declared.is_dynamic()).or(default.map(Value::ty));
     let ty = match (used_as.element(), &shape) {
         (Some(element), Some(shape)) if shape.is_mapping() => Type::map(element.clone()),

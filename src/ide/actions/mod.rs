@@ -15,6 +15,8 @@ mod type_dynamic_block;
 
 use std::sync::Arc;
 
+pub(super) use self::import_resource::identify;
+pub(super) use self::infer_type::fitted;
 use super::Cursor;
 use super::reach::check_unshared;
 use crate::address::{Mention, Mode, Name};

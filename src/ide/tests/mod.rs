@@ -8,6 +8,7 @@ mod navigation;
 mod other_languages;
 mod policies;
 mod rename;
+mod restructure;
 mod rewrites;
 mod typing;
 mod views;

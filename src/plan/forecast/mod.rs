@@ -21,6 +21,7 @@ mod reach;
 mod references;
 mod removals;
 mod ripple;
+mod sameness;
 mod schemaless;
 #[cfg(test)]
 mod tests;
@@ -38,6 +39,7 @@ use self::opaque_calls::{OpaqueCalls, opaque_calls};
 use self::planner::Forecaster;
 use self::reach::{Reach, RunEdits};
 use self::references::Revisions;
+pub use self::sameness::{Difference, DifferenceKind, difference_between, differences};
 pub use self::tree::ModuleTree;
 use super::Plan;
 use super::state::{Applied, Instance, State};

@@ -1,7 +1,6 @@
 //! The modules of a configuration by the names of their calls, whatever instances they have.
 
 use std::collections::BTreeMap;
-use std::path::PathBuf;
 use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
@@ -14,8 +13,16 @@ use crate::syntax::Block;
 
 pub struct ModuleTree {
     modules: BTreeMap<Vec<SmolStr>, Arc<Module>>,
-    /// For each module's folder, the former name of each block that a `moved` block renames.
-    renames: FxHashMap<PathBuf, FxHashMap<Name, Name>>,
+    /// The `moved` blocks that have no keys, by the calls and the block that they lead to.
+    moves: FxHashMap<Vec<Name>, WholeMove>,
+}
+
+/// A `moved` block about all instances of a block.
+pub struct WholeMove {
+    /// How many calls lead to the module in which it is written.
+    pub depth: usize,
+    /// The calls and the block that it leads from, as seen from there.
+    pub from: Vec<Name>,
 }
 
 impl ModuleTree {
@@ -34,20 +41,23 @@ impl ModuleTree {
                 pending.extend(child.filter(is_new).map(|child| (inner, child)));
             }
         }
-        let mut renames = FxHashMap::default();
-        for module in modules.values() {
-            renames
-                .entry(module.dir.clone())
-                .or_insert_with(|| module.blocks_named("moved").filter_map(|block| rename(block)).collect());
+        let mut moves = FxHashMap::default();
+        for (path, module) in &modules {
+            for block in module.blocks_named("moved") {
+                let Some((from, to)) = whole_block(block, "from").zip(whole_block(block, "to")) else { continue };
+                let to = path.iter().cloned().map(Name::Module).chain(to).collect();
+                moves.insert(to, WholeMove { depth: path.len(), from });
+            }
         }
-        ModuleTree { modules, renames }
+        ModuleTree { modules, moves }
     }
 
-    /// The name of a block of the module at `path`, and then those that it had before, latest first.
-    pub fn former_names<'t>(&'t self, path: &[SmolStr], name: &'t Name) -> impl Iterator<Item = &'t Name> + use<'t> {
-        let renames = self.module(path).and_then(|module| self.renames.get(&module.dir));
-        // The statements may form a cycle.
-        std::iter::successors(Some(name), move |name| renames?.get(name)).take(renames.map_or(0, FxHashMap::len) + 1)
+    pub fn move_to(&self, names: &[Name]) -> Option<&WholeMove> {
+        self.moves.get(names)
+    }
+
+    pub fn move_count(&self) -> usize {
+        self.moves.len()
     }
 
     pub fn modules(&self) -> impl Iterator<Item = (&[SmolStr], &Arc<Module>)> {
@@ -92,15 +102,9 @@ impl ModuleTree {
     }
 }
 
-/// The new and the old name, if the statement moves a whole block within its module.
-fn rename(moved: &Block) -> Option<(Name, Name)> {
-    let whole_block = |side: &str| {
-        let address = Address::given_in(moved, side)?;
-        match (&address.modules[..], address.resource) {
-            ([], Some((resource, None))) => Some(Name::Resource(resource)),
-            ([(call, None)], None) => Some(Name::Module(call.clone())),
-            _ => None,
-        }
-    };
-    whole_block("to").zip(whole_block("from"))
+/// The calls and the block that one side of a `moved` block names, unless it has a key.
+fn whole_block(moved: &Block, side: &str) -> Option<Vec<Name>> {
+    let address = Address::given_in(moved, side).filter(|address| *address == address.without_keys())?;
+    let calls = address.modules.into_iter().map(|(call, _)| Name::Module(call));
+    Some(calls.chain(address.resource.map(|(resource, _)| Name::Resource(resource))).collect())
 }

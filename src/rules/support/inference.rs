@@ -27,11 +27,24 @@ pub struct Uses {
     pub ty: Type,
     /// A use that may need attributes which an object in `ty` lacks.
     pub passed_whole: Option<Span>,
+    pub guarded: Vec<GuardedRead>,
+}
+
+/// A call of `lookup`, `try` or `can` that reads an attribute which may be missing.
+pub struct GuardedRead {
+    pub function: SmolStr,
+    pub call: Span,
+    /// The call's first argument.
+    pub subject: Span,
+    /// The attributes on the way to the one that is read, with nothing for an element of a collection.
+    pub path: Vec<Option<SmolStr>>,
+    /// What the call gives otherwise, if that is one expression.
+    pub fallback: Option<Expr>,
 }
 
 pub fn uses_of(module: &Module, name: &Name, loader: &dyn Loader) -> Uses {
-    let mut inference =
-        Inference { name, aliases: Vec::new(), ty: Type::Dynamic, optional: false, whole_uses: Vec::new() };
+    let (aliases, whole_uses, guarded) = Default::default();
+    let mut inference = Inference { name, aliases, ty: Type::Dynamic, optional: false, whole_uses, guarded };
     let may_use_it = |block: &&Arc<Block>| {
         module
             .file(block.span.file)
@@ -55,7 +68,7 @@ pub fn uses_of(module: &Module, name: &Name, loader: &dyn Loader) -> Uses {
         }
         inference.body(&block.body, schema.as_ref().map(|schema| &schema.block), child_module.as_deref());
     }
-    let Inference { ty, whole_uses, .. } = inference;
+    let Inference { ty, whole_uses, guarded, .. } = inference;
     let narrows = |path: &[Part]| {
         let part = path.iter().try_fold(&ty, |ty, part| match part {
             Part::Field(name, _) => ty.field(name).map(|field| &field.ty).or(ty.element()),
@@ -65,7 +78,7 @@ pub fn uses_of(module: &Module, name: &Name, loader: &dyn Loader) -> Uses {
         part.is_none_or(has_object)
     };
     let passed_whole = whole_uses.iter().find(|(path, _)| narrows(path)).map(|(_, span)| *span);
-    Uses { ty, passed_whole }
+    Uses { ty, passed_whole, guarded }
 }
 
 fn has_object(ty: &Type) -> bool {
@@ -94,6 +107,7 @@ struct Inference<'a> {
     optional: bool,
     /// The parts that go where no type says which attributes they need.
     whole_uses: Vec<(Vec<Part>, Span)>,
+    guarded: Vec<GuardedRead>,
 }
 
 fn merged(a: &Type, b: &Type) -> Type {
@@ -171,10 +185,39 @@ impl Inference<'_> {
         self.ty = merged(&self.ty, &path.iter().rev().fold(leaf.clone(), wrap));
     }
 
+    /// Notes each `lookup` and `try` in a chain that has a [`Inference::path`], and what their fallbacks read.
+    fn note_guards(&mut self, expr: &Expr, wanted: &Type) {
+        match &expr.kind {
+            ExprKind::Parens(inner) => self.note_guards(inner, wanted),
+            ExprKind::Call(call) => {
+                let fallbacks = &call.arguments[if call.name.text == "lookup" { 2 } else { 1 }..];
+                self.note_guard(call, expr.span, self.path(expr), fallbacks);
+                self.note_guards(&call.arguments[0], &Type::Dynamic);
+                fallbacks.iter().for_each(|fallback| self.expr(fallback, wanted));
+            }
+            _ => {}
+        }
+    }
+
+    fn note_guard(&mut self, call: &Call, span: Span, path: Option<Vec<Part>>, fallbacks: &[Expr]) {
+        let Some(path @ [.., Part::Field(..)]) = path.as_deref() else { return };
+        let name = |part: &Part| if let Part::Field(name, _) = part { Some(name.clone()) } else { None };
+        self.guarded.push(GuardedRead {
+            function: call.name.text.clone(),
+            call: span,
+            subject: call.arguments[0].span,
+            path: path.iter().map(name).collect(),
+            fallback: if let [only] = fallbacks { Some(only.clone()) } else { None },
+        });
+    }
+
     fn iterate(&mut self, name: SmolStr, collection: &Expr, kind: fn(Type) -> Type, has_value_attribute: bool) {
         let path = self.path(collection).map(|path| [path, vec![Part::Element(kind)]].concat());
         match &path {
-            Some(path) => self.note(path, &Type::Dynamic),
+            Some(path) => {
+                self.note(path, &Type::Dynamic);
+                self.note_guards(collection, &Type::Dynamic);
+            }
             None => self.expr(collection, &Type::Dynamic),
         }
         self.aliases.push(Alias { name, path, has_value_attribute });
@@ -223,7 +266,8 @@ impl Inference<'_> {
             if !has_object(wanted) {
                 self.whole_uses.push((path.clone(), expr.span));
             }
-            return self.note(&if self.optional { with_optional_end(path) } else { path }, wanted);
+            self.note(&if self.optional { with_optional_end(path) } else { path }, wanted);
+            return self.note_guards(expr, wanted);
         }
         let element = wanted.element().unwrap_or(&Type::Dynamic);
         match &expr.kind {
@@ -264,7 +308,12 @@ impl Inference<'_> {
                 ];
                 parts.into_iter().for_each(|(part, ty)| part.into_iter().for_each(|part| inference.expr(part, ty)));
             }),
-            ExprKind::Call(call) => self.call(call, wanted),
+            ExprKind::Call(call) => {
+                if let ("can", [tested]) = (call.name.text.as_str(), &call.arguments[..]) {
+                    self.note_guard(call, expr.span, self.path(tested), &[]);
+                }
+                self.call(call, wanted);
+            }
             ExprKind::Reference(reference)
                 if let Some(splat) =
                     reference.steps.iter().position(|step| matches!(step.kind, StepKind::Splat(_))) =>
@@ -293,11 +342,8 @@ impl Inference<'_> {
 
     /// Notes a use that asks only whether the value is there, or how many elements it has.
     fn tested(&mut self, expr: &Expr) {
-        let before = self.whole_uses.len();
         self.expr(expr, &Type::Dynamic);
-        if self.path(expr).is_some() {
-            self.whole_uses.truncate(before);
-        }
+        self.whole_uses.retain(|(_, span)| *span != expr.span);
     }
 
     fn call(&mut self, call: &Call, wanted: &Type) {

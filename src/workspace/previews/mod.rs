@@ -11,9 +11,11 @@ mod explain;
 mod forecast;
 mod line_diff;
 mod stops;
+mod trial;
 
 pub use causes::{CauseFinder, block_at};
 pub use comparison::ListedRoot;
 pub use effects::EditEffect;
 pub use effects::EffectMemos;
 pub use forecast::CompareWith;
+pub use trial::{Trial, TriedRoot};

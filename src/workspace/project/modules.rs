@@ -97,6 +97,9 @@ impl Reader<'_> {
                 let leading_here = manifest.iter().filter(|(_, installed)| installed.dir == start);
                 keys = leading_here.map(|(key, _)| format!("{key}.{own_key}")).collect();
             }
+            if self.snapshot.options.finds_moved_calls {
+                keys.extend(manifest.iter().filter(|(_, it)| it.suits(request)).map(|(key, _)| key.clone()).min());
+            }
             for installed in keys.iter().filter_map(|key| manifest.get(key)) {
                 if !installed.suits(request) {
                     why = Unresolved::Outdated;

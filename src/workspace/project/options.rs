@@ -28,6 +28,8 @@ pub struct Options {
     pub env_vars: EnvVars,
     /// The editor lets tfsight run the providers under the workspace's folders.
     pub trusted: bool,
+    /// A refactor is being tried, so `init` may have installed a module for another call than the one that has it now.
+    pub finds_moved_calls: bool,
     /// Where `tfsight fetch` keeps what it downloads.
     pub cache: Option<Cache>,
 }
