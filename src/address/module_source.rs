@@ -107,7 +107,8 @@ fn clean(subdirectory: &str) -> Option<String> {
 
 fn in_registry(package: &str, subdirectory: &str) -> Option<ModuleSource> {
     static ADDRESS: LazyLock<Regex> = LazyLock::new(|| {
-        Regex::new(r"^(?:([^/:@]+\.[^/:@]+(?::[0-9]+)?)/)?([0-9A-Za-z_-]+/[0-9A-Za-z_-]+/[0-9a-z]+)$").unwrap()
+        let word = "[0-9A-Za-z](?:[0-9A-Za-z_-]{0,62}[0-9A-Za-z])?";
+        Regex::new(&format!(r"^(?:([^/:@]+\.[^/:@]+(?::[0-9]+)?)/)?({word}/{word}/[0-9a-z]{{1,64}})$")).unwrap()
     });
     let parts = ADDRESS.captures(package)?;
     let host = parts.get(1).map(|host| host.as_str().trim_end_matches(":443").to_lowercase());

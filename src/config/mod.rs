@@ -3,6 +3,7 @@
 //! Start with [`Module`].
 
 mod backend;
+mod backend_schema;
 mod declarations;
 mod file;
 mod generated;
@@ -18,6 +19,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 pub use backend::{Backend, constants_in};
+pub use backend_schema::{BackendSchema, backend_types, recorded_backends};
 pub use declarations::{
     IgnoreChanges, ModuleCall, Output, ProviderBlock, ProviderRef, Repetition, Requirement, Resource, Variable,
     runs_at_destroy, text,
@@ -73,6 +75,7 @@ pub struct Module {
     pub generated: Generated,
     /// The newest release of Terraform that `required_version` allows.
     newest_terraform: Option<semver::Version>,
+    oldest_terraform: std::sync::OnceLock<Option<semver::Version>>,
 }
 
 pub struct Duplicate {
@@ -236,6 +239,12 @@ impl Module {
     /// True if `required_version` allows only releases of Terraform before 1.`minor`.
     pub fn predates(&self, minor: u64) -> bool {
         self.newest_terraform.as_ref().is_some_and(|newest| (newest.major, newest.minor) < (1, minor))
+    }
+
+    /// True if `required_version` has a lower bound, and that lets in a release of Terraform before 1.`minor`.
+    pub fn allows_releases_before(&self, minor: u64) -> bool {
+        let oldest = self.oldest_terraform.get_or_init(|| releases::oldest_allowed(&self.blocks));
+        oldest.as_ref().is_some_and(|oldest| (oldest.major, oldest.minor) < (1, minor))
     }
 
     /// True if the module is for Terraform 0.x, and so may need syntax that 1.x lacks.

@@ -8,13 +8,27 @@ use super::declarations::text;
 use crate::schema::Constraint;
 use crate::syntax::Block;
 
+fn constraints(blocks: &[Arc<Block>]) -> Vec<Constraint> {
+    let settings = blocks.iter().filter(|block| block.kind.text == "terraform");
+    settings.filter_map(|block| Constraint::parse(&text(&block.body, "required_version")?).ok()).collect()
+}
+
+fn plausible() -> impl DoubleEndedIterator<Item = Version> {
+    let minors = (0..2).flat_map(|major| (0..30).map(move |minor| (major, minor)));
+    minors.flat_map(|(major, minor)| (0..32).map(move |patch| Version::new(major, minor, patch)))
+}
+
+fn first_allowed(constraints: &[Constraint], releases: impl Iterator<Item = Version>) -> Option<Version> {
+    let pinned = constraints.iter().filter_map(|constraint| constraint.pinned().cloned());
+    pinned.chain(releases).find(|release| constraints.iter().all(|constraint| constraint.allows(release)))
+}
+
 /// The newest release that every `required_version` allows. Absent if they allow none that is plausible.
 pub(super) fn newest_allowed(blocks: &[Arc<Block>]) -> Option<Version> {
-    let settings = blocks.iter().filter(|block| block.kind.text == "terraform");
-    let constraints: Vec<Constraint> =
-        settings.filter_map(|block| Constraint::parse(&text(&block.body, "required_version")?).ok()).collect();
-    let minors = (0..2).rev().flat_map(|major| (0..30).rev().map(move |minor| (major, minor)));
-    let plausible = minors.flat_map(|(major, minor)| (0..32).rev().map(move |patch| Version::new(major, minor, patch)));
-    let pinned = constraints.iter().filter_map(|constraint| constraint.pinned().cloned());
-    pinned.chain(plausible).find(|release| constraints.iter().all(|constraint| constraint.allows(release)))
+    first_allowed(&constraints(blocks), plausible().rev())
+}
+
+/// The oldest such release. Absent if they set no lower bound.
+pub(super) fn oldest_allowed(blocks: &[Arc<Block>]) -> Option<Version> {
+    first_allowed(&constraints(blocks), plausible()).filter(|oldest| *oldest != Version::new(0, 0, 0))
 }

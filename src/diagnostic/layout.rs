@@ -103,3 +103,11 @@ pub fn with_comments(file: &SourceFile, blocks: Span) -> Span {
         _ => span,
     }
 }
+
+/// Removes items with their lines. Neighbours go in one edit, as each would also take the blank line between them.
+pub fn removals(file: &SourceFile, mut items: Vec<Span>) -> Vec<Edit> {
+    let text = &file.syntax.text;
+    items.sort();
+    let neighbours = items.chunk_by(|a, b| text[a.end as usize..b.start as usize].trim().is_empty());
+    neighbours.map(|items| remove_item_in(text, items[0].to(items[items.len() - 1]))).collect()
+}

@@ -161,6 +161,9 @@ impl Cursor<'_> {
                 _ => Type::Dynamic,
             });
         }
+        if let Some(backend) = self.backend_schema() {
+            return Expected::of_type(backend.meanings(name).first().and_then(|it| it.ty()).unwrap_or_default());
+        }
         if let Some(module) = &shape.inputs_of {
             let ty = module.variables.get(name).map(|variable| variable.ty.clone()).unwrap_or_default();
             return Expected { variable: Some((module.clone(), name.clone())), ..Expected::of_type(ty) };

@@ -58,6 +58,8 @@ pub fn links(cursor: &Cursor) -> Vec<Link> {
             }
         });
     });
+    // VS Code refuses an empty range, which a label has before it is typed.
+    links.retain(|link| link.span.start < link.span.end);
     links
 }
 

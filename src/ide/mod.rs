@@ -3,6 +3,8 @@
 //! Start with [`Cursor`], which each feature is given. `definition.rs` is a small feature.
 
 pub mod actions;
+mod backends;
+pub mod call_hierarchy;
 pub mod completion;
 mod cursor;
 pub mod definition;

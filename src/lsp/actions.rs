@@ -10,6 +10,8 @@ use crate::ide::actions::ActionKind;
 use crate::ide::{self, Cursor};
 use crate::syntax;
 
+pub const FORMAT_ALL: CodeActionKind = CodeActionKind::new("source.formatAll.terraform");
+
 pub fn code_actions(view: &View, params: &CodeActionParams) -> Option<CodeActionResponse> {
     let cursor = view.cursor_over(&params.text_document.uri, params.range)?;
     let only = params.context.only.as_deref();
@@ -40,6 +42,10 @@ pub fn code_actions(view: &View, params: &CodeActionParams) -> Option<CodeAction
         actions.extend(all.filter(|action| action.kind.as_ref().is_some_and(|kind| wants(kind.as_str()))));
     }
     actions.extend(wants("source.fixAll").then(|| fix_all(view, &found)).flatten());
+    // Editors that are set up for terraform-ls ask for this kind on saving.
+    if only.is_some_and(|only| only.iter().any(|asked| asked.as_str().starts_with("source.formatAll"))) {
+        actions.extend(format_all(view, &params.text_document));
+    }
     actions.extend(silencers);
     if wants("source") && only.is_none_or(|only| only.contains(&CodeActionKind::SOURCE)) {
         actions.extend(commands::as_actions(&cursor, &params.text_document.uri));
@@ -111,6 +117,16 @@ fn fix_all(view: &View, found: &[crate::diagnostic::Diagnostic]) -> Option<CodeA
         title: "Apply all safe fixes in this file".into(),
         kind: Some(CodeActionKind::SOURCE_FIX_ALL),
         edit: Some(view.workspace_edit(edits)),
+        ..Default::default()
+    })
+}
+
+fn format_all(view: &View, document: &TextDocumentIdentifier) -> Option<CodeAction> {
+    let edits = format(view, document)?.ok()?;
+    Some(CodeAction {
+        title: "Format this file".into(),
+        kind: Some(FORMAT_ALL),
+        edit: Some(WorkspaceEdit::new([(document.uri.clone(), edits)].into())),
         ..Default::default()
     })
 }

@@ -74,6 +74,7 @@ impl ClientSupport {
             CodeActionKind::REFACTOR_REWRITE,
             CodeActionKind::SOURCE,
             CodeActionKind::SOURCE_FIX_ALL,
+            super::actions::FORMAT_ALL,
         ];
         let legend = SemanticTokensLegend { token_types: TOKEN_TYPES.into(), token_modifiers: Vec::new() };
         let folders =
@@ -107,6 +108,7 @@ impl ClientSupport {
             definition_provider: Some(OneOf::Left(true)),
             declaration_provider: Some(DeclarationCapability::Simple(true)),
             references_provider: Some(OneOf::Left(true)),
+            call_hierarchy_provider: Some(CallHierarchyServerCapability::Simple(true)),
             document_highlight_provider: Some(OneOf::Left(true)),
             document_symbol_provider: Some(OneOf::Left(true)),
             workspace_symbol_provider: Some(OneOf::Left(true)),

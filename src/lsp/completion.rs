@@ -32,6 +32,8 @@ pub fn complete(view: &View, at: &TextDocumentPositionParams) -> Option<Completi
             sort_text: Some(format!("{position:05}")),
             insert_text_format: is_snippet.then_some(InsertTextFormat::SNIPPET),
             text_edit: Some(TextEdit::new(view.range(replaces), new_text).into()),
+            additional_text_edits: (item.further_edit)
+                .map(|edit| vec![TextEdit::new(view.range(edit.span), edit.text_for(text))]),
             ..Default::default()
         }
     };

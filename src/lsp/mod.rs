@@ -3,6 +3,7 @@
 //! Start with `server.rs`, which has the methods of the protocol, and `session.rs`, which has the state.
 
 mod actions;
+mod call_hierarchy;
 mod capabilities;
 mod command_names;
 mod commands;

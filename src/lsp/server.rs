@@ -12,7 +12,7 @@ use super::convert::View;
 use super::documents::file_path;
 use super::session::{Session, request_failed};
 use super::settings::Layer;
-use super::{actions, commands, completion, diagnostics, fetching, requests};
+use super::{actions, call_hierarchy, commands, completion, diagnostics, fetching, requests};
 
 pub struct Server {
     client: Client,
@@ -128,6 +128,27 @@ impl LanguageServer for Server {
 
     async fn references(&self, params: ReferenceParams) -> Result<Option<Vec<Location>>> {
         self.ask(params, requests::references).await
+    }
+
+    async fn prepare_call_hierarchy(
+        &self,
+        params: CallHierarchyPrepareParams,
+    ) -> Result<Option<Vec<CallHierarchyItem>>> {
+        self.ask(params.text_document_position_params, call_hierarchy::prepare).await
+    }
+
+    async fn incoming_calls(
+        &self,
+        params: CallHierarchyIncomingCallsParams,
+    ) -> Result<Option<Vec<CallHierarchyIncomingCall>>> {
+        self.ask(params.item, call_hierarchy::incoming).await
+    }
+
+    async fn outgoing_calls(
+        &self,
+        params: CallHierarchyOutgoingCallsParams,
+    ) -> Result<Option<Vec<CallHierarchyOutgoingCall>>> {
+        self.ask(params.item, call_hierarchy::outgoing).await
     }
 
     async fn document_highlight(&self, params: DocumentHighlightParams) -> Result<Option<Vec<DocumentHighlight>>> {

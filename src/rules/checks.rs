@@ -8,7 +8,10 @@ use super::arguments::{
     argument_limit, block_count, invalid_value, missing_companion, null_argument, provider_validation,
     service_constraint, wrong_identifier,
 };
+use super::expressions::impossible_comparison;
+use super::language::deprecated;
 use super::references::{invalid_access, invalid_reference, quoted_reference, splat_on_for_each};
+use super::style::{Preset, empty_list_equality, lone_interpolation};
 use super::support::bodies::WrittenBody;
 use super::{Context, RULES, Rule, WorkspaceEvent};
 use crate::address::Mention;
@@ -27,6 +30,8 @@ pub enum Check {
     Alone(fn(&Context, &mut Vec<Diagnostic>)),
     /// A module as it is written. This kind and those below see a run with nothing evaluated.
     Module(fn(&Context, &mut Vec<Diagnostic>)),
+    /// Likewise, but only if `tfsight.hcl` turns on the rule or this preset.
+    Style(Preset, fn(&Context, &mut Vec<Diagnostic>)),
     /// Each body of the module and of its test files, nested ones included, with what may stand in it.
     Body(OfBody),
     /// Each argument of the module, with the blocks around it. Test files are left out.
@@ -50,7 +55,9 @@ type OfReference = fn(&Context, &Site, &Reference, &mut Vec<Diagnostic>);
 type OfMention = fn(&Context, &Site, &Mention, &mut Vec<Diagnostic>);
 
 /// Where two rules find one mistake, the first gives way to the second, which says more.
-static GIVES_WAY: [(&Rule, &Rule); 7] = [
+static GIVES_WAY: [(&Rule, &Rule); 9] = [
+    (&deprecated::RULE, &lone_interpolation::RULE),
+    (&empty_list_equality::RULE, &impossible_comparison::RULE),
     (&invalid_access::RULE, &invalid_reference::RULE),
     (&invalid_access::RULE, &splat_on_for_each::RULE),
     (&service_constraint::RULE, &invalid_value::RULE),
@@ -65,6 +72,11 @@ pub fn foresees_validation(code: Code) -> bool {
     [&argument_limit::RULE, &missing_companion::RULE, &wrong_identifier::RULE].iter().any(|rule| rule.code == code)
 }
 
+/// True for a rule of style and for a team's own. Terraform does not mind what those find, whatever its severity.
+pub fn is_a_convention(code: Code) -> bool {
+    super::find(code.name).is_none_or(|rule| matches!(rule.checks, [Check::Style(..)]))
+}
+
 pub fn is_said_by_a_provider(code: Code) -> bool {
     code == provider_validation::RULE.code
 }
@@ -77,6 +89,11 @@ pub fn check_text(context: &Context) -> Vec<Diagnostic> {
         match check {
             Check::Run(_) | Check::Alone(_) | Check::Providers(_) | Check::Event(_) => {}
             Check::Module(check) => check(context, &mut by_rule[rule]),
+            Check::Style(preset, check) => {
+                if context.style.is_on(RULES[rule].code, preset) {
+                    check(context, &mut by_rule[rule]);
+                }
+            }
             Check::Body(check) => walk.bodies.push((rule, check)),
             Check::Site(check) => walk.sites.push((rule, check)),
             Check::Reference(check) => walk.references.push((rule, check)),

@@ -44,6 +44,7 @@ pub struct Context<'a> {
     pub sources: &'a dyn SourceFiles,
     pub dialect: Option<Dialect>,
     pub knowledge: &'a Knowledge,
+    pub style: &'a super::Style,
     pub var_files: &'a [VarFile],
     /// The run is of a named environment, or of a Terragrunt unit.
     pub is_named_environment: bool,
@@ -228,9 +229,8 @@ impl Context<'_> {
             let path = self.sources.path(span.file);
             self.run.module_ids().find(|&id| self.run[id].is_remote() && path.starts_with(&self.run[id].module.dir))
         };
-        diagnostic
-            .fixes
-            .retain(|fix| fix.edits.iter().all(|edit| installed(edit.span).is_none() && !self.is_json(edit.span)));
+        diagnostic.fixes.retain(|fix| fix.edits.iter().all(|edit| installed(edit.span).is_none()));
+        diagnostic.fixes = diagnostic.fixes.into_iter().filter_map(|fix| self.in_the_files_syntax(fix)).collect();
         if !diagnostic.span.is_in_a_file() {
             diagnostic.span = diagnostic.related.first()?.span;
         }
@@ -245,11 +245,6 @@ impl Context<'_> {
         let call = self.run.call_of(outermost)?;
         let inside = std::mem::replace(&mut diagnostic.span, header(&call.block));
         Some(diagnostic.distinct().related(inside, "in the module, here"))
-    }
-
-    /// Fixes write native syntax.
-    fn is_json(&self, span: Span) -> bool {
-        self.sources.file(span.file).is_some_and(|file| file.syntax.body.json || file.name().ends_with(".json"))
     }
 }
 

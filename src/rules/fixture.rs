@@ -9,7 +9,7 @@ use std::path::{Path, PathBuf};
 
 use super::INTERNAL_ERROR;
 use super::rule::unindent;
-use crate::config::FileKind;
+use crate::config::{FileKind, SourceFile};
 use crate::diagnostic::{Code, Diagnostic, Fix, apply_edits};
 use crate::syntax::FileId;
 use crate::workspace::{Options, Workspace, path_of};
@@ -79,9 +79,9 @@ impl Fixture {
         for (finding, fix) in found.iter().flat_map(|finding| finding.fixes.iter().map(move |fix| (finding, fix))) {
             let fixed = self.with_fix(fix);
             let shown = fixed.files.values().cloned().collect::<String>();
-            for (_, text) in fixed.files.iter().filter(|(path, _)| FileKind::of(path) != FileKind::Other) {
+            for (path, text) in fixed.files.iter().filter(|(path, _)| FileKind::of(path) != FileKind::Other) {
                 assert_eq!(
-                    crate::syntax::parse(FileId::NONE, text.as_str().into()).errors,
+                    SourceFile::parse(FileId::NONE, path.clone(), text.as_str().into()).syntax.errors,
                     [],
                     "`{}` breaks the syntax:\n{shown}",
                     fix.title

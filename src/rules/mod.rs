@@ -10,6 +10,7 @@ mod events;
 pub mod fixture;
 mod rule;
 mod support;
+mod team;
 #[cfg(test)]
 mod tests;
 
@@ -23,13 +24,14 @@ mod policies;
 mod references;
 mod relations;
 mod stacks;
+mod style;
 mod templates;
 mod testing;
 mod tool;
 
 pub use checks::{
     Check, Validate, check_event, check_run, check_text, check_validators, check_validity, check_with_providers,
-    combine, foresees_validation, is_said_by_a_provider,
+    combine, foresees_validation, is_a_convention, is_said_by_a_provider,
 };
 pub use context::{Context, SourceFiles, VarFile};
 pub use events::{
@@ -37,7 +39,9 @@ pub use events::{
 };
 pub use modules::invalid_unit::INVALID_UNIT;
 pub use rule::{Example, REGISTRY, RULES, Rule, find};
+pub use style::{Style, StyleOptions};
 pub use support::bodies::WrittenBody;
-pub use testing::failed_test::FAILED_TEST;
 pub use support::inference::{GuardedRead, uses_of};
+pub use team::{RulePage, pages};
+pub use testing::failed_test::FAILED_TEST;
 pub use tool::internal_error::INTERNAL_ERROR;

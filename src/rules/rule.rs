@@ -45,7 +45,12 @@ impl Rule {
     /// The page with its example, in Markdown.
     pub fn full_page(&self) -> String {
         let severity = self.code.highest_severity.name();
-        let mut text = format!("{}\n\nIts highest severity is `{severity}`.", self.page);
+        let mut text = format!("{}\n\n", self.page);
+        if let [Check::Style(preset, _)] = self.checks {
+            let preset = format!("{preset:?}").to_lowercase();
+            text += &format!("It is a rule of [style](checking.md#style), which the preset `{preset}` turns on. ");
+        }
+        text += &format!("Its highest severity is `{severity}`.");
         if let Some(example) = &self.example {
             let wrong = unindent(example.wrong);
             let right = unindent(example.right);
@@ -55,6 +60,10 @@ impl Rule {
     }
 
     pub(super) fn with_code(&self, diagnostic: Diagnostic) -> Diagnostic {
+        // A check of a knowledge file may have given it a team's own code.
+        if diagnostic.code != Code::UNSET {
+            return diagnostic;
+        }
         debug_assert!(diagnostic.severity >= self.code.highest_severity, "{} is graver than it says", self.code);
         Diagnostic { code: self.code, ..diagnostic }
     }

@@ -2,11 +2,11 @@
 
 use std::sync::{Arc, LazyLock};
 
-use anyhow::{bail, ensure};
+use anyhow::{Context as _, bail, ensure};
 use rustc_hash::FxHashMap;
 use smol_str::SmolStr;
 
-use super::{BlockSchema, CONVENTIONS};
+use super::{BlockSchema, CONVENTIONS, TeamRule};
 use crate::eval::{Basis, Constants, Evaluator};
 use crate::syntax::{self, Block, Body, FileId, LineIndex};
 use crate::value::Value;
@@ -42,8 +42,8 @@ const RESOURCE_ARGUMENTS: &[&str] = &[
 
 /// Each kind of block in a `resource`, its required arguments, and its optional ones.
 const ENTRIES: &[(&str, &[&str], &[&str])] = &[
-    ("allowed", &["argument", "values"], &["ignore_case"]),
-    ("check", &["when", "message"], &["for_each", "follow", "blame", "help", "versions", "add", "remove"]),
+    ("allowed", &["argument", "values"], &["ignore_case", "rule"]),
+    ("check", &["when", "message"], &["for_each", "follow", "blame", "help", "versions", "add", "remove", "rule"]),
     ("sentence", &["text"], &[]),
     ("owner", &["key", "exclusive"], &["for_each", "when", "path", "covers_path", "holds", "ignore_case", "blame"]),
     ("unique", &["value"], &["within", "among", "for_each", "when", "ignore_case", "in_all_regions"]),
@@ -64,6 +64,7 @@ struct KnowledgeFile {
     by_type: FxHashMap<SmolStr, Vec<Arc<Block>>>,
     /// What comes before and after the `*` of a label.
     by_pattern: Vec<(SmolStr, SmolStr, Arc<Block>)>,
+    rules: Vec<TeamRule>,
 }
 
 impl Default for Knowledge {
@@ -97,10 +98,14 @@ impl KnowledgeFile {
         };
         expect(&parsed.body, &[], &[])?;
         let mut file = KnowledgeFile::default();
-        for block in &parsed.body.blocks {
+        for block in parsed.body.blocks_named("rule") {
+            expect(&block.body, &["summary"], &["severity", "page"])?;
+            file.rules.push(TeamRule::parse(block).with_context(|| format!("line {}", line(block.span.start)))?);
+        }
+        for block in parsed.body.blocks.iter().filter(|block| block.kind.text != "rule") {
             ensure!(
                 block.kind.text == "resource" && !block.labels.is_empty(),
-                "line {}: expected `resource \"TYPE\"`",
+                "line {}: expected `resource \"TYPE\"` or `rule \"CODE\"`",
                 line(block.span.start)
             );
             expect(&block.body, &[], RESOURCE_ARGUMENTS)?;
@@ -112,6 +117,10 @@ impl KnowledgeFile {
                     bail!("line {}: expected one of `{}`, with one label", line(entry.span.start), kinds.join("`, `"));
                 };
                 expect(&entry.body, required, optional)?;
+                if let Some(code) = KnowledgeBlock(entry).get("rule", &[]) {
+                    let is_declared = file.rules.iter().any(|rule| code.as_str() == Some(rule.code));
+                    ensure!(is_declared, "line {}: this file has no `rule` block for {code}", line(entry.span.start));
+                }
             }
             for label in &block.labels {
                 match label.text.split_once('*') {
@@ -132,6 +141,14 @@ impl Knowledge {
     pub fn add(&mut self, id: FileId, text: &str) -> anyhow::Result<()> {
         self.0.push(Arc::new(KnowledgeFile { id, ..KnowledgeFile::parse(text)? }));
         Ok(())
+    }
+
+    pub fn team_rules(&self) -> impl Iterator<Item = &TeamRule> {
+        self.0.iter().rev().flat_map(|file| &file.rules)
+    }
+
+    pub fn team_rule(&self, code: &str) -> Option<&TeamRule> {
+        self.team_rules().find(|rule| rule.code == code)
     }
 
     /// The `resource` blocks that name a type in full, each with its file.

@@ -2,6 +2,7 @@
 //!
 //! Start with [`BlockSchema`]. [`Catalog::select`] chooses among the versions.
 
+mod backends;
 mod block;
 mod builtin;
 mod bundle;
@@ -17,7 +18,9 @@ pub mod limits;
 mod lock_file;
 mod provider;
 mod stored;
+mod team_rules;
 
+pub use backends::{BACKENDS, BackendBody, BackendMember, RecordedBackends};
 pub use block::{AttributeSchema, BlockSchema, IdentityAttribute, NestedBlock, Nesting, ResourceSchema};
 pub use builtin::builtin_block_since;
 pub use bundle::{bundled, bundled_sources, is_bundled};
@@ -31,6 +34,7 @@ pub use json::parse_json;
 pub use knowledge::{Knowledge, KnowledgeBlock};
 pub use lock_file::LockFile;
 pub use provider::{FunctionSchema, Parameter, ProviderParts, ProviderSchema};
+pub use team_rules::TeamRule;
 
 use crate::address::ProviderAddress;
 

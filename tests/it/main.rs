@@ -31,6 +31,7 @@ mod secrets;
 mod stacks;
 mod status;
 #[cfg(target_os = "linux")]
+mod team_rules;
 mod terragrunt;
 mod test_command;
 mod trust;

@@ -40,7 +40,9 @@ def copy_of(repository: Path, scratch: Path) -> Path:
 
 
 def findings(folder: Path) -> Counter[tuple[str, str]]:
-    return Counter((found["severity"], found["code"]) for found in tfsight(folder, "check")["diagnostics"])
+    found = tfsight(folder, "check")["diagnostics"]
+    # That hint is about tfsight and not the configuration, and each module that uses the provider gets it.
+    return Counter((it["severity"], it["code"]) for it in found if it["code"] != "missing-schema")
 
 
 def other_changes(copy: Path, moves: Counter[str]) -> Iterator[str]:

@@ -53,6 +53,9 @@ return {
     ["tfsight.openPreview"] = function(command)
       require("tfsight.preview").open(command.arguments[1] --[[@as tfsight.Question]])
     end,
+    ["tfsight.refactor"] = function(command, context)
+      require("tfsight.refactor").run(command, context)
+    end,
     ["tfsight.showReferences"] = function(command, context)
       local encoding = assert(vim.lsp.get_client_by_id(context.client_id)).offset_encoding
       local items = vim.lsp.util.locations_to_items(command.arguments[3] --[[@as lsp.Location[] ]], encoding)

@@ -138,6 +138,29 @@ await("the status", function()
   return text_of("tfsight://status"):match("hashicorp/google: the bundled schema")
 end)
 
+vim.fn.mkdir("split")
+vim.fn.writefile({ 'resource "terraform_data" "a" {}', 'output "id" { value = terraform_data.a.id }' }, "split/main.tf")
+go_to("split/main.tf", "resource")
+---@diagnostic disable-next-line: duplicate-set-field
+vim.ui.input = function(_, answer)
+  answer("core")
+end
+vim.lsp.buf.code_action({
+  apply = true,
+  filter = function(action)
+    return action.title == "Extract to a new module"
+  end,
+})
+await("an extracted module", function()
+  return text_of("%"):match("module.core.a_id") and text_of("modules/core/outputs.tf"):match("terraform_data.a.id")
+end)
+go_to("split/modules/core/main.tf", "resource")
+vim.lsp.buf.incoming_calls()
+await("its caller in the call hierarchy", function()
+  return vim.inspect(vim.fn.getqflist()):match('text = "split"')
+end)
+vim.cmd.cclose()
+
 vim.fn.mkdir("staged/envs", "p")
 vim.fn.writefile({ 'variable "size" {}', 'output "size" { value = var.size }' }, "staged/main.tf")
 vim.fn.writefile({ "size = 11" }, "staged/envs/dev.tfvars")

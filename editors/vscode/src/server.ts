@@ -5,6 +5,7 @@ import * as vscode from "vscode";
 import { CloseAction, ErrorAction, ExecuteCommandRequest, LanguageClient, State } from "vscode-languageclient/node";
 
 import type { Inputs, Question } from "./protocol";
+import { named, type Refactor } from "./refactor";
 
 const KINDS = ["vars", "test", "mock", "search", "stack", "deploy", "template"];
 const LANGUAGES = ["terraform", ...KINDS.map((kind) => `terraform-${kind}`), "opentofu", "hcl"];
@@ -55,6 +56,9 @@ export class Server {
       middleware: {
         workspace: { configuration: () => [settings()] },
         executeCommand: (name, args: unknown[], next): unknown => {
+          if (name === "tfsight.refactor") {
+            return named(args[0] as Refactor).then((chosen): unknown => chosen && next(name, [chosen]));
+          }
           if (name !== "tfsight.openPreview") {
             return next(name, args);
           }

@@ -104,6 +104,18 @@ async function story(page) {
 
   await testingStory(page);
 
+  mkdirSync(join(process.env.STORY, "split"));
+  writeFileSync(join(process.env.STORY, "split", "split.tf"), 'resource "terraform_data" "a" {}\n');
+  await pick("split/split.tf", "split.tf");
+  await see("a block to extract", code("terraform_data"));
+  await goTo(1, 3);
+  await quickFix("Extract to a new module");
+  await page.locator(".quick-input-widget", { hasText: "Name of the new module" }).locator("input").first().fill("core");
+  await page.keyboard.press("Enter");
+  await see("an extracted module", page.locator(".notification-toast", { hasText: "Extracted to modules/core" }));
+  await pick("core/main.tf", "main.tf");
+  await see("its file", code(/resource\s"terraform_data"\s"a"/));
+
   const remote = `module "remote" {\n  source = "git::file://${process.env.REMOTE_MODULE}?ref=v1"\n  nmae   = "a"\n}`;
   mkdirSync(join(process.env.STORY, "remote"));
   writeFileSync(join(process.env.STORY, "remote", "remote.tf"), remote);

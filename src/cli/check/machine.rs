@@ -8,7 +8,7 @@ use tower_lsp::lsp_types::Url;
 use super::Places;
 use super::baseline::Identity;
 use crate::diagnostic::{Diagnostic, Fix, FixKind, Related, Severity};
-use crate::rules::{RULES, Rule};
+use crate::rules::{RulePage, pages};
 use crate::syntax::Span;
 use crate::workspace::Snapshot;
 
@@ -48,8 +48,8 @@ fn relative_uri(name: &str) -> String {
 }
 
 /// The summary and the first paragraph, as GitHub takes 1,024 characters at most.
-fn full_description(rule: &Rule) -> String {
-    let first = rule.page.split("\n\n").next().unwrap_or_default();
+fn full_description(rule: &RulePage) -> String {
+    let first = rule.text.split("\n\n").next().unwrap_or_default();
     format!("{}. {}", rule.summary, first.replace('\n', " ")).trim_end().to_owned()
 }
 
@@ -57,7 +57,7 @@ fn sarif_level(severity: Severity) -> &'static str {
     if severity <= Severity::Warning { severity.name() } else { "note" }
 }
 
-pub fn sarif(diagnostics: &[Diagnostic], places: &Places) -> Json {
+pub fn sarif(diagnostics: &[Diagnostic], places: &Places, snapshot: &Snapshot) -> Json {
     let location = |span: Span| {
         let [(start_line, start_column), (end_line, end_column)] = places.ends(span);
         json!({
@@ -82,9 +82,8 @@ pub fn sarif(diagnostics: &[Diagnostic], places: &Places) -> Json {
             "relatedLocations": related.collect::<Json>(),
         })
     };
-    let describe = |rule: &&Rule| {
-        let page = rule.full_page();
-        let help = json!({ "text": page, "markdown": page });
+    let describe = |rule: &RulePage| {
+        let help = json!({ "text": rule.text, "markdown": rule.text });
         json!({
             "id": rule.code.name,
                 "defaultConfiguration": { "level": sarif_level(rule.code.highest_severity) },
@@ -93,7 +92,8 @@ pub fn sarif(diagnostics: &[Diagnostic], places: &Places) -> Json {
             "help": help,
         })
     };
-    let rules: Json = RULES.iter().map(describe).collect();
+    let settings: Vec<_> = snapshot.graph().modules().map(|dir| snapshot.settings(dir)).collect();
+    let rules: Json = pages(settings.iter().map(|settings| &settings.knowledge)).iter().map(describe).collect();
     json!({
         "$schema": "https://json.schemastore.org/sarif-2.1.0.json",
         "version": "2.1.0",

@@ -164,7 +164,7 @@ pub fn run(arguments: Arguments) -> anyhow::Result<Outcome> {
             eprintln!("{}", text::summary(&diagnostics));
         }
         Format::Json => writeln!(out, "{:#}", machine::json(&diagnostics, &places))?,
-        Format::Sarif => writeln!(out, "{:#}", machine::sarif(&diagnostics, &places))?,
+        Format::Sarif => writeln!(out, "{:#}", machine::sarif(&diagnostics, &places, &snapshot))?,
         Format::Gitlab => writeln!(out, "{:#}", machine::gitlab(&diagnostics, &places, &snapshot))?,
         Format::Github => out.write_all(machine::github(&diagnostics, &places).as_bytes())?,
     }

@@ -1,6 +1,7 @@
 //! The arguments and blocks that a body may still take.
 
 use super::{Completions, Item, ItemKind, Rank};
+use crate::config::Dialect;
 use crate::config::language::{ArgumentSpec, BlockSpec, ConstantType, Kind};
 use crate::ide::Cursor;
 use crate::ide::hover::facts;
@@ -19,11 +20,15 @@ pub(super) fn body(cursor: &Cursor) -> Option<Completions> {
     let shape = cursor.shape();
     let bodies = cursor.bodies();
     let body = bodies.last().map_or(&cursor.file.syntax.body, |block| &block.body);
-    let mut items =
-        [of_provider(cursor, &shape, body), of_module(cursor, &shape, body), of_language(cursor, &shape, body)]
-            .into_iter()
-            .flatten()
-            .collect::<Vec<_>>();
+    let mut items = [
+        of_provider(cursor, &shape, body),
+        of_module(cursor, &shape, body),
+        of_backend(cursor, body),
+        of_language(cursor, &shape, body),
+    ]
+    .into_iter()
+    .flatten()
+    .collect::<Vec<_>>();
     // Where the rest of the item is already there, only its name is completed.
     if cursor.attribute().is_some() || cursor.header().is_some() {
         items.iter_mut().for_each(|item| item.text = item.label.clone());
@@ -73,6 +78,21 @@ fn of_module(cursor: &Cursor, shape: &BodySpec, body: &Body) -> Vec<Item> {
             Item::argument(name, &variable.ty, variable.is_required()).documented(facts::of_variable(variable))
         })
         .collect()
+}
+
+fn of_backend(cursor: &Cursor, body: &Body) -> Vec<Item> {
+    let dialect = cursor.snapshot.dialect_of(&cursor.module).unwrap_or(Dialect::Terraform);
+    let Some(schema) = cursor.backend_schema_in(Some(dialect)) else { return Vec::new() };
+    let is_written = |name: &str| body.blocks_named(name).any(|block| !cursor.is_on(block.kind.span));
+    let members = schema.members().into_iter().filter(|(name, _)| is_unset(cursor, body, name) && !is_written(name));
+    let items = members.map(|(name, member)| {
+        let item = match member.ty() {
+            Some(ty) => Item::argument(name, &ty, false).inserting(assignment(name, &empty_value(&ty))),
+            None => Item::new(name, ItemKind::Block).inserting(format!("{name} {}", braced(&[]))),
+        };
+        item.documented(cursor.backend_facts(&schema, name, member))
+    });
+    items.collect()
 }
 
 fn of_language(cursor: &Cursor, shape: &BodySpec, body: &Body) -> Vec<Item> {

@@ -4,15 +4,16 @@ use std::collections::BTreeSet;
 
 use super::{BLANK, Completions, Item, ItemKind};
 use crate::address::{Mode, Name, ResourceName, Target};
+use crate::config::backend_types;
+use crate::diagnostic::{Edit, indentation};
 use crate::ide::Cursor;
 use crate::ide::outline::has_in_order;
-use crate::ide::snippets::{braced, empty_value, required_by_schema};
+use crate::ide::snippets::{braced, empty_value, filled_value, required_by_schema};
+use crate::schema::BlockSchema;
 use crate::syntax::{Block, Span};
 
 /// Each type's snippet takes its schema, so only the closest are listed at a time.
 const MAX_TYPES: usize = 60;
-const BACKENDS: [&str; 11] =
-    ["azurerm", "consul", "cos", "gcs", "http", "kubernetes", "local", "oss", "pg", "remote", "s3"];
 const PROVISIONERS: [&str; 3] = ["file", "local-exec", "remote-exec"];
 
 pub(super) fn label(cursor: &Cursor) -> Option<Completions> {
@@ -30,7 +31,10 @@ pub(super) fn label(cursor: &Cursor) -> Option<Completions> {
             providers_in_use(cursor).into_iter().chain(bundled_names()).collect::<BTreeSet<_>>().into_iter().collect(),
             ItemKind::Module,
         ),
-        "backend" => words(BACKENDS.map(String::from).into(), ItemKind::Keyword),
+        "backend" => {
+            let types = backend_types(cursor.snapshot.dialect_of(&cursor.module));
+            words(types.into_iter().map(String::from).collect(), ItemKind::Keyword)
+        }
         "provisioner" => words(PROVISIONERS.map(String::from).into(), ItemKind::Keyword),
         "dynamic" => words(
             cursor.shape().schema()?.blocks.iter().map(|nested| nested.name.to_string()).collect(),
@@ -92,7 +96,6 @@ fn resource_types(cursor: &Cursor, block: &Block, typed: Span, mode: Mode) -> Op
         .collect();
     types.sort_by_key(|(ty, _)| (!ty.starts_with(query), !ty.contains(query), ty.len(), *ty));
     types.dedup_by_key(|(ty, _)| *ty);
-    // A block with no body yet, or an empty one, is written out whole.
     let is_blank =
         cursor.slice(block.body.span).trim_matches(|c: char| c.is_whitespace() || "{}".contains(c)).is_empty();
     let is_on_one_line = !cursor.slice(block.span).contains('\n');
@@ -107,14 +110,29 @@ fn resource_types(cursor: &Cursor, block: &Block, typed: Span, mode: Mode) -> Op
         // A mock or a `list` takes none of the type's arguments.
         if cursor.file.kind != crate::config::FileKind::Configuration
             || !is_blank
-            || !is_on_one_line
             || !crate::syntax::is_identifier(&format!("a{name}"))
         {
             return Some(item);
         }
-        let body = braced(&required_by_schema(&schema.block, None, empty_value));
+        let required = required_by_schema(&schema.block, None, empty_value);
+        if !is_on_one_line {
+            return Some(Item { further_edit: filled_body(cursor, block, mode, &schema.block), ..item });
+        }
+        // A block with no body yet, or an empty one, is written out whole.
+        let body = braced(&required);
         let name = if name.is_empty() { BLANK.to_string() } else { name.clone() };
         Some(Item { replaces: Some(typed.to(block.span)), ..item.inserting(format!("{ty}\" \"{name}\" {body}")) })
     });
     Some(Completions { replaces: typed, items: items.collect(), is_partial: true })
+}
+
+/// An item can replace only text on the cursor's line, so the empty body that a snippet has made gets its own edit.
+fn filled_body(cursor: &Cursor, block: &Block, mode: Mode, schema: &BlockSchema) -> Option<Edit> {
+    let required = required_by_schema(schema, None, filled_value);
+    let is_closed = cursor.slice(block.body.span).ends_with('}');
+    if required.is_empty() || !is_closed || mode == Mode::Action {
+        return None;
+    }
+    let line_start = format!("\n{}", indentation(cursor.text(), block.span.start));
+    Some(Edit::replace(block.body.span, braced(&required).replace(BLANK, "").replace('\n', &line_start)))
 }

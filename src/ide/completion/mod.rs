@@ -5,6 +5,7 @@
 mod addresses;
 mod bodies;
 mod identifiers;
+mod json;
 mod labels;
 mod members;
 mod names;
@@ -63,6 +64,8 @@ pub struct Item {
     /// With a [`BLANK`] for each place to fill in. Its lines are indented from the first.
     pub text: String,
     pub replaces: Option<Span>,
+    /// Something to change elsewhere in the file.
+    pub further_edit: Option<crate::diagnostic::Edit>,
     pub detail: String,
     pub documentation: Vec<Part>,
     pub rank: Rank,
@@ -78,6 +81,7 @@ impl Item {
             kind,
             text,
             replaces: None,
+            further_edit: None,
             detail: String::new(),
             documentation: Vec::new(),
             rank: Rank::Usual,
@@ -144,7 +148,10 @@ const TERRAGRUNT_FINDERS: &[Finder] =
     &[members::key_in_brackets, values::object_key, values::inside_string, members::after_dot];
 
 pub fn complete(cursor: &Cursor) -> Option<Completions> {
-    if cursor.file.syntax.body.json && cursor.template.is_none() || cursor.is_in_comment() {
+    if cursor.file.syntax.body.json && cursor.template.is_none() {
+        return json::complete_json(cursor);
+    }
+    if cursor.is_in_comment() {
         return None;
     }
     let finders = match cursor.file.kind {

@@ -9,6 +9,16 @@ use crate::ide::markup::Part;
 use crate::syntax::{Expr, ExprKind};
 use crate::value::{Marks, Type};
 
+/// The value is left out, as it may be a credential.
+pub(super) fn backend_member(cursor: &Cursor) -> Option<Hover> {
+    let name = cursor.header().map(|block| &block.kind).or(cursor.attribute().map(|attribute| &attribute.name))?;
+    let schema = cursor.backend_schema().filter(|_| cursor.is_on(name.span))?;
+    let member = *schema.meanings(&name.text).first()?;
+    let heading = member.ty().map_or(name.text.to_string(), |ty| format!("{}: {}", name.text, ty.to_multiline()));
+    let facts = cursor.backend_facts(&schema, &name.text, member);
+    Some(Hover { span: name.span, parts: [vec![Part::Code(heading)], facts].concat() })
+}
+
 pub(super) fn argument_name(cursor: &Cursor) -> Option<Hover> {
     let attribute = cursor.attribute().filter(|attribute| cursor.is_on(attribute.name.span))?;
     let name = &attribute.name.text;

@@ -26,6 +26,7 @@ type Finder = fn(&Cursor) -> Option<Hover>;
 
 /// The first to find something gives the answer.
 const FINDERS: &[Finder] = &[
+    arguments::backend_member,
     blocks::header,
     arguments::argument_name,
     arguments::typed_key,

@@ -9,7 +9,7 @@ use crate::diagnostic::Edit;
 use crate::ide::Cursor;
 use crate::ide::shape::{BodySpec, ProviderBody};
 use crate::syntax::{ExprKind, Ident, Span, Step, StepKind};
-use crate::value::{Type, Value, unify};
+use crate::value::{Type, Value};
 
 /// These names say nothing without their type.
 const PLAIN_NAMES: [&str; 6] = ["this", "main", "default", "current", "self", "selected"];
@@ -159,7 +159,9 @@ fn has_output(cursor: &Cursor, name: &Name, output: &str) -> bool {
 /// The narrowest type that leaves the value as all its `uses` need it. `value` is what it is for any inputs.
 pub fn variable_type(cursor: &Cursor, uses: &[(&Use, Crossing)], value: Option<&Value>, passing: Passing) -> Type {
     let own = uses[0].1.ty.clone().or(value.map(Value::ty)).unwrap_or_default();
-    if is_simple(&own) {
+    // What is gathered from instances is a tuple or an object, whatever type is wanted for it.
+    let is_gathered = uses[0].1.dropped.is_some();
+    if is_simple(&own) && !is_gathered {
         return own;
     }
     if passing == Passing::Whole {
@@ -171,22 +173,33 @@ pub fn variable_type(cursor: &Cursor, uses: &[(&Use, Crossing)], value: Option<&
     {
         return ty;
     }
-    let takes_either = |((used, crossing), wanted): (&(&Use, Crossing), &Option<Type>)| {
-        let is_in_function = used.outer_exprs().first().is_some_and(
-            |outer| matches!(&outer.kind, ExprKind::Call(call) if TAKE_EITHER.contains(&call.name.text.as_str())),
-        );
-        let reads_a_part = used.span().end > crossing.replaced.end;
-        wanted.is_some()
-            || is_in_function
-            || reads_a_part
-            || used.attribute.name.text == "for_each" && used.outer_exprs().is_empty()
-    };
-    let element = unify(own.children()).filter(|element| is_simple(element) && own.children().all(|it| it == element));
-    match element {
-        Some(element) if uses.iter().zip(&wanted).all(takes_either) && own.children().next().is_some() => {
-            if own.is_mapping() { Type::map(element) } else { Type::list(element) }
+    let mut each = uses.iter().zip(&wanted);
+    if !each.all(|((used, crossing), wanted)| wanted.is_some() || takes_either(used, crossing)) {
+        return Type::Dynamic;
+    }
+    match own.children().next() {
+        Some(element) if is_simple(element) && own.children().all(|other| other == element) => {
+            if own.is_mapping() {
+                Type::map(element.clone())
+            } else {
+                Type::list(element.clone())
+            }
         }
         _ => Type::Dynamic,
+    }
+}
+
+/// True if a reference does the same with a list as with a tuple, and with a map as with an object.
+fn takes_either(used: &Use, crossing: &Crossing) -> bool {
+    let next = used.reference.steps.iter().find(|step| step.span.start >= crossing.replaced.end);
+    if next.is_some_and(|step| !matches!(step.kind, StepKind::Splat(_))) {
+        return true;
+    }
+    match used.outer_exprs().first().map(|outer| &outer.kind) {
+        Some(ExprKind::Call(call)) => TAKE_EITHER.contains(&call.name.text.as_str()),
+        Some(ExprKind::For(each)) => each.clause.collection.span == used.span(),
+        Some(_) => false,
+        None => used.attribute.name.text == "for_each",
     }
 }
 
@@ -197,9 +210,10 @@ fn is_simple(ty: &Type) -> bool {
 
 /// The type of the provider's argument that the passed value is all of.
 fn argument_type(cursor: &Cursor, used: &Use, crossing: &Crossing) -> Option<Type> {
-    if used.attribute.value.span != crossing.replaced {
+    let splat = crossing.dropped.filter(|steps| steps.start == crossing.replaced.end);
+    if used.attribute.value.span != crossing.replaced.to(splat.unwrap_or(crossing.replaced)) {
         return None;
     }
     let shape = BodySpec::of(cursor, &used.blocks.iter().collect::<Vec<_>>());
-    Some(shape.schema()?.attribute(&used.attribute.name.text)?.ty.clone())
+    Some(shape.schema()?.attribute(&used.attribute.name.text)?.ty.clone()).filter(|ty| !ty.has_dynamic())
 }

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use crate::address::{Mode, Name, ResourceName};
 use crate::config::{SourceFile, header};
-use crate::diagnostic::{Edit, with_comments};
+use crate::diagnostic::{Edit, removals, with_comments};
 use crate::ide::Cursor;
 use crate::syntax::{Block, Span};
 
@@ -74,6 +74,6 @@ impl Selection {
     pub fn replace_with(&self, text: &str) -> Vec<Edit> {
         let mut stretches = self.stretches();
         let first = if text.is_empty() { None } else { Some(Edit::replace(stretches.remove(0), text.trim_end())) };
-        first.into_iter().chain(super::text::removals(&self.file, stretches)).collect()
+        first.into_iter().chain(removals(&self.file, stretches)).collect()
     }
 }

@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use crate::config::{Module, SourceFile};
-use crate::diagnostic::{Edit, apply_edits, indentation, remove_item_in};
+use crate::diagnostic::{Edit, apply_edits, indentation, removals};
 use crate::syntax::{Block, Expr, ExprKind, Span, StepKind, keep_formatted};
 use crate::workspace::{Snapshot, file_id};
 
@@ -20,14 +20,6 @@ pub fn edited(file: &SourceFile, span: Span, edits: &[Edit]) -> String {
 /// As [`edited`], for a span in any file of a module.
 pub fn edited_in(module: &Module, span: Span, edits: &[Edit]) -> String {
     module.file(span.file).map(|file| edited(file, span, edits)).unwrap_or_default()
-}
-
-/// Removes items with their lines. Neighbours go in one edit, as each would also take the blank line between them.
-pub fn removals(file: &SourceFile, mut items: Vec<Span>) -> Vec<Edit> {
-    let text = &file.syntax.text;
-    items.sort();
-    let neighbours = items.chunk_by(|a, b| text[a.end as usize..b.start as usize].trim().is_empty());
-    neighbours.map(|items| remove_item_in(text, items[0].to(items[items.len() - 1]))).collect()
 }
 
 /// As [`removals`], for items in any files of a module.

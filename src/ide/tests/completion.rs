@@ -270,3 +270,44 @@ fn references_of_the_right_kind_come_first() {
     assert_eq!(first(&format!("module \"m\" {{\n  source = \"./m\"\n  vpc = a$0\n}}{child}")), "aws_vpc.main.id");
     assert_eq!(first(&format!("module \"m\" {{\n  source = \"./m\"\n  vpc = aws_vpc.main.$0\n}}{child}")), "id");
 }
+
+#[test]
+fn a_type_that_is_picked_after_the_snippet_brings_its_required_arguments() {
+    let scene = Scene::new("resource \"random_str$0\" \"\" {\n  \n}");
+    let found = complete(&scene.cursor()).unwrap();
+    let item = found.items.iter().find(|item| item.label == "random_string").unwrap();
+    scene.check_edits(item.further_edit.as_slice(), "resource \"random_str\" \"\" {\n  length = 0\n}");
+    assert!(crate::ide::links::links(&Scene::new("resource \"$0\" \"\" {\n}").cursor()).is_empty());
+}
+
+#[test]
+fn a_backends_arguments_and_blocks() {
+    let backend = |kind: &str, body: &str| format!("terraform {{\n  {kind} {{\n    {body}\n  }}\n}}");
+    check(&backend("backend \"s3\"", "key = \"a\"\n$0"), "bucket use_lockfile !key !state_tags");
+    check(&backend("backend \"s3\"", "assume_role = { $0 }"), "external_id role_arn");
+    check(&backend("cloud", "$0"), "hostname organization token workspaces .");
+    check(&backend("cloud", "workspaces {\n$0\n}"), "name project tags .");
+    let scene = Scene::new(&backend("backend \"s3\"", "use_lock$0file = true"));
+    let hover = format!("{:?}", crate::ide::hover::hover(&scene.cursor()).unwrap().parts);
+    assert!(hover.contains("use_lockfile: bool") && hover.contains("Terraform 1.10"), "{hover}");
+}
+
+#[test]
+fn json_files() {
+    let json =
+        |text: &str| format!("#- a.tf.json\n{text}\n#- b.tf\nvariable \"size\" {{}}\nresource \"aws_vpc\" \"b\" {{}}");
+    let in_vpc = |body: &str| json(&format!(r#"{{"resource": {{"aws_vpc": {{"a": {{{body}}}}}}}}}"#));
+    check(&json(r#"{"$0"}"#), "variable resource");
+    check(&json(r#"{"resource": {"aws_vp$0": {}}}"#), "aws_vpc");
+    check(&in_vpc(r#""cidr$0", "tags": {}"#), "cidr_block count !tags");
+    check_text(&in_vpc("cidr$0"), "cidr_block", r#"{"cidr_block": ‸}"#);
+    check_text(&in_vpc(r#""cidr_block": "${var.si$0}""#), "size", r#""${var.size}""#);
+    check(&in_vpc(r#""cidr_block": "${aws_vpc.b.$0}""#), "arn");
+    check(&in_vpc(r#""enable_dns_support": $0"#), "true false !var");
+    check(&in_vpc(r#""instance_tenancy": "$0""#), "dedicated");
+    check(&in_vpc(r#""lifecycle": [{"$0"}]"#), "prevent_destroy");
+    check(&json(r#"{"variable": {"a": {"type": "li$0"}}}"#), "list");
+    let variables = "variable \"rule\" { type = object({ age = number }) }\n#- terraform.tfvars.json\n";
+    check(&format!("{variables}{{\"$0\"}}"), "rule .");
+    check(&format!("{variables}{{\"rule\": {{\"$0"), "age .");
+}

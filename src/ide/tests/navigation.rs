@@ -96,3 +96,22 @@ fn highlights_tell_writes_from_reads() {
         references::highlights(&scene.cursor()).into_iter().map(|(span, writes)| (scene.place(span), writes)).collect();
     assert_eq!(found, [("main.tf:10 text".to_owned(), true), ("main.tf:17 text".to_owned(), false)]);
 }
+
+#[test]
+fn the_call_hierarchy_is_of_modules() {
+    use crate::ide::call_hierarchy::{Call, incoming, module_at, outgoing};
+    let scene = Scene::new(
+        r#"
+        module $0"a" { source = "./a" }
+        module "far" { source = "acme/far/aws" }
+        #- a/main.tf
+        locals {}
+        #- other/calls.tf
+        module "again" { source = "../a" }"#,
+    );
+    let shown =
+        |calls: Vec<Call>| Vec::from_iter(calls.iter().map(|it| format!("{}: {}", it.node.name, it.node.detail)));
+    let called = module_at(&scene.cursor()).unwrap().dir.unwrap();
+    assert_eq!(shown(incoming(&scene.snapshot, &called)), ["fixture: module.a", "other: module.again"]);
+    assert_eq!(shown(outgoing(&scene.snapshot, called.parent().unwrap())), ["module.a: a", "module.far: not at hand"]);
+}

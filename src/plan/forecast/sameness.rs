@@ -46,6 +46,12 @@ pub fn differences(baseline: &Baseline, before: &Run, request: Request, loader: 
         let kind = DifferenceKind::Planned(output.action);
         found.push(Difference { subject: format!("output.{}", output.name), kind, is_certain });
     }
+    for (old, new) in before.outputs.iter().flat_map(|old| after.outputs.iter().map(move |new| (old, new))) {
+        if old.name == new.name && has_another_type(&old.value, &new.value) {
+            let kind = DifferenceKind::Planned(Action::Update);
+            found.push(Difference { subject: format!("output.{}", old.name), kind, is_certain: true });
+        }
+    }
     (found, after)
 }
 
@@ -70,6 +76,7 @@ pub fn difference_between(old: &ResourceInstance, new: &ResourceInstance) -> Opt
     let comparer = Comparer { is_legacy: false, stored_as: StoredAs::Forecast };
     let compare = |kind: DifferenceKind, old_value: Option<&Value>, new_value: Option<&Value>| {
         let comparison = match (old_value, new_value) {
+            (Some(old_value), Some(new_value)) if has_another_type(old_value, new_value) => Comparison::Differs,
             (Some(old_value), Some(new_value)) if old_value == new_value => Comparison::Same,
             (Some(old_value), Some(new_value)) => comparer.values(old_value, new_value),
             (None, None) => Comparison::Same,
@@ -92,6 +99,12 @@ pub fn difference_between(old: &ResourceInstance, new: &ResourceInstance) -> Opt
     });
     let of_provider = compare(DifferenceKind::Provider, Some(&provider(old)), Some(&provider(new)));
     of_provider.into_iter().chain(of_arguments).min_by_key(|difference| !difference.is_certain)
+}
+
+/// Where any type will do, a list in the place of a tuple is a change, even if its elements are not known.
+fn has_another_type(old: &Value, new: &Value) -> bool {
+    let types = [old.ty(), new.ty()];
+    types[0] != types[1] && !types.iter().any(|ty| ty.has_dynamic())
 }
 
 impl Difference {

@@ -36,7 +36,8 @@ fn check(context: &Context, found: &mut Vec<Diagnostic>) {
         let (name, error) = match &run_error.kind {
             RunErrorKind::Argument { name, error, .. } | RunErrorKind::Input { name, error } => (name, error),
             RunErrorKind::NullInput { .. } => {
-                found.extend(context.diagnostic_for_error(run_error, false, run_error.kind.to_string()));
+                let diagnostic = context.diagnostic_for_error(run_error, false, run_error.kind.to_string());
+                found.extend(diagnostic.map(|it| it.help("give it a value, or give the variable a default")));
                 continue;
             }
             _ => continue,
@@ -67,6 +68,10 @@ fn place(
             [Edit::replace(wrapper, context.text(inner))],
         );
     }
+    diagnostic = diagnostic.help(match &error.missing {
+        Some(_) => "add the attribute".to_owned(),
+        None => format!("give it {}", error.wanted.in_words()),
+    });
     if let Some(declaration) = declaration_of(context, &error.found)
         && error.path.is_empty()
         && error.missing.is_none()
@@ -77,6 +82,7 @@ fn place(
             error.wanted.in_words()
         );
         diagnostic.span = declaration;
+        diagnostic = diagnostic.help(format!("declare it `{}`, or convert it where it is used", error.wanted));
         let fix = [Edit::replace(declaration, error.wanted.to_string())];
         diagnostic = diagnostic.related(run_error.span, "the value is used here").fix(
             FixKind::Unsafe,
@@ -94,13 +100,15 @@ fn place(
         (Some(written), Some(element), ty)
             if error.wanted.is_sequence() && !ty.is_sequence() && can_convert(&ty, element) =>
         {
-            diagnostic.fix(FixKind::Unsafe, "Wrap it in a list", around(context, &written, &error.found, ["[", "]"]))
+            diagnostic.help("put it in brackets").fix(
+                FixKind::Unsafe,
+                "Wrap it in a list",
+                around(context, &written, &error.found, ["[", "]"]),
+            )
         }
-        (Some(written), _, ty) if error.wanted == Type::String && !ty.is_primitive() => diagnostic.fix(
-            FixKind::Unsafe,
-            "Pass it as JSON",
-            around(context, &written, &error.found, ["jsonencode(", ")"]),
-        ),
+        (Some(written), _, ty) if error.wanted == Type::String && !ty.is_primitive() => diagnostic
+            .help("pick one string from it, or pass it through `jsonencode`")
+            .fix(FixKind::Unsafe, "Pass it as JSON", around(context, &written, &error.found, ["jsonencode(", ")"])),
         _ => diagnostic,
     }
 }

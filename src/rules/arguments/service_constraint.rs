@@ -7,7 +7,7 @@ use crate::analysis::{PlacedBody, ResourceInstance};
 use crate::config::header;
 use crate::diagnostic::{Code, Diagnostic, Edit, FixKind, Severity, closest, listed};
 use crate::rules::expressions::lookup_on_iterator::misused_iterator;
-use crate::rules::support::instances::Instances;
+use crate::rules::relations::regions::Regions;
 use crate::rules::{Check, Context, Example, REGISTRY, Rule};
 use crate::schema::{Constraint, KnowledgeBlock};
 use crate::syntax::{ExprKind, Span, quote};
@@ -57,13 +57,20 @@ files](knowledge.md), to which a team can add its own.",
 };
 
 fn check(context: &Context, found: &mut Vec<Diagnostic>) {
-    let instances = Instances::of(context.run);
+    let regions = Regions::new(context);
     for resource in context.instances_for_knowledge() {
-        for (placed, entry) in context.bodies_with_entries(resource, "allowed") {
-            check_allowed(&CheckedBody { context, resource, placed }, entry, found);
-        }
-        for (placed, entry) in context.bodies_with_entries(resource, "check") {
-            check_constraint(&CheckedBody { context, resource, placed }, &instances, entry, found);
+        for kind in ["allowed", "check"] {
+            for (placed, entry) in context.bodies_with_entries(resource, kind) {
+                let checked = CheckedBody { context, resource, placed };
+                let mut own = Vec::new();
+                if kind == "allowed" {
+                    check_allowed(&checked, entry, &mut own);
+                } else {
+                    check_constraint(&checked, &regions, entry, &mut own);
+                }
+                let rule = entry.text("rule", &[]).and_then(|code| context.knowledge.team_rule(&code));
+                found.extend(own.into_iter().map(|diagnostic| diagnostic.of_team_rule(rule)));
+            }
         }
     }
 }
@@ -111,20 +118,28 @@ fn check_allowed(checked: &CheckedBody, entry: KnowledgeBlock, found: &mut Vec<D
     }
 }
 
-fn check_constraint(checked: &CheckedBody, instances: &Instances, entry: KnowledgeBlock, found: &mut Vec<Diagnostic>) {
+fn check_constraint<'a>(
+    checked: &CheckedBody<'a>,
+    regions: &Regions<'a>,
+    entry: KnowledgeBlock,
+    found: &mut Vec<Diagnostic>,
+) {
     let context = checked.context;
     let body = checked.placed.body;
     let own = checked.placed.value();
-    for each in entry.elements(&[("self", &own)]) {
-        let followed = entry.get("follow", &[("self", &own), ("each", &each)]);
-        let target = followed.as_ref().and_then(|value| instances.behind(value));
+    let surroundings = entry.has("rule").then(|| context.surroundings(regions, checked.resource));
+    let mut scope = vec![("self", &own)];
+    scope.extend(surroundings.iter().flatten().map(|(name, value)| (*name, value)));
+    for each in entry.elements(&scope) {
+        let mut names = [&scope[..], &[("each", &each)]].concat();
+        let followed = entry.get("follow", &names);
+        let target = followed.as_ref().and_then(|value| regions.instances.behind(value));
         // A data source's arguments say what is looked for, and not what is found.
         let target = target.filter(|target| target.name.mode == Mode::Managed);
         if followed.is_some() && target.is_none() {
             continue;
         }
         let of_target = target.map(|target| (target.arguments(), Value::string(target.name.ty.clone())));
-        let mut names = vec![("self", &own), ("each", &each)];
         names.extend(of_target.iter().flat_map(|(arguments, ty)| [("target", arguments), ("target_type", ty)]));
         if entry.get("when", &names).and_then(|verdict| verdict.as_bool()) != Some(true)
             || !checked.is_for_this_version(entry)
@@ -145,6 +160,8 @@ fn check_constraint(checked: &CheckedBody, instances: &Instances, entry: Knowled
                 .filter(|blamed| blamed.origin == argument.value.origin)
                 .map(|_| argument.attribute.value.span))
         });
+        // A team's check may blame what the resource only inherits, such as its provider's region.
+        let place = place.or(blamed.as_ref().map(|it| it.origin).filter(|_| entry.has("rule")));
         let place = place.or(followed.map(|value| value.origin).filter(|origin| origin.is_in_a_file()));
         let message = entry.text("message", &names).unwrap_or_else(|| "the service refuses this".into());
         let mut diagnostic = checked.report(

@@ -104,6 +104,11 @@ fn check_fallback(context: &Context, fallback: &Fallback) -> Option<Diagnostic> 
     if is_harmless(context, fallback.span, &value) {
         diagnostic = diagnostic.at_most(Severity::Hint);
     }
+    diagnostic = diagnostic.help(match (can_be_declared(default), read.is_attribute) {
+        (true, true) => "make it the second argument of `optional`",
+        (true, false) => "make it the variable's `default`",
+        (false, _) => "test for null instead, as in `x != null ? x : default`",
+    });
     let written = context.text(default.span);
     if can_be_declared(default) {
         diagnostic = diagnostic.fix(

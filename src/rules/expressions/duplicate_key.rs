@@ -102,6 +102,7 @@ fn written_twice(context: &Context, items: &[ObjectItem], found: &mut Vec<Diagno
             let merging = merged(context, &loser.value, &item.value)
                 .into_iter()
                 .flat_map(|add_item| remove_item.clone().into_iter().chain([add_item]));
+            let diagnostic = diagnostic.help("remove one of the two, or give it another key");
             let diagnostic = diagnostic.related(item.key.span, "this one wins").fix(
                 FixKind::Unsafe,
                 format!("Merge the two `{key}`"),

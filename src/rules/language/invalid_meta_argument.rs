@@ -189,22 +189,52 @@ fn required_provider(requirement: &Requirement) -> Option<Diagnostic> {
             );
         }
     }
-    let parts: Vec<&str> = requirement.source.as_str().split('/').collect();
-    let is_valid = parts.len() <= 3
-        && parts.iter().all(|part| !part.is_empty())
-        && parts.last().is_some_and(|name| is_provider_name(name) && !name.starts_with("terraform-"));
-    let message = if is_valid {
-        Constraint::parse(requirement.version.as_ref()?).err()?
-    } else {
-        "a provider's source is written `namespace/name`, without `terraform-provider-`".into()
+    let message = match source_mistake(requirement.source.as_str()) {
+        Some(mistake) => mistake.to_owned(),
+        None => Constraint::parse(requirement.version.as_ref()?).err()?,
     };
     Some(Diagnostic::error(entry.value.span, message))
+}
+
+fn source_mistake(source: &str) -> Option<&'static str> {
+    let is_word = |word: &str| {
+        let has_only_letters = word.split('-').all(|part| !part.is_empty() && part.chars().all(char::is_alphanumeric));
+        has_only_letters || !word.is_ascii()
+    };
+    let is_host = |host: &str| {
+        let (name, port) = host.split_once(':').unwrap_or((host, "443"));
+        !name.is_empty() && !name.contains(['_', ' ']) && port.parse::<u16>().is_ok()
+    };
+    match source.split('/').collect::<Vec<_>>()[..] {
+        [_, _, _, _, ..] | [_] => {
+            Some("a provider's source is written `namespace/name`, with a host in front or without")
+        }
+        [.., name] if name.starts_with("terraform-") => {
+            Some("a provider's source is written `namespace/name`, without `terraform-provider-`")
+        }
+        // A dash stands for the namespace of a provider from before there were any.
+        [.., namespace, name] if !is_word(name) || !is_word(namespace) && namespace != "-" => {
+            Some("a provider's namespace and name have only letters, digits, and single dashes between them")
+        }
+        [host, _, _] if !is_host(host) => Some("a provider's source starts with a host's name, with a port or without"),
+        _ => None,
+    }
 }
 
 #[cfg(test)]
 mod tests {
     use super::RULE;
     use crate::rules::fixture::{check, check_fix};
+
+    #[test]
+    fn a_providers_source_is_an_address() {
+        for wrong in ["a/b/c/d", "hashi_corp/aws", "a/b.c", "a/-b", "a b/c", "x_y.io/a/b", "x.io:99999/a/b", "/aws"] {
+            assert!(super::source_mistake(wrong).is_some(), "{wrong}");
+        }
+        for right in ["hashicorp/google-beta", "-/aws", "localhost:8443/a/b", "ä/b"] {
+            assert_eq!(super::source_mistake(right), None, "{right}");
+        }
+    }
 
     #[test]
     fn a_quoted_type() {

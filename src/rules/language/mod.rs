@@ -5,9 +5,11 @@
 pub mod deprecated;
 pub mod duplicate_declaration;
 pub mod eager_operand;
+pub mod invalid_backend;
 pub mod invalid_block;
 pub mod invalid_meta_argument;
 pub mod other_dialect;
+pub mod removed_feature;
 pub mod required_version;
 pub mod syntax_error;
 pub mod unused_declaration;

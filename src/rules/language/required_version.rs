@@ -1,12 +1,13 @@
 use linkme::distributed_slice;
 
 use crate::address::{Mention, Name};
-use crate::config::{Dialect, Site};
-use crate::diagnostic::{Code, Diagnostic, Severity};
+use crate::analysis::RunKind;
+use crate::config::{BackendSchema, Dialect, Site};
+use crate::diagnostic::{Code, Diagnostic, Edit, FixKind, Severity};
 use crate::rules::support::bodies::WrittenBody;
 use crate::rules::{Check, Context, Example, REGISTRY, Rule};
 use crate::schema::builtin_block_since;
-use crate::syntax::{ExprKind, Ident, Span};
+use crate::syntax::{ExprKind, Ident, Span, quote};
 
 #[distributed_slice(REGISTRY)]
 pub static RULE: Rule = Rule {
@@ -14,7 +15,10 @@ pub static RULE: Rule = Rule {
     summary: "Something newer than every Terraform that `required_version` allows",
     page: r#"No release that may run the module knows the block, the argument or the function. Raise
 `required_version`, or do without. Modules for OpenTofu are not checked, as it reads the constraint
-as one on Terraform. Where the dialect is not known, neither is what an allowed OpenTofu has."#,
+as one on Terraform. Where the dialect is not known, neither is what an allowed OpenTofu has.
+
+In a module that others call, the first use of something that only the older of the allowed releases lack gets a hint,
+with a fix that raises the lower bound."#,
     example: Some(Example {
         wrong: r#"
             terraform {
@@ -56,6 +60,7 @@ const FUNCTIONS: [(&str, u64); 10] = [
     ("convert", 15),
 ];
 const PROVIDER_FUNCTIONS: u64 = 8;
+const TERRAFORM_DATA: u64 = 4;
 
 const REFERENCES_IN_VALIDATIONS: u64 = 9;
 
@@ -71,16 +76,37 @@ fn earlier_in_opentofu(name: &str) -> Option<u64> {
     }
 }
 
-fn too_new(context: &Context, name: &Ident, since: u64) -> Option<Diagnostic> {
+fn too_new(context: &Context, name: &Ident, since: u64, found: &mut Vec<Diagnostic>) {
     let module = context.module();
-    if since == 0 || !module.predates(since) {
-        return None;
+    if since == 0 {
+        return;
+    }
+    if !module.predates(since) {
+        let is_first = |hint: &Diagnostic| found.iter().all(|earlier| earlier.message != hint.message);
+        return found.extend(lacking_in_older(context, name, since).filter(is_first));
     }
     let suits_opentofu = earlier_in_opentofu(&name.text).is_some_and(|minor| !module.predates(minor));
-    if suits_opentofu && context.dialect.is_none() {
+    if !suits_opentofu || context.dialect.is_some() {
+        found.extend(ruled_out(context, name.span, &format!("`{}`", name.text), since));
+    }
+}
+
+/// A root's owners know which release they run, but a library's callers go by what it allows.
+fn lacking_in_older(context: &Context, name: &Ident, since: u64) -> Option<Diagnostic> {
+    let module = context.module();
+    let may_be_for_opentofu = context.dialect == Some(Dialect::OpenTofu) || earlier_in_opentofu(&name.text).is_some();
+    if context.run.kind != RunKind::Library || may_be_for_opentofu || !module.allows_releases_before(since) {
         return None;
     }
-    ruled_out(context, name.span, &format!("`{}`", name.text), since)
+    let constraint = &module.blocks_named("terraform").find_map(|it| it.body.attribute("required_version"))?.value;
+    let ExprKind::String(old) = &constraint.kind else { return None };
+    let bound = format!(">= 1.{since}");
+    let others = old.split(',').map(str::trim).filter(|part| !part.starts_with('>'));
+    let raised = [bound.as_str()].into_iter().chain(others).collect::<Vec<_>>().join(", ");
+    let message = format!("`{}` needs Terraform 1.{since}, but `required_version` also allows older ones", name.text);
+    let diagnostic = Diagnostic::hint(name.span, message).related(constraint.span, "the versions that are allowed");
+    let edit = Edit::replace(constraint.span, quote(&raised));
+    Some(diagnostic.help(format!("require `{bound}`")).fix(FixKind::Unsafe, format!("Require 1.{since}"), [edit]))
 }
 
 fn ruled_out(context: &Context, span: Span, what: &str, since: u64) -> Option<Diagnostic> {
@@ -104,13 +130,19 @@ fn in_validation(context: &Context, site: &Site, mention: &Mention, found: &mut 
 }
 
 fn in_body(context: &Context, written: &WrittenBody, found: &mut Vec<Diagnostic>) {
+    let backend = written.block.and_then(|block| BackendSchema::of(block, context.dialect));
     for name in written.body.attributes.iter().map(|attribute| &attribute.name) {
-        found.extend(written.spec.argument(&name.text).and_then(|spec| too_new(context, name, spec.since)));
+        let of_backend = backend.as_ref().map(|backend| backend.since(&name.text));
+        let since = of_backend.or(written.spec.argument(&name.text).map(|spec| spec.since)).unwrap_or(0);
+        too_new(context, name, since, found);
     }
     for kind in written.body.blocks.iter().map(|block| &block.kind) {
         let builtin = written.resource_type.and_then(|ty| builtin_block_since(ty, &kind.text));
         let since = builtin.or(written.spec.block(&kind.text).map(|spec| spec.since)).unwrap_or(0);
-        found.extend(too_new(context, kind, since));
+        too_new(context, kind, since, found);
+    }
+    if let (Some("terraform_data"), Some(block)) = (written.resource_type, written.block) {
+        too_new(context, &block.labels[0], TERRAFORM_DATA, found);
     }
 }
 
@@ -125,7 +157,7 @@ fn in_expression(context: &Context, site: &Site, found: &mut Vec<Diagnostic>) {
             name if name.starts_with("provider::") => PROVIDER_FUNCTIONS,
             name => FUNCTIONS.iter().find(|(listed, _)| *listed == name).map_or(0, |(_, since)| *since),
         };
-        found.extend(too_new(context, &call.name, since));
+        too_new(context, &call.name, since, found);
     });
 }
 
@@ -133,6 +165,24 @@ fn in_expression(context: &Context, site: &Site, found: &mut Vec<Diagnostic>) {
 mod tests {
     use super::RULE;
     use crate::rules::fixture::check;
+
+    #[test]
+    fn a_lower_bound_that_is_too_low_and_a_backends_argument() {
+        check(
+            &RULE,
+            r#"
+            terraform {
+              required_version = "~> 1.9.0"
+              backend "s3" { use_lockfile = true }
+            #                ^ warning: from 1.10 on
+            }
+            #- modules/a/main.tf
+            terraform { required_version = ">= 1.0, < 2.0" }
+            variable "a" { type = object({ b = optional(string), c = optional(bool) }) }
+            #                                  ^ hint: needs Terraform 1.3
+            "#,
+        );
+    }
 
     #[test]
     fn only_what_no_allowed_release_has() {

@@ -5,6 +5,7 @@ use crate::analysis::{ModuleInstanceId, ModuleRequest, RunError, RunErrorKind, U
 use crate::config::ModuleCall;
 use crate::diagnostic::{Code, Diagnostic, Severity};
 use crate::rules::{Check, Context, Example, REGISTRY, Rule};
+use crate::schema::Constraint;
 use crate::syntax::{ExprKind, quote};
 
 #[distributed_slice(REGISTRY)]
@@ -37,6 +38,8 @@ gets a warning.",
     checks: &[Check::Run(unresolved), Check::Module(in_calls)],
 };
 
+const REGISTRY_FORM: &str = "a registry's address is `namespace/name/provider`, with a host in front or without";
+
 fn unresolved(context: &Context, found: &mut Vec<Diagnostic>) {
     for error in &context.run.errors {
         let RunErrorKind::Unresolved { source, why } = &error.kind else { continue };
@@ -51,7 +54,7 @@ fn unresolved(context: &Context, found: &mut Vec<Diagnostic>) {
             _ if !is_alone => continue,
             Unresolved::NoSuchFolder => context.grade_by_inputs(diagnostic, ModuleInstanceId::OUTERMOST),
             Unresolved::NoAddress => context.grade_by_inputs(
-                lacking_dot(context, error, source).unwrap_or(diagnostic),
+                lacking_dot(context, error, source).unwrap_or(diagnostic.help(REGISTRY_FORM)),
                 ModuleInstanceId::OUTERMOST,
             ),
             Unresolved::NotInstalled | Unresolved::Outdated => {
@@ -91,6 +94,10 @@ fn malformed(call: &ModuleCall) -> Option<Diagnostic> {
         ModuleSource::Local(_) | ModuleSource::Remote { .. } if call.version.is_some() => {
             Some(Diagnostic::error(version.span, "only a module from a registry has a `version`"))
         }
+        ModuleSource::Registry { .. } => {
+            let mistake = Constraint::parse(call.version.as_ref().filter(|text| !text.is_empty())?).err()?;
+            Some(Diagnostic::error(version.value.span, mistake))
+        }
         _ => None,
     }
 }
@@ -111,6 +118,14 @@ mod tests {
             #                     ^ hint: not installed
             module "d" { source = true }
             #                     ^ error: a source is a path
+            module "e" { source = "acme/network_/aws" }
+            #                     ^ error: `namespace/name/provider`
+            module "f" {
+              source  = "acme/network/aws"
+            #           ^ hint
+              version = "latest"
+            #           ^ error
+            }
             module "c" { source = "./" }
             #                     ^ error: calls itself
             "#,

@@ -4,6 +4,6 @@
 
 pub mod duplicate_object;
 mod networks;
-mod regions;
+pub mod regions;
 pub mod subnet_range;
 pub mod wrong_region;

@@ -30,7 +30,7 @@ impl<'a> Regions<'a> {
         Rewrite::Squashed.apply(region.without_secrets().as_str()?).filter(|region| !region.is_empty())
     }
 
-    fn configured<'r>(&'r self, resource: &'r ResourceInstance) -> Option<&'r Value> {
+    pub fn configured<'r>(&'r self, resource: &'r ResourceInstance) -> Option<&'r Value> {
         let Some(own) = resource.body.get("region").or(resource.body.get("location")) else {
             return self.context.provider_settings(resource)?.get("region");
         };

@@ -1,8 +1,13 @@
 //! The edits that rules share.
 
-use crate::diagnostic::{Diagnostic, Edit, FixKind, add_item_in, remove_item_in};
+use std::collections::BTreeSet;
+use std::sync::Arc;
+
+use super::json_edits;
+use crate::config::SourceFile;
+use crate::diagnostic::{Diagnostic, Edit, Fix, FixKind, add_item_in, remove_item_in};
 use crate::rules::Context;
-use crate::syntax::{Expr, ExprKind, Span};
+use crate::syntax::{Expr, ExprKind, FileId, Span};
 
 impl Context<'_> {
     fn with_text<T: Default>(&self, span: Span, work: impl FnOnce(&str) -> T) -> T {
@@ -13,6 +18,20 @@ impl Context<'_> {
             .unwrap_or_default()
     }
 
+    fn json_file(&self, id: FileId) -> Option<Arc<SourceFile>> {
+        self.sources.file(id).filter(|file| file.syntax.body.json)
+    }
+
+    /// The fix as the files that it edits need it. Absent if one is JSON, and cannot take it.
+    pub fn in_the_files_syntax(&self, mut fix: Fix) -> Option<Fix> {
+        let files: BTreeSet<FileId> = fix.edits.iter().map(|edit| edit.span.file).collect();
+        for file in files.into_iter().filter_map(|id| self.json_file(id)) {
+            let (own, others): (Vec<Edit>, _) = fix.edits.into_iter().partition(|it| it.span.file == file.syntax.id);
+            fix.edits = [others, json_edits::in_json(&file, &own)?].concat();
+        }
+        Some(fix)
+    }
+
     /// Removes an item, with its comma, and its line if nothing else is on it.
     pub fn remove_item(&self, item: Span) -> Option<Edit> {
         self.with_text(item, |text| Some(remove_item_in(text, item)))
@@ -20,12 +39,18 @@ impl Context<'_> {
 
     /// Adds lines as the last item between the braces of a block or an object.
     pub fn add_item(&self, braces: Span, lines: &str) -> Option<Edit> {
+        if self.json_file(braces.file).is_some() {
+            return self.with_text(braces, |text| json_edits::add_members(text, braces, lines));
+        }
         let is_object = self.expr_at(braces).is_some();
         self.with_text(braces, |text| add_item_in(text, braces, is_object, lines))
     }
 
     /// Adds a top-level block at the end of a file.
-    pub fn append_block(&self, file: crate::syntax::FileId, block: &str) -> Option<Edit> {
+    pub fn append_block(&self, file: FileId, block: &str) -> Option<Edit> {
+        if let Some(json) = self.json_file(file) {
+            return json_edits::add_block(&json, block);
+        }
         self.with_text(Span::new(file, 0, 0), |text| {
             let gap = if text.trim().is_empty() {
                 ""

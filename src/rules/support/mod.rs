@@ -9,6 +9,7 @@ pub mod eval_errors;
 pub mod given_values;
 pub mod inference;
 pub mod instances;
+mod json_edits;
 mod json_text;
 mod knowledge;
 pub mod limited;

@@ -31,6 +31,7 @@ impl Snapshot {
         for failed in errors.iter().filter(|found| found.code == rules::INTERNAL_ERROR) {
             plan.undecided.push(Undecided::new(Subject::Place(self.place(failed.span, root)), &failed.message));
         }
+        errors.retain(|found| !rules::is_a_convention(found.code));
         errors.retain(|found| found.severity == Severity::Error || is_stop(found) || stops_terragrunt(found));
         // Where a call makes a module's latent mistake happen, the call is what to show.
         let triggered: FxHashSet<Span> =
@@ -41,7 +42,7 @@ impl Snapshot {
         if errors.is_empty() && !stops.is_empty() {
             of_the_plan =
                 RunLoader::new(&self.reader(), &self.setup_at_once(root)).with_rule_context(run, &[], rules::check_run);
-            of_the_plan.retain(is_stop);
+            of_the_plan.retain(|found| is_stop(found) && !rules::is_a_convention(found.code));
         }
         for found in merge(&of_the_plan) {
             // A finding that the user has turned off is not underlined, but Terraform stops all the same.

@@ -99,6 +99,7 @@ fn findings(snapshot: &Snapshot, dirs: &BTreeSet<PathBuf>) -> Vec<Diagnostic> {
     let jobs: Vec<_> = dirs.iter().flat_map(|dir| snapshot.jobs_of(dir)).collect();
     let results: Vec<_> = jobs.par_iter().filter_map(|job| snapshot.diagnose(job).ok()).collect();
     let mut found = merge(results.iter().flat_map(|found| found.iter()));
-    found.retain(|found| found.severity <= Severity::Warning);
+    // A matter of style is soon mended, and so is no reason to refuse.
+    found.retain(|found| found.severity <= Severity::Warning && !crate::rules::is_a_convention(found.code));
     found
 }

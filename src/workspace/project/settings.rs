@@ -12,7 +12,7 @@ use super::given_data;
 use crate::analysis::GivenData;
 use crate::config::{Dialect, SourceFile};
 use crate::diagnostic::Severity;
-use crate::rules::{self, SettingsMistake};
+use crate::rules::{self, SettingsMistake, Style, StyleOptions};
 use crate::schema::{Knowledge, ProviderSchema, parse_json};
 use crate::syntax::{Span, SyntaxError};
 use crate::workspace::estate::DeclaredEnvironment;
@@ -32,6 +32,7 @@ pub struct Settings {
     pub state: Option<PathBuf>,
     pub schemas: Vec<Arc<ProviderSchema>>,
     pub knowledge: Knowledge,
+    pub style: Style,
     pub dialect: Option<Dialect>,
     pub workspace: Option<SmolStr>,
     pub environments: Vec<DeclaredEnvironment>,
@@ -54,6 +55,7 @@ enum Item {
     State(PathBuf),
     Schemas(Vec<PathBuf>),
     Knowledge(Vec<PathBuf>),
+    Style(StyleOptions),
     Dialect(Dialect),
     Workspace(SmolStr),
     Environment(BTreeMap<String, serde_json::Value>),
@@ -124,7 +126,9 @@ impl Settings {
             .map_err(|error| anyhow::anyhow!("{}", error.to_string().replace("variant", "word")))?;
         match item {
             Item::Rules(levels) => {
-                let unknown = levels.keys().find(|code| rules::find(code).is_none()).cloned();
+                let is_known = |code: &str| rules::find(code).is_some() || self.knowledge.team_rule(code).is_some();
+                let unknown = levels.keys().find(|code| !is_known(code)).cloned();
+                self.style.chosen.extend(levels.iter().map(|(code, it)| (code.clone(), !matches!(it, Level::Off))));
                 self.severities.extend(levels.into_iter().map(|(code, level)| (code, level.severity())));
                 unknown.map_or(Ok(()), |code| {
                     Err(anyhow::anyhow!("there is no rule `{code}`; `tfsight rules` lists them"))
@@ -154,6 +158,7 @@ impl Settings {
                         .map_err(|error| anyhow::anyhow!("`{}`: {error:#}", path.display()))?;
                 }
             }
+            Item::Style(options) => self.style.apply(options)?,
             Item::Dialect(dialect) => self.dialect = Some(dialect),
             Item::Workspace(name) => self.workspace = Some(name),
             Item::Environment(blocks) => {

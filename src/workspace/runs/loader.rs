@@ -53,12 +53,13 @@ impl<'a> RunLoader<'a> {
     pub fn with_rule_context<T>(&self, run: &Run, var_files: &[VarFile], check: impl FnOnce(&Context) -> T) -> T {
         let test_files = if run.kind.is_alone() { &self.setup.test_files[..] } else { &[] }.iter();
         let tests: Vec<_> = test_files.map(|path| self.reader.source(path)).collect();
-        let knowledge = &self.reader.settings(&self.setup.dir).knowledge;
+        let settings = self.reader.settings(&self.setup.dir);
         check(&Context {
             run,
             sources: self,
             dialect: self.setup.dialect,
-            knowledge,
+            knowledge: &settings.knowledge,
+            style: &settings.style,
             var_files,
             is_named_environment: false,
             unit_files: &[],

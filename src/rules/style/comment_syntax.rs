@@ -1,0 +1,86 @@
+use linkme::distributed_slice;
+
+use super::Preset;
+use crate::diagnostic::{Code, Diagnostic, Edit, FixKind, Severity};
+use crate::rules::{Check, Context, Example, REGISTRY, Rule};
+use crate::syntax::Span;
+
+#[distributed_slice(REGISTRY)]
+pub static RULE: Rule = Rule {
+    code: Code::new("comment-syntax", Severity::Warning),
+    summary: "A comment that does not start with `#`",
+    page: r#"A `/* … */` comment on one line is left alone, as it may stand inside an expression. The fix is safe."#,
+    example: Some(Example {
+        wrong: r#"
+            #- tfsight.hcl
+            rules {
+              comment-syntax = "warning"
+            }
+            #- main.tf
+            // The name of the site.
+            output "name" {
+              value = "shop"
+            }
+        "#,
+        right: r#"
+            # The name of the site.
+            output "name" {
+              value = "shop"
+            }
+        "#,
+    }),
+    checks: &[Check::Style(Preset::All, check)],
+};
+
+fn check(context: &Context, found: &mut Vec<Diagnostic>) {
+    for file in context.module().files.iter().map(|file| &file.syntax) {
+        for span in file.comments() {
+            let text = file.slice(span);
+            let edit = if text.starts_with("//") {
+                Some(Edit::replace(Span { end: span.start + 2, ..span }, "#"))
+            } else if text.starts_with("/*") && text.contains('\n') {
+                // Code after it on the last line would become a part of the comment.
+                let ends_its_line = file.text[span.end as usize..].lines().next().is_none_or(|it| it.trim().is_empty());
+                ends_its_line.then(|| Edit::replace(span, with_hashes(text)))
+            } else {
+                continue;
+            };
+            found.push(Diagnostic::warning(span, "a comment starts with `#`").fix(FixKind::Safe, "Use `#`", edit));
+        }
+    }
+}
+
+fn with_hashes(comment: &str) -> String {
+    let inner = comment.trim_start_matches("/*").trim_end_matches("*/").trim();
+    let lines = inner.lines().map(|line| line.trim_start().trim_start_matches('*').trim());
+    lines.map(|line| format!("# {line}").trim_end().to_owned()).collect::<Vec<_>>().join("\n")
+}
+
+#[cfg(test)]
+mod tests {
+    use super::RULE;
+    use crate::rules::style::check_fix;
+
+    #[test]
+    fn lines_and_blocks() {
+        check_fix(
+            &RULE,
+            r#"
+            /* One.
+            #^ warning
+             * Two. */
+            locals {
+              a = 1 /* fine */ + 2 // three
+            #                      ^ warning
+            }
+            "#,
+            r#"
+            # One.
+            # Two.
+            locals {
+              a = 1 /* fine */ + 2 // three
+            }
+            "#,
+        );
+    }
+}

@@ -1,0 +1,85 @@
+use linkme::distributed_slice;
+
+use super::Preset;
+use super::walk::{is_in_json, visit_exprs};
+use crate::diagnostic::{Code, Diagnostic, Edit, FixKind, Severity};
+use crate::rules::{Check, Context, Example, REGISTRY, Rule};
+use crate::syntax::{ExprKind, TemplatePart};
+
+#[distributed_slice(REGISTRY)]
+pub static RULE: Rule = Rule {
+    code: Code::new("lone-interpolation", Severity::Warning),
+    summary: "An expression with a needless `\"${…}\"` around it",
+    page: r#"[`deprecated`](#deprecated) gives a hint where that is all of an argument. This rule also looks inside lists, objects
+and calls. The fix is safe."#,
+    example: Some(Example {
+        wrong: r#"
+            #- tfsight.hcl
+            rules {
+              lone-interpolation = "warning"
+            }
+            #- main.tf
+            variable "name" {}
+            output "names" {
+              value = ["${var.name}"]
+            }
+        "#,
+        right: r#"
+            variable "name" {}
+            output "names" {
+              value = [var.name]
+            }
+        "#,
+    }),
+    checks: &[Check::Style(Preset::Recommended, check)],
+};
+
+fn check(context: &Context, found: &mut Vec<Diagnostic>) {
+    visit_exprs(context.module(), &mut |expr, outer| {
+        let ExprKind::Template(template) = &expr.kind else { return };
+        let [TemplatePart::Interpolation(inner, _)] = &template.parts[..] else { return };
+        if is_in_json(context.module(), expr.span) {
+            return;
+        }
+        let text = match outer.map(|outer| &outer.kind) {
+            // A bare name would be taken for the key itself.
+            Some(ExprKind::Object(items)) if items.iter().any(|item| item.key.span == expr.span) => {
+                format!("({})", context.text(inner.span))
+            }
+            None | Some(ExprKind::Object(_) | ExprKind::Tuple(_) | ExprKind::Call(_)) => context.text(inner.span),
+            Some(_) => context.operand(inner),
+        };
+        let whole = context.text(expr.span);
+        let is_simple = !whole.contains(['\n', '#']) && !whole.contains("/*");
+        let diagnostic = Diagnostic::warning(expr.span, "an expression on its own needs no `\"${…}\"` around it");
+        found.push(diagnostic.fix(
+            FixKind::Safe,
+            "Unwrap the expression",
+            is_simple.then(|| Edit::replace(expr.span, text)),
+        ));
+    });
+}
+
+#[cfg(test)]
+mod tests {
+    use super::RULE;
+    use crate::rules::style::check_fix;
+
+    #[test]
+    fn a_key_gets_parentheses() {
+        check_fix(
+            &RULE,
+            r#"
+            locals {
+              a = { "${local.b}" = "x${local.b}" }
+            #       ^ warning
+            }
+            "#,
+            r#"
+            locals {
+              a = { (local.b) = "x${local.b}" }
+            }
+            "#,
+        );
+    }
+}

@@ -1,0 +1,69 @@
+//! A knowledge file whose checks have their own codes, as `docs/knowledge.md` shows it.
+
+use std::path::Path;
+use std::process::Command;
+
+use serde_json::Value;
+
+const MAIN: &str = r#"
+variable "region" { default = "us-east-1" }
+provider "aws" {
+  region = var.region
+  default_tags {
+    tags = { Team = "shop" }
+  }
+}
+resource "aws_s3_bucket" "bare" {}
+resource "aws_s3_bucket" "owned" {
+  tags = { Owner = "me" }
+}
+# tfsight-ignore: required-tags
+resource "aws_s3_bucket" "excused" {}
+"#;
+
+/// The manual's own example is the policy.
+fn folder(settings: &str) -> tempfile::TempDir {
+    let manual = std::fs::read_to_string(concat!(env!("CARGO_MANIFEST_DIR"), "/docs/knowledge.md")).unwrap();
+    let policy = manual.split("```").find(|block| block.contains("rule \"required-tags\"")).unwrap();
+    let folder = tempfile::tempdir().unwrap();
+    let settings = format!("knowledge = [\"policy.hcl\"]\n{settings}");
+    for (name, text) in [("main.tf", MAIN), ("policy.hcl", &policy["hcl".len()..]), ("tfsight.hcl", &settings)] {
+        std::fs::write(folder.path().join(name), text).unwrap();
+    }
+    folder
+}
+
+fn run(folder: &Path, arguments: &[&str]) -> String {
+    let output = Command::new(env!("CARGO_BIN_EXE_tfsight")).current_dir(folder).args(arguments).output().unwrap();
+    String::from_utf8(output.stdout).unwrap()
+}
+
+fn findings(folder: &Path) -> Vec<String> {
+    let report: Value = serde_json::from_str(&run(folder, &["check", "--format", "json"])).unwrap();
+    let line = |found: &Value| format!("{} {} {}", found["range"]["start"]["line"], found["severity"], found["code"]);
+    report["diagnostics"].as_array().unwrap().iter().map(|found| line(found).replace('"', "")).collect()
+}
+
+#[test]
+fn findings_have_the_teams_code_and_severity() {
+    assert_eq!(findings(folder("").path()), ["2 warning allowed-regions", "9 error required-tags"]);
+    let settings = "rules {\n  allowed-regions = \"off\"\n  required-tags = \"hint\"\n}";
+    assert_eq!(findings(folder(settings).path()), ["9 hint required-tags"]);
+}
+
+#[test]
+fn a_teams_error_does_not_stop_the_preview() {
+    assert!(run(folder("").path(), &["preview", "--format", "json"]).contains("\"errors\": []"));
+}
+
+#[test]
+fn the_page_is_in_the_list_of_rules_and_in_sarif() {
+    let folder = folder("");
+    assert!(run(folder.path(), &["rules"]).contains("allowed-regions"));
+    assert!(run(folder.path(), &["rules", "required-tags"]).contains("Billing goes by"));
+    let sarif: Value = serde_json::from_str(&run(folder.path(), &["check", "--format", "sarif"])).unwrap();
+    let rules = sarif["runs"][0]["tool"]["driver"]["rules"].as_array().unwrap();
+    let rule = rules.iter().find(|rule| rule["id"] == "required-tags").unwrap();
+    assert_eq!(rule["defaultConfiguration"]["level"], "error");
+    assert!(rule["help"]["markdown"].as_str().unwrap().contains("Billing goes by"));
+}
