@@ -1,6 +1,6 @@
 //! What the fuzzers in `fuzz/` run. Only a build for fuzzing exports it.
 
-use std::path::Path;
+use std::path::{Component, Path};
 use std::sync::Arc;
 
 use crate::config::SourceFile;
@@ -82,5 +82,45 @@ pub fn test_file(text: &str) {
             assert!(snapshot.text_of(found.span.file).unwrap().get(found.span.range()).is_some(), "{found:?}");
         }
         crate::ide::every_feature::check(&snapshot, &path, text.floor_char_boundary(text.len() / 2));
+    }
+}
+
+/// The text as a Terragrunt unit, as a file that the unit may include, and as a stack.
+pub fn terragrunt(text: &str) {
+    let workspace = Workspace::new(vec![FOLDER.into()], Options::default());
+    let unit = Path::new(FOLDER).join("unit");
+    workspace.set_text(Path::new(FILE), Some("variable \"name\" { type = string }".into()));
+    for name in ["unit/terragrunt.hcl", "root.hcl", "terragrunt.stack.hcl"] {
+        workspace.set_text(&Path::new(FOLDER).join(name), Some(text.into()));
+    }
+    let snapshot = workspace.snapshot();
+    snapshot.jobs_of(&unit).iter().chain(&snapshot.file_jobs()).for_each(|job| _ = snapshot.diagnose(job));
+    crate::ide::every_feature::check(&snapshot, &unit.join("terragrunt.hcl"), text.floor_char_boundary(text.len() / 2));
+    _ = snapshot.preview(&unit, &CompareWith::Default);
+}
+
+/// The text as each kind of policy that AWS takes.
+pub fn policy(text: &str) {
+    let document = format!("<<END_OF_POLICY\n{text}\nEND_OF_POLICY\n");
+    let arguments =
+        [("aws_iam_policy", "policy"), ("aws_iam_role", "assume_role_policy"), ("aws_s3_bucket_policy", "policy")];
+    let module =
+        String::from_iter(arguments.map(|(ty, name)| format!("resource \"{ty}\" \"a\" {{\n{name} = {document}}}\n")));
+    evaluator(&module);
+    crate::ide::every_feature::check(
+        &workspace_with(&module),
+        Path::new(FILE),
+        module.floor_char_boundary(text.len() / 2 + 50),
+    );
+}
+
+/// Whatever a module's source is, its folder must lie inside the cache.
+pub fn module_source(text: &str) {
+    assert!(crate::address::credentials_in(text).all(|range| text.get(range).is_some()));
+    crate::address::ModuleSource::parse(text);
+    crate::terragrunt::UnitSource::parse(text, Path::new(FOLDER));
+    if let Some((package, _)) = crate::fetch::Package::of_call(text, None) {
+        let steps: Vec<_> = Path::new(&package.folder).components().collect();
+        assert!(matches!(steps[..], [Component::Normal(_), Component::Normal(_)]), "{}", package.folder);
     }
 }

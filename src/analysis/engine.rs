@@ -1,6 +1,7 @@
 //! Nodes, their evaluation on demand, and the order in which a run visits them.
 
 use std::cell::{Cell, RefCell};
+use std::path::PathBuf;
 use std::rc::Rc;
 use std::sync::Arc;
 
@@ -120,7 +121,11 @@ pub(super) struct Engine<'a> {
     /// What each node demanded. Only a planner needs to know.
     pub demands: RefCell<FxHashMap<Node, FxHashSet<Node>>>,
     pub conversions: RefCell<FxHashMap<Span, Conversion>>,
+    /// What each call of a function such as `jsondecode` has made of each text.
+    pub decoded: RefCell<FxHashMap<(Span, SmolStr), Value>>,
     pub files_read: RefCell<Vec<FileContent>>,
+    /// For each module's folder, whether that or a module under it has the text that the run is confined to.
+    pub leads_to_focus: RefCell<FxHashMap<PathBuf, bool>>,
     /// Expressions that have been observed once already.
     pub observed: RefCell<FxHashSet<Span>>,
     /// The doubts of any value that an object's entry has had, by where its key is written.
@@ -146,7 +151,9 @@ impl<'a> Engine<'a> {
             error_counts: RefCell::default(),
             demands: RefCell::default(),
             conversions: RefCell::default(),
+            decoded: RefCell::default(),
             files_read: RefCell::default(),
+            leads_to_focus: RefCell::default(),
             observed: RefCell::default(),
             doubtful_entries: RefCell::default(),
             encoders: RefCell::default(),
@@ -283,16 +290,6 @@ impl<'a> Engine<'a> {
         }
     }
 
-    /// True if a probe leaves `span` to be evaluated.
-    pub fn wants(&self, span: Span) -> bool {
-        self.request.probes_template || self.request.probe.is_none_or(|probe| probe.overlaps(span))
-    }
-
-    /// An override file puts parts of a block outside the block's own span.
-    fn wants_block(&self, block: &crate::syntax::Block) -> bool {
-        self.wants(block.span) || block.body.attributes.iter().any(|attribute| self.wants(attribute.span))
-    }
-
     /// Evaluates all of a module instance, and of those that it calls.
     pub fn run_instance(&self, id: ModuleInstanceId) {
         let instance = &*self.instance(id);
@@ -321,7 +318,7 @@ impl<'a> Engine<'a> {
         for index in (0..module.resources.len()).filter(|&index| self.wants_block(&module.resources[index].block)) {
             self.check_resource(instance, index);
         }
-        for index in 0..module.calls.len() {
+        for index in (0..module.calls.len()).filter(|&index| self.wants_call(instance, index)) {
             let children = self.call(instance, index).map(|call| call.children.clone());
             children.into_iter().flatten().for_each(|child| self.run_instance(child));
         }
@@ -372,6 +369,10 @@ impl<'a> Engine<'a> {
     }
 
     pub fn finish(self) -> Run {
+        if self.request.plans_only.is_some() {
+            let skipped = self.instances.borrow().iter().flat_map(|instance| self.skipped_in(instance)).collect();
+            self.run.borrow_mut().skipped = skipped;
+        }
         self.run.into_inner()
     }
 }

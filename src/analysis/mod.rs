@@ -13,10 +13,12 @@ mod cycles;
 mod dependencies;
 mod engine;
 mod error;
+mod focus;
 mod frame;
 mod given_data;
 mod ids;
 mod imports;
+mod kept;
 mod loader;
 mod named_values;
 mod offline;
@@ -35,6 +37,7 @@ use engine::Engine;
 pub use error::{ExpansionError, RunError, RunErrorKind};
 pub use given_data::{GivenData, Misfit};
 pub use ids::{ModuleInstanceId, ResourceInstanceId};
+pub use kept::{KeptValues, Reuse};
 pub use loader::{FilesRead, Loader, ModuleRequest, Unresolved};
 pub use other_roots::{AppliedRoot, AssumedRead, applied_root, reads_a_state};
 pub use overrides::{Inspected, Inspector, Overrides, analyse_and_inspect};
@@ -106,6 +109,9 @@ pub struct Request<'a> {
     pub probes_template: bool,
     /// Notes what the value that was written here is looked for in, in [`Observations::searched`].
     pub follows: Option<Span>,
+    /// Evaluates only the resources and calls that overlap this, and what they need.
+    pub plans_only: Option<Span>,
+    pub reuse: Option<Reuse<'a>>,
 }
 
 impl Request<'_> {
@@ -136,13 +142,18 @@ impl Request<'_> {
             probe: None,
             probes_template: false,
             follows: None,
+            plans_only: None,
+            reuse: None,
         }
     }
 }
 
 pub fn analyse(request: &Request, loader: &dyn Loader) -> Run {
     let engine = Engine::new(request, loader);
-    engine.run_instance(ModuleInstanceId::OUTERMOST);
+    match request.plans_only {
+        Some(focus) => engine.plan_blocks(ModuleInstanceId::OUTERMOST, Some(focus)),
+        None => engine.run_instance(ModuleInstanceId::OUTERMOST),
+    }
     engine.check_untaken_inputs();
     engine.finish()
 }

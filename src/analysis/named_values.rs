@@ -76,7 +76,7 @@ impl Engine<'_> {
             if self.depth() > MAX_RECURSIVE_DEPTH {
                 self.evaluate_locals_behind(instance, index);
             }
-            self.frame(instance, |frame| frame.evaluate(&local.value))
+            self.frame(instance, |frame| frame.evaluate_or_reuse(|| Name::Local(local.name.text.clone()), local))
         };
         self.demand(instance, &instance.locals, index, compute).unwrap_or_else(failed)
     }
@@ -125,7 +125,7 @@ impl Engine<'_> {
             };
             self.frame(instance, |frame| {
                 frame.depends_on(&output.block.body);
-                let (value, basis) = frame.evaluate(&attribute.value);
+                let (value, basis) = frame.evaluate_or_reuse(|| Name::Output(name.clone()), attribute);
                 let value = frame.conform(&value, &output.ty, attribute.value.span).0.unwrap_or_else(|error| {
                     let span = attribute.value.span;
                     let kind = EvalErrorKind::WrongType { role: "this output's value", error };

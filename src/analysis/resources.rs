@@ -46,7 +46,7 @@ impl ResourceNode {
 }
 
 impl Engine<'_> {
-    fn resource(&self, instance: &InstanceState, index: usize) -> Option<Rc<ResourceNode>> {
+    pub fn resource(&self, instance: &InstanceState, index: usize) -> Option<Rc<ResourceNode>> {
         let compute = || Rc::new(self.frame(instance, |frame| frame.resource(index)));
         self.demand(instance, &instance.resources, index, compute)
     }

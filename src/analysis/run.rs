@@ -33,6 +33,8 @@ pub struct Run {
     pub errors: Vec<RunError>,
     pub observations: Observations,
     pub probed: Vec<Probed>,
+    /// The resources and calls, without their own keys, that a plan of some blocks has no need of.
+    pub skipped: FxHashSet<Address>,
 }
 
 #[derive(Clone)]
@@ -74,6 +76,7 @@ impl Run {
             errors: Vec::new(),
             observations: Observations::default(),
             probed: Vec::new(),
+            skipped: FxHashSet::default(),
         }
     }
 
@@ -98,6 +101,11 @@ impl Run {
     pub fn call_of(&self, instance: ModuleInstanceId) -> Option<&ModuleCall> {
         let instance = &self[instance];
         self[instance.parent?].module.calls.get(&instance.address.modules.last()?.0)
+    }
+
+    /// True if the run has left out the block of `address`, or a call on the way to it.
+    pub fn has_skipped(&self, address: &Address) -> bool {
+        !self.skipped.is_empty() && address.enclosing().any(|around| self.skipped.contains(&around.with_last_key(None)))
     }
 
     pub fn by_address(&self) -> ByAddress<'_> {

@@ -7,11 +7,12 @@ use std::sync::Arc;
 use smol_str::SmolStr;
 
 use super::engine::{Engine, Evaluated, InstanceState};
+use super::kept::{Read, Reads};
 use super::named_values::not_known_here;
 use super::{Fallback, Observations, Probed, Rendering, RunKind, TextComparison, TextSource, schema_basis};
 use crate::address::{Name, Target};
 use crate::diagnostic::is_typo;
-use crate::eval::functions::{FileContent, FileError, Files, provided};
+use crate::eval::functions::{CallError, FileContent, FileError, Files, provided};
 use crate::eval::{Basis, Event, Features, ParsedTemplate, ProviderFunction, Resolved, Scope};
 use crate::paths::{slashed, slashed_or_dot};
 use crate::syntax::{Reference, Span, Step};
@@ -24,11 +25,19 @@ pub(super) struct ModuleScope<'a> {
     engine: &'a Engine<'a>,
     instance: &'a InstanceState,
     owner: RefCell<SmolStr>,
+    /// It is there while a value is evaluated that may be kept.
+    pub reads: RefCell<Option<Reads>>,
 }
 
 impl<'a> ModuleScope<'a> {
     pub fn new(engine: &'a Engine<'a>, instance: &'a InstanceState) -> ModuleScope<'a> {
-        ModuleScope { engine, instance, owner: RefCell::new(instance.about.label.clone()) }
+        ModuleScope { engine, instance, owner: RefCell::new(instance.about.label.clone()), reads: RefCell::default() }
+    }
+
+    fn note_read(&self, read: impl FnOnce() -> Read) {
+        if let Some(reads) = &mut *self.reads.borrow_mut() {
+            reads.add(read());
+        }
     }
 
     /// Names the instance that probed values belong to from now on.
@@ -145,16 +154,19 @@ fn note_text_comparison(seen: &mut Observations, [left, right]: &[(Span, &Value)
 
 impl Files for ModuleScope<'_> {
     fn read(&self, path: &str) -> Result<FileContent, FileError> {
-        let file = self.engine.loader.read(&self.locate(path)?)?;
-        self.engine.files_read.borrow_mut().push(file.clone());
-        Ok(file)
+        let file = self.locate(path).and_then(|path| self.engine.loader.read(&path));
+        self.note_read(|| Read::File(path.to_owned(), file.clone()));
+        file.inspect(|file| self.engine.files_read.borrow_mut().push(file.clone()))
     }
 
     fn list(&self, directory: &str, depth: usize) -> Result<Vec<String>, FileError> {
-        self.engine.loader.list(&self.locate(directory)?, depth)
+        let names = self.locate(directory).and_then(|path| self.engine.loader.list(&path, depth));
+        self.note_read(|| Read::Listing(directory.to_owned(), depth, names.clone()));
+        names
     }
 
     fn absolute(&self, path: &str) -> Option<String> {
+        self.note_read(|| Read::Other);
         (self.engine.request.on_this_machine || Path::new(path).has_root()).then(|| slashed(&self.root().join(path)))
     }
 }
@@ -178,10 +190,12 @@ impl Scope for ModuleScope<'_> {
             Target::Caller => (Value::opaque(Type::Dynamic), Basis::empty()),
             Target::SelfObject => return Err("there is no `self` here".into()),
         };
+        self.note_read(|| Read::Reference(reference.root.span, value.clone()));
         Ok(Resolved { value, steps, basis })
     }
 
     fn provider_function(&self, provider: &str, name: &str) -> ProviderFunction {
+        self.note_read(|| Read::Other);
         let module = self.instance.module();
         if !module.requirements.contains_key(provider) && !module.may_hide(provider) && !module.files.is_empty() {
             return ProviderFunction::Missing(
@@ -212,6 +226,23 @@ impl Scope for ModuleScope<'_> {
 
     fn parse_template(&self, file: &FileContent, text: &str) -> Arc<ParsedTemplate> {
         self.engine.loader.template(file, text)
+    }
+
+    fn decode(
+        &self,
+        call: Span,
+        text: &Value,
+        work: &dyn Fn() -> Result<Value, CallError>,
+    ) -> Result<Value, CallError> {
+        // The module that is run has only one instance.
+        let Some(text) = text.as_text().filter(|_| !text.is_secret() && !self.instance.id.is_outermost()) else {
+            return work();
+        };
+        let key = (call, text.clone());
+        if let Some(value) = self.engine.decoded.borrow().get(&key) {
+            return Ok(value.clone());
+        }
+        work().inspect(|value| _ = self.engine.decoded.borrow_mut().insert(key, value.clone()))
     }
 
     fn doubts_of_entry(&self, key: Span) -> Basis {

@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, ensure};
 
 use crate::config::FileKind;
+use crate::paths::in_real_case;
 use crate::workspace::{GivenInput, Options, Snapshot, Workspace, normalize, read_schemas};
 
 #[derive(clap::Args)]
@@ -60,7 +61,7 @@ impl clap::Args for Inputs {
 /// The path as a workspace wants it; an error if there is nothing there.
 pub fn existing(path: &Path) -> anyhow::Result<PathBuf> {
     path.metadata().with_context(|| format!("cannot read {}", path.display()))?;
-    Ok(normalize(&std::path::absolute(path)?))
+    Ok(in_real_case(normalize(&std::path::absolute(path)?)))
 }
 
 pub fn existing_folder(path: &Path) -> anyhow::Result<PathBuf> {
@@ -71,7 +72,7 @@ pub fn existing_folder(path: &Path) -> anyhow::Result<PathBuf> {
 
 /// As [`existing_folder`], but a unit that a stack is yet to generate counts too.
 pub fn root_folder(path: &Path) -> anyhow::Result<PathBuf> {
-    let dir = normalize(&std::path::absolute(path)?);
+    let dir = in_real_case(normalize(&std::path::absolute(path)?));
     let is_unit = || {
         Workspace::new(Vec::from_iter(std::env::current_dir().ok()), Options::default()).snapshot().unit(&dir).is_some()
     };

@@ -35,7 +35,13 @@ impl Evaluator<'_> {
             (Ok(_), "convert", _) => Err(CallError::Arity("it takes 2".into())),
             (Ok(arguments), "templatefile" | "templatestring", _) => self.template_call(call, arguments, span),
             (Ok(arguments), _, Some(function)) => {
-                function.call(arguments, &CallSite { files: self.scope, features: self.scope.features(), span })
+                let site = CallSite { files: self.scope, features: self.scope.features(), span };
+                match arguments.as_slice() {
+                    [text] if name.ends_with("decode") => {
+                        self.scope.decode(span, text, &|| function.call(arguments, &site))
+                    }
+                    _ => function.call(arguments, &site),
+                }
             }
             (Ok(arguments), _, None) => self.provider_call(name, arguments, span),
         };

@@ -110,6 +110,10 @@ impl<'a> Evaluator<'a> {
         self.evaluate(expr).0
     }
 
+    pub fn has_errors(&self) -> bool {
+        !self.lasting.is_empty() || !self.eval_errors.is_empty()
+    }
+
     pub fn take_errors(&mut self) -> Vec<EvalError> {
         self.basis = Basis::empty();
         self.lasting.append(&mut self.eval_errors);

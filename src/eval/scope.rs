@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use smol_str::SmolStr;
 
-use super::functions::{FileContent, FileError, Files, Function};
+use super::functions::{CallError, FileContent, FileError, Files, Function};
 use super::{Features, ParsedTemplate};
 use crate::syntax::{Call, Reference, Span};
 use crate::value::{Type, Value};
@@ -135,6 +135,16 @@ pub trait Scope: Files {
     /// A scope may keep the result, as one file is often rendered many times.
     fn parse_template(&self, file: &FileContent, text: &str) -> Arc<ParsedTemplate> {
         ParsedTemplate::new(file.id, text)
+    }
+
+    /// Gives what the call at `_call` decodes `_text` to. A scope may keep that, as instances often decode the same text.
+    fn decode(
+        &self,
+        _call: Span,
+        _text: &Value,
+        work: &dyn Fn() -> Result<Value, CallError>,
+    ) -> Result<Value, CallError> {
+        work()
     }
 
     fn features(&self) -> Features {

@@ -124,6 +124,8 @@ impl Cache {
     }
 }
 
+const MAX_MODULE_BYTES: u64 = 2 << 30;
+
 fn remove_folder(folder: &Path) -> io::Result<()> {
     match fs::remove_dir_all(folder) {
         Err(error) if error.kind() == ErrorKind::NotFound => Ok(()),
@@ -139,6 +141,9 @@ pub(super) fn size_of(folder: &Path) -> u64 {
 /// Copies a download as read-only files, without `.git`, whose settings may hold credentials, and without the links
 /// that lead out of it.
 pub(super) fn copy_files(from: &Path, to: &Path) -> io::Result<()> {
+    if size_of(from) > MAX_MODULE_BYTES {
+        return Err(io::Error::other(format!("a module's download may have {} GiB at most", MAX_MODULE_BYTES >> 30)));
+    }
     let top = dunce::canonicalize(from)?;
     let inside = |path: &Path| {
         let way = path.strip_prefix(&top).ok()?;
@@ -178,6 +183,14 @@ mod tests {
     use std::os::unix::fs::symlink;
 
     use super::*;
+
+    #[test]
+    fn a_huge_download_is_not_copied() {
+        let [from, to] = [(); 2].map(|()| tempfile::tempdir().unwrap());
+        fs::File::create(from.path().join("huge")).unwrap().set_len(MAX_MODULE_BYTES + 1).unwrap();
+        assert!(copy_files(from.path(), to.path()).unwrap_err().to_string().contains("2 GiB at most"));
+        assert_eq!(size_of(to.path()), 0);
+    }
 
     #[test]
     fn a_copy_has_nothing_from_git_or_from_outside() {

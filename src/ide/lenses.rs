@@ -1,5 +1,7 @@
 //! Lines of information above declarations.
 
+use std::sync::Arc;
+
 use rustc_hash::FxHashMap;
 
 use super::Cursor;
@@ -7,7 +9,7 @@ use super::occurrences::{Role, Symbol};
 use super::other_roots::reads_of_outputs;
 use super::references::files_of;
 use crate::address::Name;
-use crate::config::FileKind;
+use crate::config::{FileKind, SourceFile};
 use crate::plan::render::counted;
 use crate::syntax::Span;
 
@@ -40,7 +42,9 @@ pub fn reference_counts(cursor: &Cursor) -> Vec<Lens> {
         modules.extend(cursor.snapshot.calling(&cursor.module));
     }
     let mut reads: FxHashMap<Symbol, Vec<Span>> = FxHashMap::default();
-    for file in files_of(cursor.snapshot, &modules) {
+    let names: Vec<&str> = declared.iter().map(|at| cursor.slice(at.word)).collect();
+    let may_read = |file: &Arc<SourceFile>| names.iter().any(|name| file.syntax.text.contains(name));
+    for file in files_of(cursor.snapshot, &modules).into_iter().filter(may_read) {
         for at in Cursor::new(cursor.snapshot, file, 0, 0).occurrences().into_iter().filter(|at| at.role == Role::Reads)
         {
             reads.entry(at.symbol).or_default().push(at.word);

@@ -9,6 +9,7 @@ use rayon::prelude::*;
 use super::values::Sample;
 use crate::analysis::{ModuleRequest, Run, RunKind, console};
 use crate::config::{Dialect, FileKind, Module, ModuleCall, SourceFile};
+use crate::paths::slashed;
 use crate::syntax::{Block, Expr, FileId, Span};
 use crate::value::Value;
 use crate::workspace::{Environment, ModuleSetup, SETTINGS_FILE, Snapshot, normalize, path_of};
@@ -166,7 +167,7 @@ impl Snapshot {
     /// The root's folder as seen from the workspace's, or else its own name.
     pub fn name_of_root(&self, root: &Path) -> String {
         let inside = self.folders.iter().find_map(|folder| root.strip_prefix(folder).ok()).filter(|path| *path != "");
-        inside.or(root.file_name().map(Path::new)).unwrap_or(root).display().to_string()
+        slashed(inside.or(root.file_name().map(Path::new)).unwrap_or(root))
     }
 
     pub(super) fn evaluate_alone(&self, module: &Module, exprs: &[Expr]) -> Vec<Option<Value>> {

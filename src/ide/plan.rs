@@ -71,12 +71,14 @@ fn summary(roots: &[InRoot]) -> String {
 /// One lens for each block, which sums up all the roots that call the module.
 pub fn lenses(cursor: &Cursor) -> Vec<Lens> {
     let blocks = planned_blocks(cursor);
-    if blocks.is_empty() {
+    if blocks.is_empty() || cursor.snapshot.last_commit_of(&cursor.module.dir).is_none() {
         return Vec::new();
     }
     let dirs = cursor.snapshot.roots_planning(&cursor.module.dir);
-    let effects = dirs.iter().filter_map(|root| cursor.snapshot.effect_on(root));
-    let effects: Vec<_> = effects.take_while(|effect| effect.is_since_a_commit()).collect();
+    let snapshot = cursor.snapshot;
+    let file = cursor.span(0, cursor.text().len());
+    let mut effects: Vec<_> = dirs.par_iter().filter_map(|root| snapshot.effect_on(root, Some(file))).collect();
+    effects.retain(|effect| effect.is_since_a_commit());
     let Some(nearest) = effects.first() else { return Vec::new() };
     let lens = |(name, span): (Name, Span)| {
         let mut affected = in_roots(cursor, &effects, &name);
@@ -102,7 +104,7 @@ pub(super) fn instances(cursor: &Cursor, span: Span) -> Vec<Part> {
     };
     let snapshot = cursor.snapshot;
     let dirs = snapshot.roots_planning(&cursor.module.dir);
-    let effects: Vec<_> = dirs.par_iter().filter_map(|root| snapshot.effect_on(root)).collect();
+    let effects: Vec<_> = dirs.par_iter().filter_map(|root| snapshot.effect_on(root, Some(span))).collect();
     let mut roots = in_roots(cursor, &effects, &name);
     roots.retain(|root| !root.changes.is_empty());
     let all = || roots.iter().flat_map(|root| root.changes.iter().map(|change| (*change, root.effect)));

@@ -22,7 +22,10 @@ pub fn code_actions(view: &View, params: &CodeActionParams) -> Option<CodeAction
             only.iter().any(|asked| is_within(kind, asked.as_str()) || is_within(asked.as_str(), kind))
         })
     };
-    let found = if wants("quickfix") || wants("source.fixAll") {
+    // Fixing all on save comes straight after an edit, and must miss nothing.
+    let found = if wants("quickfix") {
+        diagnostics::known_in_file(&view.snapshot, &cursor.file.path)
+    } else if wants("source.fixAll") {
         diagnostics::in_file(&view.snapshot, &cursor.file.path)
     } else {
         Vec::new()

@@ -124,7 +124,7 @@ pub fn as_actions(cursor: &Cursor, uri: &Url) -> Vec<CodeAction> {
             let way = pathdiff::diff_paths(root, &cursor.module.dir).filter(|way| !way.as_os_str().is_empty());
             let title = format!(
                 "Preview the changes since the last commit{}",
-                way.map(|way| format!(" in {}", way.display())).unwrap_or_default()
+                way.map(|way| format!(" in {}", crate::paths::slashed(&way))).unwrap_or_default()
             );
             let argument = json!({"uri": Url::from_file_path(root).ok()?, "since": "HEAD"});
             let command = Command::new(title.clone(), OPEN_PREVIEW.into(), Some(vec![argument]));

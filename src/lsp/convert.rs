@@ -78,7 +78,10 @@ impl View {
                 .iter()
                 .find_map(|folder| path.strip_prefix(folder).ok())
                 .or(path.file_name().map(AsRef::as_ref))?;
-            Some((format!("{}:{}", shown.display(), range.start.line + 1), format!("{uri}#L{}", range.start.line + 1)))
+            Some((
+                format!("{}:{}", crate::paths::slashed(shown), range.start.line + 1),
+                format!("{uri}#L{}", range.start.line + 1),
+            ))
         };
         let markdown = self.editor.lists(formats, "markdown");
         MarkupContent {

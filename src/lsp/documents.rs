@@ -7,11 +7,12 @@ use ropey::Rope;
 use rustc_hash::FxHashMap;
 use tower_lsp::lsp_types::{Position, TextDocumentContentChangeEvent, TextDocumentItem, Url};
 
+use crate::paths::in_real_case;
 use crate::syntax::Encoding;
 use crate::workspace::normalize;
 
 /// A buffer that is no file is a module of its own under this folder, which does not exist.
-const UNSAVED_FOLDER: &str = "/tfsight-unsaved";
+const UNSAVED_FOLDER: &str = if cfg!(windows) { r"C:\tfsight-unsaved" } else { "/tfsight-unsaved" };
 
 #[derive(Clone)]
 pub struct Document {
@@ -34,16 +35,13 @@ pub fn file_path(uri: &Url) -> Option<PathBuf> {
     if uri.scheme() != "file" {
         return None;
     }
-    let path = uri.to_file_path().ok()?;
-    // Editors disagree on the case of a drive letter.
-    let text = path.to_str().filter(|text| cfg!(windows) && text.get(1..2) == Some(":"));
-    Some(normalize(&text.map_or(path.clone(), |text| (text[..1].to_ascii_uppercase() + &text[1..]).into())))
+    Some(in_real_case(normalize(&uri.to_file_path().ok()?)))
 }
 
 impl Documents {
     pub fn path(&self, uri: &Url) -> Option<PathBuf> {
-        file_path(uri)
-            .or_else(|| self.open.iter().find(|(_, document)| document.uri == *uri).map(|(path, _)| path.clone()))
+        let open = self.open.iter().find(|(_, document)| document.uri == *uri);
+        open.map(|(path, _)| path.clone()).or_else(|| file_path(uri))
     }
 
     pub fn uri(&self, path: &Path) -> Option<Url> {

@@ -69,7 +69,7 @@ fn symbol_kind(kind: ItemKind) -> SymbolKind {
 fn flat_symbol(view: &View, item: &Item) -> Option<SymbolInformation> {
     let path = crate::workspace::path_of(item.span.file);
     let folder = view.snapshot.folders.iter().find_map(|folder| path.parent()?.strip_prefix(folder).ok());
-    let container_name = folder.map(|folder| folder.to_string_lossy().into_owned()).filter(|name| !name.is_empty());
+    let container_name = folder.map(crate::paths::slashed).filter(|name| !name.is_empty());
     Some(SymbolInformation {
         name: item.name.clone(),
         kind: symbol_kind(item.kind),

@@ -14,7 +14,7 @@ use tower_lsp::lsp_types::*;
 use super::routes::Routes;
 use super::session::Session;
 use crate::config::FileKind;
-use crate::workspace::{Extent, is_ignore_file, is_known, is_signal};
+use crate::workspace::{Extent, Snapshot, is_ignore_file, is_known, is_signal};
 
 /// Changes that come within this time, as in a branch switch, are taken in together.
 const SETTLING: Duration = Duration::from_millis(40);
@@ -128,7 +128,7 @@ impl Watches<'_> {
             batch.changed.extend(affected);
             for path in self.routes.names_of(real) {
                 batch.is_signalled |= is_signal(&path);
-                if matters(&path, comes_or_goes) {
+                if matters(&self.session.workspace.snapshot(), &path, comes_or_goes) {
                     batch.changed.push(path);
                 }
             }
@@ -180,7 +180,7 @@ impl Watches<'_> {
 }
 
 /// Builds and logs elsewhere in the workspace must not keep restarting the analysis.
-fn matters(path: &Path, comes_or_goes: bool) -> bool {
+fn matters(snapshot: &Snapshot, path: &Path, comes_or_goes: bool) -> bool {
     if path.components().any(|part| part.as_os_str() == ".git" || part.as_os_str() == "node_modules") {
         return false;
     }
@@ -190,7 +190,7 @@ fn matters(path: &Path, comes_or_goes: bool) -> bool {
     if comes_or_goes {
         return is_known(path) || path.is_dir() || path.parent().is_some_and(is_known);
     }
-    is_known(path) && !path.is_dir()
+    snapshot.has_read(path) && !path.is_dir()
 }
 
 fn leave_to_editor(session: &Session, error: &notify::Error) {
@@ -206,4 +206,22 @@ fn leave_to_editor(session: &Session, error: &notify::Error) {
         register_options: Some(everything),
     };
     session.runtime.spawn(async move { client.register_capability(vec![registration]).await });
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::workspace::{Options, Workspace};
+
+    #[test]
+    fn writing_to_a_file_matters_only_once_it_has_been_read() {
+        let folder = tempfile::tempdir().unwrap();
+        let log = folder.path().join("plan.log");
+        let workspace = Workspace::new(vec![folder.path().to_owned()], Options::default());
+        std::fs::write(&log, "").unwrap();
+        workspace.changed_on_disk(std::slice::from_ref(&log));
+        assert!(!matters(&workspace.snapshot(), &log, false));
+        workspace.snapshot().text(&log);
+        assert!(matters(&workspace.snapshot(), &log, false));
+    }
 }

@@ -1,5 +1,6 @@
 //! What references to a resource see in a check: only what holds whatever the state is.
 
+use std::cell::Cell;
 use std::sync::Arc;
 
 use super::{BodyValue, Foreseen, ResourceConfig};
@@ -26,7 +27,7 @@ impl Estimate<'_> {
         let ResourceConfig { name, body, .. } = self.resource;
         let marks = if name.mode == Mode::Ephemeral { Marks::EPHEMERAL } else { Marks::empty() };
         let value = match self.resource.block_schema() {
-            Some(schema) => self.object(body, schema, None).at(header(&body.block)),
+            Some(schema) => self.object(body, schema, None, &Cell::new(0)).at(header(&body.block)),
             None => {
                 let unknown = Unknown::from_source(&self.source, "", Type::Dynamic, UnknownKind::NotHere).not_null();
                 let given = if self.is_deferred { Vec::new() } else { self.foreseen.without_a_schema() };
@@ -36,20 +37,21 @@ impl Estimate<'_> {
         value.marked(marks)
     }
 
-    /// `within` is the top-level block that a nested body is in.
-    fn object(&self, body: &BodyValue, schema: &BlockSchema, within: Option<&str>) -> Value {
+    /// `within` is the top-level block that a nested body is in. `bodies` counts those that came before.
+    fn object(&self, body: &BodyValue, schema: &BlockSchema, within: Option<&str>, bodies: &Cell<usize>) -> Value {
+        let position = bodies.replace(bodies.get() + 1);
         let unknown = |name: &str, ty: Type, kind: UnknownKind| {
             let unknown = Unknown::from_source(&self.source, within.unwrap_or(name), ty, kind);
             if within.is_none() {
                 return unknown.into();
             }
-            // Blocks of one name have nothing but their place in memory to tell them apart.
-            let term = unknown.term.map(|term| Term::of((term, name, std::ptr::from_ref(body))));
+            // Blocks of one name have nothing but their position to tell them apart.
+            let term = unknown.term.map(|term| Term::of((term, name, position)));
             Value::from(Unknown { term, ..unknown.written_as(None) })
         };
         let blocks = |name: &str| {
             body.blocks_named(name).next()?;
-            body.blocks_value(schema, name, &|inner, schema| self.object(inner, schema, within.or(Some(name))))
+            body.blocks_value(schema, name, &|inner, schema| self.object(inner, schema, within.or(Some(name)), bodies))
         };
         let foreseen = |name: &str| if within.is_none() { self.foreseen(name) } else { None };
         let attributes = schema.attributes.iter().map(|attribute| {

@@ -7,16 +7,21 @@ use std::time::Duration;
 
 use tempfile::TempDir;
 
-/// Stops the program when dropped. On Linux, the program also ends with the thread that started it.
+use super::tether::{self, Tether};
+
+/// Stops the program when dropped. The program also ends if tfsight is killed; on Linux, with the thread that started it.
 pub struct ProcessGroup {
     pub child: Child,
+    tether: Option<Tether>,
     status: Option<ExitStatus>,
 }
 
 impl ProcessGroup {
     pub fn spawn(command: &mut Command) -> io::Result<ProcessGroup> {
-        detach(command);
-        Ok(ProcessGroup { child: command.spawn()?, status: None })
+        tether::detach(command);
+        let mut group = ProcessGroup { child: command.spawn()?, tether: None, status: None };
+        group.tether = Some(Tether::to(&group.child)?);
+        Ok(group)
     }
 
     pub fn ends_within(&self, time: Duration) -> io::Result<bool> {
@@ -29,11 +34,8 @@ impl ProcessGroup {
         if let Some(status) = self.status {
             return Ok(status);
         }
-        #[cfg(target_os = "linux")]
-        // SAFETY: the group is the child's own, and its number stays taken until the `wait` below.
-        unsafe {
-            libc::killpg(self.child.id() as libc::pid_t, libc::SIGKILL);
-        }
+        // The group's number stays taken until the `wait` below, so this stops no stranger.
+        drop(self.tether.take());
         // It fails only when the program has already ended.
         _ = self.child.kill();
         Ok(*self.status.insert(self.child.wait()?))
@@ -45,23 +47,6 @@ impl Drop for ProcessGroup {
         _ = self.finish();
     }
 }
-
-/// A session of its own gives the program a process group, and no terminal on which to ask for a password.
-#[cfg(target_os = "linux")]
-fn detach(command: &mut Command) {
-    use std::os::unix::process::CommandExt;
-    // SAFETY: both are plain system calls, which are safe between fork and exec.
-    unsafe {
-        command.pre_exec(|| {
-            libc::setsid();
-            libc::prctl(libc::PR_SET_PDEATHSIG, libc::SIGKILL);
-            Ok(())
-        });
-    }
-}
-
-#[cfg(not(target_os = "linux"))]
-fn detach(_: &mut Command) {}
 
 /// A temporary folder that other users cannot read.
 pub fn private_folder_in(parent: &Path, prefix: &str) -> io::Result<TempDir> {

@@ -11,6 +11,9 @@ mod messages;
 mod probe;
 mod process;
 mod schemas;
+#[cfg_attr(unix, path = "tether/unix.rs")]
+#[cfg_attr(windows, path = "tether/windows.rs")]
+mod tether;
 mod wire;
 
 pub use group::{ProcessGroup, private_folder_in};

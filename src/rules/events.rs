@@ -32,6 +32,8 @@ pub enum WorkspaceEvent<'a> {
     Test(TestEvent<'a>),
     /// The runs of a test file have been evaluated.
     TestsRan(&'a [RunReport]),
+    /// What lies past a limit is not checked. The text names the limit.
+    PastLimit(Span, &'a str),
     /// A job panicked, so the file that starts at this place was not checked.
     JobPanicked(Span),
 }

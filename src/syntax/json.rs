@@ -162,7 +162,22 @@ impl<'a> Reader<'a> {
         kind
     }
 
+    /// Reads the string if it has no escape and no template, as most have not.
+    fn plain_string(&mut self) -> Option<&'a str> {
+        let rest = &self.text[self.at + 1..];
+        let is_special = |byte: u8| matches!(byte, b'"' | b'\\' | ..b' ') || self.templates && byte == b'{';
+        let (content, after) = rest.split_at(rest.bytes().position(is_special)?);
+        if !after.starts_with('"') {
+            return None;
+        }
+        self.at += content.len() + 2;
+        Some(content)
+    }
+
     fn string(&mut self) -> ExprKind {
+        if let Some(content) = self.plain_string() {
+            return ExprKind::String(normalized(content));
+        }
         let (content, offsets) = self.string_content();
         if !self.templates || !(content.contains("${") || content.contains("%{")) {
             return ExprKind::String(normalized(&content));

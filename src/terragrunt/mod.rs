@@ -17,7 +17,7 @@ use std::sync::Arc;
 
 pub use generate::GeneratedFile;
 pub use source::UnitSource;
-pub use stack::units_of_stack;
+pub use stack::{Stack, read_stack};
 pub use unit::Unit;
 
 use crate::config::SourceFile;

@@ -8,19 +8,34 @@ use crate::value::Value;
 
 /// A stack may have itself as its source.
 const MAX_NESTING: usize = 4;
+/// Stacks in stacks multiply. This counts both units and stacks.
+const MAX_MEMBERS: usize = 1000;
 
-/// The units of the stack in `dir`, and of the stacks in it. Those with a remote source are left out.
-pub fn units_of_stack(host: &dyn Host, dir: &Path) -> Vec<UnitPlace> {
-    let mut units = Vec::new();
-    collect(host, &UnitPlace { dir: dir.to_owned(), file: dir.join(STACK_FILE), values: None }, 0, &mut units);
-    units
+#[derive(Default)]
+pub struct Stack {
+    /// Those of the stacks in it are among them. Those with a remote source are left out.
+    pub units: Vec<UnitPlace>,
+    /// The limit that has kept the rest from being read.
+    pub limit: Option<String>,
+    members: usize,
 }
 
-fn collect(host: &dyn Host, stack: &UnitPlace, nesting: usize, units: &mut Vec<UnitPlace>) {
+pub fn read_stack(host: &dyn Host, dir: &Path) -> Stack {
+    let mut found = Stack::default();
+    collect(host, &UnitPlace { dir: dir.to_owned(), file: dir.join(STACK_FILE), values: None }, 0, &mut found);
+    found
+}
+
+fn collect(host: &dyn Host, stack: &UnitPlace, nesting: usize, found: &mut Stack) {
     let reading = Reading::new(host, stack, None);
     let Some(configuration) = Configuration::read(&reading, &stack.dir.join(STACK_FILE)) else { return };
     let file = configuration.own();
-    for block in &file.body().blocks {
+    for block in file.body().blocks.iter().filter(|block| matches!(block.kind.text.as_str(), "unit" | "stack")) {
+        found.members += 1;
+        if found.members > MAX_MEMBERS {
+            found.limit = Some(format!("a stack may have {MAX_MEMBERS} units and stacks at most"));
+            return;
+        }
         let setting = |name: &str| file.argument(&block.body, name);
         let place = |file_name: &str| {
             let UnitSource::Local(source) = UnitSource::parse(setting("source")?.as_str()?, stack.files_dir()) else {
@@ -34,12 +49,12 @@ fn collect(host: &dyn Host, stack: &UnitPlace, nesting: usize, units: &mut Vec<U
                 values: Some(setting("values").unwrap_or_else(|| Value::object(Vec::new()))),
             })
         };
-        match block.kind.text.as_str() {
-            "unit" => units.extend(place(UNIT_FILE)),
-            "stack" if nesting < MAX_NESTING => {
-                place(STACK_FILE).iter().for_each(|inner| collect(host, inner, nesting + 1, units))
-            }
-            _ => {}
+        if block.kind.text == "unit" {
+            found.units.extend(place(UNIT_FILE));
+        } else if nesting == MAX_NESTING {
+            found.limit = Some(format!("stacks may nest {MAX_NESTING} deep at most"));
+        } else if let Some(inner) = place(STACK_FILE) {
+            collect(host, &inner, nesting + 1, found);
         }
     }
 }

@@ -30,7 +30,7 @@ pub enum NumberError {
 #[derive(Clone, Debug)]
 pub struct Number(Repr);
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 enum Repr {
     /// An integer that a double holds exactly, and its precision.
     Small(i64, u32),
@@ -42,7 +42,7 @@ enum Repr {
 }
 
 /// `mantissa * 2^exponent`.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 struct Exact {
     mantissa: IBig,
     exponent: i64,
@@ -130,6 +130,11 @@ impl From<i64> for Number {
 }
 
 impl Number {
+    /// Unlike `==`, this also compares the precisions, on which later results depend.
+    pub(super) fn is_identical(&self, other: &Number) -> bool {
+        self.0 == other.0
+    }
+
     fn small(value: i64, bits: u32) -> Option<Number> {
         (value.unsigned_abs() < 1 << DOUBLE_BITS).then_some(Number(Repr::Small(value, bits)))
     }

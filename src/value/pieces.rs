@@ -19,7 +19,7 @@ pub enum Piece<'a> {
 /// Known strings and unknowns. No two known ones are neighbours, and no unknown has pieces of its own.
 #[derive(Debug)]
 pub struct Pieces {
-    values: Vec<Value>,
+    pub(super) values: Vec<Value>,
     bytes: usize,
 }
 

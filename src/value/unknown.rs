@@ -80,7 +80,7 @@ pub enum KnownParts {
 }
 
 /// How the configuration could write an unknown.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub enum Spelling {
     None,
     /// It is the very attribute of its source.

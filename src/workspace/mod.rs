@@ -29,14 +29,18 @@ pub use files::{DiskEntry, Metadata};
 use parking_lot::RwLock;
 pub use previews::{CompareWith, EditEffect, ListedRoot, Trial, TriedRoot};
 pub use project::{Environment, GivenInput, ModuleSetup, Options, SETTINGS_FILE, TrustList};
+pub use queries::in_background;
 use rustc_hash::FxHashMap;
+#[cfg(test)]
+pub use tests::seeded;
 
 use self::diagnostics::JobMemos;
 use self::estate::EstateMemos;
 use self::files::FileMemos;
-use self::previews::EffectMemos;
+use self::previews::{EffectMemos, RevisionMemo};
 use self::project::{DescribedSchemas, Graph, Providers, Settings};
-use self::queries::{Changes, Epoch, Memo};
+use self::queries::{Changes, Epoch, Memo, Urgency};
+use crate::analysis::KeptValues;
 use crate::syntax::FileId;
 
 /// The snapshot is out of date, so the work was dropped.
@@ -69,11 +73,12 @@ struct Shared {
     settings: Memo<FileId, Arc<Settings>>,
     jobs: JobMemos,
     effects: EffectMemos,
+    revisions: RevisionMemo,
     estate: EstateMemos,
     described: DescribedSchemas,
     tests: testing::TestMemos,
-    /// Each piece of urgent work holds a clone.
-    urgency: Arc<()>,
+    kept: KeptValues,
+    urgency: Urgency,
 }
 
 impl Workspace {
@@ -90,10 +95,12 @@ impl Workspace {
             settings: Memo::default(),
             jobs: JobMemos::default(),
             effects: EffectMemos::default(),
+            revisions: Memo::default(),
             estate: EstateMemos::default(),
             described: DescribedSchemas::default(),
             tests: testing::TestMemos::default(),
-            urgency: Arc::default(),
+            kept: KeptValues::default(),
+            urgency: Urgency::default(),
         });
         let first = Snapshot {
             shared,
@@ -155,15 +162,6 @@ impl Snapshot {
     /// Work on a stale snapshot may have been cut short, so its result is of no use.
     pub fn unless_stale<T>(&self, result: T) -> Result<T, Cancelled> {
         if self.is_stale() { Err(Cancelled) } else { Ok(result) }
-    }
-
-    /// While the result is held, somebody waits for an answer, and other work takes no second core.
-    pub fn urgent(&self) -> impl Send + use<> {
-        self.shared.urgency.clone()
-    }
-
-    fn has_urgent_work(&self) -> bool {
-        Arc::strong_count(&self.shared.urgency) > 1
     }
 
     pub fn document(&self, path: &Path) -> Option<Arc<str>> {

@@ -9,7 +9,7 @@ use std::time::{Duration, SystemTime};
 
 use proptest::prelude::*;
 
-pub(super) use self::random_changes::seeded;
+pub use self::random_changes::seeded;
 use self::random_changes::{Change, PATHS, TEXTS, change};
 use super::{Options, Snapshot, Workspace, merge};
 use crate::diagnostic::Diagnostic;

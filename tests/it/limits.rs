@@ -1,6 +1,6 @@
 //! Input that is too much ends with a result, or with a message that names the limit.
 
-use crate::program::{folder_with, run};
+use crate::program::{folder_with, run, run_with, write};
 
 #[track_caller]
 fn check_reports(main: &str, expected: &str) {
@@ -234,4 +234,33 @@ fn link_loops_and_devices() {
     std::os::unix::fs::symlink("/dev/zero", folder.path().join("device")).unwrap();
     let report = run(folder.path(), &["check", "--allow-read=/dev"], "").stdout;
     assert!(report.contains("calls itself") && report.contains("only regular files"), "{report}");
+}
+
+#[test]
+fn too_many_environments() {
+    let folder = folder_with(&[("main.tf", "variable \"a\" { type = number }\noutput \"a\" { value = var.a }")]);
+    (100..=200).for_each(|number| write(folder.path(), &format!("envs/e{number}.tfvars"), "a = 1"));
+    write(folder.path(), "envs/e200.tfvars", "a = \"many\"");
+    let ran = run(folder.path(), &["check"], "");
+    assert!(ran.code == 0 && ran.stdout.contains("100 environments at most"), "{}", ran.stdout);
+    assert_eq!(run(folder.path(), &["check", "--env", "e200"], "").code, 1);
+}
+
+#[test]
+fn a_stack_that_has_itself_many_times() {
+    let inner = |number| format!("stack \"s{number}\" {{\nsource = \".\"\npath = \"s{number}\"\n}}\n");
+    for (count, limit) in [(1, "nest 4 deep"), (60, "1000 units")] {
+        let folder =
+            folder_with(&[("terragrunt.stack.hcl", &String::from_iter((0..count).map(inner))), ("m/main.tf", "")]);
+        let ran = run(folder.path(), &["check"], "");
+        assert!(ran.stdout.contains(limit), "{}{}", ran.stdout, ran.stderr);
+    }
+}
+
+#[test]
+fn too_many_modules_to_fetch() {
+    let call = |number| format!("module \"m{number}\" {{ source = \"git::file:///absent?ref=v{number}\" }}\n");
+    let folder = folder_with(&[("main.tf", &String::from_iter((0..=2000).map(call)))]);
+    let ran = run_with(folder.path(), &["fetch"], "", &[("XDG_CACHE_HOME", folder.path())]);
+    assert!(ran.code == 2 && ran.stderr.contains("2000 modules at most"), "{}", ran.stderr);
 }

@@ -118,6 +118,12 @@ fn ignored_tfvars_count_for_both_revisions_and_new_ones_do_not() {
 fn line_ends_that_git_converts_are_no_edit() {
     let text = "resource \"terraform_data\" \"a\" {\n  input = <<-EOT\n    one\n  EOT\n}\n";
     assert_eq!(since(&[("main.tf", text)], &[("main.tf", &text.replace('\n', "\r\n"))]), [""; 0]);
+
+    let folder = folder_with(&[("old.tf", text)]);
+    commit(folder.path());
+    fs::remove_file(folder.path().join("old.tf")).unwrap();
+    fs::write(folder.path().join("renamed.tf"), text.replace('\n', "\r\n")).unwrap();
+    assert_eq!(outline(&preview(folder.path(), &["--since", "HEAD"])), [""; 0]);
 }
 
 #[test]

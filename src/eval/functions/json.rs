@@ -96,6 +96,9 @@ fn write_value(value: &Value, json: &mut String) -> Option<()> {
 /// Terraform also escapes what is unsafe in HTML.
 pub(super) fn quoted(text: &str) -> String {
     let plain = serde_json::Value::from(text).to_string();
+    if plain.is_ascii() && !plain.bytes().any(|byte| matches!(byte, b'<' | b'>' | b'&')) {
+        return plain;
+    }
     let mut safe = String::with_capacity(plain.len());
     for c in plain.chars() {
         match c {

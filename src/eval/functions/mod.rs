@@ -48,7 +48,7 @@ pub trait Files {
     fn absolute(&self, path: &str) -> Option<String>;
 }
 
-#[derive(Clone)]
+#[derive(Clone, PartialEq)]
 pub struct FileContent {
     pub id: FileId,
     pub bytes: Arc<[u8]>,

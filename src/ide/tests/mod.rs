@@ -4,6 +4,7 @@ mod actions;
 mod completion;
 mod estates;
 mod hover;
+mod incremental;
 mod navigation;
 mod other_languages;
 mod policies;

@@ -11,7 +11,7 @@ use super::store::DiagnosticStore;
 use super::threads::{spawn, survive};
 use crate::lsp::convert::View;
 use crate::lsp::session::Session;
-use crate::workspace::{Cancelled, Job};
+use crate::workspace::{Cancelled, Job, in_background};
 
 /// Takes each view whose other diagnostics are complete.
 pub(super) fn start(
@@ -47,7 +47,12 @@ impl Worker {
         }
         let open: BTreeSet<&Path> = snapshot.open_documents().filter_map(|path| graph.module_of(path)).collect();
         let jobs: BTreeSet<Job> = open.into_iter().flat_map(|dir| self.kind.jobs_of(snapshot, dir)).collect();
-        let results: Vec<_> = jobs.iter().map(|job| snapshot.diagnose(job)).collect::<Result<_, _>>()?;
+        let diagnose = |job| match self.kind {
+            // This mostly waits for other processes, so it takes none of the pool's threads.
+            SlowJobs::Providers => snapshot.diagnose(job),
+            SlowJobs::Edits => in_background(|| snapshot.diagnose(job)),
+        };
+        let results: Vec<_> = jobs.iter().map(diagnose).collect::<Result<_, _>>()?;
         let commits =
             jobs.iter().filter_map(|job| if let Job::Edits(root) = job { snapshot.last_commit_of(root) } else { None });
         let shown = (results.concat(), commits.collect());

@@ -32,7 +32,22 @@ pub(super) fn jobs_for<'a>(snapshot: &'a Snapshot, path: &Path) -> impl Iterator
 
 /// A file's diagnostics for this very revision.
 pub fn in_file(snapshot: &Snapshot, path: &Path) -> Vec<Diagnostic> {
-    let mut jobs: Vec<Job> = jobs_for(snapshot, path).collect();
+    found_by(jobs_for(snapshot, path).collect(), snapshot, path)
+}
+
+/// As [`in_file`], but a caller or a test that has found nothing in the file is not run again, as that can take a
+/// second. What only such a run would find has not reached the editor yet either.
+pub fn known_in_file(snapshot: &Snapshot, path: &Path) -> Vec<Diagnostic> {
+    let file = file_id(path);
+    let Some(dir) = path.parent().filter(|_| FileKind::of(path) == FileKind::Configuration) else {
+        return in_file(snapshot, path);
+    };
+    let had_nothing =
+        |job: &Job| snapshot.last_findings(job).is_some_and(|all| all.iter().all(|it| it.span.file != file));
+    found_by(jobs_for(snapshot, path).filter(|job| job.is_run_of(dir) || !had_nothing(job)).collect(), snapshot, path)
+}
+
+fn found_by(mut jobs: Vec<Job>, snapshot: &Snapshot, path: &Path) -> Vec<Diagnostic> {
     let graph = snapshot.graph();
     let slow = graph
         .module_of(path)

@@ -13,7 +13,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use indexmap::IndexSet;
-pub use jobs::in_file;
+pub use jobs::{in_file, known_in_file};
 
 use self::store::DiagnosticStore;
 use self::threads::{spawn, survive};

@@ -16,7 +16,7 @@ use crate::lsp::convert::View;
 use crate::lsp::progress::Progress;
 use crate::lsp::session::Session;
 use crate::lsp::watcher::Watcher;
-use crate::workspace::{Cancelled, Job};
+use crate::workspace::{Cancelled, Job, in_background};
 
 /// Callers keep every core busy, so they wait until the editor has the module's own findings.
 const HEAD_START: Duration = Duration::from_millis(8);
@@ -96,8 +96,8 @@ impl Sweep {
         self.run(view, &current)?;
         for (index, some) in modules.chunks(MODULES_AT_ONCE).enumerate() {
             self.progress.iter().for_each(|progress| progress.report(index * MODULES_AT_ONCE, modules.len()));
-            let jobs: Vec<Job> =
-                some.par_iter().filter(|_| !snapshot.is_stale()).flat_map_iter(|dir| snapshot.jobs_of(dir)).collect();
+            let dirs = some.par_iter().filter(|_| !snapshot.is_stale());
+            let jobs: Vec<Job> = in_background(|| dirs.flat_map_iter(|dir| snapshot.jobs_of(dir)).collect());
             self.run(view, &jobs)?;
             current.extend(jobs);
         }
@@ -107,7 +107,8 @@ impl Sweep {
     }
 
     fn run(&self, view: &View, jobs: &[Job]) -> Result<(), Cancelled> {
-        self.store.record(view, jobs, diagnose_all(&view.snapshot, jobs)?)?;
+        let snapshot = &view.snapshot;
+        self.store.record(view, jobs, in_background(|| diagnose_all(snapshot, jobs))?)?;
         self.store.publish(view, None)
     }
 }

@@ -146,6 +146,7 @@ pub fn with_planned_values<T>(request: Request, work: impl FnOnce(&Request) -> T
 
 pub fn forecast(request: Request, loader: &dyn Loader, baseline: &Baseline) -> (Plan, Run) {
     let tree = ModuleTree::of(&request.module, loader);
+    let is_whole = request.plans_only.is_none();
     let prior = moves::apply(&baseline.state.instances, &tree);
     let forecaster = Forecaster::planning(&prior, baseline, &tree, LocalFiles::new(&request, loader));
     let request = Request { planner: Some(&forecaster), ..request };
@@ -163,10 +164,15 @@ pub fn forecast(request: Request, loader: &dyn Loader, baseline: &Baseline) -> (
         };
         let providers_may_differ = provider_settings(&run).is_none_or(|now| Some(now) != revision.provider_settings);
         let edits = RunEdits { reading_other_files: &reading_other_files, providers_may_differ };
-        let reach = Reach::of(&plan, &run, &revisions, edits);
-        reach.judge(&mut plan, &run);
+        // A plan of some blocks needs the reach only to judge what is undecided, and that costs more than the rest.
+        if is_whole || plan.undecided.iter().any(|item| item.address().is_some()) {
+            let reach = Reach::of(&plan, &run, &revisions, edits);
+            reach.judge(&mut plan, &run);
+            if is_whole {
+                plan.ripple = ripple::ripple(&plan, &reach, &tree);
+            }
+        }
         plan.undecided.extend(footprint.doubts_about_files(&revision.footprint));
-        plan.ripple = ripple::ripple(&plan, &reach, &tree);
         plan.is_since_a_revision = true;
     }
     (plan, run)

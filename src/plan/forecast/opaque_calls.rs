@@ -105,7 +105,8 @@ impl PlanBuilder<'_> {
             let may_be_there = self.run.modules.iter().any(|module| module.address == *address)
                 || open.iter().any(|open| open.cause.is_some() && open.address.encloses(address))
                 || had_unknown_keys && self.tree.call(&address.call_names()).is_some()
-                || self.tree.may_hide(address);
+                || self.tree.may_hide(address)
+                || self.run.has_skipped(address);
             change.action = match removals.destroys_as_named(address) {
                 _ if may_be_there => Action::NoOp,
                 Some(false) => Action::Forget,

@@ -161,7 +161,7 @@ impl PlanBuilder<'_> {
         for (address, moved) in
             self.prior.iter().filter(|(address, _)| address.mode() == Mode::Managed && !present.contains(address))
         {
-            if open.iter().any(|open| open.address.encloses(address)) {
+            if open.iter().any(|open| open.address.encloses(address)) || self.run.has_skipped(address) {
                 continue;
             } else if self.tree.may_hide(address) {
                 plan.undecided.push(undecided(address, "a syntax error may be hiding its block"));
@@ -186,7 +186,8 @@ impl PlanBuilder<'_> {
             .filter(|(address, _)| address.mode() == Mode::Managed && open.iter().all(|open| open.address != *address))
         {
             // The change of a call that was not at hand says what becomes of it.
-            if plan.calls.iter().any(|call| address.encloses(call.previous_address.as_ref().unwrap_or(&call.address))) {
+            let is_its_call = |call: &Change| address.encloses(call.previous_address.as_ref().unwrap_or(&call.address));
+            if plan.calls.iter().any(is_its_call) || self.run.has_skipped(address) {
                 continue;
             }
             plan.undecided.push(undecided(address, "which instances the earlier revision had is not known here"));

@@ -30,7 +30,7 @@ pub struct RunEdits<'a> {
 
 impl Reach {
     pub fn of(plan: &Plan, run: &Run, revisions: &Revisions, edits: RunEdits) -> Reach {
-        let mut graph = ReferenceGraph::between(revisions);
+        let mut graph = ReferenceGraph::between(revisions, run);
         for node in edits.reading_other_files.iter().filter_map(Node::at) {
             let node = graph.add(node);
             graph.mark(node, Edited::Yes);

@@ -10,6 +10,7 @@ use super::edits::{Versions, arguments_in, file_calls, may_read};
 use super::footprint::{Edited, Footprint};
 use super::tree::ModuleTree;
 use crate::address::{Address, InstanceKey, Mode, Name, Target};
+use crate::analysis::Run;
 use crate::config::{Module, ModuleCall, header, language};
 use crate::eval::free_references;
 use crate::model::{Dependence, data_source_model};
@@ -68,11 +69,13 @@ pub struct Revisions<'a> {
 }
 
 impl ReferenceGraph {
-    pub fn between(revisions: &Revisions) -> ReferenceGraph {
+    /// It leaves out the modules that `run` has skipped.
+    pub fn between(revisions: &Revisions, run: &Run) -> ReferenceGraph {
         let [earlier, tree] = revisions.trees;
         let mut graph = ReferenceGraph::default();
         let edited_paths = &revisions.footprints[1].edited_paths(revisions.footprints[0]);
-        for (calls, module) in tree.modules() {
+        let entered: FxHashSet<Vec<SmolStr>> = run.modules.iter().map(|module| module.address.call_names()).collect();
+        for (calls, module) in tree.modules().filter(|(calls, _)| run.skipped.is_empty() || entered.contains(*calls)) {
             let versions = Versions::new(earlier.module(calls), module);
             ModuleReader { graph: &mut graph, revisions, edited_paths, calls, module, versions }.read();
         }

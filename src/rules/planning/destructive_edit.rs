@@ -39,7 +39,7 @@ fn check(event: &WorkspaceEvent, found: &mut Vec<Diagnostic>) {
         Some(listed(addresses, "and")).filter(|list| !list.is_empty()).map(|list| format!("{verb} {list}"))
     };
     let effect: Vec<String> = [clause("replaces", true), clause("destroys", false)].into_iter().flatten().collect();
-    let root = root.map(|root| format!(" in {}", root.display())).unwrap_or_default();
+    let root = root.map(|root| format!(" in {}", crate::paths::slashed(root))).unwrap_or_default();
     let mut diagnostic =
         Diagnostic::new(Severity::Info, *place, format!("since the last commit, this {}{root}", effect.join(", and ")));
     if let Some(path) = changes.iter().find_map(|change| change.replace_paths.first()) {

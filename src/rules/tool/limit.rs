@@ -3,7 +3,7 @@ use linkme::distributed_slice;
 use crate::config::header;
 use crate::diagnostic::{Code, Diagnostic, Severity};
 use crate::rules::context::MAX_CHECKED_INSTANCES;
-use crate::rules::{Check, Context, Example, REGISTRY, Rule};
+use crate::rules::{Check, Context, Example, REGISTRY, Rule, WorkspaceEvent};
 
 #[distributed_slice(REGISTRY)]
 pub static RULE: Rule = Rule {
@@ -22,7 +22,7 @@ pub static RULE: Rule = Rule {
             }
         "#,
     }),
-    checks: &[Check::Run(check)],
+    checks: &[Check::Run(check), Check::Event(check_event)],
 };
 
 fn check(context: &Context, found: &mut Vec<Diagnostic>) {
@@ -33,6 +33,12 @@ fn check(context: &Context, found: &mut Vec<Diagnostic>) {
     }
     for error in context.run.limits_reached() {
         found.push(Diagnostic::new(Severity::Info, error.span, error.kind.to_string()).distinct());
+    }
+}
+
+fn check_event(event: &WorkspaceEvent, found: &mut Vec<Diagnostic>) {
+    if let WorkspaceEvent::PastLimit(place, limit) = event {
+        found.push(Diagnostic::new(Severity::Info, *place, format!("{limit}, so the rest is not checked")).distinct());
     }
 }
 

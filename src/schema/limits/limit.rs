@@ -147,7 +147,7 @@ impl Limit {
     }
 
     fn wrong_characters(&self, text: &Text) -> Option<Breach<'_>> {
-        let is_in = |set: &str, character: char| set.contains(class_of(character));
+        let is_in = |set: &str, character: char| !set.is_empty() && set.contains(class_of(character));
         let ends = [text.tokens.first(), text.tokens.last()];
         let [first, last] = ends.map(|token| token.and_then(|token| token.character()));
         let mut doubled =

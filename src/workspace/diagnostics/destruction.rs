@@ -13,7 +13,7 @@ use crate::workspace::{Snapshot, path_of};
 
 impl Snapshot {
     pub fn destructive_edits(&self, root: &Path) -> Vec<Diagnostic> {
-        let Some(effect) = self.effect_on(root) else { return Vec::new() };
+        let Some(effect) = self.effect_on(root, None) else { return Vec::new() };
         // Half-typed text is no edit yet.
         let is_whole = effect.tree.modules().all(|(_, module)| module.is_intact());
         if !is_whole {

@@ -11,7 +11,7 @@ use crate::config::{FileKind, Generated, Module, ModuleOrigin};
 use crate::diagnostic::Diagnostic;
 use crate::rules::{self, Context, WorkspaceEvent, check_event};
 use crate::syntax::Span;
-use crate::terragrunt::UnitSource;
+use crate::terragrunt::{STACK_FILE, UnitSource};
 use crate::workspace::project::{Environment, Role, Root};
 use crate::workspace::queries::{Memo, Reader};
 use crate::workspace::runs::RunLoader;
@@ -35,6 +35,13 @@ pub enum Job {
     Providers(PathBuf),
     /// What the edits since the last commit destroy in a root. Only editors ask for it.
     Edits(PathBuf),
+}
+
+impl Job {
+    /// True for a run of the module in `dir` itself, and false for that of a caller or a test.
+    pub fn is_run_of(&self, dir: &Path) -> bool {
+        matches!(self, Job::Alone(own) | Job::Root(Root { dir: own, .. }) if own == dir)
+    }
 }
 
 type Diagnostics = Arc<[Diagnostic]>;
@@ -74,6 +81,14 @@ impl Reader<'_> {
         if request.module.is_stack() {
             found = found.into_iter().filter_map(|found| self.for_a_stack(&request.module, found)).collect();
         }
+        if kind.is_alone()
+            && setup.environments.named.len() > MAX_ENVIRONMENTS
+            && !self.snapshot.options.checks_one_environment
+            && let Some(file) = request.module.files.first()
+        {
+            let limit = format!("without --env, a root is checked in {MAX_ENVIRONMENTS} environments at most");
+            found.extend(check_event(&WorkspaceEvent::PastLimit(Span::new(file.syntax.id, 0, 0), &limit)));
+        }
         let mut name = environment.name.clone();
         if let Some(unit) = &unit {
             found = self.with_findings_of_unit(unit, &request, found);
@@ -104,6 +119,12 @@ impl Reader<'_> {
         let mut found = check_event(&WorkspaceEvent::LoneFile(&self.source(path)));
         if FileKind::of(path).has_own_language() {
             found.extend(self.diagnose_own_language(path));
+        }
+        if path.ends_with(STACK_FILE)
+            && let Some(dir) = path.parent()
+            && let Some(limit) = &self.terragrunt_stack(dir).limit
+        {
+            found.extend(check_event(&WorkspaceEvent::PastLimit(Span::new(file_id(path), 0, 0), limit)));
         }
         if path.ends_with(SETTINGS_FILE)
             && let Some(dir) = path.parent()
@@ -147,10 +168,11 @@ impl Snapshot {
 
     /// The jobs of files that belong to no module, open ones of other HCL included.
     pub fn file_jobs(&self) -> Vec<Job> {
-        let foreign = self
-            .open_documents()
-            .filter(|path| FileKind::of(path) == FileKind::OtherHcl && !path.ends_with(SETTINGS_FILE));
-        self.graph().lone_files.iter().cloned().chain(foreign.map(Path::to_owned)).map(Job::File).collect()
+        let graph = self.graph();
+        let is_foreign =
+            |path: &&Path| FileKind::of(path) == FileKind::OtherHcl && graph.lone_files.iter().all(|lone| lone != path);
+        let foreign = self.open_documents().filter(is_foreign);
+        graph.lone_files.iter().cloned().chain(foreign.map(Path::to_owned)).map(Job::File).collect()
     }
 
     /// The same `Arc` as last time, if nothing that the job read has changed. Pass results
@@ -164,6 +186,11 @@ impl Snapshot {
             self.remember(&self.shared.jobs.finished, job.clone(), ());
         }
         Ok(found)
+    }
+
+    /// What a job found when it last ran, whatever has changed since.
+    pub fn last_findings(&self, job: &Job) -> Option<Diagnostics> {
+        Some(self.shared.jobs.results.last(job)?.1)
     }
 
     /// True if one of the slow kinds of job would answer at once.
@@ -187,6 +214,7 @@ impl Snapshot {
     }
 
     fn run_job(&self, job: &Job) -> Result<Diagnostics, Cancelled> {
+        self.give_way();
         self.unless_stale(())?;
         let found = match job {
             Job::File(path) => self.memoized_job(job, None, |reader| reader.diagnose_file(path)),

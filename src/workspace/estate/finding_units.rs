@@ -13,7 +13,7 @@ impl Reader<'_> {
             if file.ends_with(UNIT_FILE) {
                 dirs.push(dir.to_owned());
             } else if file.ends_with(STACK_FILE) {
-                dirs.extend(self.stack_units(dir).iter().map(|unit| unit.dir.clone()));
+                dirs.extend(self.terragrunt_stack(dir).units.iter().map(|unit| unit.dir.clone()));
             }
         }
         dirs

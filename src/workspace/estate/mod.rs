@@ -33,7 +33,7 @@ use super::{ModuleSetup, file_id, repository_of};
 use crate::analysis::AppliedRoot;
 use crate::config::{FileKind, Module};
 use crate::syntax::FileId;
-use crate::terragrunt::{Unit, UnitPlace};
+use crate::terragrunt::{Stack, Unit};
 
 #[derive(Default)]
 pub struct EstateMemos {
@@ -42,7 +42,7 @@ pub struct EstateMemos {
     environments: Memo<FileId, Arc<Environments>>,
     var_files_below: Memo<FileId, Arc<[PathBuf]>>,
     projects: Memo<FileId, Arc<[Root]>>,
-    stacks: Memo<FileId, Arc<[UnitPlace]>>,
+    stacks: Memo<FileId, Arc<Stack>>,
     /// The number says how many roots deep the unit is read from, if its dependencies' outputs are.
     units: Memo<(FileId, Option<usize>), Option<Arc<Unit>>>,
     unit_modules: Memo<FileId, Option<Arc<Module>>>,

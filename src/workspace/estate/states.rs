@@ -81,10 +81,9 @@ impl Snapshot {
         let mut dirs: Vec<PathBuf> =
             files.iter().filter(is_telling).filter_map(|path| Some(path.parent()?.to_owned())).collect();
         let stacks = files.iter().filter(|path| path.ends_with(STACK_FILE)).filter_map(|path| path.parent());
-        dirs.extend(
-            stacks
-                .flat_map(|dir| self.reader().stack_units(dir).iter().map(|unit| unit.dir.clone()).collect::<Vec<_>>()),
-        );
+        dirs.extend(stacks.flat_map(|dir| {
+            self.reader().terragrunt_stack(dir).units.iter().map(|unit| unit.dir.clone()).collect::<Vec<_>>()
+        }));
         dirs.sort();
         dirs.dedup();
         let partial: Vec<&PathBuf> =

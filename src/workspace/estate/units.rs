@@ -8,7 +8,7 @@ use crate::config::{FileKind, Generated, Module, SourceFile, constants_in};
 use crate::eval::free_references;
 use crate::eval::functions::{FileContent, FileError};
 use crate::syntax::{Body, Span};
-use crate::terragrunt::{GeneratedFile, Host, STACK_FILE, UNIT_FILE, Unit, UnitPlace, UnitSource, units_of_stack};
+use crate::terragrunt::{GeneratedFile, Host, STACK_FILE, Stack, UNIT_FILE, Unit, UnitPlace, UnitSource, read_stack};
 use crate::value::Value;
 use crate::workspace::project::Root;
 use crate::workspace::queries::Reader;
@@ -74,16 +74,12 @@ impl Host for UnitHost<'_> {
 }
 
 impl Reader<'_> {
-    pub fn stack_units(&self, dir: &Path) -> Arc<[UnitPlace]> {
+    pub fn terragrunt_stack(&self, dir: &Path) -> Arc<Stack> {
         self.memoized(&self.estate().stacks, file_id(dir), |reader| {
             // A stack that takes `values` is only a template for others.
             let is_stack =
                 reader.has_file(&dir.join(STACK_FILE)) && !takes_values(&reader.source(&dir.join(STACK_FILE)));
-            if is_stack {
-                units_of_stack(&UnitHost { reader, reads_outputs: false }, dir).into()
-            } else {
-                Arc::default()
-            }
+            if is_stack { read_stack(&UnitHost { reader, reads_outputs: false }, dir).into() } else { Arc::default() }
         })
     }
 
@@ -94,7 +90,8 @@ impl Reader<'_> {
         }
         let top = self.estate_top(dir);
         let mut above = dir.ancestors().skip(1).take_while(|above| above.starts_with(&top));
-        let in_stack = above.find_map(|above| self.stack_units(above).iter().find(|unit| unit.dir == dir).cloned());
+        let in_stack =
+            above.find_map(|above| self.terragrunt_stack(above).units.iter().find(|unit| unit.dir == dir).cloned());
         in_stack.or_else(|| self.place_outside_stacks(dir))
     }
 

@@ -7,7 +7,7 @@ mod report;
 
 use std::path::PathBuf;
 
-use anyhow::Context;
+use anyhow::{Context, ensure};
 use indexmap::IndexMap;
 use parking_lot::Mutex;
 use rustc_hash::FxHashSet;
@@ -19,6 +19,8 @@ use crate::fetch::{Downloader, Need, PackageKind, Patience};
 
 /// Each download is a process that mostly waits for the network.
 const DOWNLOADS_AT_ONCE: usize = 6;
+/// A server could make up one module after another, each of which calls the next.
+const MAX_MODULES: usize = 2000;
 
 #[derive(Clone, Default)]
 pub struct FetchRequest {
@@ -57,7 +59,7 @@ impl Workspace {
         let dirs = self.snapshot().modules_under(&request.folders);
         let wants = |kind: PackageKind| request.only.is_empty() || request.only.contains(&kind);
         if wants(PackageKind::Module) {
-            while fetch.round(modules_wanted(&self.snapshot(), &dirs, request)?) {}
+            while fetch.round_of_modules(modules_wanted(&self.snapshot(), &dirs, request)?)? {}
         }
         if wants(PackageKind::Provider) {
             fetch.round(self.snapshot().wanted_providers(&dirs, request.refreshes));
@@ -79,7 +81,7 @@ fn modules_wanted(snapshot: &Snapshot, dirs: &[PathBuf], request: &FetchRequest)
     let mut wanted = snapshot.wanted_modules(dirs, request.refreshes);
     if let Some(revision) = &request.since {
         for folder in &request.folders {
-            let earlier = snapshot.at_revision(snapshot.revision_of(folder, revision)?);
+            let earlier = snapshot.at_revision(snapshot.revision_of(folder, revision)?.into());
             wanted.extend(earlier.wanted_modules(&earlier.modules_under(std::slice::from_ref(folder)), false));
         }
     }
@@ -87,6 +89,12 @@ fn modules_wanted(snapshot: &Snapshot, dirs: &[PathBuf], request: &FetchRequest)
 }
 
 impl Fetch<'_> {
+    fn round_of_modules(&mut self, wanted: Vec<Wanted>) -> anyhow::Result<bool> {
+        let all: FxHashSet<&Need> = wanted.iter().map(|wanted| &wanted.need).chain(&self.tried).collect();
+        ensure!(all.len() <= MAX_MODULES, "one fetch gets {MAX_MODULES} modules at most; name fewer folders at a time");
+        Ok(self.round(wanted))
+    }
+
     /// Downloads what has not been tried yet, and says whether there was any.
     fn round(&mut self, wanted: Vec<Wanted>) -> bool {
         let mut users: IndexMap<Need, Vec<String>> = IndexMap::new();

@@ -143,7 +143,7 @@ impl Snapshot {
         let relative = pathdiff::diff_paths(dir, self.top()).filter(|way| !way.as_os_str().is_empty());
         Wanted {
             need: Need { source: package.name.clone(), package, selector, dialect: self.setup(dir).dialect },
-            user: relative.map_or("this folder".to_owned(), |way| way.display().to_string()),
+            user: relative.map_or("this folder".to_owned(), |way| crate::paths::slashed(&way)),
         }
     }
 

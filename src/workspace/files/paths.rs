@@ -1,6 +1,6 @@
 //! Paths as numbers, the same in every workspace of the process.
 
-use std::path::{Component, Path, PathBuf};
+use std::path::{Component, Path, PathBuf, Prefix};
 use std::sync::{Arc, LazyLock};
 
 use indexmap::IndexSet;
@@ -40,6 +40,10 @@ pub fn normalize(path: &Path) -> PathBuf {
         match component {
             Component::CurDir => {}
             Component::ParentDir => _ = normal.pop(),
+            // Editors and shells disagree on the case of a drive letter.
+            Component::Prefix(prefix) if let Prefix::Disk(letter) = prefix.kind() => {
+                normal.push(format!("{}:", char::from(letter)))
+            }
             other => normal.push(other),
         }
     }

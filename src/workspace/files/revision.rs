@@ -168,6 +168,11 @@ impl RevisionDisk {
         (GitEntry::Missing, path)
     }
 
+    /// True if the content at `path` is, or would be, that of the working tree.
+    pub fn borrows(&self, path: &Path) -> bool {
+        path.ends_with(SETTINGS_FILE) || !matches!(self.find(path).0, GitEntry::File(_))
+    }
+
     fn leads_to_a_folder(&self, link: &Path) -> bool {
         match self.find(link) {
             (GitEntry::Folder(_), _) => true,
@@ -196,6 +201,15 @@ impl RevisionDisk {
                 .any(|above| above.ends_with(DEFAULT_DATA_DIR) || is_ignored(above))
     }
 
+    /// A file that has been deleted or renamed goes by the nearest one of its kind.
+    fn is_checked_out_with_crlf(&self, path: &Path) -> bool {
+        let folders = path.ancestors().skip(1).take_while(|folder| folder.starts_with(&self.top));
+        let others = folders.flat_map(|folder| self.working_tree.entries(folder)).map(|entry| entry.path);
+        let alike = others.filter(|other| other.extension() == path.extension());
+        let now = std::iter::once(path.to_owned()).chain(alike).find_map(|file| self.working_tree.read(&file).ok());
+        now.is_some_and(|now| now.windows(2).any(|pair| pair == b"\r\n"))
+    }
+
     fn blob(&self, id: gix::ObjectId, path: &Path) -> Result<Vec<u8>, FileError> {
         let repository = self.repository().ok_or(FileError::Missing)?;
         let unreadable = |_| FileError::Unreadable("the repository lacks its content; `git fetch` may bring it".into());
@@ -204,10 +218,10 @@ impl RevisionDisk {
         }
         let bytes = repository.find_blob(id).map_err(unreadable)?.take_data();
         // Git may store with LF what it checks out with CRLF, which is no edit.
-        let is_checked_out_with_crlf =
-            || self.working_tree.read(path).is_ok_and(|now| now.windows(2).any(|pair| pair == b"\r\n"));
         match std::str::from_utf8(&bytes) {
-            Ok(text) if !text.contains('\r') && is_checked_out_with_crlf() => Ok(text.replace('\n', "\r\n").into()),
+            Ok(text) if !text.contains('\r') && self.is_checked_out_with_crlf(path) => {
+                Ok(text.replace('\n', "\r\n").into())
+            }
             _ => Ok(bytes),
         }
     }

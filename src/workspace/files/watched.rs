@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::SystemTime;
 
-use super::{file_id, known_under, path_of};
+use super::{file_id, is_known, known_under, path_of};
 use crate::workspace::Snapshot;
 use crate::workspace::queries::Dependency;
 
@@ -61,6 +61,19 @@ impl Snapshot {
             }
         }
         watched
+    }
+
+    /// The files that any answer has asked for, whether or not they exist.
+    pub fn files_read(&self) -> Vec<PathBuf> {
+        let files = self.shared.changes.read.iter().filter_map(|entry| match *entry.key() {
+            Dependency::File(id) => Some(path_of(id).to_path_buf()),
+            _ => None,
+        });
+        files.collect()
+    }
+
+    pub fn has_read(&self, file: &Path) -> bool {
+        is_known(file) && self.shared.changes.read.contains_key(&Dependency::File(file_id(file)))
     }
 
     /// True if a file or a listing is no longer as it was when it was first read.

@@ -16,13 +16,13 @@ pub struct Replacement<'a> {
 impl<'a> Replacement<'a> {
     /// Writes out the new text of the file at `path`, or of the one that it links to. A read-only file is refused.
     pub fn prepare(path: &Path, old: &'a str, new: &str) -> io::Result<Replacement<'a>> {
-        let target = fs::canonicalize(path)?;
+        let target = dunce::canonicalize(path)?;
         let metadata = fs::metadata(&target)?;
         if metadata.permissions().readonly() {
             return Err(io::Error::new(io::ErrorKind::PermissionDenied, "the file is read-only"));
         }
         still_holds(&target, old)?;
-        let mut file = tempfile::Builder::new().prefix(".tfsight").tempfile_in(target.with_file_name("."))?;
+        let mut file = tempfile::Builder::new().prefix(".tfsight").tempfile_in(target.parent().unwrap_or(&target))?;
         file.as_file_mut().write_all(new.as_bytes())?;
         #[cfg(unix)]
         {

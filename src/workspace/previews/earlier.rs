@@ -98,16 +98,16 @@ impl Snapshot {
     pub fn earlier_workspace(&self, name: &str) -> anyhow::Result<Snapshot> {
         let repositories: BTreeSet<_> = self.folders.iter().map(|folder| repository_of(folder)).collect();
         ensure!(repositories.len() == 1, "with --since, the paths have to be in one repository");
-        Ok(self.at_revision(self.revision_for(&self.folders[0], &self.modules_under(&self.folders), name)?))
+        Ok(self.at_revision(self.revision_for(&self.folders[0], &self.modules_under(&self.folders), name)?.into()))
     }
 
-    pub fn at_revision(&self, revision: RevisionDisk) -> Snapshot {
-        let workspace = Workspace::on_disk(Arc::new(revision), self.folders.to_vec(), (*self.options).clone());
+    pub fn at_revision(&self, revision: Arc<RevisionDisk>) -> Snapshot {
+        let workspace = Workspace::on_disk(revision, self.folders.to_vec(), (*self.options).clone());
         Snapshot { providers: self.providers.clone(), ..workspace.snapshot() }
     }
 
     /// The root in `dir`, in the chosen environment, as it was at a revision.
-    pub fn earlier(&self, dir: &Path, revision: RevisionDisk) -> EarlierRoot {
+    pub(super) fn earlier(&self, dir: &Path, revision: Arc<RevisionDisk>) -> EarlierRoot {
         let then = self.at_revision(revision);
         let had_a_module = then.unit(dir).is_some() || !then.module(dir).files.is_empty();
         // An environment that joins others is a new root, while a first one takes over from the default.

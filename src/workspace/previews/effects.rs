@@ -2,16 +2,13 @@
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
-use std::time::SystemTime;
 
 use super::earlier::EarlierRoot;
 use crate::address::{Address, Name};
-use crate::analysis::{Run, RunKind};
-use crate::config::FileKind;
+use crate::analysis::{Request, Run, RunKind};
 use crate::plan::forecast::{Baseline, ModuleTree};
 use crate::plan::{Change, Plan};
-use crate::syntax::FileId;
-use crate::value::Value;
+use crate::syntax::{FileId, Span};
 use crate::workspace::queries::{Dependency, Memo};
 use crate::workspace::{Snapshot, file_id};
 
@@ -21,19 +18,8 @@ const MAX_ROOTS: usize = 16;
 
 #[derive(Default)]
 pub struct EffectMemos {
-    commits: Memo<FileId, Arc<EarlierRoot>, CommitKey>,
     /// The premise is the place in memory of the commit's run, which the effect keeps alive.
-    effects: Memo<FileId, Option<Arc<EditEffect>>, Option<usize>>,
-}
-
-/// What the last commit's run depends on, besides the workspace's options.
-#[derive(PartialEq)]
-struct CommitKey {
-    tree: gix::ObjectId,
-    /// The selected one counts for the commit too.
-    workspace: Option<Value>,
-    /// When each tfvars file was saved, as those that git ignores count for the commit too.
-    var_files: Vec<Option<SystemTime>>,
+    effects: Memo<(FileId, Option<Span>), Option<Arc<EditEffect>>, Option<usize>>,
 }
 
 pub struct EditEffect {
@@ -86,19 +72,22 @@ impl Snapshot {
         if roots.is_empty() { vec![dir.to_owned()] } else { roots }
     }
 
+    /// With `only`, the plan is complete just for the resources and calls that overlap that text, which is far quicker.
     /// Gives `None` if the workspace changes meanwhile.
-    pub fn effect_on(&self, root: &Path) -> Option<Arc<EditEffect>> {
+    pub fn effect_on(&self, root: &Path, only: Option<Span>) -> Option<Arc<EditEffect>> {
         let memo = &self.shared.effects.effects;
-        let earlier = self.last_commit(root);
+        let earlier = self.earlier_root(root, LAST_COMMIT).ok();
         let commit = earlier.as_ref().map(|earlier| Arc::as_ptr(earlier).addr());
-        self.reader().memoized_given(memo, file_id(root), commit, |reader| {
+        self.reader().memoized_given(memo, (file_id(root), only), commit, |reader| {
             reader.depend_on(Dependency::Anything);
             // Each effect holds a whole run.
             memo.forget_before(self.epoch);
             let setup = self.setup_at_once(root);
             let nothing = Baseline::default();
-            let (plan, run) =
-                self.forecast(&setup, earlier.as_ref().map_or(&nothing, |earlier| &earlier.baseline)).ok()?;
+            let baseline = earlier.as_ref().map_or(&nothing, |earlier| &earlier.baseline);
+            let reuse = self.reuse(root, RunKind::Root, &self.reader().chosen_environment(root));
+            let request = Request { plans_only: only, reuse: Some(reuse), ..self.plan_request(root) };
+            let (plan, run) = self.forecast_of(request, &setup, baseline).ok()?;
             let tree = self.with_loader(&setup, |loader| ModuleTree::of(run.module(), loader));
             Some(Arc::new(EditEffect { root: root.to_owned(), plan, run, tree, earlier }))
         })
@@ -107,17 +96,5 @@ impl Snapshot {
     /// Names the content of the last commit, if the folder is in a repository that has one.
     pub fn last_commit_of(&self, root: &Path) -> Option<String> {
         Some(self.revision_of(root, LAST_COMMIT).ok()?.tree.to_string())
-    }
-
-    fn last_commit(&self, root: &Path) -> Option<Arc<EarlierRoot>> {
-        let disk = self.revision_of(root, LAST_COMMIT).ok()?;
-        let saved = |file: PathBuf| self.shared.disk.metadata(&file).modified;
-        let key = CommitKey {
-            tree: disk.tree,
-            workspace: self.request(root, RunKind::Root).workspace,
-            var_files: self.reader().files_in(root, FileKind::Variables).into_iter().map(saved).collect(),
-        };
-        let commits = &self.shared.effects.commits;
-        Some(self.reader().memoized_given(commits, file_id(root), key, |_| Arc::new(self.earlier(root, disk))))
     }
 }

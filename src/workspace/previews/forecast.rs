@@ -7,8 +7,9 @@ use anyhow::{Context as _, bail, ensure};
 
 use super::causes::CauseFinder;
 use super::earlier::EarlierRoot;
-use crate::analysis::Run;
+use crate::analysis::{Request, Run};
 use crate::config::SourceFile;
+use crate::paths::slashed;
 use crate::plan::forecast::{Baseline, ModuleTree, forecast};
 use crate::plan::{Located, Plan, State, Subject, Undecided};
 use crate::syntax::Span;
@@ -35,7 +36,7 @@ impl Snapshot {
         self.check_is_runnable(dir)?;
         let state = match (against, &self.settings(dir).state) {
             (CompareWith::Revision(name), _) => {
-                return Ok(self.preview_since(dir, &self.earlier(dir, self.revision_of(dir, name)?), name)?);
+                return Ok(self.preview_since(dir, &*self.earlier_root(dir, name)?, name)?);
             }
             (CompareWith::Default, Some(path)) if !self.shared.disk.allows(path) => {
                 bail!("the state that `{SETTINGS_FILE}` names {}", SourceFile::OUTSIDE)
@@ -79,7 +80,15 @@ impl Snapshot {
     }
 
     pub fn forecast(&self, setup: &ModuleSetup, baseline: &Baseline) -> Result<(Plan, Run), Cancelled> {
-        let request = self.plan_request(&setup.dir);
+        self.forecast_of(self.plan_request(&setup.dir), setup, baseline)
+    }
+
+    pub(super) fn forecast_of(
+        &self,
+        request: Request,
+        setup: &ModuleSetup,
+        baseline: &Baseline,
+    ) -> Result<(Plan, Run), Cancelled> {
         let (mut plan, run) = self.with_loader(setup, |loader| forecast(request, loader, baseline));
         tracing::debug!(root = ?setup.dir, instances = run.resources.len(), "forecast a plan");
         let (errors, doubts) = self.problems_with_inputs(&setup.dir);
@@ -145,7 +154,7 @@ impl Snapshot {
             // One choice serves the whole workspace, in which a root may have no tfvars files to choose from.
             let is_for_other_roots = self.setup(dir).optional_var_files.is_empty()
                 && self.graph().modules().any(|root| self.reader().bytes(&root.join(&chosen)).is_ok());
-            let address = chosen.display().to_string();
+            let address = slashed(&chosen);
             if is_for_other_roots {
                 doubts.push(Undecided::new(Subject::Place(address), "it is chosen, but this root has no such file"));
             } else {
@@ -166,6 +175,6 @@ impl Snapshot {
         let line = self
             .text_of(span.file)
             .and_then(|text| Some(text.get(..span.start as usize)?.bytes().filter(|&byte| byte == b'\n').count() + 1));
-        format!("{}:{}", pathdiff::diff_paths(&path, base).unwrap_or(path.to_path_buf()).display(), line.unwrap_or(1))
+        format!("{}:{}", slashed(&pathdiff::diff_paths(&path, base).unwrap_or(path.to_path_buf())), line.unwrap_or(1))
     }
 }

@@ -11,6 +11,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::SETTINGS_FILE;
 use super::summary::Summary;
 use crate::config::{FileKind, Generated};
+use crate::terragrunt::STACK_FILE;
 use crate::workspace::queries::{Dependency, Reader};
 use crate::workspace::{Snapshot, path_of};
 
@@ -23,7 +24,7 @@ pub struct Graph {
     callers: FxHashMap<PathBuf, Vec<PathBuf>>,
     /// For each module, the tfvars and test files in folders under it that are no modules.
     adopted: FxHashMap<PathBuf, Vec<PathBuf>>,
-    /// Tfvars and test files of no module, and every `tfsight.hcl`.
+    /// Tfvars and test files of no module, every `tfsight.hcl`, and Terragrunt's stacks.
     pub lone_files: Vec<PathBuf>,
     /// The HCL files that the walk of the folders found.
     walked: FxHashSet<PathBuf>,
@@ -118,9 +119,7 @@ impl Graph {
                 Some(dir) if Some(dir.as_path()) != file.parent() && file.starts_with(&dir) => {
                     self.adopted.entry(dir).or_default().push(file)
                 }
-                None if is_adoptable || FileKind::of(&file).has_own_language() || file.ends_with(SETTINGS_FILE) => {
-                    self.lone_files.push(file)
-                }
+                None if is_adoptable || is_checked_alone(&file) => self.lone_files.push(file),
                 _ => {}
             }
         }
@@ -195,6 +194,10 @@ impl Graph {
     pub fn summary(&self, dir: &Path) -> Option<&Summary> {
         self.modules.get(dir)
     }
+}
+
+fn is_checked_alone(file: &Path) -> bool {
+    FileKind::of(file).has_own_language() || file.ends_with(SETTINGS_FILE) || file.ends_with(STACK_FILE)
 }
 
 /// The folders of the modules and the units among `files`, and of the units elsewhere that run those modules.

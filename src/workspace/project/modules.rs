@@ -11,6 +11,7 @@ use crate::address::ModuleSource;
 use crate::analysis::{ModuleRequest, Unresolved};
 use crate::config::stacks::is_embedded_stack;
 use crate::config::{Module, ModuleOrigin};
+use crate::paths::in_real_case;
 use crate::schema::Constraint;
 use crate::workspace::queries::Reader;
 use crate::workspace::{Snapshot, file_id, normalize};
@@ -77,7 +78,7 @@ impl Reader<'_> {
 
     /// The folder that a local `source` leads to.
     pub fn local_target(&self, caller: &Path, source: &str) -> PathBuf {
-        let target = normalize(&caller.join(source.replace('\\', "/")));
+        let target = in_real_case(normalize(&caller.join(source.replace('\\', "/"))));
         let is_link = target
             .parent()
             .is_some_and(|parent| self.listing(parent).iter().any(|entry| entry.is_link && entry.path == target));

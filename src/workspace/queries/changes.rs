@@ -104,6 +104,10 @@ impl Changes {
         if self.other_files.load(SeqCst) > since { None } else { self.modules_edited(since) }
     }
 
+    pub fn when_files_came_or_went(&self) -> Epoch {
+        self.structure.load(SeqCst)
+    }
+
     pub fn has_the_same_files(&self, since: Epoch) -> bool {
         self.everything.load(SeqCst).max(self.structure.load(SeqCst)) <= since
     }

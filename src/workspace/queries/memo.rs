@@ -43,6 +43,10 @@ impl<K: Eq + Hash, V: Clone, P> Memo<K, V, P> {
         self.0.get(key).map(|answer| (answer.epoch, answer.value.clone()))
     }
 
+    pub fn forget(&self, key: &K) {
+        self.0.remove(key);
+    }
+
     /// Frees the answers that are older than `epoch`.
     pub fn forget_before(&self, epoch: Epoch) {
         self.0.retain(|_, answer| answer.epoch >= epoch);

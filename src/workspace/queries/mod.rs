@@ -4,9 +4,11 @@
 
 mod changes;
 mod memo;
+mod priority;
 mod reader;
 mod side_task;
 
 pub use changes::{Changes, Dependency, Epoch};
 pub use memo::Memo;
+pub use priority::{Urgency, in_background};
 pub use reader::Reader;

@@ -144,6 +144,7 @@ impl Loader for RunLoader<'_> {
     }
 
     fn is_cancelled(&self) -> bool {
+        self.reader.snapshot.give_way();
         self.reader.snapshot.is_stale()
     }
 }

@@ -6,12 +6,12 @@ use std::path::{Path, PathBuf};
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
-use crate::analysis::{Request, Run, RunKind, analyse};
+use crate::analysis::{Request, Reuse, Run, RunKind, analyse};
 use crate::config::FileKind;
 use crate::diagnostic::{Edit, apply_edits};
 use crate::plan::forecast::with_planned_values;
 use crate::syntax::Span;
-use crate::value::Value;
+use crate::value::{Term, Value};
 use crate::workspace::project::Environment;
 use crate::workspace::{Cancelled, ModuleSetup, Options, Snapshot, Workspace, path_of};
 
@@ -26,9 +26,15 @@ impl Snapshot {
         span: Span,
     ) -> Result<Run, Cancelled> {
         let probes_template = !FileKind::of(&path_of(span.file)).declares();
-        let request =
-            Request { probe: Some(span), probes_template, ..self.reader().request(&setup.dir, kind, environment).0 };
+        let (request, _) = self.reader().request(&setup.dir, kind, environment);
+        let reuse = Some(self.reuse(&setup.dir, kind, environment));
+        let request = Request { probe: Some(span), probes_template, reuse, ..request };
         self.unless_stale(self.run_to_show(setup, request))
+    }
+
+    /// The values that earlier runs of the same kind have left.
+    pub(in crate::workspace) fn reuse(&self, dir: &Path, kind: RunKind, environment: &Environment) -> Reuse<'_> {
+        self.shared.kept.for_run_of(Term::of((dir, kind, &environment.name)))
     }
 
     /// Runs all of a module to see where the value at `span` goes, in an environment that reads its file.

@@ -197,3 +197,12 @@ fn a_file_that_modules_share_by_a_link_refuses_edits_with_the_reason() {
     let extract = editor.ask("textDocument/codeAction", editor.at("a/shared.tf", 1, 21))[0].take();
     assert!(extract["edit"].is_null() && extract["disabled"]["reason"].is_string(), "{extract}");
 }
+
+#[cfg(any(windows, target_os = "macos"))]
+#[test]
+fn a_file_is_the_same_in_any_case() {
+    let call = "module \"a\" {\n  source = \"./MODULES/a\"\n  size   = 1\n}\n";
+    let mut editor = Editor::start(&[("main.tf", call), ("modules/a/main.tf", "variable \"size\" {}")]);
+    editor.open("Modules/A/Main.tf", "variable \"other\" { default = 1 }");
+    editor.await_code("main.tf", "undeclared-input");
+}
