@@ -14,94 +14,32 @@ import time
 from collections.abc import Callable
 from pathlib import Path
 
+import goals
 from client import Client
-
-TOOLS = Path(os.environ["TF_TOOLS"])
-TFSIGHT = Path(os.environ.get("TFSIGHT", "target/release/tfsight")).resolve()
-KEYSTROKES = 100
-
-
-def row(work: str, figure: str) -> None:
-    print(f"| {work} | {figure} |", flush=True)
-
-
-def milliseconds(work: Callable[..., object], *arguments: object) -> float:
-    start = time.perf_counter()
-    work(*arguments)
-    return (time.perf_counter() - start) * 1000
-
-
-def p95(samples: list[float]) -> float:
-    return statistics.quantiles(samples, n=20)[-1]
-
-
-def command(folder: Path, *words: str | Path, runs: int = 5, megabytes: int = 0) -> tuple[float, float]:
-    """The median time in milliseconds, and the peak memory in megabytes."""
-    times, peak = [], 0.0
-    capped = ("prlimit", f"--as={megabytes << 20}", *words) if megabytes else words
-    for _ in range(runs):
-        start = time.perf_counter()
-        process = subprocess.Popen(capped, cwd=folder, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
-        _, status, usage = os.wait4(process.pid, 0)
-        times.append((time.perf_counter() - start) * 1000)
-        peak = max(peak, usage.ru_maxrss / 1024)
-        if os.waitstatus_to_exitcode(status) not in ((0, 1) if words[0] == TFSIGHT else (0, 2, 3)):
-            raise RuntimeError(f"{words} failed in {folder}")
-    return statistics.median(times), peak
-
-
-class Typist:
-    """Has a file open with a block added at its top, whose one argument it retypes."""
-
-    def __init__(self, folder: Path, file: Path) -> None:
-        self.file = file
-        text = 'output "typed" {\n  value = 0\n}\n' + file.read_text()
-        header = next(number for number, line in enumerate(text.splitlines()) if line.startswith("resource "))
-        start = time.perf_counter()
-        self.client = Client(TFSIGHT, folder)
-        self.client.open(file, text)
-        answer = self.client.ask_at("hover", file, header, 12)
-        self.first_hover = (time.perf_counter() - start) * 1000
-        if "/docs/resources/" not in json.dumps(answer):
-            raise RuntimeError("the first hover did not come from a schema")
-        self.client.wait_until_indexed()
-
-    def type(self, value: str, words: str) -> None:
-        self.client.replace_line(self.file, 1, f"  value = {value}")
-        self.client.wait_for_diagnostic(self.file, words)
-
-    def keystrokes(self, value: str, words: str, pause: float = 0.05) -> list[float]:
-        """Each edit has a new number for `#`, and ends with the diagnostic that names that number."""
-        samples = []
-        for number in map(str, range(100, 100 + KEYSTROKES)):
-            samples.append(milliseconds(self.type, value.replace("#", number), words.replace("#", number)))
-            time.sleep(pause)
-        return samples
-
-    def complete(self, number: int) -> None:
-        self.client.replace_line(self.file, 1, f"  value = {number % 10} + var.")
-        if "public_subnets" not in json.dumps(self.client.ask_at("completion", self.file, 1, 18)):
-            raise RuntimeError("completion lacks the module's variables")
+from measure import KEYSTROKES, TFSIGHT, TOOLS, Typist, command, milliseconds, p95, row
 
 
 def first_hover(folder: Path, file: Path) -> float:
+    text = file.read_text()
+    header = next(number for number, line in enumerate(text.splitlines()) if line.startswith("resource "))
     samples = []
     for _ in range(5):
-        typist = Typist(folder, file)
-        samples.append(typist.first_hover)
-        typist.client.close()
+        start = time.perf_counter()
+        client = Client(TFSIGHT, folder)
+        client.open(file, text)
+        answer = client.ask_at("hover", file, header, 12)
+        samples.append((time.perf_counter() - start) * 1000)
+        client.close()
+        if "/docs/resources/" not in json.dumps(answer):
+            raise RuntimeError("the first hover did not come from a schema")
     return statistics.median(samples)
 
 
 def one_module(vpc: Path) -> None:
-    tflint, _ = command(vpc, TOOLS / "bin/tflint")
-    row("`tflint` on terraform-aws-vpc", f"{tflint:.0f} ms")
     row("Start to a hover from the schema", f"{first_hover(vpc, vpc / 'main.tf'):.0f} ms")
     typist = Typist(vpc, vpc / "main.tf")
-    own = p95(typist.keystrokes("var.cidr#", "`var.cidr#` is not declared"))
-    row("Keystroke to the module's own diagnostics, p95", f"{own:.1f} ms, 1/{tflint / own:.0f} of `tflint`")
     called = p95(typist.keystrokes("var.public_subnets[#]", "no element #"))
-    row("Keystroke to those that come from its callers, p95", f"{called:.0f} ms")
+    row("Keystroke to the diagnostics that come from its callers, p95", f"{called:.0f} ms")
     completions = [milliseconds(typist.complete, number) for number in range(KEYSTROKES)]
     row("Completion straight after an edit, p50", f"{statistics.median(completions):.1f} ms")
     row("Peak memory", f"{typist.client.megabytes('VmHWM'):.0f} MB")
@@ -150,7 +88,7 @@ def many_edits(vpc: Path) -> None:
     typist.client.close()
 
 
-def monorepo(fabric: Path, scratch: Path) -> None:
+def monorepo(fabric: Path) -> None:
     fmt, _ = command(fabric, TOOLS / "bin/terraform", "fmt", "-check", "-recursive", runs=3)
     row("`terraform fmt -check -recursive` on cloud-foundation-fabric", f"{fmt:.0f} ms")
     start = time.perf_counter()
@@ -160,17 +98,6 @@ def monorepo(fabric: Path, scratch: Path) -> None:
     row("The server diagnoses all of it", f"{took:.0f} ms, {took / fmt:.2f} of `fmt`")
     row("Peak memory", f"{client.megabytes('VmHWM'):.0f} MB")
     client.close()
-    for copies in (1, 10):
-        folder = scratch / f"copies-{copies}"
-        for index in range(copies):
-            shutil.copytree(fabric, folder / str(index), symlinks=True, ignore=shutil.ignore_patterns(".git", "*.png"))
-        check, peak = command(folder, TFSIGHT, "check", runs=3)
-        file = folder / "0/modules/net-vpc/main.tf"
-        hover, typist = first_hover(folder, file), Typist(folder, file)
-        own = p95(typist.keystrokes("var.name#", "`var.name#` is not declared"))
-        figures = f"{check:.0f} ms and {peak:.0f} MB; {hover:.0f} ms; {own:.1f} ms"
-        row(f"{copies}× the repository: `check`; first hover; keystroke, p95", figures)
-        typist.client.close()
 
 
 def instances(count: int) -> str:
@@ -273,7 +200,9 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("vpc", type=Path, help="a checkout of terraform-aws-modules/terraform-aws-vpc")
     parser.add_argument("fabric", type=Path, help="a checkout of GoogleCloudPlatform/cloud-foundation-fabric")
-    names = ["module", "command", "edits", "monorepo", "growth", "limits"]
+    parser.add_argument("caf", type=Path, help="a checkout of Azure/terraform-azurerm-caf-enterprise-scale")
+    parser.add_argument("estate", type=Path, help="a checkout of ministryofjustice/modernisation-platform")
+    names = ["goals", "module", "command", "edits", "monorepo", "growth", "limits"]
     parser.add_argument("--only", action="append", choices=names)
     options = parser.parse_args()
     vpc, fabric = options.vpc.resolve(), options.fabric.resolve()
@@ -282,10 +211,11 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as name:
         scratch = Path(name)
         parts: dict[str, Callable[[], None]] = {
+            "goals": lambda: goals.measure(vpc, fabric, options.caf.resolve(), options.estate.resolve(), scratch),
             "module": lambda: one_module(vpc),
             "command": lambda: command_line(vpc, scratch),
             "edits": lambda: many_edits(vpc),
-            "monorepo": lambda: monorepo(fabric, scratch),
+            "monorepo": lambda: monorepo(fabric),
             "growth": lambda: growth(vpc, scratch),
             "limits": lambda: limits(scratch),
         }
