@@ -24,7 +24,7 @@ inputs:
     description: A token that may write to pull requests.
     default: ${{ github.token }}
   program:
-    description: A tfsight that is installed already. Without it, this version is built and cached.
+    description: A tfsight that is installed already. Without it, this version is downloaded, or else built and cached.
     default: ""
 
 runs:
@@ -34,21 +34,24 @@ runs:
       if: inputs.program == ''
       shell: bash
       run: |
-        cd "$GITHUB_ACTION_PATH"
-        digest=$(find Cargo.lock Cargo.toml src data -type f | sort | git hash-object --stdin-paths | git hash-object --stdin)
-        echo "digest=$digest" >>"$GITHUB_OUTPUT"
+        if ! "$GITHUB_ACTION_PATH/action/download" "$GITHUB_SERVER_URL/$REPOSITORY/releases" "$RUNNER_TEMP/tfsight"; then
+          echo "There is no release of this commit, so it is compiled."
+          echo "digest=$("$GITHUB_ACTION_PATH/action/digest")" >>"$GITHUB_OUTPUT"
+        fi
+      env:
+        REPOSITORY: ${{ github.action_repository }}
     - id: cache
-      if: inputs.program == ''
+      if: steps.sources.outputs.digest != ''
       uses: actions/cache/restore@v4
       with:
         path: ${{ runner.temp }}/tfsight
         key: tfsight-${{ runner.os }}-${{ runner.arch }}-${{ steps.sources.outputs.digest }}
-    - if: inputs.program == '' && steps.cache.outputs.cache-hit != 'true'
+    - if: steps.sources.outputs.digest != '' && steps.cache.outputs.cache-hit != 'true'
       shell: bash
       # From here, the checked repository's own Cargo and toolchain settings do not apply.
       run: cd "$GITHUB_ACTION_PATH" && cargo install --locked --path . --root "$RUNNER_TEMP/tfsight"
     # The build is saved now, as a job that fails on a finding would not save it at its end.
-    - if: inputs.program == '' && steps.cache.outputs.cache-hit != 'true'
+    - if: steps.sources.outputs.digest != '' && steps.cache.outputs.cache-hit != 'true'
       uses: actions/cache/save@v4
       with:
         path: ${{ runner.temp }}/tfsight

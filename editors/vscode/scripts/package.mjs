@@ -17,7 +17,7 @@ await build({ ...common, entryPoints: ["src/extension.ts"], platform: "node", ex
 await build({ ...common, entryPoints: ["src/panel/page.ts"] });
 await createVSIX({
   packagePath: "tfsight.vsix",
-  target: `${process.platform}-${process.arch}`,
+  target: process.env.VSCODE_TARGET ?? `${process.platform}-${process.arch}`,
   dependencies: false,
   allowMissingRepository: true,
 });
