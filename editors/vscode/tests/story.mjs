@@ -1,43 +1,11 @@
-// Drives code-server in Chromium, with the packed extension, through a copy of the bucket-lifecycle
-// example in STORY. With SCREENS, leaves screenshots in that folder.
-import { execFileSync, spawn } from "node:child_process";
-import { once } from "node:events";
-import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
-import { tmpdir } from "node:os";
+// Drives VS Code through a copy of the bucket-lifecycle example in STORY. With SCREENS, leaves screenshots in that folder.
+import { mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { chromium } from "playwright-core";
 
 import { editorIn } from "./editor.mjs";
 import { panelStory } from "./panel.mjs";
 import { testingStory } from "./testing.mjs";
-
-// Keeps code-server from asking a marketplace for updates.
-process.env.EXTENSIONS_GALLERY = "{}";
-
-const scratch = mkdtempSync(join(tmpdir(), "tfsight-vscode-"));
-const own = [
-  ...["--user-data-dir", scratch],
-  ...["--extensions-dir", join(scratch, "extensions")],
-  ...["--config", join(scratch, "config.yaml")],
-];
-
-function writeSettings(folder, settings) {
-  mkdirSync(folder, { recursive: true });
-  writeFileSync(join(folder, "settings.json"), JSON.stringify(settings));
-}
-
-async function startServer() {
-  execFileSync("code-server", [...own, "--install-extension", "tfsight.vsix"], { stdio: "inherit" });
-  const flags = ["--auth", "none", "--bind-addr", "127.0.0.1:0"];
-  flags.push("--disable-telemetry", "--disable-update-check", "--disable-workspace-trust");
-  const server = spawn("code-server", [...own, ...flags], { stdio: ["ignore", "pipe", "inherit"], detached: true });
-  for (;;) {
-    const url = /listening on (http\S+)/.exec((await once(server.stdout, "data")).toString());
-    if (url) {
-      return { server, url: url[1] };
-    }
-  }
-}
+import { inWindow, scratch, writeSettings } from "./window.mjs";
 
 async function story(page) {
   const { see, shoot, pick, command, goTo, code, status, plan } = editorIn(page);
@@ -145,31 +113,4 @@ async function story(page) {
   await shoot("missing");
 }
 
-writeSettings(join(scratch, "User"), {
-  "workbench.startupEditor": "none",
-  "workbench.colorTheme": "Default Dark Modern",
-  "workbench.secondarySideBar.defaultVisibility": "hidden",
-  "editor.minimap.enabled": false,
-  "files.autoSave": "off",
-  "chat.disableAIFeatures": true,
-  "telemetry.telemetryLevel": "off",
-});
-const { server, url } = await startServer();
-const browser = await chromium.launch({ executablePath: execFileSync("which", ["chromium"]).toString().trim() });
-const page = await browser.newPage({
-  viewport: { width: 1400, height: 800 },
-  permissions: ["clipboard-read", "clipboard-write"],
-});
-try {
-  page.setDefaultTimeout(Number(process.env.PATIENCE ?? 90_000));
-  await page.goto(`${url}?folder=${encodeURIComponent(process.env.STORY)}`, { timeout: 90_000 });
-  await story(page);
-} catch (error) {
-  await page.screenshot({ path: join(process.env.SCREENS ?? tmpdir(), "vscode-failure.png") });
-  throw error;
-} finally {
-  await browser.close();
-  process.kill(-server.pid);
-  await once(server, "exit");
-  rmSync(scratch, { recursive: true, force: true, maxRetries: 5 });
-}
+await inWindow({ folder: process.env.STORY, flags: ["--disable-workspace-trust"] }, story);
