@@ -30,8 +30,10 @@ mod report;
 mod secrets;
 mod stacks;
 mod status;
+mod stored;
 #[cfg(target_os = "linux")]
 mod team_rules;
 mod terragrunt;
 mod test_command;
 mod trust;
+mod tutorial;

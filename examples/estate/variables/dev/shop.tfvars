@@ -1,0 +1,2 @@
+stage         = "dev"
+subnet_number = 1

@@ -1,0 +1,2 @@
+stage         = "Prod"
+subnet_number = 2

@@ -1,0 +1,2 @@
+variable "names" { default = [] }
+output "first" { value = var.names[0] }
