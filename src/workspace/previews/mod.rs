@@ -19,5 +19,5 @@ pub use comparison::ListedRoot;
 pub use effects::EditEffect;
 pub use effects::EffectMemos;
 pub use forecast::CompareWith;
-pub use trial::{Trial, TriedRoot};
 pub use kept_revisions::RevisionMemo;
+pub use trial::{Trial, TriedRoot};
