@@ -1,5 +1,7 @@
 //! What is posted shows nothing of the files outside the repository.
 
+#![cfg(unix)]
+
 use std::os::unix::fs::symlink;
 use std::path::PathBuf;
 

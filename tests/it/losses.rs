@@ -1,5 +1,7 @@
 //! However writing ends, each file is wholly old or wholly new.
 
+#![cfg(unix)]
+
 use std::fs;
 use std::os::unix::process::ExitStatusExt;
 use std::path::Path;

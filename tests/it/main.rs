@@ -3,7 +3,6 @@
 mod adoption;
 mod cases;
 mod check;
-#[cfg(unix)]
 mod confinement;
 mod data_sources;
 mod environments;
@@ -13,7 +12,6 @@ mod expressions;
 mod fmt;
 mod layers;
 mod limits;
-#[cfg(unix)]
 mod losses;
 mod lsp;
 mod one_answer;
@@ -31,7 +29,6 @@ mod secrets;
 mod stacks;
 mod status;
 mod stored;
-#[cfg(target_os = "linux")]
 mod team_rules;
 mod terragrunt;
 mod test_command;

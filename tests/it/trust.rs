@@ -1,5 +1,7 @@
 //! `tfsight trust`, and programs planted in `.terraform`.
 
+#![cfg(target_os = "linux")]
+
 use std::fs;
 use std::path::Path;
 

@@ -182,5 +182,5 @@ fn cidrcontains(call: &Call) -> Outcome {
     if inner.bits != outer.bits {
         return Err(failed("one is IPv4 and the other IPv6"));
     }
-    Ok(Value::bool(outer.first <= inner.first && inner.last() <= outer.last()))
+    Ok(Value::bool(outer.contains(inner)))
 }

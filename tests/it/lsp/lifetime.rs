@@ -1,5 +1,7 @@
 //! Neither the server nor its providers outlive the editor.
 
+#![cfg(target_os = "linux")]
+
 use std::fs;
 use std::process::Command;
 use std::rc::Rc;

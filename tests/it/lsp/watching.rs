@@ -1,5 +1,7 @@
 //! Changes on disk that the editor says nothing of. The workspace is the folder `ws`.
 
+#![cfg(unix)]
+
 use std::fs;
 use std::os::unix::fs::symlink;
 use std::path::Path;
