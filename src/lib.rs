@@ -29,5 +29,7 @@ mod workspace;
 
 /// Runs the `tfsight` program with this process's arguments.
 pub fn run() -> std::process::ExitCode {
-    cli::run()
+    // The main thread has only one megabyte of stack on Windows.
+    let thread = std::thread::Builder::new().stack_size(lsp::STACK_BYTES).spawn(cli::run).expect("a thread to run on");
+    thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
 }

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use smol_str::SmolStr;
 
-use super::functions::{CallError, FileContent, FileError, Files, Function};
+use super::functions::{CallError, FileContent, Files, Function};
 use super::{Features, ParsedTemplate};
 use crate::syntax::{Call, Reference, Span};
 use crate::value::{Type, Value};
@@ -173,16 +173,4 @@ impl Scope for Constants {
     }
 }
 
-impl Files for Constants {
-    fn read(&self, _: &str) -> Result<FileContent, FileError> {
-        Err(FileError::NotKnownHere)
-    }
-
-    fn list(&self, _: &str, _: usize) -> Result<Vec<String>, FileError> {
-        Err(FileError::NotKnownHere)
-    }
-
-    fn absolute(&self, _: &str) -> Option<String> {
-        None
-    }
-}
+impl Files for Constants {}

@@ -4,7 +4,7 @@ use std::cell::RefCell;
 
 use super::Cursor;
 use crate::config::FileKind;
-use crate::eval::functions::{FileContent, FileError, Files};
+use crate::eval::functions::Files;
 use crate::eval::{Basis, Constants, Evaluator, Event, Resolved, Scope};
 use crate::syntax::{Expr, ExprKind, Reference, Span, parse_expression_at};
 use crate::value::{Type, Value};
@@ -160,16 +160,4 @@ impl Scope for Recorder {
     }
 }
 
-impl Files for Recorder {
-    fn read(&self, path: &str) -> Result<FileContent, FileError> {
-        Constants.read(path)
-    }
-
-    fn list(&self, directory: &str, depth: usize) -> Result<Vec<String>, FileError> {
-        Constants.list(directory, depth)
-    }
-
-    fn absolute(&self, path: &str) -> Option<String> {
-        Constants.absolute(path)
-    }
-}
+impl Files for Recorder {}

@@ -31,8 +31,8 @@ use tower_lsp::LspService;
 
 /// Requests that are still running get this long once the editor has gone.
 const GRACE: Duration = Duration::from_secs(1);
-/// Walks of deeply nested values need as much stack as a main thread has.
-const STACK_BYTES: usize = 8 << 20;
+/// Walks of deeply nested values need as much stack as a main thread has on Linux.
+pub const STACK_BYTES: usize = 8 << 20;
 /// Slow requests must not hold up the edits behind them.
 const MAX_PENDING_MESSAGES: usize = 4096;
 

@@ -38,10 +38,27 @@ pub use events::{
     DestructiveEdit, MovedBlocks, OwnLanguageEvent, SettingsMistake, TestEvent, UnitEvent, WorkspaceEvent,
 };
 pub use modules::invalid_unit::INVALID_UNIT;
-pub use rule::{Example, REGISTRY, RULES, Rule, find};
+pub use rule::{Example, RULES, Rule, find};
 pub use style::{Style, StyleOptions};
 pub use support::bodies::WrittenBody;
 pub use support::inference::{GuardedRead, uses_of};
 pub use team::{RulePage, pages};
 pub use testing::failed_test::FAILED_TEST;
 pub use tool::internal_error::INTERNAL_ERROR;
+
+/// A rule that its family does not list is dead code, which the compiler reports.
+static FAMILIES: &[&[&Rule]] = &[
+    arguments::RULES,
+    expressions::RULES,
+    language::RULES,
+    modules::RULES,
+    planning::RULES,
+    policies::RULES,
+    references::RULES,
+    relations::RULES,
+    stacks::RULES,
+    style::RULES,
+    templates::RULES,
+    testing::RULES,
+    tool::RULES,
+];

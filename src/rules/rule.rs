@@ -2,8 +2,6 @@
 
 use std::sync::LazyLock;
 
-use linkme::distributed_slice;
-
 use super::Check;
 use crate::diagnostic::{Code, Diagnostic};
 
@@ -26,13 +24,9 @@ pub struct Example {
     pub right: &'static str,
 }
 
-/// Each rule adds itself here, with `#[distributed_slice(REGISTRY)]`. The order is the linker's.
-#[distributed_slice]
-pub static REGISTRY: [Rule];
-
 /// All rules, in the order of their codes.
 pub static RULES: LazyLock<Vec<&Rule>> = LazyLock::new(|| {
-    let mut rules: Vec<&Rule> = REGISTRY.iter().collect();
+    let mut rules: Vec<&Rule> = super::FAMILIES.concat();
     rules.sort_by_key(|rule| rule.code);
     rules
 });

@@ -7,8 +7,8 @@ use rustc_hash::FxHashMap;
 use smol_str::SmolStr;
 
 use crate::config::SourceFile;
-use crate::eval::functions::{FileContent, FileError, Files};
-use crate::eval::{Basis, Constants, Evaluator, Resolved, Scope};
+use crate::eval::functions::Files;
+use crate::eval::{Basis, Evaluator, Resolved, Scope};
 use crate::syntax::{Block, Expr, Reference};
 use crate::value::{Source, Type, Unknown, UnknownKind, Value};
 
@@ -80,16 +80,4 @@ impl Scope for Deployments {
     }
 }
 
-impl Files for Deployments {
-    fn read(&self, path: &str) -> Result<FileContent, FileError> {
-        Constants.read(path)
-    }
-
-    fn list(&self, directory: &str, depth: usize) -> Result<Vec<String>, FileError> {
-        Constants.list(directory, depth)
-    }
-
-    fn absolute(&self, path: &str) -> Option<String> {
-        Constants.absolute(path)
-    }
-}
+impl Files for Deployments {}

@@ -39,13 +39,19 @@ use crate::syntax::{FileId, Span};
 /// The files that a configuration can read. Paths are as the configuration gives them:
 /// absolute, or relative to the root module.
 pub trait Files {
-    fn read(&self, path: &str) -> Result<FileContent, FileError>;
+    fn read(&self, _path: &str) -> Result<FileContent, FileError> {
+        Err(FileError::NotKnownHere)
+    }
 
-    /// The regular files under `directory`, down to `depth` levels, as relative paths with `/`.
-    fn list(&self, directory: &str, depth: usize) -> Result<Vec<String>, FileError>;
+    /// The regular files under a folder, down to `_depth` levels, as relative paths with `/`.
+    fn list(&self, _directory: &str, _depth: usize) -> Result<Vec<String>, FileError> {
+        Err(FileError::NotKnownHere)
+    }
 
     /// Gives `None` if it is not known which folder Terraform will run in.
-    fn absolute(&self, path: &str) -> Option<String>;
+    fn absolute(&self, _path: &str) -> Option<String> {
+        None
+    }
 }
 
 #[derive(Clone, PartialEq)]

@@ -1,13 +1,11 @@
-use linkme::distributed_slice;
 use rustc_hash::FxHashSet;
 
 use crate::diagnostic::{Code, Diagnostic, Severity, closest, is_typo, listed};
 use crate::rules::support::limited::LimitedValue;
-use crate::rules::{Check, Context, Example, REGISTRY, Rule};
+use crate::rules::{Check, Context, Example, Rule};
 use crate::schema::limits::{Breach, Text};
 use crate::value::Term;
 
-#[distributed_slice(REGISTRY)]
 pub static RULE: Rule = Rule {
     code: Code::new("argument-limit", Severity::Warning),
     summary: "A name, a text or a number that the provider's validators or the service's API refuse",

@@ -1,15 +1,12 @@
-use linkme::distributed_slice;
-
 use crate::analysis::{RunError, RunErrorKind};
 use crate::config::Variable;
 use crate::diagnostic::{Code, Diagnostic, Edit, FixKind, Severity, wrapping};
 use crate::eval::type_constraint;
 use crate::rules::support::declared_types::inside_optional;
-use crate::rules::{Check, Context, Example, REGISTRY, Rule};
+use crate::rules::{Check, Context, Example, Rule};
 use crate::syntax::{Expr, ExprKind, Span};
 use crate::value::{ConversionError, PathStep, Type, Value, can_convert};
 
-#[distributed_slice(REGISTRY)]
 pub static RULE: Rule = Rule {
     code: Code::new("argument-type", Severity::Error),
     summary: "A value whose type a provider's argument or a variable cannot take",

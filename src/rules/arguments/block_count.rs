@@ -1,14 +1,11 @@
-use linkme::distributed_slice;
-
 use crate::config::header;
 use crate::diagnostic::{Code, Diagnostic, Severity};
 use crate::model::Existence;
 use crate::rules::support::bodies::WrittenBody;
-use crate::rules::{Check, Context, Example, REGISTRY, Rule};
+use crate::rules::{Check, Context, Example, Rule};
 use crate::schema::{Declaration, NestedBlock, Nesting, VersionFit};
 use crate::syntax::Span;
 
-#[distributed_slice(REGISTRY)]
 pub static RULE: Rule = Rule {
     code: Code::new("block-count", Severity::Error),
     summary: "Too few or too many nested blocks of one kind",

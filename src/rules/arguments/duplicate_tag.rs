@@ -1,13 +1,10 @@
-use linkme::distributed_slice;
-
 use crate::analysis::ModuleInstanceId;
 use crate::diagnostic::{Code, Diagnostic, Severity};
 use crate::model::BodyValue;
-use crate::rules::{Check, Context, Example, REGISTRY, Rule};
+use crate::rules::{Check, Context, Example, Rule};
 use crate::schema::CONVENTIONS;
 use crate::value::Value;
 
-#[distributed_slice(REGISTRY)]
 pub static RULE: Rule = Rule {
     code: Code::new("duplicate-tag", Severity::Warning),
     summary: "Two tags whose keys differ only in case",

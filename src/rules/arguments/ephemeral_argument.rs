@@ -1,12 +1,9 @@
-use linkme::distributed_slice;
-
 use crate::address::Mode;
 use crate::diagnostic::{Code, Diagnostic, Severity};
-use crate::rules::{Check, Context, Example, REGISTRY, Rule};
+use crate::rules::{Check, Context, Example, Rule};
 use crate::schema::CONVENTIONS;
 use crate::value::{Marks, Value};
 
-#[distributed_slice(REGISTRY)]
 pub static RULE: Rule = Rule {
     code: Code::new("ephemeral-argument", Severity::Error),
     summary: "An ephemeral value in an argument that the state would keep",

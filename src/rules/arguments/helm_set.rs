@@ -1,13 +1,10 @@
-use linkme::distributed_slice;
-
 use crate::analysis::ResourceInstance;
 use crate::diagnostic::{Code, Diagnostic, Edit, FixKind, Severity};
 use crate::policy::ANY;
-use crate::rules::{Check, Context, Example, REGISTRY, Rule};
+use crate::rules::{Check, Context, Example, Rule};
 use crate::syntax::{Span, quote};
 use crate::value::{Piece, Value};
 
-#[distributed_slice(REGISTRY)]
 pub static RULE: Rule = Rule {
     code: Code::new("helm-set", Severity::Warning),
     summary: "A name or a value in Helm's `set` that Helm takes apart",

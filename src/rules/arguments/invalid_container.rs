@@ -1,13 +1,10 @@
 mod shape;
 mod task;
 
-use linkme::distributed_slice;
-
 use crate::analysis::ResourceInstance;
 use crate::diagnostic::{Code, Diagnostic, Severity};
-use crate::rules::{Check, Context, Example, REGISTRY, Rule};
+use crate::rules::{Check, Context, Example, Rule};
 
-#[distributed_slice(REGISTRY)]
 pub static RULE: Rule = Rule {
     code: Code::new("invalid-container", Severity::Warning),
     summary: "A container definition that ECS refuses, or that has a key which is dropped",

@@ -1,18 +1,15 @@
 use rustc_hash::FxHashSet;
 
-use linkme::distributed_slice;
-
 use crate::analysis::ResourceInstance;
 use crate::diagnostic::{Code, Diagnostic, Severity, closest, is_typo, listed};
 use crate::eval::Basis;
 use crate::model::{Argument, BodyValue, Existence, inner_schema};
 use crate::rules::context::ErrorSite;
-use crate::rules::{Check, Context, Example, REGISTRY, Rule};
+use crate::rules::{Check, Context, Example, Rule};
 use crate::schema::{Allowed, AttributeSchema, BlockSchema, Declaration, Facts, SelectedSchema, VersionFit};
 use crate::syntax::{ExprKind, Span, quote};
 use crate::value::{Type, Value};
 
-#[distributed_slice(REGISTRY)]
 pub static RULE: Rule = Rule {
     code: Code::new("invalid-value", Severity::Error),
     summary: "A value that the provider refuses",

@@ -1,11 +1,8 @@
-use linkme::distributed_slice;
-
 use crate::diagnostic::{Code, Diagnostic, FixKind, Severity, closest, is_typo, listed, placeholder};
 use crate::rules::support::bodies::WrittenBody;
-use crate::rules::{Check, Context, Example, REGISTRY, Rule};
+use crate::rules::{Check, Context, Example, Rule};
 use crate::value::Type;
 
-#[distributed_slice(REGISTRY)]
 pub static RULE: Rule = Rule {
     code: Code::new("missing-argument", Severity::Error),
     summary: "A required argument or input that is not given",

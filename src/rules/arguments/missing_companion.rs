@@ -1,12 +1,9 @@
-use linkme::distributed_slice;
-
 use crate::diagnostic::{Code, Diagnostic, Severity, listed};
 use crate::model::{BodyValue, Existence};
 use crate::rules::support::limited::LimitedBody;
-use crate::rules::{Check, Context, Example, REGISTRY, Rule};
+use crate::rules::{Check, Context, Example, Rule};
 use crate::syntax::Span;
 
-#[distributed_slice(REGISTRY)]
 pub static RULE: Rule = Rule {
     code: Code::new("missing-companion", Severity::Warning),
     summary: "An optional argument that is required here",

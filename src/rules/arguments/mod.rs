@@ -19,3 +19,23 @@ pub mod service_constraint;
 pub mod unknown_argument;
 pub mod unknown_type;
 pub mod wrong_identifier;
+
+pub static RULES: &[&super::Rule] = &[
+    &argument_limit::RULE,
+    &argument_type::RULE,
+    &block_count::RULE,
+    &computed_attribute_set::RULE,
+    &duplicate_tag::RULE,
+    &ephemeral_argument::RULE,
+    &helm_set::RULE,
+    &invalid_container::RULE,
+    &invalid_value::RULE,
+    &missing_argument::RULE,
+    &missing_companion::RULE,
+    &null_argument::RULE,
+    &provider_validation::RULE,
+    &service_constraint::RULE,
+    &unknown_argument::RULE,
+    &unknown_type::RULE,
+    &wrong_identifier::RULE,
+];

@@ -1,14 +1,11 @@
-use linkme::distributed_slice;
-
 use crate::analysis::schema_basis;
 use crate::diagnostic::{Code, Diagnostic, Severity};
 use crate::eval::Basis;
 use crate::model::Existence;
 use crate::rules::context::ErrorSite;
-use crate::rules::{Check, Context, Example, REGISTRY, Rule};
+use crate::rules::{Check, Context, Example, Rule};
 use crate::schema::VersionFit;
 
-#[distributed_slice(REGISTRY)]
 pub static RULE: Rule = Rule {
     code: Code::new("null-argument", Severity::Error),
     summary: "A required argument that comes out null",

@@ -1,16 +1,13 @@
-use linkme::distributed_slice;
-
 use crate::config::header;
 use crate::diagnostic::{Code, Diagnostic, Severity};
 use crate::eval::Basis;
 use crate::model::{Argument, BodyValue, Existence};
 use crate::provider::ProviderDiagnostic;
-use crate::rules::{Check, Context, Example, REGISTRY, Rule, Validate};
+use crate::rules::{Check, Context, Example, Rule, Validate};
 use crate::schema::BlockSchema;
 use crate::syntax::Span;
 use crate::value::PathStep;
 
-#[distributed_slice(REGISTRY)]
 pub static RULE: Rule = Rule {
     code: Code::new("provider-validation", Severity::Error),
     summary: "The installed provider refuses the arguments",

@@ -1,19 +1,16 @@
 mod fixes;
 
-use linkme::distributed_slice;
-
 use crate::address::Mode;
 use crate::analysis::{PlacedBody, ResourceInstance};
 use crate::config::header;
 use crate::diagnostic::{Code, Diagnostic, Edit, FixKind, Severity, closest, listed};
 use crate::rules::expressions::lookup_on_iterator::misused_iterator;
 use crate::rules::relations::regions::Regions;
-use crate::rules::{Check, Context, Example, REGISTRY, Rule};
+use crate::rules::{Check, Context, Example, Rule};
 use crate::schema::{Constraint, KnowledgeBlock};
 use crate::syntax::{ExprKind, Span, quote};
 use crate::value::{Entry, Value};
 
-#[distributed_slice(REGISTRY)]
 pub static RULE: Rule = Rule {
     code: Code::new("service-constraint", Severity::Warning),
     summary: "Values that the provider takes and the service refuses, or that are never sent",

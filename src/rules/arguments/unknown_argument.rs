@@ -2,17 +2,14 @@ use std::cell::LazyCell;
 
 use rustc_hash::FxHashSet;
 
-use linkme::distributed_slice;
-
 use crate::diagnostic::{Code, Diagnostic, Edit, FixKind, Severity, SuggestionBudget};
 use crate::model::inner_schema;
 use crate::rules::support::bodies::WrittenBody;
 use crate::rules::support::versions::UnknownName;
-use crate::rules::{Check, Context, Example, REGISTRY, Rule};
+use crate::rules::{Check, Context, Example, Rule};
 use crate::schema::{Declaration, VersionFit};
 use crate::syntax::{Attribute, Block, ExprKind, Ident, ObjectItem};
 
-#[distributed_slice(REGISTRY)]
 pub static RULE: Rule = Rule {
     code: Code::new("unknown-argument", Severity::Error),
     summary: "An argument or block that is not expected where it stands",

@@ -1,12 +1,9 @@
-use linkme::distributed_slice;
-
 use crate::address::Mode;
 use crate::diagnostic::{Code, Diagnostic, Severity, SuggestionBudget};
 use crate::rules::support::versions::UnknownName;
-use crate::rules::{Check, Context, Example, REGISTRY, Rule};
+use crate::rules::{Check, Context, Example, Rule};
 use crate::syntax::quote;
 
-#[distributed_slice(REGISTRY)]
 pub static RULE: Rule = Rule {
     code: Code::new("unknown-type", Severity::Error),
     summary: "A resource type that its provider does not have",

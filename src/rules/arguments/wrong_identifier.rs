@@ -1,13 +1,11 @@
-use linkme::distributed_slice;
 use smol_str::SmolStr;
 
 use crate::diagnostic::{Code, Diagnostic, Edit, FixKind, Severity};
 use crate::rules::support::limited::{Attribute, LimitedValue};
-use crate::rules::{Check, Context, Example, REGISTRY, Rule};
+use crate::rules::{Check, Context, Example, Rule};
 use crate::schema::limits::{Breach, Identifier, Text, identifiers_of};
 use crate::syntax::Span;
 
-#[distributed_slice(REGISTRY)]
 pub static RULE: Rule = Rule {
     code: Code::new("wrong-identifier", Severity::Warning),
     summary: "An ARN, ID or name where another kind of identifier is expected",

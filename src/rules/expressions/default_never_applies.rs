@@ -1,15 +1,12 @@
-use linkme::distributed_slice;
-
 use crate::address::{Mention, Name};
 use crate::analysis::Fallback;
 use crate::diagnostic::{Code, Diagnostic, Edit, FixKind, Severity};
 use crate::eval::constant;
 use crate::rules::support::declared_types::{declared_object, inside_optional};
-use crate::rules::{Check, Context, Example, REGISTRY, Rule};
+use crate::rules::{Check, Context, Example, Rule};
 use crate::syntax::{BinaryOp, Expr, ExprKind, Reference, Span};
 use crate::value::{Value, step};
 
-#[distributed_slice(REGISTRY)]
 pub static RULE: Rule = Rule {
     code: Code::new("default-never-applies", Severity::Warning),
     summary: "A fallback of `lookup` or `try` that can never replace a null",

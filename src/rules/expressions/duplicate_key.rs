@@ -1,6 +1,5 @@
 use rustc_hash::FxHashMap;
 
-#[distributed_slice(REGISTRY)]
 pub static RULE: Rule = Rule {
     code: Code::new("duplicate-key", Severity::Error),
     summary: "A key that an object gets twice",
@@ -28,13 +27,11 @@ values."#,
     checks: &[Check::Run(in_loops), Check::Run(in_var_files), Check::Site(in_site)],
 };
 
-use linkme::distributed_slice;
-
 use crate::config::Site;
 use crate::diagnostic::{Code, Diagnostic, Edit, FixKind, Severity};
 use crate::eval::EvalErrorKind;
 use crate::rules::support::eval_errors::Topic;
-use crate::rules::{Check, Context, Example, REGISTRY, Rule};
+use crate::rules::{Check, Context, Example, Rule};
 use crate::syntax::{Expr, ExprKind, ObjectItem};
 
 fn in_loops(context: &Context, found: &mut Vec<Diagnostic>) {

@@ -1,13 +1,10 @@
 mod texts;
 
-use linkme::distributed_slice;
-
 use crate::diagnostic::{Code, Diagnostic, Edit, FixKind, Severity};
-use crate::rules::{Check, Context, Example, REGISTRY, Rule};
+use crate::rules::{Check, Context, Example, Rule};
 use crate::syntax::{BinaryOp, ExprKind, Span};
 use crate::value::{Type, Value};
 
-#[distributed_slice(REGISTRY)]
 pub static RULE: Rule = Rule {
     code: Code::new("impossible-comparison", Severity::Warning),
     summary: "An `==` between values that are never equal",

@@ -1,14 +1,11 @@
-use linkme::distributed_slice;
-
 use crate::diagnostic::{Code, Diagnostic, Edit, FixKind, Severity, wrapping};
 use crate::eval::functions::{self, CallError};
 use crate::eval::{EvalError, EvalErrorKind};
 use crate::rules::support::eval_errors::Topic;
-use crate::rules::{Check, Context, Example, REGISTRY, Rule};
+use crate::rules::{Check, Context, Example, Rule};
 use crate::syntax::ExprKind;
 use crate::value::Value;
 
-#[distributed_slice(REGISTRY)]
 pub static RULE: Rule = Rule {
     code: Code::new("invalid-expression", Severity::Error),
     summary: "An expression that fails to evaluate",

@@ -1,14 +1,11 @@
-use linkme::distributed_slice;
-
 use crate::diagnostic::{Code, Diagnostic, Edit, FixKind, Severity, closest, listed};
 use crate::eval::EvalErrorKind;
 use crate::eval::functions::CallError;
 use crate::rules::support::eval_errors::Topic;
-use crate::rules::{Check, Context, Example, REGISTRY, Rule};
+use crate::rules::{Check, Context, Example, Rule};
 use crate::syntax::{Call, ExprKind, Span};
 use crate::value::{Value, key};
 
-#[distributed_slice(REGISTRY)]
 pub static RULE: Rule = Rule {
     code: Code::new("invalid-lookup", Severity::Error),
     summary: "A `lookup` that fails",

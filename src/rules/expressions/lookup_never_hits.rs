@@ -1,12 +1,9 @@
-use linkme::distributed_slice;
-
 use crate::diagnostic::{Code, Diagnostic, Edit, FixKind, Severity, closest};
 use crate::rules::support::declared_types::declared_object;
-use crate::rules::{Check, Context, Example, REGISTRY, Rule};
+use crate::rules::{Check, Context, Example, Rule};
 use crate::syntax::Span;
 use crate::value::{Type, Value, key, step};
 
-#[distributed_slice(REGISTRY)]
 pub static RULE: Rule = Rule {
     code: Code::new("lookup-never-hits", Severity::Warning),
     summary: "A `lookup` or `try` of an attribute that the declared type lacks",

@@ -1,13 +1,10 @@
-use linkme::distributed_slice;
-
 use crate::analysis::Fallback;
 use crate::diagnostic::{Code, Diagnostic, Edit, FixKind, Severity};
 use crate::rules::support::declared_types::declared_object;
-use crate::rules::{Check, Context, Example, REGISTRY, Rule};
+use crate::rules::{Check, Context, Example, Rule};
 use crate::syntax::{Expr, ExprKind};
 use crate::value::step;
 
-#[distributed_slice(REGISTRY)]
 pub static RULE: Rule = Rule {
     code: Code::new("lookup-on-iterator", Severity::Warning),
     summary: "A `lookup` on a `dynamic` block's iterator instead of its value",

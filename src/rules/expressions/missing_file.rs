@@ -1,12 +1,9 @@
-use linkme::distributed_slice;
-
 use crate::diagnostic::{Code, Diagnostic, Severity};
 use crate::eval::EvalErrorKind;
 use crate::rules::support::eval_errors::Topic;
-use crate::rules::{Check, Context, Example, REGISTRY, Rule};
+use crate::rules::{Check, Context, Example, Rule};
 use crate::syntax::Span;
 
-#[distributed_slice(REGISTRY)]
 pub static RULE: Rule = Rule {
     code: Code::new("missing-file", Severity::Warning),
     summary: "A file that is not there",

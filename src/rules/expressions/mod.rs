@@ -11,3 +11,15 @@ pub mod lookup_never_hits;
 pub mod lookup_on_iterator;
 pub mod missing_file;
 pub mod wrong_iterator;
+
+pub static RULES: &[&super::Rule] = &[
+    &default_never_applies::RULE,
+    &duplicate_key::RULE,
+    &impossible_comparison::RULE,
+    &invalid_expression::RULE,
+    &invalid_lookup::RULE,
+    &lookup_never_hits::RULE,
+    &lookup_on_iterator::RULE,
+    &missing_file::RULE,
+    &wrong_iterator::RULE,
+];

@@ -1,12 +1,9 @@
-use linkme::distributed_slice;
-
 use crate::config::Site;
 use crate::diagnostic::{Code, Diagnostic, Edit, FixKind, Severity};
 use crate::eval::free_references;
-use crate::rules::{Check, Context, Example, REGISTRY, Rule};
+use crate::rules::{Check, Context, Example, Rule};
 use crate::syntax::{Block, Body, Expr, ExprKind};
 
-#[distributed_slice(REGISTRY)]
 pub static RULE: Rule = Rule {
     code: Code::new("wrong-iterator", Severity::Warning),
     summary: "A `dynamic` block that reads the iterator of the block around it, and never its own",

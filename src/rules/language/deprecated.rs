@@ -1,15 +1,12 @@
-use linkme::distributed_slice;
-
 use crate::address::{Mention, Name, as_expression};
 use crate::config::Site;
 use crate::config::language::Kind;
 use crate::diagnostic::{Code, Diagnostic, Edit, FixKind, Severity, Tag};
 use crate::rules::support::bodies::WrittenBody;
-use crate::rules::{Check, Context, Example, REGISTRY, Rule};
+use crate::rules::{Check, Context, Example, Rule};
 use crate::schema::{SelectedSchema, Versions};
 use crate::syntax::{Expr, ExprKind, Span, TemplatePart};
 
-#[distributed_slice(REGISTRY)]
 pub static RULE: Rule = Rule {
     code: Code::new("deprecated", Severity::Hint),
     summary: "An argument, a type or a form that is on its way out",

@@ -1,16 +1,13 @@
-use linkme::distributed_slice;
-
 use crate::address::{Mention, Name};
 use crate::analysis::RunKind;
 use crate::config::{Dialect, Site};
 use crate::diagnostic::{Code, Diagnostic, Severity};
 use crate::eval::constant;
-use crate::rules::{Check, Context, Example, REGISTRY, Rule};
+use crate::rules::{Check, Context, Example, Rule};
 use crate::schema::Constraint;
 use crate::syntax::{BinaryOp, Expr, ExprKind, Span};
 use crate::value::Value;
 
-#[distributed_slice(REGISTRY)]
 pub static RULE: Rule = Rule {
     code: Code::new("eager-operand", Severity::Warning),
     summary: "A test for null that guards nothing in a Terraform that the module allows",

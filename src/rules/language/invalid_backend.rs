@@ -1,12 +1,9 @@
-use linkme::distributed_slice;
-
 use crate::config::{BackendSchema, Dialect, backend_types, recorded_backends};
 use crate::diagnostic::{Code, Diagnostic, Edit, FixKind, Severity, closest, is_typo, listed};
 use crate::eval::{constant, free_references};
-use crate::rules::{Check, Context, Example, REGISTRY, Rule};
+use crate::rules::{Check, Context, Example, Rule};
 use crate::syntax::{Attribute, Block, Body, ExprKind, Ident, quote};
 
-#[distributed_slice(REGISTRY)]
 pub static RULE: Rule = Rule {
     code: Code::new("invalid-backend", Severity::Error),
     summary: "A backend, or an argument of one or of `cloud`, that `init` refuses",

@@ -1,15 +1,12 @@
-use linkme::distributed_slice;
-
 use crate::address::{Address, Name};
 use crate::config::{Repetition, header};
 use crate::diagnostic::{Code, Diagnostic, Severity};
 use crate::eval::free_references;
 use crate::rules::support::bodies::WrittenBody;
-use crate::rules::{Check, Context, Example, REGISTRY, Rule};
+use crate::rules::{Check, Context, Example, Rule};
 use crate::schema::Nesting;
 use crate::syntax::{Block, ExprKind, is_identifier};
 
-#[distributed_slice(REGISTRY)]
 pub static RULE: Rule = Rule {
     code: Code::new("invalid-block", Severity::Error),
     summary: "A block whose labels or combination of arguments the language refuses",

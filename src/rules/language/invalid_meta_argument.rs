@@ -1,17 +1,14 @@
-use linkme::distributed_slice;
-
 use crate::address::{Address, InstanceKey, WrittenPath, as_expression, list_items};
 use crate::config::language::{ConstantType, Kind};
 use crate::config::{ProviderRef, Requirement, Variable};
 use crate::diagnostic::{Code, Diagnostic, Edit, FixKind, Severity, listed};
 use crate::eval::{constant, type_constraint};
 use crate::rules::support::bodies::WrittenBody;
-use crate::rules::{Check, Context, Example, REGISTRY, Rule};
+use crate::rules::{Check, Context, Example, Rule};
 use crate::schema::Constraint;
 use crate::syntax::{Attribute, Expr, ExprKind};
 use crate::value::Type;
 
-#[distributed_slice(REGISTRY)]
 pub static RULE: Rule = Rule {
     code: Code::new("invalid-meta-argument", Severity::Error),
     summary: "A value that one of the language's own arguments cannot take",

@@ -13,3 +13,17 @@ pub mod removed_feature;
 pub mod required_version;
 pub mod syntax_error;
 pub mod unused_declaration;
+
+pub static RULES: &[&super::Rule] = &[
+    &deprecated::RULE,
+    &duplicate_declaration::RULE,
+    &eager_operand::RULE,
+    &invalid_backend::RULE,
+    &invalid_block::RULE,
+    &invalid_meta_argument::RULE,
+    &other_dialect::RULE,
+    &removed_feature::RULE,
+    &required_version::RULE,
+    &syntax_error::RULE,
+    &unused_declaration::RULE,
+];

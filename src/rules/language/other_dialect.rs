@@ -1,14 +1,11 @@
-use linkme::distributed_slice;
-
 use crate::config::{Dialect, Site};
 use crate::diagnostic::{Code, Diagnostic, Severity};
 use crate::eval::{free_references, functions};
 use crate::rules::support::bodies::WrittenBody;
-use crate::rules::{Check, Context, Example, REGISTRY, Rule};
+use crate::rules::{Check, Context, Example, Rule};
 use crate::schema::builtin_block_since;
 use crate::syntax::{ExprKind, Ident, Span};
 
-#[distributed_slice(REGISTRY)]
 pub static RULE: Rule = Rule {
     code: Code::new("other-dialect", Severity::Warning),
     summary: "Something that only Terraform, or only OpenTofu, has",

@@ -1,11 +1,8 @@
-use linkme::distributed_slice;
-
 use crate::diagnostic::{Code, Diagnostic, FixKind, Severity, closest};
 use crate::rules::support::bodies::WrittenBody;
-use crate::rules::{Check, Context, Example, REGISTRY, Rule};
+use crate::rules::{Check, Context, Example, Rule};
 use crate::syntax::{Attribute, Ident, quote};
 
-#[distributed_slice(REGISTRY)]
 pub static RULE: Rule = Rule {
     code: Code::new("removed-feature", Severity::Error),
     summary: "A provisioner or an experiment that no current release has",

@@ -1,15 +1,12 @@
-use linkme::distributed_slice;
-
 use crate::address::{Mention, Name};
 use crate::analysis::RunKind;
 use crate::config::{BackendSchema, Dialect, Site};
 use crate::diagnostic::{Code, Diagnostic, Edit, FixKind, Severity};
 use crate::rules::support::bodies::WrittenBody;
-use crate::rules::{Check, Context, Example, REGISTRY, Rule};
+use crate::rules::{Check, Context, Example, Rule};
 use crate::schema::builtin_block_since;
 use crate::syntax::{ExprKind, Ident, Span, quote};
 
-#[distributed_slice(REGISTRY)]
 pub static RULE: Rule = Rule {
     code: Code::new("required-version", Severity::Warning),
     summary: "Something newer than every Terraform that `required_version` allows",

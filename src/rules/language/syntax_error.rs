@@ -1,10 +1,7 @@
-use linkme::distributed_slice;
-
 use crate::config::{FileKind, SourceFile};
 use crate::diagnostic::{Code, Diagnostic, Severity};
-use crate::rules::{Check, Context, Example, REGISTRY, Rule, WorkspaceEvent};
+use crate::rules::{Check, Context, Example, Rule, WorkspaceEvent};
 
-#[distributed_slice(REGISTRY)]
 pub static RULE: Rule = Rule {
     code: Code::SYNTAX_ERROR,
     summary: "Text that is not HCL, or a file that cannot be read",

@@ -1,6 +1,5 @@
 use rustc_hash::FxHashSet;
 
-#[distributed_slice(REGISTRY)]
 pub static RULE: Rule = Rule {
     code: Code::new("unused-declaration", Severity::Hint),
     summary: "A variable, local or data source that nothing refers to",
@@ -25,11 +24,9 @@ source may be there to fail, so those fixes are offered only in an editor.",
     checks: &[Check::Module(check)],
 };
 
-use linkme::distributed_slice;
-
 use crate::address::{Mention, Mode, Name};
 use crate::diagnostic::{Code, Diagnostic, FixKind, Severity, Tag};
-use crate::rules::{Check, Context, Example, REGISTRY, Rule};
+use crate::rules::{Check, Context, Example, Rule};
 
 fn check(context: &Context, found: &mut Vec<Diagnostic>) {
     let module = context.module();

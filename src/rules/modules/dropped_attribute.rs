@@ -1,7 +1,6 @@
 use rustc_hash::FxHashSet;
 use smol_str::SmolStr;
 
-#[distributed_slice(REGISTRY)]
 pub static RULE: Rule = Rule {
     code: Code::new("dropped-attribute", Severity::Warning),
     summary: "An attribute that a variable's type silently drops",
@@ -33,13 +32,11 @@ The fixes take the closest attribute, or remove the entry.",
     checks: &[Check::Module(in_defaults), Check::Run(check)],
 };
 
-use linkme::distributed_slice;
-
 use crate::address::{Mention, Name};
 use crate::analysis::{DroppedInput, Run};
 use crate::config::{Module, header};
 use crate::diagnostic::{Code, Diagnostic, FixKind, Severity, closest, listed};
-use crate::rules::{Check, Context, Example, REGISTRY, Rule};
+use crate::rules::{Check, Context, Example, Rule};
 use crate::syntax::{Expr, ExprKind, Span, Step, StepKind};
 use crate::value::{Dropped, Value, key};
 

@@ -1,11 +1,8 @@
-use linkme::distributed_slice;
-
 use crate::diagnostic::{Code, Diagnostic, Severity};
 use crate::eval::Basis;
 use crate::model::Existence;
-use crate::rules::{Check, Context, Example, REGISTRY, Rule};
+use crate::rules::{Check, Context, Example, Rule};
 
-#[distributed_slice(REGISTRY)]
 pub static RULE: Rule = Rule {
     code: Code::new("failed-condition", Severity::Warning),
     summary: "A `validation`, `precondition`, `postcondition` or `assert` that fails",

@@ -1,15 +1,12 @@
-use linkme::distributed_slice;
-
 use crate::analysis::ResourceInstance;
 use crate::diagnostic::{Code, Diagnostic, Severity, closest, is_typo, listed};
 use crate::model::{Argument, BodyValue, Existence, inner_schema};
 use crate::rules::support::validations::{conditions, lets_through, variable_behind};
-use crate::rules::{Check, Context, Example, REGISTRY, Rule};
+use crate::rules::{Check, Context, Example, Rule};
 use crate::schema::{Allowed, BlockSchema, VersionFit};
 use crate::syntax::{ExprKind, quote};
 use crate::value::Value;
 
-#[distributed_slice(REGISTRY)]
 pub static RULE: Rule = Rule {
     code: Code::new("impossible-validation", Severity::Warning),
     summary: "A validation that allows only what the variable's argument refuses",

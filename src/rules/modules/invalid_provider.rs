@@ -1,12 +1,9 @@
-use linkme::distributed_slice;
-
 use crate::config::language::Kind;
 use crate::config::{Module, ModuleCall, ProviderRef, Site, header};
 use crate::diagnostic::{Code, Diagnostic, Severity};
-use crate::rules::{Check, Context, Example, REGISTRY, Rule};
+use crate::rules::{Check, Context, Example, Rule};
 use crate::syntax::{Expr, ExprKind};
 
-#[distributed_slice(REGISTRY)]
 pub static RULE: Rule = Rule {
     code: Code::new("invalid-provider", Severity::Error),
     summary: "A provider configuration that is not there to be used",

@@ -1,12 +1,9 @@
-use linkme::distributed_slice;
-
 use crate::analysis::Unresolved;
 use crate::diagnostic::{Code, Diagnostic, Severity};
-use crate::rules::{Check, Example, REGISTRY, Rule, WorkspaceEvent};
+use crate::rules::{Check, Example, Rule, WorkspaceEvent};
 
 pub const INVALID_UNIT: Code = Code::new("invalid-unit", Severity::Warning);
 
-#[distributed_slice(REGISTRY)]
 pub static RULE: Rule = Rule {
     code: INVALID_UNIT,
     summary: "A mistake in a Terragrunt unit",

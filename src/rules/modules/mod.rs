@@ -11,3 +11,15 @@ pub mod module_source;
 pub mod sensitive_output;
 pub mod undeclared_input;
 pub mod unread_key;
+
+pub static RULES: &[&super::Rule] = &[
+    &dropped_attribute::RULE,
+    &failed_condition::RULE,
+    &impossible_validation::RULE,
+    &invalid_provider::RULE,
+    &invalid_unit::RULE,
+    &module_source::RULE,
+    &sensitive_output::RULE,
+    &undeclared_input::RULE,
+    &unread_key::RULE,
+];

@@ -1,14 +1,11 @@
-use linkme::distributed_slice;
-
 use crate::address::ModuleSource;
 use crate::analysis::{ModuleInstanceId, ModuleRequest, RunError, RunErrorKind, Unresolved};
 use crate::config::ModuleCall;
 use crate::diagnostic::{Code, Diagnostic, Severity};
-use crate::rules::{Check, Context, Example, REGISTRY, Rule};
+use crate::rules::{Check, Context, Example, Rule};
 use crate::schema::Constraint;
 use crate::syntax::{ExprKind, quote};
 
-#[distributed_slice(REGISTRY)]
 pub static RULE: Rule = Rule {
     code: Code::new("module-source", Severity::Error),
     summary: "A call that leads to no module",

@@ -1,12 +1,9 @@
-use linkme::distributed_slice;
-
 use crate::analysis::RunKind;
 use crate::config::header;
 use crate::diagnostic::{Code, Diagnostic, Edit, FixKind, Severity};
-use crate::rules::{Check, Context, Example, REGISTRY, Rule};
+use crate::rules::{Check, Context, Example, Rule};
 use crate::value::{Marks, Value};
 
-#[distributed_slice(REGISTRY)]
 pub static RULE: Rule = Rule {
     code: Code::new("sensitive-output", Severity::Warning),
     summary: "A root's output that holds something sensitive without saying so",

@@ -1,13 +1,10 @@
 use rustc_hash::FxHashSet;
 
-use linkme::distributed_slice;
-
 use crate::config::header;
 use crate::diagnostic::{Code, Diagnostic, Severity, closest};
 use crate::eval::constant;
-use crate::rules::{Check, Context, Example, REGISTRY, Rule, WorkspaceEvent};
+use crate::rules::{Check, Context, Example, Rule, WorkspaceEvent};
 
-#[distributed_slice(REGISTRY)]
 pub static RULE: Rule = Rule {
     code: Code::new("undeclared-input", Severity::Error),
     summary: "A value in a tfvars file or in Terragrunt's `inputs` for a variable that the root lacks",

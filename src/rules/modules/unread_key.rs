@@ -3,7 +3,6 @@ mod reads;
 use std::cell::LazyCell;
 use std::path::Path;
 
-use linkme::distributed_slice;
 use rustc_hash::{FxHashMap, FxHashSet};
 use smol_str::SmolStr;
 
@@ -14,12 +13,11 @@ use crate::config::{Module, header};
 use crate::diagnostic::{Code, Diagnostic, Severity, closest};
 use crate::eval::free_references;
 use crate::model::Existence;
-use crate::rules::{Check, Context, Example, REGISTRY, Rule};
+use crate::rules::{Check, Context, Example, Rule};
 use crate::syntax::{Expr, Span};
 use crate::value::{Entry, Type, Value, key};
 use reads::{ANYTHING, Reads};
 
-#[distributed_slice(REGISTRY)]
 pub static RULE: Rule = Rule {
     code: Code::new("unread-key", Severity::Warning),
     summary: "A key of an untyped input that the module never reads",

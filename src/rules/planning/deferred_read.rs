@@ -1,10 +1,7 @@
-use linkme::distributed_slice;
-
 use crate::config::header;
 use crate::diagnostic::{Code, Diagnostic, Severity};
-use crate::rules::{Check, Context, Example, REGISTRY, Rule};
+use crate::rules::{Check, Context, Example, Rule};
 
-#[distributed_slice(REGISTRY)]
 pub static RULE: Rule = Rule {
     code: Code::new("deferred-read", Severity::Info),
     summary: "A data source that `depends_on` delays until apply",

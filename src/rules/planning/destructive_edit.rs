@@ -1,11 +1,8 @@
-use linkme::distributed_slice;
-
 use crate::diagnostic::{Code, Diagnostic, Edit, FixKind, Severity, listed};
-use crate::rules::{Check, DestructiveEdit, Example, MovedBlocks, REGISTRY, Rule, WorkspaceEvent};
+use crate::rules::{Check, DestructiveEdit, Example, MovedBlocks, Rule, WorkspaceEvent};
 use crate::syntax::Span;
 use crate::value::path_text;
 
-#[distributed_slice(REGISTRY)]
 pub static RULE: Rule = Rule {
     code: Code::new("destructive-edit", Severity::Info),
     summary: "An edit since the last commit destroys or replaces something",

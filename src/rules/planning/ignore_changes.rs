@@ -1,16 +1,13 @@
-use linkme::distributed_slice;
-
 use crate::address::WrittenPath;
 use crate::config::Resource;
 use crate::diagnostic::{Code, Diagnostic, Edit, FixKind, Severity};
 use crate::model::inner_schema;
 use crate::rules::support::versions::no_such_attribute;
-use crate::rules::{Check, Context, Example, REGISTRY, Rule};
+use crate::rules::{Check, Context, Example, Rule};
 use crate::schema::{BlockSchema, Declaration, SelectedSchema, VersionFit};
 use crate::syntax::Span;
 use crate::value::PathStep;
 
-#[distributed_slice(REGISTRY)]
 pub static RULE: Rule = Rule {
     code: Code::new("ignore-changes", Severity::Error),
     summary: "An `ignore_changes` entry that is misspelt or does nothing",

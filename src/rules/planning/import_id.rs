@@ -3,17 +3,14 @@ use std::cell::LazyCell;
 use regex::Regex;
 use rustc_hash::FxHashMap;
 
-use linkme::distributed_slice;
-
 use crate::analysis::{Import, ResourceInstance};
 use crate::diagnostic::{Code, Diagnostic, Edit, FixKind, Severity, listed};
 use crate::model::Existence;
-use crate::rules::{Check, Context, Example, REGISTRY, Rule};
+use crate::rules::{Check, Context, Example, Rule};
 use crate::schema::{ImportIds, VersionFit};
 use crate::syntax::{Span, quote};
 use crate::value::{Marks, Type, Unknown, Value};
 
-#[distributed_slice(REGISTRY)]
 pub static RULE: Rule = Rule {
     code: Code::new("import-id", Severity::Error),
     summary: "An import ID or identity that cannot work",

@@ -3,16 +3,13 @@ use std::cell::LazyCell;
 use rustc_hash::{FxHashMap, FxHashSet};
 use smol_str::SmolStr;
 
-use linkme::distributed_slice;
-
 use crate::address::{Address, InstanceKey, Name};
 use crate::analysis::{Import, ModuleInstanceId, Run, RunKind};
 use crate::config::{Dialect, header};
 use crate::diagnostic::{Code, Diagnostic, Edit, FixKind, Severity, SuggestionBudget, closest, listed};
 use crate::model::Existence;
-use crate::rules::{Check, Context, Example, REGISTRY, Rule};
+use crate::rules::{Check, Context, Example, Rule};
 
-#[distributed_slice(REGISTRY)]
 pub static RULE: Rule = Rule {
     code: Code::new("import-target", Severity::Warning),
     summary: "An `import` whose target does not exist",

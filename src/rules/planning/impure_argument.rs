@@ -1,15 +1,12 @@
-use linkme::distributed_slice;
-
 use crate::address::Mode;
 use crate::analysis::{ResourceInstance, ResourceInstanceId};
 use crate::diagnostic::{Code, Diagnostic, Edit, FixKind, Severity};
 use crate::model::{BodyValue, Existence};
-use crate::rules::{Check, Context, Example, REGISTRY, Rule};
+use crate::rules::{Check, Context, Example, Rule};
 use crate::schema::CONVENTIONS;
 use crate::syntax::ExprKind;
 use crate::value::{Source, Value};
 
-#[distributed_slice(REGISTRY)]
 pub static RULE: Rule = Rule {
     code: Code::new("impure-argument", Severity::Warning),
     summary: "`timestamp()` or `uuid()` that reaches a resource's argument",

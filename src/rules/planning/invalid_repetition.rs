@@ -1,12 +1,9 @@
-use linkme::distributed_slice;
-
 use crate::analysis::{ExpansionError, RunErrorKind};
 use crate::diagnostic::{Code, Diagnostic, Edit, FixKind, Severity, wrapping};
-use crate::rules::{Check, Context, Example, REGISTRY, Rule};
+use crate::rules::{Check, Context, Example, Rule};
 use crate::syntax::{Attribute, ExprKind};
 use crate::value::{Type, Value};
 
-#[distributed_slice(REGISTRY)]
 pub static RULE: Rule = Rule {
     code: Code::new("invalid-repetition", Severity::Error),
     summary: "A `count` or `for_each` that Terraform refuses",

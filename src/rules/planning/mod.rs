@@ -12,3 +12,16 @@ pub mod invalid_repetition;
 pub mod moved_target;
 pub mod two_owners;
 pub mod unknown_repetition;
+
+pub static RULES: &[&super::Rule] = &[
+    &deferred_read::RULE,
+    &destructive_edit::RULE,
+    &ignore_changes::RULE,
+    &import_id::RULE,
+    &import_target::RULE,
+    &impure_argument::RULE,
+    &invalid_repetition::RULE,
+    &moved_target::RULE,
+    &two_owners::RULE,
+    &unknown_repetition::RULE,
+];

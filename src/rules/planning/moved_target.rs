@@ -1,17 +1,15 @@
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
-use linkme::distributed_slice;
 use rustc_hash::FxHashMap;
 
 use crate::address::{Address, InstanceKey, Mode, Name};
 use crate::config::{Module, Repetition, header};
 use crate::diagnostic::{Code, Diagnostic, Severity, closest};
 use crate::model::Existence;
-use crate::rules::{Check, Context, Example, REGISTRY, Rule};
+use crate::rules::{Check, Context, Example, Rule};
 use crate::syntax::{Block, Span};
 
-#[distributed_slice(REGISTRY)]
 pub static RULE: Rule = Rule {
     code: Code::new("moved-target", Severity::Warning),
     summary: "A `moved` block that leads to nothing, or leaves instances behind",

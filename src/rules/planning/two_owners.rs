@@ -1,7 +1,6 @@
 use indexmap::IndexMap;
 use smol_str::SmolStr;
 
-#[distributed_slice(REGISTRY)]
 pub static RULE: Rule = Rule {
     code: Code::new("two-owners", Severity::Warning),
     summary: "Two resources that manage one thing, and undo each other",
@@ -42,13 +41,11 @@ the [knowledge files](knowledge.md).",
     checks: &[Check::Run(check)],
 };
 
-use linkme::distributed_slice;
-
 use crate::analysis::ResourceInstance;
 use crate::config::header;
 use crate::diagnostic::{Code, Diagnostic, Severity};
 use crate::rules::support::instances::Instances;
-use crate::rules::{Check, Context, Example, REGISTRY, Rule};
+use crate::rules::{Check, Context, Example, Rule};
 use crate::schema::KnowledgeBlock;
 use crate::syntax::Span;
 use crate::value::{Term, Unknown, Value};

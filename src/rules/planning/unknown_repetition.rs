@@ -1,16 +1,13 @@
 use rustc_hash::FxHashMap;
 
-use linkme::distributed_slice;
-
 use crate::analysis::{ExpansionError, ResourceInstance, RunErrorKind};
 use crate::diagnostic::{Code, Diagnostic, Edit, FixKind, Severity};
 use crate::eval::free_references;
-use crate::rules::{Check, Context, Example, REGISTRY, Rule};
+use crate::rules::{Check, Context, Example, Rule};
 use crate::schema::CONVENTIONS;
 use crate::syntax::{Attribute, StepKind};
 use crate::value::{Unknown, Value};
 
-#[distributed_slice(REGISTRY)]
 pub static RULE: Rule = Rule {
     code: Code::new("unknown-repetition", Severity::Warning),
     summary: "A `count` or `for_each` that is known only after apply",

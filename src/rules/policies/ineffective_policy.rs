@@ -1,13 +1,10 @@
 mod names;
 mod reach;
 
-use linkme::distributed_slice;
-
 use super::finder::Finder;
 use crate::diagnostic::{Code, Diagnostic, Severity};
-use crate::rules::{Check, Context, Example, REGISTRY, Rule};
+use crate::rules::{Check, Context, Example, Rule};
 
-#[distributed_slice(REGISTRY)]
 pub static RULE: Rule = Rule {
     code: Code::new("ineffective-policy", Severity::Warning),
     summary: "A part of an AWS policy that never matches a request",

@@ -1,14 +1,11 @@
-use linkme::distributed_slice;
-
 use crate::analysis::ResourceInstance;
 use crate::diagnostic::{Code, Diagnostic, Severity, closest, is_typo};
 use crate::model::Argument;
 use crate::policy::{ANY, may_overlap};
 use crate::rules::support::instances::Instances;
-use crate::rules::{Check, Context, Example, REGISTRY, Rule};
+use crate::rules::{Check, Context, Example, Rule};
 use crate::value::{Piece, Value};
 
-#[distributed_slice(REGISTRY)]
 pub static RULE: Rule = Rule {
     code: Code::new("invalid-member", Severity::Warning),
     summary: "A member or a role of Google's IAM that is not of the right form",

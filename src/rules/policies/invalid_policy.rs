@@ -1,13 +1,10 @@
 mod kinds;
 mod values;
 
-use linkme::distributed_slice;
-
 use super::finder::{Finder, Policy};
 use crate::diagnostic::{Code, Diagnostic, Severity};
-use crate::rules::{Check, Context, Example, REGISTRY, Rule};
+use crate::rules::{Check, Context, Example, Rule};
 
-#[distributed_slice(REGISTRY)]
 pub static RULE: Rule = Rule {
     code: Code::new("invalid-policy", Severity::Warning),
     summary: "An AWS policy that is malformed, or not of the kind that its argument takes",

@@ -1,5 +1,3 @@
-use linkme::distributed_slice;
-
 use super::document::{Document, Statement};
 use super::finder::Finder;
 use crate::address::Mode;
@@ -7,10 +5,9 @@ use crate::analysis::ResourceInstance;
 use crate::diagnostic::{Code, Diagnostic, Severity};
 use crate::model::Existence;
 use crate::policy::may_overlap;
-use crate::rules::{Check, Context, Example, REGISTRY, Rule};
+use crate::rules::{Check, Context, Example, Rule};
 use crate::value::{Piece, Value};
 
-#[distributed_slice(REGISTRY)]
 pub static RULE: Rule = Rule {
     code: Code::new("missing-permission", Severity::Warning),
     summary: "A parameter or a secret that is missing from the list of those which a role may read",

@@ -10,3 +10,6 @@ pub mod invalid_member;
 pub mod invalid_policy;
 mod json;
 pub mod missing_permission;
+
+pub static RULES: &[&super::Rule] =
+    &[&ineffective_policy::RULE, &invalid_member::RULE, &invalid_policy::RULE, &missing_permission::RULE];

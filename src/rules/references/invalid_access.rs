@@ -1,4 +1,3 @@
-use linkme::distributed_slice;
 use rustc_hash::FxHashSet;
 
 use crate::address::{Mention, Name};
@@ -7,12 +6,11 @@ use crate::eval::{Basis, EvalError, EvalErrorKind};
 use crate::model::inner_schema;
 use crate::rules::support::eval_errors::Topic;
 use crate::rules::support::versions::UnknownName;
-use crate::rules::{Check, Context, Example, REGISTRY, Rule};
+use crate::rules::{Check, Context, Example, Rule};
 use crate::schema::BlockSchema;
 use crate::syntax::{ExprKind, Span, quote};
 use crate::value::{Field, Type, Value};
 
-#[distributed_slice(REGISTRY)]
 pub static RULE: Rule = Rule {
     code: Code::new("invalid-access", Severity::Error),
     summary: "An attribute, key or index that the value does not have",

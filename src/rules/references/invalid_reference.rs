@@ -1,14 +1,11 @@
-use linkme::distributed_slice;
-
 use crate::address::{Mention, Mode, Name, ResourceName};
 use crate::config::{Repetition, Resource, Site, header, runs_at_destroy};
 use crate::diagnostic::{Code, Diagnostic, Edit, FixKind, Severity};
 use crate::rules::support::versions::no_such_attribute;
-use crate::rules::{Check, Context, Example, REGISTRY, Rule};
+use crate::rules::{Check, Context, Example, Rule};
 use crate::schema::{BlockSchema, Nesting, SelectedSchema};
 use crate::syntax::{Span, Step, StepKind};
 
-#[distributed_slice(REGISTRY)]
 pub static RULE: Rule = Rule {
     code: Code::new("invalid-reference", Severity::Error),
     summary: "A reference that its target cannot answer",

@@ -9,3 +9,13 @@ pub mod quoted_reference;
 pub mod splat_on_for_each;
 pub mod undeclared_reference;
 pub mod weak_guard;
+
+pub static RULES: &[&super::Rule] = &[
+    &cycle::RULE,
+    &invalid_access::RULE,
+    &invalid_reference::RULE,
+    &quoted_reference::RULE,
+    &splat_on_for_each::RULE,
+    &undeclared_reference::RULE,
+    &weak_guard::RULE,
+];

@@ -1,13 +1,10 @@
-use linkme::distributed_slice;
-
 use crate::address::{Name, Target};
 use crate::config::Site;
 use crate::config::language::Kind;
 use crate::diagnostic::{Code, Diagnostic, Edit, FixKind, Severity};
-use crate::rules::{Check, Context, Example, REGISTRY, Rule};
+use crate::rules::{Check, Context, Example, Rule};
 use crate::syntax::{ExprKind, FileId, parse_expression};
 
-#[distributed_slice(REGISTRY)]
 pub static RULE: Rule = Rule {
     code: Code::new("quoted-reference", Severity::Warning),
     summary: "A reference in quotes, which is only text",

@@ -1,12 +1,9 @@
-use linkme::distributed_slice;
-
 use crate::address::Mention;
 use crate::config::{Repetition, Site};
 use crate::diagnostic::{Code, Diagnostic, FixKind, Severity, wrapping};
-use crate::rules::{Check, Context, Example, REGISTRY, Rule};
+use crate::rules::{Check, Context, Example, Rule};
 use crate::syntax::StepKind;
 
-#[distributed_slice(REGISTRY)]
 pub static RULE: Rule = Rule {
     code: Code::new("splat-on-for-each", Severity::Warning),
     summary: "A splat on a resource or a call that has `for_each`",

@@ -1,15 +1,12 @@
-use linkme::distributed_slice;
-
 use crate::address::{Name, Target};
 use crate::config::language::{self, Kind};
 use crate::config::{Module, Repetition, Site};
 use crate::diagnostic::{Code, Diagnostic, Edit, FixKind, Severity, SuggestionBudget, closest, is_typo};
 use crate::rules::stacks::own_names::undeclared_own_names;
 use crate::rules::support::templates::leaves;
-use crate::rules::{Check, Context, Example, REGISTRY, Rule};
+use crate::rules::{Check, Context, Example, Rule};
 use crate::syntax::{Reference, Span, StepKind, TemplatePart};
 
-#[distributed_slice(REGISTRY)]
 pub static RULE: Rule = Rule {
     code: Code::new("undeclared-reference", Severity::Error),
     summary: "A reference to something that is not declared",

@@ -1,6 +1,5 @@
 use std::collections::BTreeMap;
 
-#[distributed_slice(REGISTRY)]
 pub static RULE: Rule = Rule {
     code: Code::new("weak-guard", Severity::Warning),
     summary: "A guard that lets `[0]` be read when `count` made no instance",
@@ -31,13 +30,11 @@ fix adds them."#,
     checks: &[Check::Mention(check)],
 };
 
-use linkme::distributed_slice;
-
 use crate::address::{Mention, Name};
 use crate::config::{Repetition, Site};
 use crate::diagnostic::{Code, Diagnostic, Edit, FixKind, Severity, listed};
 use crate::eval::{constant, free_references};
-use crate::rules::{Check, Context, Example, REGISTRY, Rule};
+use crate::rules::{Check, Context, Example, Rule};
 use crate::syntax::{BinaryOp, Expr, ExprKind, Span, StepKind, TemplatePart, UnaryOp};
 
 /// How many locals are looked through.

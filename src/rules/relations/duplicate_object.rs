@@ -1,16 +1,14 @@
 use std::collections::hash_map::Entry;
 
-use linkme::distributed_slice;
 use rustc_hash::FxHashMap;
 
 use crate::analysis::ResourceInstance;
 use crate::diagnostic::{Code, Diagnostic, Severity};
 use crate::rules::support::instances::Instances;
-use crate::rules::{Check, Context, Example, REGISTRY, Rule};
+use crate::rules::{Check, Context, Example, Rule};
 use crate::schema::{CONVENTIONS, KnowledgeBlock};
 use crate::value::{Term, Value};
 
-#[distributed_slice(REGISTRY)]
 pub static RULE: Rule = Rule {
     code: Code::new("duplicate-object", Severity::Warning),
     summary: "Two objects with one name or priority, where that must be unique",

@@ -7,3 +7,5 @@ mod networks;
 pub mod regions;
 pub mod subnet_range;
 pub mod wrong_region;
+
+pub static RULES: &[&super::Rule] = &[&duplicate_object::RULE, &subnet_range::RULE, &wrong_region::RULE];

@@ -1,18 +1,15 @@
 mod tables;
 
-use indexmap::IndexMap;
-use linkme::distributed_slice;
-
 use super::networks::{Ranges, all_networks, ranges_of};
 use crate::analysis::ResourceInstance;
 use crate::config::header;
 use crate::diagnostic::{Code, Diagnostic, Severity, listed};
 use crate::eval::functions::Prefix;
 use crate::rules::support::instances::Instances;
-use crate::rules::{Check, Context, Example, REGISTRY, Rule};
+use crate::rules::{Check, Context, Example, Rule};
 use crate::value::{Term, Value};
+use indexmap::IndexMap;
 
-#[distributed_slice(REGISTRY)]
 pub static RULE: Rule = Rule {
     code: Code::new("subnet-range", Severity::Warning),
     summary: "A subnet that lies outside its network, or overlaps another",

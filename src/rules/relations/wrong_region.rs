@@ -1,17 +1,14 @@
-use linkme::distributed_slice;
-
 use super::regions::Regions;
 use crate::address::Mode;
 use crate::analysis::{PlacedBody, ResourceInstance};
 use crate::config::header;
 use crate::diagnostic::{Code, Diagnostic, Severity};
 use crate::model::Argument;
-use crate::rules::{Check, Context, Example, REGISTRY, Rule};
+use crate::rules::{Check, Context, Example, Rule};
 use crate::schema::KnowledgeBlock;
 use crate::syntax::Span;
 use crate::value::{Piece, Value};
 
-#[distributed_slice(REGISTRY)]
 pub static RULE: Rule = Rule {
     code: Code::new("wrong-region", Severity::Warning),
     summary: "A reference into another region, or a resource outside the one region that has it",

@@ -1,13 +1,10 @@
 use std::collections::BTreeSet;
 
-use linkme::distributed_slice;
-
 use crate::config::{FileKind, Module, ProviderRef, header};
 use crate::diagnostic::{Code, Diagnostic, Severity, listed};
-use crate::rules::{Check, Example, REGISTRY, Rule, WorkspaceEvent};
+use crate::rules::{Check, Example, Rule, WorkspaceEvent};
 use crate::syntax::{Block, ExprKind};
 
-#[distributed_slice(REGISTRY)]
 pub static RULE: Rule = Rule {
     code: Code::new("invalid-component", Severity::Error),
     summary: "A component whose module lacks a provider, or configures its own",

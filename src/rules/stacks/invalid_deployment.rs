@@ -1,14 +1,12 @@
-use linkme::distributed_slice;
 use rustc_hash::FxHashMap;
 
 use crate::config::stacks::Deployments;
 use crate::config::{FileKind, Module, header};
 use crate::diagnostic::{Code, Diagnostic, Severity, closest, listed};
-use crate::rules::{Check, Example, REGISTRY, Rule, WorkspaceEvent};
+use crate::rules::{Check, Example, Rule, WorkspaceEvent};
 use crate::syntax::Block;
 use crate::value::Entry;
 
-#[distributed_slice(REGISTRY)]
 pub static RULE: Rule = Rule {
     code: Code::new("invalid-deployment", Severity::Error),
     summary: "A deployment whose inputs do not fit its Stack",

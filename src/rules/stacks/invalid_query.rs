@@ -1,12 +1,9 @@
-use linkme::distributed_slice;
-
 use crate::address::Mode;
 use crate::config::{FileKind, Module, ModuleOrigin, ProviderRef};
 use crate::diagnostic::{Code, Diagnostic, Severity, closest, is_typo};
-use crate::rules::{Check, Example, OwnLanguageEvent, REGISTRY, Rule, WorkspaceEvent};
+use crate::rules::{Check, Example, OwnLanguageEvent, Rule, WorkspaceEvent};
 use crate::syntax::Block;
 
-#[distributed_slice(REGISTRY)]
 pub static RULE: Rule = Rule {
     code: Code::new("invalid-query", Severity::Error),
     summary: "A `list` block with a misspelt type, or a provider that is not configured",

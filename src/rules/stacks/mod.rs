@@ -6,3 +6,5 @@ pub mod invalid_component;
 pub mod invalid_deployment;
 pub mod invalid_query;
 pub mod own_names;
+
+pub static RULES: &[&super::Rule] = &[&invalid_component::RULE, &invalid_deployment::RULE, &invalid_query::RULE];

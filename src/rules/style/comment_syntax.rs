@@ -1,11 +1,8 @@
-use linkme::distributed_slice;
-
 use super::Preset;
 use crate::diagnostic::{Code, Diagnostic, Edit, FixKind, Severity};
-use crate::rules::{Check, Context, Example, REGISTRY, Rule};
+use crate::rules::{Check, Context, Example, Rule};
 use crate::syntax::Span;
 
-#[distributed_slice(REGISTRY)]
 pub static RULE: Rule = Rule {
     code: Code::new("comment-syntax", Severity::Warning),
     summary: "A comment that does not start with `#`",

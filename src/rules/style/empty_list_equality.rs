@@ -1,12 +1,9 @@
-use linkme::distributed_slice;
-
 use super::Preset;
 use super::walk::visit_exprs;
 use crate::diagnostic::{Code, Diagnostic, Edit, FixKind, Severity};
-use crate::rules::{Check, Context, Example, REGISTRY, Rule};
+use crate::rules::{Check, Context, Example, Rule};
 use crate::syntax::{BinaryOp, Expr, ExprKind};
 
-#[distributed_slice(REGISTRY)]
 pub static RULE: Rule = Rule {
     code: Code::new("empty-list-equality", Severity::Warning),
     summary: "A comparison with `[]`",

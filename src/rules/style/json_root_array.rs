@@ -1,11 +1,8 @@
-use linkme::distributed_slice;
-
 use super::Preset;
 use crate::diagnostic::{Code, Diagnostic, Edit, FixKind, Severity};
-use crate::rules::{Check, Context, Example, REGISTRY, Rule};
+use crate::rules::{Check, Context, Example, Rule};
 use crate::syntax::{ExprKind, Span, parse_json_value};
 
-#[distributed_slice(REGISTRY)]
 pub static RULE: Rule = Rule {
     code: Code::new("json-root-array", Severity::Warning),
     summary: "A JSON file that holds an array, and not one object",

@@ -1,12 +1,9 @@
-use linkme::distributed_slice;
-
 use super::Preset;
 use super::walk::visit_exprs;
 use crate::diagnostic::{Code, Diagnostic, Edit, FixKind, Severity};
-use crate::rules::{Check, Context, Example, REGISTRY, Rule};
+use crate::rules::{Check, Context, Example, Rule};
 use crate::syntax::{Expr, ExprKind, Span, Step, StepKind};
 
-#[distributed_slice(REGISTRY)]
 pub static RULE: Rule = Rule {
     code: Code::new("legacy-index", Severity::Warning),
     summary: "An index or a splat that is written with a dot",

@@ -1,12 +1,9 @@
-use linkme::distributed_slice;
-
 use super::Preset;
 use super::walk::visit_exprs;
 use crate::diagnostic::{Code, Diagnostic, Edit, FixKind, Severity};
-use crate::rules::{Check, Context, Example, REGISTRY, Rule};
+use crate::rules::{Check, Context, Example, Rule};
 use crate::syntax::ExprKind;
 
-#[distributed_slice(REGISTRY)]
 pub static RULE: Rule = Rule {
     code: Code::new("lookup-without-default", Severity::Warning),
     summary: "A `lookup` with no default",

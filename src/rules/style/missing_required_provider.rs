@@ -1,14 +1,11 @@
-use linkme::distributed_slice;
-
 use super::Preset;
 use super::walk::providers_named;
 use crate::address::ProviderAddress;
 use crate::config::{Requirement, header};
 use crate::diagnostic::{Code, Diagnostic, Edit, FixKind, Severity};
-use crate::rules::{Check, Context, Example, REGISTRY, Rule};
+use crate::rules::{Check, Context, Example, Rule};
 use crate::syntax::{ExprKind, Span, quote};
 
-#[distributed_slice(REGISTRY)]
 pub static RULE: Rule = Rule {
     code: Code::new("missing-required-provider", Severity::Warning),
     summary: "A provider with no source or no version in `required_providers`",

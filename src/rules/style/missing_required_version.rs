@@ -1,12 +1,9 @@
-use linkme::distributed_slice;
-
 use super::Preset;
 use crate::config::header;
 use crate::diagnostic::{Code, Diagnostic, FixKind, Severity};
-use crate::rules::{Check, Context, Example, REGISTRY, Rule};
+use crate::rules::{Check, Context, Example, Rule};
 use crate::syntax::Span;
 
-#[distributed_slice(REGISTRY)]
 pub static RULE: Rule = Rule {
     code: Code::new("missing-required-version", Severity::Warning),
     summary: "A module that does not say which Terraform it needs",

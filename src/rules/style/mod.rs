@@ -23,6 +23,25 @@ mod walk;
 
 pub use settings::{Preset, Style, StyleOptions};
 
+pub static RULES: &[&super::Rule] = &[
+    &comment_syntax::RULE,
+    &empty_list_equality::RULE,
+    &json_root_array::RULE,
+    &legacy_index::RULE,
+    &lone_interpolation::RULE,
+    &lookup_without_default::RULE,
+    &missing_required_provider::RULE,
+    &missing_required_version::RULE,
+    &module_structure::RULE,
+    &naming::RULE,
+    &remote_workspace::RULE,
+    &shallow_clone::RULE,
+    &undocumented::RULE,
+    &unpinned_module::RULE,
+    &untyped_variable::RULE,
+    &unused_provider::RULE,
+];
+
 /// Turns every rule of style on, for a fixture.
 #[cfg(test)]
 fn check(rule: &super::Rule, text: &str) {

@@ -1,12 +1,9 @@
-use linkme::distributed_slice;
-
 use super::Preset;
 use crate::config::{SourceFile, header};
 use crate::diagnostic::{Code, Diagnostic, Edit, FixKind, Severity, with_comments};
-use crate::rules::{Check, Context, Example, REGISTRY, Rule};
+use crate::rules::{Check, Context, Example, Rule};
 use crate::syntax::{Block, Span};
 
-#[distributed_slice(REGISTRY)]
 pub static RULE: Rule = Rule {
     code: Code::new("module-structure", Severity::Warning),
     summary: "A module without `main.tf`, `variables.tf` and `outputs.tf`, or with blocks outside them",

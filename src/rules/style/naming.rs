@@ -1,13 +1,10 @@
-use linkme::distributed_slice;
-
 use super::Preset;
 use crate::address::{Mention, Mode, Name, ResourceName};
 use crate::config::header;
 use crate::diagnostic::{Code, Diagnostic, Edit, FixKind, Severity, with_comments};
-use crate::rules::{Check, Context, Example, REGISTRY, Rule};
+use crate::rules::{Check, Context, Example, Rule};
 use crate::syntax::Span;
 
-#[distributed_slice(REGISTRY)]
 pub static RULE: Rule = Rule {
     code: Code::new("naming", Severity::Warning),
     summary: "A name that is not in the agreed format",

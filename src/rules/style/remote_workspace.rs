@@ -1,11 +1,8 @@
-use linkme::distributed_slice;
-
 use super::Preset;
 use crate::address::Target;
 use crate::diagnostic::{Code, Diagnostic, Severity};
-use crate::rules::{Check, Context, Example, REGISTRY, Rule};
+use crate::rules::{Check, Context, Example, Rule};
 
-#[distributed_slice(REGISTRY)]
 pub static RULE: Rule = Rule {
     code: Code::new("remote-workspace", Severity::Warning),
     summary: "`terraform.workspace` with the `remote` backend, where Terraform 1.0 may run it",

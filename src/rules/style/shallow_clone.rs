@@ -1,13 +1,10 @@
-use linkme::distributed_slice;
-
 use super::Preset;
 use crate::address::ModuleSource;
 use crate::config::ModuleCall;
 use crate::diagnostic::{Code, Diagnostic, Edit, FixKind, Severity};
-use crate::rules::{Check, Context, Example, REGISTRY, Rule};
+use crate::rules::{Check, Context, Example, Rule};
 use crate::syntax::Span;
 
-#[distributed_slice(REGISTRY)]
 pub static RULE: Rule = Rule {
     code: Code::new("shallow-clone", Severity::Warning),
     summary: "A git module that is cloned with all its history",

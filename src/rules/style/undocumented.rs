@@ -1,12 +1,9 @@
-use linkme::distributed_slice;
-
 use super::Preset;
 use crate::config::header;
 use crate::diagnostic::{Code, Diagnostic, Edit, FixKind, Severity};
-use crate::rules::{Check, Context, Example, REGISTRY, Rule};
+use crate::rules::{Check, Context, Example, Rule};
 use crate::syntax::quote;
 
-#[distributed_slice(REGISTRY)]
 pub static RULE: Rule = Rule {
     code: Code::new("undocumented", Severity::Warning),
     summary: "A variable or an output with no description",

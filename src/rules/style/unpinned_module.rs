@@ -1,13 +1,10 @@
-use linkme::distributed_slice;
-
 use super::Preset;
 use crate::address::ModuleSource;
 use crate::config::{ModuleCall, header};
 use crate::diagnostic::{Code, Diagnostic, Severity};
-use crate::rules::{Check, Context, Example, REGISTRY, Rule};
+use crate::rules::{Check, Context, Example, Rule};
 use crate::schema::Constraint;
 
-#[distributed_slice(REGISTRY)]
 pub static RULE: Rule = Rule {
     code: Code::new("unpinned-module", Severity::Warning),
     summary: "A remote module whose version can change by itself",

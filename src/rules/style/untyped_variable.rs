@@ -1,13 +1,10 @@
-use linkme::distributed_slice;
-
 use super::Preset;
 use crate::address::Name;
 use crate::config::header;
 use crate::diagnostic::{Code, Diagnostic, FixKind, Severity};
-use crate::rules::{Check, Context, Example, REGISTRY, Rule};
+use crate::rules::{Check, Context, Example, Rule};
 use crate::value::{Type, Value};
 
-#[distributed_slice(REGISTRY)]
 pub static RULE: Rule = Rule {
     code: Code::new("untyped-variable", Severity::Warning),
     summary: "A variable with no type",

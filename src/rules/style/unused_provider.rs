@@ -1,12 +1,9 @@
-use linkme::distributed_slice;
-
 use super::Preset;
 use super::walk::providers_named;
 use crate::config::{ProviderRef, header};
 use crate::diagnostic::{Code, Diagnostic, FixKind, Severity, Tag};
-use crate::rules::{Check, Context, Example, REGISTRY, Rule};
+use crate::rules::{Check, Context, Example, Rule};
 
-#[distributed_slice(REGISTRY)]
 pub static RULE: Rule = Rule {
     code: Code::new("unused-provider", Severity::Warning),
     summary: "A required provider, or a provider's alias, that nothing uses",

@@ -1,14 +1,11 @@
-use linkme::distributed_slice;
-
 use crate::diagnostic::{Code, Diagnostic, Edit, FixKind, Severity, closest, wrapping};
 use crate::eval::{EvalError, EvalErrorKind};
 use crate::rules::support::eval_errors::Topic;
 use crate::rules::support::templates::unused_variables;
-use crate::rules::{Check, Context, Example, REGISTRY, Rule};
+use crate::rules::{Check, Context, Example, Rule};
 use crate::syntax::Span;
 use crate::value::{Value, key};
 
-#[distributed_slice(REGISTRY)]
 pub static RULE: Rule = Rule {
     code: Code::new("invalid-template", Severity::Error),
     summary: "A template that does not render",

@@ -7,3 +7,6 @@ mod shell;
 pub mod template_output;
 pub mod unquoted_json;
 pub mod unused_template_variable;
+
+pub static RULES: &[&super::Rule] =
+    &[&invalid_template::RULE, &template_output::RULE, &unquoted_json::RULE, &unused_template_variable::RULE];

@@ -1,14 +1,11 @@
-use linkme::distributed_slice;
-
 use crate::analysis::{ModuleInstanceId, Rendering};
 use crate::diagnostic::{Code, Diagnostic, Edit, FixKind, Severity};
 use crate::eval::{Constants, Evaluator};
-use crate::rules::{Check, Context, Example, REGISTRY, Rule};
+use crate::rules::{Check, Context, Example, Rule};
 use crate::schema::CONVENTIONS;
 use crate::syntax::{ExprKind, Span};
 use crate::value::Value;
 
-#[distributed_slice(REGISTRY)]
 pub static RULE: Rule = Rule {
     code: Code::new("template-output", Severity::Warning),
     summary: "A JSON or YAML template that does not render to JSON or YAML",

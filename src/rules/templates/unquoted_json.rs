@@ -1,12 +1,9 @@
-use linkme::distributed_slice;
-
 use super::shell::{Quoting, is_script, quoting_after};
 use crate::diagnostic::{Code, Diagnostic, Edit, FixKind, Severity};
 use crate::rules::support::templates::leaves;
-use crate::rules::{Check, Context, Example, REGISTRY, Rule};
+use crate::rules::{Check, Context, Example, Rule};
 use crate::syntax::{Expr, ExprKind, Span, TemplatePart};
 
-#[distributed_slice(REGISTRY)]
 pub static RULE: Rule = Rule {
     code: Code::new("unquoted-json", Severity::Warning),
     summary: "JSON in a shell command, where the shell will mangle it",

@@ -2,7 +2,6 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
-#[distributed_slice(REGISTRY)]
 pub static RULE: Rule = Rule {
     code: Code::new("unused-template-variable", Severity::Warning),
     summary: "A variable that a call passes and its template never uses",
@@ -26,8 +25,6 @@ removes the variable.",
     checks: &[Check::Run(in_renderings), Check::Module(in_strings)],
 };
 
-use linkme::distributed_slice;
-
 use super::shell::is_script;
 use crate::address::Name;
 use crate::analysis::Rendering;
@@ -35,7 +32,7 @@ use crate::config::language::Kind;
 use crate::diagnostic::{Code, Diagnostic, Edit, FixKind, Severity, Tag};
 use crate::eval::free_references;
 use crate::rules::support::templates::{text_spans, unused_variables};
-use crate::rules::{Check, Context, Example, REGISTRY, Rule};
+use crate::rules::{Check, Context, Example, Rule};
 use crate::syntax::Span;
 use crate::value::Entry;
 

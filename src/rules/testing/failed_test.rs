@@ -1,12 +1,9 @@
-use linkme::distributed_slice;
-
 use crate::diagnostic::{Code, Diagnostic, Severity};
-use crate::rules::{Check, Example, REGISTRY, Rule, WorkspaceEvent};
+use crate::rules::{Check, Example, Rule, WorkspaceEvent};
 use crate::testing::{RunReport, Status};
 
 pub const FAILED_TEST: Code = Code::new("failed-test", Severity::Warning);
 
-#[distributed_slice(REGISTRY)]
 pub static RULE: Rule = Rule {
     code: FAILED_TEST,
     summary: "A run of a test file that fails",

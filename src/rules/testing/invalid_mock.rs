@@ -1,18 +1,15 @@
 use std::sync::Arc;
 
-use linkme::distributed_slice;
-
 use crate::address::{Address, Mode, Name, ResourceName};
 use crate::config::{FileKind, Module};
 use crate::diagnostic::{Code, Diagnostic, Severity, closest, is_typo};
 use crate::eval::constant;
-use crate::rules::{Check, Example, REGISTRY, Rule, TestEvent, WorkspaceEvent};
+use crate::rules::{Check, Example, Rule, TestEvent, WorkspaceEvent};
 use crate::schema::{SelectedSchema, VersionFit};
 use crate::syntax::{Block, Body, Span};
 use crate::testing::fill;
 use crate::value::{Entry, Term, Type, Value};
 
-#[distributed_slice(REGISTRY)]
 pub static RULE: Rule = Rule {
     code: Code::new("invalid-mock", Severity::Warning),
     summary: "A mock or an override that does not fit what it stands for",

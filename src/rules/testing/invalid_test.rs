@@ -1,6 +1,5 @@
 use std::sync::Arc;
 
-use linkme::distributed_slice;
 use rustc_hash::FxHashMap;
 
 use crate::address::{Mention, Name};
@@ -8,11 +7,10 @@ use crate::config::{Module, header};
 use crate::diagnostic::{Code, Diagnostic, Severity, Tag, closest};
 use crate::eval::{constant, free_references};
 use crate::rules::support::given_values::misfits;
-use crate::rules::{Check, Example, REGISTRY, Rule, TestEvent, WorkspaceEvent};
+use crate::rules::{Check, Example, Rule, TestEvent, WorkspaceEvent};
 use crate::syntax::{Attribute, ExprKind};
 use crate::testing::RunBlock;
 
-#[distributed_slice(REGISTRY)]
 pub static RULE: Rule = Rule {
     code: Code::new("invalid-test", Severity::Error),
     summary: "A test file that does not fit the module that it runs",

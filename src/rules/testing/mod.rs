@@ -5,3 +5,5 @@
 pub mod failed_test;
 pub mod invalid_mock;
 pub mod invalid_test;
+
+pub static RULES: &[&super::Rule] = &[&failed_test::RULE, &invalid_mock::RULE, &invalid_test::RULE];

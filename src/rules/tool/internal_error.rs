@@ -1,11 +1,8 @@
-use linkme::distributed_slice;
-
 use crate::diagnostic::{Code, Diagnostic, Severity};
-use crate::rules::{Check, REGISTRY, Rule, WorkspaceEvent};
+use crate::rules::{Check, Rule, WorkspaceEvent};
 
 pub const INTERNAL_ERROR: Code = Code::new("internal-error", Severity::Warning);
 
-#[distributed_slice(REGISTRY)]
 pub static RULE: Rule = Rule {
     code: INTERNAL_ERROR,
     summary: "A bug in tfsight that kept it from checking a module",

@@ -1,15 +1,13 @@
-use linkme::distributed_slice;
 use rustc_hash::FxHashSet;
 
 use crate::address::Mode;
 use crate::diagnostic::{Code, Diagnostic, Severity, closest};
 use crate::eval::constant;
-use crate::rules::{Check, Context, Example, REGISTRY, Rule};
+use crate::rules::{Check, Context, Example, Rule};
 use crate::schema::{Constraint, ProviderSchema};
 use crate::syntax::{Block, Expr, ExprKind, FileId, Span, Step, StepKind};
 use crate::value::Type;
 
-#[distributed_slice(REGISTRY)]
 pub static RULE: Rule = Rule {
     code: Code::new("invalid-knowledge", Severity::Warning),
     summary: "A name in a knowledge file that its resource does not have",

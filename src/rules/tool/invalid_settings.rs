@@ -1,9 +1,6 @@
-use linkme::distributed_slice;
-
 use crate::diagnostic::{Code, Diagnostic, Severity};
-use crate::rules::{Check, Context, Example, REGISTRY, Rule, WorkspaceEvent};
+use crate::rules::{Check, Context, Example, Rule, WorkspaceEvent};
 
-#[distributed_slice(REGISTRY)]
 pub static RULE: Rule = Rule {
     code: Code::new("invalid-settings", Severity::Error),
     summary: "A mistake in `tfsight.hcl`",

@@ -1,11 +1,8 @@
-use linkme::distributed_slice;
-
 use crate::config::header;
 use crate::diagnostic::{Code, Diagnostic, Severity};
 use crate::rules::context::MAX_CHECKED_INSTANCES;
-use crate::rules::{Check, Context, Example, REGISTRY, Rule, WorkspaceEvent};
+use crate::rules::{Check, Context, Example, Rule, WorkspaceEvent};
 
-#[distributed_slice(REGISTRY)]
 pub static RULE: Rule = Rule {
     code: Code::new("limit", Severity::Info),
     summary: "Something too large for tfsight to evaluate",

@@ -1,12 +1,9 @@
 use std::collections::BTreeSet;
 
-use linkme::distributed_slice;
-
 use super::provider_unavailable::mention;
 use crate::diagnostic::{Code, Diagnostic, Severity};
-use crate::rules::{Check, Context, Example, REGISTRY, Rule};
+use crate::rules::{Check, Context, Example, Rule};
 
-#[distributed_slice(REGISTRY)]
 pub static RULE: Rule = Rule {
     code: Code::new("missing-schema", Severity::Hint),
     summary: "A provider whose schema tfsight does not have",

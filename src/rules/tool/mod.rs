@@ -8,3 +8,12 @@ pub mod invalid_settings;
 pub mod limit;
 pub mod missing_schema;
 pub mod provider_unavailable;
+
+pub static RULES: &[&super::Rule] = &[
+    &internal_error::RULE,
+    &invalid_knowledge::RULE,
+    &invalid_settings::RULE,
+    &limit::RULE,
+    &missing_schema::RULE,
+    &provider_unavailable::RULE,
+];

@@ -1,12 +1,9 @@
-use linkme::distributed_slice;
-
 use crate::address::ProviderAddress;
 use crate::config::{Module, header};
 use crate::diagnostic::{Code, Diagnostic, Severity, listed};
-use crate::rules::{Check, REGISTRY, Rule, WorkspaceEvent};
+use crate::rules::{Check, Rule, WorkspaceEvent};
 use crate::syntax::Span;
 
-#[distributed_slice(REGISTRY)]
 pub static RULE: Rule = Rule {
     code: Code::new("provider-unavailable", Severity::Info),
     summary: "An installed provider is not used",
