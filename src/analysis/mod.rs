@@ -13,6 +13,7 @@ mod cycles;
 mod dependencies;
 mod engine;
 mod error;
+mod first_addresses;
 mod focus;
 mod frame;
 mod given_data;

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use smol_str::SmolStr;
 
 use super::engine::Engine;
+use super::first_addresses::FirstAddresses;
 use super::{Loader, ModuleInstanceId, Planner, Request, ResourceInstance};
 use crate::address::{Address, Mode, Name, ResourceName};
 use crate::config::{Backend, Module};
@@ -92,7 +93,8 @@ fn attributes_of(resource: ResourceConfig, root: &AppliedRoot) -> Option<Vec<Ent
 
 /// Evaluates a root's outputs, and only what they need.
 pub fn applied_root(name: String, request: Request, loader: &dyn Loader) -> AppliedRoot {
-    let request = Request { planner: Some(&AsApplied), ..request };
+    let planner = AsApplied(FirstAddresses::new(request.module.clone(), loader));
+    let request = Request { planner: Some(&planner), ..request };
     let engine = Engine::new(&request, loader);
     let outermost = engine.instance(ModuleInstanceId::OUTERMOST);
     let mut root = AppliedRoot { name, outputs: Vec::new(), sensitive: Vec::new() };
@@ -115,15 +117,15 @@ pub fn applied_root(name: String, request: Request, loader: &dyn Loader) -> Appl
 }
 
 /// Gives each instance what holds in any state, with what an apply computes as being there already.
-struct AsApplied;
+struct AsApplied<'a>(FirstAddresses<'a>);
 
-impl Planner for AsApplied {
+impl Planner for AsApplied<'_> {
     fn makes_a_plan(&self) -> bool {
         false
     }
 
     fn identity(&self, within: &Address, name: &Name) -> String {
-        within.child(name).to_string()
+        self.0.of(within, name)
     }
 
     /// An edit that may replace the object gives its ID another term, so a reader's preview does not call it unchanged.
@@ -135,8 +137,12 @@ impl Planner for AsApplied {
         let arguments = instance.body.block.body.attributes.iter().map(|argument| &argument.name.text);
         let identity: Vec<_> =
             arguments.filter(|name| replaces(name)).map(|name| instance.body.get(name).map(Value::term)).collect();
-        let identity = Term::of(identity);
-        with_own_values_settled(&instance.estimate(), &instance.label, Term::of((&instance.label, identity)))
+        let first_address = self.0.of(&instance.address, &Name::Resource(instance.name.clone()));
+        with_own_values_settled(
+            &instance.estimate(),
+            &instance.label,
+            Term::of((first_address, instance.key(), identity)),
+        )
     }
 }
 

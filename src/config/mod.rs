@@ -36,7 +36,7 @@ use smol_str::SmolStr;
 
 use crate::address::{Address, InstanceKey, Mode, Name, ProviderAddress, ResourceName, as_expression};
 use crate::schema::provider_address;
-use crate::syntax::{Attribute, Block, FileId, Span};
+use crate::syntax::{Attribute, Block, ExprKind, FileId, Span, quote};
 
 pub type Declared<K, V> = IndexMap<K, V, FxBuildHasher>;
 
@@ -247,6 +247,18 @@ impl Module {
         oldest.as_ref().is_some_and(|oldest| (oldest.major, oldest.minor) < (1, minor))
     }
 
+    /// The place of `required_version`'s value and a new text for it, if it allows releases on both sides of 1.`minor`.
+    pub fn raised_required_version(&self, minor: u64) -> Option<(Span, String)> {
+        if !self.allows_releases_before(minor) || self.predates(minor) {
+            return None;
+        }
+        let constraint = &self.blocks_named("terraform").find_map(|it| it.body.attribute("required_version"))?.value;
+        let ExprKind::String(old) = &constraint.kind else { return None };
+        let bound = format!(">= 1.{minor}");
+        let others = old.split(',').map(str::trim).filter(|part| !part.starts_with('>'));
+        Some((constraint.span, quote(&[bound.as_str()].into_iter().chain(others).collect::<Vec<_>>().join(", "))))
+    }
+
     /// True if the module is for Terraform 0.x, and so may need syntax that 1.x lacks.
     pub fn needs_old_terraform(&self) -> bool {
         self.predates(0)
@@ -268,6 +280,16 @@ impl Module {
                 let text = &file.syntax.text;
                 text.is_empty() || text.match_indices(word).any(|(at, _)| !text[..at].ends_with('.'))
             })
+    }
+
+    /// The `from` and the `to` of each `moved` block that has no key, as the calls and the block that they name.
+    pub fn whole_moves(&self) -> impl Iterator<Item = (Vec<Name>, Vec<Name>)> {
+        let names = |moved: &Block, side: &str| {
+            let address = Address::given_in(moved, side).filter(|address| *address == address.without_keys())?;
+            let calls = address.modules.into_iter().map(|(call, _)| Name::Module(call));
+            Some(calls.chain(address.resource.map(|(resource, _)| Name::Resource(resource))).collect())
+        };
+        self.blocks_named("moved").filter_map(move |moved| names(moved, "from").zip(names(moved, "to")))
     }
 
     pub fn managed_resources(&self) -> impl Iterator<Item = &Resource> {

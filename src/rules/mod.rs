@@ -41,7 +41,7 @@ pub use modules::invalid_unit::INVALID_UNIT;
 pub use rule::{Example, RULES, Rule, find};
 pub use style::{Style, StyleOptions};
 pub use support::bodies::WrittenBody;
-pub use support::inference::{GuardedRead, uses_of};
+pub use support::inference::{GuardedRead, Uses, uses_of};
 pub use team::{RulePage, pages};
 pub use testing::failed_test::FAILED_TEST;
 pub use tool::internal_error::INTERNAL_ERROR;

@@ -137,6 +137,10 @@ impl Type {
         self.element().into_iter().chain(items).chain(fields)
     }
 
+    pub fn has_object(&self) -> bool {
+        matches!(self, Type::Object(_)) || self.children().any(Type::has_object)
+    }
+
     pub fn has_dynamic(&self) -> bool {
         self.is_dynamic() || self.children().any(Type::has_dynamic)
     }

@@ -27,6 +27,8 @@ pub enum Passing {
 pub struct Crossing {
     /// The expression that is passed, as the module that has the value writes it.
     pub expression: String,
+    /// The same in short, for a description.
+    pub subject: String,
     /// What to call the variable or the output.
     pub name: String,
     /// The part of the reference that the variable or the output takes the place of.
@@ -57,6 +59,7 @@ impl Crossing {
     pub fn of(cursor: &Cursor, used: &Use, mention: &Mention, written: &Name, passing: Passing) -> Crossing {
         let whole = Crossing {
             expression: written.to_string(),
+            subject: written.to_string(),
             name: word_for(&mention.name),
             replaced: if used.is_listed { used.span() } else { mention.span },
             dropped: None,
@@ -88,6 +91,7 @@ impl Crossing {
         match repetition {
             Repetition::Count(_) => Crossing {
                 expression: format!("{written}[*].{attribute}"),
+                subject: format!("{written}[*].{attribute}"),
                 name: plural,
                 dropped: Some(step),
                 ty: ty.map(Type::list),
@@ -95,6 +99,7 @@ impl Crossing {
             },
             Repetition::ForEach(_) => Crossing {
                 expression: format!("{{ for key, instance in {written} : key => instance.{attribute} }}"),
+                subject: format!("{written}[key].{attribute}"),
                 name: plural,
                 dropped: Some(step),
                 ty: ty.map(Type::map),
@@ -102,6 +107,7 @@ impl Crossing {
             },
             _ => Crossing {
                 expression: format!("{written}.{attribute}"),
+                subject: format!("{written}.{attribute}"),
                 name,
                 replaced: mention.span.to(step),
                 ty,
@@ -112,9 +118,9 @@ impl Crossing {
 
     /// The caller passes its own folder, so that paths stay the same to the letter.
     pub fn of_path_module(used: &Use) -> Crossing {
-        let expression = "path.module".to_owned();
         Crossing {
-            expression,
+            expression: "path.module".into(),
+            subject: "path.module".into(),
             name: "caller_path".into(),
             replaced: used.span(),
             dropped: None,

@@ -86,7 +86,7 @@ pub fn offers(cursor: &Cursor) -> Vec<Offer> {
     if let Some((name, _)) = inline::call_at(cursor) {
         offer(format!("Inline `module.{name}`"), ActionKind::Inline, Refactor::InlineModule);
     }
-    if let Some(name) = typed_lookups::variable_at(cursor) {
+    if let Some((name, _)) = typed_lookups::variable_at(cursor) {
         let title = format!("Replace the lookups on `var.{name}` with a typed object");
         offer(title, ActionKind::Rewrite, Refactor::TypeLookups);
     }
@@ -99,7 +99,15 @@ pub fn destinations(cursor: &Cursor, refactor: &Refactor, limit: usize) -> Vec<(
     match refactor {
         Refactor::MoveIntoModule { call: None } => {
             let into = |call| (format!("Move into `module.{call}`"), Refactor::MoveIntoModule { call: Some(call) });
-            into_module::possible_calls(cursor, &selection).take(limit).map(into).collect()
+            // A module that other folders call would be refused.
+            let graph = cursor.snapshot.graph_if_built().unwrap_or_default();
+            let is_own = |call: &String| {
+                cursor
+                    .snapshot
+                    .child_module(&cursor.module, call)
+                    .is_some_and(|child| graph.callers(&child.dir).iter().all(|dir| *dir == cursor.module.dir))
+            };
+            into_module::possible_calls(cursor, &selection).filter(is_own).take(limit).map(into).collect()
         }
         Refactor::MoveToRoot { to: None } => {
             let to = |dir: PathBuf| {

@@ -10,7 +10,7 @@ use super::conversion::literal;
 use super::mentions::{NewNames, Use, evaluate, uses_in};
 use super::providers;
 use super::selection::{Selection, is_managed};
-use super::statements::first_block_of;
+use super::statements::{IMPORT_SINCE, REMOVED_SINCE, first_block_of, require_release};
 use super::text::{append, edited, edited_in, laid_out_like, removals_in};
 use super::{Refusal, Rewrite};
 use crate::address::{Address, Mention, Mode, Name};
@@ -76,6 +76,8 @@ pub fn move_to(cursor: &Cursor, selection: &Selection, dir: &Path) -> Result<Rew
     edits.extend(append(snapshot, &dir.join("main.tf"), &format!("{blocks}\n\n{imports}"), &cursor.file));
     let used = providers::used_by(snapshot, module, &Vec::from_iter(carried));
     edits.extend(providers::require(snapshot, (module, &cursor.file), (&handover.target, dir), &used, false)?);
+    edits.extend(require_release(module, REMOVED_SINCE));
+    edits.extend(require_release(&handover.target, IMPORT_SINCE));
     handover.check(&edits, &names)?;
     let notice = format!("Moved to {name}. Save all files. Apply that root first, which imports, and then this one.");
     Ok(Rewrite { edits, notice })
@@ -177,7 +179,7 @@ impl Handover<'_> {
         Ok(edits)
     }
 
-    /// Puts `removed` blocks in the place of the resources. Selected locals and data sources stay if they are read.
+    /// Puts `removed` blocks in the place of the resources.
     fn in_this_root(&self) -> Result<Vec<Edit>, Refusal> {
         let module = &self.cursor.module;
         let selection = self.selection;
@@ -251,7 +253,7 @@ impl Handover<'_> {
             let stored = state.as_ref().and_then(|state| state.instances.get(&resource.address));
             let Some(argument) = identify(self.cursor, &run, resource, stored.map(|stored| &stored.value)) else {
                 return Err(format!(
-                    "Only the state has the ID of `{}`. Save the output of `terraform state pull`, and name that file \
+                    "The ID of `{}` is not known here. Save the output of `terraform state pull`, and name that file \
                      as `state` in tfsight.hcl.",
                     resource.label
                 ));

@@ -10,6 +10,17 @@ use crate::ide::edit::moved_block;
 use crate::syntax::{Expr, ExprKind, Span, quote};
 use crate::workspace::normalize;
 
+// The minor versions of Terraform 1 that brought what the refactors write.
+pub const MOVED_SINCE: u64 = 1;
+pub const OPTIONAL_SINCE: u64 = 3;
+pub const IMPORT_SINCE: u64 = 5;
+pub const REMOVED_SINCE: u64 = 7;
+
+/// Keeps `required_version` from allowing a release that could no longer read the module.
+pub fn require_release(module: &Module, minor: u64) -> Option<Edit> {
+    module.raised_required_version(minor).map(|(span, text)| Edit::replace(span, text))
+}
+
 /// The address of a block as a module writes it, before and after a refactor.
 pub struct Move {
     pub from: String,
@@ -20,10 +31,14 @@ pub fn moved_blocks(moves: &[Move]) -> String {
     moves.iter().map(|each| moved_block(&each.from, &each.to)).collect()
 }
 
-/// Makes the `import` blocks of `module` follow the moves. Earlier `moved` blocks that these undo are removed, as
+/// Makes the `import` blocks and `required_version` follow the moves.
+/// Earlier `moved` blocks that these undo are removed, as
 /// Terraform refuses a move away from something that is declared.
 pub fn follow(module: &Module, moves: &[Move]) -> Vec<Edit> {
     let mut edits = Vec::new();
+    if !moves.is_empty() {
+        edits.extend(require_release(module, MOVED_SINCE));
+    }
     let mut gone: Vec<Span> = Vec::new();
     for block in module.blocks_named("moved") {
         let from = Address::given_in(block, "from").map(|from| from.to_string());

@@ -4,6 +4,7 @@ use indexmap::IndexMap;
 use smol_str::SmolStr;
 
 use super::check::{self, Proof};
+use super::statements::{OPTIONAL_SINCE, require_release};
 use super::text::edited_in;
 use super::{Refusal, Rewrite};
 use crate::address::{Mention, Name};
@@ -14,15 +15,15 @@ use crate::ide::Cursor;
 use crate::ide::actions::fitted;
 use crate::ide::edit::formatted;
 use crate::ide::values::is_literal;
-use crate::rules::{GuardedRead, uses_of};
+use crate::rules::{GuardedRead, Uses, uses_of};
 use crate::syntax::{Expr, ExprKind};
 use crate::value::{Field, Type, Value, key, step};
 
 /// The attributes on the way to a part of the variable, with nothing for an element of a collection.
 type PartPath = Vec<Option<SmolStr>>;
 
-/// The untyped variable whose block, or a lookup on which, has the cursor.
-pub fn variable_at(cursor: &Cursor) -> Option<SmolStr> {
+/// The untyped variable whose block, or a lookup on which, has the cursor, with its uses.
+pub fn variable_at(cursor: &Cursor) -> Option<(SmolStr, Uses)> {
     let is_lookup = |expr: &&Expr| matches!(&expr.kind, ExprKind::Call(call) if call.name.text == "lookup");
     let name = match cursor.blocks().first().filter(|block| block.kind.text == "variable") {
         Some(block) => block.labels.first()?.text.clone(),
@@ -31,29 +32,22 @@ pub fn variable_at(cursor: &Cursor) -> Option<SmolStr> {
             _ => return None,
         },
     };
-    let ty = &cursor.module.variables.get(&name)?.ty;
-    let is_untyped = ty.has_dynamic() && !has_object(ty);
-    let may_have_a_lookup = |text: &str| text.contains("lookup(") && text.contains(name.as_str());
-    let mut texts =
-        cursor.module.blocks.iter().filter_map(|it| Some(cursor.module.file(it.span.file)?.syntax.slice(it.span)));
-    (is_untyped && texts.any(may_have_a_lookup)).then_some(name)
-}
-
-fn has_object(ty: &Type) -> bool {
-    matches!(ty, Type::Object(_)) || ty.children().any(has_object)
+    let module = &cursor.module;
+    let ty = &module.variables.get(&name)?.ty;
+    if !ty.has_dynamic() || ty.has_object() {
+        return None;
+    }
+    let setup = cursor.snapshot.setup_at_once(&module.dir);
+    let uses = cursor.snapshot.with_loader(&setup, |loader| uses_of(module, &Name::Variable(name.clone()), loader));
+    uses.guarded.iter().any(|read| read.function == "lookup").then_some((name, uses))
 }
 
 pub fn type_lookups(cursor: &Cursor) -> Result<Rewrite, Refusal> {
     let snapshot = cursor.snapshot;
     let module = &cursor.module;
-    let name = variable_at(cursor).ok_or("Put the cursor on an `any` variable, or on a lookup on one.")?;
+    let (name, uses) = variable_at(cursor).ok_or("Put the cursor on an `any` variable, or on a lookup on one.")?;
     check::has_no_override(snapshot, module, |word| word == name)?;
     let variable = &module.variables[&name];
-    let uses =
-        snapshot.with_loader(&snapshot.setup(&module.dir), |it| uses_of(module, &Name::Variable(name.clone()), it));
-    if !uses.guarded.iter().any(|read| read.function == "lookup") {
-        return Err(format!("No lookup reads `var.{name}` by a key that is written out."));
-    }
     if let Some(place) = uses.passed_whole {
         return Err(format!(
             "At {} an object is used whole, so it may need other attributes too.",
@@ -78,6 +72,7 @@ pub fn type_lookups(cursor: &Cursor) -> Result<Rewrite, Refusal> {
     let ty = ty.ok_or(format!("The default of `var.{name}` lacks an attribute that is read with no fallback."))?;
     let mut edits = rewritten_lookups(module, &uses.guarded, &defaults);
     edits.extend(with_constraint(module, &name, &defaults.constraint(module, &ty, &mut Vec::new())));
+    edits.extend(require_release(module, OPTIONAL_SINCE));
     check::keeps_the_plan(snapshot, module, &module.dir, &edits, Proof::ForKnownInputs)?;
     let notice = format!("`var.{name}` has a type now. No plan in this workspace changes.");
     Ok(Rewrite { edits, notice })

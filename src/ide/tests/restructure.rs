@@ -164,7 +164,7 @@ fn the_preview_refuses_another_provider_or_another_value() {
         resource $0"aws_vpc" "a" {}
         #- other/main.tf
         provider "aws" {}"#;
-    check_refusal("Move to the root", text, "Only the state has the ID of `aws_vpc.a`");
+    check_refusal("Move to the root", text, "The ID of `aws_vpc.a` is not known");
     // A lookup gives the null that a caller writes, where `optional` gives its default.
     let text = r#"
         module "m" {
@@ -186,4 +186,26 @@ fn a_call_with_instances_is_not_inlined() {
 #[test]
 fn nothing_is_offered_inside_a_block() {
     assert!(offers(&Scene::new("resource \"terraform_data\" \"a\" {\n  input = $01\n}").cursor()).is_empty());
+}
+
+#[test]
+fn a_root_that_reads_this_one_sees_the_same_objects() {
+    let scene = Scene::new(
+        r#"
+        terraform {
+          backend "gcs" { prefix = "net" }
+        }
+        resource $0"aws_vpc" "main" {}
+        output "id" { value = aws_vpc.main.id }
+        #- app/main.tf
+        data "terraform_remote_state" "net" {
+          backend = "gcs"
+          config  = { prefix = "net" }
+        }
+        output "id" { value = data.terraform_remote_state.net.outputs.id }"#,
+    );
+    let trial = scene.snapshot.trial(&performed(&scene, "Extract").unwrap().edits);
+    let [reader] = &trial.roots(&root().join("app"))[..] else { panic!("one root") };
+    assert!(!reader.after.observations.assumed.is_empty());
+    assert_eq!(reader.after.outputs[0].value, reader.before.outputs[0].value);
 }

@@ -9,7 +9,6 @@ use smol_str::SmolStr;
 use crate::address::{Address, Name};
 use crate::analysis::{Loader, MAX_CALL_DEPTH, MAX_INSTANCES};
 use crate::config::{Module, ModuleCall, Resource};
-use crate::syntax::Block;
 
 pub struct ModuleTree {
     modules: BTreeMap<Vec<SmolStr>, Arc<Module>>,
@@ -43,8 +42,7 @@ impl ModuleTree {
         }
         let mut moves = FxHashMap::default();
         for (path, module) in &modules {
-            for block in module.blocks_named("moved") {
-                let Some((from, to)) = whole_block(block, "from").zip(whole_block(block, "to")) else { continue };
+            for (from, to) in module.whole_moves() {
                 let to = path.iter().cloned().map(Name::Module).chain(to).collect();
                 moves.insert(to, WholeMove { depth: path.len(), from });
             }
@@ -100,11 +98,4 @@ impl ModuleTree {
                 && self.modules.get(&path[..depth]).is_some_and(|module| module.may_hide(next_word(depth)))
         })
     }
-}
-
-/// The calls and the block that one side of a `moved` block names, unless it has a key.
-fn whole_block(moved: &Block, side: &str) -> Option<Vec<Name>> {
-    let address = Address::given_in(moved, side).filter(|address| *address == address.without_keys())?;
-    let calls = address.modules.into_iter().map(|(call, _)| Name::Module(call));
-    Some(calls.chain(address.resource.map(|(resource, _)| Name::Resource(resource))).collect())
 }

@@ -5,7 +5,7 @@ use crate::diagnostic::{Code, Diagnostic, Edit, FixKind, Severity};
 use crate::rules::support::bodies::WrittenBody;
 use crate::rules::{Check, Context, Example, Rule};
 use crate::schema::builtin_block_since;
-use crate::syntax::{ExprKind, Ident, Span, quote};
+use crate::syntax::{ExprKind, Ident, Span};
 
 pub static RULE: Rule = Rule {
     code: Code::new("required-version", Severity::Warning),
@@ -92,18 +92,14 @@ fn too_new(context: &Context, name: &Ident, since: u64, found: &mut Vec<Diagnost
 fn lacking_in_older(context: &Context, name: &Ident, since: u64) -> Option<Diagnostic> {
     let module = context.module();
     let may_be_for_opentofu = context.dialect == Some(Dialect::OpenTofu) || earlier_in_opentofu(&name.text).is_some();
-    if context.run.kind != RunKind::Library || may_be_for_opentofu || !module.allows_releases_before(since) {
+    if context.run.kind != RunKind::Library || may_be_for_opentofu {
         return None;
     }
-    let constraint = &module.blocks_named("terraform").find_map(|it| it.body.attribute("required_version"))?.value;
-    let ExprKind::String(old) = &constraint.kind else { return None };
-    let bound = format!(">= 1.{since}");
-    let others = old.split(',').map(str::trim).filter(|part| !part.starts_with('>'));
-    let raised = [bound.as_str()].into_iter().chain(others).collect::<Vec<_>>().join(", ");
+    let (constraint, raised) = module.raised_required_version(since)?;
     let message = format!("`{}` needs Terraform 1.{since}, but `required_version` also allows older ones", name.text);
-    let diagnostic = Diagnostic::hint(name.span, message).related(constraint.span, "the versions that are allowed");
-    let edit = Edit::replace(constraint.span, quote(&raised));
-    Some(diagnostic.help(format!("require `{bound}`")).fix(FixKind::Unsafe, format!("Require 1.{since}"), [edit]))
+    let diagnostic = Diagnostic::hint(name.span, message).related(constraint, "the versions that are allowed");
+    let edit = Edit::replace(constraint, raised);
+    Some(diagnostic.help(format!("require `>= 1.{since}`")).fix(FixKind::Unsafe, format!("Require 1.{since}"), [edit]))
 }
 
 fn ruled_out(context: &Context, span: Span, what: &str, since: u64) -> Option<Diagnostic> {

@@ -47,16 +47,26 @@ fn check(context: &Context, found: &mut Vec<Diagnostic>) {
     }
 }
 
+/// A row of stars and the stars down the left side go. The text keeps its indentation.
 fn with_hashes(comment: &str) -> String {
-    let inner = comment.trim_start_matches("/*").trim_end_matches("*/").trim();
-    let lines = inner.lines().map(|line| line.trim_start().trim_start_matches('*').trim());
-    lines.map(|line| format!("# {line}").trim_end().to_owned()).collect::<Vec<_>>().join("\n")
+    let inner = comment.trim_start_matches(['/', '*']).trim_end_matches(['/', '*']).trim();
+    let hashed = |line: &str| {
+        let undecorated = line.trim_start().strip_prefix('*').filter(|rest| rest.is_empty() || rest.starts_with(' '));
+        let text = undecorated.unwrap_or(line);
+        format!("# {}", text.strip_prefix(' ').unwrap_or(text)).trim_end().to_owned()
+    };
+    inner.lines().map(hashed).collect::<Vec<_>>().join("\n")
 }
 
 #[cfg(test)]
 mod tests {
     use super::RULE;
     use crate::rules::style::check_fix;
+
+    #[test]
+    fn only_decoration_is_lost() {
+        assert_eq!(super::with_hashes("/**\n * One.\n *\n*two*\n */"), "# One.\n#\n# *two*");
+    }
 
     #[test]
     fn lines_and_blocks() {

@@ -75,14 +75,10 @@ pub fn uses_of(module: &Module, name: &Name, loader: &dyn Loader) -> Uses {
             Part::Element(_) => ty.element(),
         });
         // An object that is read by a computed key has no element type.
-        part.is_none_or(has_object)
+        part.is_none_or(Type::has_object)
     };
     let passed_whole = whole_uses.iter().find(|(path, _)| narrows(path)).map(|(_, span)| *span);
     Uses { ty, passed_whole, guarded }
-}
-
-fn has_object(ty: &Type) -> bool {
-    matches!(ty, Type::Object(_)) || ty.children().any(has_object)
 }
 
 #[derive(Clone)]
@@ -263,7 +259,7 @@ impl Inference<'_> {
 
     fn expr(&mut self, expr: &Expr, wanted: &Type) {
         if let Some(path) = self.path(expr) {
-            if !has_object(wanted) {
+            if !wanted.has_object() {
                 self.whole_uses.push((path.clone(), expr.span));
             }
             self.note(&if self.optional { with_optional_end(path) } else { path }, wanted);

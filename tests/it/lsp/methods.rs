@@ -206,3 +206,25 @@ fn a_file_is_the_same_in_any_case() {
     editor.open("Modules/A/Main.tf", "variable \"other\" { default = 1 }");
     editor.await_code("main.tf", "undeclared-input");
 }
+
+#[test]
+fn a_refactor_is_listed_as_a_command_and_refused_with_a_message() {
+    let mut editor = started();
+    let mut at = editor.at("main.tf", 4, 2);
+    at["context"]["only"] = json!(["refactor.extract"]);
+    let actions = editor.ask("textDocument/codeAction", at);
+    assert_eq!((&actions[0]["title"], &actions[0]["edit"]), (&json!("Extract to a new module"), &json!(null)));
+    let outcome = editor.command("tfsight.refactor", actions[0]["command"]["arguments"][0].clone());
+    assert_eq!(outcome["applied"], false);
+    editor.await_message("does not let a language server create files");
+}
+
+#[test]
+fn formatting_is_also_an_action_for_those_who_ask() {
+    let mut editor = started();
+    editor.edit("main.tf", [5, 0, 5, 0], "   ");
+    let mut at = editor.at("main.tf", 0, 0);
+    at["context"]["only"] = json!(["source.formatAll.terraform"]);
+    let actions = editor.ask("textDocument/codeAction", at);
+    assert!(actions[0]["edit"]["changes"].to_string().contains("newText"), "{actions}");
+}

@@ -236,13 +236,8 @@ fn copied_arguments(module: &Module, variable: &Variable) -> String {
 }
 
 fn description(whose: &str, uses: &[(&Use, Crossing)]) -> String {
-    let crossing = &uses[0].1;
-    let what = match (uses[0].0.mention(), crossing.expression.strip_suffix(" }")) {
-        (Some(mention), Some(each)) => format!("{}[key].{}", mention.name, each.rsplit('.').next().unwrap_or_default()),
-        _ => crossing.expression.clone(),
-    };
     let purpose = if uses.iter().all(|(used, _)| used.is_listed) { ", to wait for" } else { "" };
-    quote(&format!("{whose} {what}{purpose}."))
+    quote(&format!("{whose} {}{purpose}.", uses[0].1.subject))
 }
 
 /// Sensitive values keep their marks by themselves, but an ephemeral one has to be let through.
