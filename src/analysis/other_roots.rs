@@ -130,6 +130,9 @@ impl Planner for AsApplied<'_> {
 
     /// An edit that may replace the object gives its ID another term, so a reader's preview does not call it unchanged.
     fn plan(&self, instance: &ResourceInstance) -> Value {
+        if let Some(reading) = reading_of(instance) {
+            return with_own_values_settled(&instance.estimate(), &instance.label, reading);
+        }
         let replaces = |name: &str| {
             let attribute = instance.block_schema().and_then(|schema| schema.attribute(name));
             attribute.is_none_or(|attribute| attribute.facts.forces_replacement != Some(false))
@@ -144,6 +147,15 @@ impl Planner for AsApplied<'_> {
             Term::of((first_address, instance.key(), identity)),
         )
     }
+}
+
+/// A data source has no `moved` block, but the same arguments and provider read the same wherever it stands.
+fn reading_of(instance: &ResourceInstance) -> Option<Term> {
+    if instance.name.mode != Mode::Data {
+        return None;
+    }
+    let settings = instance.provider_body.as_ref().map_or(Some(Term::of(())), |body| body.written().term())?;
+    Some(Term::of((&instance.name, instance.body.written().term()?, settings)))
 }
 
 /// Each of an instance's own unknowns gets its term from its place, which is the same in every run.

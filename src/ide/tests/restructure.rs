@@ -195,7 +195,8 @@ fn a_root_that_reads_this_one_sees_the_same_objects() {
         terraform {
           backend "gcs" { prefix = "net" }
         }
-        resource $0"aws_vpc" "main" {}
+        data $0"aws_ssm_parameter" "range" { name = "range" }
+        resource$1 "aws_vpc" "main" { cidr_block = data.aws_ssm_parameter.range.insecure_value }
         output "id" { value = aws_vpc.main.id }
         #- app/main.tf
         data "terraform_remote_state" "net" {

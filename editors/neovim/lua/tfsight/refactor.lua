@@ -7,7 +7,8 @@ function M.run(command, context)
   local client = assert(vim.lsp.get_client_by_id(context.client_id))
   local argument = command.arguments[1] --[[@as { refactor: string, name: string? }]]
   local function send()
-    client:request("workspace/executeCommand", { command = command.command, arguments = { argument } }, nil, context.bufnr)
+    local params = { command = command.command, arguments = { argument } }
+    client:request("workspace/executeCommand", params, nil, context.bufnr)
   end
   if argument.refactor ~= "extractModule" then
     return send()
