@@ -81,7 +81,8 @@ async function story(page) {
   await page.locator(".quick-input-widget", { hasText: "Name of the new module" }).locator("input").first().fill("core");
   await page.keyboard.press("Enter");
   await see("an extracted module", page.locator(".notification-toast", { hasText: "Extracted to modules/core" }));
-  await pick("core/main.tf", "main.tf");
+  await goTo(2, 16);
+  await page.keyboard.press("F12");
   await see("its file", code(/resource\s"terraform_data"\s"a"/));
 
   const remote = `module "remote" {\n  source = "git::file://${process.env.REMOTE_MODULE}?ref=v1"\n  nmae   = "a"\n}`;
