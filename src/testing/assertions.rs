@@ -7,6 +7,7 @@ use crate::analysis::{Inspected, Inspector};
 use crate::config::SourceFile;
 use crate::diagnostic::Diagnostic;
 use crate::eval::{Basis, Binding, free_references};
+use crate::model::values::has_after_apply_part;
 use crate::syntax::{BinaryOp, Block, Expr, ExprKind, Reference, Span, TemplatePart};
 use crate::value::{Type, Unknown, Value};
 
@@ -55,7 +56,7 @@ impl Asserter<'_> {
             (Some(false), _) if outcome.basis.contains(Basis::DOUBTFUL_SCHEMA) => {
                 Verdict::Problem(doubt(condition.span, "this fails with the schema of another version of the provider"))
             }
-            (_, Some(_)) if self.has_applied && self.holds_once_known(condition) => Verdict::Holds,
+            (_, Some(_)) if self.holds_once_known(condition) => Verdict::Holds,
             (_, Some(unknown)) => Verdict::Problem(self.unknown(condition, unknown)),
             _ => Verdict::Fails(self.failure(condition, &text.value)),
         }
@@ -65,12 +66,20 @@ impl Asserter<'_> {
         self.module.evaluate(expr, &self.bindings, None)
     }
 
-    /// After an apply Terraform knows every value, so one that is not known here still equals itself.
+    /// A value that Terraform knows equals itself, even if it is not known here. After an apply it knows them all, and
+    /// in a plan those of variables and of earlier runs.
     fn holds_once_known(&self, condition: &Expr) -> bool {
         let holds = |part: &Expr| self.evaluate(part).value.as_bool() == Some(true) || self.holds_once_known(part);
         let ExprKind::Binary(first, rest) = &condition.kind else { return false };
         match &rest[..] {
-            [(BinaryOp::Equal, second)] => self.evaluate(first).value == self.evaluate(second).value,
+            [(BinaryOp::Equal, second)] => {
+                let [left, right] = [first, second].map(|side| self.evaluate(side).value);
+                let is_given = |side: &Expr| {
+                    free_references(side).iter().all(|reference| matches!(reference.root.text.as_str(), "var" | "run"))
+                };
+                left == right
+                    && (self.has_applied || !has_after_apply_part(&left) && (is_given(first) || is_given(second)))
+            }
             [(BinaryOp::And, _), ..] => holds(first) && rest.iter().all(|(_, operand)| holds(operand)),
             _ => false,
         }
@@ -84,8 +93,15 @@ impl Asserter<'_> {
         if self.compares_an_unknown_size(condition) {
             return doubt(condition.span, format!("this depends on {cause}, of whose size Terraform may know enough"));
         }
-        Diagnostic::error(condition.span, format!("this depends on {cause}, which is known only after apply"))
-            .help("use `command = apply`, or give it a value in a mock or an override with `override_during = plan`")
+        let error =
+            Diagnostic::error(condition.span, format!("this depends on {cause}, which is known only after apply"))
+                .help(
+                    "use `command = apply`, or give it a value in a mock or an override with `override_during = plan`",
+                );
+        if self.file.syntax.body.blocks_named("mock_provider").next().is_none() {
+            return error;
+        }
+        error.note("this assumes Terraform, as OpenTofu's mocks give values in a plan; the setting `dialect` chooses")
     }
 
     /// Terraform keeps bounds for some numbers that it does not know, such as the length of a set with unknown parts.

@@ -179,3 +179,9 @@ fn runs_past_the_limit_are_undecided() {
     let all = verdicts(estate(&format!("#- main.tf\n#- a.tftest.hcl\n{runs}")).path(), &[]);
     assert!(all[499].starts_with("r499 pass") && all[500].contains("first 500 runs"), "{:?}", &all[499..]);
 }
+
+#[test]
+fn a_mistake_in_a_test_file_does_not_stop_a_preview() {
+    let folder = estate("#- main.tf\noutput \"a\" { value = 1 }\n#- a.tftest.hcl\nrun \"a\" { comand = plan }");
+    assert_eq!(["preview", "test"].map(|command| run(folder.path(), &[command], "").code), [0, 1]);
+}

@@ -95,9 +95,11 @@ def compare(real: dict[str, str], suite: Suite, totals: Counter[str]) -> Iterato
     runs = tfsight(suite.module, "test", "--test-directory", suite.test_directory)["runs"]
     totals["tfsight_ms"] += round((time.perf_counter() - start) * 1000)
     ours = {f"{run['file']} {run['run']}": run for run in runs}
+    files_with_doubts = {run["file"] for run in runs if run["status"] == "undecided"}
     for name, verdict in real.items():
         status = ours[name]["status"] if name in ours else "missing"
-        if verdict == "skip":
+        # What follows an undecided run may be skipped because of it.
+        if verdict == "skip" and (status == "undecided" or name.rpartition(" ")[0] in files_with_doubts):
             totals["skipped by Terraform"] += 1
         elif status == "undecided":
             totals["undecided"] += 1

@@ -8,14 +8,14 @@ use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 
 use crate::analysis::Run;
-use crate::config::ModuleOrigin;
+use crate::config::{FileKind, ModuleOrigin};
 use crate::diagnostic::{Diagnostic, Severity};
 use crate::plan::{Plan, Subject, Undecided};
 use crate::rules;
 use crate::syntax::Span;
 use crate::workspace::project::Root;
 use crate::workspace::runs::RunLoader;
-use crate::workspace::{Cancelled, Job, Snapshot, merge};
+use crate::workspace::{Cancelled, Job, Snapshot, merge, path_of};
 
 impl Snapshot {
     /// Adds to `plan` what fails in its `run`.
@@ -28,6 +28,8 @@ impl Snapshot {
             |found: &Diagnostic| found.code == rules::INVALID_UNIT && found.severity <= Severity::Warning;
         let diagnostics = self.diagnostics_of(root, run, !stops.is_empty())?;
         let mut errors = merge(&diagnostics);
+        // A plan does not read test files.
+        errors.retain(|found| FileKind::of(&path_of(found.span.file)) != FileKind::Test);
         for failed in errors.iter().filter(|found| found.code == rules::INTERNAL_ERROR) {
             plan.undecided.push(Undecided::new(Subject::Place(self.place(failed.span, root)), &failed.message));
         }
