@@ -56,6 +56,11 @@ impl RandomStrings {
         !self.drawn.borrow().is_empty()
     }
 
+    /// True if `text` quotes one of the strings.
+    pub fn is_quoted_in(&self, text: &str) -> bool {
+        text.split('"').any(|quoted| self.drawn.borrow().contains(quoted))
+    }
+
     pub fn has(&self, value: &Value) -> bool {
         value.as_str().is_some_and(|text| self.drawn.borrow().contains(text))
     }

@@ -101,7 +101,10 @@ impl<'a> Session<'a> {
         }
         self.scope.runs.push(Entry::new(run.name.clone(), outcome.outputs.unwrap_or(Value::opaque(Type::Dynamic))));
         let (doubts, errors): (Vec<_>, Vec<_>) = outcome.problems.into_iter().partition(is_doubt);
-        let failures = [errors, outcome.failures].concat();
+        let mut failures = [errors, outcome.failures].concat();
+        for failure in failures.iter_mut().filter(|failure| self.random.is_quoted_in(&failure.full_message())) {
+            failure.help.get_or_insert("a mock made that string up; give a value in `defaults` or an override".into());
+        }
         let (status, messages) = match (failures.is_empty(), doubts.is_empty()) {
             (false, _) => (Status::Fail, failures),
             (true, false) => (Status::Undecided, doubts),

@@ -77,11 +77,15 @@ fn a_test_files_provider_block_takes_the_place_of_the_modules() {
 #[test]
 fn a_verdict_that_rests_on_a_random_string_is_undecided() {
     let files = format!(
-        "#- main.tf\nresource \"aws_sqs_queue\" \"a\" {{}}\n#- a.tftest.hcl\nmock_provider \"aws\" {{}}\n{}{}",
+        "#- main.tf\nresource \"aws_sqs_queue\" \"a\" {{}}\n#- a.tftest.hcl\nmock_provider \"aws\" {{}}\n{}{}{}",
         asserting("letter", "apply", "can(regex(\"^[a-z]\", aws_sqs_queue.a.id))"),
+        asserting("arn", "apply", "startswith(aws_sqs_queue.a.arn, \"arn:\")"),
         asserting("order", "apply", "sort([aws_sqs_queue.a.id, aws_sqs_queue.a.arn])[0] == aws_sqs_queue.a.id"),
     );
-    assert_verdicts(&files, &["letter undecided|random strings", "order undecided|random strings"]);
+    assert_verdicts(
+        &files,
+        &["letter undecided|random strings", "arn fail|a mock made that string up", "order undecided|random strings"],
+    );
 }
 
 #[test]

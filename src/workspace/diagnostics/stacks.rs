@@ -10,11 +10,13 @@ use crate::workspace::queries::Reader;
 const ABOUT_UNKNOWNS: [&str; 2] = ["deferred-read", "unknown-repetition"];
 
 /// What these rules say of a module's files is not so of a component file.
-const ONLY_FOR_MODULES: [&str; 8] = [
+const ONLY_FOR_MODULES: [&str; 10] = [
     "deprecated",
     "invalid-block",
     "invalid-meta-argument",
     "invalid-provider",
+    "missing-required-version",
+    "module-structure",
     "other-dialect",
     "required-version",
     "sensitive-output",
