@@ -19,7 +19,7 @@ use crate::syntax::{Attribute, Reference, Span};
 use crate::value::{MovedPlaces, Term, Value};
 
 /// A cheaper value is evaluated again in less time than it takes to check. Tests keep every value.
-const MIN_STEPS: u64 = if cfg!(test) { 0 } else { 100 };
+const MIN_STEPS: u64 = if cfg!(test) { 1 } else { 100 };
 /// What no run has used for this many runs is dropped.
 const RUNS_TO_KEEP: u64 = 256;
 
@@ -121,7 +121,7 @@ impl Frame<'_> {
             (result, before - evaluator.steps_left, evaluator.has_errors())
         });
         let reads = self.scope.reads.take().unwrap_or_default().all;
-        if has_failed || steps <= MIN_STEPS || reads.iter().any(|read| matches!(read, Read::Other)) {
+        if has_failed || steps < MIN_STEPS || reads.iter().any(|read| matches!(read, Read::Other)) {
             return (result, None);
         }
         let features = self.instance.features;

@@ -44,7 +44,7 @@ pub fn reference_counts(cursor: &Cursor) -> Vec<Lens> {
     let mut reads: FxHashMap<Symbol, Vec<Span>> = FxHashMap::default();
     let names: Vec<&str> = declared.iter().map(|at| cursor.slice(at.word)).collect();
     let may_read = |file: &Arc<SourceFile>| names.iter().any(|name| file.syntax.text.contains(name));
-    for file in files_of(cursor.snapshot, &modules).into_iter().filter(may_read) {
+    for file in files_of(cursor.snapshot, &modules).filter(may_read) {
         for at in Cursor::new(cursor.snapshot, file, 0, 0).occurrences().into_iter().filter(|at| at.role == Role::Reads)
         {
             reads.entry(at.symbol).or_default().push(at.word);

@@ -16,10 +16,13 @@ const LAST_COMMIT: &str = "HEAD";
 /// A module with more roots shows its effect on the nearest ones.
 const MAX_ROOTS: usize = 16;
 
+/// The root, and the text to whose blocks the plan is confined.
+type EffectKey = (FileId, Option<Span>);
+
 #[derive(Default)]
 pub struct EffectMemos {
     /// The premise is the place in memory of the commit's run, which the effect keeps alive.
-    effects: Memo<(FileId, Option<Span>), Option<Arc<EditEffect>>, Option<usize>>,
+    effects: Memo<EffectKey, Option<Arc<EditEffect>>, Option<usize>>,
 }
 
 pub struct EditEffect {
