@@ -51,8 +51,8 @@ pub fn code_actions(view: &View, params: &CodeActionParams) -> Option<CodeAction
     }
     actions.extend(silencers);
     if wants("source") && only.is_none_or(|only| only.contains(&CodeActionKind::SOURCE)) {
-        actions.extend(commands::as_actions(&cursor, &params.text_document.uri));
         actions.extend(super::testing::offer_a_first_test(view, &cursor, &params.text_document.uri));
+        actions.extend(commands::as_actions(&cursor, &params.text_document.uri));
     }
     if view.editor.takes_code_action_literals() {
         return Some(actions.into_iter().map(CodeActionOrCommand::CodeAction).collect());
