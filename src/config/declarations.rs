@@ -144,8 +144,11 @@ pub struct ProviderRef {
 
 impl ProviderRef {
     pub fn parse(expr: &Expr) -> Option<ProviderRef> {
-        let ExprKind::Reference(reference) = &as_expression(expr).into_owned().kind else {
-            return None;
+        let reference = match as_expression(expr).into_owned().kind {
+            ExprKind::Reference(reference) => reference,
+            // One provider's name is a keyword.
+            ExprKind::Null => return Some(ProviderRef { name: "null".into(), alias: None }),
+            _ => return None,
         };
         let alias = match reference.steps.iter().map(|step| &step.kind).collect::<Vec<_>>()[..] {
             [] => None,

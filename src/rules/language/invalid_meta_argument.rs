@@ -248,6 +248,11 @@ mod tests {
     }
 
     #[test]
+    fn a_provider_may_be_called_null() {
+        check(&RULE, r#"resource "null_resource" "a" { provider = null }"#);
+    }
+
+    #[test]
     fn required_providers() {
         check(
             &RULE,
