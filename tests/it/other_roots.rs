@@ -151,7 +151,7 @@ fn a_missing_output_is_found_in_a_block_whose_instances_are_not_known() {
     let repeated = "variable \"n\" {}\nresource \"terraform_data\" \"a\" {\ncount = var.n\ninput = local.it.form\n}\n";
     let folder = estate(&format!("{}{state}{repeated}", writer("net", r#"backend "s3" { key = "net" }"#)));
     // Outside a repository, the other root is found under the working directory.
-    std::fs::remove_dir_all(folder.path().join(".git")).unwrap();
+    std::fs::rename(folder.path().join(".git"), folder.path().join(".no-longer-git")).unwrap();
     let report = run(folder.path(), &["check", "app"], "").stdout;
     assert!(report.contains("warning[invalid-access]") && report.contains("did you mean `from`"), "{report}");
 }

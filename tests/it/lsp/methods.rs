@@ -204,7 +204,7 @@ fn a_file_is_the_same_in_any_case() {
     let call = "module \"a\" {\n  source = \"./MODULES/a\"\n  size   = 1\n}\n";
     let mut editor = Editor::start(&[("main.tf", call), ("modules/a/main.tf", "variable \"size\" {}")]);
     editor.open("Modules/A/Main.tf", "variable \"other\" { default = 1 }");
-    editor.await_code("main.tf", "undeclared-input");
+    editor.await_code("main.tf", "unknown-argument");
 }
 
 #[test]
