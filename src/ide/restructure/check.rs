@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use super::Refusal;
 use crate::address::Name;
+use crate::analysis::{Run, RunError};
 use crate::config::{FileKind, Module, Site};
 use crate::diagnostic::Edit;
 use crate::ide::Cursor;
@@ -97,7 +98,11 @@ pub fn no_difference(
     tried: &TriedRoot,
     is_expected: impl Fn(&Difference) -> bool,
 ) -> Result<(), Refusal> {
-    let Some(found) = tried.differences.iter().find(|found| !is_expected(found)) else { return Ok(()) };
+    let reason = match (new_failure(tried), tried.differences.iter().find(|found| !is_expected(found))) {
+        (_, Some(found)) => found.sentence(),
+        (Some(error), _) => format!("the plan would fail: {}", error.kind),
+        (None, None) => return Ok(()),
+    };
     let place = match &tried.root {
         Some(root) => match &root.environment.name {
             Some(name) => format!("In {} ({name})", snapshot.name_of_root(&root.dir)),
@@ -105,5 +110,19 @@ pub fn no_difference(
         },
         None => "With other inputs".to_owned(),
     };
-    Err(format!("{place}, {}.", found.sentence()))
+    Err(format!("{place}, {reason}."))
+}
+
+/// What fails only leaves values unknown, which is no difference. No rule need report it either, as when a Terragrunt
+/// unit generates a file in the place of an edited one.
+fn new_failure(tried: &TriedRoot) -> Option<&RunError> {
+    fn failures(run: &Run) -> Vec<&RunError> {
+        run.errors.iter().filter(|error| error.stops_terraform()).collect()
+    }
+    let before = failures(&tried.before);
+    let after = failures(&tried.after);
+    if after.len() <= before.len() {
+        return None;
+    }
+    after.into_iter().min_by_key(|new| before.iter().any(|old| old.kind.to_string() == new.kind.to_string()))
 }

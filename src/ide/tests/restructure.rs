@@ -135,6 +135,24 @@ fn a_callers_import_would_lose_its_target() {
 }
 
 #[test]
+fn a_unit_that_generates_the_edited_file_would_break() {
+    let text = r#"
+        #- m/main.tf
+        $0resource "random_pet" "a" {}
+        #- m/outputs.tf
+        output "id" { value = random_pet.a.id }
+        #- unit/terragrunt.hcl
+        terraform { source = "../m" }
+        generate "main" {
+          path      = "main.tf"
+          if_exists = "overwrite"
+          contents  = "resource \"random_pet\" \"a\" {}"
+        }
+    "#;
+    check_refusal("Extract", text, "In unit, the plan would fail: `module.");
+}
+
+#[test]
 fn what_is_in_every_plan_is_no_reason_to_refuse() {
     let scene = Scene::new("resource $0\"terraform_data\" \"a\" { triggers_replace = timestamp() }");
     assert!(performed(&scene, "Extract").is_ok());
