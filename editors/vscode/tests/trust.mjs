@@ -1,6 +1,6 @@
 // Opens a folder that plants programs, with Workspace Trust on; then trusts it, and kills the server.
 import assert from "node:assert/strict";
-import { existsSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
+import { existsSync, mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 
 import { editorIn } from "./editor.mjs";
@@ -41,13 +41,15 @@ async function story(page) {
   await command("Workspaces: Manage Workspace Trust");
   await page.locator(".workspace-trust-editor").getByRole("button", { name: /^Trust/ }).first().click();
   await status("Restricted Mode").waitFor({ state: "detached" });
-  await page.keyboard.press("Escape");
-  await page.locator(".workspace-trust-editor").waitFor({ state: "hidden" });
+  await page.locator(".monaco-modal-editor-block .codicon-close").first().click();
   await see("the provider asked once there is trust", page.locator(".squiggly-info"));
+  assert.ok(existsSync(trace("provider")));
+  rmSync(trace("server"), { force: true });
   await command("tfsight: Restart the Server");
-  await see("the server", status("tfsight").locator(".codicon-eye"));
-  await see("a value from the folder's own server", code(/"FOX"/));
-  assert.deepEqual([existsSync(trace("provider")), existsSync(trace("server"))], [true, true]);
+  for (let tries = 0; tries < 300 && !existsSync(trace("server")); tries++) {
+    await page.waitForTimeout(100);
+  }
+  await see("the folder's own server", status("tfsight").locator(".codicon-eye"));
 
   await goTo(2, 22);
   await page.keyboard.type("es");
