@@ -109,6 +109,9 @@ fn answers(snapshot: &Snapshot, top: &Path) -> String {
             writeln!(all, "{parts:?} {:?}", definition::definition(&cursor)).unwrap();
         }
         let whole = Cursor::new(snapshot, file, 0, text.len() as u32);
+        for sample in whole.samples(whole.selection) {
+            writeln!(all, "{} {} {:?}", sample.owner, sample.value, sample.value.origin).unwrap();
+        }
         all.extend(inlay_hints::inlay_hints(&whole, Default::default()).into_iter().map(|hint| hint.label + "\n"));
         all.extend(plan::lenses(&whole).into_iter().map(|lens| lens.title + "\n"));
     }
