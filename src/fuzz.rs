@@ -118,7 +118,6 @@ pub fn policy(text: &str) {
 pub fn module_source(text: &str) {
     assert!(crate::address::credentials_in(text).all(|range| text.get(range).is_some()));
     crate::address::ModuleSource::parse(text);
-    crate::terragrunt::UnitSource::parse(text, Path::new(FOLDER));
     if let Some((package, _)) = crate::fetch::Package::of_call(text, None) {
         let steps: Vec<_> = Path::new(&package.folder).components().collect();
         assert!(matches!(steps[..], [Component::Normal(_), Component::Normal(_)]), "{}", package.folder);
