@@ -1,7 +1,7 @@
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::address::{Address, InstanceKey, Mode, Name};
 use crate::config::{Module, Repetition, header};
@@ -172,21 +172,21 @@ fn undeclared(context: &Context, statement: &Move, module: &Module, name: &Name)
 }
 
 /// The keys of each of the module's own blocks whose instances are the same for all inputs.
-fn existing_instances<'r>(context: &Context<'r>) -> FxHashMap<Address, Vec<&'r InstanceKey>> {
+fn existing_instances<'r>(context: &Context<'r>) -> FxHashMap<Address, FxHashSet<&'r InstanceKey>> {
     let resources = context.run.certain_resources().filter(|resource| resource.module_instance.is_outermost());
     let calls = context
         .run
         .modules
         .iter()
         .filter(|call| call.address.modules.len() == 1 && call.existence == Existence::Certain);
-    let mut keys: FxHashMap<Address, Vec<_>> = FxHashMap::default();
+    let mut keys: FxHashMap<Address, FxHashSet<_>> = FxHashMap::default();
     for address in resources.map(|resource| &resource.address).chain(calls.map(|call| &call.address)) {
         keys.entry(address.with_last_key(None)).or_default().extend(address.last_key());
     }
     keys
 }
 
-fn unknown_key(statement: &Move, existing: &FxHashMap<Address, Vec<&InstanceKey>>) -> Option<Diagnostic> {
+fn unknown_key(statement: &Move, existing: &FxHashMap<Address, FxHashSet<&InstanceKey>>) -> Option<Diagnostic> {
     let outermost = statement.to.enclosing().next()?;
     let keys = existing.get(&outermost.with_last_key(None))?;
     let message = format!("there is no instance `{outermost}`, {LOST}");
