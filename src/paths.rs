@@ -14,6 +14,16 @@ pub fn slashed_or_dot(path: &Path) -> String {
     if path.as_os_str().is_empty() { ".".to_owned() } else { slashed(path) }
 }
 
+/// The last name in a path. It is empty if there is none, or if that is not Unicode.
+pub fn file_name(path: &Path) -> &str {
+    path.file_name().and_then(|name| name.to_str()).unwrap_or_default()
+}
+
+/// The relative path from the folder `base` to `path`. Where there is none, as to another drive, it is `path` itself.
+pub fn way_to(path: &Path, base: &Path) -> PathBuf {
+    pathdiff::diff_paths(path, base).unwrap_or_else(|| path.to_owned())
+}
+
 /// The path with each name in the case that it has on disk, so that one file has one path. Links stay as they are.
 pub fn in_real_case(path: PathBuf) -> PathBuf {
     if !IGNORES_CASE || dunce::canonicalize(&path).is_ok_and(|real| real == path) {

@@ -7,7 +7,7 @@ use std::sync::Arc;
 use rustc_hash::FxHashMap;
 use smol_str::SmolStr;
 
-use super::engine::{Engine, Evaluated, InstanceState, MAX_ENTERED_BY_A_LIBRARY};
+use super::engine::{CalledBy, Engine, Evaluated, InstanceState, MAX_ENTERED_BY_A_LIBRARY};
 use super::frame::Frame;
 use super::named_values::{failed, not_known_here};
 use super::repetition::{ExpandedBlock, RepetitionData};
@@ -62,10 +62,8 @@ impl Engine<'_> {
             return failed();
         };
         let call = &instance.module().calls[index];
-        let probed = steps
-            .first()
-            .is_some_and(|step| self.request.probe.is_some_and(|probe| probe.overlaps(step.span.before())));
-        let wanted = if !probed { wanted_output(steps, call.repetition.has_keys()).cloned() } else { None };
+        let is_probed = steps.first().is_some_and(|step| self.request.probes(step.span.before()));
+        let wanted = if is_probed { None } else { wanted_output(steps, call.repetition.has_keys()).cloned() };
         // A planner must see each demand, even one whose answer is at hand.
         if !self.request.makes_a_plan()
             && let Some(view) = node.views.borrow().get(&wanted)
@@ -153,7 +151,8 @@ impl Frame<'_> {
             if let Some(module) = &resolved {
                 let about =
                     ModuleInstance { module: module.clone(), address, label, parent: Some(caller.id), existence };
-                children.push(engine.add_instance(about, Some((index, repeat.clone()))));
+                let called_by = CalledBy { parent: engine.instance(caller.id), index, repeat: repeat.clone() };
+                children.push(engine.add_instance(about, Some(called_by)));
             }
         }
         if engine.request.kind == RunKind::Library && children.last().is_some_and(|id| id.0 > MAX_ENTERED_BY_A_LIBRARY)
@@ -184,9 +183,7 @@ impl Frame<'_> {
         }
         let mut calls = about.address.call_names();
         calls.push(name.clone());
-        let mut callers = std::iter::successors(Some(engine.instance(self.instance.id)), |caller| {
-            caller.about.parent.map(|id| engine.instance(id))
-        });
+        let mut callers = std::iter::successors(Some(self.instance), |inner| Some(&inner.called_by.as_ref()?.parent));
         let resolved = match ModuleRequest::new(&source, version, calls) {
             Some(request) => engine.loader.resolve(&about.module, &request),
             None => Err(Unresolved::NoAddress),

@@ -49,11 +49,11 @@ impl Engine<'_> {
             }
         };
         let label = instance.qualify(&name).to_string();
-        if let (Name::Variable(name), Some(parent), Some((call, _))) =
-            (&name, instance.about.parent, &instance.called_by)
-            && let Some(input) = self.instance(parent).module().calls[*call].input(name)
+        if let Name::Variable(name) = &name
+            && let Some(by) = &instance.called_by
+            && let Some(input) = by.call().input(name)
         {
-            return (parent, (label, input.span));
+            return (by.parent.id, (label, input.span));
         }
         (node.instance, (label, module.declaration(&name).unwrap_or_default()))
     }

@@ -17,7 +17,7 @@ use super::resources::ResourceNode;
 use super::scope::ModuleScope;
 use super::*;
 use crate::address::Name;
-use crate::config::Dialect;
+use crate::config::{Dialect, ModuleCall};
 use crate::eval::functions::FileContent;
 use crate::eval::{Basis, EvalErrorKind, Evaluator, Features, MAX_STEPS};
 use crate::model::{BodyValue, Existence};
@@ -82,8 +82,8 @@ impl<T: Clone> Slots<T> {
 pub(super) struct InstanceState {
     pub id: ModuleInstanceId,
     pub about: ModuleInstance,
-    /// The parent's call, and which of its instances this is.
-    pub called_by: Option<(usize, RepetitionData)>,
+    /// This is `None` for the module that is run.
+    pub called_by: Option<CalledBy>,
     pub features: Features,
     pub variables: Slots<Evaluated>,
     pub locals: Slots<Evaluated>,
@@ -93,6 +93,20 @@ pub(super) struct InstanceState {
     pub providers: Slots<Arc<BodyValue>>,
     pub imports: Slots<Rc<[Import]>>,
     pub import_groups: Slots<Rc<ImportsByTarget>>,
+}
+
+/// The instance of a call that has made a module instance.
+pub(super) struct CalledBy {
+    pub parent: Rc<InstanceState>,
+    /// The position of the call among the parent's.
+    pub index: usize,
+    pub repeat: RepetitionData,
+}
+
+impl CalledBy {
+    pub fn call(&self) -> &ModuleCall {
+        &self.parent.module().calls[self.index]
+    }
 }
 
 impl InstanceState {
@@ -172,7 +186,7 @@ impl<'a> Engine<'a> {
             .map_or_else(|| instance.qualify(name).into(), |planner| planner.identity(&instance.about.address, name))
     }
 
-    pub fn add_instance(&self, about: ModuleInstance, called_by: Option<(usize, RepetitionData)>) -> ModuleInstanceId {
+    pub fn add_instance(&self, about: ModuleInstance, called_by: Option<CalledBy>) -> ModuleInstanceId {
         let module = about.module.clone();
         let id = ModuleInstanceId(self.instances.borrow().len());
         self.run.borrow_mut().modules.push(about.clone());
@@ -290,18 +304,22 @@ impl<'a> Engine<'a> {
         }
     }
 
+    pub fn run_request(&self) {
+        match self.request.plans_only {
+            Some(focus) => self.plan_blocks(ModuleInstanceId::OUTERMOST, Some(focus)),
+            None => self.run_instance(ModuleInstanceId::OUTERMOST),
+        }
+        self.check_untaken_inputs();
+    }
+
     /// Evaluates all of a module instance, and of those that it calls.
-    pub fn run_instance(&self, id: ModuleInstanceId) {
+    fn run_instance(&self, id: ModuleInstanceId) {
         let instance = &*self.instance(id);
         let module = instance.module();
-        let call = instance
-            .about
-            .parent
-            .zip(instance.called_by.as_ref())
-            .map(|(parent, (call, _))| (self.instance(parent), *call));
+
         let entered = self.enters(instance);
         for (index, (name, variable)) in module.variables.iter().enumerate() {
-            let input = call.as_ref().and_then(|(parent, call)| parent.module().calls[*call].input(name));
+            let input = instance.called_by.as_ref().and_then(|by| by.call().input(name));
             if input.is_some_and(|input| self.wants(input.span)) || entered && self.wants_block(&variable.block) {
                 self.check_variable(instance, index);
             }

@@ -8,15 +8,16 @@ use crate::model::Existence;
 use crate::syntax::{Block, FileId, Span};
 use smol_str::SmolStr;
 
-/// An override file puts parts of a block outside the block's own span.
-fn overlaps(block: &Block, span: Span) -> bool {
-    span.overlaps(block.span) || block.body.attributes.iter().any(|attribute| span.overlaps(attribute.span))
+/// With no focus, every block is. An override file puts parts of a block outside the block's own span.
+fn is_in_focus(block: &Block, focus: Option<Span>) -> bool {
+    let Some(focus) = focus else { return true };
+    focus.overlaps(block.span) || block.body.attributes.iter().any(|attribute| focus.overlaps(attribute.span))
 }
 
 impl Engine<'_> {
     /// The text whose values a probe records, unless all has to be evaluated.
     fn probed(&self) -> Option<Span> {
-        self.request.probe.filter(|_| !self.request.probes_template)
+        if self.request.probes_template { None } else { self.request.probe }
     }
 
     /// True if a probe leaves `span` to be evaluated.
@@ -25,12 +26,16 @@ impl Engine<'_> {
     }
 
     pub fn wants_block(&self, block: &Block) -> bool {
-        self.probed().is_none_or(|probe| overlaps(block, probe))
+        is_in_focus(block, self.probed())
     }
 
     pub fn wants_call(&self, instance: &InstanceState, index: usize) -> bool {
-        let block = &instance.module().calls[index].block;
-        self.probed().is_none_or(|probe| overlaps(block, probe) || self.may_lead_to(instance, index, probe.file))
+        self.is_call_in_focus(instance, index, self.probed())
+    }
+
+    fn is_call_in_focus(&self, instance: &InstanceState, index: usize, focus: Option<Span>) -> bool {
+        is_in_focus(&instance.module().calls[index].block, focus)
+            || focus.is_some_and(|focus| self.may_lead_to(instance, index, focus.file))
     }
 
     /// Evaluates the resources that overlap `focus`, and all those in the calls that do. With no focus, it is all of them.
@@ -38,15 +43,15 @@ impl Engine<'_> {
         let instance = &*self.instance(id);
         let module = instance.module();
         // The instances of an open call are compared with an earlier revision's as a whole.
-        let focus = focus.filter(|_| instance.about.existence == Existence::Certain);
+        let focus = if instance.about.existence == Existence::Certain { focus } else { None };
         for (index, resource) in module.resources.values().enumerate() {
-            if focus.is_none_or(|focus| overlaps(&resource.block, focus)) {
+            if is_in_focus(&resource.block, focus) {
                 self.resource(instance, index);
             }
         }
         for (index, call) in module.calls.values().enumerate() {
-            let focus = focus.filter(|focus| !overlaps(&call.block, *focus));
-            if focus.is_none_or(|focus| self.may_lead_to(instance, index, focus.file)) {
+            if self.is_call_in_focus(instance, index, focus) {
+                let focus = if is_in_focus(&call.block, focus) { None } else { focus };
                 let children = self.call(instance, index).map(|call| call.children.clone());
                 children.into_iter().flatten().for_each(|child| self.plan_blocks(child, focus));
             }
@@ -72,8 +77,7 @@ impl Engine<'_> {
 
     fn last_call_may_lead_to(&self, caller: &Module, calls: &[SmolStr], file: FileId) -> bool {
         let Some(call) = calls.last().and_then(|name| caller.calls.get(name)) else { return false };
-        let has_computed_version = call.version.is_none() && call.block.body.attribute("version").is_some();
-        if call.source.is_none() || has_computed_version || calls.len() > MAX_CALL_DEPTH {
+        if !call.has_constant_source() || calls.len() > MAX_CALL_DEPTH {
             return true;
         }
         let Some(module) = self.loader.child_module(caller, calls) else { return false };

@@ -98,8 +98,8 @@ impl Frame<'_> {
     /// The value of a local or an output, from an earlier run if it still holds.
     pub fn evaluate_or_reuse(&mut self, name: impl FnOnce() -> Name, attribute: &Arc<Attribute>) -> Evaluated {
         let request = self.engine.request;
-        let is_probed = request.probe.is_some_and(|probe| request.probes_template || probe.overlaps(attribute.span));
-        let Some(reuse) = request.reuse.filter(|_| !is_probed) else { return self.evaluate(&attribute.value) };
+        let is_probed = request.probes_template || request.probes(attribute.span);
+        let (Some(reuse), false) = (request.reuse, is_probed) else { return self.evaluate(&attribute.value) };
         let module_instance = self.instance.about.label.clone();
         let key = Key { root: reuse.root, has_probe: request.probe.is_some(), module_instance, name: name() };
         let earlier = reuse.kept.values.get(&key).map(|entry| entry.0.clone());
@@ -107,7 +107,9 @@ impl Frame<'_> {
             Some(kept) => (kept.result.clone(), Some(kept)),
             None => self.evaluate_to_keep(attribute),
         };
-        if let Some(kept) = to_keep.filter(|_| !self.scope.is_cancelled()) {
+        if let Some(kept) = to_keep
+            && !self.scope.is_cancelled()
+        {
             reuse.kept.values.insert(key, (Arc::new(kept), reuse.run));
         }
         result

@@ -43,7 +43,7 @@ pub use loader::{FilesRead, Loader, ModuleRequest, Unresolved};
 pub use other_roots::{AppliedRoot, AssumedRead, applied_root, reads_a_state};
 pub use overrides::{Inspected, Inspector, Overrides, analyse_and_inspect};
 pub use placed::PlacedBody;
-pub use run::ResourceInstance;
+
 pub use run::*;
 use smol_str::SmolStr;
 
@@ -72,6 +72,11 @@ pub trait Planner {
 pub struct Input {
     pub name: SmolStr,
     pub value: Value,
+}
+
+/// The value that `inputs` give to a variable. The last for a name wins.
+pub fn given_value<'i>(inputs: &'i [Input], name: &str) -> Option<&'i Value> {
+    inputs.iter().rfind(|input| input.name == name).map(|input| &input.value)
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -120,6 +125,10 @@ impl Request<'_> {
         self.planner.is_some_and(Planner::makes_a_plan)
     }
 
+    fn probes(&self, span: Span) -> bool {
+        self.probe.is_some_and(|probe| probe.overlaps(span))
+    }
+
     /// Makes the variables that `is_meant` picks unknown, whatever their inputs and defaults.
     pub fn leave_unknown(&mut self, is_meant: impl Fn(&SmolStr) -> bool) {
         for (name, variable) in self.module.variables.iter().filter(|(name, _)| is_meant(name)) {
@@ -151,11 +160,7 @@ impl Request<'_> {
 
 pub fn analyse(request: &Request, loader: &dyn Loader) -> Run {
     let engine = Engine::new(request, loader);
-    match request.plans_only {
-        Some(focus) => engine.plan_blocks(ModuleInstanceId::OUTERMOST, Some(focus)),
-        None => engine.run_instance(ModuleInstanceId::OUTERMOST),
-    }
-    engine.check_untaken_inputs();
+    engine.run_request();
     engine.finish()
 }
 

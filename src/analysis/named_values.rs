@@ -6,7 +6,7 @@ use smol_str::SmolStr;
 
 use super::engine::{Engine, Evaluated, InstanceState, Node, NodeKind};
 use super::frame::Frame;
-use super::{DroppedInput, NamedValue, RunErrorKind, RunKind};
+use super::{DroppedInput, NamedValue, RunErrorKind, RunKind, given_value};
 use crate::address::{Mention, Name};
 use crate::config::{Variable, header};
 use crate::eval::{Basis, EvalError, EvalErrorKind, Event, Scope, free_references};
@@ -31,20 +31,16 @@ impl Engine<'_> {
             let Some((name, variable)) = instance.module().variables.get_index(index) else {
                 return failed();
             };
-            let (value, basis) = match (instance.about.parent, &instance.called_by) {
-                (Some(parent), Some((call, repeat))) => {
-                    let parent = self.instance(parent);
-                    let input = parent.module().calls[*call].input(name);
-                    self.frame(&parent, |frame| {
-                        frame.repeating(repeat, |frame| {
-                            frame.scope.evaluating_for(&instance.about.label);
-                            let given = input.map(|input| (frame.evaluate(&input.value), input.value.span));
-                            frame.settle_variable(instance, name, variable, given)
-                        })
+            let (value, basis) = match &instance.called_by {
+                Some(by) => self.frame(&by.parent, |frame| {
+                    frame.repeating(&by.repeat, |frame| {
+                        frame.scope.evaluating_for(&instance.about.label);
+                        let given = by.call().input(name).map(|input| (frame.evaluate(&input.value), input.value.span));
+                        frame.settle_variable(instance, name, variable, given)
                     })
-                }
+                }),
                 _ if self.request.kind == RunKind::Root => {
-                    let input = self.request.inputs.iter().rfind(|input| input.name == *name).map(|input| &input.value);
+                    let input = given_value(&self.request.inputs, name);
                     let given = input.map(|value| ((value.clone(), Basis::empty()), value.origin));
                     self.frame(instance, |frame| frame.settle_variable(instance, name, variable, given))
                 }
@@ -182,7 +178,7 @@ fn unset(instance: &InstanceState, name: &SmolStr, variable: &Variable) -> Value
 impl Frame<'_> {
     /// Tells a probe the value of something that is no expression, such as a block's header.
     pub fn show(&self, span: Span, value: &Value) {
-        if self.engine.request.probe.is_some_and(|probe| probe.overlaps(span)) {
+        if self.engine.request.probes(span) {
             self.scope.observe(Event::Probed { span, value });
         }
     }
@@ -221,10 +217,7 @@ impl Frame<'_> {
             // Should it turn out null, the default takes its place.
             Some(given) if !variable.nullable && !given.not_null && variable.default.is_some() => {
                 let inputs = [&value].into_iter().chain(&variable.default);
-                (
-                    value.with_data(Value::from(Unknown::derived("default", value.ty(), inputs).not_null()).data),
-                    basis | Basis::PLANNED,
-                )
+                (value.with_unknown(Unknown::derived("default", value.ty(), inputs).not_null()), basis | Basis::PLANNED)
             }
             _ => (value, basis | Basis::PLANNED),
         }

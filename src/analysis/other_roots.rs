@@ -107,9 +107,11 @@ pub fn applied_root(name: String, request: Request, loader: &dyn Loader) -> Appl
         // Two roots may well have the same addresses, and so the same terms, for different objects.
         let source = Source::new(format!("the output `{key}` of {}", root.name), output.block.labels[0].span);
         let value = map_unknowns(&value, &|unknown| Unknown {
+            kind: UnknownKind::NotHere,
+            term: Some(Term::of((unknown.term, &root.name))),
             source: Some(source.clone()),
             attribute: SmolStr::default(),
-            ..settled(unknown, Term::of(&root.name))
+            ..unknown.clone()
         });
         root.outputs.push(Entry { key: key.clone(), key_origin: output.block.labels[0].span, value });
     }
@@ -162,8 +164,7 @@ fn reading_of(instance: &ResourceInstance) -> Option<Term> {
 fn with_own_values_settled(value: &Value, label: &str, place: Term) -> Value {
     match value.as_unknown() {
         Some(unknown) if unknown.source.as_ref().is_some_and(|source| source.name == label) => {
-            let settled = Unknown { kind: UnknownKind::NotHere, term: Some(place), ..unknown.clone() };
-            value.with_data(Value::from(settled).data)
+            value.with_unknown(Unknown { kind: UnknownKind::NotHere, term: Some(place), ..unknown.clone() })
         }
         None if !value.is_wholly_known() => {
             rebuild(value, |step, child| with_own_values_settled(child, label, Term::of((place, format!("{step:?}")))))
@@ -172,13 +173,9 @@ fn with_own_values_settled(value: &Value, label: &str, place: Term) -> Value {
     }
 }
 
-fn settled(unknown: &Unknown, salt: Term) -> Unknown {
-    Unknown { kind: UnknownKind::NotHere, term: Some(Term::of((unknown.term, salt))), ..unknown.clone() }
-}
-
 fn map_unknowns(value: &Value, change: &dyn Fn(&Unknown) -> Unknown) -> Value {
     match value.as_unknown() {
-        Some(unknown) => value.with_data(Value::from(change(unknown)).data),
+        Some(unknown) => value.with_unknown(change(unknown)),
         None if value.is_wholly_known() => value.clone(),
         None => value.map_children(|child| map_unknowns(child, change)),
     }

@@ -65,8 +65,7 @@ pub fn analyse_and_inspect<T>(
     inspect: impl FnOnce(&Inspector) -> T,
 ) -> (Run, T) {
     let engine = Engine::new(request, loader);
-    engine.run_instance(ModuleInstanceId::OUTERMOST);
-    engine.check_untaken_inputs();
+    engine.run_request();
     let seen = inspect(&Inspector { engine: &engine, root: &engine.instance(ModuleInstanceId::OUTERMOST) });
     (engine.finish(), seen)
 }

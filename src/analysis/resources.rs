@@ -83,7 +83,7 @@ impl Engine<'_> {
         self.frame(instance, |frame| frame.prevent_destroy(&block.body));
         let conditions = || block.body.blocks_named("lifecycle").flat_map(|lifecycle| &lifecycle.body.blocks);
         let kinds = || block.body.blocks.iter().chain(conditions()).map(|nested| nested.kind.text.as_str());
-        let reads_itself = self.request.probe.is_some_and(|probe| probe.overlaps(header(block)))
+        let reads_itself = self.request.probes(header(block))
             || kinds().any(|kind| matches!(kind, "postcondition" | "provisioner" | "connection"));
         let Some(node) = self.resource(instance, index) else {
             return;
@@ -182,12 +182,10 @@ impl Frame<'_> {
     /// The managed instances in the `depends_on` of the calls that lead to this module instance.
     fn callers_depend_on(&self) -> Vec<(ResourceInstanceId, Span)> {
         let mut found = Vec::new();
-        let mut instance = self.engine.instance(self.instance.id);
-        while let (Some(parent), Some((call, _))) = (instance.about.parent, &instance.called_by) {
-            let parent = self.engine.instance(parent);
-            found
-                .extend(self.engine.frame(&parent, |frame| frame.depends_on(&parent.module().calls[*call].block.body)));
-            instance = parent;
+        let mut instance = self.instance;
+        while let Some(by) = &instance.called_by {
+            found.extend(self.engine.frame(&by.parent, |frame| frame.depends_on(&by.call().block.body)));
+            instance = &by.parent;
         }
         found
     }

@@ -124,12 +124,9 @@ impl Run {
     pub fn stops(&self) -> impl Iterator<Item = Span> {
         let errors = self.errors.iter().filter(|error| error.stops_terraform());
         let failed = self.conditions.iter().filter(|condition| {
-            condition.holds == Some(false)
-                && condition.existence == Existence::Certain
-                && condition.block.kind.text != "assert"
+            condition.holds == Some(false) && condition.existence == Existence::Certain && !condition.is_a_check()
         });
-        let conditions = failed.filter_map(|condition| condition.block.body.attribute("condition"));
-        errors.map(|error| error.span).chain(conditions.map(|condition| condition.value.span))
+        errors.map(|error| error.span).chain(failed.map(Condition::place))
     }
 
     /// The instances that surely exist.
@@ -302,6 +299,18 @@ pub struct Condition {
     pub subject: Option<Value>,
     pub existence: Existence,
     pub basis: Basis,
+}
+
+impl Condition {
+    /// The expression that decides it.
+    pub fn place(&self) -> Span {
+        self.block.body.attribute("condition").map_or(header(&self.block), |argument| argument.value.span)
+    }
+
+    /// True for the `assert` of a `check` block.
+    pub fn is_a_check(&self) -> bool {
+        self.block.kind.text == "assert"
+    }
 }
 
 /// What happened inside expressions, for the rules.

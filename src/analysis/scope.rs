@@ -235,9 +235,10 @@ impl Scope for ModuleScope<'_> {
         work: &dyn Fn() -> Result<Value, CallError>,
     ) -> Result<Value, CallError> {
         // The module that is run has only one instance.
-        let Some(text) = text.as_text().filter(|_| !text.is_secret() && !self.instance.id.is_outermost()) else {
+        if text.is_secret() || self.instance.id.is_outermost() {
             return work();
-        };
+        }
+        let Some(text) = text.as_text() else { return work() };
         let key = (call, text.clone());
         if let Some(value) = self.engine.decoded.borrow().get(&key) {
             return Ok(value.clone());

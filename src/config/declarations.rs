@@ -21,6 +21,13 @@ pub fn text(body: &Body, name: &str) -> Option<SmolStr> {
     constant_of(body, name, &Type::String)?.as_text().cloned()
 }
 
+/// The bare word that the argument `name` is set to.
+pub fn keyword(body: &Body, name: &str) -> Option<SmolStr> {
+    let expr = as_expression(&body.attribute(name)?.value);
+    let ExprKind::Reference(word) = &expr.kind else { return None };
+    Some(word.root.text.clone())
+}
+
 fn flag(body: &Body, name: &str) -> Option<bool> {
     constant_of(body, name, &Type::Bool)?.as_bool()
 }
@@ -46,9 +53,7 @@ fn declared_type(body: &Body) -> Type {
 
 /// True if a block is a provisioner that may read only `self`, `count.index` and `each.key`.
 pub fn runs_at_destroy(block: &Block) -> bool {
-    let when = (block.kind.text == "provisioner").then(|| block.body.attribute("when")).flatten();
-    when.and_then(|when| WrittenPath::parse(&as_expression(&when.value)))
-        .is_some_and(|path| path.starts_with("destroy"))
+    block.kind.text == "provisioner" && keyword(&block.body, "when").is_some_and(|when| when == "destroy")
 }
 
 pub struct Variable {
@@ -157,6 +162,17 @@ impl ProviderRef {
             _ => return None,
         };
         Some(ProviderRef { name: reference.root.text.clone(), alias })
+    }
+
+    /// The entries of a body's `providers`: each name in the module that is run, with the one where the body stands.
+    pub fn passed_by(body: &Body) -> Option<Vec<(ProviderRef, ProviderRef)>> {
+        let ExprKind::Object(items) = &body.attribute("providers")?.value.kind else { return Some(Vec::new()) };
+        Some(
+            items
+                .iter()
+                .filter_map(|item| ProviderRef::parse(&item.key).zip(ProviderRef::parse(&item.value)))
+                .collect(),
+        )
     }
 }
 
@@ -306,13 +322,7 @@ pub struct ModuleCall {
 impl ModuleCall {
     pub(super) fn new(block: &Arc<Block>) -> ModuleCall {
         let body = &block.body;
-        let providers = body.attribute("providers").map(|providers| match &providers.value.kind {
-            ExprKind::Object(items) => items
-                .iter()
-                .filter_map(|item| ProviderRef::parse(&item.key).zip(ProviderRef::parse(&item.value)))
-                .collect(),
-            _ => Vec::new(),
-        });
+
         let direct =
             body.attributes.iter().filter(|input| super::language::MODULE.argument(&input.name.text).is_none());
         let mut inputs = Declared::default();
@@ -325,8 +335,13 @@ impl ModuleCall {
             source: text(body, "source"),
             version: text(body, "version"),
             repetition: Repetition::of(body),
-            providers,
+            providers: ProviderRef::passed_by(body),
         }
+    }
+
+    /// Gives false if it takes a run to tell the call's source or its version.
+    pub fn has_constant_source(&self) -> bool {
+        self.source.is_some() && (self.version.is_some() || self.block.body.attribute("version").is_none())
     }
 
     pub fn inputs(&self) -> impl Iterator<Item = &Arc<Attribute>> {

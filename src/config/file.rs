@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::{Dialect, json, language};
+use crate::paths::file_name;
 use crate::syntax::{self, Block, Expr, File, FileId, Span, SyntaxError};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -78,10 +79,6 @@ impl FileKind {
             FileKind::Variables | FileKind::OtherHcl | FileKind::Other => None,
         }
     }
-}
-
-fn file_name(path: &Path) -> &str {
-    path.file_name().and_then(|name| name.to_str()).unwrap_or_default()
 }
 
 /// The name of the file that an OpenTofu file takes the place of. Absent for any other file.
@@ -170,7 +167,7 @@ impl SourceFile {
     }
 
     pub fn attribute_around(&self, span: Span) -> Option<&Arc<syntax::Attribute>> {
-        self.blocks_around(span).last().map_or(&self.syntax.body, |block| &block.body).attribute_around(span)
+        self.syntax.body.nested_attribute_around(span)
     }
 
     /// The expressions around `span`, outermost first.

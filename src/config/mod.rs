@@ -22,7 +22,7 @@ pub use backend::{Backend, constants_in};
 pub use backend_schema::{BackendSchema, backend_types, recorded_backends};
 pub use declarations::{
     IgnoreChanges, ModuleCall, Output, ProviderBlock, ProviderRef, Repetition, Requirement, Resource, Variable,
-    runs_at_destroy, text,
+    keyword, runs_at_destroy, text,
 };
 pub use file::{FileKind, SourceFile, active_files};
 pub use generated::Generated;
@@ -30,6 +30,7 @@ use indexmap::IndexMap;
 pub use json::json_blocks;
 pub use language::Dialect;
 pub use own_names::{OwnName, own_name_in};
+pub use releases::first_allowed;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 pub use sites::{Site, iterator_name};
 use smol_str::SmolStr;
@@ -204,6 +205,16 @@ impl Module {
             Some(requirement) => requirement.source.clone(),
             None => provider_address(name),
         }
+    }
+
+    /// What `required_providers` calls a provider.
+    pub fn name_of_provider(&self, source: &ProviderAddress) -> Option<&SmolStr> {
+        self.requirements.iter().find(|(_, required)| required.source == *source).map(|(name, _)| name)
+    }
+
+    /// True if it has a variable of this name that is sensitive or ephemeral.
+    pub fn has_secret_variable(&self, name: &str) -> bool {
+        self.variables.get(name).is_some_and(|variable| !variable.marks.is_empty())
     }
 
     /// The providers that it requires, configures or uses. One may come more than once.

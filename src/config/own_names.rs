@@ -56,5 +56,5 @@ pub fn own_name_in(reference: &Reference) -> Option<(String, Span)> {
     let steps = reference.steps.get(..labels)?;
     let words: Vec<&str> =
         steps.iter().map(|step| Some(step.attribute_name()?.text.as_str())).collect::<Option<_>>()?;
-    Some((format!("{}.{}", reference.root.text, words.join(".")), reference.root.span.to(steps[labels - 1].span)))
+    Some((format!("{}.{}", reference.root.text, words.join(".")), reference.span_through(labels)))
 }

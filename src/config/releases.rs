@@ -18,7 +18,8 @@ fn plausible() -> impl DoubleEndedIterator<Item = Version> {
     minors.flat_map(|(major, minor)| (0..32).map(move |patch| Version::new(major, minor, patch)))
 }
 
-fn first_allowed(constraints: &[Constraint], releases: impl Iterator<Item = Version>) -> Option<Version> {
+/// The first version that meets every constraint: one that a constraint pins, or else one of `releases`.
+pub fn first_allowed(constraints: &[Constraint], releases: impl Iterator<Item = Version>) -> Option<Version> {
     let pinned = constraints.iter().filter_map(|constraint| constraint.pinned().cloned());
     pinned.chain(releases).find(|release| constraints.iter().all(|constraint| constraint.allows(release)))
 }

@@ -4,11 +4,11 @@ use std::sync::Arc;
 
 use smol_str::SmolStr;
 
-use super::Module;
 use super::language::{self, BlockSpec, Kind};
+use super::{Module, keyword};
 use crate::address::{as_expression, list_items};
 use crate::eval::visit_references;
-use crate::syntax::{Attribute, Block, Body, Expr, ExprKind, Reference};
+use crate::syntax::{Attribute, Block, Body, Expr, Reference};
 
 /// An argument in its place.
 pub struct Site<'a> {
@@ -22,11 +22,7 @@ pub struct Site<'a> {
 
 /// The name that a `dynamic` block gives its iterator.
 pub fn iterator_name(dynamic: &Block) -> SmolStr {
-    let named = dynamic.body.attribute("iterator").and_then(|iterator| match &as_expression(&iterator.value).kind {
-        ExprKind::Reference(reference) => Some(reference.root.text.clone()),
-        _ => None,
-    });
-    named.or(dynamic.labels.first().map(|label| label.text.clone())).unwrap_or_default()
+    keyword(&dynamic.body, "iterator").or(dynamic.labels.first().map(|label| label.text.clone())).unwrap_or_default()
 }
 
 impl Site<'_> {

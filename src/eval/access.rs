@@ -18,8 +18,8 @@ impl Evaluator<'_> {
             Resolved { value: Value::opaque(Type::Dynamic), steps: 0, basis: Basis::empty() }
         });
         self.basis |= resolved.basis;
-        let (name, rest) = reference.steps.split_at(resolved.steps);
-        let base = name.last().map_or(root.span, |step| root.span.to(step.span));
+        let base = reference.span_through(resolved.steps);
+        let rest = &reference.steps[resolved.steps..];
         if !rest.is_empty() {
             self.show(base, &resolved.value);
         }

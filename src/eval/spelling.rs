@@ -1,7 +1,7 @@
 //! The expressions that stand for unknowns where a partly known string is shown.
 
 use super::Evaluator;
-use crate::value::{Data, Value, step};
+use crate::value::{Value, step};
 
 /// A call with a longer known argument is not spelled out.
 const MAX_ARGUMENT_CHARACTERS: usize = 30;
@@ -31,7 +31,7 @@ impl Evaluator<'_> {
         }
         let Some(arguments) = arguments.iter().map(spelled).collect::<Option<Vec<_>>>() else { return result };
         let spelled = unknown.clone().written_as(Some(format!("{name}({})", arguments.join(", "))));
-        result.with_data(Data::Unknown(spelled.into()))
+        result.with_unknown(spelled)
     }
 }
 

@@ -92,6 +92,13 @@ pub struct Reference {
     pub steps: Vec<Step>,
 }
 
+impl Reference {
+    /// The place of its first name together with the first `steps` steps.
+    pub fn span_through(&self, steps: usize) -> Span {
+        self.steps[..steps].last().map_or(self.root.span, |last| self.root.span.to(last.span))
+    }
+}
+
 #[derive(Clone, Debug)]
 pub struct Step {
     pub kind: StepKind,

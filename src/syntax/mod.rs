@@ -16,10 +16,6 @@ mod walk;
 
 use std::sync::Arc;
 
-pub use ast::Expr;
-pub use ast::ExprKind;
-pub use ast::Reference;
-pub use ast::StepKind;
 pub use ast::*;
 pub use format::{format, keep_formatted};
 pub use lexer::{Token, TokenKind, is_identifier};

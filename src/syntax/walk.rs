@@ -24,6 +24,14 @@ impl Body {
     pub fn attribute_around(&self, span: Span) -> Option<&Arc<Attribute>> {
         first_around(&self.attributes, span, |attribute| attribute.span)
     }
+
+    /// As [`Body::attribute_around`], in nested blocks too.
+    pub fn nested_attribute_around(&self, span: Span) -> Option<&Arc<Attribute>> {
+        match self.block_around(span) {
+            Some(block) => block.body.nested_attribute_around(span),
+            None => self.attribute_around(span),
+        }
+    }
 }
 
 fn first_around<T>(items: &[T], inner: Span, span_of: fn(&T) -> Span) -> Option<&T> {

@@ -6,9 +6,9 @@ use std::path::{Path, PathBuf};
 
 use super::UNIT_FILE;
 use super::evaluation::{Configuration, FileScope};
-use crate::eval::constant;
-use crate::paths::{slashed, slashed_or_dot};
-use crate::value::{Entry, Type, Value};
+use crate::config::constants_in;
+use crate::paths::{slashed, slashed_or_dot, way_to};
+use crate::value::{Type, Value};
 
 /// These run a program, or ask a cloud or the command line.
 const NOT_KNOWN_HERE: [(&str, Type); 12] = [
@@ -31,7 +31,7 @@ fn path_value(path: &Path) -> Value {
 }
 
 fn way(to: &Path, from: &Path) -> Value {
-    path_value(&pathdiff::diff_paths(to, from).unwrap_or_default())
+    path_value(&way_to(to, from))
 }
 
 fn words(words: &[&str]) -> Value {
@@ -141,10 +141,7 @@ impl FileScope<'_> {
 
     fn tfvars_as_json(self, path: &Path) -> Option<Value> {
         let file = self.reading().host.source(&self.reading().real_path(path));
-        let assignments = file.syntax.body.attributes.iter();
-        let values = Value::object(
-            assignments.map(|given| Entry::new(given.name.text.clone(), constant(&given.value).0)).collect(),
-        );
+        let values = constants_in(&file.syntax.body);
         (file.syntax.errors.is_empty() && values.is_wholly_known()).then(|| Value::string(values.to_json().to_string()))
     }
 }

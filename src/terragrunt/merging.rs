@@ -40,7 +40,9 @@ impl Strategy {
         if let Some((weak, own)) = weak.entries().zip(strong.entries()) {
             return Value::object(self.merge(weak, own)).at(strong.origin).marked(marks);
         }
-        if let Some((weak, own)) = weak.items().zip(strong.items()).filter(|_| self == Strategy::Deep) {
+        if self == Strategy::Deep
+            && let Some((weak, own)) = weak.items().zip(strong.items())
+        {
             return Value::tuple([weak, own].concat()).at(strong.origin).marked(marks);
         }
         let may_be_collection = |value: &Value| !value.ty().is_primitive() && !value.is_null();

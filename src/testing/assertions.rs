@@ -31,7 +31,7 @@ pub(super) struct Asserter<'a> {
 }
 
 impl Asserter<'_> {
-    pub fn judge(&self, assertion: &Block) -> Verdict {
+    pub fn verdict_of(&self, assertion: &Block) -> Verdict {
         let argument = |name: &str| assertion.body.attribute(name).map(|argument| &argument.value);
         let (Some(condition), Some(message)) = (argument("condition"), argument("error_message")) else {
             return Verdict::Problem(Diagnostic::error(
@@ -180,6 +180,6 @@ impl Asserter<'_> {
 }
 
 fn as_expr(reference: &Reference) -> Expr {
-    let span = reference.steps.last().map_or(reference.root.span, |last| reference.root.span.to(last.span));
+    let span = reference.span_through(reference.steps.len());
     Expr { kind: ExprKind::Reference(Box::new(reference.clone())), span }
 }

@@ -5,10 +5,10 @@ use std::sync::Arc;
 
 use smol_str::SmolStr;
 
-use crate::address::{as_expression, list_items};
+use crate::address::list_items;
 use crate::analysis::{Loader, ModuleRequest, Unresolved};
-use crate::config::{Module, ModuleOrigin, ProviderRef, SourceFile, text};
-use crate::syntax::{Attribute, Block, Body, Expr, ExprKind};
+use crate::config::{Module, ModuleOrigin, ProviderRef, SourceFile, keyword, text};
+use crate::syntax::{Attribute, Block, Body, Expr};
 
 pub struct TestFile {
     pub source: Arc<SourceFile>,
@@ -91,19 +91,10 @@ impl<'a> RunBlock<'a> {
 
     /// The module's name for each provider, with the file's. This is empty if they have the same names.
     pub fn providers(self) -> Vec<(ProviderRef, ProviderRef)> {
-        let Some(ExprKind::Object(items)) = self.block.body.attribute("providers").map(|map| &map.value.kind) else {
-            return Vec::new();
-        };
-        items.iter().filter_map(|item| ProviderRef::parse(&item.key).zip(ProviderRef::parse(&item.value))).collect()
+        ProviderRef::passed_by(&self.block.body).unwrap_or_default()
     }
 }
 
 fn variables_in(body: &Body) -> impl Iterator<Item = &Arc<Attribute>> {
     body.blocks_named("variables").flat_map(|variables| &variables.body.attributes)
-}
-
-/// The bare word that the argument `name` is set to.
-pub(super) fn keyword(body: &Body, name: &str) -> Option<SmolStr> {
-    let ExprKind::Reference(word) = &as_expression(&body.attribute(name)?.value).into_owned().kind else { return None };
-    Some(word.root.text.clone())
 }

@@ -7,7 +7,7 @@ use super::computed::{Draw, RandomStrings};
 use super::run::Session;
 use super::{Host, TestFile};
 use crate::address::Mode;
-use crate::analysis::{Input, Request, Run, RunKind, analyse};
+use crate::analysis::{Input, Request, Run, RunKind, analyse, given_value};
 use crate::config::{Module, SourceFile};
 use crate::diagnostic::placeholder;
 use crate::eval::free_references;
@@ -78,7 +78,7 @@ fn mock_providers(run: &Run) -> String {
 /// The present inputs, and a stand-in for each required variable that has none or a sensitive one.
 fn variables(module: &Module, inputs: &[Input]) -> String {
     let assignments = module.variables.iter().filter_map(|(name, variable)| {
-        let given = inputs.iter().rfind(|input| input.name == *name).map(|input| &input.value);
+        let given = given_value(inputs, name);
         let value = match given.filter(|it| it.is_wholly_known() && !it.holds_secret() && variable.marks.is_empty()) {
             Some(value) => format!("{value:#}"),
             None if variable.is_required() => stand_in(&variable.ty),

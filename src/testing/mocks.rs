@@ -4,12 +4,12 @@ use std::sync::Arc;
 
 use smol_str::SmolStr;
 
-use super::file::{RunBlock, TestFile, keyword};
+use super::file::{RunBlock, TestFile};
 use super::variables::FileScope;
 use super::{Host, doubt};
 use crate::address::{Address, Mode};
 use crate::analysis::ResourceInstance;
-use crate::config::{Module, ProviderRef, header, text};
+use crate::config::{Module, ProviderRef, header, keyword, text};
 use crate::diagnostic::Diagnostic;
 use crate::eval::free_references;
 use crate::syntax::{Block, Body};
@@ -123,9 +123,10 @@ impl Mocks {
 /// What `module` calls the provider that `tested` calls `name`.
 fn renamed(name: &ProviderRef, tested: &Module, module: &Module) -> ProviderRef {
     let source = tested.provider_source(&name.name);
-    let own = module.requirements.iter().find(|(_, required)| required.source == source);
-    let is_same = module.provider_source(&name.name) == source;
-    own.filter(|_| !is_same).map_or(name.clone(), |(own, _)| ProviderRef { name: own.clone(), ..name.clone() })
+    match module.name_of_provider(&source) {
+        Some(own) if module.provider_source(&name.name) != source => ProviderRef { name: own.clone(), ..name.clone() },
+        _ => name.clone(),
+    }
 }
 
 fn is_during_plan(body: &Body, default: bool) -> bool {

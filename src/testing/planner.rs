@@ -84,7 +84,7 @@ impl<'a> TestPlanner<'a> {
     fn managed(&self, resource: &ResourceInstance, schema: &ResourceSchema) -> (Value, Change) {
         let config = resource.body.to_value(&schema.block);
         let stored = self.stage.prior.get(&resource.address);
-        let kept = stored.filter(|_| !self.is_replaced(resource));
+        let kept = if self.is_replaced(resource) { None } else { stored };
         let is_as_stored = kept.is_some_and(|kept| kept.config == as_stored(&config, &schema.block));
         let value = match (self.stage.mocks.of(resource), kept) {
             // OpenTofu asks its mock anew in each plan.
@@ -210,7 +210,7 @@ impl<'a> TestPlanner<'a> {
         // What `ignore_changes` keeps is up to the provider's idea of a change.
         let ignored = &resource.declaration().lifecycle.ignore_changes;
         let unless_ignored = |step: PathStep, value: &Value| match step {
-            PathStep::Key(name) if exists && (ignored.all || ignored.touches(&name)) => {
+            PathStep::Key(name) if exists && ignored.touches(&name) => {
                 Value::opaque(value.ty()).marked(value.deep_marks())
             }
             _ => value.clone(),
@@ -221,7 +221,7 @@ impl<'a> TestPlanner<'a> {
             Some(unknown) if unknown.is_source() => {
                 let term = Some(Term::of((self.stage.seed, unknown.term)));
                 let not_null = self.is_applying && unknown.attribute == "id";
-                value.with_data(Value::from(Unknown { term, not_null, ..unknown.clone() }).data)
+                value.with_unknown(Unknown { term, not_null, ..unknown.clone() })
             }
             _ => value.clone(),
         });

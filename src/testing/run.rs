@@ -8,7 +8,7 @@ use smol_str::SmolStr;
 
 use super::assertions::{Asserter, Verdict};
 use super::computed::RandomStrings;
-use super::file::{RunBlock, TestFile, keyword};
+use super::file::{RunBlock, TestFile};
 use super::mocks::Mocks;
 use super::planner::{Stage, State, TestPlanner};
 use super::stops::{Phase, Stops};
@@ -16,7 +16,7 @@ use super::variables::{FileScope, binding};
 use super::{Host, MAX_RUNS, RunReport, Status, doubt, is_doubt};
 use crate::address::{Address, list_items};
 use crate::analysis::{Input, Inspector, Probed, Request, Run, RunKind, Unresolved, analyse_and_inspect};
-use crate::config::{Dialect, Module, ModuleOrigin, header};
+use crate::config::{Dialect, Module, ModuleOrigin, header, keyword};
 use crate::diagnostic::{Diagnostic, Severity};
 use crate::model::values::settled;
 use crate::syntax::Span;
@@ -234,7 +234,7 @@ impl<'a> Session<'a> {
         ];
         let probe = self.scope.probe;
         let asserter = Asserter { module, bindings, file: &self.file.source, has_applied: run.applies(), probe };
-        run.assertions().map(|assertion| asserter.judge(assertion)).collect()
+        run.assertions().map(|assertion| asserter.verdict_of(assertion)).collect()
     }
 }
 

@@ -49,13 +49,13 @@ impl<'a> Stops<'a> {
         let expected: Vec<(String, Span)> = block.expected_failures().map(|it| (owner_named(&it), it.span)).collect();
         let is_expected = |condition: &Condition| expected.iter().any(|(name, _)| owns(name, condition));
         let counts = |condition: &&Condition| {
-            condition.existence == Existence::Certain && (phase != Phase::PlanToApply || !is_a_check(condition))
+            condition.existence == Existence::Certain && (phase != Phase::PlanToApply || !condition.is_a_check())
         };
         let (mut failed, mut open): (Vec<&Condition>, Vec<&Condition>) =
             run.conditions.iter().filter(counts).partition(|condition| has_failed(condition, phase));
         open.retain(|condition| condition.holds.is_none() && (!condition.is_deferred || phase == Phase::Apply));
 
-        let stopping = failed.iter().filter(|condition| is_expected(condition) && !is_a_check(condition));
+        let stopping = failed.iter().filter(|condition| is_expected(condition) && !condition.is_a_check());
         let owners = stopping.filter_map(|condition| declaration_at(run.module(), condition.block.span));
         let dependencies = Dependencies { run, failed: owners.collect() };
         failed.retain(|condition| !dependencies.is_left_out(condition.module_instance, condition.block.span));
@@ -64,7 +64,7 @@ impl<'a> Stops<'a> {
         problems.extend(open_expansions(run).chain(unmarked_outputs(run)).chain(refusals(run, host)));
         problems.extend(open.iter().map(|condition| {
             let reason = format!("whether this condition of `{}` holds is not known here", condition.owner);
-            problem_at(condition, doubt(place_of(condition), reason))
+            problem_at(condition, doubt(condition.place(), reason))
         }));
         problems.retain(|problem| !dependencies.is_left_out(problem.module_instance, problem.place));
         let mut messages: Vec<_> =
@@ -74,14 +74,17 @@ impl<'a> Stops<'a> {
                 messages.push(failure_of(condition));
             } else if condition.block.kind.text == "validation" && condition.message.marks.contains(Marks::SENSITIVE) {
                 let message = "Terraform refuses a validation's message that holds a sensitive value, expected or not";
-                messages.push(Diagnostic::error(place_of(condition), message));
+                messages.push(Diagnostic::error(condition.place(), message));
             } else if phase == Phase::PlanToApply {
                 messages.push(failure_of(condition).help("this stops the plan, so the run needs `command = plan`"));
             }
         }
 
+        if phase == Phase::PlanToApply {
+            return Stops { messages, missing: Vec::new(), dependencies };
+        }
         let mut missing = Vec::new();
-        for (name, span) in expected.iter().filter(|_| phase != Phase::PlanToApply) {
+        for (name, span) in &expected {
             let may_fail = run.conditions.iter().any(|it| owns(name, it) && it.existence != Existence::Certain)
                 || open.iter().any(|condition| owns(name, condition));
             if !may_fail && !failed.iter().any(|condition| owns(name, condition)) {
@@ -111,17 +114,9 @@ fn owns(name: &str, condition: &Condition) -> bool {
     condition.module_instance.is_outermost() && rest.is_some_and(|rest| rest.is_empty() || rest.starts_with('['))
 }
 
-fn is_a_check(condition: &Condition) -> bool {
-    condition.block.kind.text == "assert"
-}
-
 /// Of a `check` that a plan cannot decide Terraform warns, and a test takes any warning of one for a failure.
 fn has_failed(condition: &Condition, phase: Phase) -> bool {
-    condition.holds == Some(false) || condition.is_deferred && is_a_check(condition) && phase == Phase::Plan
-}
-
-fn place_of(condition: &Condition) -> Span {
-    condition.block.body.attribute("condition").map_or(header(&condition.block), |argument| argument.value.span)
+    condition.holds == Some(false) || condition.is_deferred && condition.is_a_check() && phase == Phase::Plan
 }
 
 fn problem_at(condition: &Condition, message: Diagnostic) -> Problem {
@@ -135,7 +130,7 @@ fn failure_of(condition: &Condition) -> Diagnostic {
         Some(text) => format!("a condition of `{owner}` fails: {text}"),
         None => format!("a condition of `{owner}` fails"),
     };
-    Diagnostic::error(place_of(condition), message)
+    Diagnostic::error(condition.place(), message)
 }
 
 /// The text of an `error_message`, unless it is sensitive.
@@ -179,8 +174,10 @@ fn open_expansions(run: &Run) -> impl Iterator<Item = Problem> {
 fn unmarked_outputs(run: &Run) -> impl Iterator<Item = Problem> {
     run.outputs.iter().filter_map(|named| {
         let output = &run.module().outputs[&named.name];
-        let secret =
-            named.value.find(&|part| part.marks.contains(Marks::SENSITIVE)).filter(|_| output.marks.is_empty())?;
+        if !output.marks.is_empty() {
+            return None;
+        }
+        let secret = named.value.find(&|part| part.marks.contains(Marks::SENSITIVE))?;
         let place = header(&output.block);
         let message = match secret.marks_are_certain() {
             true => Diagnostic::error(place, "this output holds a sensitive value, and is not marked as sensitive"),

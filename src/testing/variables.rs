@@ -8,7 +8,7 @@ use smol_str::SmolStr;
 
 use super::file::{RunBlock, TestFile};
 use super::{Host, doubt};
-use crate::analysis::{Input, Probed, Request, RunKind, analyse_and_inspect};
+use crate::analysis::{Input, Probed, Request, RunKind, analyse_and_inspect, given_value};
 use crate::config::{Module, header};
 use crate::diagnostic::Diagnostic;
 use crate::eval::{Basis, Binding, EvalError, EvalErrorKind, free_references};
@@ -97,7 +97,7 @@ impl<'a> FileScope<'a> {
     pub fn bindings<'e>(&self, exprs: impl IntoIterator<Item = &'e Expr>) -> Result<Vec<Binding>, Box<Diagnostic>> {
         let mut variables = Vec::new();
         for (name, reference) in exprs.into_iter().flat_map(variables_named) {
-            let place = reference.root.span.to(reference.steps[0].span);
+            let place = reference.span_through(1);
             variables
                 .push(Entry::new(name.clone(), self.variable(name, &self.given)?.ok_or_else(|| unset(name, place))?));
         }
@@ -127,7 +127,7 @@ impl<'a> FileScope<'a> {
 
     /// The file's own value for a variable, or else the one that is given from outside.
     fn variable(&self, name: &SmolStr, given: &[Input]) -> Result<Option<Value>, Box<Diagnostic>> {
-        let from_outside = |given: &[Input]| given.iter().rfind(|input| input.name == *name).map(|it| it.value.clone());
+        let from_outside = |given: &[Input]| given_value(given, name).cloned();
         if let Some(declared) = self.file.declared.variables.get(name) {
             let place = header(&declared.block);
             let value = from_outside(&self.given).or(declared.default.clone()).ok_or_else(|| unset(name, place))?;

@@ -190,7 +190,7 @@ impl Converter {
         let converted = Unknown { ty, term, prefix, parts: KnownParts::Nothing, ..unknown.clone() };
         // A set has another order than the list that it was.
         let converted = if matches!(to, Type::Set(_)) { converted.written_as(None) } else { converted };
-        Ok(value.with_data(Value::from(converted).data))
+        Ok(value.with_unknown(converted))
     }
 
     /// Narrows a mismatch of two types down to the attribute that causes it.

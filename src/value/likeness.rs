@@ -3,7 +3,7 @@
 
 use std::collections::BTreeMap;
 
-use super::{Data, Entry, Type, Unknown, Value};
+use super::{Entry, Type, Unknown, Value};
 
 /// In a likeness, the key that stands for those that are not known.
 const ANY_KEY: &str = "\0";
@@ -45,7 +45,7 @@ impl Value {
             Some(unknown) => {
                 let blended = blend(others.into_iter().take(MAX_BLENDED).collect(), MAX_DEPTH).likeness();
                 let likeness = (blended.length().is_some() && !blended.exceeds_limits()).then(|| Box::new(blended));
-                self.with_data(Data::Unknown(Unknown { likeness, ..unknown.clone() }.into()))
+                self.with_unknown(Unknown { likeness, ..unknown.clone() })
             }
             None => self,
         }

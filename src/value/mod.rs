@@ -132,6 +132,11 @@ impl Value {
         Value { data, marks: self.marks, origin: self.origin }
     }
 
+    /// An unknown with this value's marks and origin.
+    pub fn with_unknown(&self, unknown: Unknown) -> Value {
+        self.with_data(Data::Unknown(Arc::new(unknown)))
+    }
+
     pub fn ty(&self) -> Type {
         match &self.data {
             Data::Null(ty) => ty.clone(),

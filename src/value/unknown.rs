@@ -278,7 +278,7 @@ impl Value {
                 let source = Some(source.clone());
                 let named =
                     Unknown { source, attribute: attribute.into(), spelling: Spelling::Source, ..unknown.clone() };
-                self.with_data(Data::Unknown(Arc::new(named)))
+                self.with_unknown(named)
             }
             _ => self.clone(),
         }

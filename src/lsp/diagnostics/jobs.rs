@@ -1,18 +1,12 @@
 //! Which jobs a file has, and running them.
 
 use std::path::Path;
-use std::sync::Arc;
 
 use indexmap::IndexSet;
-use rayon::prelude::*;
 
 use crate::config::FileKind;
 use crate::diagnostic::Diagnostic;
-use crate::workspace::{Cancelled, Job, Snapshot, file_id, merge, path_of};
-
-pub(super) fn diagnose_all(snapshot: &Snapshot, jobs: &[Job]) -> Result<Vec<Arc<[Diagnostic]>>, Cancelled> {
-    jobs.par_iter().map(|job| snapshot.diagnose(job)).collect()
-}
+use crate::workspace::{Job, Snapshot, file_id, merge, path_of};
 
 /// The jobs that can find something in a file or because of it, its own module's first.
 pub(super) fn jobs_for<'a>(snapshot: &'a Snapshot, path: &Path) -> impl Iterator<Item = Job> + use<'a> {
@@ -39,7 +33,7 @@ pub fn in_file(snapshot: &Snapshot, path: &Path) -> Vec<Diagnostic> {
 /// second. What only such a run would find has not reached the editor yet either.
 pub fn known_in_file(snapshot: &Snapshot, path: &Path) -> Vec<Diagnostic> {
     let file = file_id(path);
-    let Some(dir) = path.parent().filter(|_| FileKind::of(path) == FileKind::Configuration) else {
+    let (Some(dir), FileKind::Configuration) = (path.parent(), FileKind::of(path)) else {
         return in_file(snapshot, path);
     };
     let had_nothing =
@@ -56,7 +50,7 @@ fn found_by(mut jobs: Vec<Job>, snapshot: &Snapshot, path: &Path) -> Vec<Diagnos
         .flatten();
     jobs.extend(slow.filter(|job| snapshot.has_finished(job)));
     jobs.sort();
-    let mut results = diagnose_all(snapshot, &jobs).unwrap_or_default();
+    let mut results = snapshot.diagnose_all(&jobs).unwrap_or_default();
     let file = file_id(path);
     // A called module may own the cause of a finding here, which is then not reported twice.
     let causes = results
@@ -68,7 +62,7 @@ fn found_by(mut jobs: Vec<Job>, snapshot: &Snapshot, path: &Path) -> Vec<Diagnos
         .filter_map(|cause| snapshot.jobs_of(graph.module_of(&path_of(cause.file))?).into_iter().next())
         .filter(|job| !jobs.contains(job))
         .collect();
-    results.extend(diagnose_all(snapshot, &Vec::from_iter(owners)).unwrap_or_default());
+    results.extend(snapshot.diagnose_all(&Vec::from_iter(owners)).unwrap_or_default());
     merge(results.iter().flat_map(|found| found.iter())).into_iter().filter(|found| found.span.file == file).collect()
 }
 

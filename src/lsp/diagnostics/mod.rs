@@ -46,7 +46,7 @@ fn answer(store: &DiagnosticStore, view: &View, edited: &IndexSet<PathBuf>) -> R
     store.follow_edits(view);
     for path in edited {
         let own = Vec::from_iter(jobs::jobs_for(&view.snapshot, path).next());
-        store.record(view, &own, jobs::diagnose_all(&view.snapshot, &own)?)?;
+        store.record(view, &own, view.snapshot.diagnose_all(&own)?)?;
         store.publish(view, Some(path))?;
     }
     Ok(edited.iter().filter_map(|path| Some(view.snapshot.module(path.parent()?))).collect())

@@ -9,7 +9,7 @@ use indexmap::IndexSet;
 use rayon::prelude::*;
 
 use super::background;
-use super::jobs::{SlowJobs, diagnose_all, jobs_for};
+use super::jobs::{SlowJobs, jobs_for};
 use super::store::DiagnosticStore;
 use super::threads::{spawn, survive};
 use crate::lsp::convert::View;
@@ -108,7 +108,7 @@ impl Sweep {
 
     fn run(&self, view: &View, jobs: &[Job]) -> Result<(), Cancelled> {
         let snapshot = &view.snapshot;
-        self.store.record(view, jobs, in_background(|| diagnose_all(snapshot, jobs))?)?;
+        self.store.record(view, jobs, in_background(|| snapshot.diagnose_all(jobs))?)?;
         self.store.publish(view, None)
     }
 }

@@ -46,9 +46,12 @@ impl Reader<'_> {
 
 /// Another module that shares a file may need what this one leaves unused or would change. So nothing in such
 /// a file is reported as unused, or fixed unasked.
-pub(super) fn adjust_for_shared_files(diagnostic: Diagnostic, setup: &ModuleSetup) -> Option<Diagnostic> {
+pub(super) fn adjust_for_shared_files(mut found: Vec<Diagnostic>, setup: &ModuleSetup) -> Vec<Diagnostic> {
     let is_shared = |span: Span| setup.shared_files.contains(&span.file);
-    let edits_one = diagnostic.fixes.iter().flat_map(|fix| &fix.edits).any(|edit| is_shared(edit.span));
-    let is_moot = diagnostic.tag == Some(Tag::Unused) && is_shared(diagnostic.span);
-    (!is_moot).then(|| if edits_one { diagnostic.without_automatic_fixes() } else { diagnostic })
+    found.retain(|diagnostic| diagnostic.tag != Some(Tag::Unused) || !is_shared(diagnostic.span));
+    let adjust = |diagnostic: Diagnostic| {
+        let edits_one = diagnostic.fixes.iter().flat_map(|fix| &fix.edits).any(|edit| is_shared(edit.span));
+        if edits_one { diagnostic.without_automatic_fixes() } else { diagnostic }
+    };
+    found.into_iter().map(adjust).collect()
 }

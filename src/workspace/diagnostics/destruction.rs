@@ -48,10 +48,8 @@ impl Snapshot {
             let elsewhere =
                 pathdiff::diff_paths(root, path.parent().unwrap_or(root)).filter(|way| !way.as_os_str().is_empty());
             // A Stack has no `moved` blocks.
-            let offer = offers
-                .get(&place)
-                .filter(|_| FileKind::of(&path) == FileKind::Configuration)
-                .map(|(block, moves)| MovedBlocks { file: self.source(&path), after: block.span, moves });
+            let offer = if FileKind::of(&path) == FileKind::Configuration { offers.get(&place) } else { None };
+            let offer = offer.map(|(block, moves)| MovedBlocks { file: self.source(&path), after: block.span, moves });
             check_event(&WorkspaceEvent::DestructiveEdit(DestructiveEdit {
                 place,
                 changes: &changes,

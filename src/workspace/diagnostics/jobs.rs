@@ -1,18 +1,20 @@
 //! Diagnostics, a run at a time.
 
+use rayon::prelude::*;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Instant;
 
 use super::adjust::adjust_for_shared_files;
+use super::merge;
 use crate::analysis::{Request, Run, RunKind, analyse};
 use crate::config::{FileKind, Generated, Module, ModuleOrigin};
 use crate::diagnostic::Diagnostic;
 use crate::rules::{self, Context, WorkspaceEvent, check_event};
 use crate::syntax::Span;
 use crate::terragrunt::{STACK_FILE, UnitSource};
-use crate::workspace::project::{Environment, Role, Root};
+use crate::workspace::project::{Role, Root};
 use crate::workspace::queries::{Memo, Reader};
 use crate::workspace::runs::RunLoader;
 use crate::workspace::{Cancelled, ModuleSetup, SETTINGS_FILE, Snapshot, file_id};
@@ -54,53 +56,57 @@ pub struct JobMemos {
 }
 
 impl Reader<'_> {
-    fn diagnose_run(&self, setup: &Arc<ModuleSetup>, kind: RunKind, environment: &Environment) -> Vec<Diagnostic> {
-        let (mut request, var_files) = self.request(&setup.dir, kind, environment);
-        if kind.is_alone() && setup.generated != Generated::default() {
-            let module = Module::new(setup.dir.clone(), request.module.origin, request.module.files.clone());
-            request.module = Arc::new(module.with_generated(setup.generated.clone()));
-        } else if !kind.is_alone() && environment.name.is_none() {
-            self.leave_overridden_defaults_unknown(setup, &mut request);
+    /// The findings of the module with its variables unknown.
+    fn diagnose_alone(&self, setup: &Arc<ModuleSetup>) -> Vec<Diagnostic> {
+        let mut module = self.module(&setup.dir);
+        if setup.generated != Generated::default() {
+            let copy = Module::new(setup.dir.clone(), module.origin, module.files.clone());
+            module = Arc::new(copy.with_generated(setup.generated.clone()));
         }
-        let of_text = kind.is_alone().then(|| {
+        let of_text = self.side_task({
             let setup = setup.clone();
-            let run = Run::unevaluated(request.module.clone(), kind);
-            self.side_task(move |reader| RunLoader::new(reader, &setup).with_rule_context(&run, &[], rules::check_text))
+            let run = Run::unevaluated(module.clone(), setup.kind_alone());
+            move |reader| RunLoader::new(reader, &setup).with_rule_context(&run, &[], rules::check_text)
         });
-        let unit = if kind.is_alone() { None } else { self.unit_with_outputs(&setup.dir) };
         let loader = RunLoader::new(self, setup);
-        let mut unit_files: Vec<_> = unit.iter().flat_map(|unit| &unit.files).map(|path| file_id(path)).collect();
-        if request.module.is_stack() {
-            unit_files.extend(self.files_in(&setup.dir, FileKind::Deployment).iter().map(|path| file_id(path)));
-        }
-        let is_named_environment = environment.name.is_some() || unit.is_some();
-        let of_run = loader.with_rule_context(&analyse(&request, &loader), &var_files, |context| {
-            rules::check_run(&Context { is_named_environment, unit_files: &unit_files, ..*context })
+        let run = analyse(&Request::new(module.clone(), setup.kind_alone()), &loader);
+        let of_run = loader.with_rule_context(&run, &[], |context| {
+            rules::check_run(&Context { unit_files: &self.deployment_files(&module), ..*context })
         });
-        let mut found = rules::combine(of_text.as_ref().map_or(&[], |of_text| of_text.wait(self)), of_run);
-        if request.module.is_stack() {
-            found = found.into_iter().filter_map(|found| self.for_a_stack(&request.module, found)).collect();
-        }
-        if kind.is_alone()
-            && setup.environments.named.len() > MAX_ENVIRONMENTS
+        let mut found = self.for_a_stack(&module, rules::combine(of_text.wait(self), of_run));
+        if setup.environments.named.len() > MAX_ENVIRONMENTS
             && !self.snapshot.options.checks_one_environment
-            && let Some(file) = request.module.files.first()
+            && let Some(file) = module.files.first()
         {
             let limit = format!("without --env, a root is checked in {MAX_ENVIRONMENTS} environments at most");
             found.extend(check_event(&WorkspaceEvent::PastLimit(Span::new(file.syntax.id, 0, 0), &limit)));
         }
-        let mut name = environment.name.clone();
+        found
+    }
+
+    /// The findings of a root with its inputs. Each names its environment or its unit.
+    fn diagnose_root(&self, setup: &ModuleSetup, root: &Root) -> Vec<Diagnostic> {
+        let (mut request, var_files) = self.request(&root.dir, RunKind::Root, &root.environment);
+        if root.environment.name.is_none() {
+            self.leave_overridden_defaults_unknown(setup, &mut request);
+        }
+        let unit = self.unit_with_outputs(&root.dir);
+        let name = if unit.is_some() { Some(self.name_of(root).into()) } else { root.environment.name.clone() };
+        let mut unit_files: Vec<_> = unit.iter().flat_map(|unit| &unit.files).map(|path| file_id(path)).collect();
+        unit_files.extend(self.deployment_files(&request.module));
+        let loader = RunLoader::new(self, setup);
+        let of_run = loader.with_rule_context(&analyse(&request, &loader), &var_files, |context| {
+            rules::check_run(&Context { is_named_environment: name.is_some(), unit_files: &unit_files, ..*context })
+        });
+        let mut found = self.for_a_stack(&request.module, rules::combine(&[], of_run));
         if let Some(unit) = &unit {
             found = self.with_findings_of_unit(unit, &request, found);
-            name = Some(self.name_of(&Root { dir: setup.dir.clone(), environment: environment.clone() }).into());
         }
         // A finding in a unit's own file needs no word on which unit has it.
-        let is_in_own_file = |diagnostic: &Diagnostic| unit_files.first() == Some(&diagnostic.span.file);
+        for diagnostic in found.iter_mut().filter(|found| unit_files.first() != Some(&found.span.file)) {
+            diagnostic.environments.extend(name.clone());
+        }
         found
-            .iter_mut()
-            .filter(|found| !is_in_own_file(found))
-            .for_each(|found| found.environments.extend(name.clone()));
-        found.into_iter().filter_map(|diagnostic| adjust_for_shared_files(diagnostic, setup)).collect()
     }
 
     /// A default that every environment overrides is never used, so it is not judged.
@@ -188,6 +194,17 @@ impl Snapshot {
         Ok(found)
     }
 
+    /// As [`Snapshot::diagnose`], on every core.
+    pub fn diagnose_all(&self, jobs: &[Job]) -> Result<Vec<Diagnostics>, Cancelled> {
+        jobs.par_iter().map(|job| self.diagnose(job)).collect()
+    }
+
+    /// The merged findings of all the jobs of the modules in `dirs`.
+    pub fn findings_in<'d>(&self, dirs: impl IntoIterator<Item = &'d Path>) -> Result<Vec<Diagnostic>, Cancelled> {
+        let jobs: Vec<Job> = dirs.into_iter().flat_map(|dir| self.jobs_of(dir)).collect();
+        Ok(merge(self.diagnose_all(&jobs)?.iter().flat_map(|found| found.iter())))
+    }
+
     /// What a job found when it last ran, whatever has changed since.
     pub fn last_findings(&self, job: &Job) -> Option<Diagnostics> {
         Some(self.shared.jobs.results.last(job)?.1)
@@ -218,11 +235,11 @@ impl Snapshot {
         self.unless_stale(())?;
         let found = match job {
             Job::File(path) => self.memoized_job(job, None, |reader| reader.diagnose_file(path)),
-            Job::Alone(dir) => self.module_job(job, dir, |reader, setup| {
-                reader.diagnose_run(setup, setup.kind_alone(), &Environment::default())
-            }),
+            Job::Alone(dir) => {
+                self.module_job(job, dir, |reader, setup| adjust_for_shared_files(reader.diagnose_alone(setup), setup))
+            }
             Job::Root(root) => self.module_job(job, &root.dir, |reader, setup| {
-                reader.diagnose_run(setup, RunKind::Root, &root.environment)
+                adjust_for_shared_files(reader.diagnose_root(setup, root), setup)
             }),
             Job::Providers(dir) => self.module_job(job, dir, |reader, setup| reader.diagnose_with_providers(setup)),
             Job::Test(dir, file) => self.module_job(job, dir, |reader, setup| reader.diagnose_test(setup, file)),

@@ -11,6 +11,5 @@ mod providers;
 mod stacks;
 mod units;
 
-pub use jobs::Job;
-pub use jobs::JobMemos;
+pub use jobs::{Job, JobMemos};
 pub use merge::merge;

@@ -3,8 +3,9 @@
 use crate::config::stacks::reference_to;
 use crate::config::{FileKind, Module, SourceFile, header};
 use crate::diagnostic::{Diagnostic, Severity};
-use crate::workspace::path_of;
+use crate::syntax::FileId;
 use crate::workspace::queries::Reader;
+use crate::workspace::{file_id, path_of};
 
 /// A Stack puts off what a plan cannot know yet, in its components too.
 const ABOUT_UNKNOWNS: [&str; 2] = ["deferred-read", "unknown-repetition"];
@@ -24,8 +25,23 @@ const ONLY_FOR_MODULES: [&str; 10] = [
 ];
 
 impl Reader<'_> {
-    /// `found` is from a run of `stack`.
-    pub(super) fn for_a_stack(&self, stack: &Module, mut found: Diagnostic) -> Option<Diagnostic> {
+    /// The files that give a Stack its inputs. Any other module has none.
+    pub(super) fn deployment_files(&self, module: &Module) -> Vec<FileId> {
+        if !module.is_stack() {
+            return Vec::new();
+        }
+        self.files_in(&module.dir, FileKind::Deployment).iter().map(|path| file_id(path)).collect()
+    }
+
+    /// `found` is from a run of `module`, and stays as it is unless that is a Stack.
+    pub(super) fn for_a_stack(&self, module: &Module, found: Vec<Diagnostic>) -> Vec<Diagnostic> {
+        if !module.is_stack() {
+            return found;
+        }
+        found.into_iter().filter_map(|found| self.in_terms_of_stack(module, found)).collect()
+    }
+
+    fn in_terms_of_stack(&self, stack: &Module, mut found: Diagnostic) -> Option<Diagnostic> {
         let path = path_of(found.span.file);
         let kind = FileKind::of(&path);
         if ABOUT_UNKNOWNS.contains(&found.code.name) {

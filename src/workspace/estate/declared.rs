@@ -6,6 +6,7 @@ use serde::Deserialize;
 use smol_str::SmolStr;
 
 use super::Environments;
+use crate::paths::file_name;
 use crate::workspace::normalize;
 use crate::workspace::project::{Environment, Pattern};
 use crate::workspace::queries::Reader;
@@ -49,10 +50,10 @@ impl DeclaredEnvironment {
 impl Reader<'_> {
     /// Of two blocks with one name, the nearer or later one wins.
     pub(super) fn declared_environments(&self, dir: &Path) -> Environments {
-        let root = dir.file_name().unwrap_or_default().to_string_lossy();
+        let root = file_name(dir);
         let mut found = Environments::default();
         for declared in &self.settings(dir).environments {
-            let locate = |path: &String| normalize(&declared.base.join(path.replace(ROOT, &root)));
+            let locate = |path: &String| normalize(&declared.base.join(path.replace(ROOT, root)));
             let (own, fixed): (Vec<&String>, Vec<&String>) =
                 declared.var_files.iter().partition(|path| path.contains(ROOT));
             let has_own_file = own.iter().any(|path| self.has_file(&locate(path)));
@@ -75,7 +76,7 @@ impl Reader<'_> {
                     .map(locate)
                     .filter(|path| !path.starts_with(dir) || !is_for_one_root)
                     .collect(),
-                workspace: declared.workspace.as_ref().map(|name| name.replace(ROOT, &root).into()),
+                workspace: declared.workspace.as_ref().map(|name| name.replace(ROOT, root).into()),
             });
         }
         found

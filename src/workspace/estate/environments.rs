@@ -102,6 +102,11 @@ impl Reader<'_> {
         real
     }
 
+    /// Gives false if the root is only ever run in one of its named environments.
+    pub fn is_run_by_default(&self, dir: &Path) -> bool {
+        self.real_environments(dir).contains(&Environment::default())
+    }
+
     pub fn variables_set_by(&self, environment: &Environment) -> FxHashSet<SmolStr> {
         let sources: Vec<_> = environment.var_files.iter().map(|path| self.source(path)).collect();
         sources

@@ -7,6 +7,7 @@ use std::sync::Arc;
 use smol_str::SmolStr;
 
 use crate::config::FileKind;
+use crate::paths::file_name;
 use crate::terragrunt::UNIT_FILE;
 use crate::workspace::file_id;
 use crate::workspace::project::{Environment, is_automatic, stem_of};
@@ -19,10 +20,6 @@ const SHARED_NAMES: [&str; 10] =
     ["common", "shared", "global", "globals", "defaults", "base", "all", "secret", "secrets", "general"];
 /// A folder that keeps the tfvars files of other folders' roots has one of these in its name.
 const VARIABLE_FOLDER_WORDS: [&str; 7] = ["var", "env", "conf", "param", "setting", "input", "value"];
-
-fn name_of(path: &Path) -> &str {
-    path.file_name().and_then(|name| name.to_str()).unwrap_or_default()
-}
 
 fn is_shared(name: &str) -> bool {
     SHARED_NAMES.contains(&name.trim_start_matches('_'))
@@ -44,7 +41,7 @@ impl Reader<'_> {
             return;
         }
         for entry in self.listing(dir).iter().filter(|entry| entry.is_folder && !entry.is_link) {
-            let name = name_of(&entry.path);
+            let name = file_name(&entry.path);
             let is_skipped = name.starts_with('.')
                 || matches!(name, "node_modules" | "test" | "tests") && depth == MAX_DEPTH && !is_variable_folder(dir);
             if !is_skipped
@@ -65,10 +62,7 @@ impl Reader<'_> {
         }
         let settings = self.settings(dir);
         let mut files = self.var_files_below(dir).to_vec();
-        files.retain(|path| {
-            let always_applies = settings.var_files.contains(path) || path.parent() == Some(dir) && is_automatic(path);
-            !always_applies && !settings.excludes(path)
-        });
+        files.retain(|path| !settings.always_applies(dir, path) && !settings.excludes(path));
         let mut by_name: BTreeMap<(SmolStr, &Path), Vec<PathBuf>> = BTreeMap::new();
         for path in &files {
             let (name, place) = name_below(dir, path, &files);
@@ -98,7 +92,7 @@ impl Reader<'_> {
             let folders =
                 listing.iter().filter(|entry| entry.is_folder && is_variable_folder(&entry.path) && entry.path != dir);
             let mut found =
-                folders.map(|entry| environments_in(&entry.path, &self.var_files_below(&entry.path), name_of(dir)));
+                folders.map(|entry| environments_in(&entry.path, &self.var_files_below(&entry.path), file_name(dir)));
             if let Some(environments) = found.find(|environments| !environments.is_empty()) {
                 return environments;
             }
@@ -108,7 +102,7 @@ impl Reader<'_> {
 }
 
 fn is_variable_folder(folder: &Path) -> bool {
-    let name = name_of(folder).to_lowercase();
+    let name = file_name(folder).to_lowercase();
     !name.starts_with('.') && VARIABLE_FOLDER_WORDS.iter().any(|word| name.contains(word))
 }
 
@@ -116,14 +110,17 @@ fn is_variable_folder(folder: &Path) -> bool {
 /// if the file's own name says nothing, or if its sibling folders have a file of the same name.
 fn name_below<'p>(dir: &Path, path: &'p Path, all: &[PathBuf]) -> (&'p str, &'p Path) {
     let folder = path.parent().unwrap_or(path);
-    let Some(above) = folder.parent().filter(|_| folder != dir) else { return (stem_of(path), folder) };
+    if folder == dir {
+        return (stem_of(path), folder);
+    }
+    let above = folder.parent().unwrap_or(folder);
     let has_twin = |other: &PathBuf| {
         other != path && other.file_name() == path.file_name() && other.parent().and_then(Path::parent) == Some(above)
     };
     let is_in_variable_folder = above != dir && is_variable_folder(above);
     let is_named_by_folder =
         is_automatic(path) || is_in_variable_folder || !is_variable_folder(folder) && all.iter().any(has_twin);
-    if is_named_by_folder { (name_of(folder), above) } else { (stem_of(path), folder) }
+    if is_named_by_folder { (file_name(folder), above) } else { (stem_of(path), folder) }
 }
 
 /// The environments that `files`, which are under `folder`, give the root with this name.

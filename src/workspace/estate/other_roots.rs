@@ -8,6 +8,7 @@ use smol_str::SmolStr;
 use super::states::{Workspace, Writer};
 use crate::analysis::{AppliedRoot, applied_root};
 use crate::config::Backend;
+use crate::paths::{file_name, slashed};
 use crate::workspace::Options;
 use crate::workspace::project::{Environment, Graph, Root};
 use crate::workspace::queries::Reader;
@@ -28,7 +29,7 @@ impl Reader<'_> {
 
     fn root_of(&self, writer: &Writer, workspace: Workspace) -> Option<Root> {
         let environments = self.environments(&writer.dir);
-        let folder = writer.dir.file_name()?.to_string_lossy();
+        let folder = file_name(&writer.dir);
         let (Workspace::Named(name) | Workspace::Tagged(name)) = &workspace;
         let is_it = |environment: &&Environment| match (&environment.workspace, &environment.name) {
             _ if writer.environment.is_some() => environment.name == writer.environment,
@@ -86,8 +87,7 @@ impl Reader<'_> {
     pub fn name_of(&self, root: &Root) -> String {
         let top = self.estate_top(&root.dir);
         let inside = root.dir.strip_prefix(&top).ok().filter(|way| *way != "");
-        let folder =
-            inside.or(root.dir.file_name().map(Path::new)).unwrap_or(&root.dir).to_string_lossy().replace('\\', "/");
+        let folder = slashed(inside.or(root.dir.file_name().map(Path::new)).unwrap_or(&root.dir));
         let Environment { name, workspace, .. } = &root.environment;
         match name.as_ref().or(workspace.as_ref()).filter(|name| *name != "default") {
             Some(name) => format!("{folder} ({name})"),

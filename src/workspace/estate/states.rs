@@ -10,7 +10,7 @@ use rustc_hash::FxHashMap;
 use smol_str::SmolStr;
 
 use crate::config::{Backend, FileKind, constants_in};
-use crate::terragrunt::{STACK_FILE, UNIT_FILE};
+use crate::paths::file_name;
 use crate::value::Value;
 use crate::workspace::queries::Reader;
 use crate::workspace::{Snapshot, file_id, normalize, path_of};
@@ -55,6 +55,11 @@ impl std::fmt::Debug for StateIndex {
 }
 
 impl Snapshot {
+    /// Where the root in `dir` keeps its state. A unit's `remote_state` wins over its module's backend.
+    pub(in crate::workspace) fn backend_of(&self, dir: &Path) -> Option<Backend> {
+        self.unit(dir).and_then(|unit| unit.backend.clone()).or_else(|| self.root_module(dir).backend())
+    }
+
     /// Most edits change no backend, so the last index is kept while the edited modules' are the same.
     pub(in crate::workspace) fn state_index(&self, dir: &Path) -> Arc<StateIndex> {
         let top = self.reader().estate_top(dir);
@@ -77,13 +82,9 @@ impl Snapshot {
 
     fn index_states(&self, top: &Path) -> StateIndex {
         let files = self.reader().estate_files(top);
-        let is_telling = |path: &&PathBuf| FileKind::of(path) == FileKind::Configuration || path.ends_with(UNIT_FILE);
-        let mut dirs: Vec<PathBuf> =
-            files.iter().filter(is_telling).filter_map(|path| Some(path.parent()?.to_owned())).collect();
-        let stacks = files.iter().filter(|path| path.ends_with(STACK_FILE)).filter_map(|path| path.parent());
-        dirs.extend(stacks.flat_map(|dir| {
-            self.reader().terragrunt_stack(dir).units.iter().map(|unit| unit.dir.clone()).collect::<Vec<_>>()
-        }));
+        let configurations = files.iter().filter(|path| FileKind::of(path) == FileKind::Configuration);
+        let mut dirs: Vec<PathBuf> = configurations.filter_map(|path| Some(path.parent()?.to_owned())).collect();
+        dirs.extend(self.reader().units_among(files.iter()));
         dirs.sort();
         dirs.dedup();
         let partial: Vec<&PathBuf> =
@@ -98,16 +99,14 @@ impl Snapshot {
 impl Reader<'_> {
     fn writers_in(&self, dir: &Path, partial: &[&PathBuf]) -> Vec<Writer> {
         let local = || Backend { kind: "local".into(), settings: Value::object(Vec::new()) };
-        let of_unit = self.unit(dir).and_then(|unit| unit.backend.clone());
-        let backend = of_unit.or_else(|| self.root_module(dir).backend()).unwrap_or_else(local);
+        let backend = self.snapshot.backend_of(dir).unwrap_or_else(local);
         let is_own =
             |path: &&&PathBuf| path.ancestors().skip(1).find(|above| !self.module(above).files.is_empty()) == Some(dir);
         let completed = partial.iter().filter(|path| path.starts_with(dir)).filter(is_own).map(|path| {
             let given = constants_in(&self.source(path).syntax.body);
             let settings =
                 [&backend.settings, &given].into_iter().flat_map(|all| all.entries().unwrap_or_default()).cloned();
-            let name = path.file_name().unwrap_or_default().to_string_lossy();
-            let environment = name.split('.').next().map(Into::into);
+            let environment = file_name(path).split('.').next().map(Into::into);
             Writer {
                 dir: dir.to_owned(),
                 backend: Backend { settings: Value::object(settings.collect()), ..backend.clone() },

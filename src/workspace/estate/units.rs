@@ -204,10 +204,7 @@ impl Reader<'_> {
         let may_be_configuration = |file: &GeneratedFile| {
             file.path.as_ref().is_none_or(|path| FileKind::of(Path::new(path)) == FileKind::Configuration)
         };
-        let is_unknown = unit
-            .generated
-            .iter()
-            .any(|file| may_be_configuration(file) && (file.text.is_none() || file.path.is_none()));
+        let is_unknown = unit.generated.iter().any(|file| may_be_configuration(file) && !file.is_known());
         Generated::of(own.iter().cloned().chain(generated).collect(), is_unknown)
     }
 
@@ -281,6 +278,11 @@ impl Snapshot {
 
     pub fn root_module(&self, dir: &Path) -> Arc<Module> {
         self.reader().root_module(dir)
+    }
+
+    /// True for the folder of a module or of a unit.
+    pub fn has_a_module(&self, dir: &Path) -> bool {
+        self.unit(dir).is_some() || !self.module(dir).files.is_empty()
     }
 
     /// The values that the expressions around `span` have in a unit.

@@ -133,7 +133,7 @@ impl Snapshot {
     }
 
     fn version_in_use(&self, setup: &ModuleSetup, address: &ProviderAddress) -> Option<semver::Version> {
-        let locked = setup.locks.iter().find_map(|(_, lock)| lock.version(address));
+        let locked = setup.locked_version(address);
         let programs = self.providers.roots_of(setup).flat_map(|root| &root.programs);
         let at_hand = programs.filter(|program| program.source == *address).map(|program| &program.version).max();
         locked.or(at_hand).cloned()

@@ -12,7 +12,7 @@ use super::disk::{DiskEntry, Metadata};
 use super::{Disk, RealDisk};
 use crate::config::FileKind;
 use crate::eval::functions::FileError;
-use crate::workspace::{GivenInput, Options, SETTINGS_FILE, Snapshot, Workspace};
+use crate::workspace::{Options, SETTINGS_FILE, Snapshot, Workspace};
 
 struct ConfinedDisk {
     /// The folders that were asked about, as they were spelled.
@@ -116,10 +116,7 @@ impl Workspace {
             .zip(&folders)
             .map(|(repository, folder)| repository.as_ref().unwrap_or(folder))
             .collect();
-        let var_files = options.inputs.iter().filter_map(|input| match input {
-            GivenInput::File(path) if path.is_absolute() => Some(path.clone()),
-            _ => None,
-        });
+        let var_files = options.var_files().filter(|path| path.is_absolute()).cloned();
         let data_dirs = folders.iter().map(|folder| options.env_vars.data_dir(folder));
         let installed = data_dirs.flat_map(|dir| ["modules", "environment"].map(|name| dir.join(name)));
         // What is named inside a repository gets no leave of its own, as it may be a link to anywhere.

@@ -18,8 +18,7 @@ pub use disk::{Disk, MAX_FILE_BYTES, RealDisk};
 #[cfg(test)]
 pub use disk::{DiskEntry, Metadata};
 pub use given::{read_printout, read_printout_file, read_schemas};
-pub use paths::known_under;
-pub use paths::{file_id, is_known, normalize, path_of};
+pub use paths::{file_id, is_known, known_under, normalize, path_of};
 pub use revision::RevisionDisk;
 pub use signals::is_signal;
 pub use watched::{Extent, is_ignore_file};

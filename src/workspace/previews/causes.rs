@@ -10,7 +10,7 @@ use smol_str::SmolStr;
 use super::earlier::EarlierRoot;
 use super::line_diff::LineDiff;
 use crate::address::{Address, AttributePath, Name, Target};
-use crate::analysis::{ByAddress, Input, Run};
+use crate::analysis::{ByAddress, Input, Run, given_value};
 use crate::config::{Module, Repetition, header};
 use crate::eval::free_references;
 use crate::model::BodyValue;
@@ -164,7 +164,7 @@ impl<'a> CauseFinder<'a> {
     fn edit_of_given_value(&self, reference: &Reference) -> Option<Span> {
         let (Target::Declared(Name::Variable(name)), _) = Target::of(reference).ok()? else { return None };
         let given = self.given.get_or_init(|| self.now.reader().inputs(self.root).values);
-        let origin = given.iter().rfind(|input| input.name == name)?.value.origin;
+        let origin = given_value(given, &name)?.origin;
         if origin.is_in_a_file() { self.diff_of(origin.file).edited_part(origin) } else { None }
     }
 

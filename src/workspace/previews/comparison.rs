@@ -121,7 +121,7 @@ impl Comparison {
             let lives_on = roots.iter().any(|listed| listed.earlier.as_ref() == Some(&summary.root));
             // A module that has only stopped looking like a root is no loss.
             let dir = &summary.root.dir;
-            let is_gone = now.iter().any(|other| other.root.dir == *dir) || !has_a_module(&self.now, dir);
+            let is_gone = now.iter().any(|other| other.root.dir == *dir) || !self.now.has_a_module(dir);
             if !lives_on && (is_gone || summary.root.environment.name.is_some()) {
                 roots.push(ListedRoot { earlier: Some(summary.root.clone()), summary, status: RootStatus::Deleted });
             }
@@ -130,7 +130,7 @@ impl Comparison {
     }
 
     fn predecessor(&self, root: &Root, now: &[RootSummary], then: &[RootSummary]) -> Option<Root> {
-        let dir = if has_a_module(&self.then, &root.dir) { &root.dir } else { self.moved_from(&root.dir, then)? };
+        let dir = if self.then.has_a_module(&root.dir) { &root.dir } else { self.moved_from(&root.dir, then)? };
         let in_dir = |all: &[RootSummary], dir: &Path| -> Vec<Root> {
             all.iter().filter(|other| other.root.dir == dir).map(|other| other.root.clone()).collect()
         };
@@ -140,7 +140,7 @@ impl Comparison {
         }
         match &candidates[..] {
             // It was no root then, or `--env` has left out the one that it was.
-            [] => self.then.reader().real_environments(dir).contains(&Default::default()).then(|| Root::at(dir)),
+            [] => self.then.reader().is_run_by_default(dir).then(|| Root::at(dir)),
             // The default environment has been given names, or the only name has been dropped.
             [only] if siblings.iter().all(|sibling| sibling.environment.name != only.environment.name) => {
                 (only.environment.name.is_none() || root.environment.name.is_none()).then(|| only.clone())
@@ -159,7 +159,7 @@ impl Comparison {
         dirs.dedup();
         dirs.retain(|dir| self.then.backend_of(dir).as_ref() == Some(&backend));
         let [only] = dirs[..] else { return None };
-        (!has_a_module(&self.now, only)).then_some(only)
+        (!self.now.has_a_module(only)).then_some(only)
     }
 
     /// The changed modules and tfvars files that no root is known to use, so that no plan shows them.
@@ -185,8 +185,4 @@ impl Comparison {
         dirs.extend(unused.filter(|path| self.now.text(path) != self.then.text(path)));
         dirs
     }
-}
-
-fn has_a_module(snapshot: &Snapshot, dir: &Path) -> bool {
-    snapshot.unit(dir).is_some() || !snapshot.module(dir).files.is_empty()
 }

@@ -12,7 +12,7 @@ use crate::config::{Backend, Module, ModuleOrigin};
 use crate::plan::forecast::{Baseline, Digest};
 use crate::plan::{Plan, Subject, Undecided};
 use crate::workspace::files::RevisionDisk;
-use crate::workspace::{GivenInput, ModuleSetup, Snapshot, Workspace, normalize, repository_of};
+use crate::workspace::{ModuleSetup, Snapshot, Workspace, normalize, repository_of};
 
 pub struct EarlierRoot {
     pub baseline: Baseline,
@@ -82,10 +82,7 @@ impl Snapshot {
     fn revision_for(&self, folder: &Path, dirs: &[PathBuf], name: &str) -> anyhow::Result<RevisionDisk> {
         let mut borrowed = BTreeSet::from_iter(self.options.cache.iter().map(|cache| cache.top.clone()));
         for dir in dirs {
-            borrowed.extend(self.options.inputs.iter().filter_map(|input| match input {
-                GivenInput::File(path) => Some(normalize(&dir.join(path))),
-                GivenInput::Value(..) => None,
-            }));
+            borrowed.extend(self.options.var_files().map(|path| normalize(&dir.join(path))));
             borrowed.extend(self.settings(dir).var_files.iter().cloned());
             borrowed.insert(self.options.env_vars.data_dir(dir));
         }
@@ -109,11 +106,11 @@ impl Snapshot {
     /// The root in `dir`, in the chosen environment, as it was at a revision.
     pub(super) fn earlier(&self, dir: &Path, revision: Arc<RevisionDisk>) -> EarlierRoot {
         let then = self.at_revision(revision);
-        let had_a_module = then.unit(dir).is_some() || !then.module(dir).files.is_empty();
+        let had_a_module = then.has_a_module(dir);
         // An environment that joins others is a new root, while a first one takes over from the default.
         let is_new_environment = self.reader().chosen_environment(dir).name.is_some()
             && then.reader().chosen_environment(dir).name.is_none()
-            && !then.reader().real_environments(dir).contains(&Default::default());
+            && !then.reader().is_run_by_default(dir);
         self.earlier_in(dir, then, (had_a_module && !is_new_environment).then_some(dir))
     }
 
@@ -133,10 +130,6 @@ impl Snapshot {
             || !then.reader().inputs(earlier_dir).errors.is_empty()
             || run.errors.iter().any(RunError::stops_terraform);
         EarlierRoot { baseline, snapshot: then, setup: Some(setup), has_errors }
-    }
-
-    pub(super) fn backend_of(&self, dir: &Path) -> Option<Backend> {
-        self.unit(dir).and_then(|unit| unit.backend.clone()).or_else(|| self.root_module(dir).backend())
     }
 }
 

@@ -4,13 +4,14 @@ use std::collections::BTreeSet;
 use std::path::Path;
 
 use crate::analysis::{ResourceInstance, analyse};
+use crate::config::block_type;
 use crate::diagnostic::{Diagnostic, Severity};
 use crate::plan::real::{self, Printout};
 use crate::plan::{Change, Significance, advise};
 use crate::schema::Catalog;
 use crate::syntax::Span;
 use crate::value::PathStep;
-use crate::workspace::{Cancelled, Snapshot, merge};
+use crate::workspace::{Cancelled, Snapshot};
 
 /// A finding that repeats down a block is shown this many times.
 const MAX_FINDINGS: usize = 3;
@@ -36,9 +37,7 @@ impl Snapshot {
         let setup = self.setup(dir);
         let run = self.with_loader(&setup, |loader| analyse(&self.plan_request(dir), loader));
         let dirs: BTreeSet<&Path> = run.modules.iter().map(|about| about.module.dir.as_path()).collect();
-        let jobs = dirs.into_iter().flat_map(|dir| self.jobs_of(dir));
-        let results: Vec<_> = jobs.map(|job| self.diagnose(&job)).collect::<Result<_, _>>()?;
-        let mut findings = merge(results.iter().flat_map(|found| found.iter()));
+        let mut findings = self.findings_in(dirs)?;
         findings.retain(|found| found.severity <= Severity::Warning);
         let instances = run.by_address();
         for change in changes.into_iter().filter(|change| change.is_modification()) {
@@ -65,20 +64,9 @@ impl Snapshot {
             .collect();
         let mut sentences = Vec::new();
         for name in names {
-            let blocks = resource
-                .body
-                .block
-                .body
-                .blocks
-                .iter()
-                .filter(|b| b.kind.text == name || b.labels.first().is_some_and(|l| l.text == name));
-            let spans: Vec<Span> = resource
-                .body
-                .argument(&name)
-                .map(|a| a.attribute.span)
-                .into_iter()
-                .chain(blocks.map(|b| b.span))
-                .collect();
+            let blocks = resource.body.block.body.blocks.iter().filter(|block| *block_type(block) == name);
+            let argument = resource.body.argument(&name).map(|argument| argument.attribute.span);
+            let spans: Vec<Span> = argument.into_iter().chain(blocks.map(|block| block.span)).collect();
             let is_inside = |found: &&Diagnostic| {
                 let mut places =
                     [found.span].into_iter().chain(found.cause).chain(found.related.iter().map(|related| related.span));

@@ -9,7 +9,7 @@ use super::causes::CauseFinder;
 use super::earlier::EarlierRoot;
 use crate::analysis::{Request, Run};
 use crate::config::SourceFile;
-use crate::paths::slashed;
+use crate::paths::{slashed, way_to};
 use crate::plan::forecast::{Baseline, ModuleTree, forecast};
 use crate::plan::{Located, Plan, State, Subject, Undecided};
 use crate::syntax::Span;
@@ -137,14 +137,14 @@ impl Snapshot {
                     "which source is used is not known here, so this is the plan for the local one",
                 );
             }
-            for file in unit.generated.iter().filter(|file| file.text.is_none() || file.path.is_none()) {
+            for file in unit.generated.iter().filter(|file| !file.is_known()) {
                 doubt(file.span, "what this generates is not known here, so it is missing from the plan");
             }
         }
         let names = self.environment_names(dir);
         if self.reader().chosen_environment(dir).name.is_none()
             && !self.options.chooses_var_file()
-            && !self.reader().real_environments(dir).contains(&Default::default())
+            && !self.reader().is_run_by_default(dir)
         {
             let reason =
                 format!("none is chosen, so their values are missing; --env chooses among {}", names.join(", "));
@@ -175,6 +175,6 @@ impl Snapshot {
         let line = self
             .text_of(span.file)
             .and_then(|text| Some(text.get(..span.start as usize)?.bytes().filter(|&byte| byte == b'\n').count() + 1));
-        format!("{}:{}", slashed(&pathdiff::diff_paths(&path, base).unwrap_or(path.to_path_buf())), line.unwrap_or(1))
+        format!("{}:{}", slashed(&way_to(&path, base)), line.unwrap_or(1))
     }
 }

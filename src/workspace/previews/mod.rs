@@ -16,8 +16,7 @@ mod trial;
 
 pub use causes::{CauseFinder, block_at};
 pub use comparison::ListedRoot;
-pub use effects::EditEffect;
-pub use effects::EffectMemos;
+pub use effects::{EditEffect, EffectMemos};
 pub use forecast::CompareWith;
 pub use kept_revisions::RevisionMemo;
 pub use trial::{Trial, TriedRoot};

@@ -4,7 +4,6 @@
 use std::collections::BTreeSet;
 use std::path::Path;
 
-use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 
 use crate::analysis::Run;
@@ -73,7 +72,6 @@ impl Snapshot {
         if with_inputs || self.unit(root).is_some() {
             jobs.push(Job::Root(Root { dir: root.to_owned(), environment: self.reader().chosen_environment(root) }));
         }
-        let results: Vec<_> = jobs.par_iter().map(|job| self.diagnose(job)).collect::<Result<_, _>>()?;
-        Ok(results.iter().flat_map(|found| found.iter()).cloned().collect())
+        Ok(self.diagnose_all(&jobs)?.iter().flat_map(|found| found.iter()).cloned().collect())
     }
 }

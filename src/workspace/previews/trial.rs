@@ -10,7 +10,7 @@ use crate::diagnostic::{Diagnostic, Edit, Severity};
 use crate::plan::State;
 use crate::plan::forecast::{Baseline, Difference, differences};
 use crate::workspace::project::{Environment, Root};
-use crate::workspace::{Options, Snapshot, merge};
+use crate::workspace::{Options, Snapshot};
 
 /// The workspace before and after some edits.
 pub struct Trial<'s> {
@@ -96,9 +96,7 @@ impl Trial<'_> {
 }
 
 fn findings(snapshot: &Snapshot, dirs: &BTreeSet<PathBuf>) -> Vec<Diagnostic> {
-    let jobs: Vec<_> = dirs.iter().flat_map(|dir| snapshot.jobs_of(dir)).collect();
-    let results: Vec<_> = jobs.par_iter().filter_map(|job| snapshot.diagnose(job).ok()).collect();
-    let mut found = merge(results.iter().flat_map(|found| found.iter()));
+    let mut found = snapshot.findings_in(dirs.iter().map(PathBuf::as_path)).unwrap_or_default();
     // A matter of style is soon mended, and so is no reason to refuse.
     found.retain(|found| found.severity <= Severity::Warning && !crate::rules::is_a_convention(found.code));
     found

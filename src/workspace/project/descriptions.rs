@@ -67,7 +67,7 @@ impl Snapshot {
 }
 
 fn allowed_versions(setup: &ModuleSetup, address: &ProviderAddress) -> String {
-    match setup.locks.iter().find_map(|(_, lock)| lock.version(address)) {
+    match setup.locked_version(address) {
         Some(locked) => locked.to_string(),
         None => setup.constraints_on(address).join(", "),
     }

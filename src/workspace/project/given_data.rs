@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use anyhow::{Context as _, bail, ensure};
 
-use super::{Environment, GivenInput, Options, stem_of};
+use super::{Environment, Options, stem_of};
 use crate::address::{Address, Mode};
 use crate::analysis::GivenData;
 use crate::eval::constant;
@@ -59,10 +59,7 @@ impl Reader<'_> {
     /// The blocks that apply to a root. Those for its environment come last, and so win.
     pub fn given_data(&self, dir: &std::path::Path, environment: &Environment, given: &Options) -> Vec<Arc<GivenData>> {
         // A tfvars file that is chosen on the command line or in an editor stands for its environment.
-        let chosen = given.inputs.iter().filter_map(|input| match input {
-            GivenInput::File(path) => Some(stem_of(path).into()),
-            GivenInput::Value(..) => None,
-        });
+        let chosen = given.var_files().map(|path| stem_of(path).into());
         let names: Vec<_> = environment.name.clone().map_or_else(|| chosen.collect(), |name| vec![name]);
         let mut blocks = self.settings(dir).given_data.clone();
         blocks.retain(|given| given.environment.as_ref().is_none_or(|wanted| names.contains(wanted)));

@@ -6,10 +6,11 @@ use std::sync::Arc;
 use rustc_hash::FxHashSet;
 use smol_str::SmolStr;
 
-use super::{Environment, GivenInput, Options};
+use super::{EnvVars, Environment, GivenInput, Options};
 use crate::analysis::Input;
 use crate::config::{FileKind, Module, SourceFile, header};
 use crate::eval::constant;
+use crate::paths::file_name;
 use crate::rules::VarFile;
 use crate::syntax::{FileId, SyntaxError, parse_expression};
 use crate::terragrunt::Unit;
@@ -20,8 +21,7 @@ use crate::workspace::queries::Reader;
 
 /// True if Terraform loads a tfvars file of this name by itself.
 pub fn is_automatic(path: &Path) -> bool {
-    let name = path.file_name().unwrap_or_default().to_string_lossy();
-    let name = name.trim_end_matches(".json");
+    let name = file_name(path).trim_end_matches(".json");
     name == "terraform.tfvars" || name.ends_with(".auto.tfvars")
 }
 
@@ -84,6 +84,17 @@ pub fn command_line_value(module: &Module, name: &str, text: &str) -> Value {
     }
 }
 
+fn command_line_input(module: &Module, name: &SmolStr, text: &str) -> Input {
+    Input { name: name.clone(), value: command_line_value(module, name, text) }
+}
+
+fn environment_inputs(env_vars: &EnvVars, module: &Module) -> impl Iterator<Item = Input> {
+    env_vars.variables.iter().map(|(name, text)| Input {
+        name: name.clone(),
+        value: command_line_value(module, name, text).marked(env_vars.marks),
+    })
+}
+
 impl Reader<'_> {
     /// The inputs of the root in `dir`, in the chosen environment.
     pub fn inputs(&self, dir: &Path) -> Inputs {
@@ -98,10 +109,8 @@ impl Reader<'_> {
             return Inputs { values: self.inputs_of_deployment(module, environment), ..inputs };
         }
         inputs.values.extend(unit.iter().flat_map(|unit| inputs_of_unit(unit, module)));
-        for (name, text) in given.env_vars.variables.iter().filter(|(name, _)| module.variables.contains_key(*name)) {
-            let value = command_line_value(module, name, text).marked(given.env_vars.marks);
-            inputs.values.push(Input { name: name.clone(), value });
-        }
+        let from_environment = environment_inputs(&given.env_vars, module);
+        inputs.values.extend(from_environment.filter(|input| module.variables.contains_key(&input.name)));
         self.automatic_files(module, unit.as_deref())
             .iter()
             .for_each(|path| inputs.load(module, self.source(path), true));
@@ -121,9 +130,7 @@ impl Reader<'_> {
         }
         for input in &given.inputs {
             match input {
-                GivenInput::Value(name, text) => {
-                    inputs.values.push(Input { name: name.clone(), value: command_line_value(module, name, text) })
-                }
+                GivenInput::Value(name, text) => inputs.values.push(command_line_input(module, name, text)),
                 GivenInput::File(path) => match self.source(&normalize(&dir.join(path))) {
                     source if source.is_missing => inputs.missing_choices.push(path.clone()),
                     source => inputs.load(module, source, false),
@@ -140,12 +147,7 @@ impl Reader<'_> {
     pub fn inputs_of_test(&self, dir: &Path, test_dir: &Path, module: &Module) -> Inputs {
         let given = &self.snapshot.options;
         let mut inputs = Inputs::default();
-        let input =
-            |name: &SmolStr, text: &str| Input { name: name.clone(), value: command_line_value(module, name, text) };
-        for (name, text) in &given.env_vars.variables {
-            let Input { name, value } = input(name, text);
-            inputs.values.push(Input { name, value: value.marked(given.env_vars.marks) });
-        }
+        inputs.values.extend(environment_inputs(&given.env_vars, module));
         let load_automatic = |inputs: &mut Inputs, folder: &Path| {
             let files = self.automatic_files(&self.module(folder), None);
             files.iter().for_each(|path| inputs.load(module, self.source(path), true));
@@ -153,7 +155,7 @@ impl Reader<'_> {
         load_automatic(&mut inputs, dir);
         for given in &given.inputs {
             match given {
-                GivenInput::Value(name, text) => inputs.values.push(input(name, text)),
+                GivenInput::Value(name, text) => inputs.values.push(command_line_input(module, name, text)),
                 GivenInput::File(path) if path.is_absolute() => inputs.load(module, self.source(path), false),
                 // An editor's choice is for the preview.
                 GivenInput::File(_) => {}
@@ -171,9 +173,7 @@ impl Reader<'_> {
         let mut of_module = self.files_in(&module.dir, FileKind::Variables);
         of_module.retain(|path| is_automatic(path) && files.iter().all(|own| own.file_name() != path.file_name()));
         files.extend(of_module);
-        files.sort_by_key(|path| {
-            (path.to_string_lossy().contains(".auto.tfvars"), path.file_name().map(ToOwned::to_owned))
-        });
+        files.sort_by_key(|path| (file_name(path).contains(".auto.tfvars"), file_name(path).to_owned()));
         files
     }
 

@@ -35,8 +35,15 @@ pub struct Options {
 }
 
 impl Options {
+    pub fn var_files(&self) -> impl Iterator<Item = &PathBuf> {
+        self.inputs.iter().filter_map(|input| match input {
+            GivenInput::File(path) => Some(path),
+            GivenInput::Value(..) => None,
+        })
+    }
+
     pub fn chooses_var_file(&self) -> bool {
-        self.inputs.iter().any(|input| matches!(input, GivenInput::File(_)))
+        self.var_files().next().is_some()
     }
 
     pub fn of_this_process() -> Options {

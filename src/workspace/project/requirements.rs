@@ -37,8 +37,7 @@ impl Reader<'_> {
         while let Some((path, module)) = pending.pop() {
             for (name, call) in &module.calls {
                 let calls = [&path[..], std::slice::from_ref(name)].concat();
-                let has_constant_version = call.version.is_some() || call.block.body.attribute("version").is_none();
-                if call.source.is_none() || !has_constant_version {
+                if !call.has_constant_source() {
                     tree.is_partial = true;
                 } else if let Some(request) = ModuleRequest::as_written(&module, &calls) {
                     let outcome = self.resolve(&module.dir, &request, with_callers);

@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use smol_str::SmolStr;
 
 use super::Options;
+use crate::paths::file_name;
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct Root {
@@ -39,8 +40,7 @@ impl Environment {
 
 /// The name of a tfvars file without its endings.
 pub fn stem_of(path: &Path) -> &str {
-    let name = path.file_name().and_then(|name| name.to_str()).unwrap_or_default();
-    name.trim_end_matches(".json").trim_end_matches(".tfvars").trim_end_matches(".auto")
+    file_name(path).trim_end_matches(".json").trim_end_matches(".tfvars").trim_end_matches(".auto")
 }
 
 impl Root {

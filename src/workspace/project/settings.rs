@@ -8,7 +8,7 @@ use globset::{GlobBuilder, GlobMatcher};
 use serde::Deserialize;
 use smol_str::SmolStr;
 
-use super::given_data;
+use super::{given_data, is_automatic};
 use crate::analysis::GivenData;
 use crate::config::{Dialect, SourceFile};
 use crate::diagnostic::Severity;
@@ -101,6 +101,11 @@ impl Settings {
         self.excluded.iter().any(|pattern| path.ancestors().any(|ancestor| pattern.matches(ancestor)))
     }
 
+    /// True for a tfvars file that the root in `dir` reads in every environment.
+    pub fn always_applies(&self, dir: &Path, var_file: &Path) -> bool {
+        self.var_files.iter().any(|named| named == var_file) || var_file.parent() == Some(dir) && is_automatic(var_file)
+    }
+
     /// Gives `None` if the settings leave it to be inferred.
     pub fn says_root(&self, dir: &Path) -> Option<bool> {
         self.roles.iter().rfind(|(pattern, _)| pattern.matches(dir)).map(|(_, is_root)| *is_root)
@@ -130,9 +135,9 @@ impl Settings {
                 let unknown = levels.keys().find(|code| !is_known(code)).cloned();
                 self.style.chosen.extend(levels.iter().map(|(code, it)| (code.clone(), !matches!(it, Level::Off))));
                 self.severities.extend(levels.into_iter().map(|(code, level)| (code, level.severity())));
-                unknown.map_or(Ok(()), |code| {
-                    Err(anyhow::anyhow!("there is no rule `{code}`; `tfsight rules` lists them"))
-                })?;
+                if let Some(code) = unknown {
+                    anyhow::bail!("there is no rule `{code}`; `tfsight rules` lists them");
+                }
             }
             Item::Exclude(texts) => self.excluded.extend(patterns(texts)?),
             Item::Roots(texts) => self.roles.extend(patterns(texts)?.into_iter().map(|pattern| (pattern, true))),

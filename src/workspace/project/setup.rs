@@ -6,7 +6,6 @@ use std::sync::Arc;
 
 use super::Environment;
 use super::graph::{Graph, reachable};
-use super::inputs::is_automatic;
 use super::root::Role;
 use super::summary::Summary;
 use crate::address::ProviderAddress;
@@ -58,6 +57,11 @@ impl ModuleSetup {
         if self.is_root() { RunKind::RootAlone } else { RunKind::Library }
     }
 
+    /// The version in the nearest lock file that has the provider.
+    pub fn locked_version(&self, source: &ProviderAddress) -> Option<&semver::Version> {
+        self.locks.iter().find_map(|(_, lock)| lock.version(source))
+    }
+
     pub fn constraints_on(&self, source: &ProviderAddress) -> Vec<&str> {
         self.constraints.iter().filter(|(of, _)| of == source).map(|(_, text)| text.as_str()).collect()
     }
@@ -71,9 +75,7 @@ impl Reader<'_> {
         let mut var_files = self.var_files(dir, graph);
         let role = self.role(dir, graph, !var_files.is_empty());
         let settings = self.settings(dir);
-        let always_applies =
-            |path: &PathBuf| settings.var_files.contains(path) || is_automatic(path) && path.parent() == Some(dir);
-        var_files.retain(|path| !always_applies(path));
+        var_files.retain(|path| !settings.always_applies(dir, path));
         let test_files = self.files_of_module(dir, graph, FileKind::Test);
         let module = self.module(dir);
         let shared_files = module.files.iter().filter(|file| self.snapshot.is_shared_by_link(graph, &file.path));

@@ -108,7 +108,7 @@ impl Snapshot {
     fn provider_statuses(&self, setup: &ModuleSetup, tree: &ModuleTree, loader: &dyn Loader) -> Vec<ProviderStatus> {
         let addresses: BTreeSet<_> = tree.modules().flat_map(|(_, module)| module.provider_sources()).collect();
         let status = |address: ProviderAddress| ProviderStatus {
-            locked: setup.locks.iter().find_map(|(_, lock)| lock.version(&address)).cloned(),
+            locked: setup.locked_version(&address).cloned(),
             constraints: setup.constraints_on(&address).into_iter().map(str::to_owned).collect(),
             schema: loader.provider(&address).map(|selected| (self.origin_of_schema(setup, &selected), selected)),
             address,

@@ -10,7 +10,7 @@ use super::Environment;
 use super::status::{CallOutcome, CallStatus, ProviderStatus, SchemaOrigin, Status, Trust};
 use crate::analysis::Unresolved;
 use crate::config::{Dialect, ModuleOrigin};
-use crate::paths::slashed;
+use crate::paths::{slashed, way_to};
 use crate::schema::VersionFit;
 
 impl Status {
@@ -80,8 +80,7 @@ impl Status {
     }
 
     fn relative(&self, path: &Path) -> String {
-        let relative = pathdiff::diff_paths(path, &self.setup.dir).unwrap_or(path.to_owned());
-        slashed(&relative)
+        slashed(&way_to(path, &self.setup.dir))
     }
 
     fn call_json(&self, call: &CallStatus) -> Json {

@@ -20,10 +20,6 @@ struct Answer<V, P> {
     dependencies: Arc<[Dependency]>,
 }
 
-/// A query has asked for its own answer, directly or through other queries.
-#[derive(Debug, PartialEq)]
-pub struct QueryCycle;
-
 impl<K: Eq + Hash, V, P> Default for Memo<K, V, P> {
     fn default() -> Self {
         Memo(DashMap::default())
@@ -88,28 +84,14 @@ impl Reader<'_> {
         premise: P,
         compute: impl FnOnce(&Reader) -> V,
     ) -> V {
-        match self.try_memoized(memo, key, premise, compute) {
-            Ok(value) => value,
-            Err(QueryCycle) => panic!("a query needs its own answer"),
-        }
-    }
-
-    /// As [`Reader::memoized_given`], for a query that users' files can lead in a circle.
-    pub fn try_memoized<K: Eq + Hash, V: Clone, P: PartialEq>(
-        &self,
-        memo: &Memo<K, V, P>,
-        key: K,
-        premise: P,
-        compute: impl FnOnce(&Reader) -> V,
-    ) -> Result<V, QueryCycle> {
         if let Some(answer) = memo.0.get(&key)
             && answer.premise == premise
             && answer.holds_for(self.snapshot)
         {
             self.add_dependencies(answer.dependencies.iter());
-            return Ok(answer.value.clone());
+            return answer.value.clone();
         }
-        let inner = self.enter(QueryId { memo: std::ptr::from_ref(memo).addr(), key: FxBuildHasher.hash_one(&key) })?;
+        let inner = self.enter(QueryId { memo: std::ptr::from_ref(memo).addr(), key: FxBuildHasher.hash_one(&key) });
         let value = compute(&inner);
         let dependencies: Arc<[Dependency]> = inner.into_dependencies().into_iter().collect();
         self.add_dependencies(dependencies.iter());
@@ -117,7 +99,7 @@ impl Reader<'_> {
         if !self.snapshot.is_stale() || dependencies.is_empty() {
             memo.0.insert(key, Answer { value: value.clone(), premise, epoch: self.snapshot.epoch, dependencies });
         }
-        Ok(value)
+        value
     }
 }
 
@@ -150,12 +132,12 @@ mod tests {
     }
 
     #[test]
-    fn a_query_that_needs_itself_is_told_so() {
+    #[should_panic = "a query needs its own answer"]
+    fn a_query_that_needs_itself_panics_before_the_stack_overflows() {
         /// Each key asks for the next, and the third for the first.
-        fn depth(reader: &Reader, memo: &Memo<u8, u8>, key: u8) -> Result<u8, QueryCycle> {
-            reader.try_memoized(memo, key, (), |reader| depth(reader, memo, (key + 1) % 3).map_or(0, |below| below + 1))
+        fn ask(reader: &Reader, memo: &Memo<u8, ()>, key: u8) {
+            reader.memoized(memo, key, |reader| ask(reader, memo, (key + 1) % 3))
         }
-        let snapshot = Workspace::new(Vec::new(), Options::default()).snapshot();
-        assert_eq!(depth(&snapshot.reader(), &Memo::default(), 0), Ok(2));
+        ask(&Workspace::new(Vec::new(), Options::default()).snapshot().reader(), &Memo::default(), 0);
     }
 }

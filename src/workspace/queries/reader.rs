@@ -5,7 +5,7 @@ use std::cell::RefCell;
 use rustc_hash::FxHashSet;
 
 use super::Dependency;
-use super::memo::QueryCycle;
+
 use crate::workspace::{Snapshot, path_of};
 
 /// Reads from a snapshot, and remembers what it has read.
@@ -54,10 +54,8 @@ impl<'s> Reader<'s> {
     }
 
     /// A reader for a query that this one asks.
-    pub(super) fn enter(&self, query: QueryId) -> Result<Reader<'s>, QueryCycle> {
-        if self.running.contains(&query) {
-            return Err(QueryCycle);
-        }
-        Ok(Reader { running: [&self.running[..], &[query]].concat(), ..self.snapshot.reader() })
+    pub(super) fn enter(&self, query: QueryId) -> Reader<'s> {
+        assert!(!self.running.contains(&query), "a query needs its own answer");
+        Reader { running: [&self.running[..], &[query]].concat(), ..self.snapshot.reader() }
     }
 }

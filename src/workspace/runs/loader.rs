@@ -12,7 +12,7 @@ use smol_str::SmolStr;
 use super::mounts::Mounts;
 use crate::address::ProviderAddress;
 use crate::analysis::{AppliedRoot, FilesRead, Loader, ModuleRequest, Run, Unresolved};
-use crate::config::{Backend, FileKind, Module, SourceFile};
+use crate::config::{Backend, FileKind, Module, SourceFile, first_allowed};
 use crate::eval::ParsedTemplate;
 use crate::eval::functions::{FileContent, FileError};
 use crate::rules::{Context, SourceFiles, VarFile};
@@ -169,7 +169,7 @@ impl SourceFiles for RunLoader<'_> {
     }
 
     fn provider_version(&self, source: &ProviderAddress) -> Option<Version> {
-        if let Some(locked) = self.setup.locks.iter().find_map(|(_, lock)| lock.version(source)) {
+        if let Some(locked) = self.setup.locked_version(source) {
             return Some(locked.clone());
         }
         let written = self.setup.constraints_on(source).into_iter();
@@ -177,9 +177,7 @@ impl SourceFiles for RunLoader<'_> {
         // Which releases exist is not known offline, so the newest of any plausible ones stands in.
         let plausible = (0..20).rev().flat_map(|major| (0..120).rev().map(move |minor| Version::new(major, minor, 9)));
         let bundled = self.provider(source).and_then(|selected| selected.schema.version.clone());
-        let mut candidates =
-            constraints.iter().filter_map(|constraint| constraint.pinned().cloned()).chain(bundled).chain(plausible);
-        candidates.find(|version| constraints.iter().all(|constraint| constraint.allows(version)))
+        first_allowed(&constraints, bundled.into_iter().chain(plausible))
     }
 
     fn is_installed(&self, source: &ProviderAddress) -> bool {
