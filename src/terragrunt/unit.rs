@@ -98,15 +98,19 @@ impl Configuration<'_> {
 impl ExtraArguments {
     /// Gives `None` if something in the block that may set variables is not known.
     fn add(&mut self, file: FileScope, body: &Body) -> Option<()> {
-        let list = |name: &str| file.argument(body, name).map_or(Some(Vec::new()), |list| Some(list.items()?.to_vec()));
+        let list = |name: &str| -> Option<Vec<Value>> {
+            let Some(list) = file.argument(body, name) else { return Some(Vec::new()) };
+            Some(list.items()?.iter().map(|item| item.clone().marked(list.marks)).collect())
+        };
         if !list("commands")?.iter().any(|command| command.as_str().is_none_or(|command| command == "plan")) {
             return Some(());
         }
         let locate = |path: &str| file.reading().real_path(&file.configuration.dir.join(path));
-        let environment =
-            file.argument(body, "env_vars").map_or(Some(Vec::new()), |all| Some(all.entries()?.to_vec()))?;
-        for entry in environment {
-            self.variables.extend(entry.key.strip_prefix("TF_VAR_").map(|name| Entry::new(name, entry.value.clone())));
+        if let Some(environment) = file.argument(body, "env_vars") {
+            for entry in environment.entries()? {
+                let value = entry.value.clone().marked(environment.marks);
+                self.variables.extend(entry.key.strip_prefix("TF_VAR_").map(|name| Entry::new(name, value)));
+            }
         }
         let mut words = list("arguments")?.into_iter();
         while let Some(word) = words.next() {
@@ -118,12 +122,16 @@ impl ExtraArguments {
                 continue;
             }
             let value = match attached {
-                Some(value) => word.is_known().then(|| value.to_owned())?,
-                None => words.next()?.as_str()?.to_owned(),
+                Some(value) if word.is_known() => word.with_data(Value::string(value).data),
+                Some(_) => return None,
+                None => words.next()?,
             };
-            match value.split_once('=').filter(|_| flag == "-var") {
-                Some((name, text)) => self.variables.push(Entry::new(name, Value::string(text).at(word.origin))),
-                None => self.var_files.push(locate(&value)),
+            let text = value.as_str()?;
+            if flag == "-var-file" {
+                self.var_files.push(locate(text));
+            } else {
+                let (name, text) = text.split_once('=')?;
+                self.variables.push(Entry::new(name, value.with_data(Value::string(text).data)));
             }
         }
         for path in list("required_var_files")? {

@@ -1,10 +1,12 @@
 //! No sensitive or ephemeral value shows in any output, and neither do its keys.
 
+use std::path::Path;
+
 use serde_json::{Value, json};
 use tempfile::TempDir;
 
 use crate::lsp::editor::Editor;
-use crate::program::{folder_with, run};
+use crate::program::{estate, folder_with, run, run_with};
 
 const VARIABLES: &str = r#"
 variable "text" { sensitive = true }
@@ -163,4 +165,53 @@ fn hiding_the_keys_of_merged_tags_is_no_change() {
     assert!(plan.contains("no-op") && !plan.contains("update"), "{plan}");
     std::fs::write(folder.path().join("main.tf"), "").unwrap();
     assert!(without_secrets(&folder, &["preview", "--state=state"], "").contains("1 to destroy"));
+}
+
+#[test]
+fn a_finding_does_not_quote_a_secret_that_stands_on_its_line() {
+    let folder = estate(
+        r#"
+#- main.tf
+provider "consul" { token = "hunter2${local.in_a_provider}" }
+resource "aws_mq_broker" "broker" {
+  dynamic "user" {
+    for_each = [1]
+    content { password = "hunter2${local.in_a_dynamic_block}" }
+  }
+}
+output "secret" {
+  sensitive = true
+  value     = "hunter2${local.in_an_output}"
+}
+"#,
+    );
+    let report = run(folder.path(), &["check"], "").stdout;
+    assert_eq!(report.matches("is not declared").count(), 3, "{report}");
+    assert!(!report.contains("hunter2"), "{report}");
+}
+
+#[test]
+fn what_extra_arguments_take_from_the_environment_is_not_posted() {
+    let folder = estate(
+        r#"
+#- main.tf
+variable "a" {}
+variable "b" {}
+variable "c" {}
+resource "terraform_data" "all" { input = [var.a, var.b, var.c] }
+#- terragrunt.hcl
+terraform {
+  extra_arguments "inputs" {
+    commands  = ["plan"]
+    arguments = ["-var", "a=${get_env("TOKEN")}", "-var=b=${get_env("TOKEN")}"]
+    env_vars  = jsondecode("{\"TF_VAR_c\": \"${get_env("TOKEN")}\"}")
+  }
+}
+"#,
+    );
+    let preview = |format| {
+        run_with(folder.path(), &["preview", "--format", format], "", &[("TOKEN", Path::new("s3cr3t"))]).stdout
+    };
+    assert_eq!(preview("text").matches("s3cr3t").count(), 3);
+    assert_eq!(preview("markdown").matches("(from the environment)").count(), 3);
 }

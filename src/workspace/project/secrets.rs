@@ -6,7 +6,7 @@ use rustc_hash::FxHashSet;
 use smol_str::SmolStr;
 
 use crate::address::{ResourceName, credentials_in};
-use crate::config::{FileKind, Module, SourceFile};
+use crate::config::{FileKind, Module, SourceFile, block_type};
 use crate::schema::BlockSchema;
 use crate::syntax::{Block, Body, Expr, ExprKind, Span};
 use crate::workspace::Snapshot;
@@ -41,29 +41,23 @@ impl Snapshot {
         find_sensitive_calls(body, &mut secrets);
         let lists = body.blocks_named("run").map(|run| &run.body).chain([body]);
         let given = lists.flat_map(|body| body.blocks_named("variables")).flat_map(|list| &list.body.attributes);
-        let is_secret = |name: &SmolStr| module.variables.get(name).is_some_and(|variable| !variable.marks.is_empty());
-        secrets.extend(given.filter(|given| is_secret(&given.name.text)).map(|given| &given.value));
+        secrets.extend(given.filter(|given| module.has_secret_variable(&given.name.text)).map(|given| &given.value));
+        for provider in body.blocks_named("provider") {
+            self.find_secrets_of_provider(&module, provider, &mut secrets);
+        }
         let own = body.blocks_named("variable").filter(|variable| variable.body.attribute("sensitive").is_some());
         secrets.extend(own.filter_map(|variable| variable.body.attribute("default")).map(|default| &default.value));
-        secrets.into_iter().filter(|expr| spells_out_a_value(expr)).map(|expr| expr.span).collect()
+        spelled_out(secrets)
     }
 
     /// The values in `inputs` of the sensitive variables of the units that the file is part of.
     fn secrets_of_unit(&self, file: &SourceFile) -> Vec<Span> {
         let modules: Vec<_> =
             self.graph().roots_served_by(&file.path).iter().map(|unit| self.root_module(unit)).collect();
-        let is_secret = |key: &Expr| {
-            let ExprKind::String(name) = &key.kind else { return false };
-            modules.iter().any(|module| module.variables.get(name).is_some_and(|variable| !variable.marks.is_empty()))
-        };
-        let mut secrets: Vec<Span> = credentials_in_sources(file, "terraform").collect();
-        if let Some(inputs) = file.syntax.body.attribute("inputs") {
-            inputs.value.walk(&mut |expr| {
-                let ExprKind::Object(items) = &expr.kind else { return };
-                let given = items.iter().filter(|item| is_secret(&item.key) && spells_out_a_value(&item.value));
-                secrets.extend(given.map(|item| item.value.span));
-            });
-        }
+        let is_secret = |name: &str| modules.iter().any(|module| module.has_secret_variable(name));
+        let inputs = file.syntax.body.attribute("inputs").into_iter();
+        let mut secrets = spelled_out(inputs.flat_map(|inputs| entries_named(&inputs.value, &is_secret)));
+        secrets.extend(credentials_in_sources(file, "terraform"));
         secrets
     }
 
@@ -100,13 +94,17 @@ impl Snapshot {
         find_sensitive_calls(&block.body, &mut secrets);
         let label = block.labels.first().map_or("", |label| &label.text);
         match block.kind.text.as_str() {
-            "variable" if module.variables.get(label).is_some_and(|variable| !variable.marks.is_empty()) => {
+            "output" if module.outputs.get(label).is_some_and(|output| !output.marks.is_empty()) => {
+                secrets.extend(block.body.attribute("value").map(|value| &value.value));
+            }
+            "provider" => self.find_secrets_of_provider(module, block, &mut secrets),
+            "variable" if module.has_secret_variable(label) => {
                 secrets.extend(block.body.attribute("default").map(|default| &default.value));
             }
             "module" => {
                 if let Some(child) = self.child_module(module, label) {
-                    let is_secret = |name: &SmolStr| child.variables.get(name).is_some_and(|own| !own.marks.is_empty());
-                    let inputs = block.body.attributes.iter().filter(|input| is_secret(&input.name.text));
+                    let inputs =
+                        block.body.attributes.iter().filter(|input| child.has_secret_variable(&input.name.text));
                     secrets.extend(inputs.map(|input| &input.value));
                 }
             }
@@ -119,25 +117,34 @@ impl Snapshot {
                 }
             }
         }
-        secrets.into_iter().filter(|expr| spells_out_a_value(expr)).map(|expr| expr.span).collect()
+        spelled_out(secrets)
+    }
+
+    fn find_secrets_of_provider<'a>(&self, module: &Module, block: &'a Block, found: &mut Vec<&'a Expr>) {
+        if let Some(name) = block.labels.first()
+            && let Some(provider) = self.provider_in(module, &name.text)
+            && let Some(schema) = provider.schema.provider_block()
+        {
+            find_sensitive_arguments(&block.body, &schema, found);
+        }
     }
 }
 
 /// The values that any object has for a name of one of the Stack's sensitive variables, as locals may hold inputs.
 fn secrets_of_deployments(file: &SourceFile, stack: &Module) -> Vec<Span> {
-    let is_secret = |key: &Expr| match &key.kind {
-        ExprKind::String(name) => stack.variables.get(name).is_some_and(|variable| !variable.marks.is_empty()),
-        _ => false,
-    };
-    let mut secrets = Vec::new();
-    for argument in file.syntax.body.blocks.iter().flat_map(|block| &block.body.attributes) {
-        argument.value.walk(&mut |expr| {
-            let ExprKind::Object(items) = &expr.kind else { return };
-            let given = items.iter().filter(|item| is_secret(&item.key) && spells_out_a_value(&item.value));
-            secrets.extend(given.map(|item| item.value.span));
-        });
-    }
-    secrets
+    let arguments = file.syntax.body.blocks.iter().flat_map(|block| &block.body.attributes);
+    spelled_out(arguments.flat_map(|argument| entries_named(&argument.value, &|name| stack.has_secret_variable(name))))
+}
+
+/// The values that the objects in `expr` have for the keys that `is_meant` picks.
+fn entries_named<'a>(expr: &'a Expr, is_meant: &dyn Fn(&str) -> bool) -> Vec<&'a Expr> {
+    let mut values = Vec::new();
+    expr.walk(&mut |expr| {
+        let ExprKind::Object(items) = &expr.kind else { return };
+        let meant = items.iter().filter(|item| matches!(&item.key.kind, ExprKind::String(key) if is_meant(key)));
+        values.extend(meant.map(|item| &item.value));
+    });
+    values
 }
 
 fn credentials_in_sources<'f>(file: &'f SourceFile, block_type: &'f str) -> impl Iterator<Item = Span> {
@@ -162,10 +169,14 @@ fn find_sensitive_arguments<'a>(body: &'a Body, schema: &BlockSchema, found: &mu
     let is_sensitive = |name: &str| schema.attribute(name).is_some_and(|attribute| attribute.sensitive);
     found.extend(body.attributes.iter().filter(|given| is_sensitive(&given.name.text)).map(|given| &given.value));
     for block in &body.blocks {
-        if let Some(nested) = schema.block(&block.kind.text) {
-            find_sensitive_arguments(&block.body, &nested.block, found);
-        }
+        let Some(nested) = schema.block(block_type(block)) else { continue };
+        let content = if block.kind.text == "dynamic" { block.body.blocks_named("content").next() } else { None };
+        find_sensitive_arguments(&content.unwrap_or(block).body, &nested.block, found);
     }
+}
+
+fn spelled_out<'a>(secrets: impl IntoIterator<Item = &'a Expr>) -> Vec<Span> {
+    secrets.into_iter().filter(|expr| spells_out_a_value(expr)).map(|expr| expr.span).collect()
 }
 
 /// Gives false for a bare reference, such as `var.password`, and for what is null or empty.
