@@ -141,6 +141,10 @@ fn lengthened(call: &Call, prefix: Prefix, index: usize) -> Result<u32, CallErro
 fn cidrsubnet(call: &Call) -> Outcome {
     let prefix = prefix(call)?;
     let number = whole(call, 2)?;
+    // This is how Go prints a prefix of a negative length.
+    if number.is_zero() && call.integer(1)? < -i64::from(prefix.length) {
+        return text("<nil>");
+    }
     let length = lengthened(call, prefix, 1)?;
     let fits =
         length < prefix.length || UBig::from(low_64_bits(&number)) < UBig::ONE << (length - prefix.length) as usize;
@@ -183,4 +187,17 @@ fn cidrcontains(call: &Call) -> Outcome {
         return Err(failed("one is IPv4 and the other IPv6"));
     }
     Ok(Value::bool(outer.contains(inner)))
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::eval::constant;
+    use crate::syntax::{FileId, parse_expression};
+
+    #[test]
+    fn a_subnet_shorter_than_nothing_is_what_terraform_prints() {
+        let evaluate = |text: &str| constant(&parse_expression(FileId::NONE, text).0);
+        assert_eq!(evaluate(r#"cidrsubnet("0.0.0.0/0", -1, 0)"#).0.as_str(), Some("<nil>"));
+        assert_eq!(evaluate(r#"cidrsubnet("10.0.0.0/8", -9, 1)"#).1.len(), 1);
+    }
 }
