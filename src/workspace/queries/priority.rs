@@ -4,10 +4,10 @@ use std::cell::Cell;
 use std::sync::{Arc, LazyLock};
 use std::time::{Duration, Instant};
 
-use parking_lot::Mutex;
+use parking_lot::{Condvar, Mutex};
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
-use crate::workspace::Snapshot;
+use crate::workspace::{Shared, Snapshot};
 
 /// A request that takes longer shares the cores from then on, so that it cannot hold up the diagnostics.
 const MAX_PAUSE: Duration = Duration::from_millis(500);
@@ -21,12 +21,33 @@ static BACKGROUND: LazyLock<ThreadPool> = LazyLock::new(|| {
     builder.start_handler(|_| IS_IN_BACKGROUND.set(true)).build().expect("threads for work in the background")
 });
 
-/// When the latest urgent work began. Each piece of urgent work holds a clone.
-pub struct Urgency(Arc<Mutex<Instant>>);
+#[derive(Default)]
+pub struct Urgency {
+    waiting: Mutex<Waiting>,
+    answered: Condvar,
+}
 
-impl Default for Urgency {
-    fn default() -> Urgency {
-        Urgency(Arc::new(Mutex::new(Instant::now())))
+#[derive(Default)]
+struct Waiting {
+    requests: usize,
+    /// Work in the background pauses until then at most.
+    until: Option<Instant>,
+}
+
+impl Waiting {
+    /// Gives `None` if there is no reason to pause.
+    fn deadline(&self) -> Option<Instant> {
+        self.until.filter(|until| self.requests > 0 && Instant::now() < *until)
+    }
+}
+
+/// While this is held, somebody waits for an answer.
+pub struct UrgentWork(Arc<Shared>);
+
+impl Drop for UrgentWork {
+    fn drop(&mut self) {
+        self.0.urgency.waiting.lock().requests -= 1;
+        self.0.urgency.answered.notify_all();
     }
 }
 
@@ -36,22 +57,28 @@ pub fn in_background<T: Send>(work: impl FnOnce() -> T + Send) -> T {
 }
 
 impl Snapshot {
-    /// While the result is held, somebody waits for an answer.
-    pub fn urgent(&self) -> impl Send + use<> {
-        let Urgency(began) = &self.shared.urgency;
-        *began.lock() = Instant::now();
-        began.clone()
+    pub fn urgent(&self) -> UrgentWork {
+        let mut waiting = self.shared.urgency.waiting.lock();
+        waiting.requests += 1;
+        waiting.until = Some(Instant::now() + MAX_PAUSE);
+        UrgentWork(self.shared.clone())
     }
 
     pub(in crate::workspace) fn has_urgent_work(&self) -> bool {
-        let Urgency(began) = &self.shared.urgency;
-        Arc::strong_count(began) > 1 && began.lock().elapsed() < MAX_PAUSE
+        self.shared.urgency.waiting.lock().deadline().is_some()
     }
 
     /// In the background, this waits until urgent work is done.
     pub(in crate::workspace) fn give_way(&self) {
-        while IS_IN_BACKGROUND.get() && self.has_urgent_work() && !self.is_stale() {
-            std::thread::sleep(Duration::from_millis(1));
+        if !IS_IN_BACKGROUND.get() {
+            return;
+        }
+        let Urgency { waiting, answered } = &self.shared.urgency;
+        let mut waiting = waiting.lock();
+        while let Some(deadline) = waiting.deadline()
+            && !self.is_stale()
+        {
+            answered.wait_until(&mut waiting, deadline);
         }
     }
 }
