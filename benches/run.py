@@ -61,6 +61,25 @@ def command_line(vpc: Path, scratch: Path) -> None:
     row("From the editor's death to the end of the server and its aws provider", f"{ending(copy):.0f} ms")
 
 
+def tests_time(folder: Path, program: Path) -> float:
+    def run() -> None:
+        # Some of the runs are meant to fail, so the exit status says nothing.
+        done = subprocess.run([program, "test"], cwd=folder, capture_output=True, text=True, check=False)
+        if " passed, " not in done.stdout + done.stderr:
+            raise RuntimeError(f"{program} ran no tests:\n{done.stderr}")
+
+    return statistics.median(milliseconds(run) for _ in range(5))
+
+
+def test_files(scratch: Path) -> None:
+    """Both programs have mocks for all providers. Terraform's `init` is not counted."""
+    copy = Path(shutil.copytree(Path(__file__).parents[1] / "tests/data/tested/mocks", scratch / "tested"))
+    terraform = TOOLS / "bin/terraform"
+    command(copy, terraform, "init", f"-plugin-dir={TOOLS / 'plugins'}", runs=1)
+    ours, theirs = (tests_time(copy, program) for program in (TFSIGHT, terraform))
+    row("`tfsight test` of `tests/data/tested/mocks`", f"{ours:.0f} ms, 1/{theirs / ours:.0f} of `terraform test`")
+
+
 def ending(initialized: Path) -> float:
     client = Client(TFSIGHT, initialized)
     client.notify("workspace/didChangeConfiguration", {"settings": {"trusted": True}})
@@ -202,7 +221,7 @@ def main() -> None:
     parser.add_argument("fabric", type=Path, help="a checkout of GoogleCloudPlatform/cloud-foundation-fabric")
     parser.add_argument("caf", type=Path, help="a checkout of Azure/terraform-azurerm-caf-enterprise-scale")
     parser.add_argument("estate", type=Path, help="a checkout of ministryofjustice/modernisation-platform")
-    names = ["goals", "module", "command", "edits", "monorepo", "growth", "limits"]
+    names = ["goals", "module", "command", "tests", "edits", "monorepo", "growth", "limits"]
     parser.add_argument("--only", action="append", choices=names)
     options = parser.parse_args()
     vpc, fabric = options.vpc.resolve(), options.fabric.resolve()
@@ -214,6 +233,7 @@ def main() -> None:
             "goals": lambda: goals.measure(vpc, fabric, options.caf.resolve(), options.estate.resolve(), scratch),
             "module": lambda: one_module(vpc),
             "command": lambda: command_line(vpc, scratch),
+            "tests": lambda: test_files(scratch),
             "edits": lambda: many_edits(vpc),
             "monorepo": lambda: monorepo(fabric),
             "growth": lambda: growth(vpc, scratch),
