@@ -22,6 +22,10 @@ pub fn hcl(text: &str) {
     let file = syntax::parse(FileId::NONE, text.into());
     assert_eq!(file.tokens().map(|(_, span)| file.slice(span)).collect::<String>(), text);
     assert!(file.errors.iter().all(|error| text.get(error.span.range()).is_some()));
+    // The text without a few bytes from its middle stands for an earlier version of the file.
+    let [start, end] = [0, text.len() % 7].map(|skipped| text.floor_char_boundary(text.len() / 2 + skipped));
+    let earlier = syntax::parse(FileId::NONE, [&text[..start], &text[end..]].concat().into());
+    assert_eq!(format!("{:?}", syntax::reparse(&earlier, text.into())), format!("{file:?}"));
     if let Ok(once) = syntax::format(&file) {
         assert_eq!(syntax::format(&syntax::parse(FileId::NONE, once.as_str().into())), Ok(once));
     }

@@ -17,7 +17,7 @@ pub struct Backend {
 
 impl Module {
     pub fn backend(&self) -> Option<Backend> {
-        let mut nested = self.blocks_named("terraform").flat_map(|settings| &settings.body.blocks);
+        let mut nested = self.settings.iter().flat_map(|settings| &settings.body.blocks);
         let block = nested.find(|block| matches!(block.kind.text.as_str(), "backend" | "cloud"))?;
         Some(Backend {
             kind: block.labels.first().unwrap_or(&block.kind).text.clone(),

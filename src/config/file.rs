@@ -131,6 +131,15 @@ impl SourceFile {
         SourceFile { path, kind, syntax, is_missing: false, is_outside: false }
     }
 
+    /// The same file with another text. It keeps the parts of the tree that the edit leaves alone.
+    pub fn edited(&self, text: Arc<str>) -> SourceFile {
+        if self.kind == FileKind::Variables || self.name().ends_with(".json") {
+            return SourceFile::parse(self.syntax.id, self.path.clone(), text);
+        }
+        let syntax = syntax::reparse(&self.syntax, text);
+        SourceFile { path: self.path.clone(), kind: self.kind, syntax, is_missing: false, is_outside: false }
+    }
+
     /// Stands for a file that could not be read.
     pub fn unreadable(id: FileId, path: PathBuf, message: String) -> SourceFile {
         let mut syntax = syntax::parse(id, "".into());

@@ -74,6 +74,8 @@ pub struct Module {
     /// The positions in `blocks` of the `import` blocks for each resource, whose address has no keys.
     pub imports: FxHashMap<Address, Vec<usize>>,
     pub generated: Generated,
+    /// Its `terraform` blocks, which rules ask about for each instance.
+    settings: Vec<Arc<Block>>,
     /// The newest release of Terraform that `required_version` allows.
     newest_terraform: Option<semver::Version>,
     oldest_terraform: std::sync::OnceLock<Option<semver::Version>>,
@@ -99,7 +101,7 @@ impl Module {
                 module.imports.entry(target).or_default().push(index);
             }
         }
-        module.newest_terraform = releases::newest_allowed(&blocks);
+        module.newest_terraform = releases::newest_allowed(&module.settings);
         module.blocks = blocks;
         module
     }
@@ -135,6 +137,7 @@ impl Module {
             ("provider", [_]) => self.declare_provider(ProviderBlock::new(block)),
             ("check", _) => block.body.blocks_named("data").for_each(|data| self.declare(data)),
             ("terraform", []) => {
+                self.settings.push(block.clone());
                 let lists = block.body.blocks_named("required_providers");
                 let entries = lists.flat_map(|list| &list.body.attributes);
                 self.requirements.extend(entries.map(|entry| (entry.name.text.clone(), Requirement::new(entry))));
@@ -243,7 +246,7 @@ impl Module {
     }
 
     pub fn has_backend(&self) -> bool {
-        let mut nested = self.blocks_named("terraform").flat_map(|settings| &settings.body.blocks);
+        let mut nested = self.settings.iter().flat_map(|settings| &settings.body.blocks);
         nested.any(|block| matches!(block.kind.text.as_str(), "backend" | "cloud" | "state_store"))
     }
 
@@ -254,7 +257,7 @@ impl Module {
 
     /// True if `required_version` has a lower bound, and that lets in a release of Terraform before 1.`minor`.
     pub fn allows_releases_before(&self, minor: u64) -> bool {
-        let oldest = self.oldest_terraform.get_or_init(|| releases::oldest_allowed(&self.blocks));
+        let oldest = self.oldest_terraform.get_or_init(|| releases::oldest_allowed(&self.settings));
         oldest.as_ref().is_some_and(|oldest| (oldest.major, oldest.minor) < (1, minor))
     }
 
@@ -263,7 +266,7 @@ impl Module {
         if !self.allows_releases_before(minor) || self.predates(minor) {
             return None;
         }
-        let constraint = &self.blocks_named("terraform").find_map(|it| it.body.attribute("required_version"))?.value;
+        let constraint = &self.settings.iter().find_map(|it| it.body.attribute("required_version"))?.value;
         let ExprKind::String(old) = &constraint.kind else { return None };
         let bound = format!(">= 1.{minor}");
         let others = old.split(',').map(str::trim).filter(|part| !part.starts_with('>'));

@@ -8,9 +8,8 @@ use super::declarations::text;
 use crate::schema::Constraint;
 use crate::syntax::Block;
 
-fn constraints(blocks: &[Arc<Block>]) -> Vec<Constraint> {
-    let settings = blocks.iter().filter(|block| block.kind.text == "terraform");
-    settings.filter_map(|block| Constraint::parse(&text(&block.body, "required_version")?).ok()).collect()
+fn constraints(settings: &[Arc<Block>]) -> Vec<Constraint> {
+    settings.iter().filter_map(|block| Constraint::parse(&text(&block.body, "required_version")?).ok()).collect()
 }
 
 fn plausible() -> impl DoubleEndedIterator<Item = Version> {
@@ -25,11 +24,11 @@ pub fn first_allowed(constraints: &[Constraint], releases: impl Iterator<Item = 
 }
 
 /// The newest release that every `required_version` allows. Absent if they allow none that is plausible.
-pub(super) fn newest_allowed(blocks: &[Arc<Block>]) -> Option<Version> {
-    first_allowed(&constraints(blocks), plausible().rev())
+pub(super) fn newest_allowed(settings: &[Arc<Block>]) -> Option<Version> {
+    first_allowed(&constraints(settings), plausible().rev())
 }
 
 /// The oldest such release. Absent if they set no lower bound.
-pub(super) fn oldest_allowed(blocks: &[Arc<Block>]) -> Option<Version> {
-    first_allowed(&constraints(blocks), plausible()).filter(|oldest| *oldest != Version::new(0, 0, 0))
+pub(super) fn oldest_allowed(settings: &[Arc<Block>]) -> Option<Version> {
+    first_allowed(&constraints(settings), plausible()).filter(|oldest| *oldest != Version::new(0, 0, 0))
 }

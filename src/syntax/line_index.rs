@@ -51,8 +51,8 @@ impl LineIndex {
     pub fn new(text: Arc<str>) -> LineIndex {
         let bytes = text.as_bytes();
         let mut starts = vec![if text.starts_with(BOM) { 3 } else { 0 }];
-        for (at, &byte) in bytes.iter().enumerate() {
-            if byte == b'\n' || (byte == b'\r' && bytes.get(at + 1) != Some(&b'\n')) {
+        for at in memchr::memchr2_iter(b'\n', b'\r', bytes) {
+            if !bytes[at..].starts_with(b"\r\n") {
                 starts.push(at as u32 + 1);
             }
         }

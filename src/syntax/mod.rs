@@ -3,12 +3,14 @@
 //! Start with [`parse`], and with the tree in `ast.rs`.
 
 mod ast;
+mod change;
 mod format;
 mod json;
 mod lexer;
 mod line_index;
 mod literal;
 mod parser;
+mod reparse;
 mod span;
 #[cfg(test)]
 pub mod tests;
@@ -17,11 +19,13 @@ mod walk;
 use std::sync::Arc;
 
 pub use ast::*;
+pub use change::TextChange;
 pub use format::{format, keep_formatted};
 pub use lexer::{Token, TokenKind, is_identifier};
 pub use line_index::{Encoding, LineColumn, LineIndex};
 pub use literal::quote;
 use parser::{Parser, Placement};
+pub use reparse::reparse;
 pub use span::{FileId, Span};
 
 /// How deep blocks, brackets and templates may nest.

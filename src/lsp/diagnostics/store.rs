@@ -11,7 +11,7 @@ use tower_lsp::lsp_types::{self as lsp, Url};
 use crate::diagnostic::Diagnostic;
 use crate::lsp::convert::View;
 use crate::lsp::session::Session;
-use crate::syntax::{FileId, Span};
+use crate::syntax::{FileId, Span, TextChange};
 use crate::workspace::{Cancelled, Job, file_id, merge, path_of};
 
 /// It takes nothing from a stale view, whose places are those of an older text.
@@ -107,11 +107,11 @@ impl State {
         let earlier = std::mem::replace(&mut self.texts, open.collect());
         for (file, new) in &self.texts {
             let Some(old) = earlier.get(file).filter(|old| !Arc::ptr_eq(old, new)) else { continue };
-            let shift = Shift::between(*file, old.as_bytes(), new.as_bytes());
+            let change = TextChange::between(*file, old, new);
             for job in self.jobs_by_file.get(file).into_iter().flatten() {
                 self.findings
                     .entry(job.clone())
-                    .and_modify(|all| *all = all.iter().map(|found| shift.applied_to(found)).collect());
+                    .and_modify(|all| *all = all.iter().map(|found| moved_by(change, found)).collect());
             }
         }
     }
@@ -162,33 +162,12 @@ fn files_of(findings: &[Diagnostic]) -> FxHashSet<FileId> {
     findings.iter().flat_map(|found| found.cause.into_iter().chain([found.span])).map(|place| place.file).collect()
 }
 
-/// The one replacement that accounts for all the difference between two texts.
-struct Shift {
-    replaced: Span,
-    new_end: u32,
-}
-
-impl Shift {
-    fn between(file: FileId, old: &[u8], new: &[u8]) -> Shift {
-        let start = old.iter().zip(new).take_while(|(a, b)| a == b).count();
-        let kept = old[start..].iter().rev().zip(new[start..].iter().rev()).take_while(|(a, b)| a == b).count();
-        Shift { replaced: Span::new(file, start as u32, (old.len() - kept) as u32), new_end: (new.len() - kept) as u32 }
-    }
-
-    fn moved(&self, span: Span) -> Span {
-        let offset = |at: u32| {
-            if at >= self.replaced.end { at - self.replaced.end + self.new_end } else { at.min(self.new_end) }
-        };
-        if span.file == self.replaced.file { Span::new(span.file, offset(span.start), offset(span.end)) } else { span }
-    }
-
-    fn applied_to(&self, found: &Diagnostic) -> Diagnostic {
-        let mut moved = Diagnostic {
-            span: self.moved(found.span),
-            cause: found.cause.map(|cause| self.moved(cause)),
-            ..found.clone()
-        };
-        moved.related.iter_mut().for_each(|related| related.span = self.moved(related.span));
-        moved
-    }
+fn moved_by(change: TextChange, found: &Diagnostic) -> Diagnostic {
+    let mut moved = Diagnostic {
+        span: change.moved(found.span),
+        cause: found.cause.map(|cause| change.moved(cause)),
+        ..found.clone()
+    };
+    moved.related.iter_mut().for_each(|related| related.span = change.moved(related.span));
+    moved
 }

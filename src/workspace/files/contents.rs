@@ -82,7 +82,10 @@ impl Reader<'_> {
         let id = file_id(path);
         self.memoized(&self.memos().sources, id, |reader| {
             Arc::new(match reader.text(path) {
-                Ok(text) => SourceFile::parse(id, path.to_owned(), text),
+                Ok(text) => match self.memos().sources.last(&id) {
+                    Some((_, earlier)) => earlier.edited(text),
+                    None => SourceFile::parse(id, path.to_owned(), text),
+                },
                 Err(FileError::Unreadable(why) | FileError::PastLimit(why)) => {
                     SourceFile::unreadable(id, path.to_owned(), format!("this file cannot be read: {why}"))
                 }
