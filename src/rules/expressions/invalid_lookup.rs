@@ -3,7 +3,7 @@ use crate::eval::EvalErrorKind;
 use crate::eval::functions::CallError;
 use crate::rules::support::eval_errors::Topic;
 use crate::rules::{Check, Context, Example, Rule};
-use crate::syntax::{Call, ExprKind, Span};
+use crate::syntax::{Call, Expr, ExprKind, Span};
 use crate::value::{Value, key};
 
 pub static RULE: Rule = Rule {
@@ -31,18 +31,9 @@ fn check(context: &Context, found: &mut Vec<Diagnostic>) {
         let EvalErrorKind::Call { error, arguments, .. } = &eval_error.kind else {
             continue;
         };
-        let call = context.with_exprs_around(eval_error.span, |exprs| {
-            exprs.iter().rev().find_map(|expr| match &expr.kind {
-                ExprKind::Call(call)
-                    if call.name.text == "lookup"
-                        && !call.expands_last
-                        && (expr.span != eval_error.span || !matches!(error, CallError::Argument(..))) =>
-                {
-                    Some((Call::clone(call), expr.span))
-                }
-                _ => None,
-            })
-        });
+        // The fixes pair each written argument with its value.
+        let call =
+            failed_call(context, eval_error.span, error).filter(|(call, _)| call.arguments.len() == arguments.len());
         found.push(match (call, error, arguments.as_slice()) {
             (Some((call, span)), CallError::Argument(0, _), [list, _, _]) if list.ty().is_sequence() => {
                 on_list(context, diagnostic, &call, span, arguments)
@@ -56,6 +47,19 @@ fn check(context: &Context, found: &mut Vec<Diagnostic>) {
             _ => diagnostic,
         });
     }
+}
+
+/// The `lookup` that fails at `span`, with its place. Gives `None` if its arguments are not written one by one.
+fn failed_call(context: &Context, span: Span, error: &CallError) -> Option<(Call, Span)> {
+    // An argument at fault may be a `lookup` itself.
+    let is_the_argument = |expr: &Expr| expr.span == span && matches!(error, CallError::Argument(..));
+    context.with_exprs_around(span, |exprs| {
+        let (call, place) = exprs.iter().rev().find_map(|expr| match &expr.kind {
+            ExprKind::Call(call) if call.name.text == "lookup" && !is_the_argument(expr) => Some((call, expr.span)),
+            _ => None,
+        })?;
+        (!call.expands_last).then(|| (Call::clone(call), place))
+    })
 }
 
 fn on_list(context: &Context, diagnostic: Diagnostic, call: &Call, span: Span, arguments: &[Value]) -> Diagnostic {
@@ -134,6 +138,19 @@ mod tests {
             output "a" { value = [lookup(var.a, "age", 1), lookup({ x = 1 }, "y")] }
             #                            ^ error: not keys
             #                                                     ^ error: it has `x`
+            "#,
+        );
+    }
+
+    #[test]
+    fn expanded_arguments_are_not_those_of_the_lookup_around_them() {
+        check(
+            &RULE,
+            r#"
+            output "a" { value = lookup(lookup([[1], "a", 2]...), "b") }
+            #                                  ^ error: argument 1
+            output "b" { value = lookup({ a = 1 }, "b", lookup([{ a = 1 }, "c"]...)) }
+            #                                                  ^ error: no key "c"
             "#,
         );
     }
