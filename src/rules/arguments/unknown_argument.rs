@@ -2,13 +2,14 @@ use std::cell::LazyCell;
 
 use rustc_hash::FxHashSet;
 
-use crate::diagnostic::{Code, Diagnostic, Edit, FixKind, Severity, SuggestionBudget};
+use crate::diagnostic::{Code, Diagnostic, FixKind, Severity, SuggestionBudget};
 use crate::model::inner_schema;
 use crate::rules::support::bodies::WrittenBody;
+use crate::rules::support::edits::add_equals_sign;
 use crate::rules::support::versions::UnknownName;
 use crate::rules::{Check, Context, Example, Rule};
 use crate::schema::{Declaration, VersionFit};
-use crate::syntax::{Attribute, Block, ExprKind, Ident, ObjectItem};
+use crate::syntax::{Attribute, Block, Ident};
 
 pub static RULE: Rule = Rule {
     code: Code::new("unknown-argument", Severity::Error),
@@ -35,9 +36,9 @@ The fix takes the closest name, or adds or removes the `=`.",
     checks: &[Check::Body(check)],
 };
 
-fn check(_: &Context, written: &WrittenBody, found: &mut Vec<Diagnostic>) {
+fn check(context: &Context, written: &WrittenBody, found: &mut Vec<Diagnostic>) {
     for attribute in written.own_arguments() {
-        found.extend(argument(written, attribute, SuggestionBudget::after(found)));
+        found.extend(argument(context, written, attribute, SuggestionBudget::after(found)));
     }
     for (name, nested) in written.own_blocks() {
         found.extend(block(written, name, nested, SuggestionBudget::after(found)));
@@ -100,20 +101,18 @@ fn in_other_form(
     Some(diagnostic.grade_by_major_version(selected))
 }
 
-fn argument(written: &WrittenBody, attribute: &Attribute, budget: SuggestionBudget) -> Option<Diagnostic> {
+fn argument(
+    context: &Context,
+    written: &WrittenBody,
+    attribute: &Attribute,
+    budget: SuggestionBudget,
+) -> Option<Diagnostic> {
     let name = &attribute.name;
     let owner = written.name;
     let meant_as_block = || {
         let diagnostic =
             Diagnostic::error(name.span, format!("`{}` is a block, so it is written without `=`", name.text));
-        let gap = name.span.after().to(attribute.value.span.before());
-        // A block's body cannot have keys in quotes.
-        let is_bare = |item: &ObjectItem| match &item.key.kind {
-            ExprKind::String(key) => item.key.span.range().len() == key.len(),
-            _ => false,
-        };
-        let is_body = matches!(&attribute.value.kind, ExprKind::Object(items) if items.iter().all(is_bare));
-        diagnostic.fix(FixKind::Unsafe, "Remove the `=`", is_body.then(|| Edit::replace(gap, " ")))
+        diagnostic.fix(FixKind::Unsafe, "Remove the `=`", context.remove_equals_sign(attribute))
     };
     match (written.schema, written.child_module) {
         (_, Some(child_module))
@@ -144,8 +143,7 @@ fn block(written: &WrittenBody, name: &Ident, nested: &Block, budget: Suggestion
     let meant_as_argument = || {
         let diagnostic =
             Diagnostic::error(name.span, format!("`{}` is an argument, so it is written with `=`", name.text));
-        let is_object = nested.labels.is_empty() && nested.body.blocks.is_empty();
-        diagnostic.fix(FixKind::Unsafe, "Add the `=`", is_object.then(|| Edit::replace(name.span.after(), " =")))
+        diagnostic.fix(FixKind::Unsafe, "Add the `=`", add_equals_sign(nested))
     };
     let no_such_block = || match written.block {
         Some(_) => unknown(written, name, budget, format!("`{}` has no block `{}`", written.name, name.text)),
@@ -241,6 +239,21 @@ mod tests {
             }
             resource "acme_thing" "a" {
               anything = 1
+            }
+            "#,
+        );
+    }
+
+    #[test]
+    fn the_equals_sign_stays_before_what_is_no_body() {
+        check(
+            &RULE,
+            r#"
+            resource "aws_s3_bucket" "a" {
+              versioning = { enabled = true, mfa_delete = false }
+            # ^ warning: is a block
+              logging = { target_bucket : "logs" }
+            # ^ warning: is a block
             }
             "#,
         );

@@ -1,6 +1,7 @@
 use crate::config::{BackendSchema, Dialect, backend_types, recorded_backends};
-use crate::diagnostic::{Code, Diagnostic, Edit, FixKind, Severity, closest, is_typo, listed};
+use crate::diagnostic::{Code, Diagnostic, FixKind, Severity, closest, is_typo, listed};
 use crate::eval::{constant, free_references};
+use crate::rules::support::edits::add_equals_sign;
 use crate::rules::{Check, Context, Example, Rule};
 use crate::syntax::{Attribute, Block, Body, ExprKind, Ident, quote};
 
@@ -84,10 +85,8 @@ fn in_body(context: &Context, body: &Body, schema: &BackendSchema, found: &mut V
         } else if schema.block(&name.text).is_none() {
             found.extend(not_constant(context, attribute).or_else(|| wrong_type(attribute, schema)));
         } else if !body.json {
-            let equals = Edit::replace(name.span.after().to(attribute.value.span.before()), " ");
-            let is_object = matches!(attribute.value.kind, ExprKind::Object(_));
             let diagnostic = Diagnostic::error(name.span, format!("`{}` is a block, so it takes no `=`", name.text));
-            found.push(diagnostic.fix(FixKind::Unsafe, "Remove the `=`", is_object.then_some(equals)));
+            found.push(diagnostic.fix(FixKind::Unsafe, "Remove the `=`", context.remove_equals_sign(attribute)));
         }
     }
     for block in &body.blocks {
@@ -98,7 +97,7 @@ fn in_body(context: &Context, body: &Body, schema: &BackendSchema, found: &mut V
             None => {
                 let diagnostic =
                     Diagnostic::error(name.span, format!("`{}` is an argument, so it needs `=`", name.text));
-                found.push(diagnostic.fix(FixKind::Safe, "Add the `=`", [Edit::replace(name.span.after(), " =")]));
+                found.push(diagnostic.fix(FixKind::Safe, "Add the `=`", add_equals_sign(block)));
             }
         }
     }
@@ -211,6 +210,23 @@ mod tests {
             terraform {
               backend "consol" {}
             #         ^ warning: no `consol` backend
+            }
+            "#,
+        );
+    }
+
+    #[test]
+    fn no_fix_of_an_equals_sign_breaks_the_syntax() {
+        check(
+            &RULE,
+            r#"
+            terraform {
+              backend "remote" {
+                workspaces = { "name" = "a" }
+            #   ^ error: takes no `=`
+                hostname "a" {}
+            #   ^ error: needs `=`
+              }
             }
             "#,
         );

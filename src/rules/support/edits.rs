@@ -7,7 +7,7 @@ use super::json_edits;
 use crate::config::SourceFile;
 use crate::diagnostic::{Diagnostic, Edit, Fix, FixKind, add_item_in, remove_item_in};
 use crate::rules::Context;
-use crate::syntax::{Expr, ExprKind, FileId, Span};
+use crate::syntax::{Attribute, Block, Expr, ExprKind, FileId, Span, parse};
 
 impl Context<'_> {
     fn with_text<T: Default>(&self, span: Span, work: impl FnOnce(&str) -> T) -> T {
@@ -72,6 +72,21 @@ impl Context<'_> {
             text
         }
     }
+
+    /// Turns `name = { … }` into a block, if what is between the braces may stand in one.
+    pub fn remove_equals_sign(&self, attribute: &Attribute) -> Option<Edit> {
+        let ExprKind::Object(_) = attribute.value.kind else { return None };
+        // Unlike an object, a block has no commas, no colons and no keys in quotes.
+        let as_block = parse(FileId::NONE, format!("block {}\n", self.text(attribute.value.span)).into());
+        let gap = attribute.name.span.after().to(attribute.value.span.before());
+        as_block.errors.is_empty().then(|| Edit::replace(gap, " "))
+    }
+}
+
+/// Turns `name { … }` into an argument, if the block has only what an object can have.
+pub fn add_equals_sign(block: &Block) -> Option<Edit> {
+    let is_object = block.labels.is_empty() && block.body.blocks.is_empty();
+    is_object.then(|| Edit::replace(block.kind.span.after(), " ="))
 }
 
 impl Diagnostic {

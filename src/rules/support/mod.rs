@@ -4,7 +4,7 @@
 
 pub mod bodies;
 pub mod declared_types;
-mod edits;
+pub mod edits;
 pub mod eval_errors;
 pub mod given_values;
 pub mod inference;
