@@ -77,6 +77,21 @@ impl Address {
         self.modules.iter().map(|(name, _)| name.clone()).collect()
     }
 
+    /// The calls on the way to it and then its resource, each with its key.
+    pub fn steps(&self) -> impl Iterator<Item = (Name, Option<&InstanceKey>)> {
+        let calls = self.modules.iter().map(|(name, key)| (Name::Module(name.clone()), key.as_ref()));
+        calls.chain(self.resource.iter().map(|(name, key)| (Name::Resource(name.clone()), key.as_ref())))
+    }
+
+    /// The resource or the call that it names, unless that is inside a child module.
+    pub fn own_name(&self) -> Option<Name> {
+        let mut steps = self.steps();
+        match (steps.next(), steps.next()) {
+            (Some((name, _)), None) => Some(name),
+            _ => None,
+        }
+    }
+
     /// The `from` or `to` of a `moved` or `removed` block.
     pub fn given_in(block: &Block, argument: &str) -> Option<Address> {
         Address::constant(&block.body.attribute(argument)?.value)

@@ -20,3 +20,6 @@ pub use provider::ProviderAddress;
 pub use quoted::{as_expression, list_items};
 pub use reference::{Mention, Name, Target, embedded_stack};
 pub use resource::{Mode, ResourceName};
+
+/// The hosts that an address without one means, to Terraform and to OpenTofu.
+const PUBLIC_REGISTRIES: [&str; 2] = ["registry.terraform.io", "registry.opentofu.org"];

@@ -5,8 +5,8 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
-/// The hosts that an address without one means, to Terraform and to OpenTofu.
-const PUBLIC_REGISTRIES: [&str; 2] = ["registry.terraform.io", "registry.opentofu.org"];
+use super::PUBLIC_REGISTRIES;
+
 /// The parameters of a source that hold no credentials.
 const HARMLESS_PARAMETERS: [&str; 6] = ["ref", "depth", "archive", "checksum", "version", "region"];
 

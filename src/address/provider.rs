@@ -4,8 +4,7 @@ use std::fmt;
 
 use smol_str::{SmolStr, format_smolstr};
 
-/// An address without a host means one of these, so they are left out.
-const PUBLIC_REGISTRIES: [&str; 2] = ["registry.terraform.io/", "registry.opentofu.org/"];
+use super::PUBLIC_REGISTRIES;
 
 /// `[HOST/]NAMESPACE/NAME` in lower case, so that two spellings of one address are equal.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -19,7 +18,8 @@ impl ProviderAddress {
     /// `schema::provider_address`, which also knows OpenTofu's mirrors of the bundled providers.
     pub fn parse(text: &str) -> ProviderAddress {
         let text = text.trim().to_ascii_lowercase();
-        let short = PUBLIC_REGISTRIES.iter().find_map(|host| text.strip_prefix(host)).unwrap_or(&text);
+        let short =
+            PUBLIC_REGISTRIES.iter().find_map(|host| text.strip_prefix(host)?.strip_prefix('/')).unwrap_or(&text);
         match short {
             "terraform" => ProviderAddress::BUILTIN,
             name if !name.contains('/') => ProviderAddress(format_smolstr!("hashicorp/{name}")),

@@ -26,6 +26,25 @@ impl Name {
             Name::Resource(resource) => &resource.name,
         }
     }
+
+    /// The same kind of thing under another name.
+    pub fn with_last_word(&self, word: &str) -> Name {
+        match self {
+            Name::Variable(_) => Name::Variable(word.into()),
+            Name::Local(_) => Name::Local(word.into()),
+            Name::Output(_) => Name::Output(word.into()),
+            Name::Module(_) => Name::Module(word.into()),
+            Name::Resource(resource) => Name::Resource(ResourceName { name: word.into(), ..resource.clone() }),
+        }
+    }
+
+    /// True if the two differ in nothing but their last words.
+    pub fn is_sibling_of(&self, other: &Name) -> bool {
+        match (self, other) {
+            (Name::Resource(ours), Name::Resource(theirs)) => ours.mode == theirs.mode && ours.ty == theirs.ty,
+            _ => std::mem::discriminant(self) == std::mem::discriminant(other),
+        }
+    }
 }
 
 impl fmt::Display for Name {

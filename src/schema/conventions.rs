@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 use indexmap::IndexMap;
 use serde::Deserialize;
 
-use crate::address::{Mode, ResourceName};
+use crate::address::ResourceName;
 
 pub static CONVENTIONS: LazyLock<Conventions> = LazyLock::new(|| {
     hcl::from_str(include_str!("../../data/conventions.hcl")).expect("the bundled conventions are valid")
@@ -89,14 +89,14 @@ impl Conventions {
 
     /// The arguments that name files which the provider reads while it plans.
     pub fn path_arguments(&self, resource: &ResourceName) -> &[String] {
-        let prefix = if resource.mode == Mode::Data { "data." } else { "" };
-        self.paths.get(&format!("{prefix}{}", resource.ty)).map_or(&[], Vec::as_slice)
+        self.paths.get(resource.qualified_type().as_str()).map_or(&[], Vec::as_slice)
     }
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::address::Mode;
     use crate::schema::{bundled, provider_address};
 
     #[test]

@@ -1,4 +1,4 @@
-use crate::address::{Address, Name};
+use crate::address::Address;
 use crate::config::{Repetition, header};
 use crate::diagnostic::{Code, Diagnostic, Severity};
 use crate::eval::free_references;
@@ -72,11 +72,10 @@ fn still_declared(context: &Context, written: &WrittenBody) -> Option<Diagnostic
     let from = &written.body.attribute("from")?.value;
     let address = Address::constant(from)?;
     let to = written.body.attribute("to").and_then(|to| Address::constant(&to.value));
-    let name = match (address.modules.as_slice(), &address.resource) {
-        ([], Some((name, None))) => Name::Resource(name.clone()),
-        ([(name, None)], None) => Name::Module(name.clone()),
-        _ => return None,
-    };
+    if address.last_key().is_some() {
+        return None;
+    }
+    let name = address.own_name()?;
     // A move that only adds a key leaves the block where it is.
     let is_rekeyed = to.is_some_and(|to| to.without_keys() == address)
         || written.spec.name == "moved"

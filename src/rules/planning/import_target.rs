@@ -99,9 +99,7 @@ impl<'r> Calls<'r> {
 
     /// True if the run has followed every call on the way to `to`, and knows all their instances.
     fn is_decided(&self, to: &Address) -> bool {
-        let calls = to.modules.iter().map(|(name, _)| Name::Module(name.clone()));
-        let names = calls.chain(to.resource.iter().map(|(name, _)| Name::Resource(name.clone())));
-        names.enumerate().all(|(depth, name)| {
+        to.steps().enumerate().all(|(depth, (name, _))| {
             let Some(&instance) = self.by_address.get(&to.modules[..depth]) else {
                 // A key that is wrong still leaves sibling instances; a module that is not at hand, none.
                 return self.followed.contains(&to.without_keys().modules[..depth]);

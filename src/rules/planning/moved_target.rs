@@ -109,9 +109,7 @@ fn check(context: &Context, found: &mut Vec<Diagnostic>) {
 /// `earlier` is a move that has given the source a key.
 fn check_target(context: &Context, statement: &Move, earlier: Option<&Move>) -> Option<Diagnostic> {
     let to = &statement.to;
-    let calls = to.modules.iter().map(|(name, key)| (Name::Module(name.clone()), key));
-    let steps: Vec<_> =
-        calls.chain(to.resource.iter().map(|(name, key)| (Name::Resource(name.clone()), key))).collect();
+    let steps: Vec<_> = to.steps().collect();
     let mut module: Arc<Module> = context.run.module().clone();
     for (depth, (name, key)) in steps.iter().enumerate() {
         if depth > 0 {
@@ -127,7 +125,7 @@ fn check_target(context: &Context, statement: &Move, earlier: Option<&Move>) -> 
         let repetition = Repetition::of(&block.body);
         let is_whole = depth + 1 == steps.len() && !statement.is_of_an_instance();
         let diagnostic = match earlier {
-            _ if !is_whole => misfit(&repetition, key.as_ref())
+            _ if !is_whole => misfit(&repetition, *key)
                 .map(|fault| Diagnostic::warning(statement.to_span, format!("`{name}` {fault}, {LOST}"))),
             Some(earlier) => misfit(&repetition, earlier.to.last_key()).map(|fault| {
                 let message =
@@ -158,17 +156,13 @@ fn misfit(repetition: &Repetition, key: Option<&InstanceKey>) -> Option<&'static
 fn undeclared(context: &Context, statement: &Move, module: &Module, name: &Name) -> Diagnostic {
     let within = if module.dir == context.module().dir { "" } else { " in that module" };
     let diagnostic = Diagnostic::warning(statement.to_span, format!("`{name}` is not declared{within}, {LOST}"));
-    let wrong = name.to_string();
-    let is_alike = |other: &Name| match (name, other) {
-        (Name::Resource(ours), Name::Resource(theirs)) => ours.ty == theirs.ty && ours.mode == theirs.mode,
-        (_, other) => matches!((name, other), (Name::Module(_), Name::Module(_))),
-    };
-    let alike: Vec<Name> = module.names().filter(is_alike).collect();
-    let Some(word) = closest(name.last_word(), alike.iter().map(Name::last_word)) else {
+    let siblings: Vec<Name> = module.names().filter(|other| other.is_sibling_of(name)).collect();
+    let Some(word) = closest(name.last_word(), siblings.iter().map(Name::last_word)) else {
         return diagnostic.help("if it was deleted on purpose, delete this block too");
     };
-    let meant = format!("{}{word}", wrong.trim_end_matches(|character| character != '.'));
-    diagnostic.suggest(statement.to_span, &meant, &context.text(statement.to_span).replacen(&wrong, &meant, 1))
+    let meant = name.with_last_word(word).to_string();
+    let written = context.text(statement.to_span).replacen(&name.to_string(), &meant, 1);
+    diagnostic.suggest(statement.to_span, &meant, &written)
 }
 
 /// The keys of each of the module's own blocks whose instances are the same for all inputs.
@@ -203,11 +197,7 @@ fn skipped_indexes(context: &Context, moves: &[Move], sources: &Sources, found: 
         }
     }
     for (address, (indexes, place)) in by_block {
-        let name = match (&address.modules[..], &address.resource) {
-            ([], Some((name, _))) => Name::Resource(name.clone()),
-            ([(name, _)], None) => Name::Module(name.clone()),
-            _ => continue,
-        };
+        let Some(name) = address.own_name() else { continue };
         let block = context.module().block_of(&name);
         let is_still_counted = block.is_some_and(|block| block.body.attribute("count").is_some());
         let is_taken_whole = sources.0[&address].iter().any(|(from, _)| *from == address);

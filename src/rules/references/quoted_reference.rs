@@ -1,4 +1,4 @@
-use crate::address::{Name, Target};
+use crate::address::{Mention, Name};
 use crate::config::Site;
 use crate::config::language::Kind;
 use crate::diagnostic::{Code, Diagnostic, Edit, FixKind, Severity};
@@ -55,9 +55,9 @@ fn spells_a_reference(context: &Context, text: &str) -> bool {
     }
     let (expr, errors) = parse_expression(FileId::NONE, text);
     let ExprKind::Reference(reference) = &expr.kind else { return false };
-    let Ok((Target::Declared(name), used)) = Target::of(reference) else { return false };
-    let names_a_value = matches!(name, Name::Variable(_) | Name::Local(_)) || used < reference.steps.len();
-    errors.is_empty() && names_a_value && context.module().names().any(|declared| declared == name)
+    let Some(Mention { name, rest, .. }) = Mention::of(reference) else { return false };
+    let names_a_value = matches!(name, Name::Variable(_) | Name::Local(_)) || !rest.is_empty();
+    errors.is_empty() && names_a_value && context.module().declaration(&name).is_some()
 }
 
 #[cfg(test)]

@@ -244,13 +244,9 @@ fn meant_name(context: &Context, reference: &Reference, name: &Name) -> Option<S
             return Some(format!("{}.{}", only.name, written.name));
         }
     }
-    let (siblings, others): (Vec<Name>, Vec<Name>) = module.names().partition(|other| match (other, name) {
-        (Name::Resource(other), Name::Resource(written)) => (other.mode, &other.ty) == (written.mode, &written.ty),
-        _ => std::mem::discriminant(other) == std::mem::discriminant(name),
-    });
+    let (siblings, others): (Vec<Name>, Vec<Name>) = module.names().partition(|other| other.is_sibling_of(name));
     let misspelt = closest(name.last_word(), siblings.iter().map(Name::last_word))
-        .and_then(|word| siblings.iter().find(|sibling| sibling.last_word() == word))
-        .map(Name::to_string);
+        .map(|word| name.with_last_word(word).to_string());
     let is_resource = |name: &Name| matches!(name, Name::Resource(_));
     let namesakes = others
         .iter()

@@ -1,5 +1,5 @@
 use super::Preset;
-use crate::address::{Mention, Mode, Name, ResourceName};
+use crate::address::{Mention, Mode, Name};
 use crate::config::header;
 use crate::diagnostic::{Code, Diagnostic, Edit, FixKind, Severity, with_comments};
 use crate::rules::{Check, Context, Example, Rule};
@@ -71,14 +71,13 @@ fn snake_case(name: &str) -> String {
 /// Gives `None` if something other than the module's own expressions may have the name.
 fn renaming(context: &Context, old: &Name, word: &str) -> Option<Vec<Edit>> {
     let module = context.module();
-    let (new, is_in_the_state) = match old {
-        Name::Local(_) => (Name::Local(word.into()), false),
-        Name::Module(_) => (Name::Module(word.into()), true),
-        Name::Resource(it) => {
-            (Name::Resource(ResourceName { name: word.into(), ..it.clone() }), it.mode == Mode::Managed)
-        }
+    let is_in_the_state = match old {
+        Name::Local(_) => false,
+        Name::Module(_) => true,
+        Name::Resource(resource) => resource.mode == Mode::Managed,
         Name::Variable(_) | Name::Output(_) => return None,
     };
+    let new = old.with_last_word(word);
     let address = old.to_string();
     let is_named_elsewhere = module.blocks_named("import").any(|block| context.text(block.span).contains(&address))
         || context.tests.iter().any(|file| file.syntax.text.contains(&address));

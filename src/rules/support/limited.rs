@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use rustc_hash::FxHashSet;
 use smol_str::SmolStr;
 
-use crate::address::{Name, Target};
+use crate::address::{Mention, Name};
 use crate::analysis::{ResourceInstance, RunKind};
 use crate::config::header;
 use crate::diagnostic::{Diagnostic, Severity};
@@ -14,7 +14,7 @@ use crate::model::{Argument, BodyValue, Existence};
 use crate::rules::Context;
 use crate::schema::SelectedSchema;
 use crate::schema::limits::{Authority, Limit, TypeLimits, limits_of};
-use crate::syntax::{ExprKind, Span, StepKind};
+use crate::syntax::{ExprKind, Span, Step};
 use crate::value::{Unknown, Value, step};
 
 /// A body that one table has limits for.
@@ -167,13 +167,10 @@ impl LimitedValue<'_> {
         }
         self.within.context.with_exprs_around(self.value.origin, |exprs| {
             let ExprKind::Reference(reference) = &exprs.last()?.kind else { return None };
-            let (Target::Declared(Name::Resource(resource)), used) = Target::of(reference).ok()? else { return None };
-            let mut names = reference.steps[used..].iter().filter_map(|step| match &step.kind {
-                StepKind::Attribute(name) => Some(name.text.clone()),
-                _ => None,
-            });
-            let name = names.next().filter(|_| names.next().is_none())?;
-            Some(Attribute { qualified_type: resource.qualified_type(), name })
+            let Mention { name: Name::Resource(resource), rest, .. } = Mention::of(reference)? else { return None };
+            let names: Vec<_> = rest.iter().filter_map(Step::attribute_name).collect();
+            let [name] = names[..] else { return None };
+            Some(Attribute { qualified_type: resource.qualified_type(), name: name.text.clone() })
         })
     }
 
@@ -198,14 +195,12 @@ impl LimitedValue<'_> {
         let made_by = context.expr_at(self.value.origin)?;
         let mut inputs = BTreeSet::new();
         for reference in free_references(&made_by) {
-            match Target::of(reference).ok()?.0 {
-                Target::Declared(Name::Variable(name)) => {
-                    inputs.extend(call.block.body.attribute(&name).map(|input| input.value.span));
-                }
-                Target::Declared(Name::Resource(_)) => {}
+            match Mention::of(reference)?.name {
+                Name::Variable(name) => inputs.extend(call.block.body.attribute(&name).map(|input| input.value.span)),
+                Name::Resource(_) => {}
                 _ => return None,
             }
         }
-        inputs.pop_first().filter(|_| inputs.is_empty())
+        if inputs.len() == 1 { inputs.pop_first() } else { None }
     }
 }
