@@ -184,7 +184,7 @@ fn may_be_read_elsewhere(context: &Context, instance: ModuleInstanceId, name: &s
         let Some((calls, module)) = waiting.pop() else { return false };
         for call in module.calls.keys() {
             let calls = [&calls[..], std::slice::from_ref(call)].concat();
-            match context.sources.loader().child_module(context.module(), &calls) {
+            match context.sources.loader().child_module(&module, &calls) {
                 Some(child) if !has_name(&child) => waiting.push((calls, child)),
                 _ => return true,
             }
@@ -290,5 +290,23 @@ mod tests {
         ] {
             check(&RULE, &call("prefix = 1", "", more));
         }
+    }
+
+    #[test]
+    fn the_calls_of_the_module_are_followed_from_there() {
+        let inner = |text: &str| {
+            format!(
+                r#"module "a" {{
+                  source = "./inner"
+                  rules  = var.rules
+                }}
+            #- a/inner/main.tf
+            variable "rules" {{ type = any }}
+            {text}"#
+            )
+        };
+        let mark = "#                       ^ warning: never reads `note`";
+        check(&RULE, &call("note = 1", mark, &inner("")));
+        check(&RULE, &call("note = 1", "", &inner(r#"output "a" { value = false ? var.rules[0].note : 0 }"#)));
     }
 }

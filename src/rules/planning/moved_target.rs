@@ -113,7 +113,7 @@ fn check_target(context: &Context, statement: &Move, earlier: Option<&Move>) -> 
     let mut module: Arc<Module> = context.run.module().clone();
     for (depth, (name, key)) in steps.iter().enumerate() {
         if depth > 0 {
-            module = context.sources.loader().child_module(context.module(), &to.call_names()[..depth])?;
+            module = context.sources.loader().child_module(&module, &to.call_names()[..depth])?;
             let rest = Address { modules: to.modules[depth..].to_vec(), resource: to.resource.clone() };
             if module.files.is_empty() || Sources::of(&module).continues(&rest, Span::NONE) {
                 return None;
@@ -264,5 +264,25 @@ moved {
     fn an_index_that_is_skipped() {
         let first = moved("acme_disk.named[0]", "acme_disk.named[\"a\"]", "from `acme_disk.named[1]`");
         check(&RULE, &(first + &moved("acme_disk.named[2]", "acme_disk.named[\"b\"]", "") + DECLARED));
+    }
+
+    #[test]
+    fn a_target_two_calls_deep_is_looked_up_in_each_caller() {
+        let declared = r#"
+module "outer" { source = "./outer" }
+module "inner" { source = "./other" }
+#- outer/main.tf
+module "inner" { source = "./inner" }
+#- outer/inner/main.tf
+resource "acme_disk" "this" {}
+#- other/main.tf
+resource "acme_disk" "other" {}
+"#;
+        for (to, mark) in [("this", ""), ("other", "to is not declared")] {
+            check(
+                &RULE,
+                &(moved("acme_disk.a", &format!("module.outer.module.inner.acme_disk.{to}"), mark) + declared),
+            );
+        }
     }
 }
