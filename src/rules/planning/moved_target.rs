@@ -1,11 +1,12 @@
 use std::collections::BTreeSet;
+use std::path::PathBuf;
 use std::sync::Arc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::address::{Address, InstanceKey, Mode, Name};
 use crate::config::{Module, Repetition, header};
-use crate::diagnostic::{Code, Diagnostic, Severity, closest};
+use crate::diagnostic::{Code, Diagnostic, Severity, SuggestionBudget, closest};
 use crate::model::Existence;
 use crate::rules::{Check, Context, Example, Rule};
 use crate::syntax::{Block, Span};
@@ -64,29 +65,42 @@ impl Move {
     }
 }
 
-/// The `from` of each `moved` and `removed` block of a module, under its address without keys.
-struct Sources(FxHashMap<Address, Vec<(Address, Span)>>);
+/// The `moved` and `removed` blocks of a module, by their `from`.
+#[derive(Default)]
+struct Sources {
+    /// The places of the blocks that start at each address.
+    at: FxHashMap<Address, Vec<Span>>,
+    /// The places of the blocks that start at each address or inside it.
+    within: FxHashMap<Address, Vec<Span>>,
+}
 
 impl Sources {
     fn of(module: &Module) -> Sources {
-        let mut sources: FxHashMap<Address, Vec<_>> = FxHashMap::default();
+        let mut sources = Sources::default();
         for block in module.blocks_named("moved").chain(module.blocks_named("removed")) {
-            if let Some(from) = Address::given_in(block, "from") {
-                sources.entry(from.without_keys()).or_default().push((from, block.span));
+            let Some(from) = Address::given_in(block, "from") else { continue };
+            for outer in addresses_around(&from) {
+                sources.within.entry(outer).or_default().push(block.span);
             }
+            sources.at.entry(from).or_default().push(block.span);
         }
-        Sources(sources)
+        sources
     }
 
     /// True if a block other than that at `own` takes `address`, or a part of it, further.
     fn continues(&self, address: &Address, own: Span) -> bool {
-        let is_other = |(_, block): &&(Address, Span)| !block.contains(own);
-        let mut around = address.enclosing().filter_map(|outer| self.0.get(&outer.without_keys())).flatten();
-        let mut all = self.0.values().flatten().filter(is_other);
-        around.any(|source| is_other(&source) && (source.0.encloses(address) || address.encloses(&source.0)))
-            || address.resource.is_none() && all.any(|(from, _)| address.encloses(from))
+        let of_the_whole = addresses_around(address).filter_map(|outer| self.at.get(&outer));
+        of_the_whole.chain(self.within.get(address)).flatten().any(|block| !block.contains(own))
     }
 }
+
+/// Each address that [encloses](Address::encloses) this one. Those without a last key come twice.
+fn addresses_around(address: &Address) -> impl Iterator<Item = Address> {
+    address.enclosing().flat_map(|outer| [outer.with_last_key(None), outer])
+}
+
+/// The sources of the child modules that moves lead into, by their folders.
+type ChildSources = FxHashMap<PathBuf, Sources>;
 
 fn check(context: &Context, found: &mut Vec<Diagnostic>) {
     let moves: Vec<Move> = context.module().blocks_named("moved").filter_map(|block| Move::of(block)).collect();
@@ -95,19 +109,27 @@ fn check(context: &Context, found: &mut Vec<Diagnostic>) {
         return;
     }
     let sources = Sources::of(context.module());
-    let mut keyed_targets: FxHashMap<Address, &Move> = FxHashMap::default();
-    keyed_targets
-        .extend(moves.iter().filter(|own| own.to.last_key().is_some()).map(|own| (own.to.with_last_key(None), own)));
+    let keyed = moves.iter().filter(|statement| statement.to.last_key().is_some());
+    let keyed_targets: FxHashMap<Address, &Move> =
+        keyed.map(|statement| (statement.to.with_last_key(None), statement)).collect();
+    let mut children = ChildSources::default();
     let existing = std::cell::LazyCell::new(|| existing_instances(context));
     for statement in moves.iter().filter(|statement| !sources.continues(&statement.to, statement.to_span)) {
         let earlier = keyed_targets.get(&statement.from).copied();
-        found.extend(check_target(context, statement, earlier).or_else(|| unknown_key(statement, &existing)));
+        let diagnostic = check_target(context, statement, earlier, &mut children, SuggestionBudget::after(found));
+        found.extend(diagnostic.or_else(|| unknown_key(statement, &existing)));
     }
     skipped_indexes(context, &moves, &sources, found);
 }
 
 /// `earlier` is a move that has given the source a key.
-fn check_target(context: &Context, statement: &Move, earlier: Option<&Move>) -> Option<Diagnostic> {
+fn check_target(
+    context: &Context,
+    statement: &Move,
+    earlier: Option<&Move>,
+    children: &mut ChildSources,
+    budget: SuggestionBudget,
+) -> Option<Diagnostic> {
     let to = &statement.to;
     let steps: Vec<_> = to.steps().collect();
     let mut module: Arc<Module> = context.run.module().clone();
@@ -115,21 +137,22 @@ fn check_target(context: &Context, statement: &Move, earlier: Option<&Move>) -> 
         if depth > 0 {
             module = context.sources.loader().child_module(&module, &to.call_names()[..depth])?;
             let rest = Address { modules: to.modules[depth..].to_vec(), resource: to.resource.clone() };
-            if module.files.is_empty() || Sources::of(&module).continues(&rest, Span::NONE) {
+            let sources = children.entry(module.dir.clone()).or_insert_with(|| Sources::of(&module));
+            if module.files.is_empty() || sources.continues(&rest, Span::NONE) {
                 return None;
             }
         }
         let Some(block) = module.block_of(name) else {
-            return (!module.may_hide(name.last_word())).then(|| undeclared(context, statement, &module, name));
+            return (!module.may_hide(name.last_word())).then(|| undeclared(context, statement, &module, name, budget));
         };
         let repetition = Repetition::of(&block.body);
         let is_whole = depth + 1 == steps.len() && !statement.is_of_an_instance();
         let diagnostic = match earlier {
             _ if !is_whole => misfit(&repetition, *key)
-                .map(|fault| Diagnostic::warning(statement.to_span, format!("`{name}` {fault}, {LOST}"))),
-            Some(earlier) => misfit(&repetition, earlier.to.last_key()).map(|fault| {
+                .map(|reason| Diagnostic::warning(statement.to_span, format!("`{name}` {reason}, {LOST}"))),
+            Some(earlier) => misfit(&repetition, earlier.to.last_key()).map(|reason| {
                 let message =
-                    format!("`{}` keeps its key in this move, but `{name}` {fault}, so it is destroyed", earlier.to);
+                    format!("`{}` keeps its key in this move, but `{name}` {reason}, so it is destroyed", earlier.to);
                 Diagnostic::warning(statement.from_span, message).related(earlier.to_span, "it got its key here")
             }),
             None => None,
@@ -153,10 +176,16 @@ fn misfit(repetition: &Repetition, key: Option<&InstanceKey>) -> Option<&'static
     }
 }
 
-fn undeclared(context: &Context, statement: &Move, module: &Module, name: &Name) -> Diagnostic {
+fn undeclared(
+    context: &Context,
+    statement: &Move,
+    module: &Module,
+    name: &Name,
+    budget: SuggestionBudget,
+) -> Diagnostic {
     let within = if module.dir == context.module().dir { "" } else { " in that module" };
     let diagnostic = Diagnostic::warning(statement.to_span, format!("`{name}` is not declared{within}, {LOST}"));
-    let siblings: Vec<Name> = module.names().filter(|other| other.is_sibling_of(name)).collect();
+    let siblings: Vec<Name> = budget.allows(module.names()).filter(|other| other.is_sibling_of(name)).collect();
     let Some(word) = closest(name.last_word(), siblings.iter().map(Name::last_word)) else {
         return diagnostic.help("if it was deleted on purpose, delete this block too");
     };
@@ -200,9 +229,11 @@ fn skipped_indexes(context: &Context, moves: &[Move], sources: &Sources, found: 
         let Some(name) = address.own_name() else { continue };
         let block = context.module().block_of(&name);
         let is_still_counted = block.is_some_and(|block| block.body.attribute("count").is_some());
-        let is_taken_whole = sources.0[&address].iter().any(|(from, _)| *from == address);
-        let skipped = (0..indexes.len()).find(|index| !indexes.contains(index));
-        if let Some(skipped) = skipped.filter(|_| !is_still_counted && !is_taken_whole) {
+        let is_taken_whole = sources.at.contains_key(&address);
+        if is_still_counted || is_taken_whole {
+            continue;
+        }
+        if let Some(skipped) = (0..indexes.len()).find(|index| !indexes.contains(index)) {
             let message = format!("no block moves `{address}[{skipped}]`, so it is left behind and destroyed");
             found.push(Diagnostic::warning(place, message));
         }
@@ -283,6 +314,20 @@ resource "acme_disk" "other" {}
                 &RULE,
                 &(moved("acme_disk.a", &format!("module.outer.module.inner.acme_disk.{to}"), mark) + declared),
             );
+        }
+    }
+
+    #[test]
+    fn a_block_continues_what_it_encloses_and_what_encloses_it() {
+        for (first_to, second_from, mark) in [
+            ("module.gone", "module.gone[0].acme_disk.a", ""),
+            ("module.gone[0]", "module.gone[0].acme_disk.a", ""),
+            ("module.gone[1]", "module.gone[0].acme_disk.a", "to is not declared"),
+            ("module.gone[0].module.inner", "module.gone", ""),
+            ("module.gone.module.inner", "module.gone[\"a\"]", "to is not declared"),
+        ] {
+            let first = moved("module.old", first_to, mark);
+            check(&RULE, &format!("{first}removed {{ from = {second_from} }}{DECLARED}"));
         }
     }
 }
