@@ -57,7 +57,8 @@ impl Form {
     }
 }
 
-/// The part of a CIDR block's address that lies after its prefix.
+/// The part of a CIDR block's address that lies after its prefix. Terraform's functions take an address with leading
+/// zeros, and so does their `Prefix`, but the validators of aws 6.46 and google 7.33 refuse it.
 fn host_bits(cidr: &str) -> Option<u128> {
     let (address, prefix) = cidr.split_once('/')?;
     let (address, width) = match address.parse().ok()? {
