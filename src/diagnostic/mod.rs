@@ -12,7 +12,7 @@ pub use code::{Code, Severity};
 pub use edit::{Edit, Fix, FixKind, apply_edits, compatible_edits};
 pub use ignore::{Ignored, ignore_fix};
 pub use layout::{add_item_in, indentation, placeholder, removals, remove_item_in, with_comments, wrapping};
-pub use spelling::{SuggestionBudget, closest, is_typo, listed};
+pub use spelling::{SuggestionBudget, closest, is_typo, listed, typo_of};
 
 use smol_str::SmolStr;
 

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use super::{Diagnostic, Edit, FixKind};
-use crate::syntax::Span;
+use crate::syntax::{Span, quote};
 
 /// Advice takes a look at every name there is, which a flood of findings cannot afford.
 #[derive(Clone, Copy, PartialEq)]
@@ -80,6 +80,11 @@ pub fn is_typo(wrong: &str, meant: &str) -> bool {
         && strsim::osa_distance(written, word) == 1
 }
 
+/// The closest candidate, if `wrong` [is a typo](is_typo) of it.
+pub fn typo_of<S: AsRef<str>>(wrong: &str, candidates: impl IntoIterator<Item = S>) -> Option<S> {
+    closest(wrong, candidates).filter(|meant| is_typo(wrong, meant.as_ref()))
+}
+
 /// "`a`, `b` or `c`", cut short if there are many.
 pub fn listed<S: AsRef<str>>(names: impl IntoIterator<Item = S>, conjunction: &str) -> String {
     const SHOWN: usize = 8;
@@ -115,6 +120,11 @@ impl Diagnostic {
             format!("Change to `{meant}`"),
             [Edit::replace(span, written)],
         )
+    }
+
+    /// Offers `meant` in the place of the quoted string or label at `span`.
+    pub fn suggest_quoted(self, span: Span, meant: &str) -> Diagnostic {
+        self.suggest(span, meant, &quote(meant))
     }
 }
 

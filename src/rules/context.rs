@@ -162,6 +162,23 @@ impl Context<'_> {
         Some(diagnostic.grade_by_basis(basis))
     }
 
+    /// For what a provider's validation refuses at `span`. `within` is how surely the nested block there exists.
+    pub fn diagnostic_for_provider_error(
+        &self,
+        resource: &ResourceInstance,
+        (span, basis, within): (Span, Basis, Existence),
+        message: String,
+    ) -> Option<Diagnostic> {
+        let site = ErrorSite {
+            module_instance: resource.module_instance,
+            existence: resource.existence.max(within),
+            span,
+            // `validate` does not show a provider the blocks that it cannot count.
+            basis: if within == Existence::Certain { basis } else { basis | Basis::PLACEHOLDER },
+        };
+        self.diagnostic_for_error(site, basis.is_empty(), message)
+    }
+
     /// For a finding about evaluated values: as it is if it holds for any inputs, and otherwise a
     /// warning that names them.
     pub fn grade_by_inputs(&self, diagnostic: Diagnostic, module_instance: ModuleInstanceId) -> Diagnostic {

@@ -1,6 +1,6 @@
 use rustc_hash::FxHashSet;
 
-use crate::diagnostic::{Code, Diagnostic, Severity, closest, is_typo, listed};
+use crate::diagnostic::{Code, Diagnostic, Severity, listed, typo_of};
 use crate::rules::support::limited::LimitedValue;
 use crate::rules::{Check, Context, Example, Rule};
 use crate::schema::limits::{Breach, Text};
@@ -88,7 +88,7 @@ fn misspelt(limited: &LimitedValue) -> Option<Diagnostic> {
     if limit.values.iter().any(|known| known.eq_ignore_ascii_case(text)) {
         return None;
     }
-    let meant = closest(text, &limit.values).filter(|meant| is_typo(text, meant))?;
+    let meant = typo_of(text, &limit.values)?;
     let message = format!("{} cannot be {}; it takes {}", name(), value.brief(), listed(&limit.values, "or"));
     Some(limited.within.context.suggest_string(limited.report(message), value, meant))
 }

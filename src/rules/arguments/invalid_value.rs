@@ -4,10 +4,8 @@ use crate::analysis::ResourceInstance;
 use crate::diagnostic::{Code, Diagnostic, Severity, closest, is_typo, listed};
 use crate::eval::Basis;
 use crate::model::{Argument, BodyValue, Existence, inner_schema};
-use crate::rules::context::ErrorSite;
 use crate::rules::{Check, Context, Example, Rule};
 use crate::schema::{Allowed, AttributeSchema, BlockSchema, Declaration, Facts, SelectedSchema, VersionFit};
-use crate::syntax::{ExprKind, Span, quote};
 use crate::value::{Type, Value};
 
 pub static RULE: Rule = Rule {
@@ -40,33 +38,6 @@ fn check(context: &Context, found: &mut Vec<Diagnostic>) {
         if let Some((selected, schema)) = resource.provider.as_ref().zip(resource.block_schema()) {
             CheckedValue { context, resource, selected, found }.body(&resource.body, schema, Existence::Certain);
         }
-    }
-}
-
-impl Context<'_> {
-    /// For what a provider's validation refuses at `span`. `within` is how surely the nested block there exists.
-    pub fn diagnostic_for_provider_error(
-        &self,
-        resource: &ResourceInstance,
-        (span, basis, within): (Span, Basis, Existence),
-        message: String,
-    ) -> Option<Diagnostic> {
-        let site = ErrorSite {
-            module_instance: resource.module_instance,
-            existence: resource.existence.max(within),
-            span,
-            // `validate` does not show a provider the blocks that it cannot count.
-            basis: if within == Existence::Certain { basis } else { basis | Basis::PLACEHOLDER },
-        };
-        self.diagnostic_for_error(site, basis.is_empty(), message)
-    }
-
-    /// Offers `meant` in the place of a string, with a fix if that is written out.
-    pub fn suggest_string(&self, diagnostic: Diagnostic, value: &Value, meant: &str) -> Diagnostic {
-        let is_written_out = self
-            .expr_at(value.origin)
-            .is_some_and(|expr| matches!(&expr.kind, ExprKind::String(written) if Some(written) == value.as_text()));
-        diagnostic.suggest(if is_written_out { value.origin } else { Span::NONE }, meant, &quote(meant))
     }
 }
 

@@ -106,7 +106,7 @@ fn check_allowed(checked: &CheckedBody, entry: KnowledgeBlock, found: &mut Vec<D
             .filter(|expr| matches!(expr.kind, ExprKind::String(_)))
             .map(|expr| expr.span);
         found.push(match (literal, closest(text, &values)) {
-            (Some(literal), Some(meant)) => diagnostic.suggest(literal, meant, &quote(meant)),
+            (Some(literal), Some(meant)) => diagnostic.suggest_quoted(literal, meant),
             (Some(literal), None) => values.iter().fold(diagnostic, |diagnostic, value| {
                 diagnostic.fix(FixKind::Choice, format!("Change to `{value}`"), [Edit::replace(literal, quote(value))])
             }),

@@ -2,7 +2,6 @@ use crate::address::Mode;
 use crate::diagnostic::{Code, Diagnostic, Severity, SuggestionBudget};
 use crate::rules::support::versions::UnknownName;
 use crate::rules::{Check, Context, Example, Rule};
-use crate::syntax::quote;
 
 pub static RULE: Rule = Rule {
     code: Code::new("unknown-type", Severity::Error),
@@ -44,7 +43,7 @@ fn check(context: &Context, found: &mut Vec<Diagnostic>) {
         let budget = SuggestionBudget::after(found);
         let unknown = UnknownName::new(ty, absence.as_ref(), budget, selected.schema.type_names(mode));
         if let Some(meant) = unknown.meant {
-            diagnostic = diagnostic.suggest(label, meant, &quote(meant));
+            diagnostic = diagnostic.suggest_quoted(label, meant);
         }
         found.extend(unknown.grade(diagnostic, &selected));
     }

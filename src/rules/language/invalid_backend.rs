@@ -1,9 +1,9 @@
 use crate::config::{BackendSchema, Dialect, backend_types, recorded_backends};
-use crate::diagnostic::{Code, Diagnostic, FixKind, Severity, closest, is_typo, listed};
+use crate::diagnostic::{Code, Diagnostic, FixKind, Severity, closest, listed, typo_of};
 use crate::eval::{constant, free_references};
 use crate::rules::support::edits::add_equals_sign;
 use crate::rules::{Check, Context, Example, Rule};
-use crate::syntax::{Attribute, Block, Body, ExprKind, Ident, quote};
+use crate::syntax::{Attribute, Block, Body, ExprKind, Ident};
 
 pub static RULE: Rule = Rule {
     code: Code::new("invalid-backend", Severity::Error),
@@ -65,7 +65,7 @@ fn unknown_backend(context: &Context, block: &Block) -> Option<Diagnostic> {
         None => Diagnostic::hint(label.span, format!("{} no `{name}` backend", recorded_releases(context))),
     };
     Some(match closest(name, &known) {
-        Some(meant) => diagnostic.suggest(label.span, meant, &quote(meant)),
+        Some(meant) => diagnostic.suggest_quoted(label.span, meant),
         None => diagnostic.help(format!("use {}", listed(&known, "or"))),
     })
 }
@@ -105,7 +105,7 @@ fn in_body(context: &Context, body: &Body, schema: &BackendSchema, found: &mut V
 
 fn unknown_name(context: &Context, name: &Ident, schema: &BackendSchema) -> Diagnostic {
     let place = if schema.kind == "cloud" { "`cloud`".to_owned() } else { format!("the `{}` backend", schema.kind) };
-    match closest(&name.text, schema.members().into_keys()).filter(|meant| is_typo(&name.text, meant)) {
+    match typo_of(&name.text, schema.members().into_keys()) {
         Some(meant) => {
             Diagnostic::warning(name.span, format!("{place} has no `{}`", name.text)).suggest(name.span, meant, meant)
         }

@@ -1,7 +1,7 @@
 use crate::diagnostic::{Code, Diagnostic, FixKind, Severity, closest};
 use crate::rules::support::bodies::WrittenBody;
 use crate::rules::{Check, Context, Example, Rule};
-use crate::syntax::{Attribute, Ident, quote};
+use crate::syntax::{Attribute, Ident};
 
 pub static RULE: Rule = Rule {
     code: Code::new("removed-feature", Severity::Error),
@@ -60,7 +60,7 @@ fn provisioner(name: &Ident) -> Option<Diagnostic> {
     let meant = closest(text, BUILT_IN).filter(|_| !BUILT_IN.contains(&text))?;
     let diagnostic =
         Diagnostic::warning(name.span, format!("there is no `{text}` provisioner, unless a plugin adds it"));
-    Some(diagnostic.suggest(name.span, meant, &quote(meant)))
+    Some(diagnostic.suggest_quoted(name.span, meant))
 }
 
 fn experiments(context: &Context, list: &Attribute) -> Option<Diagnostic> {

@@ -4,7 +4,7 @@ use crate::model::{Argument, BodyValue, Existence, inner_schema};
 use crate::rules::support::validations::{conditions, lets_through, variable_behind};
 use crate::rules::{Check, Context, Example, Rule};
 use crate::schema::{Allowed, BlockSchema, VersionFit};
-use crate::syntax::{ExprKind, quote};
+use crate::syntax::ExprKind;
 use crate::value::Value;
 
 pub static RULE: Rule = Rule {
@@ -126,7 +126,7 @@ fn check_argument(
     for (text, place) in written.into_iter().filter(|(text, _)| !allowed.accepts(text)) {
         if let Some(meant) = choices.iter().find(|choice| is_typo(text, choice)) {
             let diagnostic = report(place, format!("this validation allows `{text}`, which {target} refuses"));
-            found.push(diagnostic.suggest(place, meant, &quote(meant)));
+            found.push(diagnostic.suggest_quoted(place, meant));
         }
     }
     Some(())

@@ -4,7 +4,7 @@ use crate::config::ModuleCall;
 use crate::diagnostic::{Code, Diagnostic, Severity};
 use crate::rules::{Check, Context, Example, Rule};
 use crate::schema::Constraint;
-use crate::syntax::{ExprKind, quote};
+use crate::syntax::ExprKind;
 
 pub static RULE: Rule = Rule {
     code: Code::new("module-source", Severity::Error),
@@ -74,7 +74,7 @@ fn lacking_dot(context: &Context, error: &RunError, source: &str) -> Option<Diag
         return None;
     }
     let diagnostic = Diagnostic::error(error.span, "a local path must start with `./` or `../`");
-    Some(diagnostic.suggest(error.span, &local, &quote(&local)))
+    Some(diagnostic.suggest_quoted(error.span, &local))
 }
 
 fn in_calls(context: &Context, found: &mut Vec<Diagnostic>) {

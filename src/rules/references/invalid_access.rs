@@ -177,7 +177,7 @@ fn by_name(context: &Context, read: &Read, mut diagnostic: Diagnostic) -> Diagno
             Some(meant)
                 if context.expr_at(read.key.origin).is_some_and(|expr| matches!(expr.kind, ExprKind::String(_))) =>
             {
-                diagnostic.suggest(read.key.origin, meant, &quote(meant))
+                diagnostic.suggest_quoted(read.key.origin, meant)
             }
             _ if !names.is_empty() => diagnostic.note(format!("it has {}", listed(&names, "and"))),
             _ => *diagnostic,

@@ -1,6 +1,6 @@
 use crate::address::Mode;
 use crate::config::{FileKind, Module, ModuleOrigin, ProviderRef};
-use crate::diagnostic::{Code, Diagnostic, Severity, closest, is_typo};
+use crate::diagnostic::{Code, Diagnostic, Severity, typo_of};
 use crate::rules::{Check, Example, OwnLanguageEvent, Rule, WorkspaceEvent};
 use crate::syntax::Block;
 
@@ -43,9 +43,9 @@ fn check_list(event: &OwnLanguageEvent, queries: &Module, list: &Block) -> Optio
     }
     let schema = event.loader.provider(&event.module.provider_source(&provider.name))?.schema;
     let ty = list.labels.first().filter(|ty| schema.resource(Mode::Managed, &ty.text).is_none())?;
-    let meant = closest(&ty.text, schema.type_names(Mode::Managed)).filter(|meant| is_typo(&ty.text, meant))?;
+    let meant = typo_of(&ty.text, schema.type_names(Mode::Managed))?;
     let diagnostic = Diagnostic::warning(ty.span, format!("the provider has no type `{}`", ty.text));
-    Some(diagnostic.suggest(ty.span, meant, &format!("\"{meant}\"")))
+    Some(diagnostic.suggest_quoted(ty.span, meant))
 }
 
 #[cfg(test)]

@@ -7,7 +7,6 @@ use regex::Regex;
 use rustc_hash::FxHashMap;
 
 use crate::analysis::{ModuleInstanceId, TextSource};
-use crate::diagnostic::Diagnostic;
 use crate::rules::Context;
 use crate::syntax::{Expr, ExprKind, FileId, Span, parse_json_value};
 use crate::value::{Entry, Markers, Number, Type, Value, is_marker};
@@ -62,13 +61,6 @@ impl Context<'_> {
             rendered.entry(string.as_str()).or_default().push(string.start() as u32);
         }
         Some(Reader { json: &json, markers, places, rendered, variables }.value(&document, text.origin))
-    }
-
-    /// Offers `meant` in the place of `wrong`, with a fix if the diagnostic stands on just that text.
-    pub fn suggest_in_place(&self, diagnostic: Diagnostic, wrong: &str, meant: &str) -> Diagnostic {
-        let written = if diagnostic.span.is_in_a_file() { self.text(diagnostic.span) } else { String::new() };
-        let place = if written.trim_matches('"') == wrong { diagnostic.span } else { Span::NONE };
-        diagnostic.suggest(place, meant, &written.replace(wrong, meant))
     }
 }
 

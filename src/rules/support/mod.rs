@@ -13,6 +13,7 @@ mod json_edits;
 mod json_text;
 mod knowledge;
 pub mod limited;
+mod suggestions;
 pub mod templates;
 pub mod validations;
 pub mod versions;

@@ -2,7 +2,7 @@ use std::sync::Arc;
 
 use crate::address::{Address, Mode, Name, ResourceName};
 use crate::config::{FileKind, Module};
-use crate::diagnostic::{Code, Diagnostic, Severity, closest, is_typo};
+use crate::diagnostic::{Code, Diagnostic, Severity, closest, typo_of};
 use crate::eval::constant;
 use crate::rules::{Check, Example, Rule, TestEvent, WorkspaceEvent};
 use crate::schema::{SelectedSchema, VersionFit};
@@ -90,9 +90,9 @@ fn check_defaults(test: &TestEvent, block: &Block, mode: Mode, provider: Option<
         let name = ResourceName { mode, ty: label.text.clone(), name: Default::default() };
         return check_attributes(&selected, &name, &entries_of(block, "defaults"));
     }
-    let meant = closest(&label.text, selected.schema.type_names(mode)).filter(|meant| is_typo(&label.text, meant))?;
+    let meant = typo_of(&label.text, selected.schema.type_names(mode))?;
     let message = format!("the provider has no type `{}`, so this mock does nothing", label.text);
-    Some(vec![Diagnostic::warning(label.span, message).suggest(label.span, meant, &format!("\"{meant}\""))])
+    Some(vec![Diagnostic::warning(label.span, message).suggest_quoted(label.span, meant)])
 }
 
 fn check_attributes(selected: &SelectedSchema, name: &ResourceName, given: &[Entry]) -> Option<Vec<Diagnostic>> {

@@ -9,7 +9,7 @@ use crate::diagnostic::{Diagnostic, closest};
 use crate::policy::may_overlap;
 use crate::rules::Context;
 use crate::rules::support::validations::{conditions, lets_through, variable_behind};
-use crate::syntax::{BinaryOp, ExprKind, Span, TemplatePart, quote};
+use crate::syntax::{BinaryOp, ExprKind, Span, TemplatePart};
 use crate::value::{Type, Value};
 
 pub fn check(context: &Context, found: &mut Vec<Diagnostic>) {
@@ -62,7 +62,7 @@ fn check_comparison(context: &Context, whole: Span, comparison: &TextComparison)
     allowed.retain(|own| lets_through(context.module(), &path, own) != Some(false));
     let meant = closest(text, &allowed).or_else(|| allowed.iter().find(|own| own.starts_with(text)));
     Some(match meant {
-        Some(meant) => diagnostic.suggest(comparison.literal.origin, meant, &quote(meant)),
+        Some(meant) => diagnostic.suggest_quoted(comparison.literal.origin, meant),
         None => diagnostic,
     })
 }
