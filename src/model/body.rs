@@ -100,6 +100,21 @@ impl BodyValue {
         self.blocks.iter().for_each(|block| block.body.visit_arguments(visit));
     }
 
+    /// This body and then each one within it that the schema has, with how surely it exists if this one has `existence`.
+    pub fn visit_with_schemas(
+        &self,
+        schema: &BlockSchema,
+        existence: Existence,
+        visit: &mut dyn FnMut(&BodyValue, &BlockSchema, Existence),
+    ) {
+        visit(self, schema, existence);
+        for block in &self.blocks {
+            if let Some((_, inner)) = inner_schema(schema, &block.name) {
+                block.body.visit_with_schemas(&inner, existence.max(block.existence), visit);
+            }
+        }
+    }
+
     /// The arguments and blocks as they are written, without those that are null. It needs no schema.
     pub fn written(&self) -> Value {
         let set = self.arguments.iter().filter(|argument| !argument.value.is_null());

@@ -75,6 +75,11 @@ impl Allowed {
             .iter()
             .any(|value| value == text || self.ignores_case && value.to_lowercase() == text.to_lowercase())
     }
+
+    /// The values to offer, which leaves out the empty string.
+    pub fn choices(&self) -> impl Iterator<Item = &str> {
+        self.values.iter().map(SmolStr::as_str).filter(|value| !value.is_empty())
+    }
 }
 
 /// Both ends are included.

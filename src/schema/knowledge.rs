@@ -6,7 +6,7 @@ use anyhow::{Context as _, bail, ensure};
 use rustc_hash::FxHashMap;
 use smol_str::SmolStr;
 
-use super::{BlockSchema, CONVENTIONS, TeamRule};
+use super::{Allowed, BlockSchema, CONVENTIONS, TeamRule};
 use crate::eval::{Basis, Constants, Evaluator};
 use crate::syntax::{self, Block, Body, FileId, LineIndex};
 use crate::value::Value;
@@ -223,6 +223,13 @@ impl<'k> KnowledgeBlock<'k> {
 
     pub fn has(self, argument: &str) -> bool {
         self.0.body.attribute(argument).is_some()
+    }
+
+    /// What an `allowed` block lets its argument be.
+    pub fn allowed(self) -> Allowed {
+        let list = self.get("values", &[]);
+        let values = list.iter().flat_map(Value::children).filter_map(|value| value.as_text().cloned()).collect();
+        Allowed { values, ignores_case: self.flag("ignore_case", &[]) == Some(true) }
     }
 
     /// The values that `each` takes: the elements of `for_each`, or one null without it.

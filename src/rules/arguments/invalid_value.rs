@@ -1,11 +1,13 @@
 use rustc_hash::FxHashSet;
+use smol_str::SmolStr;
 
 use crate::analysis::ResourceInstance;
 use crate::diagnostic::{Code, Diagnostic, Severity, closest, is_typo, listed};
 use crate::eval::Basis;
-use crate::model::{Argument, BodyValue, Existence, inner_schema};
+use crate::model::{Argument, BodyValue, Existence};
 use crate::rules::{Check, Context, Example, Rule};
-use crate::schema::{Allowed, AttributeSchema, BlockSchema, Declaration, Facts, SelectedSchema, VersionFit};
+use crate::schema::{AttributeSchema, BlockSchema, Declaration, Facts, SelectedSchema, VersionFit};
+use crate::syntax::Span;
 use crate::value::{Type, Value};
 
 pub static RULE: Rule = Rule {
@@ -36,20 +38,24 @@ the value, only a typo is a warning. The fix changes the value to the closest al
 fn check(context: &Context, found: &mut Vec<Diagnostic>) {
     for resource in &context.run.resources {
         if let Some((selected, schema)) = resource.provider.as_ref().zip(resource.block_schema()) {
-            CheckedValue { context, resource, selected, found }.body(&resource.body, schema, Existence::Certain);
+            let mut checker = Checker { context, resource, selected, found };
+            resource.body.visit_with_schemas(schema, Existence::Certain, &mut |body, schema, within| {
+                checker.values(body, schema, within);
+                checker.conflicts(body, schema, within);
+            });
         }
     }
 }
 
-struct CheckedValue<'a> {
+struct Checker<'a> {
     context: &'a Context<'a>,
     resource: &'a ResourceInstance,
     selected: &'a SelectedSchema,
     found: &'a mut Vec<Diagnostic>,
 }
 
-impl CheckedValue<'_> {
-    fn body(&mut self, body: &BodyValue, schema: &BlockSchema, within: Existence) {
+impl Checker<'_> {
+    fn values(&mut self, body: &BodyValue, schema: &BlockSchema, within: Existence) {
         for argument in &body.arguments {
             if let Some(attribute) = schema.attribute(argument.name())
                 && (attribute.facts.allowed.is_some() || attribute.facts.range.is_some())
@@ -58,12 +64,6 @@ impl CheckedValue<'_> {
                 for scalar in whole.one_or_many() {
                     self.scalar(argument, &scalar.clone().marked(whole.marks), attribute, within);
                 }
-            }
-        }
-        self.conflicts(body, schema, within);
-        for block in &body.blocks {
-            if let Some((_, inner)) = inner_schema(schema, &block.name) {
-                self.body(&block.body, &inner, within.max(block.existence));
             }
         }
     }
@@ -79,15 +79,11 @@ impl CheckedValue<'_> {
         let text = value.convert(&Type::String).ok()?.as_text()?.clone();
         let needed = needed_instead(facts, value, &text)?;
         let message = format!("`{}` cannot be {}; it must be {needed}", argument.name(), value.brief());
-        let diagnostic_for_error = self.context.diagnostic_for_provider_error(
-            self.resource,
-            (argument.attribute.value.span, argument.basis, within),
-            message,
-        )?;
-        let mut diagnostic =
-            self.context.move_to_origin(diagnostic_for_error, self.resource.module_instance, Some(value));
+        let site = (argument.attribute.value.span, argument.basis, within);
+        let mut diagnostic = self.context.diagnostic_for_provider_error(self.resource, site, message)?;
+        diagnostic = self.context.move_to_origin(diagnostic, self.resource.module_instance, Some(value));
         let is_text = value.as_str().is_some() && value.marks.is_empty();
-        let meant = facts.allowed.as_ref().and_then(|allowed| closest(&text, choices(allowed)));
+        let meant = facts.allowed.as_ref().and_then(|allowed| closest(&text, allowed.choices()));
         let is_typo = meant.is_some_and(|meant| is_typo(&text, meant));
         // A variant adds values to its sibling's lists, and so does a release to a list that has grown before.
         let may_lack_values = self.selected.fit == VersionFit::Borrowed
@@ -110,58 +106,64 @@ impl CheckedValue<'_> {
     }
 
     fn conflicts(&mut self, body: &BodyValue, schema: &BlockSchema, within: Existence) {
-        // Providers differ in whether an empty or false value counts as set.
-        let is_set = |value: &Value| {
-            value.is_known() && !value.is_null() && value.length() != Some(0) && value.as_bool() != Some(false)
-        };
-        let arguments = body.arguments.iter().filter(|argument| is_set(&argument.value));
-        let blocks = body.blocks.iter().filter(|block| block.existence == Existence::Certain);
-        let mut set: Vec<_> =
-            arguments.map(|argument| (argument.name(), argument.attribute.name.span, argument.basis)).collect();
-        set.extend(blocks.map(|block| {
-            (&block.name, block.header, if block.made_for.is_some() { Basis::PLANNED } else { Basis::empty() })
-        }));
-        set.sort_by_key(|(_, span, _)| *span);
-        let mut seen = FxHashSet::default();
-        set.retain(|(name, ..)| seen.insert(*name));
-        for (position, (name, span, basis)) in set.iter().enumerate() {
-            let rivals = schema.facts(name).map_or(&[][..], |facts| &facts.conflicts_with);
-            let Some((rival, rival_span, rival_basis)) =
-                set[..position].iter().find(|(other, ..)| rivals.contains(other))
-            else {
+        let members = set_members(body);
+        for (position, member) in members.iter().enumerate() {
+            let rivals = schema.facts(member.name).map_or(&[][..], |facts| &facts.conflicts_with);
+            let Some(rival) = members[..position].iter().find(|earlier| rivals.contains(earlier.name)) else {
                 continue;
             };
-            let message = format!("`{name}` cannot be set together with `{rival}`");
-            if let Some(diagnostic_for_error) = self.context.diagnostic_for_provider_error(
-                self.resource,
-                (*span, *basis | *rival_basis, within),
-                message,
-            ) {
-                let mut diagnostic = diagnostic_for_error
-                    .related(*rival_span, format!("`{rival}` is set here"))
-                    .help("remove one of the two, or make it null");
-                if let Some(versions) = schema.versions_of(name) {
-                    let accepts =
-                        |other: &Declaration| other.facts().is_some_and(|facts| !facts.conflicts_with.contains(rival));
-                    diagnostic = diagnostic.grade_by_alternatives(versions, accepts);
-                }
-                self.found.push(diagnostic.grade_by_facts(self.selected, false));
+            let message = format!("`{}` cannot be set together with `{}`", member.name, rival.name);
+            let site = (member.span, member.basis | rival.basis, within);
+            let Some(mut diagnostic) = self.context.diagnostic_for_provider_error(self.resource, site, message) else {
+                continue;
+            };
+            diagnostic = diagnostic
+                .related(rival.span, format!("`{}` is set here", rival.name))
+                .help("remove one of the two, or make it null");
+            if let Some(versions) = schema.versions_of(member.name) {
+                let accepts =
+                    |other: &Declaration| other.facts().is_some_and(|facts| !facts.conflicts_with.contains(rival.name));
+                diagnostic = diagnostic.grade_by_alternatives(versions, accepts);
             }
+            self.found.push(diagnostic.grade_by_facts(self.selected, false));
         }
     }
+}
+
+/// An argument or a nested block that every provider takes to be set.
+struct SetMember<'b> {
+    name: &'b SmolStr,
+    span: Span,
+    basis: Basis,
+}
+
+/// They come in the order in which they are written, and each name once.
+fn set_members(body: &BodyValue) -> Vec<SetMember<'_>> {
+    // Providers differ in whether an empty or false value counts as set.
+    let is_set = |value: &Value| {
+        value.is_known() && !value.is_null() && value.length() != Some(0) && value.as_bool() != Some(false)
+    };
+    let mut members = Vec::new();
+    for argument in body.arguments.iter().filter(|argument| is_set(&argument.value)) {
+        members.push(SetMember { name: argument.name(), span: argument.attribute.name.span, basis: argument.basis });
+    }
+    for block in body.blocks.iter().filter(|block| block.existence == Existence::Certain) {
+        let basis = if block.made_for.is_some() { Basis::PLANNED } else { Basis::empty() };
+        members.push(SetMember { name: &block.name, span: block.header, basis });
+    }
+    members.sort_by_key(|member| member.span);
+    let mut seen = FxHashSet::default();
+    members.retain(|member| seen.insert(member.name));
+    members
 }
 
 /// What the provider wants, if it refuses `value`, which reads `text`.
 fn needed_instead(facts: &Facts, value: &Value, text: &str) -> Option<String> {
     match (&facts.allowed, facts.range, value.as_number()) {
-        (Some(allowed), ..) if !allowed.accepts(text) => Some(listed(choices(allowed), "or")),
+        (Some(allowed), ..) if !allowed.accepts(text) => Some(listed(allowed.choices(), "or")),
         (_, Some(range), Some(number)) if !range.contains(number.to_f64()) => Some(range.to_string()),
         _ => None,
     }
-}
-
-fn choices(allowed: &Allowed) -> impl Iterator<Item = &str> {
-    allowed.values.iter().map(|value| value.as_str()).filter(|value| !value.is_empty())
 }
 
 #[cfg(test)]

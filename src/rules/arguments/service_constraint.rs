@@ -79,38 +79,31 @@ struct CheckedBody<'a> {
 }
 
 fn check_allowed(checked: &CheckedBody, entry: KnowledgeBlock, found: &mut Vec<Diagnostic>) {
-    let Some((name, argument)) =
-        entry.text("argument", &[]).and_then(|name| Some((name.clone(), checked.placed.body.argument(&name)?)))
-    else {
-        return;
-    };
-    let values = entry.get("values", &[]).unwrap_or(Value::tuple(Vec::new()));
-    let values: Vec<&str> = values.children().filter_map(Value::as_str).collect();
-    let ignores_case = entry.get("ignore_case", &[]).and_then(|flag| flag.as_bool()) == Some(true);
+    let Some(name) = entry.text("argument", &[]) else { return };
+    let Some(argument) = checked.placed.body.argument(&name) else { return };
     if argument.value.holds_secret() {
         return;
     }
+    let allowed = entry.allowed();
+    let values = &allowed.values;
     for given in [&argument.value].into_iter().chain(argument.value.children()) {
-        let Some(text) = given.as_str().filter(|text| {
-            !text.is_empty()
-                && !values.iter().any(|value| value == text || ignores_case && value.eq_ignore_ascii_case(text))
-        }) else {
-            continue;
-        };
+        let Some(text) = given.as_str().filter(|text| !text.is_empty() && !allowed.accepts(text)) else { continue };
+        let message = format!("`{name}` cannot be {}", given.brief());
         let diagnostic = checked
-            .report(format!("`{name}` cannot be {}", given.brief()), argument.attribute.value.span, Some(given))
-            .note(format!("it takes {}", listed(&values, "or")));
-        let literal = checked
-            .context
-            .expr_at(given.origin)
-            .filter(|expr| matches!(expr.kind, ExprKind::String(_)))
-            .map(|expr| expr.span);
-        found.push(match (literal, closest(text, &values)) {
-            (Some(literal), Some(meant)) => diagnostic.suggest_quoted(literal, meant),
-            (Some(literal), None) => values.iter().fold(diagnostic, |diagnostic, value| {
-                diagnostic.fix(FixKind::Choice, format!("Change to `{value}`"), [Edit::replace(literal, quote(value))])
+            .report(message, argument.attribute.value.span, Some(given))
+            .note(format!("it takes {}", listed(values, "or")));
+        let is_written_out =
+            checked.context.expr_at(given.origin).is_some_and(|expr| matches!(expr.kind, ExprKind::String(_)));
+        found.push(match closest(text, values) {
+            _ if !is_written_out => diagnostic,
+            Some(meant) => diagnostic.suggest_quoted(given.origin, meant),
+            None => values.iter().fold(diagnostic, |diagnostic, value| {
+                diagnostic.fix(
+                    FixKind::Choice,
+                    format!("Change to `{value}`"),
+                    [Edit::replace(given.origin, quote(value))],
+                )
             }),
-            _ => diagnostic,
         });
     }
 }

@@ -1,11 +1,9 @@
 use crate::analysis::ResourceInstance;
 use crate::diagnostic::{Code, Diagnostic, Severity, closest, is_typo, listed};
-use crate::model::{Argument, BodyValue, Existence, inner_schema};
-use crate::rules::support::validations::{conditions, lets_through, variable_behind};
+use crate::model::{Argument, BodyValue, Existence};
+use crate::rules::support::validations::{conditions, lets_through, variable_behind, written_strings};
 use crate::rules::{Check, Context, Example, Rule};
 use crate::schema::{Allowed, BlockSchema, VersionFit};
-use crate::syntax::ExprKind;
-use crate::value::Value;
 
 pub static RULE: Rule = Rule {
     code: Code::new("impossible-validation", Severity::Warning),
@@ -46,12 +44,14 @@ fn check(context: &Context, found: &mut Vec<Diagnostic>) {
     }
     for resource in context.managed_instances().filter(|resource| resource.existence != Existence::Absent) {
         if let Some(schema) = resource.block_schema() {
-            check_body(context, resource, &resource.body, schema, found);
+            resource.body.visit_with_schemas(schema, Existence::Certain, &mut |body, schema, existence| {
+                if existence != Existence::Absent {
+                    check_body(context, resource, body, schema, found);
+                }
+            });
         }
         for entry in context.knowledge.entries(&resource.name.ty, "allowed") {
-            let values = entry.get("values", &[]);
-            let values = values.iter().flat_map(Value::children).filter_map(|value| value.as_text().cloned()).collect();
-            let allowed = Allowed { values, ignores_case: entry.flag("ignore_case", &[]) == Some(true) };
+            let allowed = entry.allowed();
             let name = entry.text("argument", &[]).unwrap_or_default();
             for argument in resource.bodies_at(entry.label()).iter().filter_map(|placed| placed.body.argument(&name)) {
                 check_argument(context, resource, argument, &allowed, found);
@@ -72,11 +72,6 @@ fn check_body(
             check_argument(context, resource, argument, allowed, found);
         }
     }
-    for block in body.blocks.iter().filter(|block| block.existence != Existence::Absent) {
-        if let Some((_, inner)) = inner_schema(schema, &block.name) {
-            check_body(context, resource, &block.body, &inner, found);
-        }
-    }
 }
 
 fn check_argument(
@@ -90,17 +85,9 @@ fn check_argument(
     let variable = context.module().variables.get(name)?;
     let first = conditions(variable).next()?;
     let verdict = |text: &str| lets_through(context.module(), &[name], text);
-    let choices: Vec<&str> =
-        allowed.values.iter().map(|value| value.as_str()).filter(|value| !value.is_empty()).collect();
-    let mut written = Vec::new();
-    for condition in conditions(variable) {
-        condition.walk(&mut |expr| match &expr.kind {
-            ExprKind::String(text) if !text.is_empty() && verdict(text) == Some(true) => {
-                written.push((text, expr.span))
-            }
-            _ => {}
-        });
-    }
+    let choices: Vec<&str> = allowed.choices().collect();
+    let mut written = written_strings(variable);
+    written.retain(|(text, _)| !text.is_empty() && verdict(text) == Some(true));
     let in_other_case = choices.iter().flat_map(|choice| [choice.to_lowercase(), choice.to_uppercase()]);
     let takes_other_case = || in_other_case.clone().any(|text| verdict(&text) != Some(false));
     let refuses_all = choices.iter().all(|choice| verdict(choice) == Some(false))

@@ -2,7 +2,7 @@
 
 use crate::config::{Module, Variable};
 use crate::eval::{Basis, Constants, Evaluator, free_references};
-use crate::syntax::Expr;
+use crate::syntax::{Expr, ExprKind, Span};
 use crate::value::{Entry, Type, Unknown, Value};
 
 pub fn conditions(variable: &Variable) -> impl Iterator<Item = &Expr> {
@@ -10,9 +10,25 @@ pub fn conditions(variable: &Variable) -> impl Iterator<Item = &Expr> {
     validations.filter_map(|validation| validation.body.attribute("condition")).map(|condition| &condition.value)
 }
 
+/// The strings that are written in a variable's conditions, each with its place.
+pub fn written_strings(variable: &Variable) -> Vec<(&str, Span)> {
+    let mut strings = Vec::new();
+    for condition in conditions(variable) {
+        condition.walk(&mut |expr| {
+            if let ExprKind::String(text) = &expr.kind {
+                strings.push((text.as_str(), expr.span));
+            }
+        });
+    }
+    strings
+}
+
 /// The variable of the module that was run alone, of which `unknown` is the very value.
 pub fn variable_behind(unknown: &Unknown) -> Option<&str> {
-    unknown.source.as_ref().filter(|_| unknown.is_source())?.name.strip_prefix("var.")
+    if !unknown.is_source() {
+        return None;
+    }
+    unknown.source.as_ref()?.name.strip_prefix("var.")
 }
 
 /// True if the validations let the variable have `text`, at a path such as `["disk", "type"]` whose first name is the
@@ -26,8 +42,9 @@ pub fn lets_through(module: &Module, path: &[&str], text: &str) -> Option<bool> 
     for condition in conditions(variable) {
         for reference in free_references(condition) {
             let other = reference.steps.first()?.attribute_name()?;
-            variables
-                .extend((other.text != *name).then(|| Entry::new(other.text.clone(), Value::opaque(Type::Dynamic))));
+            if other.text != *name {
+                variables.push(Entry::new(other.text.clone(), Value::opaque(Type::Dynamic)));
+            }
         }
     }
     let mut evaluator = Evaluator::new(&Constants);

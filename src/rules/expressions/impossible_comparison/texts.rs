@@ -8,7 +8,7 @@ use crate::analysis::TextComparison;
 use crate::diagnostic::{Diagnostic, closest};
 use crate::policy::may_overlap;
 use crate::rules::Context;
-use crate::rules::support::validations::{conditions, lets_through, variable_behind};
+use crate::rules::support::validations::{conditions, lets_through, variable_behind, written_strings};
 use crate::syntax::{BinaryOp, ExprKind, Span, TemplatePart};
 use crate::value::{Type, Value};
 
@@ -54,11 +54,7 @@ fn check_comparison(context: &Context, whole: Span, comparison: &TextComparison)
     }
     let reason = format!("the validation of `var.{}` refuses {}", path[0], comparison.literal.brief());
     let diagnostic = report(reason)?.related(conditions(variable).next()?.span, "the validation");
-    let mut allowed = Vec::new();
-    for condition in conditions(variable) {
-        condition
-            .walk(&mut |expr| allowed.extend(if let ExprKind::String(own) = &expr.kind { Some(own) } else { None }));
-    }
+    let mut allowed: Vec<&str> = written_strings(variable).into_iter().map(|(own, _)| own).collect();
     allowed.retain(|own| lets_through(context.module(), &path, own) != Some(false));
     let meant = closest(text, &allowed).or_else(|| allowed.iter().find(|own| own.starts_with(text)));
     Some(match meant {
@@ -130,7 +126,10 @@ fn form(context: &Context, value: &Value) -> Option<Value> {
 /// The variable's name and the attributes after it, if the other side is a variable or an attribute of one.
 fn variable_path(context: &Context, comparison: &TextComparison) -> Option<Vec<String>> {
     let first = comparison.others.first()?;
-    let unknown = first.as_unknown().filter(|_| comparison.others.iter().all(|value| value == first))?;
+    if comparison.others.iter().any(|value| value != first) {
+        return None;
+    }
+    let unknown = first.as_unknown()?;
     if let Some(name) = variable_behind(unknown) {
         return Some(vec![name.to_owned()]);
     }
