@@ -5,12 +5,12 @@ use std::sync::Arc;
 
 use crate::address::{Mode, ProviderAddress};
 use crate::analysis::{Loader, ModuleInstanceId, ResourceInstance, Run, RunError, RunErrorKind, RunKind};
-use crate::config::{Dialect, Module, SourceFile, header};
+use crate::config::{Dialect, Module, Resource, SourceFile, header};
 use crate::diagnostic::{Diagnostic, Severity};
 use crate::eval::{Basis, EvalError};
 use crate::model::{BodyValue, Existence};
-use crate::schema::{BlockSchema, Knowledge, SelectedSchema};
-use crate::syntax::{Expr, ExprKind, FileId, Span};
+use crate::schema::{BlockSchema, Knowledge, ResourceSchema, SelectedSchema};
+use crate::syntax::{Attribute, Expr, ExprKind, FileId, Span};
 use crate::value::Value;
 
 pub const ONCE_GENERATED: &str = "it fails as soon as the `dynamic` block has an element";
@@ -86,6 +86,22 @@ impl Context<'_> {
         self.sources.file(span.file)?.expr_at(span).cloned()
     }
 
+    /// True if `span` is in a top-level block of one of these kinds.
+    pub fn is_in_declaration(&self, span: Span, kinds: &[&str]) -> bool {
+        let Some(file) = self.sources.file(span.file) else { return false };
+        file.syntax.body.block_around(span).is_some_and(|block| kinds.contains(&block.kind.text.as_str()))
+    }
+
+    /// The argument whose name or value has `span` in it.
+    pub fn attribute_around(&self, span: Span) -> Option<Arc<Attribute>> {
+        self.sources.file(span.file)?.attribute_around(span).cloned()
+    }
+
+    /// An argument of the module's `terraform` blocks.
+    pub fn terraform_setting(&self, name: &str) -> Option<&Arc<Attribute>> {
+        self.module().blocks_named("terraform").find_map(|block| block.body.attribute(name))
+    }
+
     /// The item of an object, from its key at `key` to the end of its value.
     pub fn item_with_key(&self, key: Span) -> Option<Span> {
         self.with_exprs_around(key, |exprs| {
@@ -97,6 +113,12 @@ impl Context<'_> {
     /// The schema of the provider that the module calls `name`.
     pub fn provider(&self, name: &str) -> Option<SelectedSchema> {
         self.sources.loader().provider(&self.module().provider_source(name))
+    }
+
+    /// The schema of a resource's type, and that of the provider which it is from.
+    pub fn schema_of(&self, resource: &Resource) -> Option<(Arc<ResourceSchema>, SelectedSchema)> {
+        let selected = self.provider(&resource.provider.name)?;
+        Some((selected.schema.resource(resource.name.mode, &resource.name.ty)?, selected))
     }
 
     /// The module that a call of the module that was run leads to.
@@ -116,10 +138,6 @@ impl Context<'_> {
         })
     }
 
-    pub fn instance_labelled(&self, label: &str) -> Option<&ResourceInstance> {
-        self.run.resources.iter().map(Arc::as_ref).find(|resource| resource.label == label)
-    }
-
     pub fn managed_instances(&self) -> impl Iterator<Item = &ResourceInstance> {
         self.run.resources.iter().map(Arc::as_ref).filter(|resource| resource.name.mode == Mode::Managed)
     }
@@ -134,6 +152,11 @@ impl Context<'_> {
     /// True if a module instance is evaluated for all inputs at once.
     pub fn is_alone(&self, module_instance: ModuleInstanceId) -> bool {
         module_instance.is_outermost() && self.run.kind.is_alone()
+    }
+
+    /// A module instance, its caller, and so on up to the module that was run.
+    pub fn with_callers(&self, module_instance: ModuleInstanceId) -> impl Iterator<Item = ModuleInstanceId> {
+        std::iter::successors(Some(module_instance), |id| self.run[*id].parent)
     }
 
     /// A diagnostic for something that Terraform refuses, as sure as the site allows; absent
@@ -222,22 +245,18 @@ impl Context<'_> {
         module_instance: ModuleInstanceId,
         value: Option<&Value>,
     ) -> Diagnostic {
-        let Some(origin) = value
-            .map(|value| value.origin)
-            .filter(|origin| origin.is_in_a_file() && !diagnostic.span.contains(*origin))
-        else {
+        let Some(value) = value else { return diagnostic };
+        let origin = value.origin;
+        if !origin.is_in_a_file() || diagnostic.span.contains(origin) {
             return diagnostic;
-        };
-        let callers = std::iter::successors(self.run[module_instance].parent, |id| self.run[*id].parent);
-        let is_given = callers
-            .map(|id| &self.run[id])
-            .any(|caller| !caller.is_remote() && caller.module.file(origin.file).is_some())
-            || self.gives_inputs(origin.file);
-        if !is_given {
+        }
+        let mut callers = self.with_callers(module_instance).skip(1).map(|id| &self.run[id]);
+        let is_a_callers = callers.any(|caller| !caller.is_remote() && caller.module.file(origin.file).is_some());
+        if !is_a_callers && !self.gives_inputs(origin.file) {
             return diagnostic.related(origin, "the value comes from here");
         }
         let effect = std::mem::replace(&mut diagnostic.span, origin);
-        value.into_iter().fold(diagnostic.related(effect, "the value is used here"), Diagnostic::hide_if_sensitive)
+        diagnostic.related(effect, "the value is used here").hide_if_sensitive(value)
     }
 
     /// What lies in an installed module is reported at the call, or not at all.
@@ -254,8 +273,7 @@ impl Context<'_> {
         let Some(instance) = installed(diagnostic.span) else {
             return Some(diagnostic);
         };
-        let chain = std::iter::successors(Some(instance), |id| self.run[*id].parent);
-        let outermost = chain.take_while(|id| self.run[*id].is_remote()).last()?;
+        let outermost = self.with_callers(instance).take_while(|id| self.run[*id].is_remote()).last()?;
         if diagnostic.cause.is_none() || diagnostic.severity > Severity::Warning {
             return None;
         }

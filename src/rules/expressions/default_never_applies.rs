@@ -124,9 +124,10 @@ fn check_fallback(context: &Context, fallback: &Fallback) -> Option<Diagnostic> 
 /// A quick test on the values alone, as most calls are about something that no variable declares.
 fn may_read_a_variable(context: &Context, fallback: &Fallback) -> bool {
     let Some(first) = fallback.arguments.first().filter(|first| !first.is_known()) else { return false };
-    let Some(file) = context.sources.file(first.origin.file) else { return false };
-    let is_from_variable = file.blocks_around(first.origin).first().is_some_and(|block| block.kind.text == "variable");
-    is_from_variable || declared_object(first).is_some()
+    if !first.origin.is_in_a_file() {
+        return false;
+    }
+    context.is_in_declaration(first.origin, &["variable"]) || declared_object(first).is_some()
 }
 
 /// The read in a call of `lookup` or `try` that may give null, and the call's default. `values` are its arguments.
@@ -179,12 +180,9 @@ fn test_for_null(read: &NullRead, call: Span, default: &str) -> Edit {
 fn is_harmless(context: &Context, call: Span, default: &crate::value::Value) -> bool {
     let is_empty = default.length() == Some(0) || default.as_str() == Some("") || default.as_bool() == Some(false);
     let is_null = |expr: &Expr| matches!(expr.kind, ExprKind::Null);
-    let is_argument = context.sources.file(call.file).is_some_and(|file| {
-        file.blocks_around(call).first().is_some_and(|block| matches!(block.kind.text.as_str(), "resource" | "data"))
-            && file
-                .attribute_around(call)
-                .is_some_and(|attribute| !matches!(attribute.name.text.as_str(), "for_each" | "count"))
-    });
+    let is_repetition =
+        context.attribute_around(call).is_some_and(|it| matches!(it.name.text.as_str(), "for_each" | "count"));
+    let is_argument = context.is_in_declaration(call, &["resource", "data"]) && !is_repetition;
     context
         .with_exprs_around(call, |exprs| {
             Some(match exprs.iter().rev().nth(1).map(|parent| &parent.kind) {

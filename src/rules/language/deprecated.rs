@@ -91,8 +91,7 @@ fn attribute(context: &Context, _: &Site, mention: &Mention, found: &mut Vec<Dia
     let Some(resource) = context.module().resources.get(name) else { return };
     let step = mention.rest.get(usize::from(resource.repetition.has_keys()));
     let Some(read) = step.and_then(|step| step.attribute_name()) else { return };
-    let Some(selected) = context.provider(&resource.provider.name) else { return };
-    if let Some(schema) = selected.schema.resource(name.mode, &name.ty)
+    if let Some((schema, selected)) = context.schema_of(resource)
         && let Some(versions) = schema.block.versions_of(&read.text)
     {
         found.extend(on_its_way_out(read.span, &read.text, false, versions, &selected));

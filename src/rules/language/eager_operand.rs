@@ -61,13 +61,13 @@ fn check(context: &Context, site: &Site, found: &mut Vec<Diagnostic>) {
         return;
     }
     visit_unguarded(&site.attribute.value, &mut |expr| {
-        let ExprKind::Binary(first, rest) = &expr.kind else { return };
+        let ExprKind::Binary(_, rest) = &expr.kind else { return };
         let test = match rest[0].0 {
             BinaryOp::And => BinaryOp::NotEqual,
             BinaryOp::Or => BinaryOp::Equal,
             _ => return,
         };
-        let operands: Vec<&Expr> = [&**first].into_iter().chain(rest.iter().map(|(_, operand)| operand)).collect();
+        let operands = expr.children();
         for (position, guard) in operands.iter().enumerate() {
             let Some(name) = tested_for_null(guard, test) else { continue };
             let read = operands[position + 1..].iter().find_map(|operand| read_of(operand, &name));
@@ -119,7 +119,7 @@ fn read_of(operand: &Expr, name: &Name) -> Option<Span> {
 fn report(context: &Context, name: &Name, read: Span) -> Option<Diagnostic> {
     let Name::Variable(variable) = name else { return None };
     let module = context.module();
-    let written = module.blocks_named("terraform").find_map(|block| block.body.attribute("required_version"))?;
+    let written = context.terraform_setting("required_version")?;
     let allows_eager = Constraint::parse(constant(&written.value).0.as_str()?).ok()?.allows(&LAST_EAGER_RELEASE);
     if !allows_eager || !module.variables.get(variable)?.default.as_ref().is_some_and(Value::is_null) {
         return None;

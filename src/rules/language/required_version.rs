@@ -107,8 +107,7 @@ fn ruled_out(context: &Context, span: Span, what: &str, since: u64) -> Option<Di
         return None;
     }
     let message = format!("Terraform has {what} from 1.{since} on, which `required_version` rules out");
-    let mut settings = context.module().blocks_named("terraform");
-    let constraint = settings.find_map(|block| block.body.attribute("required_version"))?;
+    let constraint = context.terraform_setting("required_version")?;
     Some(Diagnostic::warning(span, message).related(constraint.value.span, "the versions that are allowed"))
 }
 
@@ -140,13 +139,11 @@ fn in_body(context: &Context, written: &WrittenBody, found: &mut Vec<Diagnostic>
 }
 
 fn in_expression(context: &Context, site: &Site, found: &mut Vec<Diagnostic>) {
-    let has_experiments =
-        || context.module().blocks_named("terraform").any(|block| block.body.attribute("experiments").is_some());
     site.attribute.value.walk(&mut |expr| {
         let ExprKind::Call(call) = &expr.kind else { return };
         let since = match call.name.text.as_str() {
             // It was an experiment before it was released.
-            "optional" if context.module().predates(3) && has_experiments() => 0,
+            "optional" if context.module().predates(3) && context.terraform_setting("experiments").is_some() => 0,
             name if name.starts_with("provider::") => PROVIDER_FUNCTIONS,
             name => FUNCTIONS.iter().find(|(listed, _)| *listed == name).map_or(0, |(_, since)| *since),
         };

@@ -59,9 +59,7 @@ fn check(context: &Context, found: &mut Vec<Diagnostic>) {
     // Only the module that writes a literal sees all its uses, and only when it is the one run.
     let is_lost = |input: &&DroppedInput| {
         let entry = &input.dropped.entry;
-        let is_private = context.sources.file(entry.key_origin.file).is_some_and(|file| {
-            file.blocks_around(entry.key_origin).first().is_none_or(|block| block.kind.text != "output")
-        });
+        let is_private = !context.is_in_declaration(entry.key_origin, &["output"]);
         let is_ours =
             context.module().file(entry.key_origin.file).is_some() || context.gives_inputs(entry.key_origin.file);
         is_private && is_ours && !kept.contains(&entry.key_origin) && !read.contains(&entry.key)

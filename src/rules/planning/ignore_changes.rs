@@ -42,8 +42,10 @@ fn check(context: &Context, found: &mut Vec<Diagnostic>) {
 }
 
 fn check_entry(context: &Context, resource: &Resource, path: &WrittenPath) -> Option<Diagnostic> {
-    let selected = context.provider(&resource.provider.name).filter(|selected| selected.fit != VersionFit::Borrowed)?;
-    let schema = selected.schema.resource(resource.name.mode, &resource.name.ty)?;
+    let (schema, selected) = context.schema_of(resource)?;
+    if selected.fit == VersionFit::Borrowed {
+        return None;
+    }
     let start = path.spans[0];
     let entry = context.with_exprs_around(start, |exprs| exprs.get(1).map(|entry| entry.span)).unwrap_or(start);
     let mut names = Vec::new();

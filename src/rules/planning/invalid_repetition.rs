@@ -61,10 +61,8 @@ fn check(context: &Context, found: &mut Vec<Diagnostic>) {
 }
 
 fn with_empty_default(context: &Context, diagnostic: Diagnostic, attribute: &Attribute, value: &Value) -> Diagnostic {
-    let file = context.sources.file(value.origin.file);
-    let is_default = file
-        .as_ref()
-        .and_then(|file| file.attribute_around(value.origin))
+    let is_default = context
+        .attribute_around(value.origin)
         .is_some_and(|written| written.name.text == "default" && matches!(written.value.kind, ExprKind::Null));
     let empty = if value.ty().is_sequence() { "[]" } else { "{}" };
     if attribute.name.text != "for_each" {

@@ -3,6 +3,7 @@ use rustc_hash::FxHashMap;
 use crate::analysis::{ExpansionError, ResourceInstance, RunErrorKind};
 use crate::diagnostic::{Code, Diagnostic, Edit, FixKind, Severity};
 use crate::eval::free_references;
+use crate::rules::support::instances::Instances;
 use crate::rules::{Check, Context, Example, Rule};
 use crate::schema::CONVENTIONS;
 use crate::syntax::{Attribute, StepKind};
@@ -34,17 +35,14 @@ source has a configured `name`, the fix uses that.",
 };
 
 fn check(context: &Context, found: &mut Vec<Diagnostic>) {
+    let instances = Instances::of(context.run);
     let mut reported: FxHashMap<_, usize> = FxHashMap::default();
     for error in &context.run.errors {
         let RunErrorKind::Repetition { attribute, value, kind: ExpansionError::KnownAfterApply } = &error.kind else {
             continue;
         };
-        let (Some(diagnostic), Some(unknown)) = (
-            context.diagnostic_for_error(error, false, error.kind.to_string()),
-            value.find_unknown(Unknown::is_after_apply),
-        ) else {
-            continue;
-        };
+        let Some(diagnostic) = context.diagnostic_for_error(error, false, error.kind.to_string()) else { continue };
+        let Some(unknown) = value.find_unknown(Unknown::is_after_apply) else { continue };
         // One value often reaches many blocks of a module.
         let cause = (unknown.source_name(), error.module_instance);
         if let Some(&first) = reported.get(&cause)
@@ -54,25 +52,27 @@ fn check(context: &Context, found: &mut Vec<Diagnostic>) {
             continue;
         }
         reported.insert(cause, found.len());
-        let mut diagnostic = diagnostic.at_most(Severity::Warning).note("a first plan fails here");
-        let resource = unknown.source.as_ref().and_then(|source| context.instance_labelled(&source.name));
-        if let Some(entry) = resource.and_then(|resource| resource.waits_because) {
-            diagnostic = diagnostic
-                .related(entry, "this delays the read until apply")
-                .help("refer to what is needed instead of naming it in `depends_on`");
-        } else {
-            diagnostic = unknown
-                .source
-                .iter()
-                .fold(diagnostic, |diagnostic, source| diagnostic.related(source.span, "it comes from here"));
-            diagnostic = diagnostic.help(
-                "let the instances follow from what is configured, and keep the computed value for their arguments",
-            );
-        }
-        found.push(resource.into_iter().fold(diagnostic, |diagnostic, resource| {
-            with_configured_key(diagnostic, attribute, resource, &unknown.attribute)
-        }));
+        let resource = unknown.source.as_ref().and_then(|source| instances.labelled(&source.name));
+        let diagnostic =
+            with_source(diagnostic.at_most(Severity::Warning).note("a first plan fails here"), unknown, resource);
+        found.push(match resource {
+            Some(resource) => with_configured_key(diagnostic, attribute, resource, &unknown.attribute),
+            None => diagnostic,
+        });
     }
+}
+
+/// Says why the value is not known. `resource` is the instance that it comes from.
+fn with_source(mut diagnostic: Diagnostic, unknown: &Unknown, resource: Option<&ResourceInstance>) -> Diagnostic {
+    if let Some(entry) = resource.and_then(|resource| resource.waits_because) {
+        return diagnostic
+            .related(entry, "this delays the read until apply")
+            .help("refer to what is needed instead of naming it in `depends_on`");
+    }
+    if let Some(source) = &unknown.source {
+        diagnostic = diagnostic.related(source.span, "it comes from here");
+    }
+    diagnostic.help("let the instances follow from what is configured, and keep the computed value for their arguments")
 }
 
 fn with_configured_key(

@@ -86,8 +86,7 @@ fn of_resource(context: &Context, resource: &Resource, base: Span, steps: &[Step
         (Repetition::Count(_) | Repetition::ForEach(_), _) => &steps[1..],
         _ => steps,
     };
-    let selected = context.provider(&resource.provider.name)?;
-    let schema = selected.schema.resource(name.mode, &name.ty)?;
+    let (schema, selected) = context.schema_of(resource)?;
     Some(within(&selected, &schema.block, &name.ty, steps)?.related(header(&resource.block), "declared here"))
 }
 

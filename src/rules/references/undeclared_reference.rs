@@ -1,4 +1,4 @@
-use crate::address::{Name, Target};
+use crate::address::{Name, ResourceName, Target};
 use crate::config::language::{self, Kind};
 use crate::config::{Module, Repetition, Site};
 use crate::diagnostic::{Code, Diagnostic, Edit, FixKind, Severity, SuggestionBudget, closest, is_typo};
@@ -221,28 +221,22 @@ fn advised(
 
 fn meant_name(context: &Context, reference: &Reference, name: &Name) -> Option<String> {
     let module: &Module = context.module();
-    if let Name::Resource(written) = name {
-        // The name was left out, and an attribute stands in its place.
-        let of_type: Vec<_> = module
-            .resources
-            .values()
-            .filter(|other| (other.name.mode, &other.name.ty) == (written.mode, &written.ty))
-            .collect();
-        let has_it = |resource: &crate::config::Resource| {
-            context
-                .provider(&resource.provider.name)?
-                .schema
-                .resource(written.mode, &written.ty)?
-                .block
-                .attribute(&written.name)
-                .map(drop)
-        };
-        if let [only] = of_type[..]
-            && has_it(only).is_some()
-            && reference.steps.iter().all(|step| !matches!(step.kind, StepKind::Splat(_)))
-        {
-            return Some(format!("{}.{}", only.name, written.name));
-        }
+    if let Name::Resource(written) = name
+        && let Some(meant) = with_the_name_left_out(context, reference, written)
+    {
+        return Some(meant);
+    }
+
+    /// `aws_vpc.main.id` for `aws_vpc.id`, if the module has just one resource of the type.
+    fn with_the_name_left_out(context: &Context, reference: &Reference, written: &ResourceName) -> Option<String> {
+        let resources = context.module().resources.values();
+        let of_type: Vec<_> =
+            resources.filter(|other| other.name.mode == written.mode && other.name.ty == written.ty).collect();
+        let [only] = of_type[..] else { return None };
+        let (schema, _) = context.schema_of(only)?;
+        let has_splat = reference.steps.iter().any(|step| matches!(step.kind, StepKind::Splat(_)));
+        (schema.block.attribute(&written.name).is_some() && !has_splat)
+            .then(|| format!("{}.{}", only.name, written.name))
     }
     let (siblings, others): (Vec<Name>, Vec<Name>) = module.names().partition(|other| other.is_sibling_of(name));
     let misspelt = closest(name.last_word(), siblings.iter().map(Name::last_word))

@@ -1,5 +1,5 @@
 use super::Preset;
-use super::walk::{is_in_json, visit_exprs};
+use super::walk::visit_exprs;
 use crate::diagnostic::{Code, Diagnostic, Edit, FixKind, Severity};
 use crate::rules::{Check, Context, Example, Rule};
 use crate::syntax::{ExprKind, TemplatePart};
@@ -35,7 +35,7 @@ fn check(context: &Context, found: &mut Vec<Diagnostic>) {
     visit_exprs(context.module(), &mut |expr, outer| {
         let ExprKind::Template(template) = &expr.kind else { return };
         let [TemplatePart::Interpolation(inner, _)] = &template.parts[..] else { return };
-        if is_in_json(context.module(), expr.span) {
+        if context.json_file(expr.span.file).is_some() {
             return;
         }
         let text = match outer.map(|outer| &outer.kind) {

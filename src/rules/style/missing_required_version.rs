@@ -31,8 +31,7 @@ const LINE: &str = "required_version = \">= 1.0\"";
 
 fn check(context: &Context, found: &mut Vec<Diagnostic>) {
     let module = context.module();
-    let has_one = module.blocks_named("terraform").any(|block| block.body.attribute("required_version").is_some());
-    if has_one || !module.is_intact() {
+    if context.terraform_setting("required_version").is_some() || !module.is_intact() {
         return;
     }
     let named = |name: &str| module.files.iter().find(|file| file.name() == name);

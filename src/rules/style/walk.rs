@@ -18,10 +18,6 @@ pub fn visit_exprs(module: &Module, visit: &mut dyn FnMut(&Expr, Option<&Expr>))
     module.files.iter().for_each(|file| in_body(&file.syntax.body, visit));
 }
 
-pub fn is_in_json(module: &Module, span: Span) -> bool {
-    module.file(span.file).is_some_and(|file| file.syntax.body.json)
-}
-
 /// The local name of each provider that the module configures, uses or passes on, with the first place that does.
 pub fn providers_named(module: &Module) -> IndexMap<SmolStr, Span> {
     let mut named = IndexMap::new();

@@ -111,8 +111,10 @@ impl Context<'_> {
     pub fn visit_bodies(&self, visit: &mut dyn FnMut(&WrittenBody)) {
         let module = self.module();
         // A Stack's files are held against their own language, each by itself.
-        for file in module.files.iter().filter(|_| !module.is_stack()) {
-            visit(&WrittenBody::of_file(&file.syntax.body, &language::CONFIGURATION));
+        if !module.is_stack() {
+            for file in &module.files {
+                visit(&WrittenBody::of_file(&file.syntax.body, &language::CONFIGURATION));
+            }
         }
         for file in self.tests {
             WrittenBody::of_file(&file.syntax.body, file.kind.spec().unwrap_or(&language::UNCHECKED)).visit(visit);
@@ -127,9 +129,8 @@ impl Context<'_> {
         let written = WrittenBody::of(block, spec);
         let label = block.labels.first().map_or("", |label| &label.text);
         if let Some(resource) = ResourceName::of(block).and_then(|name| self.module().resources.get(&name)) {
-            let selected = self.provider(&resource.provider.name);
-            let found = selected.as_ref().and_then(|selected| selected.schema.resource(resource.name.mode, label));
-            let schema = found.as_ref().map(|found| &found.block).zip(selected.as_ref());
+            let found = self.schema_of(resource);
+            let schema = found.as_ref().map(|(schema, selected)| (&schema.block, selected));
             if resource.name.mode == Mode::Action {
                 visit(&written);
                 block.body.blocks_named("config").for_each(|config| {

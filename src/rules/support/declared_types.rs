@@ -29,10 +29,8 @@ pub fn inside_optional(expr: &Expr) -> Option<(&Expr, bool)> {
 impl Context<'_> {
     /// The part of a variable's `type` at `span`.
     pub fn type_expr_at(&self, span: Span) -> Option<Expr> {
-        let file = self.sources.file(span.file)?;
-        let is_type = file.attribute_around(span)?.name.text == "type"
-            && file.blocks_around(span).first()?.kind.text == "variable";
-        if is_type { file.expr_at(span).cloned() } else { None }
+        let is_type = self.attribute_around(span)?.name.text == "type" && self.is_in_declaration(span, &["variable"]);
+        if is_type { self.expr_at(span) } else { None }
     }
 
     /// Where `base` is `each.value`, the iterator around it whose elements do have `attribute`.

@@ -18,7 +18,7 @@ impl Context<'_> {
             .unwrap_or_default()
     }
 
-    fn json_file(&self, id: FileId) -> Option<Arc<SourceFile>> {
+    pub fn json_file(&self, id: FileId) -> Option<Arc<SourceFile>> {
         self.sources.file(id).filter(|file| file.syntax.body.json)
     }
 

@@ -28,8 +28,12 @@ impl<'a> Instances<'a> {
         if unknown.attribute.is_empty() || !unknown.is_source() {
             return None;
         }
+        self.labelled(&unknown.source.as_ref()?.name)
+    }
+
+    pub fn labelled(&self, label: &str) -> Option<&'a ResourceInstance> {
         let all = || self.run.resources.iter().map(|resource| (resource.label.as_str(), &**resource)).collect();
-        self.by_label.get_or_init(all).get(unknown.source.as_ref()?.name.as_str()).copied()
+        self.by_label.get_or_init(all).get(label).copied()
     }
 
     pub fn behind(&self, value: &Value) -> Option<&'a ResourceInstance> {
@@ -55,8 +59,9 @@ impl Context<'_> {
     /// Equal for instances that surely have one configuration of their provider.
     pub fn term_of_provider(&self, resource: &ResourceInstance) -> Term {
         // Where the configuration is a caller's to choose, two are the same only if nothing maps them.
-        let mut callers = std::iter::successors(Some(resource.module_instance), |id| self.run[*id].parent);
-        let remapped = callers.find(|id| self.run.call_of(*id).is_some_and(|call| call.providers.is_some()));
+        let remapped = self
+            .with_callers(resource.module_instance)
+            .find(|id| self.run.call_of(*id).is_some_and(|call| call.providers.is_some()));
         let written = resource.body.block.body.attribute("provider");
         let has_a_key = written.is_some_and(|provider| self.text(provider.value.span).contains('['));
         let configuration = resource.configured_by.ok_or((remapped, &resource.declaration().provider.alias));
@@ -85,8 +90,10 @@ impl Context<'_> {
     pub fn place_of_clash(&self, earlier: (&ResourceInstance, Span), later: (&ResourceInstance, Span)) -> Span {
         let (resource, origin) = later;
         let calls = |resource: &ResourceInstance| -> Vec<Span> {
-            let chain = std::iter::successors(Some(resource.module_instance), |id| self.run[*id].parent);
-            chain.filter_map(|id| self.run.call_of(id)).map(|call| header(&call.block)).collect()
+            self.with_callers(resource.module_instance)
+                .filter_map(|id| self.run.call_of(id))
+                .map(|call| header(&call.block))
+                .collect()
         };
         if origin.is_in_a_file() && origin != earlier.1 {
             return origin;
