@@ -2,6 +2,7 @@ use crate::address::{Mention, Name};
 use crate::analysis::Fallback;
 use crate::diagnostic::{Code, Diagnostic, Edit, FixKind, Severity};
 use crate::eval::constant;
+use crate::rules::support::constants::first_call;
 use crate::rules::support::declared_types::{declared_object, inside_optional};
 use crate::rules::{Check, Context, Example, Rule};
 use crate::syntax::{BinaryOp, Expr, ExprKind, Reference, Span};
@@ -158,9 +159,7 @@ fn message(read: &NullRead) -> String {
 
 /// A declaration takes only a constant, with no reference and no call.
 fn can_be_declared(default: &Expr) -> bool {
-    let mut has_call = false;
-    default.walk(&mut |inner| has_call |= matches!(inner.kind, ExprKind::Call(_)));
-    !has_call && constant(default).1.is_empty()
+    first_call(default).is_none() && constant(default).1.is_empty()
 }
 
 fn move_into_declaration(read: &NullRead, call: Span, default: &str) -> [Edit; 2] {

@@ -81,7 +81,7 @@ fn check_comparison(
     let is_written = literal.origin == *literal_span;
     Some(match (&ty, literal.convert(&ty)) {
         (Type::List(_) | Type::Set(_) | Type::Map(_), _) if literal.length() == Some(0) => {
-            let test = format!("length({}) {} 0", context.text(*typed_span), if is_equal { "==" } else { ">" });
+            let test = context.length_test(*typed_span, is_equal);
             diagnostic.help(format!("write `{test}`")).fix(
                 FixKind::Unsafe,
                 "Compare its length",

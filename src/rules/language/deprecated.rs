@@ -3,9 +3,10 @@ use crate::config::Site;
 use crate::config::language::Kind;
 use crate::diagnostic::{Code, Diagnostic, Edit, FixKind, Severity, Tag};
 use crate::rules::support::bodies::WrittenBody;
+use crate::rules::support::templates::only_interpolation;
 use crate::rules::{Check, Context, Example, Rule};
 use crate::schema::{SelectedSchema, Versions};
-use crate::syntax::{Expr, ExprKind, Span, TemplatePart};
+use crate::syntax::{Expr, ExprKind, Span};
 
 pub static RULE: Rule = Rule {
     code: Code::new("deprecated", Severity::Hint),
@@ -113,20 +114,8 @@ fn output(context: &Context, _: &Site, mention: &Mention, found: &mut Vec<Diagno
 }
 
 fn lone_interpolation(context: &Context, value: &Expr) -> Option<Diagnostic> {
-    let ExprKind::Template(template) = &value.kind else {
-        return None;
-    };
-    let [TemplatePart::Interpolation(inner, _)] = template.parts.as_slice() else {
-        return None;
-    };
-    let text = context.text(inner.span);
-    let whole = context.text(value.span);
-    let unwrapped = (!whole.contains(['\n', '#']) && !whole.contains("/*")).then(|| Edit::replace(value.span, text));
-    Some(hint(value.span, "an expression on its own needs no `\"${…}\"` around it").fix(
-        FixKind::Safe,
-        "Unwrap the expression",
-        unwrapped,
-    ))
+    let inner = only_interpolation(value)?;
+    Some(context.needless_template(Severity::Hint, value, context.text(inner.span)).tagged(Tag::Deprecated))
 }
 
 fn quoted_reference(item: &Expr) -> Option<Diagnostic> {

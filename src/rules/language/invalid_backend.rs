@@ -1,3 +1,4 @@
+use super::other_dialect::only_in;
 use crate::config::{BackendSchema, Dialect, backend_types, recorded_backends};
 use crate::diagnostic::{Code, Diagnostic, FixKind, Severity, closest, listed, typo_of};
 use crate::eval::{constant, free_references};
@@ -118,12 +119,7 @@ fn unknown_name(context: &Context, name: &Ident, schema: &BackendSchema) -> Diag
 fn not_constant(context: &Context, attribute: &Attribute) -> Option<Diagnostic> {
     let reference = free_references(&attribute.value).into_iter().next()?.root.span;
     let message = "only OpenTofu lets a backend refer to anything";
-    let diagnostic = match context.dialect {
-        Some(Dialect::OpenTofu) => return None,
-        Some(Dialect::Terraform) => Diagnostic::warning(reference, message)
-            .note("this module is taken to be for Terraform; `dialect` in tfsight.hcl can say otherwise"),
-        None => Diagnostic::hint(reference, message),
-    };
+    let diagnostic = only_in(context, Dialect::OpenTofu, reference, message.into())?;
     Some(diagnostic.help("with Terraform, leave the argument out and give it to `init` with `-backend-config`"))
 }
 

@@ -4,6 +4,7 @@ use crate::config::{ProviderRef, Requirement, Variable};
 use crate::diagnostic::{Code, Diagnostic, Edit, FixKind, Severity, listed};
 use crate::eval::{constant, type_constraint};
 use crate::rules::support::bodies::WrittenBody;
+use crate::rules::support::constants::{checked_constant, first_call};
 use crate::rules::{Check, Context, Example, Rule};
 use crate::schema::Constraint;
 use crate::syntax::{Attribute, Expr, ExprKind};
@@ -98,27 +99,21 @@ fn constant_setting(attribute: &Attribute, ty: ConstantType) -> Option<Diagnosti
     if matches!(expr.kind, ExprKind::String(_)) && ty != ConstantType::Flag && !name.ends_with("version") {
         return None;
     }
-    let (value, eval_errors) = constant(expr);
-    if let Some(eval_error) =
-        eval_errors.first().filter(|eval_error| !matches!(eval_error.kind, crate::eval::EvalErrorKind::PastLimit(_)))
-    {
+    let (value, eval_errors) = checked_constant(expr);
+    if let Some(eval_error) = eval_errors.first() {
         return Some(Diagnostic::error(eval_error.span, eval_error.kind.to_string()));
     }
-    let mut call = None;
-    expr.walk(&mut |inner| {
-        if call.is_none() && matches!(inner.kind, ExprKind::Call(_)) {
-            call = Some(inner.span);
-        }
-    });
+    if let Some(call) = first_call(expr) {
+        return Some(Diagnostic::error(call, format!("`{name}` cannot call a function")));
+    }
     let wanted = match ty {
         ConstantType::Text => Type::String,
         ConstantType::Flag => Type::Bool,
         ConstantType::Anything => Type::Dynamic,
     };
-    let message = match (call, value.convert(&wanted)) {
-        (Some(call), _) => return Some(Diagnostic::error(call, format!("`{name}` cannot call a function"))),
-        (_, Err(error)) => format!("this does not fit `{name}`: {error}"),
-        (_, Ok(text)) if name.ends_with("version") => Constraint::parse(text.as_str()?).err()?,
+    let message = match value.convert(&wanted) {
+        Err(error) => format!("this does not fit `{name}`: {error}"),
+        Ok(text) if name.ends_with("version") => Constraint::parse(text.as_str()?).err()?,
         _ => return None,
     };
     Some(Diagnostic::error(expr.span, message))
@@ -145,7 +140,8 @@ fn declared_type(expr: &Expr, is_json: bool) -> Option<Diagnostic> {
 }
 
 fn default(variable: &Variable) -> Option<Diagnostic> {
-    let (default, span) = (variable.default.as_ref()?, variable.block.body.attribute("default")?.value.span);
+    let default = variable.default.as_ref()?;
+    let span = variable.block.body.attribute("default")?.value.span;
     match default.clone().marked(variable.marks).conform(&variable.ty) {
         Err(error) => {
             let place = Some(error.found.origin).filter(|origin| span.contains(*origin)).unwrap_or(span);

@@ -35,7 +35,11 @@ OpenTofu has gets a hint.",
 
 /// `what` is something that just the dialect `only` has.
 fn report(context: &Context, only: Dialect, span: Span, what: &str) -> Option<Diagnostic> {
-    let message = format!("only {} has {what}", only.name());
+    only_in(context, only, span, format!("only {} has {what}", only.name()))
+}
+
+/// A finding that holds unless the module is for the dialect `only`, as sure as the module's dialect is.
+pub(super) fn only_in(context: &Context, only: Dialect, span: Span, message: String) -> Option<Diagnostic> {
     match context.dialect {
         Some(dialect) if dialect != only => Some(Diagnostic::warning(span, message).note(format!(
             "this module is taken to be for {}; `dialect` in tfsight.hcl can say otherwise",

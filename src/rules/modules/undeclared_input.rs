@@ -1,9 +1,11 @@
 use rustc_hash::FxHashSet;
+use smol_str::SmolStr;
 
 use crate::config::header;
 use crate::diagnostic::{Code, Diagnostic, Severity, closest};
-use crate::eval::constant;
+use crate::rules::support::constants::checked_constant;
 use crate::rules::{Check, Context, Example, Rule, WorkspaceEvent};
+use crate::syntax::Span;
 
 pub static RULE: Rule = Rule {
     code: Code::new("undeclared-input", Severity::Error),
@@ -40,13 +42,10 @@ fn check(context: &Context, found: &mut Vec<Diagnostic>) {
         let given: FxHashSet<_> = body.attributes.iter().map(|assignment| &assignment.name.text).collect();
         for assignment in body.attributes.iter().filter(|assignment| assignment.name.text != "//") {
             let name = &assignment.name;
-            let eval_errors = constant(&assignment.value)
-                .1
-                .into_iter()
-                .filter(|eval_error| !matches!(eval_error.kind, crate::eval::EvalErrorKind::PastLimit(_)));
+            let (_, eval_errors) = checked_constant(&assignment.value);
             // The usual message would quote a password that lacks its quotes.
             let may_be_secret = module.variables.get(&name.text).is_none_or(|variable| !variable.marks.is_empty());
-            found.extend(eval_errors.map(|eval_error| match may_be_secret {
+            found.extend(eval_errors.into_iter().map(|eval_error| match may_be_secret {
                 true => Diagnostic::error(eval_error.span, "only a constant may stand here; text needs quotes"),
                 false => Diagnostic::error(eval_error.span, eval_error.kind.to_string()),
             }));
@@ -55,14 +54,7 @@ fn check(context: &Context, found: &mut Vec<Diagnostic>) {
             }
             let unset = module.variables.keys().filter(|variable| !given.contains(variable));
             let meant = closest(&name.text, unset);
-            let is_typo = meant.is_some_and(|meant| strsim::osa_distance(meant, &name.text) <= 2);
-            let severity = if file.automatic || is_typo { Severity::Warning } else { Severity::Hint };
-            let diagnostic = Diagnostic::new(
-                severity,
-                name.span,
-                format!("there is no variable `{}`, so this value is not used", name.text),
-            );
-            found.push(Diagnostic { hides_source: true, ..diagnostic.suggest_closest(name.span, &name.text, meant) });
+            found.push(no_variable(&name.text, name.span, meant, file.automatic || is_close(&name.text, meant)));
         }
     }
 }
@@ -75,18 +67,23 @@ fn in_unit(event: &WorkspaceEvent, found: &mut Vec<Diagnostic>) {
     for input in own.filter(|input| !module.variables.contains_key(&input.key)) {
         let unset = module.variables.keys().filter(|variable| inputs.iter().all(|given| given.key != **variable));
         let meant = closest(&input.key, unset);
-        let is_typo = meant.is_some_and(|meant| strsim::osa_distance(meant, &input.key) <= 2);
+        let is_typo = is_close(&input.key, meant);
         if is_typo || !module.may_hide(&input.key) {
-            let severity = if is_typo { Severity::Warning } else { Severity::Hint };
-            let message = format!("there is no variable `{}`, so this value is not used", input.key);
-            let diagnostic = Diagnostic::new(severity, input.key_origin, message).suggest_closest(
-                input.key_origin,
-                &input.key,
-                meant,
-            );
-            found.push(Diagnostic { hides_source: true, ..diagnostic });
+            found.push(no_variable(&input.key, input.key_origin, meant, is_typo));
         }
     }
+}
+
+fn is_close(name: &str, meant: Option<&SmolStr>) -> bool {
+    meant.is_some_and(|meant| strsim::osa_distance(meant, name) <= 2)
+}
+
+fn no_variable(name: &str, span: Span, meant: Option<&SmolStr>, is_sure: bool) -> Diagnostic {
+    let severity = if is_sure { Severity::Warning } else { Severity::Hint };
+    let diagnostic =
+        Diagnostic::new(severity, span, format!("there is no variable `{name}`, so this value is not used"));
+    // No declaration says whether the value beside the name is sensitive.
+    Diagnostic { hides_source: true, ..diagnostic.suggest_closest(span, name, meant) }
 }
 
 #[cfg(test)]

@@ -41,8 +41,7 @@ fn check(context: &Context, found: &mut Vec<Diagnostic>) {
             (_, true) => left,
             _ => return,
         };
-        let test =
-            format!("length({}) {} 0", context.text(other.span), if *operator == BinaryOp::Equal { "==" } else { ">" });
+        let test = context.length_test(other.span, *operator == BinaryOp::Equal);
         let diagnostic = Diagnostic::warning(expr.span, "no list and no set equals `[]`").help("test its length");
         found.push(diagnostic.fix(FixKind::Unsafe, "Test the length", [Edit::replace(expr.span, test)]));
     });

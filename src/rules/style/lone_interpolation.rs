@@ -1,8 +1,9 @@
 use super::Preset;
 use super::walk::visit_exprs;
-use crate::diagnostic::{Code, Diagnostic, Edit, FixKind, Severity};
+use crate::diagnostic::{Code, Diagnostic, Severity};
+use crate::rules::support::templates::only_interpolation;
 use crate::rules::{Check, Context, Example, Rule};
-use crate::syntax::{ExprKind, TemplatePart};
+use crate::syntax::ExprKind;
 
 pub static RULE: Rule = Rule {
     code: Code::new("lone-interpolation", Severity::Warning),
@@ -33,8 +34,7 @@ and calls. The fix is safe."#,
 
 fn check(context: &Context, found: &mut Vec<Diagnostic>) {
     visit_exprs(context.module(), &mut |expr, outer| {
-        let ExprKind::Template(template) = &expr.kind else { return };
-        let [TemplatePart::Interpolation(inner, _)] = &template.parts[..] else { return };
+        let Some(inner) = only_interpolation(expr) else { return };
         if context.json_file(expr.span.file).is_some() {
             return;
         }
@@ -46,14 +46,7 @@ fn check(context: &Context, found: &mut Vec<Diagnostic>) {
             None | Some(ExprKind::Object(_) | ExprKind::Tuple(_) | ExprKind::Call(_)) => context.text(inner.span),
             Some(_) => context.operand(inner),
         };
-        let whole = context.text(expr.span);
-        let is_simple = !whole.contains(['\n', '#']) && !whole.contains("/*");
-        let diagnostic = Diagnostic::warning(expr.span, "an expression on its own needs no `\"${…}\"` around it");
-        found.push(diagnostic.fix(
-            FixKind::Safe,
-            "Unwrap the expression",
-            is_simple.then(|| Edit::replace(expr.span, text)),
-        ));
+        found.push(context.needless_template(Severity::Warning, expr, text));
     });
 }
 

@@ -73,6 +73,11 @@ impl Context<'_> {
         }
     }
 
+    /// What to write for `collection == []`, or for `!=`.
+    pub fn length_test(&self, collection: Span, is_equal: bool) -> String {
+        format!("length({}) {} 0", self.text(collection), if is_equal { "==" } else { ">" })
+    }
+
     /// Turns `name = { … }` into a block, if what is between the braces may stand in one.
     pub fn remove_equals_sign(&self, attribute: &Attribute) -> Option<Edit> {
         let ExprKind::Object(_) = attribute.value.kind else { return None };

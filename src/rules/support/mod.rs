@@ -3,6 +3,7 @@
 //! Start with `eval_errors.rs`, which shares the errors of a run out among the rules.
 
 pub mod bodies;
+pub mod constants;
 pub mod declared_types;
 pub mod edits;
 pub mod eval_errors;

@@ -3,6 +3,7 @@
 use rustc_hash::FxHashSet;
 
 use crate::analysis::Rendering;
+use crate::diagnostic::{Diagnostic, Edit, FixKind, Severity};
 use crate::eval::free_references;
 use crate::rules::Context;
 use crate::syntax::{Expr, ExprKind, Span, TemplatePart};
@@ -26,6 +27,13 @@ pub fn leaves(template: &Expr) -> Vec<&TemplatePart> {
         collect(&template.parts, &mut found);
     }
     found
+}
+
+/// The `x` of `"${x}"`.
+pub fn only_interpolation(expr: &Expr) -> Option<&Expr> {
+    let ExprKind::Template(template) = &expr.kind else { return None };
+    let [TemplatePart::Interpolation(inner, _)] = &template.parts[..] else { return None };
+    Some(inner)
 }
 
 /// The spans of a template's literal text.
@@ -55,5 +63,16 @@ impl Context<'_> {
 
     pub fn file_name(&self, span: Span) -> String {
         self.sources.path(span.file).file_name().unwrap_or_default().to_string_lossy().into_owned()
+    }
+
+    /// The finding about a template that is only an interpolation. The fix writes `unwrapped` in its place.
+    pub fn needless_template(&self, severity: Severity, template: &Expr, unwrapped: String) -> Diagnostic {
+        let whole = self.text(template.span);
+        // A comment would be lost, and a line end may end the argument.
+        let is_simple = !whole.contains(['\n', '#']) && !whole.contains("/*");
+        let edit = is_simple.then(|| Edit::replace(template.span, unwrapped));
+        let diagnostic =
+            Diagnostic::new(severity, template.span, "an expression on its own needs no `\"${…}\"` around it");
+        diagnostic.fix(FixKind::Safe, "Unwrap the expression", edit)
     }
 }
