@@ -2,6 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
+use super::layout::line_start;
 use super::{Code, Diagnostic, Edit, Fix, FixKind, indentation};
 use crate::config::{FileKind, SourceFile};
 use crate::syntax::{ExprKind, Span};
@@ -14,8 +15,9 @@ fn codes(comment: &str) -> impl Iterator<Item = &str> {
     listed.split(',').filter_map(|item| item.split_whitespace().next())
 }
 
-fn line_start(text: &str, offset: u32) -> u32 {
-    text[..offset as usize].rfind('\n').map_or(0, |at| at as u32 + 1)
+/// True if only blanks, or the byte order mark, stand before `offset` on its line.
+fn starts_its_line(text: &str, offset: u32) -> bool {
+    text[line_start(text, offset) as usize..offset as usize].trim_start_matches('\u{feff}').trim().is_empty()
 }
 
 /// The block, attribute or item of an object or a list that starts at `offset`.
@@ -32,11 +34,11 @@ fn item_at(file: &SourceFile, offset: u32) -> Option<Span> {
         .find(|item| item.start == offset)
 }
 
+/// The text that a comment silences.
 fn reach(file: &SourceFile, comment: Span) -> Option<Span> {
     let text = &file.syntax.text;
-    let start = line_start(text, comment.start);
-    if !text[start as usize..comment.start as usize].trim_start_matches('\u{feff}').trim().is_empty() {
-        return Some(Span { start, ..comment });
+    if !starts_its_line(text, comment.start) {
+        return Some(Span { start: line_start(text, comment.start), ..comment });
     }
     let mut later = file.syntax.tokens_from(comment.end);
     let (_, next) = later.find(|(kind, token)| !kind.is_comment() && !file.syntax.slice(*token).trim().is_empty())?;
@@ -52,7 +54,10 @@ pub struct Ignored(FxHashMap<String, Vec<Span>>);
 impl Ignored {
     pub fn in_file(file: &SourceFile) -> Ignored {
         let mut ignored = Ignored::default();
-        for comment in file.syntax.text.contains(MARKER).then(|| file.syntax.comments()).into_iter().flatten() {
+        if !file.syntax.text.contains(MARKER) {
+            return ignored;
+        }
+        for comment in file.syntax.comments() {
             for code in codes(file.syntax.slice(comment)) {
                 ignored.0.entry(code.to_owned()).or_default().extend(reach(file, comment));
             }
@@ -72,14 +77,12 @@ pub fn ignore_fix(diagnostic: &Diagnostic, file: &SourceFile) -> Option<Fix> {
     }
     let text = &file.syntax.text;
     let span = diagnostic.span.before();
-    let starts_line = |item: &Span| {
-        line_start(text, item.start) + indentation(text, item.start).len() as u32 == item.start || item.start <= 3
-    };
+
     let attribute = file.attribute_around(span).map(|attribute| attribute.span);
     let item = attribute
         .into_iter()
         .chain(file.blocks_around(span).into_iter().rev().map(|block| block.span))
-        .find(starts_line)?;
+        .find(|item| starts_its_line(text, item.start))?;
     let edit =
         Edit::replace(item.before(), format!("# {MARKER} {}\n{}", diagnostic.code, indentation(text, item.start)));
     Some(Fix { title: format!("Ignore `{}` here", diagnostic.code), kind: FixKind::Choice, edits: vec![edit] })

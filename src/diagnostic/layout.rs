@@ -1,13 +1,19 @@
 //! Edits that keep a file's layout.
 
+use std::fmt::Display;
+
 use super::Edit;
 use crate::config::SourceFile;
 use crate::syntax::{Span, TokenKind};
 use crate::value::Type;
 
+pub(super) fn line_start(text: &str, offset: u32) -> u32 {
+    text[..offset as usize].rfind('\n').map_or(0, |at| at as u32 + 1)
+}
+
 /// The blanks that start the line with `offset`.
 pub fn indentation(text: &str, offset: u32) -> &str {
-    let line = &text[text[..offset as usize].rfind('\n').map_or(0, |at| at + 1)..];
+    let line = &text[line_start(text, offset) as usize..];
     &line[..line.len() - line.trim_start_matches([' ', '\t']).len()]
 }
 
@@ -26,6 +32,16 @@ pub fn placeholder(ty: &Type) -> &'static str {
         _ if ty.is_mapping() => "{}",
         _ => "null",
     }
+}
+
+/// The text with one space for each run of blanks and line ends.
+pub fn on_one_line(text: &str) -> String {
+    text.split_whitespace().collect::<Vec<_>>().join(" ")
+}
+
+/// A formatted `moved` block, with no line end after it.
+pub fn moved_block(from: impl Display, to: impl Display) -> String {
+    format!("moved {{\n  from = {from}\n  to   = {to}\n}}")
 }
 
 /// Removes an item with its comma, and its line if nothing else is on it.

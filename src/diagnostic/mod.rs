@@ -11,7 +11,9 @@ mod spelling;
 pub use code::{Code, Severity};
 pub use edit::{Edit, Fix, FixKind, apply_edits, compatible_edits};
 pub use ignore::{Ignored, ignore_fix};
-pub use layout::{add_item_in, indentation, placeholder, removals, remove_item_in, with_comments, wrapping};
+pub use layout::{
+    add_item_in, indentation, moved_block, on_one_line, placeholder, removals, remove_item_in, with_comments, wrapping,
+};
 pub use spelling::{SuggestionBudget, closest, is_typo, listed, typo_of};
 
 use smol_str::SmolStr;
@@ -94,6 +96,10 @@ impl Diagnostic {
 
     pub fn hint(span: Span, message: impl Into<String>) -> Diagnostic {
         Diagnostic::new(Severity::Hint, span, message)
+    }
+
+    pub fn info(span: Span, message: impl Into<String>) -> Diagnostic {
+        Diagnostic::new(Severity::Info, span, message)
     }
 
     pub fn note(mut self, note: impl Into<String>) -> Diagnostic {

@@ -1,5 +1,5 @@
 use crate::config::header;
-use crate::diagnostic::{Code, Diagnostic, Severity};
+use crate::diagnostic::{Code, Diagnostic, Severity, on_one_line};
 use crate::eval::Basis;
 use crate::model::{Argument, BodyValue, Existence};
 use crate::provider::ProviderDiagnostic;
@@ -72,7 +72,7 @@ fn fits(body: &BodyValue, schema: &BlockSchema) -> bool {
 }
 
 fn sentence(said: &ProviderDiagnostic) -> String {
-    let parts = [&said.summary, &said.detail].map(|text| text.split_whitespace().collect::<Vec<_>>().join(" "));
+    let parts = [&said.summary, &said.detail].map(|text| on_one_line(text));
     let text = parts.into_iter().filter(|part| !part.is_empty()).collect::<Vec<_>>().join(": ");
     let mut shown: String = text.chars().filter(|c| !c.is_control()).take(LONGEST_MESSAGE).collect();
     if text.chars().count() > LONGEST_MESSAGE {

@@ -35,7 +35,7 @@ to write.",
 fn dangling_links(context: &Context, found: &mut Vec<Diagnostic>) {
     for file in context.var_files.iter().filter(|file| file.source.is_missing) {
         let message = "this leads to a file that does not exist, so it gives no values";
-        found.push(Diagnostic::new(Severity::Info, Span::new(file.source.syntax.id, 0, 0), message));
+        found.push(Diagnostic::info(Span::new(file.source.syntax.id, 0, 0), message));
     }
 }
 

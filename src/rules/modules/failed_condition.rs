@@ -1,4 +1,4 @@
-use crate::diagnostic::{Code, Diagnostic, Severity};
+use crate::diagnostic::{Code, Diagnostic, Severity, on_one_line};
 use crate::eval::Basis;
 use crate::model::Existence;
 use crate::rules::{Check, Context, Example, Rule};
@@ -41,16 +41,12 @@ fn check(context: &Context, found: &mut Vec<Diagnostic>) {
         let Some(span) = condition.block.body.attribute("condition").map(|attribute| attribute.value.span) else {
             continue;
         };
-        let reason = if condition.message.marks.is_empty() {
-            condition
-                .message
-                .as_str()
-                .map(|text| format!(": {}", text.split_whitespace().collect::<Vec<_>>().join(" ")))
-        } else {
-            None
-        };
-        let message =
-            format!("the {} of `{}` fails{}", condition.block.kind.text, condition.owner, reason.unwrap_or_default());
+        let mut message = format!("the {} of `{}` fails", condition.block.kind.text, condition.owner);
+        if condition.message.marks.is_empty()
+            && let Some(reason) = condition.message.as_str()
+        {
+            message += &format!(": {}", on_one_line(reason));
+        }
         let diagnostic = context.grade_by_inputs(Diagnostic::warning(span, message), condition.module_instance);
         let diagnostic = context
             .move_to_origin(diagnostic, condition.module_instance, condition.subject.as_ref())

@@ -42,8 +42,8 @@ fn check(context: &Context, found: &mut Vec<Diagnostic>) {
             continue;
         };
         let message = "while this has changes pending, the module's data sources are not read until apply";
-        let diagnostic = Diagnostic::new(Severity::Info, entry, message)
-            .related(header(&data.body.block), format!("`{}` waits", data.label));
+        let diagnostic =
+            Diagnostic::info(entry, message).related(header(&data.body.block), format!("`{}` waits", data.label));
         found.push(diagnostic.help("pass the module the attribute that it needs instead"));
     }
 }

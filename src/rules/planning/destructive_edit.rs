@@ -1,4 +1,4 @@
-use crate::diagnostic::{Code, Diagnostic, Edit, FixKind, Severity, listed};
+use crate::diagnostic::{Code, Diagnostic, Edit, FixKind, Severity, listed, moved_block};
 use crate::rules::{Check, DestructiveEdit, Example, MovedBlocks, Rule, WorkspaceEvent};
 use crate::syntax::Span;
 use crate::value::path_text;
@@ -38,7 +38,7 @@ fn check(event: &WorkspaceEvent, found: &mut Vec<Diagnostic>) {
     let effect: Vec<String> = [clause("replaces", true), clause("destroys", false)].into_iter().flatten().collect();
     let root = root.map(|root| format!(" in {}", crate::paths::slashed(root))).unwrap_or_default();
     let mut diagnostic =
-        Diagnostic::new(Severity::Info, *place, format!("since the last commit, this {}{root}", effect.join(", and ")));
+        Diagnostic::info(*place, format!("since the last commit, this {}{root}", effect.join(", and ")));
     if let Some(path) = changes.iter().find_map(|change| change.replace_paths.first()) {
         diagnostic = diagnostic.note(format!("a change of `{}` forces replacement", path_text(path)));
     }
@@ -53,8 +53,7 @@ fn check(event: &WorkspaceEvent, found: &mut Vec<Diagnostic>) {
 fn offer_moved_blocks(diagnostic: Diagnostic, MovedBlocks { file, after, moves }: &MovedBlocks) -> Diagnostic {
     let rest = &file.syntax.text[after.end as usize..];
     let line_end = after.end + rest.find(['\r', '\n']).unwrap_or(rest.len()) as u32;
-    let blocks: String =
-        moves.iter().map(|(from, to)| format!("\n\nmoved {{\n  from = {from}\n  to   = {to}\n}}")).collect();
+    let blocks: String = moves.iter().map(|(from, to)| format!("\n\n{}", moved_block(from, to))).collect();
     let title = match moves {
         [(from, _)] => format!("Add a `moved` block from `{from}`"),
         _ => format!("Add {} `moved` blocks", moves.len()),

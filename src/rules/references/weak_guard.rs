@@ -32,7 +32,7 @@ fix adds them."#,
 
 use crate::address::{Mention, Name};
 use crate::config::{Repetition, Site};
-use crate::diagnostic::{Code, Diagnostic, Edit, FixKind, Severity, listed};
+use crate::diagnostic::{Code, Diagnostic, Edit, FixKind, Severity, listed, on_one_line};
 use crate::eval::{constant, free_references};
 use crate::rules::{Check, Context, Example, Rule};
 use crate::syntax::{BinaryOp, Expr, ExprKind, Span, StepKind, TemplatePart, UnaryOp};
@@ -51,10 +51,9 @@ fn check(context: &Context, site: &Site, mention: &Mention, found: &mut Vec<Diag
 fn collect(context: &Context, condition: &Expr, depth: usize, into: &mut Conjuncts) {
     match &condition.kind {
         ExprKind::Parens(inner) => collect(context, inner, depth, into),
-        ExprKind::Binary(first, rest) if rest[0].0 == BinaryOp::And => [&**first]
-            .into_iter()
-            .chain(rest.iter().map(|(_, operand)| operand))
-            .for_each(|operand| collect(context, operand, depth, into)),
+        ExprKind::Binary(_, rest) if rest[0].0 == BinaryOp::And => {
+            condition.for_each_child(&mut |operand| collect(context, operand, depth, into))
+        }
         ExprKind::Reference(reference)
             if let Some(Mention { name: Name::Local(name), rest: [], .. }) = Mention::of(reference)
                 && depth < MAX_DEPTH
@@ -66,10 +65,7 @@ fn collect(context: &Context, condition: &Expr, depth: usize, into: &mut Conjunc
             let variables = free_references(condition).into_iter().map(|reference| {
                 Mention::of(reference).map(|mention| mention.name).filter(|name| matches!(name, Name::Variable(_)))
             });
-            into.insert(
-                context.text(condition.span).split_whitespace().collect::<Vec<_>>().join(" "),
-                variables.collect(),
-            );
+            into.insert(on_one_line(&context.text(condition.span)), variables.collect());
         }
     }
 }

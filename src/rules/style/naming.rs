@@ -1,7 +1,7 @@
 use super::Preset;
 use crate::address::{Mention, Mode, Name};
 use crate::config::header;
-use crate::diagnostic::{Code, Diagnostic, Edit, FixKind, Severity, with_comments};
+use crate::diagnostic::{Code, Diagnostic, Edit, FixKind, Severity, moved_block, with_comments};
 use crate::rules::{Check, Context, Example, Rule};
 use crate::syntax::Span;
 
@@ -98,7 +98,7 @@ fn renaming(context: &Context, old: &Name, word: &str) -> Option<Vec<Edit>> {
     edits.push(Edit::replace(block.labels.last()?.span, format!("\"{word}\"")));
     if is_in_the_state {
         let end = with_comments(module.file(block.span.file)?, block.span).after();
-        edits.push(Edit::replace(end, format!("\n\nmoved {{\n  from = {old}\n  to   = {new}\n}}")));
+        edits.push(Edit::replace(end, format!("\n\n{}", moved_block(old, new))));
     }
     Some(edits)
 }

@@ -287,10 +287,7 @@ impl Inference<'_> {
                 if let [(_, Expr { kind: ExprKind::Null, .. })] = rest[..] {
                     return self.tested(first);
                 }
-                [&**first]
-                    .into_iter()
-                    .chain(rest.iter().map(|(_, operand)| operand))
-                    .for_each(|operand| self.expr(operand, &ty));
+                expr.for_each_child(&mut |operand| self.expr(operand, &ty));
             }
             ExprKind::Conditional(branches) => {
                 self.expr(&branches.condition, &Type::Bool);

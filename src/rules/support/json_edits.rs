@@ -3,7 +3,7 @@
 use serde_json::{Map, Value as Json};
 
 use crate::config::{FileKind, SourceFile};
-use crate::diagnostic::{Edit, apply_edits, indentation};
+use crate::diagnostic::{Edit, apply_edits, indentation, on_one_line};
 use crate::eval::constant;
 use crate::syntax::{Body, Expr, ExprKind, File, FileId, Span, is_identifier, parse, parse_json};
 
@@ -92,7 +92,7 @@ fn members(native: &File, body: &Body) -> Map<String, Json> {
     for attribute in &body.attributes {
         let name = attribute.name.text.as_str();
         let json = match STATIC_ARGUMENTS.contains(&name) && !matches!(attribute.value.kind, ExprKind::String(_)) {
-            true => native.slice(attribute.value.span).split_whitespace().collect::<Vec<_>>().join(" ").into(),
+            true => on_one_line(native.slice(attribute.value.span)).into(),
             false => value(native, &attribute.value),
         };
         all.insert(name.to_owned(), json);

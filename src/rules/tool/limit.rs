@@ -26,16 +26,16 @@ fn check(context: &Context, found: &mut Vec<Diagnostic>) {
     if let Some(first) = context.managed_instances().nth(MAX_CHECKED_INSTANCES) {
         let message =
             format!("services' constraints and owners are checked for {MAX_CHECKED_INSTANCES} instances at most");
-        found.push(Diagnostic::new(Severity::Info, header(&first.body.block), message).distinct());
+        found.push(Diagnostic::info(header(&first.body.block), message).distinct());
     }
     for error in context.run.limits_reached() {
-        found.push(Diagnostic::new(Severity::Info, error.span, error.kind.to_string()).distinct());
+        found.push(Diagnostic::info(error.span, error.kind.to_string()).distinct());
     }
 }
 
 fn check_event(event: &WorkspaceEvent, found: &mut Vec<Diagnostic>) {
     if let WorkspaceEvent::PastLimit(place, limit) = event {
-        found.push(Diagnostic::new(Severity::Info, *place, format!("{limit}, so the rest is not checked")).distinct());
+        found.push(Diagnostic::info(*place, format!("{limit}, so the rest is not checked")).distinct());
     }
 }
 

@@ -29,7 +29,7 @@ fn check(event: &WorkspaceEvent, found: &mut Vec<Diagnostic>) {
     match event {
         WorkspaceEvent::ProviderFailed { module, source, version, cause } => {
             let message = format!("the installed provider {source} {version} {cause}");
-            let diagnostic = Diagnostic::new(Severity::Info, mention(module, source), message);
+            let diagnostic = Diagnostic::info(mention(module, source), message);
             found.push(diagnostic.distinct().note("tfsight goes on without it, by the bundled schema if it has one"));
         }
         WorkspaceEvent::UntrustedProviders { module, sources: sources @ [first, ..] } => {
