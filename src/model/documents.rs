@@ -42,13 +42,19 @@ pub fn json_document(string: &Value) -> Option<Value> {
 
 /// Makes a string of each marker that stands for a whole value, so that the text is valid JSON.
 pub fn with_quoted_markers(json: &str) -> String {
+    with_bare_markers_as(json, |marker| marker)
+}
+
+/// As [`with_quoted_markers`], but `stand_in` gives the character that each of those strings holds.
+pub fn with_bare_markers_as(json: &str, stand_in: impl Fn(char) -> char) -> String {
     let mut quoted = String::with_capacity(json.len());
     let mut is_in_a_string = false;
     let mut is_escaped = false;
     for character in json.chars() {
-        match character {
-            _ if is_marker(character) && !is_in_a_string => quoted.extend(['"', character, '"']),
-            _ => quoted.push(character),
+        if is_marker(character) && !is_in_a_string {
+            quoted.extend(['"', stand_in(character), '"']);
+        } else {
+            quoted.push(character);
         }
         is_in_a_string ^= character == '"' && !is_escaped;
         is_escaped = character == '\\' && !is_escaped;

@@ -1,15 +1,16 @@
 //! Merging a resource's tags or labels with those of its provider.
 
+use super::values::has_after_apply_part;
 use crate::value::{Entry, Marks, Type, Unknown, UnknownKind, Value};
 
 /// Later maps win. The providers make the whole unknown while any part of it is.
 pub fn merged_tags(maps: &[&Value]) -> Value {
-    let is_pending = maps.iter().any(|map| !map.is_known() || map.find_unknown(Unknown::is_after_apply).is_some());
+    let is_after_apply = maps.iter().any(|map| has_after_apply_part(map));
     // The keys of a secret map are secret too, so its marks cover the whole result.
     let marks = maps.iter().fold(Marks::empty(), |marks, map| marks | map.marks);
-    if is_pending {
+    if is_after_apply || maps.iter().any(|map| !map.is_known()) {
         let mut unknown = Unknown::derived("merge", Type::map(Type::String), maps.iter().copied());
-        if maps.iter().any(|map| map.find_unknown(Unknown::is_after_apply).is_some()) {
+        if is_after_apply {
             unknown.kind = UnknownKind::AfterApply;
         }
         return unknown.into();

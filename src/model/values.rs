@@ -17,6 +17,11 @@ pub fn is_zero(value: &Value) -> bool {
         || value.as_number().is_some_and(|n| n.is_zero())
 }
 
+/// True for null, and for an unknown that may turn out to be null.
+pub fn may_be_null(value: &Value) -> bool {
+    value.as_unknown().map_or(value.is_null(), |unknown| !unknown.not_null)
+}
+
 /// Every scalar in it is zero.
 pub fn holds_only_zeros(value: &Value) -> bool {
     is_zero(value) || value.length().is_some() && value.children().all(holds_only_zeros)

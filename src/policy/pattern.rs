@@ -1,4 +1,9 @@
 //! Texts with wildcards, and with holes for what is not known.
+//!
+//! Both sides of a comparison are such patterns here. `schema::limits::Pattern` holds a text with holes against a
+//! regular expression instead, which has to be parsed first.
+
+use crate::value::{Piece, Unknown, Value};
 
 /// A hole for any text.
 pub const ANY: char = '\u{10FFFC}';
@@ -10,6 +15,18 @@ const MAX_LENGTH: usize = 2048;
 
 pub fn is_hole(character: char) -> bool {
     character == ANY || character == WORD
+}
+
+/// A string with a hole for each unknown piece, unless `form_of` tells more of that piece. It is empty for other values.
+pub fn with_holes(string: &Value, form_of: impl Fn(&Unknown) -> Option<String>) -> String {
+    let mut pattern = String::new();
+    for piece in string.pieces() {
+        match piece {
+            Piece::Text(known) => pattern += known,
+            Piece::Unknown(unknown) => pattern += &form_of(unknown).unwrap_or_else(|| ANY.to_string()),
+        }
+    }
+    pattern
 }
 
 /// True if some text fits both patterns, without regard to case.

@@ -1,9 +1,9 @@
 use crate::analysis::ResourceInstance;
 use crate::diagnostic::{Code, Diagnostic, Edit, FixKind, Severity};
-use crate::policy::ANY;
+use crate::policy::{ANY, with_holes};
 use crate::rules::{Check, Context, Example, Rule};
 use crate::syntax::{Span, quote};
-use crate::value::{Piece, Value};
+use crate::value::Value;
 
 pub static RULE: Rule = Rule {
     code: Code::new("helm-set", Severity::Warning),
@@ -70,11 +70,7 @@ fn check_entry(
         return;
     }
     let mut check = |value: &Value, fault_of: fn(&str) -> Option<Fault>| {
-        let text = value.pieces().map(|piece| match piece {
-            Piece::Text(known) => known.to_owned(),
-            Piece::Unknown(_) => ANY.to_string(),
-        });
-        let Some((fault, escaped)) = fault_of(&text.collect::<String>()) else { return };
+        let Some((fault, escaped)) = fault_of(&with_holes(value, |_| None)) else { return };
         let diagnostic = context.finding_at_origin(resource, place, value.origin, fault.to_owned());
         found.push(match escaped {
             Some(escaped) => offer_escapes(context, diagnostic, value, &escaped),

@@ -2,6 +2,7 @@ use crate::address::{Mention, Name};
 use crate::analysis::Fallback;
 use crate::diagnostic::{Code, Diagnostic, Edit, FixKind, Severity};
 use crate::eval::constant;
+use crate::model::values::is_empty;
 use crate::rules::support::constants::first_call;
 use crate::rules::support::declared_types::{declared_object, inside_optional};
 use crate::rules::{Check, Context, Example, Rule};
@@ -177,7 +178,7 @@ fn test_for_null(read: &NullRead, call: Span, default: &str) -> Edit {
 
 /// True if the null is dealt with anyway, or goes where it means the same as an empty fallback.
 fn is_harmless(context: &Context, call: Span, default: &crate::value::Value) -> bool {
-    let is_empty = default.length() == Some(0) || default.as_str() == Some("") || default.as_bool() == Some(false);
+    let is_blank = is_empty(default) || default.as_bool() == Some(false);
     let is_null = |expr: &Expr| matches!(expr.kind, ExprKind::Null);
     let is_repetition =
         context.attribute_around(call).is_some_and(|it| matches!(it.name.text.as_str(), "for_each" | "count"));
@@ -185,9 +186,9 @@ fn is_harmless(context: &Context, call: Span, default: &crate::value::Value) -> 
     context
         .with_exprs_around(call, |exprs| {
             Some(match exprs.iter().rev().nth(1).map(|parent| &parent.kind) {
-                None => is_empty && is_argument,
+                None => is_blank && is_argument,
                 Some(ExprKind::Call(parent)) => {
-                    parent.name.text == "coalesce" || is_empty && parent.name.text == "merge"
+                    parent.name.text == "coalesce" || is_blank && parent.name.text == "merge"
                 }
                 Some(ExprKind::Binary(first, rest)) => {
                     matches!(rest[0].0, BinaryOp::Equal | BinaryOp::NotEqual) && (is_null(first) || is_null(&rest[0].1))

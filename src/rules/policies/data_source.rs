@@ -4,6 +4,7 @@ use super::document::{Condition, Document, Element, Principal, Statement};
 use crate::analysis::ResourceInstance;
 use crate::config::header;
 use crate::model::{BlockValue, BodyValue, Existence};
+use crate::policy::VERSION;
 use crate::value::{Type, Value};
 
 /// Its own statements that exist at least as surely as `least_sure`, without those of other documents.
@@ -12,7 +13,7 @@ pub fn read(resource: &ResourceInstance, least_sure: Existence) -> Document {
     let blocks = || body.blocks_named("statement");
     Document {
         place: header(&body.block),
-        version: Some(argument(body, "version").unwrap_or_else(|| Value::string("2012-10-17"))),
+        version: Some(argument(body, "version").unwrap_or_else(|| Value::string(VERSION))),
         statements: blocks().filter(|block| block.existence <= least_sure).map(statement).collect(),
         is_open: blocks().any(|block| block.existence != Existence::Certain),
         mistakes: Vec::new(),

@@ -10,12 +10,12 @@ use crate::address::Mode;
 use crate::analysis::{ModuleInstanceId, PlacedBody, ResourceInstance, TextSource};
 use crate::diagnostic::Diagnostic;
 use crate::model::Existence;
-use crate::policy::{ANY, Arn, Service, WORD};
+use crate::policy::{ANY, Arn, Service, VERSION, WORD, with_holes};
 use crate::rules::Context;
 use crate::rules::support::instances::Instances;
 use crate::schema::KnowledgeBlock;
 use crate::syntax::Span;
-use crate::value::{Piece, Term, Unknown, Value};
+use crate::value::{Term, Unknown, Value};
 
 const DATA_SOURCE: &str = "aws_iam_policy_document";
 /// How many documents are read for one policy. Each may merge in others, and one of those many times.
@@ -81,7 +81,7 @@ impl<'a> Finder<'a> {
         });
         let encoded = context.run.observations.texts.values().flatten().filter_map(move |(instance, source)| {
             let TextSource::Encoded(value) = source else { return None };
-            if value.get("Version")?.as_str() != Some("2012-10-17") || value.get("Statement").is_none() {
+            if value.get("Version")?.as_str() != Some(VERSION) || value.get("Statement").is_none() {
                 return None;
             }
             Some((*instance, json::read(context, &value.without_secrets())?))
@@ -189,36 +189,28 @@ impl<'a> Finder<'a> {
 
     /// A string with holes for its unknown pieces and its policy variables. Anything else is one hole.
     pub fn pattern(&self, value: &Value) -> String {
-        let mut pattern = String::new();
-        for piece in value.pieces() {
-            match piece {
-                Piece::Text(known) => pattern += known,
-                Piece::Unknown(unknown) => pattern += &self.pattern_of_unknown(unknown),
-            }
-        }
+        let mut pattern = with_holes(value, |unknown| self.form_of(unknown));
         if pattern.is_empty() && value.as_str().is_none() {
             pattern.push(ANY);
         }
         Arn::pattern_of(&pattern.replace("&{", "${"))
     }
 
-    fn pattern_of_unknown(&self, unknown: &Unknown) -> String {
-        let of_instance = || {
-            let ty = &self.instances.owner_of(unknown)?.name.ty;
-            match (ty.as_str(), unknown.attribute.as_str()) {
-                ("aws_caller_identity", "account_id" | "id")
-                | ("aws_region", "id" | "name" | "region")
-                | ("aws_partition", "id" | "partition")
-                | ("aws_s3_bucket", "id" | "bucket") => Some(WORD.to_string()),
-                (_, "arn") => {
-                    let arn_type = self.context.knowledge.fact(ty, "arn_type")?;
-                    let (prefix, name) = arn_type.as_str()?.split_once(':')?;
-                    Some(Arn::pattern_of(Service::named(prefix)?.resource_type(name)?.forms.first()?))
-                }
-                _ => None,
+    /// The pattern of an attribute whose form is known.
+    fn form_of(&self, unknown: &Unknown) -> Option<String> {
+        let ty = &self.instances.owner_of(unknown)?.name.ty;
+        match (ty.as_str(), unknown.attribute.as_str()) {
+            ("aws_caller_identity", "account_id" | "id")
+            | ("aws_region", "id" | "name" | "region")
+            | ("aws_partition", "id" | "partition")
+            | ("aws_s3_bucket", "id" | "bucket") => Some(WORD.to_string()),
+            (_, "arn") => {
+                let arn_type = self.context.knowledge.fact(ty, "arn_type")?;
+                let (prefix, name) = arn_type.as_str()?.split_once(':')?;
+                Some(Arn::pattern_of(Service::named(prefix)?.resource_type(name)?.forms.first()?))
             }
-        };
-        of_instance().unwrap_or(ANY.to_string())
+            _ => None,
+        }
     }
 }
 

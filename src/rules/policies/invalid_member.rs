@@ -1,10 +1,10 @@
 use crate::analysis::ResourceInstance;
 use crate::diagnostic::{Code, Diagnostic, Severity, closest, is_typo};
 use crate::model::Argument;
-use crate::policy::{ANY, may_overlap};
+use crate::policy::{ANY, may_overlap, with_holes};
 use crate::rules::support::instances::Instances;
 use crate::rules::{Check, Context, Example, Rule};
-use crate::value::{Piece, Value};
+use crate::value::{Unknown, Value};
 
 pub static RULE: Rule = Rule {
     code: Code::new("invalid-member", Severity::Warning),
@@ -60,31 +60,29 @@ fn check(context: &Context, found: &mut Vec<Diagnostic>) {
             };
             let given = argument.value.without_secrets();
             for value in given.one_or_many() {
-                let fault = pattern(&instances, value).and_then(|pattern| fault_of(&pattern));
-                found.extend(fault.map(|fault| report(context, resource, argument, value, fault)));
+                let pattern = with_holes(value, |unknown| form_of(&instances, unknown));
+                if !pattern.is_empty()
+                    && let Some(fault) = fault_of(&pattern)
+                {
+                    found.push(report(context, resource, argument, value, fault));
+                }
             }
         }
     }
 }
 
-/// The text with a hole for each unknown piece, or with the form of an attribute that has one.
-fn pattern(instances: &Instances, value: &Value) -> Option<String> {
-    let of_piece = |piece| match piece {
-        Piece::Text(known) => known.to_owned(),
-        Piece::Unknown(unknown) => {
-            let ty = instances.owner_of(unknown).map_or("", |owner| &owner.name.ty);
-            match (ty, unknown.attribute.as_str()) {
-                ("google_service_account", "email") => "NAME@PROJECT.iam.gserviceaccount.com".to_owned(),
-                ("google_service_account", "member") => {
-                    "serviceAccount:NAME@PROJECT.iam.gserviceaccount.com".to_owned()
-                }
-                ("google_service_account", "id" | "name") => "projects/PROJECT/serviceAccounts/NAME".to_owned(),
-                _ => ANY.to_string(),
-            }
-        }
+/// What an attribute of a service account looks like.
+fn form_of(instances: &Instances, unknown: &Unknown) -> Option<String> {
+    if instances.owner_of(unknown)?.name.ty != "google_service_account" {
+        return None;
+    }
+    let form = match unknown.attribute.as_str() {
+        "email" => "NAME@PROJECT.iam.gserviceaccount.com",
+        "member" => "serviceAccount:NAME@PROJECT.iam.gserviceaccount.com",
+        "id" | "name" => "projects/PROJECT/serviceAccounts/NAME",
+        _ => return None,
     };
-    let pattern: String = value.pieces().map(of_piece).collect();
-    (!pattern.is_empty()).then_some(pattern)
+    Some(form.to_owned())
 }
 
 fn fault_of_member(member: &str) -> Option<Fault> {

@@ -4,6 +4,7 @@ use rustc_hash::FxHashMap;
 
 use crate::analysis::ResourceInstance;
 use crate::diagnostic::{Code, Diagnostic, Severity};
+use crate::model::values::may_be_null;
 use crate::rules::support::instances::Instances;
 use crate::rules::{Check, Context, Example, Rule};
 use crate::schema::{CONVENTIONS, KnowledgeBlock};
@@ -67,8 +68,7 @@ fn claim<'a>(
 ) -> Option<(Term, Claim<'a>)> {
     let value = entry.get("value", names)?;
     // The provider makes up what is left unset.
-    let may_be_unset = value.as_unknown().map_or(value.is_null(), |unknown| !unknown.not_null);
-    if may_be_unset || value.as_str() == Some("") || entry.flag("when", names) == Some(false) {
+    if may_be_null(&value) || value.as_str() == Some("") || entry.flag("when", names) == Some(false) {
         return None;
     }
     let compared = match value.as_str() {

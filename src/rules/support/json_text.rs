@@ -7,12 +7,13 @@ use regex::Regex;
 use rustc_hash::FxHashMap;
 
 use crate::analysis::{ModuleInstanceId, TextSource};
+use crate::model::documents::with_bare_markers_as;
 use crate::rules::Context;
 use crate::syntax::{Expr, ExprKind, FileId, Span, parse_json_value};
-use crate::value::{Entry, Markers, Number, Type, Value, is_marker};
+use crate::value::{Entry, Markers, Number, Type, Value};
 
 /// It stands for an unknown that is outside any JSON string, and so may be any value.
-const BARE_UNKNOWN: &str = "\u{F0001}";
+const BARE_UNKNOWN: char = '\u{F0001}';
 /// No service takes a document of this size.
 const MAX_BYTES: usize = 256 << 10;
 
@@ -48,7 +49,7 @@ impl Context<'_> {
 
     fn parsed(&self, text: &Value, written: Span, variables: Option<&Value>) -> Option<Value> {
         let mut markers = Markers::default();
-        let json = with_bare_unknowns_quoted(&markers.text_of(text)?);
+        let json = with_bare_markers_as(&markers.text_of(text)?, |_| BARE_UNKNOWN);
         let document = parse_json_value(&json).ok()?;
         let source = if written.is_in_a_file() { self.text(written) } else { String::new() };
         let mut places: FxHashMap<&str, Vec<Span>> = FxHashMap::default();
@@ -77,18 +78,6 @@ impl Value {
     }
 }
 
-fn with_bare_unknowns_quoted(text: &str) -> String {
-    let quoted = |outside: &str| outside.replace(is_marker, &format!("\"{BARE_UNKNOWN}\""));
-    let mut json = String::new();
-    let mut end = 0;
-    for string in STRING.find_iter(text) {
-        json += &quoted(&text[end..string.start()]);
-        json += string.as_str();
-        end = string.end();
-    }
-    json + &quoted(&text[end..])
-}
-
 struct Reader<'a> {
     json: &'a str,
     markers: Markers,
@@ -104,7 +93,7 @@ impl Reader<'_> {
     /// What has no place of its own stands at `outer`, which is its key's.
     fn value(&self, json: &Expr, outer: Span) -> Value {
         let value = match &json.kind {
-            ExprKind::String(text) if text == BARE_UNKNOWN => Value::opaque(Type::Dynamic),
+            ExprKind::String(text) if text.chars().eq([BARE_UNKNOWN]) => Value::opaque(Type::Dynamic),
             ExprKind::String(text) => return self.markers.restored(text).at(self.place(json).unwrap_or(outer)),
             ExprKind::Bool(value) => Value::bool(*value),
             ExprKind::Number(digits) => Number::parse(digits).map_or(Value::opaque(Type::Number), Value::number),

@@ -9,6 +9,7 @@ use super::partial_policy::{has_a_settled_layout, hide_unsettled_orders, without
 use crate::model::ResourceConfig;
 use crate::model::providers::checksums::{checksum, in_sdk_order};
 use crate::model::providers::{DataSourceHost, DataSourceModel, Dependence};
+use crate::policy::VERSION;
 use crate::schema::escaped_as_go_does;
 use crate::value::{Entry, Markers, Value};
 
@@ -44,7 +45,7 @@ fn read(resource: ResourceConfig, host: &mut dyn DataSourceHost) -> Option<Vec<E
     for source in given("source_policy_documents") {
         merged.merge(Document::parse(&source)?);
     }
-    let version = arguments["version"].as_str().unwrap_or("2012-10-17").to_owned();
+    let version = arguments["version"].as_str().unwrap_or(VERSION).to_owned();
     merged.merge(Document {
         version: version.clone(),
         id: arguments["policy_id"].as_str().unwrap_or_default().to_owned(),

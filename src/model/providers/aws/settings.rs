@@ -4,6 +4,7 @@ use super::regions::{Partition, long_name};
 use super::with_default_tags;
 use crate::model::providers::{DataSourceHost, texts};
 use crate::model::{Existence, ResourceConfig};
+use crate::policy::Arn;
 use crate::value::{Entry, Marks};
 
 /// The region that the first of `arguments` names, or else the provider's.
@@ -57,9 +58,7 @@ pub fn default_tags(resource: ResourceConfig, _: &mut dyn DataSourceHost) -> Opt
 pub fn arn(resource: ResourceConfig, _: &mut dyn DataSourceHost) -> Option<Vec<Entry>> {
     let written = resource.body.get("arn")?;
     let arn = written.as_str()?;
-    let ["arn", partition, service, region, account, name] = arn.splitn(6, ':').collect::<Vec<_>>()[..] else {
-        return None;
-    };
+    let Arn { partition, service, region, account, resource: name } = Arn::parse(arn)?;
     let fields = [
         ("id", arn),
         ("partition", partition),

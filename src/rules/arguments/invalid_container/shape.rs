@@ -6,6 +6,7 @@ use indexmap::IndexMap;
 use serde::Deserialize;
 
 use crate::diagnostic::{Diagnostic, closest, is_typo};
+use crate::model::values::may_be_null;
 use crate::rules::Context;
 use crate::value::{Entry, Type, Value};
 
@@ -46,8 +47,8 @@ impl Checker<'_> {
             Shape::List(_) => (ty.is_sequence(), "a list"),
             Shape::Map(_) | Shape::Object(_) => (ty.is_mapping(), "an object"),
         };
-        let may_be_null = value.as_unknown().map_or(value.is_null(), |unknown| !unknown.not_null);
-        if !fits && !ty.is_dynamic() && !may_be_null {
+
+        if !fits && !ty.is_dynamic() && !may_be_null(value) {
             let message = format!("{name} must be {needed} in this JSON, but it is {}", ty.in_words());
             self.found.push(Diagnostic::warning(value.origin, message));
             return;

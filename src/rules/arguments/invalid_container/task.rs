@@ -4,6 +4,7 @@
 //! role rests on refusals that users of ECS have reported.
 
 use crate::diagnostic::{Diagnostic, listed};
+use crate::model::values::is_empty;
 use crate::value::Value;
 
 const FARGATE_LOG_DRIVERS: [&str; 3] = ["awslogs", "splunk", "awsfirelens"];
@@ -119,7 +120,7 @@ impl Task<'_> {
             }
         }
         for name in ["hostname", "links", "extraHosts"] {
-            let is_set = |value: &&Value| value.is_known() && value.length() != Some(0) && value.as_str() != Some("");
+            let is_set = |value: &&Value| value.is_known() && !is_empty(value);
             if mode == "awsvpc"
                 && let Some(value) = member(container, name).filter(is_set)
             {

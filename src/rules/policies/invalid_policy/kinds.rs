@@ -3,12 +3,11 @@
 use rustc_hash::FxHashSet;
 
 use crate::diagnostic::Diagnostic;
-use crate::policy::{ANY, Arn, WORD, may_overlap};
+use crate::policy::{ANY, Arn, VERSION, WORD, may_overlap};
 use crate::rules::policies::document::{Document, Element, Statement, counted_characters};
 use crate::rules::policies::finder::{Attachment, Finder, Kind};
 use crate::value::Value;
 
-const VERSION: &str = "2012-10-17";
 const OLD_VERSION: &str = "2008-10-17";
 
 pub fn check(finder: &Finder, document: &Document, attachment: &Attachment, found: &mut Vec<Diagnostic>) {
