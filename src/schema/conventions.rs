@@ -7,6 +7,8 @@ use serde::Deserialize;
 
 use crate::address::ResourceName;
 
+use super::name_pattern::{NamePattern, NamePatterns};
+
 pub static CONVENTIONS: LazyLock<Conventions> = LazyLock::new(|| {
     hcl::from_str(include_str!("../../data/conventions.hcl")).expect("the bundled conventions are valid")
 });
@@ -35,45 +37,15 @@ pub struct Conventions {
     caseless_tags: IndexMap<NamePattern, String>,
 }
 
-/// A name with at most one `*`, which stands for any text.
-#[derive(Deserialize, PartialEq, Eq, Hash)]
-#[serde(transparent)]
-pub struct NamePattern(String);
-
-#[derive(Deserialize)]
-#[serde(transparent)]
-pub struct NamePatterns(Vec<NamePattern>);
-
-impl NamePattern {
-    /// The text that `*` stands for, if `name` matches.
-    fn stem<'n>(&self, name: &'n str) -> Option<&'n str> {
-        match self.0.split_once('*') {
-            Some((start, end)) => name.strip_prefix(start)?.strip_suffix(end),
-            None => (self.0 == name).then_some(""),
-        }
-    }
-
-    /// The name with `stem` in the place of `*`.
-    pub fn with_stem(&self, stem: &str) -> String {
-        self.0.replace('*', stem)
-    }
-}
-
-impl NamePatterns {
-    pub fn contains(&self, name: &str) -> bool {
-        self.0.iter().any(|pattern| pattern.stem(name).is_some())
-    }
-}
-
 impl Conventions {
     /// The path of the tags in a provider's block or a resource of this name, if their keys' case does not count.
     pub fn caseless_tags(&self, label: &str) -> Option<&str> {
-        self.caseless_tags.iter().find(|(pattern, _)| pattern.stem(label).is_some()).map(|(_, path)| path.as_str())
+        self.caseless_tags.iter().find(|(pattern, _)| pattern.matches(label)).map(|(_, path)| path.as_str())
     }
 
     /// The regular expression that a part of an import ID must match, going by its name.
     pub fn import_part(&self, name: &str) -> Option<&str> {
-        self.import_parts.iter().find(|(pattern, _)| pattern.stem(name).is_some()).map(|(_, form)| form.as_str())
+        self.import_parts.iter().find(|(pattern, _)| pattern.matches(name)).map(|(_, form)| form.as_str())
     }
 
     /// The names of the arguments from which a computed attribute may be made, the likeliest first.
@@ -84,7 +56,7 @@ impl Conventions {
 
     /// Each attribute of a type into which an argument is copied, and that argument.
     pub fn copies(&self, type_name: &str) -> impl Iterator<Item = (&String, &String)> {
-        self.copies.iter().filter(|(pattern, _)| pattern.stem(type_name).is_some()).flat_map(|(_, copies)| copies)
+        self.copies.iter().filter(|(pattern, _)| pattern.matches(type_name)).flat_map(|(_, copies)| copies)
     }
 
     /// The arguments that name files which the provider reads while it plans.

@@ -6,6 +6,7 @@ use anyhow::{Context as _, bail, ensure};
 use rustc_hash::FxHashMap;
 use smol_str::SmolStr;
 
+use super::name_pattern::NamePattern;
 use super::{Allowed, BlockSchema, CONVENTIONS, TeamRule};
 use crate::eval::{Basis, Constants, Evaluator};
 use crate::syntax::{self, Block, Body, FileId, LineIndex};
@@ -62,8 +63,7 @@ struct KnowledgeFile {
     /// A bundled file has none. The spans in the blocks never name it, so that no value seems to be written there.
     id: FileId,
     by_type: FxHashMap<SmolStr, Vec<Arc<Block>>>,
-    /// What comes before and after the `*` of a label.
-    by_pattern: Vec<(SmolStr, SmolStr, Arc<Block>)>,
+    by_pattern: Vec<(NamePattern, Arc<Block>)>,
     rules: Vec<TeamRule>,
 }
 
@@ -123,9 +123,10 @@ impl KnowledgeFile {
                 }
             }
             for label in &block.labels {
-                match label.text.split_once('*') {
-                    Some((start, end)) => file.by_pattern.push((start.into(), end.into(), block.clone())),
-                    None => file.by_type.entry(label.text.clone()).or_default().push(block.clone()),
+                if label.text.contains('*') {
+                    file.by_pattern.push((label.text.clone().into(), block.clone()));
+                } else {
+                    file.by_type.entry(label.text.clone()).or_default().push(block.clone());
                 }
             }
         }
@@ -159,15 +160,12 @@ impl Knowledge {
     /// The `resource` blocks about a type, a team's own first.
     pub fn about<'k>(&'k self, ty: &'k str) -> impl Iterator<Item = KnowledgeBlock<'k>> {
         self.0.iter().rev().flat_map(move |file| {
-            let matching = file
-                .by_pattern
-                .iter()
-                .filter(move |(start, end, _)| ty.starts_with(start.as_str()) && ty.ends_with(end.as_str()));
+            let matching = file.by_pattern.iter().filter(move |(pattern, _)| pattern.matches(ty));
             file.by_type
                 .get(ty)
                 .into_iter()
                 .flatten()
-                .chain(matching.map(|(.., block)| block))
+                .chain(matching.map(|(_, block)| block))
                 .map(|block| KnowledgeBlock(block))
         })
     }

@@ -16,6 +16,7 @@ mod json;
 mod knowledge;
 pub mod limits;
 mod lock_file;
+mod name_pattern;
 mod provider;
 mod stored;
 mod team_rules;

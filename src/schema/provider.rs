@@ -84,10 +84,7 @@ struct Index {
 
 impl ProviderParts {
     pub fn pack(&self, compression_level: i32) -> anyhow::Result<Vec<u8>> {
-        let frames = self
-            .types
-            .par_iter()
-            .map(|(_, schema)| Ok(zstd::bulk::compress(&postcard::to_stdvec(schema)?, compression_level)?));
+        let frames = self.types.par_iter().map(|(_, schema)| stored::to_frame(schema, compression_level));
         let frames: Vec<Vec<u8>> = frames.collect::<anyhow::Result<_>>()?;
         let lengths = self.types.keys().zip(&frames);
         let mut packed = postcard::to_stdvec(&Index {
@@ -229,7 +226,7 @@ impl ProviderSchema {
 
     /// A type as it was packed. Unlike [`ProviderSchema::resource`], this keeps nothing in memory.
     pub(super) fn decode(&self, mode: Mode, type_name: &str) -> Option<ResourceSchema> {
-        postcard::from_bytes(&zstd::decode_all(self.frame(mode, type_name)?).ok()?).ok()
+        stored::from_frame(self.frame(mode, type_name)?)
     }
 
     /// Why this release lacks a type, if another one has it.

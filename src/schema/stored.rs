@@ -1,5 +1,6 @@
 //! Types and values in the packed form.
 
+use serde::de::DeserializeOwned;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use smol_str::SmolStr;
 
@@ -59,6 +60,16 @@ impl From<StoredType> for Type {
 /// True if the two are packed alike.
 pub fn are_equal<T: Serialize>(a: &T, b: &T) -> bool {
     postcard::to_stdvec(a) == postcard::to_stdvec(b)
+}
+
+/// One zstd frame, which is how a type's schema and its history are each packed.
+pub fn to_frame(value: &impl Serialize, compression_level: i32) -> anyhow::Result<Vec<u8>> {
+    Ok(zstd::bulk::compress(&postcard::to_stdvec(value)?, compression_level)?)
+}
+
+/// Gives `None` if the frame is damaged.
+pub fn from_frame<T: DeserializeOwned>(frame: &[u8]) -> Option<T> {
+    postcard::from_bytes(&zstd::decode_all(frame).ok()?).ok()
 }
 
 pub mod version {

@@ -100,7 +100,7 @@ impl History {
         if entry.frame.is_empty() {
             return Some(TypeHistory::default());
         }
-        postcard::from_bytes(&zstd::decode_all(&self.frames[entry.frame.clone()]).ok()?).ok()
+        stored::from_frame(&self.frames[entry.frame.clone()])
     }
 }
 

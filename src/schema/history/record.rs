@@ -29,8 +29,8 @@ pub fn record(recordings: &[Recording], last_of_major: &[Version]) -> anyhow::Re
     let recorded = names.into_par_iter().map(|(mode, name)| {
         let (releases, past) = record_type(recordings, mode, name).with_context(|| format!("{name} is damaged"))?;
         let is_unchanged = past.removed.is_none() && past.heads.is_empty() && past.changes.is_empty();
-        let bytes = postcard::to_stdvec(&past)?;
-        let frame = if is_unchanged { Vec::new() } else { zstd::bulk::compress(&bytes, COMPRESSION_LEVEL)? };
+
+        let frame = if is_unchanged { Vec::new() } else { stored::to_frame(&past, COMPRESSION_LEVEL)? };
         Ok((TypeEntry { mode, name: name.into(), releases, frame: 0..0 }, frame))
     });
     let mut types = Vec::new();

@@ -65,7 +65,7 @@ impl BlockSchema {
     pub(super) fn versions_mut(&mut self, name: &str) -> Option<&mut Versions> {
         match self.attributes.binary_search_by(|attribute| attribute.name.as_str().cmp(name)) {
             Ok(position) => Some(&mut self.attributes[position].versions),
-            Err(_) => Some(&mut self.blocks.iter_mut().find(|nested| nested.name == name)?.block.versions),
+            Err(_) => Some(&mut self.block_mut(name)?.block.versions),
         }
     }
 
