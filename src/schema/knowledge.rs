@@ -2,14 +2,12 @@
 
 use std::sync::{Arc, LazyLock};
 
-use anyhow::{Context as _, bail, ensure};
-use rustc_hash::FxHashMap;
 use smol_str::SmolStr;
 
-use super::name_pattern::NamePattern;
+use super::knowledge_file::KnowledgeFile;
 use super::{Allowed, BlockSchema, CONVENTIONS, TeamRule};
 use crate::eval::{Basis, Constants, Evaluator};
-use crate::syntax::{self, Block, Body, FileId, LineIndex};
+use crate::syntax::{Block, FileId};
 use crate::value::Value;
 
 const BUNDLED: &[&str] = &[
@@ -28,44 +26,9 @@ const BUNDLED: &[&str] = &[
     include_str!("../../data/knowledge/import-ids.hcl"),
 ];
 
-const RESOURCE_ARGUMENTS: &[&str] = &[
-    "twins",
-    "import_ids",
-    "import_parts",
-    "import_values",
-    "import_suffix",
-    "import_versions",
-    "same_as_id",
-    "arn_type",
-    "region",
-    "note",
-];
-
-/// Each kind of block in a `resource`, its required arguments, and its optional ones.
-const ENTRIES: &[(&str, &[&str], &[&str])] = &[
-    ("allowed", &["argument", "values"], &["ignore_case", "rule"]),
-    ("check", &["when", "message"], &["for_each", "follow", "blame", "help", "versions", "add", "remove", "rule"]),
-    ("sentence", &["text"], &[]),
-    ("owner", &["key", "exclusive"], &["for_each", "when", "path", "covers_path", "holds", "ignore_case", "blame"]),
-    ("unique", &["value"], &["within", "among", "for_each", "when", "ignore_case", "in_all_regions"]),
-    ("network", &["key", "ranges"], &["extends"]),
-    ("subnet", &["key", "ranges"], &[]),
-    ("region", &[], &["arguments", "must_be", "when", "types", "data_sources", "help"]),
-    ("policy", &["argument", "kind"], &["when", "max_size", "services", "bucket", "needs_version"]),
-];
-
 /// The bundled files, and those that `tfsight.hcl` adds.
 #[derive(Clone)]
 pub struct Knowledge(Vec<Arc<KnowledgeFile>>);
-
-#[derive(Default)]
-struct KnowledgeFile {
-    /// A bundled file has none. The spans in the blocks never name it, so that no value seems to be written there.
-    id: FileId,
-    by_type: FxHashMap<SmolStr, Vec<Arc<Block>>>,
-    by_pattern: Vec<(NamePattern, Arc<Block>)>,
-    rules: Vec<TeamRule>,
-}
 
 impl Default for Knowledge {
     fn default() -> Knowledge {
@@ -75,68 +38,9 @@ impl Default for Knowledge {
     }
 }
 
-impl KnowledgeFile {
-    fn parse(text: &str) -> anyhow::Result<KnowledgeFile> {
-        let parsed = syntax::parse(FileId::NONE, text.into());
-        let line = |offset: u32| LineIndex::new(parsed.text.clone()).line_of(offset) + 1;
-        if let Some(error) = parsed.errors.first() {
-            bail!("line {}: {}", line(error.span.start), error.message);
-        }
-        let expect = |body: &Body, required: &[&str], optional: &[&str]| {
-            for name in body.attributes.iter().map(|attribute| &attribute.name) {
-                ensure!(
-                    required.iter().chain(optional).any(|known| name.text == *known),
-                    "line {}: `{}` is not expected here",
-                    line(name.span.start),
-                    name.text
-                );
-            }
-            for name in required {
-                ensure!(body.attribute(name).is_some(), "line {}: `{name}` is missing", line(body.span.start));
-            }
-            Ok(())
-        };
-        expect(&parsed.body, &[], &[])?;
-        let mut file = KnowledgeFile::default();
-        for block in parsed.body.blocks_named("rule") {
-            expect(&block.body, &["summary"], &["severity", "page"])?;
-            file.rules.push(TeamRule::parse(block).with_context(|| format!("line {}", line(block.span.start)))?);
-        }
-        for block in parsed.body.blocks.iter().filter(|block| block.kind.text != "rule") {
-            ensure!(
-                block.kind.text == "resource" && !block.labels.is_empty(),
-                "line {}: expected `resource \"TYPE\"` or `rule \"CODE\"`",
-                line(block.span.start)
-            );
-            expect(&block.body, &[], RESOURCE_ARGUMENTS)?;
-            for entry in &block.body.blocks {
-                let Some((_, required, optional)) =
-                    ENTRIES.iter().find(|(kind, ..)| entry.kind.text == *kind && entry.labels.len() == 1)
-                else {
-                    let kinds: Vec<&str> = ENTRIES.iter().map(|(kind, ..)| *kind).collect();
-                    bail!("line {}: expected one of `{}`, with one label", line(entry.span.start), kinds.join("`, `"));
-                };
-                expect(&entry.body, required, optional)?;
-                if let Some(code) = KnowledgeBlock(entry).get("rule", &[]) {
-                    let is_declared = file.rules.iter().any(|rule| code.as_str() == Some(rule.code));
-                    ensure!(is_declared, "line {}: this file has no `rule` block for {code}", line(entry.span.start));
-                }
-            }
-            for label in &block.labels {
-                if label.text.contains('*') {
-                    file.by_pattern.push((label.text.clone().into(), block.clone()));
-                } else {
-                    file.by_type.entry(label.text.clone()).or_default().push(block.clone());
-                }
-            }
-        }
-        Ok(file)
-    }
-}
-
 /// A block of a knowledge file, whose arguments are expressions.
 #[derive(Clone, Copy)]
-pub struct KnowledgeBlock<'k>(&'k Block);
+pub struct KnowledgeBlock<'k>(pub(super) &'k Block);
 
 impl Knowledge {
     pub fn add(&mut self, id: FileId, text: &str) -> anyhow::Result<()> {

@@ -14,6 +14,7 @@ mod history;
 mod import_id;
 mod json;
 mod knowledge;
+mod knowledge_file;
 pub mod limits;
 mod lock_file;
 mod name_pattern;
