@@ -138,7 +138,8 @@ impl Rewrite {
 
 /// JSON text as providers write it.
 pub fn escaped_as_go_does(json: &str) -> String {
-    json.replace('<', "\\u003c").replace('>', "\\u003e").replace('&', "\\u0026")
+    let escape = |json: String, character: char| json.replace(character, &format!("\\u{:04x}", u32::from(character)));
+    ['<', '>', '&', '\u{2028}', '\u{2029}'].into_iter().fold(json.to_owned(), escape)
 }
 
 /// What an update in place does to a computed attribute that is not configured.
@@ -150,4 +151,12 @@ pub enum AfterUpdate {
     Unknown,
     /// Unknown when one of these top-level arguments changes.
     UnknownWith(Vec<SmolStr>),
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn json_has_the_escapes_that_go_writes() {
+        assert_eq!(super::escaped_as_go_does("\"<é\u{2028}\u{2029}&\""), r#""\u003cé\u2028\u2029\u0026""#);
+    }
 }
