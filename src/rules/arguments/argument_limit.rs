@@ -83,9 +83,9 @@ fn out_of_range(limited: &LimitedValue) -> Option<Diagnostic> {
 
 fn misspelt(limited: &LimitedValue) -> Option<Diagnostic> {
     let LimitedValue { value, limit, name, .. } = limited;
-    let text = value.as_str().filter(|_| !value.is_secret())?;
+    let text = value.as_str()?;
     // Many services take any case, and their models do not say which.
-    if limit.values.iter().any(|known| known.eq_ignore_ascii_case(text)) {
+    if value.is_secret() || limit.values.iter().any(|known| known.eq_ignore_ascii_case(text)) {
         return None;
     }
     let meant = typo_of(text, &limit.values)?;

@@ -42,50 +42,34 @@ fn check(context: &Context, found: &mut Vec<Diagnostic>) {
         let follows_from_types = !error.found.is_known()
             || error.found.ty().is_primitive() != error.wanted.is_primitive()
             || run_error.span.contains(error.found.origin);
-        found.extend(
-            context
-                .diagnostic_for_error(run_error, follows_from_types, run_error.kind.to_string())
-                .map(|diagnostic| place(context, run_error, name, error, diagnostic).hide_if_sensitive(&error.found)),
-        );
+        if let Some(diagnostic) =
+            context.diagnostic_for_error(run_error, follows_from_types, run_error.kind.to_string())
+        {
+            found.push(refine(context, run_error, name, error, diagnostic).hide_if_sensitive(&error.found));
+        }
     }
 }
 
-fn place(
+/// Moves the finding to what has to change, and adds the help and the fixes.
+fn refine(
     context: &Context,
     run_error: &RunError,
     name: &str,
     error: &ConversionError,
     mut diagnostic: Diagnostic,
 ) -> Diagnostic {
-    let written = context.expr_at(run_error.span).and_then(|whole| descend(whole, &error.path));
     if let Some((wrapper, inner)) = wrapped_twice(context, run_error.span, error) {
-        return diagnostic.help("it is a list already").fix(
-            FixKind::Safe,
-            "Remove the outer brackets",
-            [Edit::replace(wrapper, context.text(inner))],
-        );
+        let edit = Edit::replace(wrapper, context.text(inner));
+        return diagnostic.help("it is a list already").fix(FixKind::Safe, "Remove the outer brackets", [edit]);
     }
     diagnostic = diagnostic.help(match &error.missing {
         Some(_) => "add the attribute".to_owned(),
         None => format!("give it {}", error.wanted.in_words()),
     });
-    if let Some(declaration) = declaration_of(context, &error.found)
-        && error.path.is_empty()
-        && error.missing.is_none()
-    {
-        diagnostic.message = format!(
-            "this is declared {}, but it feeds `{name}`, which takes {}",
-            error.found.ty().in_words(),
-            error.wanted.in_words()
-        );
-        diagnostic.span = declaration;
-        diagnostic = diagnostic.help(format!("declare it `{}`, or convert it where it is used", error.wanted));
-        let fix = [Edit::replace(declaration, error.wanted.to_string())];
-        diagnostic = diagnostic.related(run_error.span, "the value is used here").fix(
-            FixKind::Unsafe,
-            format!("Declare it `{}`", error.wanted),
-            fix,
-        );
+    let written = context.expr_at(run_error.span).and_then(|whole| descend(whole, &error.path));
+    let is_wrong_as_a_whole = error.path.is_empty() && error.missing.is_none();
+    if is_wrong_as_a_whole && let Some(declaration) = declaration_of(context, &error.found) {
+        diagnostic = at_the_declaration(diagnostic, declaration, run_error.span, name, error);
     } else if let Some(written) = written.as_ref().filter(|written| written.span != run_error.span) {
         diagnostic.span = written.span;
     } else if run_error.span.contains(error.found.origin) {
@@ -93,20 +77,47 @@ fn place(
     } else {
         diagnostic = context.move_to_origin(diagnostic, run_error.module_instance, Some(&error.found));
     }
-    match (written, error.wanted.element(), error.found.ty()) {
-        (Some(written), Some(element), ty)
-            if error.wanted.is_sequence() && !ty.is_sequence() && can_convert(&ty, element) =>
-        {
-            diagnostic.help("put it in brackets").fix(
-                FixKind::Unsafe,
-                "Wrap it in a list",
-                around(context, &written, &error.found, ["[", "]"]),
-            )
-        }
-        (Some(written), _, ty) if error.wanted == Type::String && !ty.is_primitive() => diagnostic
-            .help("pick one string from it, or pass it through `jsonencode`")
-            .fix(FixKind::Unsafe, "Pass it as JSON", around(context, &written, &error.found, ["jsonencode(", ")"])),
-        _ => diagnostic,
+    match written {
+        Some(written) => offer_conversion(context, diagnostic, &written, error),
+        None => diagnostic,
+    }
+}
+
+/// Blames the `type` of the variable whose value the argument `name` is given at `used`.
+fn at_the_declaration(
+    diagnostic: Diagnostic,
+    declaration: Span,
+    used: Span,
+    name: &str,
+    error: &ConversionError,
+) -> Diagnostic {
+    let wanted = &error.wanted;
+    let message = format!(
+        "this is declared {}, but it feeds `{name}`, which takes {}",
+        error.found.ty().in_words(),
+        wanted.in_words()
+    );
+    Diagnostic { span: declaration, message, ..diagnostic }
+        .help(format!("declare it `{wanted}`, or convert it where it is used"))
+        .related(used, "the value is used here")
+        .fix(FixKind::Unsafe, format!("Declare it `{wanted}`"), [Edit::replace(declaration, wanted.to_string())])
+}
+
+fn offer_conversion(context: &Context, diagnostic: Diagnostic, written: &Expr, error: &ConversionError) -> Diagnostic {
+    let ty = error.found.ty();
+    let fits_as_an_element = error.wanted.element().is_some_and(|element| can_convert(&ty, element));
+    if error.wanted.is_sequence() && !ty.is_sequence() && fits_as_an_element {
+        let edits = around(context, written, &error.found, ["[", "]"]);
+        diagnostic.help("put it in brackets").fix(FixKind::Unsafe, "Wrap it in a list", edits)
+    } else if error.wanted == Type::String && !ty.is_primitive() {
+        let edits = around(context, written, &error.found, ["jsonencode(", ")"]);
+        diagnostic.help("pick one string from it, or pass it through `jsonencode`").fix(
+            FixKind::Unsafe,
+            "Pass it as JSON",
+            edits,
+        )
+    } else {
+        diagnostic
     }
 }
 
@@ -156,12 +167,9 @@ fn wrapped_twice(context: &Context, argument: Span, error: &ConversionError) -> 
         return None;
     };
     let wrapper = descend(context.expr_at(argument)?, outer)?;
-    let fits = can_convert(&error.found.ty(), &Type::list(error.wanted.clone()));
-    if let (ExprKind::Tuple(items), true) = (&wrapper.kind, fits) {
-        (items.len() == 1).then(|| (wrapper.span, items[0].span))
-    } else {
-        None
-    }
+    let ExprKind::Tuple(items) = &wrapper.kind else { return None };
+    let [list] = &items[..] else { return None };
+    can_convert(&error.found.ty(), &Type::list(error.wanted.clone())).then_some((wrapper.span, list.span))
 }
 
 /// The piece of a variable's `type` that gives an unknown its type.

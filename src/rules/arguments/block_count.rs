@@ -34,80 +34,83 @@ are counted where its collection is known.",
             }
         "#,
     }),
-    checks: &[Check::Body(as_written), Check::Run(as_expanded)],
+    checks: &[Check::Body(of_the_language), Check::Body(as_written), Check::Run(as_expanded)],
 };
 
+/// Counts the blocks that `dynamic` makes.
 fn as_expanded(context: &Context, found: &mut Vec<Diagnostic>) {
     for (resource, body, schema) in context.certain_bodies() {
+        let Some(selected) = resource.provider.as_ref().filter(|selected| selected.fit != VersionFit::Borrowed) else {
+            continue;
+        };
         for dynamic in body.block.body.blocks_named("dynamic") {
-            let Some(nested) = dynamic.labels.first().and_then(|label| schema.block(&label.text)) else {
-                continue;
-            };
+            let Some(nested) = dynamic.labels.first().and_then(|label| schema.block(&label.text)) else { continue };
+            let blocks = || body.blocks_named(&nested.name);
             // Equal blocks of a set become one.
-            let is_countable = nested.nesting != Nesting::Set || body.blocks_named(&nested.name).next().is_none();
-            if is_countable && body.blocks_named(&nested.name).all(|block| block.existence == Existence::Certain) {
-                let headers: Vec<Span> = body.blocks_named(&nested.name).map(|block| block.header).collect();
-                let selected = resource.provider.iter().filter(|selected| selected.fit != VersionFit::Borrowed);
-                for (diagnostic, selected) in miscount(nested, &headers, header(dynamic)).into_iter().zip(selected) {
-                    found.push(context.grade_by_inputs(diagnostic, resource.module_instance).grade_by_schema(selected));
-                }
+            let may_merge = nested.nesting == Nesting::Set && blocks().next().is_some();
+            if may_merge || blocks().any(|block| block.existence != Existence::Certain) {
+                continue;
+            }
+            let headers: Vec<Span> = blocks().map(|block| block.header).collect();
+            if let Some(diagnostic) = miscount(nested, &headers, header(dynamic)) {
+                found.push(context.grade_by_inputs(diagnostic, resource.module_instance).grade_by_schema(selected));
             }
         }
     }
 }
 
 fn miscount(nested: &NestedBlock, blocks: &[Span], parent: Span) -> Option<Diagnostic> {
-    let most = nested.most();
     let name = &nested.name;
     let count = blocks.len();
-    let diagnostic = match most.and_then(|most| blocks.get(most as usize)) {
-        Some(extra) => {
-            Some(Diagnostic::error(*extra, format!("there may be {} `{name}` at most, but there are {count}", most?)))
-        }
-        None => (count < nested.min_items as usize).then(|| {
-            Diagnostic::error(parent, format!("at least {} `{name}` block is needed here", nested.min_items)).distinct()
-        }),
+    let diagnostic = if let Some(most) = nested.most()
+        && let Some(extra) = blocks.get(most as usize)
+    {
+        Diagnostic::error(*extra, format!("there may be {most} `{name}` at most, but there are {count}"))
+    } else if count < nested.min_items as usize {
+        Diagnostic::error(parent, format!("at least {} `{name}` block is needed here", nested.min_items)).distinct()
+    } else {
+        return None;
     };
     let accepts = |other: &Declaration| match other.block() {
         Some(other) => count >= other.min_items as usize && other.most().is_none_or(|most| count <= most as usize),
         None => count == 0 || !other.is_absent(),
     };
-    Some(diagnostic?.grade_by_alternatives(&nested.block.versions, accepts))
+    Some(diagnostic.grade_by_alternatives(&nested.block.versions, accepts))
 }
 
-fn as_written(_: &Context, written: &WrittenBody, found: &mut Vec<Diagnostic>) {
-    for single in written.spec.blocks.iter().filter(|spec| spec.single && written.block.is_some()) {
+/// Finds a second of the language's own blocks of which there may be one, such as `lifecycle`.
+fn of_the_language(_: &Context, written: &WrittenBody, found: &mut Vec<Diagnostic>) {
+    if written.block.is_none() {
+        return;
+    }
+    for single in written.spec.blocks.iter().filter(|spec| spec.single) {
         let mut blocks = written.body.blocks_named(single.name);
         let Some(first) = blocks.next() else { continue };
-        found.extend(blocks.map(|again| {
-            Diagnostic::error(header(again), format!("there may be only one `{}` block here", single.name))
-                .related(header(first), "the first")
-        }));
+        for again in blocks {
+            let message = format!("there may be only one `{}` block here", single.name);
+            found.push(Diagnostic::error(header(again), message).related(header(first), "the first"));
+        }
     }
-    // A provider's own configuration is checked only if something uses it.
-    let schema = if !written.body.damaged
-        && !written.body.json
-        && (written.spec.name != "provider" || !written.body.attributes.is_empty())
-    {
-        written.schema
-    } else {
-        None
-    };
-    for nested in schema
-        .iter()
-        .flat_map(|(schema, _)| &schema.blocks)
-        .filter(|nested| written.body.attribute(&nested.name).is_none())
-    {
+}
+
+/// Counts a provider's blocks of which none is `dynamic`.
+fn as_written(_: &Context, written: &WrittenBody, found: &mut Vec<Diagnostic>) {
+    let Some((schema, _)) = written.schema else { return };
+    // Terraform checks a provider's own configuration only if something uses it.
+    let is_provider = written.spec.name == "provider";
+    if written.body.damaged || written.body.json || is_provider && written.body.attributes.is_empty() {
+        return;
+    }
+    for nested in schema.blocks.iter().filter(|nested| written.body.attribute(&nested.name).is_none()) {
         let blocks: Vec<_> =
             written.own_blocks().filter(|(name, _)| name.text == nested.name).map(|(_, block)| block).collect();
-        if blocks.iter().all(|block| block.kind.text != "dynamic")
-            && (written.spec.name != "provider" || !blocks.is_empty())
-        {
-            let headers: Vec<Span> = blocks.iter().map(|block| header(block)).collect();
-            found.extend(
-                miscount(nested, &headers, written.header).and_then(|diagnostic| written.grade_by_schema(diagnostic)),
-            );
+        if blocks.iter().any(|block| block.kind.text == "dynamic") || is_provider && blocks.is_empty() {
+            continue;
         }
+        let headers: Vec<Span> = blocks.iter().map(|block| header(block)).collect();
+        found.extend(
+            miscount(nested, &headers, written.header).and_then(|diagnostic| written.grade_by_schema(diagnostic)),
+        );
     }
 }
 

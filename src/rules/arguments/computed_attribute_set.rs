@@ -1,7 +1,9 @@
 use crate::diagnostic::{Code, Diagnostic, Edit, FixKind, Severity};
+use crate::eval::free_references;
 use crate::rules::support::bodies::WrittenBody;
 use crate::rules::{Check, Context, Example, Rule};
 use crate::schema::Declaration;
+use crate::syntax::{Attribute, ExprKind};
 
 pub static RULE: Rule = Rule {
     code: Code::new("computed-attribute-set", Severity::Error),
@@ -28,46 +30,38 @@ pub static RULE: Rule = Rule {
 };
 
 fn check(context: &Context, written: &WrittenBody, found: &mut Vec<Diagnostic>) {
-    let Some((schema, _)) = written.schema else {
-        return;
-    };
-    for attribute in
-        written.own_arguments().filter(|attribute| !matches!(attribute.value.kind, crate::syntax::ExprKind::Null))
-    {
-        let name = &attribute.name;
-        let twin = || context.knowledge.configured_twin(written.resource_type.unwrap_or_default(), schema, &name.text);
-        // The old SDK has to declare some attributes optional which it always overwrites.
-        let Some(declared) = schema
-            .attribute(&name.text)
-            .filter(|declared| declared.computed && (!declared.optional || twin().is_some()))
-        else {
-            continue;
-        };
-        let mut diagnostic =
-            Diagnostic::error(name.span, format!("`{}` is decided by the provider, and cannot be set", name.text));
-        if declared.optional {
-            diagnostic = diagnostic.at_most(crate::diagnostic::Severity::Warning);
-        } else if !crate::eval::free_references(&attribute.value).is_empty() {
-            diagnostic =
-                diagnostic.at_most(crate::diagnostic::Severity::Warning).note("it fails unless the value is null");
-        }
-        if !declared.optional {
-            diagnostic = diagnostic.grade_by_alternatives(&declared.versions, Declaration::is_configurable);
-        }
-        if let Some(twin) = twin() {
-            let renaming = (!written.has(&twin)).then(|| Edit::replace(name.span, twin.as_str()));
-            diagnostic = diagnostic.help(format!("set `{twin}`, from which it is made")).fix(
-                FixKind::Unsafe,
-                format!("Set `{twin}` instead"),
-                renaming,
-            );
-        }
-        found.extend(written.grade_by_schema(diagnostic.fix(
-            FixKind::Unsafe,
-            format!("Remove `{}`", name.text),
-            context.remove_item(attribute.span),
-        )));
+    found.extend(written.own_arguments().filter_map(|attribute| check_argument(context, written, attribute)));
+}
+
+fn check_argument(context: &Context, written: &WrittenBody, attribute: &Attribute) -> Option<Diagnostic> {
+    let (schema, _) = written.schema?;
+    let name = &attribute.name;
+    let declared = schema.attribute(&name.text)?;
+    if !declared.computed || matches!(attribute.value.kind, ExprKind::Null) {
+        return None;
     }
+    let twin = context.knowledge.configured_twin(written.resource_type.unwrap_or_default(), schema, &name.text);
+    // The old SDK has to declare some attributes optional which it always overwrites. Their twins tell them.
+    if declared.optional && twin.is_none() {
+        return None;
+    }
+    let mut diagnostic =
+        Diagnostic::error(name.span, format!("`{}` is decided by the provider, and cannot be set", name.text));
+    if declared.optional {
+        diagnostic = diagnostic.at_most(Severity::Warning);
+    } else {
+        if !free_references(&attribute.value).is_empty() {
+            diagnostic = diagnostic.at_most(Severity::Warning).note("it fails unless the value is null");
+        }
+        diagnostic = diagnostic.grade_by_alternatives(&declared.versions, Declaration::is_configurable);
+    }
+    if let Some(twin) = twin {
+        let renaming = (!written.has(&twin)).then(|| Edit::replace(name.span, twin.as_str()));
+        diagnostic = diagnostic.help(format!("set `{twin}`, from which it is made"));
+        diagnostic = diagnostic.fix(FixKind::Unsafe, format!("Set `{twin}` instead"), renaming);
+    }
+    let removal = context.remove_item(attribute.span);
+    written.grade_by_schema(diagnostic.fix(FixKind::Unsafe, format!("Remove `{}`", name.text), removal))
 }
 
 #[cfg(test)]

@@ -34,10 +34,9 @@ resource.",
 const MAX_TAGS: usize = 50;
 
 fn check(context: &Context, found: &mut Vec<Diagnostic>) {
-    let outermost = context.run.module_ids().next();
-    let providers = context.run.providers.iter().zip(std::iter::repeat(outermost).flatten());
+    let providers = context.run.providers.iter().map(|body| (&**body, ModuleInstanceId::OUTERMOST));
     let resources = context.run.certain_resources().map(|resource| (&resource.body, resource.module_instance));
-    for (body, instance) in providers.map(|(body, instance)| (&**body, instance)).chain(resources) {
+    for (body, instance) in providers.chain(resources) {
         let label = body.block.labels.first().map_or("", |label| &label.text);
         let tags = CONVENTIONS.caseless_tags(label).and_then(|path| value_at(body, path));
         found.extend(tags.and_then(|tags| twins(context, tags, instance)));

@@ -35,10 +35,9 @@ fn check(context: &Context, found: &mut Vec<Diagnostic>) {
 }
 
 fn unset_groups(limited: LimitedBody) -> impl Iterator<Item = Diagnostic> {
-    let unset = limited.limit.one_of.iter().filter(move |group| !limited.body.sets_any(group));
-    unset
-        .filter(move |_| has_only_known_members(limited))
-        .map(move |group| limited.report(limited.header, format!("one of {} must be set", listed(group, "or"))))
+    let is_unset = move |group: &&Vec<_>| !limited.body.sets_any(group) && has_only_known_members(limited);
+    let report = move |group| limited.report(limited.header, format!("one of {} must be set", listed(group, "or")));
+    limited.limit.one_of.iter().filter(is_unset).map(report)
 }
 
 fn lone_members(limited: LimitedBody) -> impl Iterator<Item = Diagnostic> {

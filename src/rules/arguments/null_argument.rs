@@ -1,7 +1,7 @@
-use crate::analysis::schema_basis;
+use crate::analysis::{ResourceInstance, schema_basis};
 use crate::diagnostic::{Code, Diagnostic, Severity};
 use crate::eval::Basis;
-use crate::model::Existence;
+use crate::model::{Argument, Existence};
 use crate::rules::context::ErrorSite;
 use crate::rules::{Check, Context, Example, Rule};
 use crate::schema::VersionFit;
@@ -38,30 +38,27 @@ fn check(context: &Context, found: &mut Vec<Diagnostic>) {
     for (resource, body, schema) in context.certain_bodies() {
         for argument in body.arguments.iter().filter(|argument| argument.value.is_null()) {
             if schema.attribute(argument.name()).is_some_and(|attribute| attribute.is_always_required()) {
-                let module_instance = resource.module_instance;
-                let basis = argument.basis
-                    | match &resource.provider {
-                        // A later release may have made it optional.
-                        Some(selected) if selected.fit == VersionFit::Near => Basis::DOUBTFUL_SCHEMA,
-                        selected => schema_basis(selected.as_ref()),
-                    };
-                let site = ErrorSite {
-                    module_instance,
-                    existence: Existence::Certain,
-                    span: argument.attribute.value.span,
-                    basis,
-                };
-                let diagnostic = context.diagnostic_for_error(
-                    site,
-                    false,
-                    format!("`{}` is required by `{}`, but it comes out null", argument.name(), resource.name.ty),
-                );
-                found.extend(diagnostic.map(|diagnostic| {
-                    context.move_to_origin(diagnostic, module_instance, Some(&argument.value)).distinct()
-                }));
+                found.extend(report(context, resource, argument));
             }
         }
     }
+}
+
+fn report(context: &Context, resource: &ResourceInstance, argument: &Argument) -> Option<Diagnostic> {
+    let of_schema = match &resource.provider {
+        // A later release may have made it optional.
+        Some(selected) if selected.fit == VersionFit::Near => Basis::DOUBTFUL_SCHEMA,
+        selected => schema_basis(selected.as_ref()),
+    };
+    let site = ErrorSite {
+        module_instance: resource.module_instance,
+        existence: Existence::Certain,
+        span: argument.attribute.value.span,
+        basis: argument.basis | of_schema,
+    };
+    let message = format!("`{}` is required by `{}`, but it comes out null", argument.name(), resource.name.ty);
+    let diagnostic = context.diagnostic_for_error(site, false, message)?;
+    Some(context.move_to_origin(diagnostic, resource.module_instance, Some(&argument.value)).distinct())
 }
 
 #[cfg(test)]

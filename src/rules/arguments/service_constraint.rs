@@ -4,12 +4,13 @@ use crate::address::Mode;
 use crate::analysis::{PlacedBody, ResourceInstance};
 use crate::config::header;
 use crate::diagnostic::{Code, Diagnostic, Edit, FixKind, Severity, closest, listed};
+use crate::model::Argument;
 use crate::rules::expressions::lookup_on_iterator::misused_iterator;
 use crate::rules::relations::regions::Regions;
 use crate::rules::{Check, Context, Example, Rule};
 use crate::schema::{Constraint, KnowledgeBlock};
 use crate::syntax::{ExprKind, Span, quote};
-use crate::value::{Entry, Value};
+use crate::value::Value;
 
 pub static RULE: Rule = Rule {
     code: Code::new("service-constraint", Severity::Warning),
@@ -115,7 +116,7 @@ fn check_constraint<'a>(
     found: &mut Vec<Diagnostic>,
 ) {
     let context = checked.context;
-    let body = checked.placed.body;
+
     let own = checked.placed.value();
     let surroundings = entry.has("rule").then(|| context.surroundings(regions, checked.resource));
     let mut scope = vec![("self", &own)];
@@ -131,46 +132,10 @@ fn check_constraint<'a>(
         }
         let of_target = target.map(|target| (target.arguments(), Value::string(target.name.ty.clone())));
         names.extend(of_target.iter().flat_map(|(arguments, ty)| [("target", arguments), ("target_type", ty)]));
-        if entry.get("when", &names).and_then(|verdict| verdict.as_bool()) != Some(true)
-            || !checked.is_for_this_version(entry)
-        {
+        if entry.flag("when", &names) != Some(true) || !checked.is_for_this_version(entry) {
             continue;
         }
-        let blamed = entry.get("blame", &names).or(followed.clone()).filter(|blamed| blamed.origin.is_in_a_file());
-        // An empty block is only the consequence of a lookup that is reported as such.
-        if blamed.is_none()
-            && body.arguments.iter().any(|argument| misused_iterator(context, &argument.attribute.value).is_some())
-        {
-            continue;
-        }
-        let mut place = None;
-        body.visit_arguments(&mut |argument| {
-            place = place.or(blamed
-                .as_ref()
-                .filter(|blamed| blamed.origin == argument.value.origin)
-                .map(|_| argument.attribute.value.span))
-        });
-        // A team's check may blame what the resource only inherits, such as its provider's region.
-        let place = place.or(blamed.as_ref().map(|it| it.origin).filter(|_| entry.has("rule")));
-        let place = place.or(followed.map(|value| value.origin).filter(|origin| origin.is_in_a_file()));
-        let message = entry.text("message", &names).unwrap_or_else(|| "the service refuses this".into());
-        let mut diagnostic = checked.report(
-            message,
-            place.unwrap_or(checked.placed.header),
-            blamed.as_ref().or(checked.placed.made_for),
-        );
-        diagnostic.help = entry.text("help", &names);
-        for Entry { key: name, .. } in
-            entry.get("add", &names).iter().flat_map(|added| added.entries().unwrap_or_default())
-        {
-            if let Some(written) = body.argument(name).map(|argument| &argument.attribute.value)
-                && misused_iterator(context, written).is_some()
-            {
-                diagnostic =
-                    diagnostic.related(written.span, format!("this lookup never finds `{name}`, so mend it first"));
-            }
-        }
-        found.push(checked.with_fixes(diagnostic, entry, &names, blamed.as_ref()));
+        found.extend(checked.report_check(entry, &names, followed.as_ref()));
     }
 }
 
@@ -182,6 +147,47 @@ impl CheckedBody<'_> {
             .move_to_origin(diagnostic, instance, blamed)
             .related(header(&self.resource.body.block), format!("in `{}`", self.resource.name))
             .distinct()
+    }
+
+    /// The finding of a `check` block whose `when` holds. `followed` is the value of its `follow`.
+    fn report_check(
+        &self,
+        entry: KnowledgeBlock,
+        names: &[(&str, &Value)],
+        followed: Option<&Value>,
+    ) -> Option<Diagnostic> {
+        let body = self.placed.body;
+        let is_misused = |argument: &&Argument| misused_iterator(self.context, &argument.attribute.value).is_some();
+        let blamed = entry.get("blame", names).or(followed.cloned()).filter(|blamed| blamed.origin.is_in_a_file());
+        // An empty block is only the consequence of a lookup that is reported as such.
+        if blamed.is_none() && body.arguments.iter().any(|argument| is_misused(&argument)) {
+            return None;
+        }
+        let place = blamed.as_ref().and_then(|blamed| self.place_of(entry, blamed));
+        let place = place.or(followed.map(|value| value.origin).filter(|origin| origin.is_in_a_file()));
+        let message = entry.text("message", names).unwrap_or_else(|| "the service refuses this".into());
+        let mut diagnostic =
+            self.report(message, place.unwrap_or(self.placed.header), blamed.as_ref().or(self.placed.made_for));
+        diagnostic.help = entry.text("help", names);
+        for added in entry.get("add", names).iter().flat_map(|added| added.entries().unwrap_or_default()) {
+            if let Some(argument) = body.argument(&added.key).filter(is_misused) {
+                let message = format!("this lookup never finds `{}`, so mend it first", added.key);
+                diagnostic = diagnostic.related(argument.attribute.value.span, message);
+            }
+        }
+        Some(self.with_fixes(diagnostic, entry, names, blamed.as_ref()))
+    }
+
+    /// Where the body is given the value that a check blames.
+    fn place_of(&self, entry: KnowledgeBlock, blamed: &Value) -> Option<Span> {
+        let mut place = None;
+        self.placed.body.visit_arguments(&mut |argument| {
+            if argument.value.origin == blamed.origin {
+                place.get_or_insert(argument.attribute.value.span);
+            }
+        });
+        // A team's check may blame what the resource only inherits, such as its provider's region.
+        place.or(entry.has("rule").then_some(blamed.origin))
     }
 
     fn is_for_this_version(&self, entry: KnowledgeBlock) -> bool {

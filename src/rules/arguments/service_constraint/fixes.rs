@@ -2,7 +2,6 @@
 
 use super::CheckedBody;
 use crate::diagnostic::{Diagnostic, Edit, FixKind};
-use crate::model::BodyValue;
 use crate::rules::Context;
 use crate::schema::KnowledgeBlock;
 use crate::syntax::{Expr, ExprKind, Span};
@@ -29,20 +28,23 @@ impl CheckedBody<'_> {
                 );
             }
         }
-        let removed = entry.text("remove", names).and_then(|name| self.placed.body.argument(&name));
-        let removed = removed.filter(|argument| argument.value.origin == argument.attribute.value.span);
-        removed.into_iter().fold(diagnostic, |diagnostic, argument| {
-            diagnostic.fix(
+        if let Some(name) = entry.text("remove", names)
+            && let Some(argument) = self.placed.body.argument(&name)
+            && argument.value.origin == argument.attribute.value.span
+        {
+            diagnostic = diagnostic.fix(
                 FixKind::Unsafe,
-                format!("Remove `{}`", argument.name()),
+                format!("Remove `{name}`"),
                 self.context.remove_item(argument.attribute.span),
-            )
-        })
+            );
+        }
+        diagnostic
     }
 
     /// Sets an argument in its block, or in the object that the block reads it from.
     fn setting(&self, name: &str, value: &Value, blamed: Option<&Value>) -> Option<Edit> {
-        let (context, body): (_, &BodyValue) = (self.context, self.placed.body);
+        let context = self.context;
+        let body = self.placed.body;
         let Some(argument) = body.argument(name) else {
             // The provider's version in use may be older than the argument.
             self.placed.value().get(name)?;
