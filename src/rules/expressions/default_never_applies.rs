@@ -86,7 +86,7 @@ fn read_in_try(context: &Context, reference: &Reference, origin: Span, text: Str
                 || is_top && variable.is_none(),
         )
     })?;
-    (is_plain && !has_optional_parent).then(|| optional_attribute(context, origin, text))?
+    if is_plain && !has_optional_parent { optional_attribute(context, origin, text) } else { None }
 }
 
 fn check_fallback(context: &Context, fallback: &Fallback) -> Option<Diagnostic> {

@@ -77,37 +77,35 @@ fn in_objects(context: &Context, expr: &Expr, found: &mut Vec<Diagnostic>) {
 }
 
 fn written_twice(context: &Context, items: &[ObjectItem], found: &mut Vec<Diagnostic>) {
+    if items.len() < 2 {
+        return;
+    }
     let mut seen: FxHashMap<&str, &ObjectItem> = FxHashMap::default();
-    if items.len() > 1 {
-        for item in items.iter() {
-            let (ExprKind::String(key) | ExprKind::Number(key)) = &item.key.kind else {
-                continue;
-            };
-            let Some(loser) = seen.insert(key, item) else {
-                continue;
-            };
-            if key == "//" {
-                continue;
-            }
-            let remove_item = context.remove_item(loser.key.span.to(loser.value.span));
-            let diagnostic = match context.text(loser.value.span) == context.text(item.value.span) {
-                true => Diagnostic::hint(loser.key.span, format!("`{key}` is given twice, with the same value")),
-                false => {
-                    Diagnostic::warning(loser.key.span, format!("`{key}` is given again below, so this value is lost"))
-                }
-            };
-            let merging = merged(context, &loser.value, &item.value)
-                .into_iter()
-                .flat_map(|add_item| remove_item.clone().into_iter().chain([add_item]));
-            let diagnostic = diagnostic.help("remove one of the two, or give it another key");
-            let diagnostic = diagnostic.related(item.key.span, "this one wins").fix(
-                FixKind::Unsafe,
-                format!("Merge the two `{key}`"),
-                merging.collect::<Vec<_>>(),
-            );
-            found.push(diagnostic.fix(FixKind::Safe, format!("Remove the `{key}` that is lost"), remove_item));
+    for item in items {
+        let (ExprKind::String(key) | ExprKind::Number(key)) = &item.key.kind else { continue };
+        // In JSON, the key `//` holds a comment.
+        if key != "//"
+            && let Some(loser) = seen.insert(key, item)
+        {
+            found.push(report(context, key, loser, item));
         }
     }
+}
+
+fn report(context: &Context, key: &str, loser: &ObjectItem, winner: &ObjectItem) -> Diagnostic {
+    let diagnostic = if context.text(loser.value.span) == context.text(winner.value.span) {
+        Diagnostic::hint(loser.key.span, format!("`{key}` is given twice, with the same value"))
+    } else {
+        Diagnostic::warning(loser.key.span, format!("`{key}` is given again below, so this value is lost"))
+    };
+    let mut diagnostic =
+        diagnostic.help("remove one of the two, or give it another key").related(winner.key.span, "this one wins");
+    let removal = context.remove_item(loser.key.span.to(loser.value.span));
+    if let Some(addition) = merged(context, &loser.value, &winner.value) {
+        let edits = removal.clone().into_iter().chain([addition]);
+        diagnostic = diagnostic.fix(FixKind::Unsafe, format!("Merge the two `{key}`"), edits);
+    }
+    diagnostic.fix(FixKind::Safe, format!("Remove the `{key}` that is lost"), removal)
 }
 
 /// An object, or a list of just one.
@@ -121,12 +119,16 @@ fn object_in(expr: &Expr) -> Option<(&Expr, &[ObjectItem])> {
 
 /// Adds the loser's entries to the winner, if they share no key.
 fn merged(context: &Context, loser: &Expr, winner: &Expr) -> Option<Edit> {
-    let ((_, lost), (object, kept)) = (object_in(loser)?, object_in(winner)?);
+    let (_, lost) = object_in(loser)?;
+    let (object, kept) = object_in(winner)?;
     let clashes =
         lost.iter().any(|lost| kept.iter().any(|kept| context.text(kept.key.span) == context.text(lost.key.span)));
     let lines: Vec<String> = lost.iter().map(|item| context.text(item.key.span.to(item.value.span))).collect();
-    (!clashes && !lines.is_empty() && lines.iter().all(|line| !line.contains("<<")))
-        .then(|| context.add_item(object.span, &lines.join("\n")))?
+    // Indenting a heredoc anew would change its text.
+    if clashes || lines.is_empty() || lines.iter().any(|line| line.contains("<<")) {
+        return None;
+    }
+    context.add_item(object.span, &lines.join("\n"))
 }
 
 #[cfg(test)]

@@ -1,7 +1,9 @@
+use crate::analysis::Fallback;
 use crate::diagnostic::{Code, Diagnostic, Edit, FixKind, Severity, closest};
+use crate::eval::{EvalError, EvalErrorKind};
 use crate::rules::support::declared_types::declared_object;
 use crate::rules::{Check, Context, Example, Rule};
-use crate::syntax::Span;
+use crate::syntax::{Span, quote};
 use crate::value::{Type, Value, key, step};
 
 pub static RULE: Rule = Rule {
@@ -31,40 +33,53 @@ missing one."#,
     checks: &[Check::Alone(check)],
 };
 
+/// A read of an attribute that a declared object type lacks.
+struct Miss<'a> {
+    /// `lookup` or `try`.
+    function: &'static str,
+    /// Where the object is written.
+    object: Span,
+    /// Where the attribute's name is written.
+    place: Span,
+    ty: &'a Type,
+    name: &'a str,
+    /// The type of the fallback.
+    fallback: Type,
+}
+
 fn check(context: &Context, found: &mut Vec<Diagnostic>) {
-    let seen = &context.run.observations;
-    for fallback in &seen.fallbacks {
-        if let [object, key, default] = fallback.arguments.as_slice()
-            && let Some((ty, name)) = lacking(object, key)
-            && let Some(base) =
-                context.expr_at(fallback.span).and_then(|call| call.children().first().map(|first| first.span))
-        {
-            let rewritten =
-                |meant: &str| match default.is_null() || ty.field(meant).is_some_and(|field| !field.optional) {
-                    true => Edit::replace(fallback.span, format!("{}{}", context.text(base), step(meant))),
-                    false => Edit::replace(key.origin, crate::syntax::quote(meant)),
-                };
-            let place = Some(key.origin).filter(|origin| fallback.span.contains(*origin));
-            found.extend(
-                place.map(|place| report(context, (base, place), "lookup", (ty, name), &default.ty(), rewritten)),
-            );
-        }
+    let observations = &context.run.observations;
+    found.extend(observations.fallbacks.iter().filter_map(|fallback| in_lookup(context, fallback)));
+    found.extend(observations.absorbed.iter().filter_map(|eval_error| in_try(context, eval_error)));
+}
+
+fn in_lookup(context: &Context, lookup: &Fallback) -> Option<Diagnostic> {
+    let [object, key, default] = lookup.arguments.as_slice() else { return None };
+    let (ty, name) = lacking(object, key)?;
+    if !lookup.span.contains(key.origin) {
+        return None;
     }
-    for (eval_error, base, object, key) in seen.absorbed.iter().filter_map(|eval_error| {
-        if let crate::eval::EvalErrorKind::Access { base, on, key } = &eval_error.kind {
-            Some((eval_error, base, on, key))
+    let object = context.expr_at(lookup.span)?.children().first()?.span;
+    let miss = Miss { function: "lookup", object, place: key.origin, ty, name, fallback: default.ty() };
+    Some(report(context, &miss, |meant| {
+        let needs_no_default = default.is_null() || ty.field(meant).is_some_and(|field| !field.optional);
+        if needs_no_default {
+            Edit::replace(lookup.span, format!("{}{}", context.text(object), step(meant)))
         } else {
-            None
+            Edit::replace(key.origin, quote(meant))
         }
-    }) {
-        if let Some((ty, name)) = lacking(object, key)
-            && !key.origin.is_in_a_file()
-        {
-            found.push(report(context, (*base, eval_error.span), "try", (ty, name), &Type::Dynamic, |meant| {
-                Edit::replace(eval_error.span, meant)
-            }));
-        }
+    }))
+}
+
+fn in_try(context: &Context, eval_error: &EvalError) -> Option<Diagnostic> {
+    let EvalErrorKind::Access { base, on, key } = &eval_error.kind else { return None };
+    let (ty, name) = lacking(on, key)?;
+    // A key that has an origin was not written after a dot, and may be computed.
+    if key.origin.is_in_a_file() {
+        return None;
     }
+    let miss = Miss { function: "try", object: *base, place: eval_error.span, ty, name, fallback: Type::Dynamic };
+    Some(report(context, &miss, |meant| Edit::replace(eval_error.span, meant)))
 }
 
 fn lacking<'v>(object: &'v Value, key: &'v Value) -> Option<(&'v Type, &'v str)> {
@@ -74,35 +89,24 @@ fn lacking<'v>(object: &'v Value, key: &'v Value) -> Option<(&'v Type, &'v str)>
     declared_object(object).zip(key.as_str()).filter(|(ty, name)| ty.field(name).is_none())
 }
 
-fn report(
-    context: &Context,
-    (base, place): (Span, Span),
-    function: &str,
-    (ty, name): (&Type, &str),
-    like: &Type,
-    rewritten: impl Fn(&str) -> Edit,
-) -> Diagnostic {
+/// `reading` gives the edit that reads another attribute instead.
+fn report(context: &Context, miss: &Miss, reading: impl Fn(&str) -> Edit) -> Diagnostic {
+    let &Miss { function, ty, name, .. } = miss;
     let declaration =
         context.with_exprs_around(ty.fields()[0].origin, |exprs| exprs.iter().rev().nth(1).map(|object| object.span));
-    let diagnostic =
-        Diagnostic::warning(place, format!("the declared type has no `{name}`, so this {function} always falls back"))
-            .related(declaration.unwrap_or_default(), "declared here");
-    let diagnostic = context.offering_iterator(diagnostic, base, name).unwrap_or_else(|diagnostic| {
-        match closest(name, ty.fields().iter().map(|field| &field.name)) {
-            Some(meant) => diagnostic.help(format!("did you mean `{meant}`?")).fix(
-                FixKind::Unsafe,
-                format!("Read `{meant}`"),
-                [rewritten(meant)],
-            ),
-            None => *diagnostic,
-        }
-    });
-    let line = format!("{} = optional({})", key(name), if like.is_primitive() { like } else { &Type::Dynamic });
-    diagnostic.fix(
-        FixKind::Choice,
-        format!("Declare `{name}`"),
-        declaration.and_then(|braces| context.add_item(braces, &line)),
-    )
+    let message = format!("the declared type has no `{name}`, so this {function} always falls back");
+    let mut diagnostic =
+        Diagnostic::warning(miss.place, message).related(declaration.unwrap_or_default(), "declared here");
+    if let Some(iterator) = context.iterator_with(miss.object, name) {
+        diagnostic = diagnostic.offer_iterator(miss.object, &iterator);
+    } else if let Some(meant) = closest(name, ty.fields().iter().map(|field| &field.name)) {
+        diagnostic = diagnostic.help(format!("did you mean `{meant}`?"));
+        diagnostic = diagnostic.fix(FixKind::Unsafe, format!("Read `{meant}`"), [reading(meant)]);
+    }
+    let declared = if miss.fallback.is_primitive() { &miss.fallback } else { &Type::Dynamic };
+    let edit =
+        declaration.and_then(|braces| context.add_item(braces, &format!("{} = optional({declared})", key(name))));
+    diagnostic.fix(FixKind::Choice, format!("Declare `{name}`"), edit)
 }
 
 #[cfg(test)]

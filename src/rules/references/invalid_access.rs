@@ -1,7 +1,7 @@
 use rustc_hash::FxHashSet;
 
 use crate::address::{Mention, Name};
-use crate::diagnostic::{Code, Diagnostic, Edit, FixKind, Severity, SuggestionBudget, listed, wrapping};
+use crate::diagnostic::{Code, Diagnostic, Edit, FixKind, Severity, SuggestionBudget, closest, listed, wrapping};
 use crate::eval::{Basis, EvalError, EvalErrorKind};
 use crate::model::inner_schema;
 use crate::rules::support::eval_errors::Topic;
@@ -132,6 +132,7 @@ fn by_name(context: &Context, read: &Read, mut diagnostic: Diagnostic) -> Diagno
         || ty.fields().iter().map(|field| field.name.as_str()).collect(),
         |entries| entries.iter().map(|entry| entry.key.as_str()).collect(),
     );
+    // Only a key in brackets has an origin.
     let is_dotted = !read.key.origin.is_in_a_file();
     let is_on_every_element = read.on.children().next().is_some()
         && read.on.children().all(|child| child.get(name).is_some())
@@ -171,18 +172,22 @@ fn by_name(context: &Context, read: &Read, mut diagnostic: Diagnostic) -> Diagno
         }
         _ => {}
     }
-    context.offering_iterator(diagnostic, read.base, name).unwrap_or_else(
-        |diagnostic| match crate::diagnostic::closest(name, &names) {
-            Some(meant) if is_dotted => diagnostic.suggest(read.step, meant, meant),
-            Some(meant)
-                if context.expr_at(read.key.origin).is_some_and(|expr| matches!(expr.kind, ExprKind::String(_))) =>
-            {
-                diagnostic.suggest_quoted(read.key.origin, meant)
-            }
-            _ if !names.is_empty() => diagnostic.note(format!("it has {}", listed(&names, "and"))),
-            _ => *diagnostic,
-        },
-    )
+    match context.iterator_with(read.base, name) {
+        Some(iterator) => diagnostic.offer_iterator(read.base, &iterator),
+        None => suggest_name(context, read, diagnostic, name, &names),
+    }
+}
+
+/// Offers the closest of the `names` that the value has, or else lists them.
+fn suggest_name(context: &Context, read: &Read, diagnostic: Diagnostic, name: &str, names: &[&str]) -> Diagnostic {
+    let key = read.key.origin;
+    let is_written_out = || context.expr_at(key).is_some_and(|expr| matches!(expr.kind, ExprKind::String(_)));
+    match closest(name, names) {
+        Some(meant) if !key.is_in_a_file() => diagnostic.suggest(read.step, meant, meant),
+        Some(meant) if is_written_out() => diagnostic.suggest_quoted(key, meant),
+        _ if names.is_empty() => diagnostic,
+        _ => diagnostic.note(format!("it has {}", listed(names, "and"))),
+    }
 }
 
 fn by_index(context: &Context, read: &Read, mut diagnostic: Diagnostic) -> Diagnostic {

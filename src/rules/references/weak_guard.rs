@@ -109,35 +109,30 @@ fn check_mention(context: &Context, site: &Site, Mention { name, span, rest }: &
     }) {
         return None;
     }
-    let added: String = missing
-        .iter()
-        .map(|(condition, _)| {
-            if condition.contains("||") || condition.contains('?') {
-                format!(" && ({condition})")
-            } else {
-                format!(" && {condition}")
-            }
-        })
-        .collect();
+    let missing: Vec<&str> = missing.iter().map(|(condition, _)| condition.as_str()).collect();
     let guard = guards.last()?;
-    let diagnostic = Diagnostic::warning(
-        read,
-        format!(
-            "the guard here lacks {}, without which `{name}` has no instance",
-            listed(missing.iter().map(|(condition, _)| condition), "and")
-        ),
-    );
-    let is_loose = matches!(&guard.kind, ExprKind::Binary(_, rest) if rest[0].0 == BinaryOp::Or);
-    let stricter = format!("{}{added}", if is_loose { context.operand(guard) } else { context.text(guard.span) });
+    let message = format!("the guard here lacks {}, without which `{name}` has no instance", listed(&missing, "and"));
+    let diagnostic =
+        Diagnostic::warning(read, message).related(count.value.span, "its `count`").related(guard.span, "the guard");
+    Some(diagnostic.fix(
+        FixKind::Unsafe,
+        "Add the missing conditions to the guard",
+        [add_conditions(context, guard, &missing)],
+    ))
+}
+
+/// Joins `conditions` to a guard with `&&`, and puts parentheses wherever an operator would bind otherwise.
+fn add_conditions(context: &Context, guard: &Expr, conditions: &[&str]) -> Edit {
+    let is_an_or = matches!(&guard.kind, ExprKind::Binary(_, rest) if rest[0].0 == BinaryOp::Or);
+    let mut stricter = if is_an_or { context.operand(guard) } else { context.text(guard.span) };
+    for condition in conditions {
+        let needs_parentheses = condition.contains("||") || condition.contains('?');
+        stricter += &if needs_parentheses { format!(" && ({condition})") } else { format!(" && {condition}") };
+    }
     let is_negated = context.with_exprs_around(guard.span, |exprs| {
         exprs.iter().rev().nth(1).map(|parent| matches!(parent.kind, ExprKind::Unary(..)))
     });
-    let edit = Edit::replace(guard.span, if is_negated == Some(true) { format!("({stricter})") } else { stricter });
-    Some(diagnostic.related(count.value.span, "its `count`").related(guard.span, "the guard").fix(
-        FixKind::Unsafe,
-        "Add the missing conditions to the guard",
-        [edit],
-    ))
+    Edit::replace(guard.span, if is_negated == Some(true) { format!("({stricter})") } else { stricter })
 }
 
 /// The conditions under which `read` is evaluated, outermost first; absent if it is under anything

@@ -34,7 +34,7 @@ impl Context<'_> {
     }
 
     /// Where `base` is `each.value`, the iterator around it whose elements do have `attribute`.
-    fn iterator_with(&self, base: Span, attribute: &str) -> Option<SmolStr> {
+    pub fn iterator_with(&self, base: Span, attribute: &str) -> Option<SmolStr> {
         fn search(body: &BodyValue, base: Span, attribute: &str) -> Option<Span> {
             let block = body.blocks.iter().find(|block| block.body.block.span.contains(base))?;
             let element = block.made_for.as_ref().map(|made_for| {
@@ -53,23 +53,13 @@ impl Context<'_> {
         let header = self.run.resources.iter().find_map(|resource| search(&resource.body, base, attribute))?;
         Some(iterator_name(self.sources.file(header.file)?.blocks_around(header).last()?))
     }
+}
 
-    /// Offers the iterator for `each`, if that would make reading `attribute` from `base` work.
-    pub fn offering_iterator(
-        &self,
-        diagnostic: Diagnostic,
-        base: Span,
-        attribute: &str,
-    ) -> Result<Diagnostic, Box<Diagnostic>> {
-        let Some(iterator) = self.iterator_with(base, attribute) else {
-            return Err(Box::new(diagnostic));
-        };
-        let help =
-            format!("`each` is the resource's instance; the element of this `dynamic` block is `{iterator}.value`");
-        Ok(diagnostic.help(help).fix(
-            FixKind::Unsafe,
-            format!("Read `{iterator}.value`"),
-            [Edit::replace(base, format!("{iterator}.value"))],
-        ))
+impl Diagnostic {
+    /// Offers the element of a `dynamic` block in the place of the `each.value` at `base`.
+    pub fn offer_iterator(self, base: Span, iterator: &str) -> Diagnostic {
+        let element = format!("{iterator}.value");
+        let help = format!("`each` is the resource's instance; the element of this `dynamic` block is `{element}`");
+        self.help(help).fix(FixKind::Unsafe, format!("Read `{element}`"), [Edit::replace(base, element)])
     }
 }
