@@ -208,7 +208,9 @@ impl Proposer<'_> {
                             && !(is_void && self.comparer.stored_as != StoredAs::Forecast && !holds_only_zeros(old));
                         matches.then_some((position, planned))
                     });
-                    found.map_or_else(|| against(None), |(position, planned)| (unmatched.remove(position), planned).1)
+                    let Some((position, planned)) = found else { return against(None) };
+                    unmatched.remove(position);
+                    planned
                 }
             }
         })

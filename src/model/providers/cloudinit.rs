@@ -41,8 +41,11 @@ fn read(resource: ResourceConfig, host: &mut dyn DataSourceHost) -> Option<Vec<E
 }
 
 fn message(boundary: &str, parts: &Value) -> Option<String> {
+    if !parts.is_wholly_known() {
+        return None;
+    }
     let mut message = format!("Content-Type: multipart/mixed; boundary=\"{boundary}\"\nMIME-Version: 1.0\r\n\r\n");
-    for part in parts.items().filter(|_| parts.is_wholly_known())? {
+    for part in parts.items()? {
         let text = |name: &str| part.get(name)?.as_str().filter(|text| !text.is_empty());
         let lines = [
             Some(format!("--{boundary}")),

@@ -1,4 +1,4 @@
-use crate::config::header;
+use crate::config::{Module, header};
 use crate::diagnostic::{Code, Diagnostic, Severity};
 use crate::rules::{Check, Context, Example, Rule};
 
@@ -22,33 +22,28 @@ pub static RULE: Rule = Rule {
 fn check(context: &Context, found: &mut Vec<Diagnostic>) {
     let module = context.module();
     for duplicate in &module.duplicates {
-        found.push(
-            Diagnostic::error(duplicate.again, format!("`{}` is declared twice", duplicate.name))
-                .related(duplicate.first, "the first"),
-        );
+        let message = format!("`{}` is declared twice", duplicate.name);
+        found.push(Diagnostic::error(duplicate.again, message).related(duplicate.first, "the first"));
     }
     // A syntax error may be hiding what an override is for.
-    let overrides = if module.is_intact() { &module.baseless_overrides[..] } else { &[] }.iter();
-    found.extend(
-        overrides.map(|span| Diagnostic::error(*span, "no other file declares this, so there is nothing to override")),
-    );
-    let primary = module
-        .files
-        .iter()
-        .filter(|file| !file.is_override())
-        .flat_map(|file| file.syntax.body.blocks_named("terraform"));
-    let settings: Vec<_> =
-        primary.flat_map(|block| block.body.blocks.iter().map(move |nested| (block.span, nested))).collect();
-    for (kinds, what) in
-        [(&["required_providers"][..], "`required_providers` block"), (&["backend", "cloud"], "backend")]
-    {
-        let mut blocks = settings.iter().filter(|(_, nested)| kinds.contains(&nested.kind.text.as_str()));
-        if let Some((_, first)) = blocks.next() {
-            found.extend(blocks.map(|(_, again)| {
-                Diagnostic::error(header(again), format!("a module may have only one {what}"))
-                    .related(header(first), "the first")
-            }));
-        }
+    if module.is_intact() {
+        let message = "no other file declares this, so there is nothing to override";
+        found.extend(module.baseless_overrides.iter().map(|span| Diagnostic::error(*span, message)));
+    }
+    only_one(module, &["required_providers"], "`required_providers` block", found);
+    only_one(module, &["backend", "cloud"], "backend", found);
+}
+
+/// Reports all but the first of the blocks of these kinds within `terraform` blocks.
+fn only_one(module: &Module, kinds: &[&str], what: &str, found: &mut Vec<Diagnostic>) {
+    let files = module.files.iter().filter(|file| !file.is_override());
+    let settings = files.flat_map(|file| file.syntax.body.blocks_named("terraform"));
+    let mut blocks =
+        settings.flat_map(|block| &block.body.blocks).filter(|block| kinds.contains(&block.kind.text.as_str()));
+    let Some(first) = blocks.next() else { return };
+    for again in blocks {
+        let message = format!("a module may have only one {what}");
+        found.push(Diagnostic::error(header(again), message).related(header(first), "the first"));
     }
 }
 

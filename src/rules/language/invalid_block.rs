@@ -38,7 +38,7 @@ fn check(context: &Context, written: &WrittenBody, found: &mut Vec<Diagnostic>) 
         found.extend(reserved(written).map(|name| {
             Diagnostic::error(name.span, format!("`{}` is reserved in a `{}` block", name.text, written.spec.name))
         }));
-        found.extend(nested_labels(written));
+        found.extend(written.body.blocks.iter().filter_map(|nested| nested_labels(written, nested)));
         found.extend(still_declared(context, written));
     }
 }
@@ -52,17 +52,18 @@ fn labels(written: &WrittenBody, block: &Block) -> Option<Diagnostic> {
         let form: String = spec.labels.iter().map(|label| format!(" \"{}\"", label.to_uppercase())).collect();
         return Some(Diagnostic::error(header(block), format!("this block is written `{kind}{form} {{ … }}`")));
     }
-    let label = block.labels.iter().find(|label| !is_identifier(&label.text) && spec.name != "run");
-    let invalid = label.map(|label| {
-        Diagnostic::error(label.span, "a name starts with a letter or `_`, and has only letters, digits, `_` and `-`")
-    });
-    let reserved = block
-        .labels
-        .first()
-        .filter(|label| spec.name == "variable" && RESERVED_VARIABLES.contains(&label.text.as_str()));
-    invalid.or(reserved.map(|label| {
-        Diagnostic::error(label.span, format!("a variable cannot be named `{}`, which module calls use", label.text))
-    }))
+    // The name of a test's run may be any text.
+    if spec.name != "run"
+        && let Some(label) = block.labels.iter().find(|label| !is_identifier(&label.text))
+    {
+        let message = "a name starts with a letter or `_`, and has only letters, digits, `_` and `-`";
+        return Some(Diagnostic::error(label.span, message));
+    }
+    let name = block.labels.first()?;
+    let is_reserved = spec.name == "variable" && RESERVED_VARIABLES.contains(&name.text.as_str());
+    is_reserved.then(|| {
+        Diagnostic::error(name.span, format!("a variable cannot be named `{}`, which module calls use", name.text))
+    })
 }
 
 fn still_declared(context: &Context, written: &WrittenBody) -> Option<Diagnostic> {
@@ -93,17 +94,16 @@ fn still_declared(context: &Context, written: &WrittenBody) -> Option<Diagnostic
     )
 }
 
-fn nested_labels(written: &WrittenBody) -> Vec<Diagnostic> {
-    let mislabelled = written.body.blocks.iter().filter_map(|block| {
-        let wanted = usize::from(written.schema?.0.block(&block.kind.text)?.nesting == Nesting::Map);
-        let message = format!("`{}` takes {}", block.kind.text, if wanted == 0 { "no label" } else { "one label" });
-        if block.labels.len() == wanted {
-            None
-        } else {
-            written.grade_by_schema(Diagnostic::error(header(block), message))
-        }
-    });
-    mislabelled.collect()
+/// Of a provider's blocks, only those that are nested as a map have a label.
+fn nested_labels(written: &WrittenBody, nested: &Block) -> Option<Diagnostic> {
+    let (schema, _) = written.schema?;
+    let kind = &nested.kind.text;
+    let has_label = schema.block(kind)?.nesting == Nesting::Map;
+    if nested.labels.len() == usize::from(has_label) {
+        return None;
+    }
+    let message = format!("`{kind}` takes {}", if has_label { "one label" } else { "no label" });
+    written.grade_by_schema(Diagnostic::error(header(nested), message))
 }
 
 fn reserved<'a>(written: &'a WrittenBody) -> impl Iterator<Item = &'a crate::syntax::Ident> {

@@ -57,7 +57,10 @@ fn provisioner(name: &Ident) -> Option<Diagnostic> {
         let diagnostic = Diagnostic::error(name.span, format!("the `{text}` provisioner has been removed"));
         return Some(diagnostic.help("run the tool with `remote-exec`, or from the machine's user data"));
     }
-    let meant = closest(text, BUILT_IN).filter(|_| !BUILT_IN.contains(&text))?;
+    if BUILT_IN.contains(&text) {
+        return None;
+    }
+    let meant = closest(text, BUILT_IN)?;
     let diagnostic =
         Diagnostic::warning(name.span, format!("there is no `{text}` provisioner, unless a plugin adds it"));
     Some(diagnostic.suggest_quoted(name.span, meant))

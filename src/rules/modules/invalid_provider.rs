@@ -41,7 +41,9 @@ fn in_site(context: &Context, site: &Site, found: &mut Vec<Diagnostic>) {
 
 fn in_calls(context: &Context, found: &mut Vec<Diagnostic>) {
     for (name, call) in &context.module().calls {
-        context.child_module(name).into_iter().for_each(|child_module| of_call(call, &child_module, found));
+        if let Some(child_module) = context.child_module(name) {
+            of_call(call, &child_module, found);
+        }
     }
 }
 

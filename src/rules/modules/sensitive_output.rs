@@ -1,5 +1,5 @@
 use crate::analysis::RunKind;
-use crate::config::header;
+use crate::config::{Output, header};
 use crate::diagnostic::{Code, Diagnostic, Edit, FixKind, Severity};
 use crate::rules::{Check, Context, Example, Rule};
 use crate::value::{Marks, Value};
@@ -32,38 +32,37 @@ be a root's output at all.",
 };
 
 fn check(context: &Context, found: &mut Vec<Diagnostic>) {
-    if context.run.kind != RunKind::Library {
-        for named in context.run.outputs.iter() {
-            let output = &context.module().outputs[&named.name];
-            let holds = |mark: Marks| {
-                if output.marks.contains(mark) {
-                    return None;
-                }
-                named.value.find(&|part: &Value| part.marks.contains(mark) && part.marks_are_certain())
-            };
-            let span = header(&output.block);
-            let diagnostic = if holds(Marks::EPHEMERAL).is_some() {
-                Diagnostic::warning(span, "this output holds an ephemeral value, which a root module cannot give out")
-            } else if let Some(part) = holds(Marks::SENSITIVE) {
-                let marking = output.block.body.attribute("sensitive").map_or_else(
-                    || context.add_item(output.block.body.span, "sensitive = true"),
-                    |flag| Some(Edit::replace(flag.value.span, "true")),
-                );
-                let diagnostic = Diagnostic::warning(
-                    span,
-                    "this output holds a sensitive value, so a plan of this root fails unless it is marked",
-                );
-                diagnostic.related(part.origin, "the value comes from here").fix(
-                    FixKind::Safe,
-                    "Mark it sensitive",
-                    marking,
-                )
-            } else {
-                continue;
-            };
-            found.push(diagnostic.grade_by_basis(named.basis));
-        }
+    if context.run.kind == RunKind::Library {
+        return;
     }
+    for named in &context.run.outputs {
+        let diagnostic = check_output(context, &context.module().outputs[&named.name], &named.value);
+        found.extend(diagnostic.map(|diagnostic| diagnostic.grade_by_basis(named.basis)));
+    }
+}
+
+fn check_output(context: &Context, output: &Output, value: &Value) -> Option<Diagnostic> {
+    let undeclared_part = |mark: Marks| {
+        if output.marks.contains(mark) {
+            return None;
+        }
+        value.find(&|part: &Value| part.marks.contains(mark) && part.marks_are_certain())
+    };
+    let span = header(&output.block);
+    if undeclared_part(Marks::EPHEMERAL).is_some() {
+        return Some(Diagnostic::warning(
+            span,
+            "this output holds an ephemeral value, which a root module cannot give out",
+        ));
+    }
+    let part = undeclared_part(Marks::SENSITIVE)?;
+    let marking = match output.block.body.attribute("sensitive") {
+        Some(flag) => Some(Edit::replace(flag.value.span, "true")),
+        None => context.add_item(output.block.body.span, "sensitive = true"),
+    };
+    let message = "this output holds a sensitive value, so a plan of this root fails unless it is marked";
+    let diagnostic = Diagnostic::warning(span, message).related(part.origin, "the value comes from here");
+    Some(diagnostic.fix(FixKind::Safe, "Mark it sensitive", marking))
 }
 
 #[cfg(test)]

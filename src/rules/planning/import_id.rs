@@ -79,8 +79,10 @@ fn unusable(value: &Value, place: Span) -> Option<Diagnostic> {
     }
     let mistake = if value.marks.contains(Marks::SENSITIVE) && value.marks_are_certain() {
         "sensitive"
+    } else if value.as_str() == Some("") {
+        "empty"
     } else {
-        value.as_str().filter(|id| id.is_empty()).map(|_| "empty")?
+        return None;
     };
     Some(Diagnostic::warning(place, format!("what identifies an import cannot be {mistake}")))
 }

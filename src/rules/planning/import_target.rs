@@ -39,6 +39,9 @@ OpenTofu.",
     checks: &[Check::Run(check), Check::Run(in_called_modules)],
 };
 
+/// How many of the instances that exist are offered.
+const MAX_FIXES: usize = 8;
+
 fn check(context: &Context, found: &mut Vec<Diagnostic>) {
     let imports = context
         .run
@@ -125,32 +128,31 @@ fn check_import(context: &Context, import: &Import, to: &Address, budget: Sugges
         .map(|resource| resource.label.to_string())
         .collect();
 
+    // Labels start at the root, and so only a root's `to` can take one.
+    let can_take_a_label = import.module_instance.is_outermost();
     if siblings.is_empty() {
+        let diagnostic = diagnostic.note("only `terraform plan -generate-config-out` goes on without the resource");
         let declared = context.run.certain_resources().map(|resource| resource.label.as_str());
-        let declared = declared.take_while(|_| import.module_instance.is_outermost());
-        return Some(
-            diagnostic.note("only `terraform plan -generate-config-out` goes on without the resource").suggest_closest(
-                written.span,
-                &to.to_string(),
-                declared,
-            ),
-        );
+        return Some(if can_take_a_label {
+            diagnostic.suggest_closest(written.span, &to.to_string(), declared)
+        } else {
+            diagnostic
+        });
     }
-    let diagnostic = diagnostic.note(format!(
-        "there {} {}",
-        if siblings.len() == 1 { "is" } else { "are" },
-        listed(&siblings, "and")
-    ));
-    // The labels start at the root.
-    let is_constant = Address::constant(written).is_some() && import.module_instance.is_outermost();
-    let likeliest = closest(&to.to_string(), &siblings).into_iter();
-    let offered = likeliest
-        .clone()
-        .chain(siblings.iter().filter(|other| likeliest.clone().all(|first| first != *other)))
-        .take(if is_constant { 8 } else { 0 });
-    Some(offered.fold(diagnostic, |diagnostic, sibling| {
-        diagnostic.fix(FixKind::Choice, format!("Import into `{sibling}`"), [Edit::replace(written.span, sibling)])
-    }))
+    let verb = if siblings.len() == 1 { "is" } else { "are" };
+    let mut diagnostic = diagnostic.note(format!("there {verb} {}", listed(&siblings, "and")));
+    if can_take_a_label && Address::constant(written).is_some() {
+        let likeliest = closest(&to.to_string(), &siblings);
+        let others = siblings.iter().filter(|other| Some(*other) != likeliest);
+        for sibling in likeliest.into_iter().chain(others).take(MAX_FIXES) {
+            diagnostic = diagnostic.fix(
+                FixKind::Choice,
+                format!("Import into `{sibling}`"),
+                [Edit::replace(written.span, sibling)],
+            );
+        }
+    }
+    Some(diagnostic)
 }
 
 #[cfg(test)]

@@ -68,9 +68,9 @@ fn check(context: &Context, found: &mut Vec<Diagnostic>) {
     let instances = Instances::of(context.run);
     for resource in context.instances_to_compare() {
         for entry in context.knowledge.entries(&resource.name.ty, "owner") {
-            claims_of(context, &instances, resource, entry)
-                .into_iter()
-                .for_each(|(key, claim)| claims.entry((entry.label(), key)).or_default().push(claim));
+            for (key, claim) in claims_of(context, &instances, resource, entry) {
+                claims.entry((entry.label(), key)).or_default().push(claim);
+            }
         }
     }
     for ((thing, _), claims) in &claims {
@@ -122,11 +122,10 @@ fn claims_of<'a>(
         let path = entry.get("path", &names).map(|path| (path, flag("covers_path") == Some(true)));
         let place = blamed.unwrap_or(header(&resource.body.block));
         let mut holds = entry.get("holds", &names);
-        if flag("ignore_case") == Some(true) {
-            holds =
-                holds.map(
-                    |list| if list.is_known() { Value::tuple(list.children().map(lowercased).collect()) } else { list },
-                );
+        if flag("ignore_case") == Some(true)
+            && let Some(list) = holds.as_mut().filter(|list| list.is_known())
+        {
+            *list = Value::tuple(list.children().map(lowercased).collect());
         }
         Some((Term::of((key, provider)), Claim { resource, exclusive: flag("exclusive")?, path, holds, place }))
     };

@@ -49,7 +49,9 @@ fn check(context: &Context, found: &mut Vec<Diagnostic>) {
         for mistake in mistakes {
             let mut diagnostic = policy.placed(context, mistake);
             // Without a cause it is not held against the caller of an installed module, who cannot change it.
-            diagnostic.cause.take_if(|_| !diagnostic.is_inherent);
+            if !diagnostic.is_inherent {
+                diagnostic.cause = None;
+            }
             found.push(diagnostic);
         }
     }

@@ -19,8 +19,10 @@ pub fn undeclared_own_names(event: &WorkspaceEvent, found: &mut Vec<Diagnostic>)
     }
     Site::visit_body(&event.file.syntax.body, kind.spec().unwrap_or(&language::UNCHECKED), &mut |site| {
         site.references(&mut |reference| {
-            let is_own = kind.own_roots().iter().any(|(_, root)| *root == reference.root.text);
-            let Some((name, span)) = own_name_in(reference).filter(|_| is_own) else { return };
+            if kind.own_roots().iter().all(|(_, root)| *root != reference.root.text) {
+                return;
+            }
+            let Some((name, span)) = own_name_in(reference) else { return };
             if !declared.contains(&name) {
                 let diagnostic = Diagnostic::error(span, format!("`{name}` is not declared"));
                 found.push(diagnostic.suggest_closest(span, &name, &declared));

@@ -52,13 +52,16 @@ fn check(context: &Context, found: &mut Vec<Diagnostic>) {
         for file in native.iter().filter(|file| stem(file) != name && !file.is_override()) {
             let strays: Vec<&Block> = file.syntax.body.blocks_named(kind).map(|block| &**block).collect();
             // The first finding has the fix for all, as each would add to the same place.
-            let mut edits = home.filter(|_| module.is_intact()).map(|home| moving(context, file, &strays, home));
+            let mut edits = match home {
+                Some(home) if module.is_intact() => moving(context, file, &strays, home),
+                _ => Vec::new(),
+            };
             for block in &strays {
                 let label = block.labels.first().map_or("", |label| &label.text);
                 let diagnostic =
                     Diagnostic::warning(header(block), format!("the {kind} `{label}` belongs in {name}.tf"));
                 let title = format!("Move this file's {name} to {name}.tf");
-                found.push(diagnostic.fix(FixKind::Safe, title, edits.take().unwrap_or_default()));
+                found.push(diagnostic.fix(FixKind::Safe, title, std::mem::take(&mut edits)));
             }
         }
     }

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use smol_str::SmolStr;
 
-use crate::address::{Name, ResourceName, Target};
+use crate::address::{Mention, Name, ResourceName};
 use crate::analysis::Loader;
 use crate::config::{Module, block_type, iterator_name};
 use crate::eval::functions;
@@ -43,8 +43,14 @@ pub struct GuardedRead {
 }
 
 pub fn uses_of(module: &Module, name: &Name, loader: &dyn Loader) -> Uses {
-    let (aliases, whole_uses, guarded) = Default::default();
-    let mut inference = Inference { name, aliases, ty: Type::Dynamic, optional: false, whole_uses, guarded };
+    let mut inference = Inference {
+        name,
+        aliases: Vec::new(),
+        ty: Type::Dynamic,
+        optional: false,
+        whole_uses: Vec::new(),
+        guarded: Vec::new(),
+    };
     let may_use_it = |block: &&Arc<Block>| {
         module
             .file(block.span.file)
@@ -142,21 +148,15 @@ impl Inference<'_> {
             }
             _ => return None,
         };
-        let (mut path, used) = match self.aliases.iter().rfind(|alias| alias.name == reference.root.text) {
-            Some(alias) if alias.has_value_attribute => reference
-                .steps
-                .first()?
-                .attribute_name()
-                .filter(|name| name.text == "value")
-                .and(alias.path.clone())
-                .map(|path| (path, 1))?,
-            Some(alias) => (alias.path.clone()?, 0),
-            None => Target::of(reference)
-                .ok()
-                .filter(|(target, _)| *target == Target::Declared(self.name.clone()))
-                .map(|(_, used)| (Vec::new(), used))?,
+        let (mut path, steps) = match self.aliases.iter().rfind(|alias| alias.name == reference.root.text) {
+            Some(alias) if alias.has_value_attribute => match reference.steps.split_first()? {
+                (first, rest) if first.attribute_name()?.text == "value" => (alias.path.clone()?, rest),
+                _ => return None,
+            },
+            Some(alias) => (alias.path.clone()?, &reference.steps[..]),
+            None => (Vec::new(), Mention::of(reference).filter(|mention| mention.name == *self.name)?.rest),
         };
-        for step in &reference.steps[used..] {
+        for step in steps {
             path.push(match &step.kind {
                 StepKind::Attribute(name) => Part::Field(name.text.clone(), false),
                 StepKind::Index(key) => match &key.kind {
@@ -236,9 +236,9 @@ impl Inference<'_> {
             let for_each = if block.kind.text == "dynamic" { block.body.attribute("for_each") } else { None };
             let name = if for_each.is_some() { block_type(block) } else { &block.kind.text };
             let inner = schema.and_then(|schema| inner_schema(schema, name)).map(|(_, inner)| inner);
-            for_each
-                .into_iter()
-                .for_each(|for_each| self.iterate(iterator_name(block), &for_each.value, Type::list, true));
+            if let Some(for_each) = for_each {
+                self.iterate(iterator_name(block), &for_each.value, Type::list, true);
+            }
             self.body(&block.body, if name == "content" { schema } else { inner.as_deref() }, None);
             self.aliases.truncate(outer);
         }
@@ -294,12 +294,13 @@ impl Inference<'_> {
                 [&branches.then, &branches.otherwise].into_iter().for_each(|branch| self.expr(branch, wanted));
             }
             ExprKind::For(each) => self.within(&each.clause, |inference| {
-                let parts = [
-                    (each.key.as_ref(), &Type::String),
-                    (Some(&each.value), element),
-                    (each.filter.as_ref(), &Type::Bool),
-                ];
-                parts.into_iter().for_each(|(part, ty)| part.into_iter().for_each(|part| inference.expr(part, ty)));
+                if let Some(key) = &each.key {
+                    inference.expr(key, &Type::String);
+                }
+                inference.expr(&each.value, element);
+                if let Some(filter) = &each.filter {
+                    inference.expr(filter, &Type::Bool);
+                }
             }),
             ExprKind::Call(call) => {
                 if let ("can", [tested]) = (call.name.text.as_str(), &call.arguments[..]) {

@@ -51,9 +51,10 @@ impl Context<'_> {
     pub fn visit_limited_bodies(&self, visit: &mut dyn FnMut(LimitedBody)) {
         for resource in &self.run.resources {
             let existence = resource.existence;
-            let Some(selected) = resource.provider.as_ref().filter(|_| existence != Existence::Absent) else {
+            let Some(selected) = &resource.provider else { continue };
+            if existence == Existence::Absent {
                 continue;
-            };
+            }
             for table in limits_of(selected, &resource.name.qualified_type()) {
                 // An object that exists already may be older than the service's limits.
                 if table.authority == Authority::Service && resource.import.is_some() {
@@ -174,7 +175,8 @@ impl LimitedValue<'_> {
         })
     }
 
-    /// The finding stands where the value was written.
+    /// The finding stands in the argument, or in the caller that gave the value. Unlike [`Context::finding_at_origin`],
+    /// this does not follow a value to a local or a default, which may suit its other readers.
     pub fn report(&self, message: String) -> Diagnostic {
         let LimitedBody { context, resource, .. } = self.within;
         let written = self.argument.attribute.value.span;

@@ -98,8 +98,11 @@ fn check_defaults(test: &TestEvent, block: &Block, mode: Mode, provider: Option<
 fn check_attributes(selected: &SelectedSchema, name: &ResourceName, given: &[Entry]) -> Option<Vec<Diagnostic>> {
     let schema = &selected.schema.resource(name.mode, &name.ty)?.block;
     let check = |entry: &Entry| {
+        if schema.block(&entry.key).is_some() {
+            return None;
+        }
         let Some(attribute) = schema.attribute(&entry.key) else {
-            let meant = closest(&entry.key, schema.member_names()).filter(|_| schema.block(&entry.key).is_none())?;
+            let meant = closest(&entry.key, schema.member_names())?;
             let message = format!("`{}` has no attribute `{}`, so this value is not used", name.ty, entry.key);
             return Some(Diagnostic::warning(entry.key_origin, message).suggest(entry.key_origin, meant, meant));
         };

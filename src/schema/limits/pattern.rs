@@ -37,7 +37,10 @@ impl Pattern {
 
     /// False only if no way of filling the gaps gives a match.
     pub fn may_match(&self, text: &Text) -> bool {
-        let Some(hir) = self.parsed().filter(|_| text.tokens.len() <= MAX_TOKENS) else { return true };
+        if text.tokens.len() > MAX_TOKENS {
+            return true;
+        }
+        let Some(hir) = self.parsed() else { return true };
         !Walk(&text.tokens).after(hir, (0..=text.tokens.len()).collect()).is_empty()
     }
 
