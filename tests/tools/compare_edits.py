@@ -3,54 +3,36 @@
 
 Usage: compare_edits.py FILE... [-k WORD]. Run it with loopback as the only network.
 
-In a file, `=== NAME [VERDICT]` starts an edit and `#- PATH` one of its files. A line that starts with
-`-` is only in the old text and one with `+` only in the new. Text before the first edit is in all of them.
+A file has the form that `samples.py` describes. A title is `NAME [VERDICT]`, and `-` marks the old text.
 The verdict is `noise`, or `unread` for an edit that only `--since` can decide, as a state holds a provider's own hashes.
 """
 
 import argparse
 import json
 import shutil
-import socket
-import subprocess
 import sys
 import tempfile
-import time
 from collections import Counter
 from collections.abc import Iterator
 from contextlib import ExitStack
 from pathlib import Path
 
+from folders import commit_all
 from plans import other_actions, other_values
 from program import tfsight
-from terraform import TOOLS, Terraform
+from samples import samples_in, write_version
+from servers import serve_consul, serve_moto
+from terraform import Terraform
 
-SERVERS = {
-    "consul_": (8500, [str(TOOLS / "bin" / "consul"), "agent", "-dev", "-bind=127.0.0.1"]),
-    "aws_": (5000, ["moto_server", "-H", "127.0.0.1", "-p", "5000"]),
-}
-
-
-def write(folder: Path, lines: list[str], sign: str) -> None:
-    files = {"main.tf": ""}
-    name = "main.tf"
-    for line in lines:
-        if line.startswith("#- "):
-            name = line[3:]
-        elif line[:1] not in ("+", "-") or line[0] == sign:
-            files[name] = files.get(name, "") + line.removeprefix(sign) + "\n"
-    for name, text in files.items():
-        (folder / name).parent.mkdir(parents=True, exist_ok=True)
-        (folder / name).write_text(text)
+SERVERS = {"consul_": serve_consul, "aws_": serve_moto}
 
 
 def compare(terraform: Terraform, folder: Path, lines: list[str], verdict: str, totals: Counter[str]) -> Iterator[str]:
-    write(folder, lines, "-")
-    for command in (["init"], ["add", "."], ["-c", "user.name=t", "-c", "user.email=t@example.com", "commit", "-m."]):
-        subprocess.run(["git", *command], cwd=folder, check=True, capture_output=True)
+    write_version(folder, lines, "-")
+    commit_all(folder)
     terraform.run(folder, "get")
     terraform.run(folder, "apply", "-auto-approve")
-    write(folder, lines, "+")
+    write_version(folder, lines, "+")
     real, text = terraform.plan(folder)
     since = tfsight(folder, "preview", "--since", "HEAD")
     yield from (f"--since: {problem}" for problem in other_actions(real, since))
@@ -71,17 +53,6 @@ def compare(terraform: Terraform, folder: Path, lines: list[str], verdict: str, 
             yield f"explain of {form} lists {sorted(listed)}"
 
 
-def serve(stack: ExitStack, port: int, command: list[str]) -> None:
-    server = stack.enter_context(subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL))
-    stack.callback(server.kill)
-    for _ in range(300):
-        with socket.socket() as probe:
-            if probe.connect_ex(("127.0.0.1", port)) == 0:
-                return
-        time.sleep(0.2)
-    raise RuntimeError(f"{command[0]} did not start")
-
-
 def main() -> int:
     parser = argparse.ArgumentParser()
     parser.add_argument("files", nargs="+", type=Path)
@@ -93,22 +64,23 @@ def main() -> int:
         home = Path(stack.enter_context(tempfile.TemporaryDirectory()))
         terraform = Terraform(home)
         texts = [file.read_text() for file in arguments.files]
-        for word, (port, command) in SERVERS.items():
+        for word, serve in SERVERS.items():
             if any(f'resource "{word}' in text for text in texts):
-                serve(stack, port, command)
-        for common, *edits in (("\n" + text).split("\n=== ") for text in texts):
-            for title, *lines in (edit.splitlines() for edit in edits if arguments.k in edit.split()[0]):
-                name, _, verdict = title.partition(" ")
-                (home / name).mkdir()
-                try:
-                    problems = list(compare(terraform, home / name, common.splitlines() + lines, verdict, totals))
-                except RuntimeError as error:
-                    problems = [str(error)]
-                totals.update(edits=1, agreeing=not problems)
-                for problem in problems:
-                    print(f"{name}: {problem}", flush=True)
-                if problems and arguments.keep:
-                    shutil.copytree(home / name, arguments.keep / name, dirs_exist_ok=True)
+                serve(stack)
+        for title, lines in (sample for text in texts for sample in samples_in(text)):
+            name, _, verdict = title.partition(" ")
+            if arguments.k not in name:
+                continue
+            (home / name).mkdir()
+            try:
+                problems = list(compare(terraform, home / name, lines, verdict, totals))
+            except RuntimeError as error:
+                problems = [str(error)]
+            totals.update(edits=1, agreeing=not problems)
+            for problem in problems:
+                print(f"{name}: {problem}", flush=True)
+            if problems and arguments.keep:
+                shutil.copytree(home / name, arguments.keep / name, dirs_exist_ok=True)
     print(
         f"{totals['agreeing']} of {totals['edits']} edits agree; {totals['matched']} of {totals['known']} known values"
     )

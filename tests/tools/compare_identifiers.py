@@ -15,9 +15,9 @@ from itertools import combinations
 from pathlib import Path
 from typing import Any
 
-from compare_edits import SERVERS, serve
 from limits.tables import read_table
 from releases import REPOSITORY
+from servers import MOTO_PORT, serve_moto
 from terraform import Terraform
 
 HOLES = {"{id}": "[^:/]*", "{segment}": "[^/]*", "{name}": "[^:]*", "{any}": ".*"}
@@ -37,10 +37,9 @@ def main() -> int:
     with ExitStack() as stack:
         home = Path(stack.enter_context(tempfile.TemporaryDirectory()))
         root = shutil.copytree(REPOSITORY / "tests" / "data" / "identifiers", home / "root")
-        port, command = SERVERS["aws_"]
-        serve(stack, port, command)
+        serve_moto(stack)
         terraform = Terraform(home)
-        terraform.environment["AWS_ENDPOINT_URL"] = f"http://127.0.0.1:{port}"
+        terraform.environment["AWS_ENDPOINT_URL"] = f"http://127.0.0.1:{MOTO_PORT}"
         terraform.run(root, "apply", "-auto-approve", "-parallelism=50")
         state = json.loads((root / "terraform.tfstate").read_text())
     table = read_table("identifiers/aws")

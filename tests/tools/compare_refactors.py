@@ -1,14 +1,15 @@
 """Has Terraform apply each sample of `tests/data/refactors`, and plan it again after the refactor."""
 
 import re
-import subprocess
 import tempfile
-import time
+from contextlib import ExitStack
 from pathlib import Path
 
+from folders import write_files
 from plans import changes
 from refactoring import refactor
-from terraform import TOOLS, Terraform
+from servers import serve_consul
+from terraform import Terraform
 
 SAMPLES = Path(__file__).resolve().parent.parent / "data" / "refactors"
 # Only the state has this ID, so the sample needs a real apply.
@@ -20,12 +21,11 @@ resource "terraform_data" "own" {}
 """
 
 
-def write_files(folder: Path, fixture: str) -> tuple[Path, int, int]:
+def write_fixture(folder: Path, fixture: str) -> tuple[Path, int, int]:
     """Gives the file with the cursor, and the selection."""
     parts = re.split(r"(?m)^#- (.*)\n", fixture)[1:]
     for name, marked in zip(parts[::2], parts[1::2], strict=True):
-        (folder / name).parent.mkdir(parents=True, exist_ok=True)
-        (folder / name).write_text(marked.replace("$0", "").replace("$1", ""))
+        write_files(folder, {name: marked.replace("$0", "").replace("$1", "")})
         if "$0" in marked:
             start = marked.index("$0")
             cursor = (folder / name, start, max(start, marked.find("$1") - len("$0")))
@@ -51,7 +51,7 @@ def outcomes(terraform: Terraform, root: Path) -> list[str]:
 
 def compare(terraform: Terraform, folder: Path, sample: str) -> None:
     title, fixture = sample.split("====\n")[0].split("\n", 1)
-    cursor = write_files(folder, fixture)
+    cursor = write_fixture(folder, fixture)
     roots = [folder] if (folder / "main.tf").exists() else [folder / "data", folder / "app"]
     for root in roots:
         terraform.run(root, "get")
@@ -67,19 +67,13 @@ def compare(terraform: Terraform, folder: Path, sample: str) -> None:
 
 
 def main() -> None:
-    consul = subprocess.Popen([TOOLS / "bin" / "consul", "agent", "-dev", "-bind=127.0.0.1"], stdout=subprocess.DEVNULL)
-    try:
-        while subprocess.run([TOOLS / "bin" / "consul", "kv", "put", "up"], capture_output=True).returncode:
-            assert consul.poll() is None, "Consul did not start"
-            time.sleep(0.2)
-        with tempfile.TemporaryDirectory() as scratch:
-            terraform = Terraform(Path(scratch))
-            samples = {file.stem: file.read_text() for file in sorted(SAMPLES.iterdir())}
-            for name, sample in (samples | {"id-from-the-state": FROM_STATE}).items():
-                compare(terraform, Path(scratch) / name, sample)
-    finally:
-        consul.terminate()
-        consul.wait()
+    with ExitStack() as stack:
+        serve_consul(stack)
+        scratch = Path(stack.enter_context(tempfile.TemporaryDirectory()))
+        terraform = Terraform(scratch)
+        samples = {file.stem: file.read_text() for file in sorted(SAMPLES.iterdir())}
+        for name, sample in (samples | {"id-from-the-state": FROM_STATE}).items():
+            compare(terraform, scratch / name, sample)
 
 
 if __name__ == "__main__":

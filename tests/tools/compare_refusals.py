@@ -1,7 +1,7 @@
 """Applies each sample of a file against moto: it must fail there if, and only if, tfsight reports its rule.
 
-A line `=== NAME RULE ERROR` starts a sample, and what stands before the first is common to all. The lines that start
-with `-` are in the wrong version only, and those with `+` in the right one. It needs `moto_server` on the PATH.
+The file has the form that `samples.py` describes. A title is `NAME RULE ERROR`, and `-` marks the wrong version.
+It needs `moto_server` on the PATH.
 """
 
 import sys
@@ -9,8 +9,9 @@ import tempfile
 from contextlib import ExitStack
 from pathlib import Path
 
-from compare_edits import SERVERS, serve, write
 from program import tfsight
+from samples import samples_in, write_version
+from servers import serve_moto
 from terraform import Terraform
 
 
@@ -27,18 +28,18 @@ def problem(terraform: Terraform, folder: Path, rule: str, refusal: str | None) 
 
 
 def main() -> int:
-    common, *samples = ("\n" + Path(sys.argv[1]).read_text()).split("\n=== ")
+    samples = list(samples_in(Path(sys.argv[1]).read_text()))
     agreeing = 0
     with ExitStack() as stack:
         home = Path(stack.enter_context(tempfile.TemporaryDirectory()))
         terraform = Terraform(home)
-        serve(stack, *SERVERS["aws_"])
-        for title, *lines in (sample.splitlines() for sample in samples):
+        serve_moto(stack)
+        for title, lines in samples:
             name, rule, refusal = title.split()
             problems = []
             # The right version comes first, as moto checks a trust policy only when that is updated.
             for sign, expected in (("+", None), ("-", refusal)):
-                write(home / name, common.splitlines() + lines, sign)
+                write_version(home / name, lines, sign)
                 problems.append(problem(terraform, home / name, rule, expected))
             agreeing += not any(problems)
             for text in filter(None, problems):

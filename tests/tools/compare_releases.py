@@ -7,8 +7,6 @@ It fails if the bundle refuses what the real schema accepts, or differs at all f
 
 import argparse
 import json
-import os
-import subprocess
 import sys
 import tempfile
 from collections.abc import Iterator
@@ -16,7 +14,7 @@ from pathlib import Path
 from typing import Any
 
 from program import tfsight
-from releases import OFFLINE, listed, program_of
+from releases import listed, real_schema
 
 TEN_RELEASES = [
     "aws=3.60.0",
@@ -45,17 +43,6 @@ TYPES_IN_A_MODULE = 50
 
 Finding = tuple[str, int, str]
 Types = dict[tuple[str, str], Any]
-
-
-def real_schema(name: str, version: str) -> Any:
-    """The output of `terraform providers schema -json`."""
-    with program_of(name, version) as program, tempfile.TemporaryDirectory() as home:
-        Path(home, "main.tf").write_text(f"terraform {{\nrequired_providers {{ {name} = {{}} }}\n}}\n")
-        override = f'dev_overrides {{ "hashicorp/{name}" = "{program.parent}" }}'
-        Path(home, "terraformrc").write_text(f"disable_checkpoint = true\nprovider_installation {{\n{override}\n}}\n")
-        terraform = f"{os.environ['TF_TOOLS']}/bin/terraform"
-        command = [OFFLINE, "env", f"TF_CLI_CONFIG_FILE={home}/terraformrc", terraform, "providers", "schema", "-json"]
-        return json.loads(subprocess.run(command, cwd=home, capture_output=True, check=True).stdout)
 
 
 def type_text(ty: Any) -> str:

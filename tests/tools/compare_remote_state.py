@@ -10,10 +10,10 @@ from collections.abc import Iterator
 from contextlib import ExitStack
 from pathlib import Path
 
-from compare_edits import SERVERS, serve
+from folders import git, write_files
 from plans import other_actions, other_values
 from program import tfsight
-from stand_ins import git, write_files
+from servers import serve_consul
 from terraform import Terraform
 
 WRITER = """
@@ -73,7 +73,7 @@ def main() -> int:
     problems = []
     with ExitStack() as stack:
         home = Path(stack.enter_context(tempfile.TemporaryDirectory()))
-        serve(stack, *SERVERS["consul_"])
+        serve_consul(stack)
         terraform = Terraform(home)
         for number, case in enumerate(CASES):
             problems += [f"{case}: {problem}" for problem in compare(terraform, home / str(number), case, totals)]

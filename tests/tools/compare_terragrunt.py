@@ -11,6 +11,7 @@ from collections import Counter
 from collections.abc import Iterator
 from pathlib import Path
 
+from folders import git
 from plans import other_actions, other_values
 from program import load, tfsight
 from terraform import TOOLS, Terraform
@@ -56,7 +57,7 @@ def main(estate: Path) -> int:
         # tfsight gets a copy in which nothing has been generated or applied.
         clean, real = (Path(shutil.copytree(estate, Path(scratch, name))) for name in ["clean", "real"])
         for copy in (clean, real):
-            subprocess.run(["git", "init", "-q"], cwd=copy, check=True)
+            git(copy, "init")
         terragrunt.run(real / "live", "stack", "generate")
         found = load(terragrunt.run(real / "live", "find", "--json", "--dag"))
         units = [f"live/{item['path']}" for item in found if item["type"] == "unit"]

@@ -10,8 +10,8 @@ from collections import Counter
 from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
-from urllib.parse import unquote, urlparse
 
+from folders import path_of
 from lsp_client import EXACT, Client, edited
 from program import TFSIGHT
 
@@ -97,9 +97,7 @@ def changes(client: Client, root: Path) -> set[str]:
 
 def measure_rename(client: Client, word: Word, callers: dict[Path, set[Path]], counts: Counter[str]) -> None:
     edits = client.ask_at("rename", *word[:3], newName=NEW_NAME)["changes"]
-    texts = {
-        (path := Path(unquote(urlparse(uri).path))): edited(path.read_bytes(), some) for uri, some in edits.items()
-    }
+    texts = {(path := path_of(uri)): edited(path.read_bytes(), some) for uri, some in edits.items()}
     roots = {word.path.parent, *sorted(callers.get(word.path.parent, set()))[:3]}
     folders = roots | {path.parent for path in texts}
     before = findings(client, folders), set().union(*(changes(client, root) for root in roots))

@@ -7,8 +7,9 @@ import unittest
 from pathlib import Path
 from typing import Any
 
+from folders import Files, write_files
 from program import TFSIGHT, load
-from stand_ins import Files, StandIns, write_files
+from stand_ins import StandIns
 from terraform import TOOLS, provider_program
 
 # It is `terraform` or `tofu`.

@@ -8,8 +8,9 @@ import unittest
 from pathlib import Path
 
 from fetch_case import PROGRAM, FetchCase, call, echo, requires
+from folders import commit_all
 from program import load
-from stand_ins import PRIVATE_REGISTRY, TOKEN, git
+from stand_ins import PRIVATE_REGISTRY, TOKEN
 
 VPC = os.environ.get("TERRAFORM_AWS_VPC", "")
 NAME = 'name = "a"'
@@ -122,8 +123,7 @@ class Modules(FetchCase):
         for version in ["1.0.0", "2.0.0"]:
             self.servers.add_module("acme/echo/aws", version, echo(version) | {"same.tf": same})
         self.write({"main.tf": call("a", "acme/echo/aws", 'version = "1.0.0"', NAME)})
-        for step in (["init"], ["add", "."], ["commit", "--message=."]):
-            git(self.root, *step)
+        commit_all(self.root)
         self.write({"main.tf": call("a", "acme/echo/aws", 'version = "2.0.0"', NAME)})
         self.tfsight("fetch")
         unknown_past = self.json("preview", "--since", "HEAD")

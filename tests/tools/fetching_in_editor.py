@@ -4,12 +4,11 @@ import os
 import sys
 import time
 import unittest
-from pathlib import Path
 from typing import Any
 from unittest import mock
-from urllib.parse import unquote, urlsplit
 
 from fetch_case import FetchCase, call, echo, requires
+from folders import path_of
 from lsp_client import EDITOR, Client
 from program import TFSIGHT
 
@@ -79,7 +78,7 @@ class Editor(FetchCase):
         self.assertEqual(self.labels("module.a."), ["label"])
         self.assertEqual(self.labels('version = "~> '), ["1.1.0"])
         (definition,) = self.at("definition", "module.a.la")
-        target = Path(unquote(urlsplit(definition["uri"]).path))
+        target = path_of(definition["uri"])
         self.assertTrue(target.is_relative_to(self.cache))
         self.assertEqual(target.stat().st_mode & 0o222, 0)
         self.client.open(target, target.read_text())

@@ -2,15 +2,15 @@
 
 import json
 import shutil
-import subprocess
 import sys
 import tempfile
-import time
+from contextlib import ExitStack
 from pathlib import Path
 
 from lsp_client import EXACT, Client, edited
 from program import TFSIGHT, tfsight
-from terraform import TOOLS, Terraform
+from servers import consul_kv, serve_consul
+from terraform import Terraform
 
 CASES = Path(__file__).resolve().parent.parent / "data" / "cases"
 KEY = "shop/config"
@@ -55,32 +55,21 @@ def rewritten(file: Path) -> str:
 
 
 def a_rewritten_key_is_a_default(terraform: Terraform, folder: Path) -> None:
-    def consul(*words: str) -> str:
-        return subprocess.run(
-            [TOOLS / "bin/consul", "kv", *words], capture_output=True, text=True, check=False
-        ).stdout.strip()
-
     def apply(default: str) -> str:
         terraform.run(folder, "apply", "-auto-approve", f"-var=default={default}")
-        return consul("get", KEY)
+        return consul_kv("get", KEY)
 
     folder.mkdir()
     (folder / "main.tf").write_text(rewritten(folder / "main.tf"))
-    agent = subprocess.Popen([TOOLS / "bin/consul", "agent", "-dev", "-bind=127.0.0.1"], stdout=subprocess.DEVNULL)
-    try:
-        for _ in range(300):
-            if consul("put", "ready", "yes"):
-                break
-            time.sleep(0.1)
+    with ExitStack() as stack:
+        serve_consul(stack)
         assert apply("first") == "first", "it is seeded"
         assert apply("second") == "second", "it is upgraded"
-        consul("put", KEY, "mine")
+        consul_kv("put", KEY, "mine")
         assert apply("third") == "mine", "it is left alone once edited"
         assert apply("third") == "mine", "and stays so"
-        consul("delete", KEY)
+        consul_kv("delete", KEY)
         assert apply("third") == "third", "it is restored once deleted"
-    finally:
-        agent.kill()
     print("a rewritten Consul key is seeded, upgraded, left alone and restored")
 
 

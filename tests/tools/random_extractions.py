@@ -8,13 +8,13 @@ import argparse
 import random
 import re
 import shutil
-import subprocess
 import sys
 import tempfile
 from collections import Counter
 from collections.abc import Iterator
 from pathlib import Path
 
+from folders import commit_all, git
 from program import tfsight
 from refactoring import refactor
 
@@ -22,20 +22,17 @@ HEADER = re.compile(rb'(?m)^(?:resource|data|module) "')
 MOST_BLOCKS = 4
 
 
-def git(folder: Path, *args: str) -> None:
-    identity = ["-c", "user.name=test", "-c", "user.email=test@example.com", "-c", "commit.gpgsign=false"]
-    subprocess.run(["git", *identity, *args], cwd=folder, check=True, capture_output=True)
+def restore(copy: Path) -> None:
+    git(copy, "reset", "--hard")
+    git(copy, "clean", "-fdx")
 
 
 def copy_of(repository: Path, scratch: Path) -> Path:
     copy = scratch / repository.name
     if not copy.exists():
         shutil.copytree(repository, copy, symlinks=True, ignore=shutil.ignore_patterns(".git", "*.png"))
-        git(copy, "init", "-q")
-        git(copy, "add", "-f", ".")
-        git(copy, "commit", "-qm", "As it is")
-    git(copy, "reset", "-q", "--hard")
-    git(copy, "clean", "-qfdx")
+        commit_all(copy)
+    restore(copy)
     return copy
 
 
@@ -57,8 +54,7 @@ def other_changes(copy: Path, moves: Counter[str]) -> Iterator[str]:
 
 def changes_with_no_edit(copy: Path, file: Path) -> set[str]:
     """What every plan of the roots that use `file` has, as with `timestamp()`."""
-    git(copy, "reset", "-q", "--hard")
-    git(copy, "clean", "-qfdx")
+    restore(copy)
     file.write_bytes(file.read_bytes() + b"\n")
     return set(other_changes(copy, Counter()))
 

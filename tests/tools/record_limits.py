@@ -7,11 +7,10 @@ from datetime import date
 from pathlib import Path
 from typing import Any
 
-from compare_releases import real_schema
 from limits import aws_api, google_api, identifiers, tables
 from program import TFSIGHT
 from record_releases import RECORDINGS
-from releases import OFFLINE, listed, program_of
+from releases import OFFLINE, listed, program_of, real_schema
 
 PROVIDERS = ("aws", "azurerm", "google", "kubernetes")
 # Older major versions go by the nearest of these, and get only hints.

@@ -1,18 +1,14 @@
 """Chooses a refactor in the language server, and saves its edits as an editor would."""
 
 from pathlib import Path
-from urllib.parse import unquote, urlparse
 
+from folders import path_of
 from lsp_client import EXACT, Client, Message, edited
 from program import TFSIGHT
 
 CAPABILITIES = EXACT | {
     "workspace": {"applyEdit": True, "workspaceEdit": {"documentChanges": True, "resourceOperations": ["create"]}}
 }
-
-
-def path_of(uri: str) -> Path:
-    return Path(unquote(urlparse(uri).path))
 
 
 class Editor(Client):

@@ -1,5 +1,6 @@
 """The releases that the bundle records, and the programs of releases from conda-forge."""
 
+import json
 import os
 import subprocess
 import tempfile
@@ -36,3 +37,14 @@ def program_of(name: str, version: str) -> Iterator[Path]:
         program.parent.mkdir()
         program.symlink_to(installed[0])
         yield program
+
+
+def real_schema(name: str, version: str) -> Any:
+    """The output of `terraform providers schema -json`."""
+    with program_of(name, version) as program, tempfile.TemporaryDirectory() as home:
+        Path(home, "main.tf").write_text(f"terraform {{\nrequired_providers {{ {name} = {{}} }}\n}}\n")
+        override = f'dev_overrides {{ "hashicorp/{name}" = "{program.parent}" }}'
+        Path(home, "terraformrc").write_text(f"disable_checkpoint = true\nprovider_installation {{\n{override}\n}}\n")
+        terraform = f"{os.environ['TF_TOOLS']}/bin/terraform"
+        command = [OFFLINE, "env", f"TF_CLI_CONFIG_FILE={home}/terraformrc", terraform, "providers", "schema", "-json"]
+        return json.loads(subprocess.run(command, cwd=home, capture_output=True, check=True).stdout)

@@ -15,9 +15,10 @@ from pathlib import Path
 from typing import Any
 from urllib.parse import urlsplit
 
+from folders import Files, commit_all, git, write_files
+
 PRIVATE_REGISTRY = "registry.example.test"
 TOKEN = "s3cr3t-t0ken"
-Files = dict[str, str]
 Response = tuple[int, dict[str, str], bytes]
 NOT_FOUND: Response = (404, {}, b"")
 
@@ -30,18 +31,6 @@ def zipped(files: dict[str, bytes]) -> bytes:
             entry.external_attr = 0o100755 << 16
             archive.writestr(entry, content)
     return buffer.getvalue()
-
-
-def write_files(folder: Path, files: Files) -> Path:
-    for name, text in files.items():
-        (folder / name).parent.mkdir(parents=True, exist_ok=True)
-        (folder / name).write_text(text)
-    return folder
-
-
-def git(folder: Path, *args: str) -> str:
-    identity = ["-c", "user.name=t", "-c", "user.email=t@example.com", "-c", "init.defaultBranch=main"]
-    return subprocess.run(["git", *identity, *args], cwd=folder, check=True, capture_output=True, text=True).stdout
 
 
 def as_json(value: Any) -> Response:
@@ -135,10 +124,8 @@ class StandIns:
     def commit(self, name: str, files: Files, tag: str | None = None) -> str:
         """Commits to the repository `name`, which ends in `.git`. Gives its URL."""
         folder = write_files(self.home / "git" / name, files)
-        git(folder, "init")
+        commit_all(folder)
         git(folder, "config", "uploadpack.allowFilter", "true")
-        git(folder, "add", "--all")
-        git(folder, "commit", "--message=.")
         if tag:
             git(folder, "tag", tag)
         return f"{self.url}/git/{name}"
