@@ -40,9 +40,14 @@ use crate::syntax::{BinaryOp, Expr, ExprKind, Span, StepKind, TemplatePart, Unar
 /// How many locals are looked through.
 const MAX_DEPTH: usize = 8;
 
-/// Conditions that must all hold: the text of each, with the variables that it reads. The list is
-/// absent for one that reads anything else.
-type Conjuncts = BTreeMap<String, Option<Vec<Name>>>;
+/// Conditions that must all hold, by their texts on one line.
+type Conjuncts = BTreeMap<String, Conjunct>;
+
+struct Conjunct {
+    span: Span,
+    /// The variables that it reads. This is `None` if it reads anything else.
+    variables: Option<Vec<Name>>,
+}
 
 fn check(context: &Context, site: &Site, mention: &Mention, found: &mut Vec<Diagnostic>) {
     found.extend(check_mention(context, site, mention));
@@ -65,7 +70,8 @@ fn collect(context: &Context, condition: &Expr, depth: usize, into: &mut Conjunc
             let variables = free_references(condition).into_iter().map(|reference| {
                 Mention::of(reference).map(|mention| mention.name).filter(|name| matches!(name, Name::Variable(_)))
             });
-            into.insert(on_one_line(&context.text(condition.span)), variables.collect());
+            let conjunct = Conjunct { span: condition.span, variables: variables.collect() };
+            into.insert(on_one_line(&context.text(condition.span)), conjunct);
         }
     }
 }
@@ -100,18 +106,23 @@ fn check_mention(context: &Context, site: &Site, Mention { name, span, rest }: &
     if !guarded.keys().all(|condition| needed.contains_key(condition)) {
         return None;
     }
-    let in_guard = |variable: &Name| {
-        guarded.values().any(|variables| variables.as_ref().is_none_or(|variables| variables.contains(variable)))
+    let may_be_guarded = |variable: &Name| {
+        guarded.values().any(|guard| guard.variables.as_ref().is_none_or(|variables| variables.contains(variable)))
     };
-    let missing: Vec<_> = needed.iter().filter(|(condition, _)| !guarded.contains_key(*condition)).collect();
-    if !missing.iter().any(|(_, variables)| {
-        variables.as_ref().is_some_and(|variables| !variables.is_empty() && !variables.iter().any(in_guard))
-    }) {
+    let is_independent = |conjunct: &Conjunct| {
+        conjunct
+            .variables
+            .as_ref()
+            .is_some_and(|variables| !variables.is_empty() && !variables.iter().any(may_be_guarded))
+    };
+    let mut missing = needed;
+    missing.retain(|text, _| !guarded.contains_key(text));
+    if !missing.values().any(is_independent) {
         return None;
     }
-    let missing: Vec<&str> = missing.iter().map(|(condition, _)| condition.as_str()).collect();
     let guard = guards.last()?;
-    let message = format!("the guard here lacks {}, without which `{name}` has no instance", listed(&missing, "and"));
+    let message =
+        format!("the guard here lacks {}, without which `{name}` has no instance", listed(missing.keys(), "and"));
     let diagnostic =
         Diagnostic::warning(read, message).related(count.value.span, "its `count`").related(guard.span, "the guard");
     Some(diagnostic.fix(
@@ -122,11 +133,12 @@ fn check_mention(context: &Context, site: &Site, Mention { name, span, rest }: &
 }
 
 /// Joins `conditions` to a guard with `&&`, and puts parentheses wherever an operator would bind otherwise.
-fn add_conditions(context: &Context, guard: &Expr, conditions: &[&str]) -> Edit {
+fn add_conditions(context: &Context, guard: &Expr, conditions: &Conjuncts) -> Edit {
     let is_an_or = matches!(&guard.kind, ExprKind::Binary(_, rest) if rest[0].0 == BinaryOp::Or);
     let mut stricter = if is_an_or { context.operand(guard) } else { context.text(guard.span) };
-    for condition in conditions {
-        let needs_parentheses = condition.contains("||") || condition.contains('?');
+    for conjunct in conditions.values() {
+        let condition = context.text(conjunct.span);
+        let needs_parentheses = condition.contains("||") || condition.contains(['?', '\n']);
         stricter += &if needs_parentheses { format!(" && ({condition})") } else { format!(" && {condition}") };
     }
     let is_negated = context.with_exprs_around(guard.span, |exprs| {
@@ -203,6 +215,31 @@ mod tests {
             output "b" { value = local.wanted ? acme_ip.a[0].id : null }
             output "c" { value = var.other ? acme_ip.a[0].id : null }
             output "d" { value = var.create ? try(acme_ip.a[0].id, null) : null }
+            "#,
+        );
+    }
+
+    #[test]
+    fn the_fix_keeps_the_strings_and_comments_of_a_condition() {
+        check_fix(
+            &RULE,
+            r#"
+            locals {
+              wanted = var.create && (var.name == "a  b" || # why
+                var.public)
+            }
+            resource "acme_ip" "a" { count = local.wanted ? 1 : 0 }
+            output "a" { value = var.create ? acme_ip.a[0].id : null }
+            #                                 ^ warning: lacks
+            "#,
+            r#"
+            locals {
+              wanted = var.create && (var.name == "a  b" || # why
+                var.public)
+            }
+            resource "acme_ip" "a" { count = local.wanted ? 1 : 0 }
+            output "a" { value = var.create && (var.name == "a  b" || # why
+                var.public) ? acme_ip.a[0].id : null }
             "#,
         );
     }
