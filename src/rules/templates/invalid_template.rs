@@ -82,7 +82,10 @@ fn missing_variable(
     let rendering =
         context.run.observations.renderings.iter().find(|rendering| Some(rendering.call) == eval_error.rendered_by);
     let unused: Vec<_> = rendering.into_iter().flat_map(unused_variables).collect();
-    let misspelt = closest(name, unused.iter().map(|entry| &entry.key)).and_then(|meant| given.entry(meant));
+    // The keys of a sensitive map are not shown either.
+    let passed = if given.is_secret() { &[] } else { given.entries().unwrap_or_default() };
+    let meant = closest(name, unused.iter().map(|entry| &entry.key));
+    let misspelt = passed.iter().find(|entry| Some(&entry.key) == meant);
     if let Some(entry) = misspelt {
         let renaming = [Edit::replace(entry.key_origin, key(name))];
         return diagnostic
@@ -90,8 +93,8 @@ fn missing_variable(
             .help(format!("the call passes `{}`", entry.key))
             .fix(FixKind::Unsafe, format!("Pass it as `{name}`"), renaming);
     }
-    let passed = given.entries().into_iter().flatten().map(|entry| &entry.key);
-    diagnostic = match (closest(name, passed), opening_before(context, eval_error)) {
+
+    diagnostic = match (closest(name, passed.iter().map(|entry| &entry.key)), opening_before(context, eval_error)) {
         (Some(meant), _) if eval_error.rendered_by != Some(eval_error.span) && name.chars().any(char::is_lowercase) => {
             diagnostic.suggest(eval_error.span, meant, meant)
         }
@@ -109,7 +112,7 @@ fn missing_variable(
 #[cfg(test)]
 mod tests {
     use super::RULE;
-    use crate::rules::fixture::{check, check_fix};
+    use crate::rules::fixture::{Fixture, check, check_fix};
 
     #[test]
     fn a_misspelt_variable() {
@@ -175,5 +178,19 @@ mod tests {
             #    ^ error: which is not passed
             "#,
         );
+    }
+
+    #[test]
+    fn the_keys_of_a_sensitive_map_are_not_offered() {
+        let fixture = Fixture::new(
+            r#"
+            output "a" { value = templatefile("a.tftpl", sensitive({ password = 1, username = 2 })) }
+            #- a.tftpl
+            ${pasword} ${username} ${usrname}
+            "#,
+        );
+        let found: Vec<_> = fixture.diagnostics().into_iter().filter(|found| found.code == RULE.code).collect();
+        let shown = format!("{found:?}");
+        assert!(found.len() == 2 && !shown.contains("password") && !shown.contains("username"), "{shown}");
     }
 }
