@@ -72,4 +72,18 @@ mod tests {
             "#,
         );
     }
+
+    #[test]
+    fn an_index_after_a_splat_stays_outside_it() {
+        check_fix(
+            &RULE,
+            r#"
+            output "a" { value = "${var.a[*].id}"[0] }
+            #                    ^ warning: on its own
+            "#,
+            r#"
+            output "a" { value = (var.a[*].id)[0] }
+            "#,
+        );
+    }
 }

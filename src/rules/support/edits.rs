@@ -7,7 +7,7 @@ use super::json_edits;
 use crate::config::SourceFile;
 use crate::diagnostic::{Diagnostic, Edit, Fix, FixKind, add_item_in, remove_item_in};
 use crate::rules::Context;
-use crate::syntax::{Attribute, Block, Expr, ExprKind, FileId, Span, parse};
+use crate::syntax::{Attribute, Block, Expr, ExprKind, FileId, Span, Step, StepKind, parse};
 
 impl Context<'_> {
     fn with_text<T: Default>(&self, span: Span, work: impl FnOnce(&str) -> T) -> T {
@@ -65,12 +65,16 @@ impl Context<'_> {
 
     /// The expression's text, in parentheses unless a step can follow it as it is.
     pub fn operand(&self, expr: &Expr) -> String {
+        let ends_in_a_splat = |steps: &[Step]| steps.last().is_some_and(|step| matches!(step.kind, StepKind::Splat(_)));
+        let needs_parentheses = match &expr.kind {
+            ExprKind::Unary(..) | ExprKind::Binary(..) | ExprKind::Conditional(_) => true,
+            // A step after a splat would apply to each element.
+            ExprKind::Reference(reference) => ends_in_a_splat(&reference.steps),
+            ExprKind::Access(_, steps) => ends_in_a_splat(steps),
+            _ => false,
+        };
         let text = self.text(expr.span);
-        if matches!(expr.kind, ExprKind::Unary(..) | ExprKind::Binary(..) | ExprKind::Conditional(_)) {
-            format!("({text})")
-        } else {
-            text
-        }
+        if needs_parentheses { format!("({text})") } else { text }
     }
 
     /// What to write for `collection == []`, or for `!=`.
