@@ -282,4 +282,19 @@ mod tests {
             "#,
         );
     }
+
+    #[test]
+    fn no_bracket_follows_the_end_of_a_heredoc() {
+        check(
+            &RULE,
+            r#"
+            data "aws_iam_policy_document" "a" {
+              source_policy_documents = <<EOT
+            #                           ^ warning: put it in brackets
+            {}
+            EOT
+            }
+            "#,
+        );
+    }
 }

@@ -68,4 +68,20 @@ mod tests {
             "#,
         );
     }
+
+    #[test]
+    fn no_bracket_follows_the_end_of_a_heredoc() {
+        crate::rules::style::check(
+            &RULE,
+            r#"
+            output "a" {
+              value = lookup(var.a, <<EOT
+            #         ^ warning: is an index
+            key
+            EOT
+              )
+            }
+            "#,
+        );
+    }
 }

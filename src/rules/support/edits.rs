@@ -5,9 +5,9 @@ use std::sync::Arc;
 
 use super::json_edits;
 use crate::config::SourceFile;
-use crate::diagnostic::{Diagnostic, Edit, Fix, FixKind, add_item_in, remove_item_in};
+use crate::diagnostic::{Diagnostic, Edit, Fix, FixKind, add_item_in, apply_edits, remove_item_in};
 use crate::rules::Context;
-use crate::syntax::{Attribute, Block, Expr, ExprKind, FileId, Span, Step, StepKind, parse};
+use crate::syntax::{Attribute, Block, Expr, ExprKind, File, FileId, Span, Step, StepKind, TokenKind, parse};
 
 impl Context<'_> {
     fn with_text<T: Default>(&self, span: Span, work: impl FnOnce(&str) -> T) -> T {
@@ -22,12 +22,17 @@ impl Context<'_> {
         self.sources.file(id).filter(|file| file.syntax.body.json)
     }
 
-    /// The fix as the files that it edits need it. Absent if one is JSON, and cannot take it.
+    /// The fix as the files that it edits need it. Gives `None` if the syntax of one cannot take it.
     pub fn in_the_files_syntax(&self, mut fix: Fix) -> Option<Fix> {
         let files: BTreeSet<FileId> = fix.edits.iter().map(|edit| edit.span.file).collect();
-        for file in files.into_iter().filter_map(|id| self.json_file(id)) {
-            let (own, others): (Vec<Edit>, _) = fix.edits.into_iter().partition(|it| it.span.file == file.syntax.id);
-            fix.edits = [others, json_edits::in_json(&file, &own)?].concat();
+        for file in files.into_iter().filter_map(|id| self.sources.file(id)) {
+            if file.syntax.body.json {
+                let (own, others): (Vec<Edit>, _) =
+                    fix.edits.into_iter().partition(|it| it.span.file == file.syntax.id);
+                fix.edits = [others, json_edits::in_json(&file, &own)?].concat();
+            } else if breaks_a_heredoc(&file.syntax, &fix) {
+                return None;
+            }
         }
         Some(fix)
     }
@@ -90,6 +95,17 @@ impl Context<'_> {
         let gap = attribute.name.span.after().to(attribute.value.span.before());
         as_block.errors.is_empty().then(|| Edit::replace(gap, " "))
     }
+}
+
+/// True if a fix puts something after the word that ends a heredoc, which has to stand alone on its line.
+fn breaks_a_heredoc(file: &File, fix: &Fix) -> bool {
+    let edits = || fix.edits.iter().filter(|edit| edit.span.file == file.id);
+    let may_touch_one = |edit: &Edit| {
+        let before = file.tokens_before(edit.span.start).next();
+        edit.text.contains("<<") || before.is_some_and(|(kind, _)| kind == TokenKind::CloseHeredoc)
+    };
+    edits().any(may_touch_one)
+        && parse(file.id, apply_edits(&file.text, edits()).into()).errors.len() > file.errors.len()
 }
 
 /// Turns `name { … }` into an argument, if the block has only what an object can have.
