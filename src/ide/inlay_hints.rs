@@ -4,6 +4,7 @@ use rustc_hash::FxHashMap;
 
 use super::Cursor;
 use crate::config::language::Kind;
+use crate::plan::render::shortened;
 use crate::syntax::{Expr, ExprKind, Span};
 use crate::value::Value;
 
@@ -96,10 +97,7 @@ fn value_label(values: &[Value], written: &str, max_length: usize) -> Option<Str
             distinct.push(text);
         }
     }
-    let mut label = distinct.join(" | ");
-    if let Some((end, _)) = label.char_indices().nth(max_length) {
-        label.replace_range(end.., "…");
-    }
+    let label = shortened(&distinct.join(" | "), max_length);
     (!distinct.is_empty()).then(|| format!("= {label}"))
 }
 

@@ -9,6 +9,7 @@ use super::shape::ProviderBody;
 use super::values::Sample;
 use crate::address::{Address, Mode, ResourceName};
 use crate::config::{FileKind, Module, OwnName, own_name_in};
+use crate::plan::render::shortened;
 use crate::syntax::{Attribute, Block, ExprKind, Span, parse_expression_at};
 use crate::testing::{RunReport, Status};
 use crate::value::{Field, Type};
@@ -110,10 +111,7 @@ pub fn verdicts(cursor: &Cursor) -> Vec<Lens> {
 
 fn title_of(report: &RunReport) -> String {
     let reason = report.messages.first().and_then(|first| first.message.lines().next()).unwrap_or_default();
-    let reason = match reason.char_indices().nth(MAX_REASON_CHARACTERS) {
-        Some((end, _)) => format!("{}…", &reason[..end]),
-        None => reason.to_owned(),
-    };
+    let reason = shortened(reason, MAX_REASON_CHARACTERS);
     match report.status {
         Status::Pass => "✓ passes".into(),
         Status::Fail => format!("✗ {reason}"),

@@ -3,6 +3,7 @@
 use super::Cursor;
 use super::markup::{Part, code};
 use crate::config::FileKind;
+use crate::plan::render::first_of;
 use crate::policy::{Action, Service};
 use crate::syntax::{ExprKind, Span};
 
@@ -119,8 +120,5 @@ pub(super) fn about_action(service: &Service, action: &Action) -> Vec<Part> {
 
 /// A sentence that ends in the first few names.
 pub(super) fn list(lead: &str, names: &[&str]) -> String {
-    let shown: Vec<String> = names.iter().take(MAX_LISTED).map(code).collect();
-    let more =
-        if names.len() > shown.len() { format!(" and {} more", names.len() - shown.len()) } else { String::new() };
-    format!("{lead} {}{more}.", shown.join(", "))
+    format!("{lead} {}.", first_of(&Vec::from_iter(names.iter().map(code)), MAX_LISTED))
 }

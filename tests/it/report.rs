@@ -217,3 +217,12 @@ fn a_replacement_that_follows_from_another_is_caused_by_the_same_edit() {
         "resource \"random_pet\" \"a\" { length = 2 }\nresource \"random_pet\" \"b\" { prefix = random_pet.a.id }";
     assert_eq!(text_since(config, &config.replace('2', "3")).matches("(caused by main.tf:1)").count(), 2);
 }
+
+#[test]
+fn a_very_long_key_is_shown() {
+    let config = |value: u8| {
+        format!("resource \"terraform_data\" \"a\" {{\n  input = {{ {} = {value} }}\n}}", "k".repeat(70_000))
+    };
+    assert!(run(edited("", &config(1)).path(), &["preview"], "").stdout.contains("kkk = 1"));
+    assert!(text_since(&config(1), &config(2)).contains("kkk = 1 -> 2"));
+}

@@ -4,6 +4,7 @@ use crate::address::Mode;
 use crate::config::Variable;
 use crate::ide::markup::{Part, code};
 use crate::ide::shape::ProviderBody;
+use crate::plan::render::first_of;
 use crate::schema::{AttributeSchema, Facts, NestedBlock, Unset, VersionFit, Versions};
 use crate::value::{Field, Marks, Type};
 
@@ -70,15 +71,9 @@ fn observed(facts: &Facts, ty: &Type, change: &str) -> Vec<String> {
         _ => None,
     };
     let allowed = facts.allowed.as_ref().map(|allowed| {
-        let shown = allowed
-            .values
-            .iter()
-            .filter(|value| !value.is_empty())
-            .take(MAX_ALLOWED_SHOWN)
-            .map(|value| code(literal(value, ty)));
-        let more =
-            allowed.values.len().checked_sub(MAX_ALLOWED_SHOWN + 1).map(|more| format!(" and {} more", more + 1));
-        format!("Allowed values: {}{}.", shown.collect::<Vec<_>>().join(", "), more.unwrap_or_default())
+        let values = allowed.values.iter().filter(|value| !value.is_empty());
+        let values: Vec<String> = values.map(|value| code(literal(value, ty))).collect();
+        format!("Allowed values: {}.", first_of(&values, MAX_ALLOWED_SHOWN))
     });
     let range = facts.range.map(|range| format!("It must be {range}."));
     let conflicts = (!facts.conflicts_with.is_empty()).then(|| {

@@ -4,6 +4,7 @@ use indexmap::IndexMap;
 
 use crate::ide::markup::{Part, code};
 use crate::ide::values::Sample;
+use crate::plan::render::first_of;
 use crate::syntax::Span;
 use crate::value::{Marks, Type, Unknown};
 
@@ -98,13 +99,11 @@ fn variant(text: &str, alike: &[&Sample], ending: &str) -> String {
     let mut owners: Vec<&str> =
         alike.iter().filter_map(|sample| sample.owner.strip_suffix(ending)).filter(|owner| !owner.is_empty()).collect();
     owners.dedup();
-    let more =
-        if owners.len() > MAX_OWNERS { format!(" and {} more", owners.len() - MAX_OWNERS) } else { String::new() };
-    let owners = owners[..owners.len().min(MAX_OWNERS)].join(", ").replace('\n', " ");
+    let owners = first_of(&owners, MAX_OWNERS).replace('\n', " ");
     match text.contains('\n') {
         _ if owners.is_empty() => format!("= {text}"),
-        true => format!("# {owners}{more}\n= {text}"),
-        false => format!("= {text} # {owners}{more}"),
+        true => format!("# {owners}\n= {text}"),
+        false => format!("= {text} # {owners}"),
     }
 }
 

@@ -12,6 +12,7 @@ use crate::model::secrets::{is_marked, mark_by_schema};
 use crate::model::values::{has_after_apply_part, is_identical, is_legacy, rebuild, with_entry};
 use crate::model::{Comparer, Comparison, Proposer, StoredAs};
 use crate::plan::change::{Action, Change};
+use crate::plan::render::first_of;
 use crate::plan::state::Instance;
 use crate::schema::{BlockSchema, ResourceSchema, Unset, VersionFit};
 use crate::value::{PathStep, Source, Term, Value, path_text};
@@ -81,11 +82,9 @@ impl<'a> InstancePlanner<'a> {
                 && attribute.facts.when_unset.is_none()
                 && self.resource.body.get(&attribute.name).is_none()
         });
-        let names: Vec<String> = unseen.map(|attribute| attribute.name.to_string()).collect();
-        let more =
-            if names.len() > MAX_NAMED { format!(" and {} more", names.len() - MAX_NAMED) } else { String::new() };
-        let names = quoted(names.into_iter().take(MAX_NAMED));
-        (!names.is_empty()).then(|| format!("whether its provider has a default for {names}{more} is not known here"))
+        let names: Vec<String> = unseen.map(|attribute| format!("`{}`", attribute.name)).collect();
+        let names = first_of(&names, MAX_NAMED);
+        (!names.is_empty()).then(|| format!("whether its provider has a default for {names} is not known here"))
     }
 
     fn created(&self) -> Value {

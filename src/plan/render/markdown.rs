@@ -2,9 +2,10 @@
 
 use std::fmt::Write;
 
-use super::counted;
+use super::words::{counted, shortened, some_of};
+
 use super::page::Page;
-use super::report::{Entry, Item, List, Report, Row, Section, Variant, some_of};
+use super::report::{Entry, Item, List, Report, Row, Section, Variant};
 use crate::plan::Action;
 
 /// GitHub refuses a comment of more than 65,536 characters. This leaves room for a line or two around the report.
@@ -190,7 +191,7 @@ impl MarkdownWriter<'_> {
             self.is_cut = true;
         }
         for line in &mut page.lines {
-            line.text = shortened(&line.text);
+            line.text = shortened(&line.text, MAX_LINE_CHARACTERS);
         }
         page
     }
@@ -255,13 +256,6 @@ pub(super) fn heading(title: &str) -> String {
     format!("### {}\n\n", escape(title))
 }
 
-fn shortened(text: &str) -> String {
-    match text.char_indices().nth(MAX_LINE_CHARACTERS) {
-        Some((end, _)) => format!("{}…", &text[..end]),
-        None => text.to_owned(),
-    }
-}
-
 fn codes(names: &[String], most: usize) -> String {
     some_of(&Vec::from_iter(names.iter().map(|name| code(name))), most)
 }
@@ -278,7 +272,7 @@ pub fn fence_for(text: &str, shortest: usize) -> String {
 }
 
 fn code(text: &str) -> String {
-    format!("<code>{}</code>", escape(&shortened(text)))
+    format!("<code>{}</code>", escape(&shortened(text, MAX_LINE_CHARACTERS)))
 }
 
 /// Keeps what a message has between backticks as code, and all of it as mere text.
@@ -287,7 +281,7 @@ fn sentence(text: &str) -> String {
     let prose = |part: &str| {
         escape(&part.replace('@', "@\u{2060}").replace("://", ":\u{2060}//").replace("www.", "www\u{2060}."))
     };
-    let text = shortened(text);
+    let text = shortened(text, MAX_LINE_CHARACTERS);
     text.split('`').enumerate().map(|(index, part)| if index % 2 == 1 { code(part) } else { prose(part) }).collect()
 }
 

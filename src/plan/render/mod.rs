@@ -10,10 +10,11 @@ pub mod panel;
 mod report;
 mod resource;
 pub mod text;
+mod words;
 mod writer;
 
-pub use page::counted;
 pub use report::{Report, RootPlan};
+pub use words::{counted, first_of, on_one_line, shortened};
 
 use super::Plan;
 use super::real::{PrintedPlan, Printout, ProviderError};
@@ -99,8 +100,8 @@ pub fn columns<const N: usize>(rows: &[[String; N]]) -> Vec<String> {
         std::array::from_fn(|column| rows.iter().map(|row| row[column].chars().count()).max().unwrap_or(0));
     let line = |row: &[String; N]| {
         let cells =
-            row.iter().zip(widths).filter(|(_, width)| *width > 0).map(|(cell, width)| format!("{cell:width$}"));
-        report::on_one_line(cells.collect::<Vec<_>>().join("  ").trim_end())
+            row.iter().zip(widths).filter(|(_, width)| *width > 0).map(|(cell, width)| words::padded(cell, width));
+        on_one_line(cells.collect::<Vec<_>>().join("  ").trim_end())
     };
     rows.iter().map(line).collect()
 }

@@ -1,5 +1,6 @@
 //! Lines that each have a sign and a depth, and whole values written as such lines.
 
+use super::words::{counted, padded};
 use crate::model::documents::json_document;
 use crate::model::values::is_empty;
 use crate::schema::{BlockSchema, Nesting};
@@ -38,10 +39,6 @@ impl Line {
         };
         format!("{sign} {}{}", "  ".repeat(self.depth), self.text).trim_end().to_owned()
     }
-}
-
-pub fn counted(count: usize, noun: &str) -> String {
-    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }
 
 /// Text that reads better as a heredoc, and holds nothing that a terminal would obey.
@@ -144,7 +141,7 @@ impl Page {
     pub fn assignments(&mut self, depth: usize, sign: &'static str, entries: Vec<(&str, &Value)>) {
         let width = entries.iter().map(|(name, _)| key(name).chars().count()).max().unwrap_or(0);
         for (name, value) in entries {
-            self.push(depth, sign, format!("{:width$} = ", key(name)));
+            self.push(depth, sign, padded(&key(name), width) + " = ");
             self.value(depth, sign, value);
         }
     }

@@ -1,7 +1,8 @@
 //! A report for a terminal or an editor's buffer.
 
 use super::page::{Line, Page};
-use super::report::{Entry, Item, List, Report, Row, Section, Variant, some_of};
+use super::report::{Entry, Item, List, Report, Row, Section, Variant};
+use super::words::some_of;
 use super::{Options, resource};
 use crate::plan::Change;
 use crate::syntax::Span;

@@ -3,7 +3,8 @@
 use std::collections::BTreeSet;
 
 use super::Options;
-use super::page::{Page, counted, several_lines};
+use super::page::{Page, several_lines};
+use super::words::{counted, padded};
 use crate::address::AttributePath;
 use crate::plan::Change;
 use crate::plan::diff::{Cause, Container, Diff, Leaf, Member, Significance};
@@ -61,7 +62,7 @@ impl<'c> Writer<'c> {
         let name = |member: &Member| member.name().map(|name| key(name)).unwrap_or_default();
         let width = attributes.iter().map(|member| name(member).chars().count()).max().unwrap_or(0);
         for member in attributes {
-            self.member(depth, format!("{:width$} = ", name(member)), member);
+            self.member(depth, padded(&name(member), width) + " = ", member);
         }
         let is_hidden =
             |member: &&Member| member.kept.as_ref().is_some_and(|value| !value.is_null()) && !is_context(member);

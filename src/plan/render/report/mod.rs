@@ -12,6 +12,7 @@ use indexmap::IndexMap;
 pub use self::entries::{Entry, Section, Variant};
 pub use self::lists::{Item, List};
 use super::page::Page;
+use super::words::on_one_line;
 use super::{Options, resource};
 use crate::plan::real::ProviderError;
 use crate::plan::{Plan, RootStatus};
@@ -123,18 +124,6 @@ impl<'p> Report<'p> {
         let first = self.roots[0].dir;
         let ends = first.match_indices('/').map(|(slash, _)| slash + 1);
         ends.take_while(|&end| self.roots.iter().all(|root| root.dir.starts_with(&first[..end]))).last().unwrap_or(0)
-    }
-}
-
-pub fn on_one_line(text: &str) -> String {
-    text.replace(char::is_control, " ")
-}
-
-/// "a, b and 3 more".
-pub fn some_of(names: &[String], most: usize) -> String {
-    match names.split_at_checked(most) {
-        Some((shown, rest)) if rest.len() > 1 => format!("{} and {} more", shown.join(", "), rest.len()),
-        _ => names.join(", "),
     }
 }
 
