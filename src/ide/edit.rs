@@ -4,14 +4,19 @@ use std::fmt::Display;
 
 use crate::config::{Module, SourceFile, Variable};
 use crate::diagnostic::{Edit, add_item_in, indentation};
-use crate::syntax::{self, FileId, Span};
+use crate::syntax::{self, FileId, Span, TokenKind};
 use crate::value::Type;
 
 /// Puts whole blocks after the one at `block`.
 pub(super) fn blocks_after(file: &SourceFile, block: Span, blocks: &str) -> Edit {
-    let rest = &file.syntax.text[block.end as usize..];
-    let line_end = block.end + rest.find(['\r', '\n']).unwrap_or(rest.len()) as u32;
-    Edit::replace(Span::new(block.file, line_end, line_end), format!("\n\n{}", formatted(blocks).trim_end()))
+    Edit::replace(end_of_line(file, block.end), format!("\n\n{}", formatted(blocks).trim_end()))
+}
+
+/// The place before the next line break that is in no comment.
+pub(super) fn end_of_line(file: &SourceFile, offset: u32) -> Span {
+    let line_break = file.syntax.tokens_from(offset).find(|(kind, _)| *kind == TokenKind::Newline);
+    let end = line_break.map_or(file.syntax.text.len() as u32, |(_, span)| span.start);
+    Span::new(file.syntax.id, end, end)
 }
 
 /// Generated arguments or blocks, as the formatter would have them.

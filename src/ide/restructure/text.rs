@@ -4,6 +4,7 @@ use std::path::Path;
 
 use crate::config::{Module, SourceFile};
 use crate::diagnostic::{Edit, apply_edits, indentation, removals};
+use crate::ide::edit::end_of_line;
 use crate::syntax::{Block, Expr, ExprKind, Span, StepKind, keep_formatted};
 use crate::workspace::{Snapshot, file_id};
 
@@ -47,7 +48,10 @@ pub fn append(snapshot: &Snapshot, path: &Path, blocks: &str, like: &SourceFile)
 /// Adds lines after the last argument of a block that none of `others` removes. It only inserts, so that the
 /// arguments can be edited too.
 pub fn add_arguments(module: &Module, block: &Block, lines: &str, others: &[Edit]) -> Vec<Edit> {
-    let Some(file) = module.file(block.span.file).filter(|_| !lines.is_empty()) else { return Vec::new() };
+    if lines.is_empty() {
+        return Vec::new();
+    }
+    let Some(file) = module.file(block.span.file) else { return Vec::new() };
     let text = &file.syntax.text;
     let at = |offset: u32| Span::new(block.span.file, offset, offset);
     let indented = |indent: &str| lines.lines().map(|line| format!("\n{indent}{line}")).collect::<String>();
@@ -62,8 +66,7 @@ pub fn add_arguments(module: &Module, block: &Block, lines: &str, others: &[Edit
     let stays = |span: &Span| others.iter().all(|edit| !edit.span.contains(*span));
     let last = block.body.attributes.iter().map(|attribute| attribute.span).rfind(stays);
     let after = last.map_or(braces.start, |last| last.end);
-    let line_end = after + text[after as usize..].find(['\r', '\n']).unwrap_or_default() as u32;
-    vec![Edit::replace(at(line_end), indented(last.map_or("  ", |last| indentation(text, last.start))))]
+    vec![Edit::replace(end_of_line(file, after), indented(last.map_or("  ", |last| indentation(text, last.start))))]
 }
 
 /// Moved blocks are formatted if the file that they come from was.

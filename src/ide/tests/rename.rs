@@ -202,3 +202,10 @@ fn a_variable_is_renamed_in_the_files_that_the_settings_give() {
     check("new", &before, &project("new", ""));
     check_refusal("new", &(before + "\n#- b/main.tf\nvariable \"old\" { default = 0 }"), "for the root b too");
 }
+
+#[test]
+fn a_moved_block_is_not_written_into_a_comment() {
+    let resource = |name: &str| format!("resource \"terraform_data\" \"{name}\" {{}} /* One.\nTwo. */");
+    let moved = "\n\nmoved {\n  from = terraform_data.a\n  to   = terraform_data.b\n}";
+    check("b", &resource("$0a"), &(resource("b") + moved));
+}
