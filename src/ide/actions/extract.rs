@@ -64,8 +64,10 @@ pub(super) fn to_local(cursor: &Cursor) -> Option<Action> {
     let text = cursor.slice(expr.span);
     let is_loose = matches!(expr.kind, ExprKind::Binary(..) | ExprKind::Conditional(_)) && text.contains('\n');
     let definition = if is_loose { format!("{name} = (\n{text}\n)\n") } else { format!("{name} = {text}\n") };
+    // A block that is written as `locals { a = … }` can have no second argument.
+    let starts_a_line = |local: Span| cursor.slice(block.body.span.before().to(local.before())).contains('\n');
     let (before, added) = match cursor.attribute() {
-        Some(local) if block.kind.text == "locals" && cursor.slice(block.span).contains('\n') => {
+        Some(local) if block.kind.text == "locals" && starts_a_line(local.span) => {
             (local.span, definition + indentation(cursor.text(), local.span.start))
         }
         _ => (with_comments(&cursor.file, block.span), formatted(&format!("locals {{\n{definition}}}\n\n"))),

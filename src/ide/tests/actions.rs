@@ -450,3 +450,12 @@ fn a_template_still_gets_strings() {
     );
     check_refusal("Use `templatefile`", &text(r#"{ a = sensitive("x") }"#), "sensitive");
 }
+
+#[test]
+fn a_local_is_not_added_to_a_block_that_can_have_only_one() {
+    check(
+        "Extract to `local",
+        "locals { a = [\n  $01,\n] }",
+        "locals {\n  a_2 = 1\n}\n\nlocals { a = [\n  local.a_2,\n] }",
+    );
+}
