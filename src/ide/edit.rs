@@ -1,11 +1,12 @@
 //! Edits that several features make.
 
 use std::fmt::Display;
+use std::path::Path;
 
 use crate::config::{Module, SourceFile, Variable};
-use crate::diagnostic::{Edit, add_item_in, indentation};
+use crate::diagnostic::{Edit, add_item_in, apply_edits, indentation};
+use crate::paths::slashed;
 use crate::syntax::{self, FileId, Span, TokenKind};
-use crate::value::Type;
 
 /// Puts whole blocks after the one at `block`.
 pub(super) fn blocks_after(file: &SourceFile, block: Span, blocks: &str) -> Edit {
@@ -22,6 +23,11 @@ pub(super) fn end_of_line(file: &SourceFile, offset: u32) -> Span {
 /// Generated arguments or blocks, as the formatter would have them.
 pub(super) fn formatted(text: &str) -> String {
     syntax::format(&syntax::parse(FileId::NONE, text.into())).unwrap_or_else(|_| text.to_owned())
+}
+
+pub(super) fn formatted_expression(text: &str) -> String {
+    const START: &str = "_ = ";
+    formatted(&format!("{START}{text}\n")).trim_start_matches(START).trim_end().to_owned()
 }
 
 pub(super) fn moved_block(from: impl Display, to: impl Display) -> String {
@@ -41,7 +47,7 @@ pub(super) fn after_variables(module: &Module, declaration: &str) -> Option<Edit
 }
 
 /// Gives a variable another type, or its first.
-pub(super) fn with_type(module: &Module, variable: &Variable, ty: &Type) -> Option<Edit> {
+pub(super) fn with_type(module: &Module, variable: &Variable, constraint: &str) -> Option<Edit> {
     let block = &variable.block;
     if block.body.json {
         return None;
@@ -50,9 +56,9 @@ pub(super) fn with_type(module: &Module, variable: &Variable, ty: &Type) -> Opti
     match block.body.attribute("type") {
         Some(old) => {
             let line_start = format!("\n{}  ", indentation(text, block.span.start));
-            Some(Edit::replace(old.value.span, ty.to_multiline().replace('\n', &line_start)))
+            Some(Edit::replace(old.value.span, constraint.replace('\n', &line_start)))
         }
-        None => add_item_in(text, block.body.span, false, &format!("type = {}", ty.to_multiline())),
+        None => add_item_in(text, block.body.span, false, &format!("type = {constraint}")),
     }
 }
 
@@ -60,4 +66,22 @@ pub(super) fn with_type(module: &Module, variable: &Variable, ty: &Type) -> Opti
 pub(super) fn escaped(text: &str) -> String {
     let quoted = syntax::quote(text);
     quoted[1..quoted.len() - 1].to_owned()
+}
+
+/// The text at `span`, after those of `edits` that lie in it.
+pub(super) fn edited(file: &SourceFile, span: Span, edits: &[Edit]) -> String {
+    let shifted = |edit: &Edit| {
+        let inner = Span::new(span.file, edit.span.start - span.start, edit.span.end - span.start);
+        Edit::replace(inner, edit.text.clone())
+    };
+    let inside: Vec<Edit> = edits.iter().filter(|edit| span.contains(edit.span)).map(shifted).collect();
+    apply_edits(file.syntax.slice(span), &inside)
+}
+
+/// The local `source` that leads from the module in `from` to the one in `to`.
+pub(super) fn local_source(from: &Path, to: &Path) -> String {
+    let way = pathdiff::diff_paths(to, from).unwrap_or_default();
+    let start = if way.starts_with("..") { "" } else { "./" };
+    let end = if way.ends_with("..") { "/" } else { "" };
+    format!("{start}{}{end}", slashed(&way))
 }

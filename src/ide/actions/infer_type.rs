@@ -21,7 +21,7 @@ pub(super) fn infer_type(cursor: &Cursor) -> Option<Action> {
         cursor.snapshot.with_loader(&setup, |loader| uses_of(&cursor.module, &Name::Variable(name.clone()), loader));
     let default = variable.default.as_ref().filter(|default| !default.is_null());
     let ty = fitted(uses.ty, default, &variable.ty).filter(|ty| *ty != variable.ty)?;
-    let edit = with_type(&cursor.module, variable, &ty)?;
+    let edit = with_type(&cursor.module, variable, &ty.to_multiline())?;
     let edits = match uses.passed_whole {
         Some(place) => Err(format!(
             "At {} an object is used whole, so its uses do not tell all of its attributes.",

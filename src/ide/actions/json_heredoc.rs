@@ -7,7 +7,7 @@ use crate::address::Name;
 use crate::config::language::Kind;
 use crate::diagnostic::{Edit, indentation};
 use crate::ide::Cursor;
-use crate::ide::edit::{escaped, formatted};
+use crate::ide::edit::{escaped, formatted_expression};
 use crate::ide::occurrences::{Role, Symbol};
 use crate::ide::references::spelled_out;
 use crate::schema::Rewrite;
@@ -32,9 +32,9 @@ pub(super) fn json_heredoc(cursor: &Cursor) -> Option<Action> {
     for sample in cursor.samples(heredoc.span) {
         types.entry(sample.span).and_modify(|types| types.push(sample.value.ty()));
     }
-    let call = formatted(&format!("_ = jsonencode({})\n", Writer { cursor, holes, types }.value(&document)?));
+    let call = formatted_expression(&format!("jsonencode({})", Writer { cursor, holes, types }.value(&document)?));
     let indentation = indentation(cursor.text(), heredoc.span.start);
-    let call = call.strip_prefix("_ = ")?.trim_end().replace('\n', &format!("\n{indentation}"));
+    let call = call.replace('\n', &format!("\n{indentation}"));
     let edits = if is_read_as_json(&cursor.moved_to(heredoc.span)) {
         Ok(vec![Edit::replace(heredoc.span, &call)])
     } else {

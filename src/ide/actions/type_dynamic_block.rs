@@ -85,7 +85,7 @@ fn declare(cursor: &Cursor, dynamic: &Block, name: &str, ty: &Type) -> Option<(S
         if !is_untyped {
             return None;
         }
-        return Some((name.to_string(), with_type(module, variable, ty)?));
+        return Some((name.to_string(), with_type(module, variable, &ty.to_multiline())?));
     }
     let plural = format!("{}s", name.strip_suffix('s').unwrap_or(name));
     let name = used.unwrap_or_else(|| unused_name(&plural, |name| module.variables.contains_key(name)));

@@ -2,7 +2,7 @@
 
 use super::{Completions, Item, ItemKind, Rank};
 use crate::ide::Cursor;
-use crate::ide::edit::escaped;
+use crate::ide::edit::{escaped, local_source};
 use crate::ide::links::path_argument;
 use crate::syntax::Span;
 
@@ -48,16 +48,7 @@ pub(super) fn in_quotes(item: Item) -> Item {
 fn module_sources(cursor: &Cursor, typed: Span) -> Option<Completions> {
     let graph = cursor.snapshot.graph();
     let others = graph.modules().filter(|folder| *folder != cursor.module.dir);
-    let mut sources: Vec<String> = others
-        .filter_map(|folder| {
-            let relative = pathdiff::diff_paths(folder, &cursor.module.dir)?.to_str()?.replace('\\', "/");
-            Some(if relative.starts_with("..") {
-                format!("{relative}{}", if relative.ends_with("..") { "/" } else { "" })
-            } else {
-                format!("./{relative}")
-            })
-        })
-        .collect();
+    let mut sources: Vec<String> = others.map(|folder| local_source(&cursor.module.dir, folder)).collect();
     sources.sort_by_key(|source| (source.matches("..").count(), source.clone()));
     cursor.offer_for(typed, sources.into_iter().map(|source| in_quotes(Item::new(source, ItemKind::Module))))
 }

@@ -13,13 +13,13 @@ use super::mentions::{NewNames, Use, uses_in};
 use super::providers;
 use super::selection::{declared_by, is_in_the_state};
 use super::statements::{self, Move, first_block_of, moved_blocks};
-use super::text::{add_arguments, edited, edited_in, laid_out_like, local_source};
+use super::text::{add_arguments, interpolation_around, laid_out_like};
 use super::{Refusal, Rewrite};
 use crate::address::{ModuleSource, Name};
 use crate::config::{Module, ModuleCall, ModuleOrigin, ProviderRef, Repetition};
 use crate::diagnostic::{Edit, listed, with_comments};
 use crate::ide::Cursor;
-use crate::ide::edit::{escaped, formatted, unused_name};
+use crate::ide::edit::{edited, escaped, formatted, local_source, unused_name};
 use crate::syntax::{Block, ExprKind, Span};
 
 /// The call of a local module whose header has the cursor.
@@ -129,13 +129,10 @@ impl Inlining<'_> {
         let is_root = self.cursor.snapshot.graph().callers(caller).is_empty();
         let is_only_read = used.is_in_call(|name| name.contains("file"));
         let text = if is_root && !is_only_read { way } else { format!("${{path.module}}/{way}") };
-        let span = used.span();
-        let interpolation = Span::new(span.file, span.start.saturating_sub(2), span.end + 1);
-        let written = edited_in(&self.child, interpolation, &[]);
-        if written.starts_with("${") && written.ends_with('}') {
-            return Edit::replace(interpolation, text);
+        match interpolation_around(&self.child, used.span()) {
+            Some(interpolation) => Edit::replace(interpolation, text),
+            None => Edit::replace(used.span(), format!("\"{text}\"")),
         }
-        Edit::replace(span, format!("\"{text}\""))
     }
 
     /// The caller's name for one of the module's provider configurations.

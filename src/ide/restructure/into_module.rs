@@ -14,13 +14,13 @@ use super::mentions::NewNames;
 use super::providers::{self, providers_argument};
 use super::selection::{Selection, is_in_the_state};
 use super::statements::{self, Move, moved_blocks};
-use super::text::{add_arguments, append, laid_out_like, local_source};
+use super::text::{add_arguments, append, laid_out_like};
 use super::{Refusal, Rewrite};
 use crate::address::{ModuleSource, Name};
 use crate::config::{Module, ModuleCall, ModuleOrigin, ProviderRef, Repetition};
 use crate::diagnostic::Edit;
 use crate::ide::Cursor;
-use crate::ide::edit::{formatted, unused_name};
+use crate::ide::edit::{formatted, local_source, unused_name};
 use crate::syntax::{Span, is_identifier, quote};
 use crate::workspace::path_of;
 

@@ -11,7 +11,7 @@ use super::mentions::{NewNames, Use, evaluate, uses_in};
 use super::providers;
 use super::selection::{Selection, is_managed};
 use super::statements::{IMPORT_SINCE, REMOVED_SINCE, first_block_of, require_release};
-use super::text::{append, edited, edited_in, laid_out_like, removals_in};
+use super::text::{append, edited_in, interpolation_around, laid_out_like, removals_in};
 use super::{Refusal, Rewrite};
 use crate::address::{Address, Mention, Mode, Name};
 use crate::analysis::{ResourceInstance, Run};
@@ -20,7 +20,7 @@ use crate::diagnostic::{Edit, removals, with_comments};
 use crate::eval::free_references;
 use crate::ide::Cursor;
 use crate::ide::actions::identify;
-use crate::ide::edit::formatted;
+use crate::ide::edit::{edited, formatted};
 use crate::model::Existence;
 use crate::plan::Action;
 use crate::plan::forecast::{Difference, DifferenceKind, difference_between};
@@ -141,14 +141,11 @@ impl Handover<'_> {
                 self.cursor.snapshot.label(span)
             ));
         };
-        let interpolation = Span::new(span.file, span.start.saturating_sub(2), span.end + 1);
         let is_plain = |text: &&str| text.chars().all(|letter| letter.is_alphanumeric() || "-_./:".contains(letter));
-        match value.as_str().filter(is_plain) {
-            Some(plain) if edited_in(module, interpolation, &[]) == format!("${{{text}}}") => {
-                Ok(Edit::replace(interpolation, plain))
-            }
-            _ => Ok(Edit::replace(span, literal(&value))),
-        }
+        Ok(match value.as_str().filter(is_plain).zip(interpolation_around(module, span)) {
+            Some((plain, interpolation)) => Edit::replace(interpolation, plain),
+            None => Edit::replace(span, literal(&value)),
+        })
     }
 
     /// The edits for the references among `uses` to what `is_gone`. There is no order between roots, so entries of

@@ -6,6 +6,7 @@ use crate::address::{Mode, Name, ResourceName};
 use crate::config::{SourceFile, header};
 use crate::diagnostic::{Edit, removals, with_comments};
 use crate::ide::Cursor;
+use crate::ide::edit::edited;
 use crate::syntax::{Block, Span};
 
 pub struct Selection {
@@ -66,7 +67,7 @@ impl Selection {
 
     /// The text of the blocks, after those of `edits` that lie in them.
     pub fn text(&self, edits: &[Edit]) -> String {
-        let texts = self.stretches().into_iter().map(|span| super::text::edited(&self.file, span, edits));
+        let texts = self.stretches().into_iter().map(|span| edited(&self.file, span, edits));
         texts.collect::<Vec<_>>().join("\n\n")
     }
 

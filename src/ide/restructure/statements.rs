@@ -2,11 +2,11 @@
 
 use std::path::Path;
 
-use super::text::{local_source, removals_in};
+use super::text::removals_in;
 use crate::address::{Address, Mention, ModuleSource, Name};
 use crate::config::{Module, ModuleCall};
 use crate::diagnostic::{Edit, with_comments};
-use crate::ide::edit::moved_block;
+use crate::ide::edit::{local_source, moved_block};
 use crate::syntax::{Expr, ExprKind, Span, quote};
 use crate::workspace::normalize;
 

@@ -3,20 +3,10 @@
 use std::path::Path;
 
 use crate::config::{Module, SourceFile};
-use crate::diagnostic::{Edit, apply_edits, indentation, removals};
-use crate::ide::edit::end_of_line;
+use crate::diagnostic::{Edit, indentation, removals};
+use crate::ide::edit::{edited, end_of_line};
 use crate::syntax::{Block, Expr, ExprKind, Span, StepKind, keep_formatted};
 use crate::workspace::{Snapshot, file_id};
-
-/// The text at `span`, after those of `edits` that lie in it.
-pub fn edited(file: &SourceFile, span: Span, edits: &[Edit]) -> String {
-    let shifted = |edit: &Edit| {
-        let inner = Span::new(span.file, edit.span.start - span.start, edit.span.end - span.start);
-        Edit::replace(inner, edit.text.clone())
-    };
-    let inside: Vec<Edit> = edits.iter().filter(|edit| span.contains(edit.span)).map(shifted).collect();
-    apply_edits(file.syntax.slice(span), &inside)
-}
 
 /// As [`edited`], for a span in any file of a module.
 pub fn edited_in(module: &Module, span: Span, edits: &[Edit]) -> String {
@@ -74,18 +64,15 @@ pub fn laid_out_like(file: &SourceFile, blocks: String) -> String {
     keep_formatted(&file.syntax.text, blocks + "\n").trim_end().to_owned()
 }
 
-/// The local `source` that leads from the module in `from` to the one in `to`.
-pub fn local_source(from: &Path, to: &Path) -> String {
-    let path = pathdiff::diff_paths(to, from).unwrap_or_default().to_string_lossy().replace('\\', "/");
-    match path.as_str() {
-        ".." => "../".to_owned(),
-        _ if path.starts_with("../") => path,
-        _ => format!("./{path}"),
-    }
-}
-
 /// True for a reference that means the same with more steps after it.
 pub fn is_plain_reference(expr: &Expr) -> bool {
     let ExprKind::Reference(reference) = &expr.kind else { return false };
     !reference.steps.iter().any(|step| matches!(step.kind, StepKind::Splat(_)))
+}
+
+/// The `${…}` of a template that holds nothing but the expression at `span`.
+pub fn interpolation_around(module: &Module, span: Span) -> Option<Span> {
+    let around = Span::new(span.file, span.start.checked_sub(2)?, span.end + 1);
+    let text = module.file(span.file)?.syntax.slice(around);
+    (text.starts_with("${") && text.ends_with('}')).then_some(around)
 }

@@ -9,11 +9,11 @@ use super::text::edited_in;
 use super::{Refusal, Rewrite};
 use crate::address::{Mention, Name};
 use crate::config::Module;
-use crate::diagnostic::{Edit, add_item_in, indentation};
+use crate::diagnostic::Edit;
 use crate::eval::{constant, free_references};
 use crate::ide::Cursor;
 use crate::ide::actions::fitted;
-use crate::ide::edit::formatted;
+use crate::ide::edit::{formatted_expression, with_type};
 use crate::ide::values::is_literal;
 use crate::rules::{GuardedRead, Uses, uses_of};
 use crate::syntax::{Expr, ExprKind};
@@ -71,7 +71,8 @@ pub fn type_lookups(cursor: &Cursor) -> Result<Rewrite, Refusal> {
     let ty = fitted(defaults.with_types(&uses.ty, &mut Vec::new()), default, &variable.ty);
     let ty = ty.ok_or(format!("The default of `var.{name}` lacks an attribute that is read with no fallback."))?;
     let mut edits = rewritten_lookups(module, &uses.guarded, &defaults);
-    edits.extend(with_constraint(module, &name, &defaults.constraint(module, &ty, &mut Vec::new())));
+    let constraint = formatted_expression(&defaults.constraint(module, &ty, &mut Vec::new()));
+    edits.extend(with_type(module, variable, &constraint));
     edits.extend(require_release(module, OPTIONAL_SINCE));
     check::keeps_the_plan(snapshot, module, &module.dir, &edits, Proof::ForKnownInputs)?;
     let notice = format!("`var.{name}` has a type now. No plan in this workspace changes.");
@@ -158,17 +159,4 @@ fn rewritten_lookups(module: &Module, reads: &[GuardedRead], defaults: &Defaults
         edits.push(Edit::replace(read.call, text));
     }
     edits
-}
-
-fn with_constraint(module: &Module, name: &str, constraint: &str) -> Option<Edit> {
-    let block = &module.variables[name].block;
-    let text = &module.file(block.span.file).filter(|file| !file.syntax.body.json)?.syntax.text;
-    let line = formatted(&format!("type = {constraint}"));
-    match block.body.attribute("type") {
-        Some(old) => {
-            let indented = line.replace('\n', &format!("\n{}", indentation(text, old.span.start)));
-            Some(Edit::replace(old.span, indented))
-        }
-        None => add_item_in(text, block.body.span, false, &line),
-    }
 }

@@ -3,14 +3,14 @@
 use crate::address::{Name, ResourceName, Target};
 use crate::config::Repetition;
 use crate::config::language::Kind;
-use crate::diagnostic::{Edit, apply_edits, wrapping};
+use crate::diagnostic::{Edit, wrapping};
 use crate::eval::free_references;
 use crate::ide::Cursor;
 use crate::ide::actions::{Action, ActionKind};
-use crate::ide::edit::{formatted, unused_name};
+use crate::ide::edit::{edited, formatted, unused_name};
 use crate::ide::reach::check_all_read;
 use crate::ide::scopes::{bound_at, loops_in};
-use crate::syntax::{Block, Expr, ExprKind, Reference, Span, StepKind};
+use crate::syntax::{Block, Expr, ExprKind, Reference, StepKind};
 use crate::value::Type;
 
 pub fn to_templatefile(cursor: &Cursor) -> Option<Action> {
@@ -90,7 +90,6 @@ fn as_strings(cursor: &Cursor, vars: &Expr) -> Option<String> {
 /// The expression's text after `edits`, with the variables of the `for` in place of `count` and `each`; absent
 /// where a loop of its own has taken their names.
 fn looped(cursor: &Cursor, expr: &Expr, mut edits: Vec<Edit>) -> Option<String> {
-    let inside = |span: Span| Span::new(span.file, span.start - expr.span.start, span.end - expr.span.start);
     let loops = loops_in(expr);
     for reference in free_references(expr) {
         if matches!(reference.root.text.as_str(), "count" | "each") {
@@ -101,8 +100,8 @@ fn looped(cursor: &Cursor, expr: &Expr, mut edits: Vec<Edit>) -> Option<String> 
             edits.push(Edit::replace(reference.root.span.to(name.span), name.text.as_str()));
         }
     }
-    edits.iter_mut().for_each(|edit| edit.span = inside(edit.span));
-    Some(apply_edits(cursor.slice(expr.span), &edits))
+
+    Some(edited(&cursor.file, expr.span, &edits))
 }
 
 /// Gives `None` unless the reference reads `rendered`, the one thing that the local will hold.
