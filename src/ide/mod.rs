@@ -20,6 +20,7 @@ pub mod lenses;
 pub mod links;
 mod lookup;
 pub mod markup;
+mod names;
 mod occurrences;
 pub mod other_languages;
 mod other_roots;

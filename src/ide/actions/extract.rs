@@ -9,6 +9,7 @@ use crate::eval::{constant, free_references};
 use crate::ide::Cursor;
 use crate::ide::edit::{after_variables, formatted, unused_name};
 use crate::ide::expected::TRANSPARENT;
+use crate::ide::names::RESERVED_INPUTS;
 use crate::ide::occurrences::Symbol;
 use crate::ide::references::spelled_out;
 use crate::ide::values::is_literal;
@@ -44,7 +45,7 @@ fn suggested_name(cursor: &Cursor, exprs: &[&Expr]) -> String {
     match name.unwrap_or_default() {
         "count" => "instance_count".into(),
         "for_each" => "instances".into(),
-        name @ ("source" | "version" | "providers" | "lifecycle" | "depends_on" | "locals") => format!("{name}_value"),
+        name if RESERVED_INPUTS.contains(&name) => format!("{name}_value"),
         name => name.into(),
     }
 }

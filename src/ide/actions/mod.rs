@@ -18,12 +18,11 @@ use std::sync::Arc;
 pub(super) use self::import_resource::identify;
 pub(super) use self::infer_type::fitted;
 use super::Cursor;
+use super::names::names_a_managed_resource;
 use super::reach::check_unshared;
-use crate::address::{Mention, Mode, Name};
 use crate::config::FileKind;
 use crate::diagnostic::Edit;
-use crate::eval::free_references;
-use crate::syntax::{Expr, Reference};
+use crate::syntax::Expr;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum ActionKind {
@@ -81,9 +80,8 @@ fn check_not_overridden(cursor: &Cursor) -> Result<(), String> {
 
 /// A data source that names a managed resource waits for that one's changes, unless a local stands between.
 fn check_read_keeps_its_time(place: &Cursor, moved: &Expr) -> Result<(), String> {
-    let is_managed = |reference: &Reference| matches!(Mention::of(reference), Some(Mention { name: Name::Resource(name), .. }) if name.mode == Mode::Managed);
     let is_in_data_source = place.blocks().first().is_some_and(|block| block.kind.text == "data");
-    if is_in_data_source && free_references(moved).into_iter().any(is_managed) {
+    if is_in_data_source && names_a_managed_resource(moved) {
         return Err("A data source waits for the resources that it names, but not for those behind a local.".into());
     }
     Ok(())

@@ -10,6 +10,7 @@ use rustc_hash::FxHashMap;
 
 use super::Cursor;
 use super::edit::{blocks_after, moved_block};
+use super::names::{RESERVED_INPUTS, with_last_word};
 use super::occurrences::{Role, Symbol};
 use super::reach::{check_all_read, check_unshared};
 use super::references::spelled_out;
@@ -19,8 +20,6 @@ use crate::diagnostic::{Edit, indentation, remove_item_in};
 use crate::syntax::{Block, Span, is_identifier};
 use crate::workspace::Snapshot;
 
-const RESERVED_INPUTS: [&str; 8] =
-    ["source", "version", "providers", "count", "for_each", "lifecycle", "depends_on", "locals"];
 const RESERVED_WORDS: [&str; 14] = [
     "var",
     "local",
@@ -79,7 +78,7 @@ pub fn rename(cursor: &Cursor, new: &str) -> Result<Vec<Edit>, String> {
         }
         Symbol::Declared(dir, old) => {
             let module = cursor.snapshot.module(dir);
-            let renamed = with_word(old, new);
+            let renamed = with_last_word(old, new.into());
             check_declaration(&module, &renamed)?;
             check_unused(cursor, &module, &renamed)?;
             check_all_read(cursor.snapshot, &module, old)?;
@@ -190,16 +189,6 @@ fn check_unused(cursor: &Cursor, module: &Module, new: &Name) -> Result<(), Stri
     match uses.first() {
         Some(&place) => Err(format!("`{new}` is already named at {}.", cursor.snapshot.label(place))),
         None => Ok(()),
-    }
-}
-
-fn with_word(name: &Name, word: &str) -> Name {
-    match name {
-        Name::Variable(_) => Name::Variable(word.into()),
-        Name::Local(_) => Name::Local(word.into()),
-        Name::Output(_) => Name::Output(word.into()),
-        Name::Module(_) => Name::Module(word.into()),
-        Name::Resource(resource) => Name::Resource(ResourceName { name: word.into(), ..resource.clone() }),
     }
 }
 

@@ -3,16 +3,16 @@
 use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
-use smol_str::SmolStr;
 
 use super::Refusal;
-use super::selection::{declared_by, is_managed};
+use super::selection::declared_by;
 use crate::address::{Mention, Mode, Name, ResourceName, Target};
 use crate::analysis::{Request, RunKind, console};
 use crate::config::Module;
 use crate::config::language::Kind;
 use crate::diagnostic::Edit;
 use crate::ide::edit::unused_name;
+use crate::ide::names::{is_managed, with_last_word};
 use crate::model::{Dependence, data_source_model};
 use crate::syntax::{Attribute, Block, Expr, ExprKind, FileId, Reference, Span, parse_expression};
 use crate::value::Value;
@@ -133,15 +133,5 @@ impl NewNames {
             })
         };
         declared_by(block).into_iter().enumerate().filter_map(rename).collect()
-    }
-}
-
-fn with_last_word(name: &Name, word: SmolStr) -> Name {
-    match name {
-        Name::Variable(_) => Name::Variable(word),
-        Name::Local(_) => Name::Local(word),
-        Name::Output(_) => Name::Output(word),
-        Name::Module(_) => Name::Module(word),
-        Name::Resource(resource) => Name::Resource(ResourceName { name: word, ..resource.clone() }),
     }
 }

@@ -9,7 +9,7 @@ use super::check;
 use super::conversion::literal;
 use super::mentions::{NewNames, Use, evaluate, uses_in};
 use super::providers;
-use super::selection::{Selection, is_managed};
+use super::selection::Selection;
 use super::statements::{IMPORT_SINCE, REMOVED_SINCE, first_block_of, require_release};
 use super::text::{append, edited_in, interpolation_around, laid_out_like, removals_in};
 use super::{Refusal, Rewrite};
@@ -21,6 +21,7 @@ use crate::eval::free_references;
 use crate::ide::Cursor;
 use crate::ide::actions::identify;
 use crate::ide::edit::{edited, formatted};
+use crate::ide::names::{is_managed, span_of};
 use crate::model::Existence;
 use crate::plan::Action;
 use crate::plan::forecast::{Difference, DifferenceKind, difference_between};
@@ -81,13 +82,6 @@ pub fn move_to(cursor: &Cursor, selection: &Selection, dir: &Path) -> Result<Rew
     handover.check(&edits, &names)?;
     let notice = format!("Moved to {name}. Save all files. Apply that root first, which imports, and then this one.");
     Ok(Rewrite { edits, notice })
-}
-
-fn span_of(module: &Module, name: &Name) -> Option<Span> {
-    match name {
-        Name::Local(name) => Some(module.locals.get(name)?.span),
-        _ => Some(module.block_of(name)?.span),
-    }
 }
 
 fn can_be_copied(name: &Name) -> bool {

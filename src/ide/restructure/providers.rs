@@ -11,6 +11,7 @@ use crate::address::{Name, ProviderAddress};
 use crate::config::{Module, ModuleCall, ProviderRef, SourceFile};
 use crate::diagnostic::{Edit, add_item_in};
 use crate::ide::edit::formatted;
+use crate::ide::names::span_of;
 use crate::syntax::{Block, ExprKind, quote};
 use crate::workspace::Snapshot;
 
@@ -30,11 +31,7 @@ pub fn used_by(snapshot: &Snapshot, module: &Module, names: &[Name]) -> IndexSet
             },
             _ => {}
         }
-        let span = match name {
-            Name::Local(name) => Some(module.locals[name].span),
-            _ => module.block_of(name).map(|block| block.span),
-        };
-        let text = span.map(|span| edited_in(module, span, &[])).unwrap_or_default();
+        let text = span_of(module, name).map(|span| edited_in(module, span, &[])).unwrap_or_default();
         let with_functions = module.requirements.keys().filter(|name| text.contains(&format!("provider::{name}::")));
         used.extend(with_functions.map(default_of));
     }

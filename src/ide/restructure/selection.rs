@@ -2,11 +2,12 @@
 
 use std::sync::Arc;
 
-use crate::address::{Mode, Name, ResourceName};
+use crate::address::{Name, ResourceName};
 use crate::config::{SourceFile, header};
 use crate::diagnostic::{Edit, removals, with_comments};
 use crate::ide::Cursor;
 use crate::ide::edit::edited;
+use crate::ide::names::is_managed;
 use crate::syntax::{Block, Span};
 
 pub struct Selection {
@@ -28,10 +29,6 @@ pub fn declared_by(block: &Block) -> Vec<Name> {
 /// True for what has objects in the state, and so needs a `moved` block.
 pub fn is_in_the_state(name: &Name) -> bool {
     matches!(name, Name::Module(_)) || is_managed(name)
-}
-
-pub fn is_managed(name: &Name) -> bool {
-    matches!(name, Name::Resource(resource) if resource.mode == Mode::Managed)
 }
 
 impl Selection {

@@ -9,10 +9,11 @@ use crate::config::Variable;
 use crate::diagnostic::Edit;
 use crate::eval::{constant, free_references};
 use crate::ide::edit::{formatted, unused_name};
+use crate::ide::names::names_a_managed_resource;
 use crate::ide::restructure::Refusal;
 use crate::ide::restructure::conversion::{converted, is_taken_as_it_is, literal};
 use crate::ide::restructure::mentions::{Use, uses_in, values_in};
-use crate::ide::restructure::selection::{is_in_the_state, is_managed};
+use crate::ide::restructure::selection::is_in_the_state;
 use crate::ide::restructure::text::{edited_in, is_plain_reference};
 use crate::ide::values::is_literal;
 use crate::syntax::{Expr, Span};
@@ -98,9 +99,8 @@ fn marked(text: String, marks: Marks) -> String {
 
 /// True if `expr` can stand wherever `uses` are. A data source that named a resource would start to wait for it.
 fn can_stand_in(expr: &Expr, uses: &[&Use]) -> bool {
-    let names_a_resource = free_references(expr).into_iter().filter_map(Mention::of).any(|it| is_managed(&it.name));
     let is_in_data_source = |used: &&Use| used.blocks.iter().any(|block| block.kind.text == "data");
-    is_plain_reference(expr) && !(names_a_resource && uses.iter().any(is_in_data_source))
+    is_plain_reference(expr) && !(names_a_managed_resource(expr) && uses.iter().any(is_in_data_source))
 }
 
 impl<'a> Builder<'a> {
@@ -142,7 +142,8 @@ impl<'a> Builder<'a> {
         let is_as_it_is = is_taken_as_it_is(&given, &variable.ty)
             && fallback.is_none()
             && (given.is_secret() || !variable.marks.contains(Marks::SENSITIVE));
-        let reads_the_call = written.contains(&format!("module.{}.", self.inlining.name));
+        let own_call = Name::Module(self.inlining.name.clone());
+        let reads_the_call = free_references(input).into_iter().filter_map(Mention::of).any(|it| it.name == own_call);
         let is_listed = uses.iter().any(|used| used.is_listed);
         let can_stand = can_stand_in(input, uses) && !reads_the_call;
         if is_as_it_is && can_stand && !(is_listed && is_attribute(input)) {

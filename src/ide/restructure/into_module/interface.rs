@@ -11,6 +11,7 @@ use crate::diagnostic::{Edit, with_comments};
 use crate::eval::free_references;
 use crate::ide::Cursor;
 use crate::ide::edit::unused_name;
+use crate::ide::names::RESERVED_INPUTS;
 use crate::ide::restructure::Refusal;
 use crate::ide::restructure::crossing::{Crossing, Passing, variable_type};
 use crate::ide::restructure::mentions::{NewNames, Use, uses_in, values_in};
@@ -19,9 +20,6 @@ use crate::ide::restructure::text::{edited_in, is_plain_reference, removals_in};
 use crate::model::values::has_after_apply_part;
 use crate::syntax::{ExprKind, Span, quote};
 use crate::value::{Marks, Value};
-
-/// A variable cannot have these names either.
-const RESERVED: [&str; 2] = ["lifecycle", "locals"];
 
 #[derive(Default)]
 pub struct Interface {
@@ -169,7 +167,7 @@ impl Builder<'_> {
                 _ => None,
             };
             let name = self.passed_already(expression, declared, value.as_ref()).unwrap_or_else(|| {
-                let is_reserved = |name: &str| MODULE.argument(name).is_some() || RESERVED.contains(&name);
+                let is_reserved = |name: &str| MODULE.argument(name).is_some() || RESERVED_INPUTS.contains(&name);
                 let name = unused_name(&uses[0].1.name, |name| is_reserved(name) || taken.iter().any(|it| it == name));
                 let body = match declared {
                     Some(variable) => copied_arguments(module, variable),

@@ -1,0 +1,38 @@
+//! What renaming and the refactors ask about the names of declarations.
+
+use smol_str::SmolStr;
+
+use crate::address::{Mention, Mode, Name, ResourceName};
+use crate::config::Module;
+use crate::eval::free_references;
+use crate::syntax::{Expr, Span};
+
+/// No variable can have one of these names, as each has its own meaning in a `module` block.
+pub(super) const RESERVED_INPUTS: [&str; 8] =
+    ["source", "version", "providers", "count", "for_each", "lifecycle", "depends_on", "locals"];
+
+pub(super) fn with_last_word(name: &Name, word: SmolStr) -> Name {
+    match name {
+        Name::Variable(_) => Name::Variable(word),
+        Name::Local(_) => Name::Local(word),
+        Name::Output(_) => Name::Output(word),
+        Name::Module(_) => Name::Module(word),
+        Name::Resource(resource) => Name::Resource(ResourceName { name: word, ..resource.clone() }),
+    }
+}
+
+pub(super) fn is_managed(name: &Name) -> bool {
+    matches!(name, Name::Resource(resource) if resource.mode == Mode::Managed)
+}
+
+pub(super) fn names_a_managed_resource(expr: &Expr) -> bool {
+    free_references(expr).into_iter().filter_map(Mention::of).any(|mention| is_managed(&mention.name))
+}
+
+/// The whole text of a declaration: its block, or a local with its value.
+pub(super) fn span_of(module: &Module, name: &Name) -> Option<Span> {
+    match name {
+        Name::Local(name) => Some(module.locals.get(name)?.span),
+        _ => Some(module.block_of(name)?.span),
+    }
+}
