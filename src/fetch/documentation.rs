@@ -23,11 +23,17 @@ const FOLDERS: [(Option<Mode>, &str, &str); 5] = [
     (Some(Mode::Action), "actions", "actions"),
 ];
 
+/// The folder and the name of a type's page, which are the same in the cache and in the registry's addresses.
+pub fn page_name(mode: Mode, type_name: &str) -> (&'static str, &str) {
+    let folder = FOLDERS.iter().find(|(of, ..)| *of == Some(mode)).map_or("", |(_, folder, _)| folder);
+    (folder, type_name.split_once('_').map_or(type_name, |(_, rest)| rest))
+}
+
 /// Where a type's page is in a release's folder. Without a type, it is the page of the provider's own block.
 pub fn page_path(type_name: Option<(Mode, &str)>) -> PathBuf {
-    let Some((mode, name)) = type_name else { return "index.md".into() };
-    let folder = FOLDERS.iter().find(|(of, ..)| *of == Some(mode)).map_or("", |(_, folder, _)| folder);
-    Path::new(folder).join(format!("{}.md", name.split_once('_').map_or(name, |(_, rest)| rest)))
+    let Some((mode, type_name)) = type_name else { return "index.md".into() };
+    let (folder, name) = page_name(mode, type_name);
+    Path::new(folder).join(format!("{name}.md"))
 }
 
 /// Puts the pages of a provider from a public registry into the folder `to`.

@@ -14,7 +14,7 @@ mod scratch;
 mod terraform;
 
 pub use cache::Cache;
-pub use documentation::page_path;
+pub use documentation::{page_name, page_path};
 pub use download::{Downloader, Need};
 pub use index::{Index, Release};
 pub use package::{Package, PackageKind, Selector};

@@ -3,6 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use super::Cursor;
+use super::lookup::main_file;
 use crate::config::{FileKind, Module, header};
 use crate::syntax::Span;
 use crate::workspace::{Snapshot, file_id};
@@ -35,7 +36,7 @@ pub fn module_at(cursor: &Cursor) -> Option<Node> {
 }
 
 fn node_of(snapshot: &Snapshot, module: &Module) -> Option<Node> {
-    let main = module.files.iter().find(|file| file.name().starts_with("main.")).or(module.files.first())?;
+    let main = main_file(module)?;
     Some(Node {
         name: snapshot.name_of_root(&module.dir),
         detail: String::new(),
@@ -48,10 +49,8 @@ fn node_of(snapshot: &Snapshot, module: &Module) -> Option<Node> {
 pub fn incoming(snapshot: &Snapshot, dir: &Path) -> Vec<Call> {
     let mut calls = Vec::new();
     for caller in snapshot.calling(&snapshot.module(dir)) {
-        for (name, call) in &caller.calls {
-            if snapshot.called(&caller, call).is_some_and(|called| called.dir == dir)
-                && let Some(node) = node_of(snapshot, &caller)
-            {
+        for (name, call) in snapshot.calls_to(&caller, dir) {
+            if let Some(node) = node_of(snapshot, &caller) {
                 let header = header(&call.block);
                 calls.push(Call { node: Node { detail: format!("module.{name}"), place: header, ..node }, header });
             }
@@ -71,7 +70,7 @@ pub fn outgoing(snapshot: &Snapshot, dir: &Path) -> Vec<Call> {
     let mut calls = Vec::new();
     for (name, call) in &module.calls {
         let header = header(&call.block);
-        let called = snapshot.called(&module, call).and_then(|called| node_of(snapshot, &called));
+        let called = snapshot.child_module(&module, name).and_then(|called| node_of(snapshot, &called));
         let absent = || Node { name: String::new(), detail: "not at hand".into(), place: header, dir: None };
         let node = called.map_or_else(absent, |node| Node { detail: node.name.clone(), ..node });
         calls.push(Call { node: Node { name: format!("module.{name}"), ..node }, header });

@@ -7,7 +7,7 @@ use super::references::is_outputs_of;
 use super::values::members;
 use crate::address::{Name, Target};
 use crate::config::language::Kind;
-use crate::config::{ProviderRef, Repetition, header};
+use crate::config::{ProviderRef, Repetition, block_type, header};
 use crate::syntax::{ExprKind, Span};
 use crate::value::Field;
 
@@ -54,14 +54,7 @@ fn ignored_argument(cursor: &Cursor) -> Option<Vec<Span>> {
     };
     let resource = *cursor.blocks().first()?;
     let name = &path.root.text;
-    let as_block = || {
-        resource
-            .body
-            .blocks
-            .iter()
-            .find(|block| block.labels.first().unwrap_or(&block.kind).text == *name)
-            .map(|block| header(block))
-    };
+    let as_block = || resource.body.blocks.iter().find(|block| block_type(block) == name).map(|block| header(block));
     Some(vec![
         resource.body.attribute(name).map(|argument| argument.name.span).or_else(as_block).unwrap_or(header(resource)),
     ])
@@ -92,7 +85,7 @@ fn member(cursor: &Cursor) -> Option<Vec<Span>> {
         let in_type = base.ty().field(name).and_then(|field| field_name(cursor, field));
         let output = || {
             let mut called =
-                cursor.module.calls.values().filter_map(|call| cursor.snapshot.called(&cursor.module, call));
+                cursor.module.calls.keys().filter_map(|call| cursor.snapshot.child_module(&cursor.module, call));
             called.find(|module| is_outputs_of(&base, module))?.declaration(&Name::Output(name.into()))
         };
         let written =

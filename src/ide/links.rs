@@ -4,8 +4,10 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use super::Cursor;
+use super::lookup::main_file;
 use super::shape::ProviderBody;
-use crate::address::{Mode, ModuleSource, ProviderAddress, ResourceName};
+use crate::address::{ModuleSource, ProviderAddress, ResourceName};
+use crate::fetch::page_name;
 use crate::syntax::{Block, Expr, ExprKind, Span, TemplatePart};
 
 const REGISTRY: &str = "https://registry.terraform.io";
@@ -66,8 +68,7 @@ pub fn links(cursor: &Cursor) -> Vec<Link> {
 fn module_target(cursor: &Cursor, block: &Arc<Block>) -> Option<Target> {
     let source = cursor.module.calls.get(&crate::config::stacks::call_name(block)?)?.source.as_deref()?;
     if let Some(called) = cursor.snapshot.called_by_block(&cursor.module, block) {
-        let main = called.files.iter().find(|file| file.name().starts_with("main.")).or(called.files.first());
-        return Some(Target::File(main?.path.clone()));
+        return Some(Target::File(main_file(&called)?.path.clone()));
     }
     let ModuleSource::Registry { host: None, package, .. } = ModuleSource::parse(source)? else { return None };
     Some(Target::Url(format!("{REGISTRY}/modules/{package}/latest")))
@@ -87,13 +88,7 @@ fn documentation_url(
     }
     let index = format!("{REGISTRY}/providers/{source}/{}/docs", version.as_deref().unwrap_or("latest"));
     let Some(resource) = resource else { return Some(index) };
-    let section = match resource.mode {
-        Mode::Managed => "resources",
-        Mode::Data => "data-sources",
-        Mode::Ephemeral => "ephemeral-resources",
-        Mode::Action => "actions",
-    };
-    let page = resource.ty.split_once('_').map_or(resource.ty.as_str(), |(_, page)| page);
+    let (section, page) = page_name(resource.mode, &resource.ty);
     is_registry_address(page, 1).then(|| format!("{index}/{section}/{page}"))
 }
 

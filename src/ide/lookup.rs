@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use rayon::prelude::*;
+use smol_str::SmolStr;
 
 use super::values::Sample;
 use crate::analysis::{ModuleRequest, Run, RunKind, console};
@@ -68,12 +69,24 @@ impl Snapshot {
         self.graph().callers(&module.dir).iter().map(|dir| self.module(dir)).collect()
     }
 
-    pub(super) fn called(&self, caller: &Module, call: &ModuleCall) -> Option<Arc<Module>> {
-        self.child_module(caller, &call.block.labels.first()?.text)
+    /// The calls in `caller` of the module in `dir`.
+    pub(super) fn calls_to<'m>(&self, caller: &'m Module, dir: &Path) -> Vec<(&'m SmolStr, &'m ModuleCall)> {
+        let leads_there = |name: &str| self.child_module(caller, name).is_some_and(|called| called.dir == dir);
+        caller.calls.iter().filter(|(name, _)| leads_there(name)).collect()
+    }
+
+    /// True if the module is a root, or the source of a Terragrunt unit.
+    pub(super) fn has_a_state(&self, module: &Module) -> bool {
+        self.setup(&module.dir).is_root() || self.graph().units_running(&module.dir).next().is_some()
+    }
+
+    /// The modules that a tfvars or Terragrunt file gives inputs to.
+    pub(super) fn modules_served_by(&self, file: &Path) -> Vec<Arc<Module>> {
+        self.graph().roots_served_by(file).iter().map(|root| self.root_module(root)).collect()
     }
 
     pub(super) fn called_by_block(&self, caller: &Module, block: &Block) -> Option<Arc<Module>> {
-        self.called(caller, caller.calls.get(&crate::config::stacks::call_name(block)?)?)
+        self.child_module(caller, &crate::config::stacks::call_name(block)?)
     }
 
     /// The module at the end of a chain of calls.
@@ -82,7 +95,7 @@ impl Snapshot {
         from: &Arc<Module>,
         calls: impl IntoIterator<Item = &'a str>,
     ) -> Option<Arc<Module>> {
-        calls.into_iter().try_fold(from.clone(), |module, name| self.called(&module, module.calls.get(name)?))
+        calls.into_iter().try_fold(from.clone(), |module, name| self.child_module(&module, name))
     }
 
     /// The module that a test's `run` block names, or else the one given.
@@ -209,6 +222,11 @@ impl Snapshot {
         };
         modules.iter().map(|module| normalize(&module.dir)).collect()
     }
+}
+
+/// The file that an editor opens for a whole module.
+pub(super) fn main_file(module: &Module) -> Option<&Arc<SourceFile>> {
+    module.files.iter().find(|file| file.name().starts_with("main.")).or(module.files.first())
 }
 
 fn owner(root: &str, instance: &str) -> String {

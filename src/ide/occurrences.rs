@@ -48,16 +48,7 @@ impl Cursor<'_> {
         let body = &self.file.syntax.body;
         match (self.file.kind, &self.template) {
             (_, Some(template)) => finder.expression(&template.expr, &[]),
-            (FileKind::Variables | FileKind::OtherHcl, _) => {
-                let modules = self.modules_given_inputs();
-                for name in self.input_names() {
-                    let declaring: Vec<_> =
-                        modules.iter().filter(|module| module.variables.contains_key(&name.text)).collect();
-                    if declaring.is_empty() { vec![&self.module] } else { declaring }
-                        .into_iter()
-                        .for_each(|module| finder.input(module, &name));
-                }
-            }
+            (FileKind::Variables | FileKind::OtherHcl, _) => finder.inputs_of_the_file(),
             (FileKind::Deployment, _) => body.blocks.iter().for_each(|block| finder.written_inputs(block)),
             (FileKind::Configuration | FileKind::Test | FileKind::Query | FileKind::Component, _) => {
                 body.blocks.iter().for_each(|block| finder.declarations(block));
@@ -89,16 +80,6 @@ impl Cursor<'_> {
             }
             _ => Vec::new(),
         }
-    }
-
-    /// A file may give inputs to several roots.
-    fn modules_given_inputs(&self) -> Vec<Arc<Module>> {
-        self.snapshot
-            .graph()
-            .roots_served_by(&self.file.path)
-            .iter()
-            .map(|root| self.snapshot.root_module(root))
-            .collect()
     }
 
     pub(super) fn occurrence(&self) -> Option<Occurrence> {
@@ -133,6 +114,20 @@ impl Finder<'_> {
 
     fn input(&mut self, module: &Module, name: &Ident) {
         self.add_name(module, Name::Variable(name.text.clone()), Role::Sets, name.span, name.span);
+    }
+
+    /// A file may give inputs to several roots. A name that none of them declares counts for its own module.
+    fn inputs_of_the_file(&mut self) {
+        let cursor = self.cursor;
+        let modules = cursor.snapshot.modules_served_by(&cursor.file.path);
+        for name in cursor.input_names() {
+            let mut takers: Vec<_> =
+                modules.iter().filter(|module| module.variables.contains_key(&name.text)).collect();
+            if takers.is_empty() {
+                takers.push(&cursor.module);
+            }
+            takers.into_iter().for_each(|module| self.input(module, &name));
+        }
     }
 
     fn declarations(&mut self, block: &Block) {
@@ -281,8 +276,8 @@ impl Finder<'_> {
             }
         }
         if let Name::Module(call) = &name
+            && let Some(called) = self.cursor.snapshot.child_module(&module, call)
             && let Some(call) = module.calls.get(call)
-            && let Some(called) = self.cursor.snapshot.called(&module, call)
             && let Some((output, span)) = output_read(&steps[used..], call.repetition.has_keys())
         {
             self.add_name(&called, Name::Output(output.into()), Role::Reads, span, span);
@@ -310,7 +305,7 @@ impl Finder<'_> {
         {
             self.add_name(&module, name.clone(), role, word.span, rest.root.span.to(word.span));
             let Name::Module(call) = name else { return };
-            let called = module.calls.get(&call).and_then(|call| self.cursor.snapshot.called(&module, call));
+            let called = self.cursor.snapshot.child_module(&module, &call);
             let mut later = rest.steps[used..].iter().skip_while(|step| matches!(step.kind, StepKind::Index(_)));
             let (Some(called), Some(StepKind::Attribute(root))) = (called, later.next().map(|step| &step.kind)) else {
                 return;

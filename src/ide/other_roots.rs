@@ -24,9 +24,7 @@ pub(super) fn reads_of_output(snapshot: &Snapshot, module: &Module, output: &str
 /// For each of `outputs`, the words that read it. A read is known by its value, in which the key was written as the
 /// output's label.
 pub(super) fn reads_of_outputs(snapshot: &Snapshot, module: &Module, outputs: &[&str]) -> Vec<Vec<Span>> {
-    let has_a_state =
-        snapshot.setup(&module.dir).is_root() || snapshot.graph().units_running(&module.dir).next().is_some();
-    let files = if has_a_state { files_that_may_read(snapshot) } else { Vec::new() };
+    let files = if snapshot.has_a_state(module) { files_that_may_read(snapshot) } else { Vec::new() };
     let reads_of = |output: &&str| {
         let Some(label) = module.outputs.get(*output).map(|output| output.block.labels[0].span) else {
             return Vec::new();

@@ -65,10 +65,11 @@ fn in_order(mut found: Vec<Occurrence>) -> Vec<Occurrence> {
 
 /// The modules in which a declaration of `module` can be named.
 pub(super) fn modules_seeing(snapshot: &Snapshot, module: &Arc<Module>, name: &Name) -> Vec<Arc<Module>> {
-    match name {
-        Name::Local(_) => vec![module.clone()],
-        _ => with_callers(snapshot, module),
+    let mut modules = vec![module.clone()];
+    if !matches!(name, Name::Local(_)) {
+        modules.extend(snapshot.graph().with_callers(&module.dir).iter().skip(1).map(|dir| snapshot.module(dir)));
     }
+    modules
 }
 
 /// A cursor in each file that may name a declaration of `module`.
@@ -80,21 +81,6 @@ pub(super) fn files_naming<'s>(
     let mut files: Vec<_> = files_of(snapshot, &modules_seeing(snapshot, module, name)).collect();
     files.retain(|file| file.syntax.text.contains(name.last_word().as_str()));
     files.into_iter().map(|file| Cursor::new(snapshot, file, 0, 0))
-}
-
-/// A module and all that call it, directly or not.
-pub(super) fn with_callers(snapshot: &Snapshot, module: &Arc<Module>) -> Vec<Arc<Module>> {
-    let mut modules = vec![module.clone()];
-    let mut next = 0;
-    while let Some(module) = modules.get(next) {
-        for caller in snapshot.calling(module) {
-            if modules.iter().all(|known| known.dir != caller.dir) {
-                modules.push(caller);
-            }
-        }
-        next += 1;
-    }
-    modules
 }
 
 pub(super) fn files_of(snapshot: &Snapshot, modules: &[Arc<Module>]) -> impl Iterator<Item = Arc<SourceFile>> {

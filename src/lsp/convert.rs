@@ -71,17 +71,9 @@ impl View {
     /// `formats` is the capability that lists the formats which the editor shows there.
     pub fn markup(&self, parts: &[Part], formats: &str) -> MarkupContent {
         let locate = |span: Span| {
-            let (Location { uri, range }, path) = (self.location(span)?, path_of(span.file));
-            let shown = self
-                .snapshot
-                .folders
-                .iter()
-                .find_map(|folder| path.strip_prefix(folder).ok())
-                .or(path.file_name().map(AsRef::as_ref))?;
-            Some((
-                format!("{}:{}", crate::paths::slashed(shown), range.start.line + 1),
-                format!("{uri}#L{}", range.start.line + 1),
-            ))
+            let Location { uri, range } = self.location(span)?;
+            let line = range.start.line + 1;
+            Some((format!("{}:{line}", self.snapshot.name_of_root(&path_of(span.file))), format!("{uri}#L{line}")))
         };
         let markdown = self.editor.lists(formats, "markdown");
         MarkupContent {

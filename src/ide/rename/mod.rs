@@ -124,9 +124,7 @@ fn in_shared_files(snapshot: &Snapshot, module: &Module, variable: &str) -> Resu
         let cursor = Cursor::new(snapshot, file.clone(), 0, 0);
         let Some(name) = cursor.input_names().into_iter().find(|name| name.text == variable) else { continue };
         let takes_it_too = |other: &Arc<Module>| other.dir != module.dir && other.variables.contains_key(variable);
-        if let Some(other) =
-            graph.roots_served_by(&file.path).iter().map(|root| snapshot.root_module(root)).find(takes_it_too)
-        {
+        if let Some(other) = snapshot.modules_served_by(&file.path).into_iter().find(takes_it_too) {
             return Err(format!(
                 "{} sets this variable for {} too.",
                 snapshot.label(name.span),

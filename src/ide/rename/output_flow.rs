@@ -33,16 +33,14 @@ pub(super) fn reads_of(
     output: &str,
 ) -> Result<Vec<Span>, Obstacle> {
     let mut calls = FxHashMap::default();
-    for (name, call) in &caller.calls {
-        if snapshot.called(caller, call).is_some_and(|module| module.dir == called) {
-            let outputs = Flow { is_outputs: true, ..Flow::default() };
-            let flow = match call.repetition.attribute().map(|attribute| attribute.name.text.as_str()) {
-                Some("count") => Flow::sequence(outputs),
-                Some("for_each") => Flow::mapping(outputs),
-                _ => outputs,
-            };
-            calls.insert(name.clone(), flow);
-        }
+    for (name, call) in snapshot.calls_to(caller, called) {
+        let outputs = Flow { is_outputs: true, ..Flow::default() };
+        let flow = match call.repetition.attribute().map(|attribute| attribute.name.text.as_str()) {
+            Some("count") => Flow::sequence(outputs),
+            Some("for_each") => Flow::mapping(outputs),
+            _ => outputs,
+        };
+        calls.insert(name.clone(), flow);
     }
     let mut tracer = Tracer { caller, output, calls, locals: FxHashMap::default(), reads: Vec::new(), obstacle: None };
     caller.visit_sites(&mut |site| tracer.site(site));

@@ -94,13 +94,13 @@ pub fn move_into(cursor: &Cursor, selection: &Selection, name: &str) -> Result<R
 fn check_has_no_other_call(cursor: &Cursor, name: &str, module: &Module) -> Result<(), Refusal> {
     let snapshot = cursor.snapshot;
     let also = "would make these blocks too";
-    if snapshot.setup(&module.dir).is_root() || snapshot.graph().units_running(&module.dir).next().is_some() {
+    if snapshot.has_a_state(module) {
         return Err(format!("The module is also run as a root, which {also}."));
     }
     for caller in snapshot.calling(module) {
-        for (other, call) in &caller.calls {
+        for (other, call) in snapshot.calls_to(&caller, &module.dir) {
             let is_this_call = caller.dir == cursor.module.dir && other == name;
-            if !is_this_call && snapshot.called(&caller, call).is_some_and(|called| called.dir == module.dir) {
+            if !is_this_call {
                 return Err(format!("`module.{other}` at {} {also}.", snapshot.label(call.block.span)));
             }
         }
