@@ -12,7 +12,10 @@ use crate::value::{Marks, Type};
 /// The value is left out, as it may be a credential.
 pub(super) fn backend_member(cursor: &Cursor) -> Option<Hover> {
     let name = cursor.header().map(|block| &block.kind).or(cursor.attribute().map(|attribute| &attribute.name))?;
-    let schema = cursor.backend_schema().filter(|_| cursor.is_on(name.span))?;
+    if !cursor.is_on(name.span) {
+        return None;
+    }
+    let schema = cursor.backend_schema()?;
     let member = *schema.meanings(&name.text).first()?;
     let heading = member.ty().map_or(name.text.to_string(), |ty| format!("{}: {}", name.text, ty.to_multiline()));
     let facts = cursor.backend_facts(&schema, &name.text, member);
@@ -21,31 +24,27 @@ pub(super) fn backend_member(cursor: &Cursor) -> Option<Hover> {
 
 pub(super) fn argument_name(cursor: &Cursor) -> Option<Hover> {
     let attribute = cursor.attribute().filter(|attribute| cursor.is_on(attribute.name.span))?;
-    let name = &attribute.name.text;
-    let shape = cursor.shape();
     if cursor.file.kind == FileKind::OtherHcl {
         return None;
     }
-    let mut ty = None;
-    let mut marks = Marks::empty();
-    let mut facts = Vec::new();
-    if let Some(own) = shape.spec.argument(name) {
-        facts.push(Part::Prose(own.summary.to_owned()));
-        if own.kind != Kind::Expression {
-            return Some(Hover {
-                span: attribute.name.span,
-                parts: [vec![Part::Code(name.to_string())], facts].concat(),
-            });
-        }
+    let name = &attribute.name.text;
+    let shape = cursor.shape();
+    let value = |ty: Option<&Type>, marks: Marks| valued(cursor, name, ty, marks, &attribute.value);
+    let parts = if let Some(own) = shape.spec.argument(name) {
+        let heading =
+            if own.kind == Kind::Expression { value(None, Marks::empty()) } else { vec![Part::Code(name.to_string())] };
+        [heading, vec![Part::Prose(own.summary.to_owned())]].concat()
     } else if let Some(variable) = shape.inputs_of.as_ref().and_then(|module| module.variables.get(name)) {
-        (ty, marks, facts) = (Some(variable.ty.clone()), variable.marks, facts::of_variable(variable));
-    } else if let Some((schema, provided)) =
-        shape.schema().as_ref().and_then(|schema| schema.attribute(name)).zip(shape.provided.as_ref())
+        [value(Some(&variable.ty), variable.marks), facts::of_variable(variable)].concat()
+    } else if let Some(body) = shape.schema()
+        && let Some(schema) = body.attribute(name)
+        && let Some(provided) = &shape.provided
     {
-        marks.set(Marks::SENSITIVE, schema.sensitive || schema.write_only);
-        (ty, facts) = (Some(schema.ty.clone()), facts::of_attribute(schema, provided));
-    }
-    let parts = [valued(cursor, name, ty.as_ref(), marks, &attribute.value), facts].concat();
+        let marks = if schema.sensitive || schema.write_only { Marks::SENSITIVE } else { Marks::empty() };
+        [value(Some(&schema.ty), marks), facts::of_attribute(schema, provided)].concat()
+    } else {
+        value(None, Marks::empty())
+    };
     Some(Hover { span: attribute.name.span, parts })
 }
 

@@ -66,8 +66,6 @@ fn interface(module: &Module) -> String {
 
 fn nested(outer: &BodySpec, name: &str) -> Option<Vec<Part>> {
     let schema = outer.schema()?;
-    let provided = outer.provided.as_ref()?;
-    let facts = schema.block(name).map(|nested| facts::of_block(nested, provided));
-    let facts = facts.or_else(|| Some(facts::of_attribute(schema.attribute(name)?, provided)))?;
+    let facts = facts::of_member(&schema, name, outer.provided.as_ref()?)?;
     Some([vec![Part::Code(format!("{name} {{ … }}"))], facts].concat())
 }

@@ -135,10 +135,7 @@ fn declaration(cursor: &Cursor, expr: &Expr, prefix: Span) -> Vec<Part> {
     let described = cursor.schema_path(expr, prefix.end).and_then(|(provided, path)| {
         let (name, outer) = path.split_last()?;
         let schema = provided.at(outer)?;
-        schema
-            .attribute(name)
-            .map(|attribute| facts::of_attribute(attribute, &provided))
-            .or_else(|| Some(facts::of_block(schema.block(name)?, &provided)))
+        facts::of_member(&schema, name, &provided)
     });
     described.unwrap_or_default()
 }

@@ -5,7 +5,7 @@ use crate::config::Variable;
 use crate::ide::markup::{Part, code};
 use crate::ide::shape::ProviderBody;
 use crate::plan::render::first_of;
-use crate::schema::{AttributeSchema, Facts, NestedBlock, Unset, VersionFit, Versions};
+use crate::schema::{AttributeSchema, BlockSchema, Facts, NestedBlock, Unset, VersionFit, Versions};
 use crate::value::{Field, Marks, Type};
 
 const MAX_ALLOWED_SHOWN: usize = 20;
@@ -50,6 +50,14 @@ pub(in crate::ide) fn of_block(nested: &NestedBlock, provided: &ProviderBody) ->
     sentences.extend(nested.block.deprecated.then(|| "**Deprecated.**".to_owned()));
     sentences.extend(lifetime(&nested.block.versions, provided));
     with_source(sentences, nested.block.description.as_deref(), provided, Some(&nested.name))
+}
+
+/// What the schema says of its attribute or nested block `name`.
+pub(super) fn of_member(schema: &BlockSchema, name: &str, provided: &ProviderBody) -> Option<Vec<Part>> {
+    match schema.attribute(name) {
+        Some(attribute) => Some(of_attribute(attribute, provided)),
+        None => Some(of_block(schema.block(name)?, provided)),
+    }
 }
 
 /// The versions of the provider that have it, unless all recorded ones do.
