@@ -16,6 +16,7 @@ mod expected;
 pub mod highlighting;
 pub mod hover;
 pub mod inlay_hints;
+mod json_place;
 pub mod lenses;
 pub mod links;
 mod lookup;

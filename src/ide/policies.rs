@@ -1,6 +1,7 @@
 //! The names in an AWS policy: what may be written at the cursor, and what is said of an action or a key.
 
 use super::Cursor;
+use super::json_place::Place;
 use super::markup::{Part, code};
 use crate::config::FileKind;
 use crate::plan::render::first_of;
@@ -54,34 +55,18 @@ impl QuotedString {
         Some(QuotedString { inside, path, is_key })
     }
 
-    /// The text may be half typed, so only its quotes and brackets up to the cursor are read.
     fn in_json(cursor: &Cursor, text: Span) -> Option<QuotedString> {
         let offset = cursor.offset() as usize;
-        let start = (text.start as usize).min(offset);
-        // Each open bracket, with the key whose value is being read in it.
-        let mut open: Vec<(char, Option<&str>)> = Vec::new();
-        let mut runs = cursor.text()[start..offset].split('"');
-        let mut last_string = "";
-        let typed = loop {
-            for character in runs.next()?.chars() {
-                match (character, open.last_mut()) {
-                    ('{' | '[', _) => open.push((character, None)),
-                    ('}' | ']', _) => _ = open.pop(),
-                    (':', Some((_, key))) => *key = Some(last_string),
-                    (',', Some((_, key))) => *key = None,
-                    _ => {}
-                }
-            }
-            last_string = runs.next()?;
-            if runs.clone().next().is_none() {
-                break last_string;
-            }
-        };
+        let before = &cursor.text()[(text.start as usize).min(offset)..offset];
+        let place = Place::at(before, before.len());
+        if !place.is_in_string {
+            return None;
+        }
         let rest = cursor.text()[offset..].find(['"', '\r', '\n']).unwrap_or(0);
         Some(QuotedString {
-            inside: cursor.span(offset - typed.len(), offset + rest),
-            path: open.iter().filter_map(|(_, key)| key.map(str::to_owned)).collect(),
-            is_key: open.last() == Some(&('{', None)),
+            inside: cursor.span(offset - place.typed.len(), offset + rest),
+            is_key: place.is_at_key(),
+            path: place.levels.into_iter().filter_map(|level| level.key).collect(),
         })
     }
 

@@ -1,15 +1,13 @@
 //! Completion in JSON files. The way to the cursor is written out in the native syntax, completed there, and the
 //! items are turned back into JSON.
 
-mod place;
-
 use std::sync::Arc;
 
-use self::place::{Level, Place};
 use super::{BLANK, Completions, Item, ItemKind, complete};
 use crate::config::SourceFile;
 use crate::config::language::Kind;
 use crate::ide::Cursor;
+use crate::ide::json_place::{Level, Place};
 use crate::syntax::{FileId, quote};
 use crate::value::key;
 

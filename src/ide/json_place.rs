@@ -10,6 +10,24 @@ pub struct Level {
     pub other_keys: Vec<String>,
 }
 
+impl Level {
+    /// Reads on from `at` to the bracket that closes this level.
+    fn add_later_keys(&mut self, text: &str, mut at: usize) {
+        let mut levels = vec![Level::default()];
+        let mut last_string = String::new();
+        while at < text.len() {
+            let end = token_end(text, at);
+            let token = &text[at..end];
+            if levels.len() == 1 && matches!(token, "}" | "]") {
+                break;
+            }
+            step(&mut levels, &mut last_string, token);
+            at = end;
+        }
+        self.other_keys.append(&mut levels[0].other_keys);
+    }
+}
+
 pub struct Place {
     /// The outermost comes first.
     pub levels: Vec<Level>,
@@ -39,16 +57,8 @@ impl Place {
             false => &text[text[..offset].trim_end_matches(|c: char| c.is_alphanumeric() || c == '_').len()..offset],
         };
 
-        let mut later = levels.clone();
-        let mut rest = if is_in_string { token_end(text, at) } else { offset };
-        last_string.clear();
-        while rest < text.len() && later.len() >= levels.len() {
-            if let (Some(own), true) = (levels.len().checked_sub(1), later.len() == levels.len()) {
-                levels[own].other_keys.clone_from(&later[own].other_keys);
-            }
-            let end = token_end(text, rest);
-            step(&mut later, &mut last_string, &text[rest..end]);
-            rest = end;
+        if let Some(innermost) = levels.last_mut() {
+            innermost.add_later_keys(text, if is_in_string { token_end(text, at) } else { offset });
         }
         Place { levels, is_in_string, typed: typed.to_owned() }
     }
