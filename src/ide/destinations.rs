@@ -1,19 +1,23 @@
 //! The providers' arguments that the value at the cursor ends up in, and what they accept.
 
+use std::cell::RefCell;
+
 use rustc_hash::FxHashSet;
 use smol_str::SmolStr;
 
 use super::Cursor;
 use super::expected::Expected;
 use super::shape::ProviderBody;
+use super::values::Observer;
 use crate::address::Mode;
 use crate::analysis::{Run, RunKind};
 use crate::config::FileKind;
+use crate::eval::{Basis, Evaluator, Event};
 use crate::model::BodyValue;
 use crate::schema::Knowledge;
 use crate::schema::limits::{Identifier, Limit, limits_of};
 use crate::syntax::{ExprKind, Span, UnaryOp};
-use crate::value::{Type, Value};
+use crate::value::{Entry, Type, Value};
 
 /// One argument of one type.
 pub(super) struct Destination {
@@ -90,7 +94,8 @@ impl Cursor<'_> {
         else {
             return Destinations::default();
         };
-        let mut found = Destinations { arguments: Vec::new(), sought_among: self.sought_among(&run) };
+        let mut found =
+            Destinations { arguments: Vec::new(), sought_among: self.listed_values(&run.observations.searched) };
         let mut seen = FxHashSet::default();
         for resource in &run.resources {
             paths_to(&resource.body, span, &mut Vec::new(), &mut |path| {
@@ -116,13 +121,37 @@ impl Cursor<'_> {
         snapshot.follow(&dir, kind, span).ok()
     }
 
-    /// A negated `contains` lists what the value must not be.
-    fn sought_among(&self, run: &Run) -> Vec<String> {
+    /// The values that the validations of the expected variable look for it among. It takes no run, so it also works
+    /// where none follows the value, as in a test file.
+    pub(super) fn listed_by_validations(&self, expected: &Expected) -> Vec<String> {
+        let Some(variable) = expected.variable() else { return Vec::new() };
+        let label = &variable.block.labels[0];
+        let searched = RefCell::new(Vec::new());
+        let scope = Observer(|event: Event| {
+            if let Event::Called { call, span, arguments: [list, sought], .. } = event
+                && call.name.text == "contains"
+                && sought.origin == label.span
+            {
+                searched.borrow_mut().push((span, list.clone()));
+            }
+        });
+        let mut evaluator = Evaluator::new(&scope);
+        let unknown = Entry::new(label.text.clone(), Value::opaque(variable.ty.clone()).at(label.span));
+        evaluator.bind("var".into(), Value::object(vec![unknown]), Basis::empty());
+        let validations = variable.block.body.blocks_named("validation");
+        for condition in validations.filter_map(|validation| validation.body.attribute("condition")) {
+            evaluator.value_of(&condition.value);
+        }
+        self.listed_values(&searched.take())
+    }
+
+    /// The values in the lists of some calls of `contains`. A negated call lists what a value must not be.
+    fn listed_values(&self, searched: &[(Span, Value)]) -> Vec<String> {
         let is_negated = |call: Span| {
             let Some(file) = self.snapshot.source_of(call.file) else { return true };
             file.exprs_around(call).iter().any(|expr| matches!(expr.kind, ExprKind::Unary(UnaryOp::Not, _)))
         };
-        let lists = run.observations.searched.iter().filter(|(call, list)| !is_negated(*call) && !list.holds_secret());
+        let lists = searched.iter().filter(|(call, list)| !is_negated(*call) && !list.holds_secret());
         let text = |value: &Value| Some(value.convert(&Type::String).ok()?.as_str()?.to_owned());
         lists.flat_map(|(_, list)| list.children().filter_map(text)).collect()
     }

@@ -85,12 +85,8 @@ impl Cursor<'_> {
     /// A template is evaluated here, not by its callers' runs, so that a half-typed one is too.
     fn samples_in_template(&self, span: Span) -> Vec<Sample> {
         let Some(template) = &self.template else { return Vec::new() };
-        let scope = Recorder::default();
-        for (owner, variables) in self.snapshot.template_variables(&self.file) {
-            scope.owner.replace(owner);
-            evaluate_template(&scope, &template.expr, &variables, span);
-        }
-        scope.samples.into_inner()
+        let passed = self.snapshot.template_variables(&self.file).into_iter();
+        passed.flat_map(|(owner, variables)| probe_template(&template.expr, &owner, &variables, span)).collect()
     }
 }
 
@@ -101,14 +97,21 @@ pub(super) fn is_literal(expr: &Expr) -> bool {
     is_literal
 }
 
-fn evaluate_template(scope: &Recorder, template: &Expr, variables: &Value, probe: Span) {
-    let mut evaluator = Evaluator::new(scope);
+fn probe_template(template: &Expr, owner: &str, variables: &Value, probe: Span) -> Vec<Sample> {
+    let samples = RefCell::new(Vec::new());
+    let scope = Observer(|event: Event| {
+        if let Event::Probed { span, value } = event {
+            samples.borrow_mut().push(Sample { owner: owner.to_owned(), span, value: value.clone() });
+        }
+    });
+    let mut evaluator = Evaluator::new(&scope);
     evaluator.probe = Some(probe);
     evaluator.is_shown = true;
     for (name, value, _) in members(variables) {
         evaluator.bind(name, value, Basis::empty());
     }
     evaluator.value_of(template);
+    samples.take()
 }
 
 /// The attributes or keys of a value, each with its value and where it is declared or written.
@@ -142,22 +145,17 @@ impl Cursor<'_> {
     }
 }
 
-#[derive(Default)]
-struct Recorder {
-    owner: RefCell<String>,
-    samples: RefCell<Vec<Sample>>,
-}
+/// A scope that has no names, and passes what the evaluator sees on to a function.
+pub(super) struct Observer<F>(pub F);
 
-impl Scope for Recorder {
+impl<F: Fn(Event)> Scope for Observer<F> {
     fn resolve(&self, reference: &Reference) -> Result<Resolved, String> {
         Constants.resolve(reference)
     }
 
     fn observe(&self, event: Event) {
-        if let Event::Probed { span, value } = event {
-            self.samples.borrow_mut().push(Sample { owner: self.owner.borrow().clone(), span, value: value.clone() });
-        }
+        self.0(event);
     }
 }
 
-impl Files for Recorder {}
+impl<F> Files for Observer<F> {}

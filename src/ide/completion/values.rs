@@ -4,15 +4,13 @@ use indexmap::IndexSet;
 
 use super::paths::in_quotes;
 use super::{Completions, Item, ItemKind, Rank};
-use crate::config::Variable;
-use crate::eval::constant;
 use crate::ide::Cursor;
 use crate::ide::destinations::Destinations;
 use crate::ide::expected::Expected;
 use crate::ide::hover::facts;
 use crate::ide::snippets::{argument_value, assignment};
-use crate::syntax::{Call, Expr, ExprKind, TemplatePart};
-use crate::value::{Type, Value, key};
+use crate::syntax::{ExprKind, TemplatePart};
+use crate::value::{Type, key};
 
 pub(super) fn object_key(cursor: &Cursor) -> Option<Completions> {
     let (items, expected) = cursor.object_for_key()?;
@@ -76,7 +74,7 @@ pub(super) fn literals(cursor: &Cursor, expected: &Expected, destinations: &Dest
 /// Every value that a check would accept there, be it the provider's, a knowledge file's, the API's or a validation's.
 fn allowed(cursor: &Cursor, expected: &Expected, destinations: &Destinations) -> IndexSet<String> {
     let knowledge = &cursor.snapshot.settings(&cursor.module.dir).knowledge;
-    let mut validated = expected.variable().map(validated).unwrap_or_default();
+    let mut validated = cursor.listed_by_validations(expected);
     validated.extend_from_slice(&destinations.sought_among);
     // A validation narrows what the module lets through.
     if !validated.is_empty() {
@@ -84,27 +82,4 @@ fn allowed(cursor: &Cursor, expected: &Expected, destinations: &Destinations) ->
     }
     let of_arguments = destinations.arguments.iter().flat_map(|destination| destination.allowed_values(knowledge));
     of_arguments.map(String::from).collect()
-}
-
-/// The values that a variable's `contains([…], var.x)` validation lists.
-fn validated(variable: &Variable) -> Vec<String> {
-    let mut values = Vec::new();
-    for condition in
-        variable.block.body.blocks_named("validation").filter_map(|validation| validation.body.attribute("condition"))
-    {
-        let mut is_negated = false;
-        condition.value.walk(&mut |expr| match &expr.kind {
-            ExprKind::Unary(..) => is_negated = true,
-            ExprKind::Call(call) if !is_negated => values.extend(listed_by(call).unwrap_or_default()),
-            _ => {}
-        });
-    }
-    values
-}
-
-fn listed_by(call: &Call) -> Option<Vec<String>> {
-    let [list, Expr { kind: ExprKind::Reference(tested), .. }] = &call.arguments[..] else { return None };
-    let tests_a_variable = call.name.text == "contains" && tested.root.text == "var" && tested.steps.len() == 1;
-    let text = |value: &Value| Some(value.convert(&Type::String).ok()?.as_str()?.to_owned());
-    tests_a_variable.then(|| constant(list).0.children().filter_map(text).collect())
 }

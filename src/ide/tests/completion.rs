@@ -311,3 +311,18 @@ fn json_files() {
     check(&format!("{variables}{{\"$0\"}}"), "rule .");
     check(&format!("{variables}{{\"rule\": {{\"$0"), "age .");
 }
+
+#[test]
+fn only_a_list_that_the_variable_itself_must_be_in_gives_its_values() {
+    // No run follows a test's value into the module, so only the validation can tell.
+    let in_a_test = |condition: &str| {
+        format!(
+            "variable \"other\" {{}}\nvariable \"a\" {{\n  validation {{\n    condition = {condition}\n    \
+             error_message = \"No.\"\n  }}\n}}\n#- a.tftest.hcl\nvariables {{\n  a = \"$0\"\n}}"
+        )
+    };
+    check(&in_a_test(r#"var.a == null ? true : contains(["x", "y"], var.a)"#), "x y .");
+    check(&in_a_test(r#"contains(["o"], var.other) || contains(["x"], var.a)"#), "x .");
+    check(&in_a_test(r#"!contains(["bad"], var.a) && contains(["x"], var.a)"#), "x .");
+    check(&in_a_test(r#"contains(sensitive(["hidden"]), var.a)"#), ".");
+}
