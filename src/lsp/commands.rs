@@ -17,7 +17,7 @@ use super::command_names::{
 };
 use super::convert::View;
 use super::previews::{explain, explain_report, preview, preview_outline, preview_report, write_preview};
-use super::session::{Session, request_failed};
+use super::session::{Session, request_failed, show_message};
 use super::settings::Layer;
 use super::{fetching, testing};
 use crate::config::FileKind;
@@ -27,7 +27,6 @@ use crate::workspace::Snapshot;
 
 const MAX_ROOTS_OFFERED: usize = 5;
 const MAX_ENVIRONMENTS_OFFERED: usize = 8;
-const NO_FILE: &str = "None";
 
 #[derive(Clone, Default, Deserialize)]
 #[serde(default, rename_all = "camelCase")]
@@ -203,7 +202,7 @@ async fn show(session: &Session, uri: &Value) -> Result<Value> {
     let uri = Url::deserialize(uri).map_err(request_failed)?;
     let request = ShowDocumentParams { uri: uri.clone(), external: None, take_focus: Some(true), selection: None };
     if session.client.show_document(request).await != Ok(true) {
-        session.client.show_message(MessageType::INFO, format!("The report is in {}.", uri.path())).await;
+        show_message(&session.client, MessageType::INFO, &format!("The report is in {}.", uri.path())).await;
     }
     Ok(json!(uri))
 }
@@ -230,15 +229,11 @@ fn list_inputs(view: &View, arguments: &Arguments) -> anyhow::Result<Value> {
     }))
 }
 
+/// The empty text stands for no file.
 async fn pick_var_file(session: &Session, listed: &Value) -> Result<Option<String>> {
     let files = listed["varFiles"].as_array().into_iter().flatten().filter_map(Value::as_str);
-    let choices =
-        files.chain([NO_FILE]).map(|title| MessageActionItem { title: title.into(), properties: Default::default() });
-    let picked = session
-        .client
-        .show_message_request(MessageType::INFO, "Show values for which tfvars file?", Some(choices.collect()))
-        .await?;
-    Ok(picked.map(|choice| if choice.title == NO_FILE { String::new() } else { choice.title }))
+    let choices = files.map(|file| (file.to_owned(), file.to_owned())).chain([("None".to_owned(), String::new())]);
+    session.pick("Show values for which tfvars file?", choices.collect()).await
 }
 
 /// An empty string chooses nothing; what is absent stays as it is.

@@ -10,7 +10,7 @@ use tower_lsp::lsp_types::*;
 use super::command_names::FETCH;
 use super::convert::View;
 use super::progress::Progress;
-use super::session::Session;
+use super::session::{Session, show_message};
 use crate::diagnostic::{Diagnostic, Severity};
 use crate::workspace::{FetchEvent, FetchReport, FetchRequest, Options, Snapshot, Workspace};
 
@@ -93,8 +93,7 @@ fn tell(session: &Session, outcome: anyhow::Result<FetchReport>) {
         }
         Err(error) => (MessageType::ERROR, format!("tfsight cannot fetch: {error:#}")),
     };
-    // VS Code would make a link of `[text](command:…)` in what a server has said.
-    session.runtime.block_on(session.client.show_message(kind, message.replace("](", "] (")));
+    session.runtime.block_on(show_message(&session.client, kind, &message));
 }
 
 /// The fix for the findings among `found` that are about something which is yet to be fetched.

@@ -11,7 +11,7 @@ use tower_lsp::lsp_types::*;
 use super::actions::action_kind;
 use super::command_names::REFACTOR;
 use super::convert::View;
-use super::session::Session;
+use super::session::{Session, show_message};
 use crate::ide::Cursor;
 use crate::ide::restructure::{self, Refactor};
 
@@ -57,7 +57,7 @@ pub async fn execute(session: &Arc<Session>, argument: Value) -> Result<Value> {
     };
     let applied = outcome.is_ok();
     let message = outcome.unwrap_or_else(|reason| reason);
-    session.client.show_message(if applied { MessageType::INFO } else { MessageType::WARNING }, &message).await;
+    show_message(&session.client, if applied { MessageType::INFO } else { MessageType::WARNING }, &message).await;
     Ok(json!({"applied": applied, "message": message}))
 }
 
@@ -72,11 +72,7 @@ async fn with_destination(session: &Arc<Session>, arguments: Arguments) -> Resul
     if choices.is_empty() {
         return Ok(Some(arguments));
     }
-    let items =
-        choices.iter().map(|(title, _)| MessageActionItem { title: title.clone(), properties: Default::default() });
-    let picked = session.client.show_message_request(MessageType::INFO, "Where to?", Some(items.collect())).await?;
-    let chosen = choices.into_iter().find(|(title, _)| picked.as_ref().is_some_and(|picked| picked.title == *title));
-    Ok(chosen.map(|(_, refactor)| Arguments { refactor, ..arguments }))
+    Ok(session.pick("Where to?", choices).await?.map(|refactor| Arguments { refactor, ..arguments }))
 }
 
 fn perform(view: &View, arguments: &Arguments) -> std::result::Result<(WorkspaceEdit, String), String> {

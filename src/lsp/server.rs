@@ -10,7 +10,7 @@ use tower_lsp::{Client, LanguageServer};
 
 use super::convert::View;
 use super::documents::file_path;
-use super::session::{Session, request_failed};
+use super::session::{Session, request_failed, show_message};
 use super::settings::Layer;
 use super::{actions, call_hierarchy, commands, completion, diagnostics, fetching, requests};
 
@@ -64,7 +64,8 @@ impl LanguageServer for Server {
 
     async fn initialized(&self, _: InitializedParams) {
         if let Err(error) = diagnostics::start(self.session().clone()) {
-            self.client.show_message(MessageType::ERROR, format!("tfsight cannot start its analysis: {error}")).await;
+            show_message(&self.client, MessageType::ERROR, &format!("tfsight cannot start its analysis: {error}"))
+                .await;
         }
         self.pull_configuration().await;
     }
@@ -207,7 +208,7 @@ impl LanguageServer for Server {
         match self.ask(params.text_document, actions::format).await?.transpose() {
             Ok(edits) => Ok(edits),
             Err(reason) => {
-                self.client.show_message(MessageType::WARNING, reason).await;
+                show_message(&self.client, MessageType::WARNING, &reason).await;
                 Ok(None)
             }
         }

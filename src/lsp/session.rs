@@ -42,6 +42,11 @@ pub fn request_failed(message: impl std::fmt::Display) -> Error {
     Error { code: ErrorCode::ServerError(REQUEST_FAILED), message: format!("{message:#}").into(), data: None }
 }
 
+/// A message may quote what a user or a server wrote, and VS Code would make a link of `[text](command:…)` in it.
+pub async fn show_message(client: &Client, kind: MessageType, message: &str) {
+    client.show_message(kind, message.replace("](", "] (")).await;
+}
+
 impl Session {
     pub fn new(client: Client, params: &InitializeParams) -> Session {
         let listed = params.workspace_folders.iter().flatten().map(|folder| &folder.uri);
@@ -187,8 +192,18 @@ impl Session {
         }
         for problem in problems {
             let client = self.client.clone();
-            self.runtime.spawn(async move { client.show_message(MessageType::WARNING, problem).await });
+            self.runtime.spawn(async move { show_message(&client, MessageType::WARNING, &problem).await });
         }
+    }
+
+    /// Has the user pick one of the titles, and gives what goes with it.
+    pub async fn pick<T>(&self, question: &str, choices: Vec<(String, T)>) -> Result<Option<T>> {
+        let items =
+            choices.iter().map(|(title, _)| MessageActionItem { title: title.clone(), properties: Default::default() });
+        let picked = self.client.show_message_request(MessageType::INFO, question, Some(items.collect())).await?;
+        Ok(picked
+            .and_then(|picked| choices.into_iter().find(|(title, _)| *title == picked.title))
+            .map(|(_, choice)| choice))
     }
 
     /// Tells the editor to ask again for what other files' edits may have changed.

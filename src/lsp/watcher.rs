@@ -12,7 +12,7 @@ use rustc_hash::FxHashSet;
 use tower_lsp::lsp_types::*;
 
 use super::routes::Routes;
-use super::session::Session;
+use super::session::{Session, show_message};
 use crate::config::FileKind;
 use crate::workspace::{Extent, Snapshot, is_ignore_file, is_known, is_signal};
 
@@ -197,7 +197,7 @@ fn leave_to_editor(session: &Session, error: &notify::Error) {
     let client = session.client.clone();
     if !session.editor.has("workspace/didChangeWatchedFiles/dynamicRegistration") {
         let message = format!("tfsight cannot watch files ({error}), so it sees only the changes made in this editor.");
-        return session.runtime.block_on(client.show_message(MessageType::WARNING, message));
+        return session.runtime.block_on(show_message(&client, MessageType::WARNING, &message));
     }
     let everything = serde_json::json!({"watchers": [{"globPattern": "**/*"}]});
     let registration = Registration {

@@ -200,3 +200,11 @@ fn the_first_hover_has_the_callers_values() {
     let mut editor = Editor::initialize(folder.into(), json!({}));
     assert!(editor.hover("m/main.tf", 0, 11).contains("= \"big\""));
 }
+
+#[test]
+fn what_a_user_wrote_makes_no_link_in_a_message() {
+    let settings = json!({"initializationOptions": {"dialect": "[click](command:a)"}});
+    let mut editor = Editor::start_with(&[("main.tf", "")], settings);
+    editor.await_message("tfsight.dialect");
+    assert!(json!(editor.heard).to_string().contains("[click] (command:a)"), "{:?}", editor.heard);
+}
