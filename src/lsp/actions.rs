@@ -1,5 +1,6 @@
 //! The requests that give edits: code actions, renaming and formatting.
 
+use serde_json::{Value, json};
 use tower_lsp::lsp_types::*;
 
 use super::convert::View;
@@ -60,12 +61,19 @@ pub fn code_actions(view: &View, params: &CodeActionParams) -> Option<CodeAction
     Some(actions.into_iter().filter_map(|action| as_command(view, action)).map(CodeActionOrCommand::Command).collect())
 }
 
+/// An action that has the server run one of its commands.
+pub fn command_action(title: impl Into<String>, kind: CodeActionKind, command: &str, argument: Value) -> CodeAction {
+    let title = title.into();
+    let command = Command::new(title.clone(), command.into(), Some(vec![argument]));
+    CodeAction { title, kind: Some(kind), command: Some(command), ..Default::default() }
+}
+
 fn as_command(view: &View, action: CodeAction) -> Option<Command> {
     let Some(edit) = action.edit else { return action.command };
     if !view.editor.has("workspace/applyEdit") {
         return None;
     }
-    Some(Command::new(action.title, command_names::APPLY_EDIT.into(), Some(vec![serde_json::json!({ "edit": edit })])))
+    Some(Command::new(action.title, command_names::APPLY_EDIT.into(), Some(vec![json!({ "edit": edit })])))
 }
 
 /// The findings at the cursor, the innermost first; or else those that start on its line.

@@ -11,22 +11,22 @@ use serde_json::{Value, json};
 use tower_lsp::jsonrpc::{Error, Result};
 use tower_lsp::lsp_types::*;
 
+use super::actions::command_action;
 use super::command_names::{
     APPLY_EDIT, EXPLAIN, EXPLAIN_REPORT, FETCH, LIST_INPUTS, LIST_MISSING, OPEN_PREVIEW, OPEN_STATUS, PREVIEW,
     PREVIEW_OUTLINE, PREVIEW_REPORT, SELECT_INPUTS, STATUS, TEST, WRITE_TEST,
 };
 use super::convert::View;
+use super::inputs::list_inputs;
 use super::previews::{explain, explain_report, preview, preview_outline, preview_report, write_preview};
 use super::session::{Session, request_failed, show_message};
-use super::settings::Layer;
-use super::{fetching, testing};
+use super::{fetching, inputs, testing};
 use crate::config::FileKind;
 use crate::ide::Cursor;
+use crate::paths::slashed;
 use crate::plan::render::Format;
-use crate::workspace::Snapshot;
 
 const MAX_ROOTS_OFFERED: usize = 5;
-const MAX_ENVIRONMENTS_OFFERED: usize = 8;
 
 #[derive(Clone, Default, Deserialize)]
 #[serde(default, rename_all = "camelCase")]
@@ -46,9 +46,9 @@ pub struct Arguments {
     /// A plan to explain, or else the file that holds it.
     pub text: String,
     pub file: Option<PathBuf>,
-    var_file: Option<String>,
-    environment: Option<String>,
-    workspace: Option<String>,
+    pub var_file: Option<String>,
+    pub environment: Option<String>,
+    pub workspace: Option<String>,
     edit: WorkspaceEdit,
     refresh: bool,
 }
@@ -76,11 +76,12 @@ pub async fn execute(session: &Arc<Session>, params: ExecuteCommandParams) -> Re
         SELECT_INPUTS
             if arguments.var_file.is_none() && arguments.workspace.is_none() && arguments.environment.is_none() =>
         {
-            Ok(pick_var_file(session, &ask(list_inputs).await?).await?.map_or(Value::Null, |file| {
-                select(session, &Arguments { var_file: Some(file), ..Arguments::default() })
-            }))
+            let Some(file) = inputs::pick_var_file(session, &ask(list_inputs).await?).await? else {
+                return Ok(Value::Null);
+            };
+            Ok(inputs::select(session, &Arguments { var_file: Some(file), ..Arguments::default() }))
         }
-        SELECT_INPUTS => Ok(select(session, &arguments)),
+        SELECT_INPUTS => Ok(inputs::select(session, &arguments)),
         FETCH => {
             fetching::start(session, folders(&session.view(), &arguments).map_err(request_failed)?, arguments.refresh);
             Ok(Value::Null)
@@ -103,38 +104,33 @@ pub async fn execute(session: &Arc<Session>, params: ExecuteCommandParams) -> Re
 
 /// The commands as code actions, for editors in which they can be reached in no other way.
 pub fn as_actions(cursor: &Cursor, uri: &Url) -> Vec<CodeAction> {
-    let action = |title: &str, command: &str| CodeAction {
-        title: title.into(),
-        kind: Some(CodeActionKind::SOURCE),
-        command: Some(Command::new(title.into(), command.into(), Some(vec![json!({ "uri": uri })]))),
-        ..Default::default()
-    };
-    if !matches!(
+    let belongs_to_a_plan = matches!(
         cursor.file.kind,
         FileKind::Configuration | FileKind::Variables | FileKind::OtherHcl | FileKind::Component | FileKind::Deployment
-    ) || cursor.module.files.is_empty()
-    {
+    );
+    if !belongs_to_a_plan || cursor.module.files.is_empty() {
         return Vec::new();
     }
-    let has_choice = !cursor.snapshot.setup_at_once(&cursor.module.dir).optional_var_files.is_empty();
+    let action =
+        |title: &str, command: &str| command_action(title, CodeActionKind::SOURCE, command, json!({ "uri": uri }));
+    let mut actions =
+        vec![action("Show the status of this module", OPEN_STATUS), action("Preview the plan", OPEN_PREVIEW)];
     let roots = cursor.snapshot.roots_planning(&cursor.module.dir);
-    let since_the_commit =
-        roots.iter().filter(|root| cursor.snapshot.last_commit_of(root).is_some()).filter_map(|root| {
-            let way = pathdiff::diff_paths(root, &cursor.module.dir).filter(|way| !way.as_os_str().is_empty());
-            let title = format!(
-                "Preview the changes since the last commit{}",
-                way.map(|way| format!(" in {}", crate::paths::slashed(&way))).unwrap_or_default()
-            );
-            let argument = json!({"uri": Url::from_file_path(root).ok()?, "since": "HEAD"});
-            let command = Command::new(title.clone(), OPEN_PREVIEW.into(), Some(vec![argument]));
-            Some(CodeAction { command: Some(command), ..action(&title, OPEN_PREVIEW) })
-        });
-    [action("Show the status of this module", OPEN_STATUS), action("Preview the plan", OPEN_PREVIEW)]
-        .into_iter()
-        .chain(since_the_commit.take(MAX_ROOTS_OFFERED).collect::<Vec<_>>())
-        .chain(environment_actions(cursor))
-        .chain(has_choice.then(|| action("Choose the tfvars file to show values for", SELECT_INPUTS)))
-        .collect()
+    actions.extend(roots.iter().filter_map(|root| preview_since_the_commit(cursor, root)).take(MAX_ROOTS_OFFERED));
+    actions.extend(inputs::environment_actions(cursor));
+    if !cursor.snapshot.setup_at_once(&cursor.module.dir).optional_var_files.is_empty() {
+        actions.push(action("Choose the tfvars file to show values for", SELECT_INPUTS));
+    }
+    actions
+}
+
+fn preview_since_the_commit(cursor: &Cursor, root: &Path) -> Option<CodeAction> {
+    cursor.snapshot.last_commit_of(root)?;
+    let way = pathdiff::diff_paths(root, &cursor.module.dir).filter(|way| !way.as_os_str().is_empty());
+    let place = way.map(|way| format!(" in {}", slashed(&way))).unwrap_or_default();
+    let title = format!("Preview the changes since the last commit{place}");
+    let argument = json!({"uri": Url::from_file_path(root).ok()?, "since": "HEAD"});
+    Some(command_action(title, CodeActionKind::SOURCE, OPEN_PREVIEW, argument))
 }
 
 pub fn module_folder(view: &View, arguments: &Arguments) -> anyhow::Result<PathBuf> {
@@ -145,17 +141,15 @@ pub fn module_folder(view: &View, arguments: &Arguments) -> anyhow::Result<PathB
     }
     // A unit's file, or a tfvars file far from its root, stands for that root.
     if FileKind::of(&path) != FileKind::Configuration
-        && let Some(root) =
-            view.snapshot.graph().module_of(&path).filter(|_| !view.snapshot.graph().roots_served_by(&path).is_empty())
+        && let graph = view.snapshot.graph()
+        && !graph.roots_served_by(&path).is_empty()
+        && let Some(root) = graph.module_of(&path)
     {
         return Ok(root.to_owned());
     }
-    Ok(view
-        .snapshot
-        .module_near(&path)
-        .with_context(|| format!("{} belongs to no module", path.display()))?
-        .dir
-        .clone())
+    let module =
+        view.snapshot.module_near(&path).with_context(|| format!("{} belongs to no module", path.display()))?;
+    Ok(module.dir.clone())
 }
 
 /// The folder that `uri` stands for; or, without one, the workspace's folders and those of its open documents.
@@ -205,61 +199,4 @@ async fn show(session: &Session, uri: &Value) -> Result<Value> {
         show_message(&session.client, MessageType::INFO, &format!("The report is in {}.", uri.path())).await;
     }
     Ok(json!(uri))
-}
-
-/// The environments and tfvars files that can be chosen for the roots that lead to a module, and what is chosen.
-fn list_inputs(view: &View, arguments: &Arguments) -> anyhow::Result<Value> {
-    let dir = module_folder(view, arguments)?;
-    let graph = view.snapshot.graph();
-    let of_root = |root: &Path| {
-        let files = view.snapshot.setup(root).optional_var_files;
-        files
-            .iter()
-            .filter_map(|file| Some(file.strip_prefix(root).ok()?.to_str()?.replace('\\', "/")))
-            .collect::<Vec<_>>()
-    };
-    let files: std::collections::BTreeSet<String> =
-        graph.with_callers(&dir).iter().flat_map(|root| of_root(root)).collect();
-    Ok(json!({
-        "environments": environments_for(&view.snapshot, &dir),
-        "environment": view.settings.environment,
-        "varFiles": files,
-        "varFile": view.settings.var_file,
-        "workspace": view.settings.workspace,
-    }))
-}
-
-/// The empty text stands for no file.
-async fn pick_var_file(session: &Session, listed: &Value) -> Result<Option<String>> {
-    let files = listed["varFiles"].as_array().into_iter().flatten().filter_map(Value::as_str);
-    let choices = files.map(|file| (file.to_owned(), file.to_owned())).chain([("None".to_owned(), String::new())]);
-    session.pick("Show values for which tfvars file?", choices.collect()).await
-}
-
-/// An empty string chooses nothing; what is absent stays as it is.
-fn select(session: &Session, chosen: &Arguments) -> Value {
-    let Arguments { var_file, environment, workspace, .. } = chosen;
-    session.configure(Layer::Chosen, &json!({"varFile": var_file, "environment": environment, "workspace": workspace}));
-    let settings = session.view().settings;
-    json!({"varFile": settings.var_file, "environment": settings.environment, "workspace": settings.workspace})
-}
-
-/// The environments of the roots that lead to the module in `dir`.
-fn environments_for(snapshot: &Snapshot, dir: &Path) -> std::collections::BTreeSet<smol_str::SmolStr> {
-    snapshot.roots_planning(dir).iter().flat_map(|root| snapshot.environment_names(root)).collect()
-}
-
-/// One action for each environment but the chosen one, so that choosing takes one step in any editor.
-fn environment_actions(cursor: &Cursor) -> Vec<CodeAction> {
-    let chosen = cursor.snapshot.options.environment.as_ref();
-    let others = environments_for(cursor.snapshot, &cursor.module.dir).into_iter().filter(|name| Some(name) != chosen);
-    let choices =
-        others.take(MAX_ENVIRONMENTS_OFFERED).map(|name| (format!("Show values for the environment {name}"), name));
-    let action = |(title, name): (String, smol_str::SmolStr)| CodeAction {
-        command: Some(Command::new(title.clone(), SELECT_INPUTS.into(), Some(vec![json!({ "environment": name })]))),
-        kind: Some(CodeActionKind::SOURCE),
-        title,
-        ..Default::default()
-    };
-    choices.chain(chosen.map(|_| ("Show values for every environment".into(), "".into()))).map(action).collect()
 }

@@ -7,6 +7,7 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use serde_json::json;
 use tower_lsp::lsp_types::*;
 
+use super::actions::command_action;
 use super::command_names::FETCH;
 use super::convert::View;
 use super::progress::Progress;
@@ -104,13 +105,10 @@ pub fn quick_fix(view: &View, dir: &Path, found: &[&Diagnostic]) -> Option<CodeA
     if diagnostics.is_empty() || view.snapshot.missing(&[dir.to_owned()]).is_empty() {
         return None;
     }
-    let title = "Fetch the modules and providers that this module needs".to_owned();
+    let title = "Fetch the modules and providers that this module needs";
     let argument = json!({ "uri": Url::from_file_path(dir).ok()? });
     Some(CodeAction {
-        command: Some(Command::new(title.clone(), FETCH.into(), Some(vec![argument]))),
-        kind: Some(CodeActionKind::QUICKFIX),
         diagnostics: Some(diagnostics),
-        title,
-        ..Default::default()
+        ..command_action(title, CodeActionKind::QUICKFIX, FETCH, argument)
     })
 }

@@ -12,6 +12,7 @@ mod convert;
 mod diagnostics;
 mod documents;
 mod fetching;
+mod inputs;
 mod previews;
 mod progress;
 mod requests;

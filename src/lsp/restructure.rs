@@ -8,7 +8,7 @@ use serde_json::{Value, json};
 use tower_lsp::jsonrpc::{Error, Result};
 use tower_lsp::lsp_types::*;
 
-use super::actions::action_kind;
+use super::actions::{action_kind, command_action};
 use super::command_names::REFACTOR;
 use super::convert::View;
 use super::session::{Session, show_message};
@@ -30,12 +30,7 @@ pub fn code_actions(cursor: &Cursor, params: &CodeActionParams) -> Vec<CodeActio
     let action = |offer: restructure::Offer| {
         let arguments =
             Arguments { uri: params.text_document.uri.clone(), range: params.range, refactor: offer.refactor };
-        CodeAction {
-            kind: Some(action_kind(offer.kind)),
-            command: Some(Command::new(offer.title.clone(), REFACTOR.into(), Some(vec![json!(arguments)]))),
-            title: offer.title,
-            ..Default::default()
-        }
+        command_action(offer.title, action_kind(offer.kind), REFACTOR, json!(arguments))
     };
     restructure::offers(cursor).into_iter().map(action).collect()
 }

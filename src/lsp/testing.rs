@@ -7,6 +7,7 @@ use rayon::prelude::*;
 use serde_json::{Value, json};
 use tower_lsp::lsp_types::*;
 
+use super::actions::command_action;
 use super::command_names::WRITE_TEST;
 use super::commands::{Arguments, module_folder};
 use super::convert::View;
@@ -54,12 +55,8 @@ pub fn offer_a_first_test(view: &View, cursor: &Cursor, uri: &Url) -> Option<Cod
         && view.snapshot.test_files_in(dir, dir.join(FIRST_TEST).parent()?).is_empty()
         && view.snapshot.setup_at_once(dir).test_files.is_empty();
     let title = "Write a first test from the plan";
-    (is_untested && view.editor.lists("workspace/workspaceEdit/resourceOperations", "create")).then(|| CodeAction {
-        title: title.into(),
-        kind: Some(CodeActionKind::SOURCE),
-        command: Some(Command::new(title.into(), WRITE_TEST.into(), Some(vec![json!({ "uri": uri })]))),
-        ..Default::default()
-    })
+    (is_untested && view.editor.creates_files())
+        .then(|| command_action(title, CodeActionKind::SOURCE, WRITE_TEST, json!({ "uri": uri })))
 }
 
 /// The `uri` of the new file, and the `edit` that creates it.
