@@ -19,7 +19,7 @@ fn spans_of_every_feature(cursor: &Cursor) -> Vec<Span> {
     spans.extend(
         actions::refactors(cursor)
             .into_iter()
-            .flat_map(|action| action.edits.unwrap_or_default())
+            .flat_map(|action| action.tried(cursor).edits.unwrap_or_default())
             .map(|edit| edit.span),
     );
     spans.extend(ranges::selections(cursor));

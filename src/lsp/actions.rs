@@ -1,13 +1,14 @@
 //! The requests that give edits: code actions, renaming and formatting.
 
+use serde::Deserialize;
 use serde_json::{Value, json};
 use tower_lsp::lsp_types::*;
 
 use super::convert::View;
 use super::{command_names, commands, diagnostics, fetching, restructure};
 use crate::config::FileKind;
-use crate::diagnostic::{Fix, compatible_edits, ignore_fix};
-use crate::ide::actions::ActionKind;
+use crate::diagnostic::{Edit, Fix, compatible_edits, ignore_fix};
+use crate::ide::actions::{Action, ActionKind};
 use crate::ide::{self, Cursor};
 use crate::syntax;
 
@@ -42,7 +43,7 @@ pub fn code_actions(view: &View, params: &CodeActionParams) -> Option<CodeAction
         }
     }
     if wants("refactor") {
-        let all = refactors(view, &cursor).chain(restructure::code_actions(&cursor, params));
+        let all = refactors(view, &cursor, params).into_iter().chain(restructure::code_actions(&cursor, params));
         actions.extend(all.filter(|action| action.kind.as_ref().is_some_and(|kind| wants(kind.as_str()))));
     }
     actions.extend(wants("source.fixAll").then(|| fix_all(view, &found)).flatten());
@@ -100,18 +101,41 @@ fn quick_fix(view: &View, found: &crate::diagnostic::Diagnostic, fix: &Fix) -> C
     }
 }
 
-fn refactors(view: &View, cursor: &Cursor) -> impl Iterator<Item = CodeAction> {
+/// An editor that resolves actions gets the edit of a refactor that needs a trial only when the user chooses it.
+fn refactors(view: &View, cursor: &Cursor, params: &CodeActionParams) -> Vec<CodeAction> {
+    let convert = |action: Action| {
+        let listed =
+            CodeAction { title: action.title.clone(), kind: Some(action_kind(action.kind)), ..Default::default() };
+        if action.needs_a_trial && action.edits.is_ok() && view.editor.resolves_edits() {
+            let place = Location::new(params.text_document.uri.clone(), params.range);
+            return CodeAction { data: Some(json!(place)), ..listed };
+        }
+        with_edits(view, listed, action.tried(cursor).edits)
+    };
     let shows_reasons =
         view.editor.has("textDocument/codeAction/disabledSupport") && view.editor.takes_code_action_literals();
-    let mut actions = ide::actions::refactors(cursor);
-    actions.retain(|action| shows_reasons || action.edits.is_ok());
-    actions.into_iter().map(|action| CodeAction {
-        kind: Some(action_kind(action.kind)),
-        edit: action.edits.as_ref().ok().map(|edits| view.workspace_edit(edits)),
-        disabled: action.edits.err().map(|reason| CodeActionDisabled { reason }),
-        title: action.title,
-        ..Default::default()
-    })
+    let actions = ide::actions::refactors(cursor).into_iter().map(convert);
+    actions.filter(|action| shows_reasons || action.disabled.is_none()).collect()
+}
+
+/// Runs the trial that [`refactors`] has put off. An action with no `data` is complete already.
+pub fn resolve(view: &View, listed: &CodeAction) -> CodeAction {
+    let Some(place) = listed.data.as_ref().and_then(|data| Location::deserialize(data).ok()) else {
+        return listed.clone();
+    };
+    let tried = view.cursor_over(&place.uri, place.range).and_then(|cursor| {
+        let action = ide::actions::refactors(&cursor).into_iter().find(|action| action.title == listed.title)?;
+        Some(action.tried(&cursor).edits)
+    });
+    let edits = tried.unwrap_or_else(|| Err("The text has changed since this was offered.".into()));
+    with_edits(view, listed.clone(), edits)
+}
+
+fn with_edits(view: &View, action: CodeAction, edits: Result<Vec<Edit>, String>) -> CodeAction {
+    match edits {
+        Ok(edits) => CodeAction { edit: Some(view.workspace_edit(&edits)), ..action },
+        Err(reason) => CodeAction { disabled: Some(CodeActionDisabled { reason }), ..action },
+    }
 }
 
 pub fn action_kind(kind: ActionKind) -> CodeActionKind {

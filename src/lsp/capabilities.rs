@@ -60,6 +60,13 @@ impl ClientSupport {
         self.has("textDocument/codeAction/codeActionLiteralSupport")
     }
 
+    /// Such an editor asks for the edit of a code action once the user has chosen it.
+    pub fn resolves_edits(&self) -> bool {
+        self.takes_code_action_literals()
+            && self.has("textDocument/codeAction/dataSupport")
+            && self.lists("textDocument/codeAction/resolveSupport/properties", "edit")
+    }
+
     /// Neovim takes operations on files without declaring `documentChanges`, which they are a part of.
     pub fn creates_files(&self) -> bool {
         self.lists("workspace/workspaceEdit/resourceOperations", "create")
@@ -113,7 +120,12 @@ impl ClientSupport {
             document_symbol_provider: Some(OneOf::Left(true)),
             workspace_symbol_provider: Some(OneOf::Left(true)),
             code_action_provider: Some(match self.takes_code_action_literals() {
-                true => CodeActionOptions { code_action_kinds: Some(action_kinds.into()), ..Default::default() }.into(),
+                true => CodeActionOptions {
+                    code_action_kinds: Some(action_kinds.into()),
+                    resolve_provider: self.resolves_edits().then_some(true),
+                    ..Default::default()
+                }
+                .into(),
                 false => true.into(),
             }),
             code_lens_provider: Some(CodeLensOptions { resolve_provider: None }),

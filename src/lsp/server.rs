@@ -196,6 +196,16 @@ impl LanguageServer for Server {
         self.ask(params, actions::code_actions).await
     }
 
+    async fn code_action_resolve(&self, listed: CodeAction) -> Result<CodeAction> {
+        let was_refused = listed.disabled.is_some();
+        let resolved = self.ask(listed, actions::resolve).await?;
+        // An editor takes only the edit from the answer, so the user would not learn why there is none.
+        if !was_refused && let Some(CodeActionDisabled { reason }) = &resolved.disabled {
+            show_message(&self.client, MessageType::WARNING, &format!("Nothing was changed. {reason}")).await;
+        }
+        Ok(resolved)
+    }
+
     async fn prepare_rename(&self, params: TextDocumentPositionParams) -> Result<Option<PrepareRenameResponse>> {
         self.ask(params, actions::prepare_rename).await?.transpose().map_err(request_failed)
     }

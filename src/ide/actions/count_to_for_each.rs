@@ -64,11 +64,11 @@ pub(super) fn count_to_for_each(cursor: &Cursor) -> Option<Action> {
             .map(|(index, key)| moved_block(format!("{name}[{index}]"), format!("{name}[{}]", quote(key))));
         edits.push(blocks_after(&cursor.file, block.span, &moves.collect::<String>()));
     }
-    Some(Action {
-        title: "Use `for_each` instead of `count`, and move the instances".into(),
-        kind: ActionKind::Rewrite,
-        edits: check_all_read(cursor.snapshot, &cursor.module, &name).map(|()| edits),
-    })
+    Some(Action::new(
+        ActionKind::Rewrite,
+        "Use `for_each` instead of `count`, and move the instances",
+        check_all_read(cursor.snapshot, &cursor.module, &name).map(|()| edits),
+    ))
 }
 
 /// The keys must be known, distinct, and the same for every caller and tfvars file.

@@ -75,7 +75,7 @@ pub(super) fn to_local(cursor: &Cursor) -> Option<Action> {
     };
     let edits = vec![Edit::replace(before.before(), &added), Edit::replace(expr.span, format!("local.{name}"))];
     let edits = check_read_keeps_its_time(cursor, expr).map(|()| edits);
-    Some(Action { title: format!("Extract to `local.{name}`"), kind: ActionKind::Extract, edits })
+    Some(Action::new(ActionKind::Extract, format!("Extract to `local.{name}`"), edits))
 }
 
 /// True if it reads something that a local cannot.
@@ -174,7 +174,7 @@ pub(super) fn to_variable(cursor: &Cursor) -> Option<Action> {
     let declaration =
         after_variables(&cursor.module, &block).unwrap_or_else(|| Edit::replace(above, formatted(&block)));
     let edits = vec![declaration, Edit::replace(expr.span, format!("var.{name}"))];
-    Some(Action { title: format!("Extract to `var.{name}`"), kind: ActionKind::Extract, edits: Ok(edits) })
+    Some(Action::new(ActionKind::Extract, format!("Extract to `var.{name}`"), Ok(edits)))
 }
 
 /// The type that the last of `exprs` is converted to before anything can tell what it was.

@@ -24,5 +24,5 @@ pub(super) fn fill_required(cursor: &Cursor) -> Option<Action> {
     let gap = if block.body.attributes.is_empty() && block.body.blocks.is_empty() { "" } else { "\n" };
     let lines = formatted(&(missing.join("\n").replace(BLANK, "") + "\n"));
     let edit = add_item_in(cursor.text(), block.body.span, false, &format!("{gap}{lines}"))?;
-    Some(Action { title: format!("Fill in the required {noun}"), kind: ActionKind::Rewrite, edits: Ok(vec![edit]) })
+    Some(Action::new(ActionKind::Rewrite, format!("Fill in the required {noun}"), Ok(vec![edit])))
 }

@@ -25,9 +25,10 @@ pub(super) fn import_resource(cursor: &Cursor) -> Option<Action> {
     let (setup, _) =
         snapshot.concrete_runs(&cursor.module.dir).find(|(_, kind)| *kind == RunKind::Root).unwrap_or_else(own);
     let run = snapshot.with_loader(&setup, |loader| analyse(&snapshot.request(&setup.dir, RunKind::Root), loader));
-    let (instances, imported): (Vec<&ResourceInstance>, Vec<_>) = (run.resources.iter().map(Arc::as_ref))
-        .filter(|resource| resource.name == name && resource.module.dir == cursor.module.dir)
-        .partition(|resource| resource.import.is_none());
+    let is_of_the_block =
+        |resource: &&ResourceInstance| resource.name == name && resource.module.dir == cursor.module.dir;
+    let all = run.resources.iter().map(Arc::as_ref).filter(is_of_the_block);
+    let (instances, imported): (Vec<&ResourceInstance>, Vec<_>) = all.partition(|resource| resource.import.is_none());
     let first = *instances.first()?;
     let certain: Vec<_> = instances.into_iter().filter(|instance| instance.existence == Existence::Certain).collect();
     let writer = Writer { cursor, run: &run, knowledge: &snapshot.settings(&setup.dir).knowledge, stored: None };
@@ -46,7 +47,7 @@ pub(super) fn import_resource(cursor: &Cursor) -> Option<Action> {
         _ => certain.iter().map(|instance| writer.for_one(instance)).collect(),
     };
     let edit = blocks_after(run.module().file(after.file).filter(|file| !file.syntax.body.json)?, after, &blocks);
-    Some(Action { title: "Import this resource".into(), kind: ActionKind::Rewrite, edits: Ok(vec![edit]) })
+    Some(Action::new(ActionKind::Rewrite, "Import this resource", Ok(vec![edit])))
 }
 
 /// The `id` or `identity` argument that imports an instance of a root; absent if a part of it is not known.

@@ -1,6 +1,5 @@
 //! Writes the type of an untyped variable, from its uses and the providers' schemas.
 
-use super::same_plan::keeping_the_plan;
 use super::{Action, ActionKind};
 use crate::address::Name;
 use crate::ide::Cursor;
@@ -27,9 +26,9 @@ pub(super) fn infer_type(cursor: &Cursor) -> Option<Action> {
             "At {} an object is used whole, so its uses do not tell all of its attributes.",
             cursor.snapshot.label(place)
         )),
-        None => keeping_the_plan(cursor, vec![edit]),
+        None => Ok(vec![edit]),
     };
-    Some(Action { title: "Write the type from its uses".into(), kind: ActionKind::Rewrite, edits })
+    Some(Action { needs_a_trial: true, ..Action::new(ActionKind::Rewrite, "Write the type from its uses", edits) })
 }
 
 /// The uses cannot always tell a list from a map, but the default and the old type can.

@@ -38,7 +38,7 @@ pub(super) fn inline_local(cursor: &Cursor) -> Option<Action> {
         &home.syntax.text,
         if block.body.attributes.len() == 1 { block.span } else { local.span },
     ));
-    Some(Action { title: format!("Inline `local.{name}`"), kind: ActionKind::Inline, edits: verdict.map(|()| edits) })
+    Some(Action::new(ActionKind::Inline, format!("Inline `local.{name}`"), verdict.map(|()| edits)))
 }
 
 /// Each copy of such an expression, and each instance that reads one, would get another value.

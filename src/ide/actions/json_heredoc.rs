@@ -40,7 +40,7 @@ pub(super) fn json_heredoc(cursor: &Cursor) -> Option<Action> {
     } else {
         Err("`jsonencode` lays the text out differently, and what takes it may see that as a change.".into())
     };
-    Some(Action { title: "Write this JSON with `jsonencode`".into(), kind: ActionKind::Rewrite, edits })
+    Some(Action::new(ActionKind::Rewrite, "Write this JSON with `jsonencode`", edits))
 }
 
 /// True if all that takes the selected text ignores its layout. A local is followed one step.

@@ -36,6 +36,23 @@ pub struct Action {
     pub kind: ActionKind,
     /// Or else the reason why it is refused.
     pub edits: Result<Vec<Edit>, String>,
+    /// The edits may change the plan, so they must not be applied before [`Action::tried`] has run.
+    pub needs_a_trial: bool,
+}
+
+impl Action {
+    fn new(kind: ActionKind, title: impl Into<String>, edits: Result<Vec<Edit>, String>) -> Action {
+        Action { title: title.into(), kind, edits, needs_a_trial: false }
+    }
+
+    /// Refuses the edits if they need a trial and fail it. That takes two whole runs of each root.
+    pub fn tried(self, cursor: &Cursor) -> Action {
+        if !self.needs_a_trial {
+            return self;
+        }
+        let edits = self.edits.and_then(|edits| same_plan::keeping_the_plan(cursor, edits));
+        Action { edits, needs_a_trial: false, ..self }
+    }
 }
 
 const FINDERS: &[fn(&Cursor) -> Option<Action>] = &[

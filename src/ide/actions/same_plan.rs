@@ -22,7 +22,7 @@ impl Outcome {
     }
 }
 
-/// Gives the edits back, or else the reason to refuse them. It takes two runs of each root.
+/// Gives the edits back, or else the reason to refuse them.
 pub(super) fn keeping_the_plan(cursor: &Cursor, edits: Vec<Edit>) -> Result<Vec<Edit>, String> {
     let snapshot = cursor.snapshot;
     let dir = &cursor.module.dir;

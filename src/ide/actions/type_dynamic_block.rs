@@ -1,6 +1,5 @@
 //! Gives a `dynamic` block a typed variable, and a `content` that passes on all of it.
 
-use super::same_plan::keeping_the_plan;
 use super::{Action, ActionKind};
 use crate::address::{Name, Target};
 use crate::config::iterator_name;
@@ -38,15 +37,12 @@ pub(super) fn type_dynamic_block(cursor: &Cursor) -> Option<Action> {
         rewritten.lines().map(|line| format!("{}{line}", indentation(cursor.text(), dynamic.span.start))).collect();
     let edits = vec![Edit::replace(dynamic.span, indented.join("\n").trim_start()), declaration];
     let edits = if only_passes_on(cursor, dynamic, &iterator) {
-        keeping_the_plan(cursor, edits)
+        Ok(edits)
     } else {
         Err("Its `for_each` or its `content` does more than pass a variable on, and that would be lost.".into())
     };
-    Some(Action {
-        title: format!("Write a typed `var.{variable}` and the whole `content`"),
-        kind: ActionKind::Rewrite,
-        edits,
-    })
+    let title = format!("Write a typed `var.{variable}` and the whole `content`");
+    Some(Action { needs_a_trial: true, ..Action::new(ActionKind::Rewrite, title, edits) })
 }
 
 /// True if writing the block anew loses nothing.

@@ -1,21 +1,20 @@
 use super::Scene;
-use crate::ide::actions::refactors;
 
 #[track_caller]
 fn check(title: &str, text: &str, expected: &str) {
     let scene = Scene::new(text);
-    let action = refactors(&scene.cursor()).into_iter().find(|action| action.title.starts_with(title));
+    let action = scene.refactor(title);
     scene.check_edits(&action.expect("no such action").edits.unwrap(), expected);
 }
 
 #[track_caller]
 fn check_absent(title: &str, text: &str) {
-    assert!(refactors(&Scene::new(text).cursor()).iter().all(|action| !action.title.starts_with(title)));
+    assert!(Scene::new(text).refactor(title).is_none());
 }
 
 #[track_caller]
 fn check_refusal(title: &str, text: &str, reason: &str) {
-    let action = refactors(&Scene::new(text).cursor()).into_iter().find(|action| action.title.starts_with(title));
+    let action = Scene::new(text).refactor(title);
     let refusal = action.expect("no such action").edits.unwrap_err();
     assert!(refusal.contains(reason), "{refusal}");
 }
@@ -188,7 +187,7 @@ resource "terraform_data" "d" {
 #[test]
 fn a_comment_after_a_byte_order_mark_stays_with_its_block() {
     let scene = Scene::new("\u{feff}# About it.\noutput \"o\" {\n  value = $01\n}");
-    let action = refactors(&scene.cursor()).into_iter().find(|action| action.title.starts_with("Extract to `local"));
+    let action = scene.refactor("Extract to `local");
     assert_eq!(action.unwrap().edits.unwrap()[0].span.start, 3);
 }
 

@@ -17,6 +17,7 @@ mod views;
 use std::path::PathBuf;
 
 use super::Cursor;
+use super::actions::{Action, refactors};
 use crate::diagnostic::{Edit, apply_edits};
 use crate::rules::fixture::{Fixture, root};
 use crate::syntax::{Encoding, LineIndex, Span, keep_formatted};
@@ -43,6 +44,12 @@ impl Scene {
 
     fn cursor(&self) -> Cursor<'_> {
         Cursor::new(&self.snapshot, self.snapshot.source(&self.at.0), self.at.1, self.at.2)
+    }
+
+    /// The refactor at the cursor whose title starts with `title`.
+    fn refactor(&self, title: &str) -> Option<Action> {
+        let cursor = self.cursor();
+        Some(refactors(&cursor).into_iter().find(|action| action.title.starts_with(title))?.tried(&cursor))
     }
 
     /// `file:line text`.

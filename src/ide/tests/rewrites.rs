@@ -2,15 +2,13 @@
 
 use super::Scene;
 use crate::diagnostic::{Fix, FixKind, Severity};
-use crate::ide::actions::refactors;
 use crate::ide::{hover, markup};
 
 /// The result has each of `expected`, blanks aside, and nothing to warn of.
 #[track_caller]
 fn check(title: &str, text: &str, expected: &[&str]) {
     let scene = Scene::new(text);
-    let action =
-        refactors(&scene.cursor()).into_iter().find(|action| action.title.starts_with(title)).expect("no such action");
+    let action = scene.refactor(title).expect("no such action");
     let rewritten =
         scene.fixture.with_fix(&Fix { title: action.title, kind: FixKind::Choice, edits: action.edits.unwrap() });
     let all: String = rewritten.files.values().cloned().collect();
@@ -150,6 +148,12 @@ fn an_import_has_every_part_that_the_resource_sets() {
         }"#;
     check("Import this", text, &[r#"id = "p roles/viewer day""#]);
     check("Import this", &text.replace(r#""day""#, r#"sensitive("day")"#), &[r#"id = "p roles/viewer <title>""#]);
+}
+
+#[test]
+fn an_import_takes_a_part_from_the_providers_settings() {
+    let text = "provider \"aws\" { region = \"eu-west-1\" }\nresource \"aws_s3_bucket\" \"$0a\" { bucket = \"abc\" }";
+    check("Import this", text, &[r#"bucket = "abc" region = "eu-west-1""#]);
 }
 
 #[test]

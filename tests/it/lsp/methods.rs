@@ -228,3 +228,34 @@ fn formatting_is_also_an_action_for_those_who_ask() {
     let actions = editor.ask("textDocument/codeAction", at);
     assert!(actions[0]["edit"]["changes"].to_string().contains("newText"), "{actions}");
 }
+
+#[test]
+fn a_refactor_is_tried_when_it_is_resolved_if_the_editor_does_that() {
+    let listed = |value: &str, resolves: bool| {
+        let main = "variable \"n\" {}\nresource \"random_pet\" \"a\" { length = var.n }\n";
+        let declared = json!({"codeActionLiteralSupport": {}, "disabledSupport": true, "dataSupport": resolves,
+            "resolveSupport": {"properties": ["edit"]}});
+        let mut editor = Editor::start_with(
+            &[
+                ("main.tf", &format!("{main}output \"n\" {{ value = var.n }}\n")),
+                ("terraform.tfvars", &format!("n = {value}")),
+            ],
+            json!({"capabilities": {"textDocument": {"codeAction": declared}}}),
+        );
+        let actions = editor.ask("textDocument/codeAction", editor.at("main.tf", 0, 10));
+        let action =
+            actions.as_array().unwrap().iter().find(|action| action["title"] == "Write the type from its uses");
+        (editor, action.unwrap().clone())
+    };
+    assert!(listed("2", false).1["edit"].to_string().contains("type = number"));
+    assert!(listed("\"2\"", false).1["disabled"]["reason"].is_string());
+
+    let (mut editor, action) = listed("2", true);
+    assert!(action["edit"].is_null(), "{action}");
+    assert!(editor.ask("codeAction/resolve", action)["edit"].to_string().contains("type = number"));
+
+    let (mut editor, action) = listed("\"2\"", true);
+    assert!(action["disabled"].is_null(), "{action}");
+    assert!(editor.ask("codeAction/resolve", action)["edit"].is_null());
+    editor.await_message("It would change the plan of `output.n`");
+}

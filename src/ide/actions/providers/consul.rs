@@ -72,7 +72,7 @@ pub fn keep_outside_edits(cursor: &Cursor) -> Option<Action> {
         Edit::replace(value.span, chosen),
         Edit::replace(key.span.after(), hashed.lines().map(|line| format!("\n{indent}{line}")).collect::<String>()),
     ];
-    Some(Action { title: "Keep edits made outside Terraform".into(), kind: ActionKind::Rewrite, edits: Ok(edits) })
+    Some(Action::new(ActionKind::Rewrite, "Keep edits made outside Terraform", Ok(edits)))
 }
 
 fn marker_path(cursor: &Cursor, path: &Expr) -> String {

@@ -39,7 +39,7 @@ pub fn to_templatefile(cursor: &Cursor) -> Option<Action> {
     } else {
         check_all_read(cursor.snapshot, &cursor.module, &Name::Resource(name)).map(|()| edits)
     };
-    Some(Action { title: "Use `templatefile` instead".into(), kind: ActionKind::Rewrite, edits })
+    Some(Action::new(ActionKind::Rewrite, "Use `templatefile` instead", edits))
 }
 
 /// The call, inside a `for` expression if the block has instances.
