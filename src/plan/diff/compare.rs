@@ -22,7 +22,7 @@ struct DiffWalker<'c> {
     shows_blanks: bool,
 }
 
-pub fn resource(change: &Change) -> Diff {
+pub fn of_resource(change: &Change) -> Diff {
     let schema = change.schema.as_deref();
     let place = schema.map_or(SchemaPlace::NoSchema, |schema| SchemaPlace::Body(&schema.block));
     let walker = DiffWalker { change: Some(change), is_legacy: schema.is_some_and(is_legacy), ..Default::default() };
@@ -35,7 +35,8 @@ pub fn resource(change: &Change) -> Diff {
     }
 }
 
-pub fn free(before: &Value, after: &Value) -> Diff {
+/// Compares values that no schema describes, such as outputs.
+pub fn of_free_values(before: &Value, after: &Value) -> Diff {
     DiffWalker::default().values(Some(before), Some(after), SchemaPlace::Free, ValueContext::default(), false)
 }
 
@@ -45,36 +46,36 @@ impl DiffWalker<'_> {
         before: Option<&Value>,
         after: Option<&Value>,
         place: SchemaPlace,
-        setting: ValueContext,
+        context: ValueContext,
         is_top: bool,
     ) -> Diff {
         let leaf = |cause| Diff::Leaf(Leaf { before: before.cloned(), after: after.cloned(), cause });
         if before.into_iter().chain(after).any(Value::is_secret) {
-            return self.secrets(before, after, place, setting);
+            return self.secrets(before, after, place, context);
         }
 
         let is_blank = |value: Option<&Value>| value.is_none_or(|v| v.is_null() || v.as_str() == Some(""));
         let is_null = |value: Option<&Value>| value.is_none_or(Value::is_null);
         let is_unshown = !self.shows_blanks || is_null(before) && is_null(after);
-        if setting.slot.is_defined_by_provider && is_blank(before) && is_blank(after) && is_unshown {
+        if context.slot.is_defined_by_provider && is_blank(before) && is_blank(after) && is_unshown {
             return Diff::Same;
         }
         let (Some(old), Some(new)) = (before, after) else {
-            return leaf(noise::cause_of_difference(before, after, setting));
+            return leaf(noise::cause_of_difference(before, after, context));
         };
         if old.is_null() && new.is_null() || old == new && old.deep_marks() == new.deep_marks() {
             return Diff::Same;
         }
         if old.entries().is_some() && new.entries().is_some() {
-            return nested(Container::Object, self.entries(old, new, place, setting, is_top));
+            return nested(Container::Object, self.entries(old, new, place, context, is_top));
         }
         if let Some((old_items, new_items)) = old.items().zip(new.items()) {
-            return match nested(Container::Sequence, self.items(old_items, new_items, place, setting)) {
+            return match nested(Container::Sequence, self.items(old_items, new_items, place, context)) {
                 Diff::Same if place.is_set() && !ordered_alike(old_items, new_items) => leaf(Cause::SetOrder),
                 diff => diff,
             };
         }
-        let cause = noise::cause_of_difference(before, after, setting);
+        let cause = noise::cause_of_difference(before, after, context);
         match cause {
             Cause::JsonLayout | Cause::YamlLayout if self.is_in_a_document => leaf(Cause::Edited),
             Cause::Edited | Cause::NotKnownHere
@@ -91,17 +92,17 @@ impl DiffWalker<'_> {
     }
 
     /// Compares by the content, and keeps nothing of it, not even its keys.
-    fn secrets(self, before: Option<&Value>, after: Option<&Value>, place: SchemaPlace, setting: ValueContext) -> Diff {
+    fn secrets(self, before: Option<&Value>, after: Option<&Value>, place: SchemaPlace, context: ValueContext) -> Diff {
         let [old, new] = [before, after].map(|value| value.map(Value::without_marks));
-        let inner = self.values(old.as_ref(), new.as_ref(), place, setting, false);
+        let inner = self.values(old.as_ref(), new.as_ref(), place, context, false);
         let leaves = inner.leaves();
-        let of_nature =
+        let first_cause =
             |significance| leaves.iter().map(|(_, leaf)| leaf.cause).find(|cause| cause.significance() == significance);
         let is_secret = |value: Option<&Value>| value.filter(|v| !v.is_null()).map(Value::is_secret);
-        let cause = match of_nature(Significance::Real) {
+        let cause = match first_cause(Significance::Real) {
             Some(_) => Cause::Hidden,
             None if is_secret(before).zip(is_secret(after)).is_some_and(|(a, b)| a != b) => Cause::Sensitivity,
-            None => match of_nature(Significance::Noise).or(of_nature(Significance::Consequence)) {
+            None => match first_cause(Significance::Noise).or(first_cause(Significance::Consequence)) {
                 Some(cause) => cause,
                 None => return Diff::Same,
             },
@@ -131,13 +132,13 @@ impl DiffWalker<'_> {
             let flag = CONVENTIONS.zero_switch.with_stem(name);
             let is_zero_sent =
                 [before, after].iter().any(|body| body.get(&flag).and_then(Value::as_bool) == Some(true));
-            let setting = ValueContext {
+            let context = ValueContext {
                 slot,
                 zero_is_null: self.is_legacy && !is_zero_sent,
                 is_unconfigured: if is_top { self.is_unconfigured(name) } else { outer.is_unconfigured },
                 is_in_a_set: outer.is_in_a_set,
             };
-            let diff = self.values(before.get(name), after.get(name), inner, setting, false);
+            let diff = self.values(before.get(name), after.get(name), inner, context, false);
             let kept = diff.is_same().then(|| after.get(name).cloned()).flatten();
             Member { step: PathStep::Key(name.clone()), diff, kept }
         };
@@ -146,14 +147,14 @@ impl DiffWalker<'_> {
 
     fn items(self, before: &[Value], after: &[Value], place: SchemaPlace, outer: ValueContext) -> Vec<Member> {
         let pairs = if place.is_set() { pairing::unordered(before, after) } else { pairing::ordered(before, after) };
-        let setting = ValueContext {
+        let context = ValueContext {
             is_unconfigured: outer.is_unconfigured,
             is_in_a_set: outer.is_in_a_set || place.is_set(),
             ..ValueContext::default()
         };
         let member = |(old, new): pairing::Pair| {
             let [old_item, new_item] = [old.map(|index| &before[index]), new.map(|index| &after[index])];
-            let diff = self.values(old_item, new_item, place.element(), setting, false);
+            let diff = self.values(old_item, new_item, place.element(), context, false);
             let kept = diff.is_same().then(|| new_item.cloned()).flatten();
             Member { step: PathStep::Index(new.or(old).unwrap_or_default()), diff, kept }
         };
@@ -186,8 +187,8 @@ impl DiffWalker<'_> {
     }
 }
 
-fn nested(form: Container, members: Vec<Member>) -> Diff {
-    if members.iter().all(|member| member.diff.is_same()) { Diff::Same } else { Diff::Nested(form, members) }
+fn nested(container: Container, members: Vec<Member>) -> Diff {
+    if members.iter().all(|member| member.diff.is_same()) { Diff::Same } else { Diff::Nested(container, members) }
 }
 
 fn ordered_alike(before: &[Value], after: &[Value]) -> bool {

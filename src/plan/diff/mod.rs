@@ -8,9 +8,9 @@ mod place;
 
 use smol_str::SmolStr;
 
+pub use self::compare::{of_free_values, of_resource};
 pub use self::noise::Cause;
 
-use super::change::Change;
 use crate::address::AttributePath;
 use crate::value::{PathStep, Value};
 
@@ -52,15 +52,6 @@ pub struct Member {
     pub diff: Diff,
     /// The unchanged value, for context.
     pub kept: Option<Value>,
-}
-
-pub fn of_resource(change: &Change) -> Diff {
-    compare::resource(change)
-}
-
-/// Compares values that no schema describes, such as outputs.
-pub fn of_free_values(before: &Value, after: &Value) -> Diff {
-    compare::free(before, after)
 }
 
 impl Diff {

@@ -66,22 +66,22 @@ pub struct ValueContext<'s> {
     pub is_in_a_set: bool,
 }
 
-pub fn cause_of_difference(before: Option<&Value>, after: Option<&Value>, setting: ValueContext) -> Cause {
+pub fn cause_of_difference(before: Option<&Value>, after: Option<&Value>, context: ValueContext) -> Cause {
     let (before, after) = match (before.filter(|v| !v.is_null()), after.filter(|v| !v.is_null())) {
         (_, Some(after)) if after.as_unknown().is_some_and(|unknown| unknown.is_after_apply()) => {
-            return if is_recomputed(before, setting) { Cause::Recomputed } else { Cause::Pending };
+            return if is_recomputed(before, context) { Cause::Recomputed } else { Cause::Pending };
         }
         (Some(before), Some(after)) => (before, after),
-        (Some(only), None) | (None, Some(only)) if setting.slot.is_defined_by_provider && is_zero(only) => {
-            let is_computed = setting.slot.attribute.is_some_and(|attribute| attribute.computed);
+        (Some(only), None) | (None, Some(only)) if context.slot.is_defined_by_provider && is_zero(only) => {
+            let is_computed = context.slot.attribute.is_some_and(|attribute| attribute.computed);
             return match is_empty(only) {
                 true => Cause::NullOrEmpty,
-                false if setting.zero_is_null && !is_computed => Cause::NullOrZero,
+                false if context.zero_is_null && !is_computed => Cause::NullOrZero,
                 false => Cause::ZeroMayMatter,
             };
         }
-        _ if before.is_some() && after.is_some() && !setting.slot.is_defined_by_provider => return Cause::Edited,
-        (None, _) if before.is_none() || setting.slot.is_defined_by_provider => return Cause::Added,
+        _ if before.is_some() && after.is_some() && !context.slot.is_defined_by_provider => return Cause::Edited,
+        (None, _) if before.is_none() || context.slot.is_defined_by_provider => return Cause::Added,
         _ => return Cause::Removed,
     };
     match before.as_str().zip(after.as_str()) {
@@ -91,23 +91,23 @@ pub fn cause_of_difference(before: Option<&Value>, after: Option<&Value>, settin
         _ if before.as_unknown().zip(after.as_unknown()).is_some_and(|(a, b)| a.surely_differs_from(b)) => {
             Cause::Edited
         }
-        _ if is_recomputed(Some(before), ValueContext { is_in_a_set: false, ..setting }) && !after.is_known() => {
+        _ if is_recomputed(Some(before), ValueContext { is_in_a_set: false, ..context }) && !after.is_known() => {
             Cause::Recomputed
         }
         _ => Cause::NotKnownHere,
     }
 }
 
-fn is_recomputed(before: Option<&Value>, setting: ValueContext) -> bool {
-    let may_be_computed = match setting.slot.attribute {
+fn is_recomputed(before: Option<&Value>, context: ValueContext) -> bool {
+    let may_be_computed = match context.slot.attribute {
         Some(attribute) if !attribute.is_configurable() => return true,
         Some(attribute) => attribute.computed,
-        None => setting.slot.is_computed_block,
+        None => context.slot.is_computed_block,
     };
     // In a set, an argument that was taken out of the configuration looks just the same.
     let is_neutral = |value: &Value| {
         let words = ["ANY", "DEFAULT", "NONE"];
         is_zero(value) || !value.is_known() || value.as_str().is_some_and(|text| words.contains(&text))
     };
-    may_be_computed && if setting.is_in_a_set { before.is_none_or(is_neutral) } else { setting.is_unconfigured }
+    may_be_computed && if context.is_in_a_set { before.is_none_or(is_neutral) } else { context.is_unconfigured }
 }

@@ -43,9 +43,16 @@ fn is_modelled(resource: &ResourceInstance) -> bool {
         && data_source_model(&resource.name).is_some_and(|model| model.depends_on != Dependence::Cloud)
 }
 
+/// True if the result follows from the arguments alone.
+fn is_pure(resource: &ResourceInstance) -> bool {
+    data_source_model(&resource.name).is_some_and(|model| model.depends_on == Dependence::Nothing)
+}
+
 fn doubt(resource: &ResourceInstance) -> Option<&'static str> {
-    let is_pure = data_source_model(&resource.name).is_some_and(|model| model.depends_on == Dependence::Nothing);
-    if is_pure || is_modelled(resource) || !resource.foreseen.given.is_empty() || !resource.foreseen.assumed.is_empty()
+    if is_pure(resource)
+        || is_modelled(resource)
+        || !resource.foreseen.given.is_empty()
+        || !resource.foreseen.assumed.is_empty()
     {
         None
     } else if resource.foreseen.modelled.is_empty() {
@@ -69,8 +76,8 @@ fn still_valid(resource: &ResourceInstance, inputs: &Inputs, stored: &Instance) 
         stored.get(&entry.key).is_none_or(|old| old.is_null() || is_same(old, &entry.value))
     });
     // An argument that has been taken out changes the result too, which only a model can tell.
-    let is_pure = data_source_model(&resource.name).is_some_and(|model| model.depends_on == Dependence::Nothing);
-    if !agrees || !is_same(&stored, &inputs.arguments) || is_pure && !is_modelled(resource) {
+
+    if !agrees || !is_same(&stored, &inputs.arguments) || is_pure(resource) && !is_modelled(resource) {
         return None;
     }
     // What it returns often repeats its arguments.

@@ -22,10 +22,15 @@ pub struct Differences<'a> {
 
 impl<'a> Differences<'a> {
     pub fn between(before: &Value, after: &Value, block: &BlockSchema, comparer: Comparer, label: &'a str) -> Self {
-        let (changed, replacing, may_replace) = Default::default();
-        let sides = [before.clone(), after.clone()];
-        let mut found =
-            Differences { comparer, sides, label, comparison: Comparison::Same, changed, replacing, may_replace };
+        let mut found = Differences {
+            comparer,
+            sides: [before.clone(), after.clone()],
+            label,
+            comparison: Comparison::Same,
+            changed: Vec::new(),
+            replacing: Vec::new(),
+            may_replace: Vec::new(),
+        };
         found.comparison = found.body(Some(before), Some(after), block, &[], false);
         found
     }

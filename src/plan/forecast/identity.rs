@@ -1,9 +1,8 @@
 //! Names that outlast a move, so that what is not known of a block is the same in both revisions.
 
-use smol_str::SmolStr;
-
 use super::ModuleTree;
 use crate::address::{Address, InstanceKey, Mode, Name};
+use crate::config::Module;
 
 /// A call on the way to a block, or the block itself.
 type Step = (Name, Option<InstanceKey>);
@@ -28,10 +27,14 @@ pub fn identity(trees: Option<(&ModuleTree, &ModuleTree)>, within: &Address, nam
     steps.iter().map(write).collect()
 }
 
+fn module_at<'t>(tree: &'t ModuleTree, calls: &[Step]) -> Option<&'t Module> {
+    tree.module(&Vec::from_iter(calls.iter().map(|(call, _)| call.last_word().clone())))
+}
+
 fn declares(tree: &ModuleTree, steps: &[Step]) -> bool {
     let Some(((name, _), calls)) = steps.split_last() else { return false };
-    let path: Vec<SmolStr> = calls.iter().map(|(call, _)| call.last_word().clone()).collect();
-    tree.module(&path).is_some_and(|module| module.declaration(name).is_some())
+
+    module_at(tree, calls).is_some_and(|module| module.declaration(name).is_some())
 }
 
 /// Undoes the innermost `moved` block that leads to the block or to a call around it.
@@ -52,9 +55,9 @@ fn former_data_source(earlier: &ModuleTree, now: &ModuleTree, steps: &[Step]) ->
     if !matches!(&last.0, Name::Resource(name) if name.mode == Mode::Data) {
         return None;
     }
-    let path: Vec<SmolStr> = calls.iter().map(|(call, _)| call.last_word().clone()).collect();
+
     let in_caller = calls.split_last().map(|(_, outer)| outer.to_vec());
-    let children = earlier.module(&path).into_iter().flat_map(|module| module.calls.keys());
+    let children = module_at(earlier, calls).into_iter().flat_map(|module| module.calls.keys());
     let in_children = children.map(|call| [calls, &[(Name::Module(call.clone()), None)]].concat());
     let mut candidates = in_caller.into_iter().chain(in_children).map(|calls| [calls, vec![last.clone()]].concat());
     candidates.find(|candidate| declares(earlier, candidate) && !declares(now, candidate))

@@ -154,8 +154,8 @@ pub fn forecast(request: Request, loader: &dyn Loader, baseline: &Baseline) -> (
     let doubts = [doubts::unset_variables(&request), doubts::doubtful_providers(&run)].concat();
     let earlier = baseline.revision.as_ref().map(|revision| (revision, Footprint::of(&request, &run, loader)));
     let reading_other_files = forecaster.reading_other_files.take();
-    let sources = outcome::PlanBuilder { run: &run, tree: &tree, prior: &prior, baseline, loader };
-    let (mut plan, unchanged_calls) = sources.plan(forecaster.finish().0, doubts);
+    let builder = outcome::PlanBuilder { run: &run, tree: &tree, prior: &prior, baseline, loader };
+    let (mut plan, unchanged_calls) = builder.plan(forecaster.finish().0, doubts);
     if let Some((revision, footprint)) = earlier {
         let revisions = Revisions {
             trees: [&revision.tree, &tree],

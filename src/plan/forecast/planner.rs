@@ -17,6 +17,7 @@ use crate::plan::change::{Action, Change, Referring};
 use crate::plan::state::{Inputs, Instance};
 use crate::value::{PathStep, Term, Type, Value};
 
+#[derive(Default)]
 pub struct Forecaster<'a> {
     /// This is `None` while an earlier revision is taken as applied.
     against: Option<(&'a Prior<'a>, &'a Baseline)>,
@@ -85,14 +86,7 @@ pub fn change_of(resource: &ResourceInstance, action: Action, before: Option<Val
 
 impl<'a> Forecaster<'a> {
     pub fn applying(files: LocalFiles<'a>) -> Forecaster<'a> {
-        Forecaster {
-            against: None,
-            trees: None,
-            files: Some(files),
-            planned: RefCell::default(),
-            inputs: RefCell::default(),
-            reading_other_files: RefCell::default(),
-        }
+        Forecaster { files: Some(files), ..Forecaster::default() }
     }
 
     pub fn planning(
@@ -107,14 +101,7 @@ impl<'a> Forecaster<'a> {
 
     /// Gives instances the values that they have in a plan against `baseline`, and makes no plan.
     pub fn for_values(prior: &'a Prior<'a>, baseline: &'a Baseline) -> Forecaster<'a> {
-        Forecaster {
-            against: Some((prior, baseline)),
-            trees: None,
-            files: None,
-            planned: RefCell::default(),
-            inputs: RefCell::default(),
-            reading_other_files: RefCell::default(),
-        }
+        Forecaster { against: Some((prior, baseline)), ..Forecaster::default() }
     }
 
     pub fn finish(self) -> (Vec<Planned>, Vec<Inputs>) {

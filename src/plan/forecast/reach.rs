@@ -9,7 +9,7 @@ use super::references::{Declaration, Node, ReferenceGraph, Revisions};
 use super::tree::ModuleTree;
 use crate::address::{Address, Mode, Name};
 use crate::analysis::Run;
-use crate::plan::{Plan, Subject, Undecided};
+use crate::plan::{Change, Plan, Subject, Undecided};
 
 pub struct Reach {
     pub graph: ReferenceGraph,
@@ -112,11 +112,12 @@ impl Reach {
 
 /// The blocks whose only changes are updates that may turn out to be replacements.
 fn perhaps_replaced(plan: &Plan) -> FxHashSet<Node> {
-    let blocks = |may_replace: bool| -> FxHashSet<Node> {
-        let changes = plan.notable_changes().filter(|change| change.may_replace.is_empty() != may_replace);
-        changes.filter_map(|change| Node::at(&change.address)).collect()
+    let (decided, open): (Vec<&Change>, Vec<&Change>) =
+        plan.notable_changes().partition(|change| change.may_replace.is_empty());
+    let blocks = |changes: Vec<&Change>| -> FxHashSet<Node> {
+        changes.iter().filter_map(|change| Node::at(&change.address)).collect()
     };
-    &blocks(true) - &blocks(false)
+    &blocks(open) - &blocks(decided)
 }
 
 /// A module that is not at hand may use any `provider` block above it.

@@ -26,7 +26,8 @@ pub fn ripple(plan: &Plan, reach: &Reach, tree: &ModuleTree) -> Vec<RippleNode> 
         blocks.keys().map(|&node| (node, nearest_causes(node, reach, &blocks))).collect();
     let shown = Vec::from_iter(causes.keys().chain(causes.values().flatten()).copied().collect::<BTreeSet<_>>());
     let describe = |&index: &usize| {
-        let (node, facts) = (&reach.graph.nodes[index], &reach.graph.facts[index]);
+        let node = &reach.graph.nodes[index];
+        let facts = &reach.graph.facts[index];
         let changes = blocks.get(&index).map_or(&[][..], Vec::as_slice);
         let actions = changes.iter().map(|change| change.action);
         let causes = causes.get(&index).into_iter().flatten();
@@ -50,7 +51,8 @@ fn nearest_causes(start: usize, reach: &Reach, blocks: &BTreeMap<usize, Vec<&Cha
     let facts = &reach.graph.facts;
     let mut seen = BTreeSet::from([start]);
     let mut pending = vec![start];
-    let (mut sure, mut possible) = (Vec::new(), Vec::new());
+    let mut sure = Vec::new();
+    let mut possible = Vec::new();
     let is_new = blocks[&start].iter().all(|change| change.action == Action::Create);
     while let Some(node) = pending.pop() {
         for &needed in &facts[node].needs {

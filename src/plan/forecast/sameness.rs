@@ -46,8 +46,9 @@ pub fn differences(baseline: &Baseline, before: &Run, request: Request, loader: 
         let kind = DifferenceKind::Planned(output.action);
         found.push(Difference { subject: format!("output.{}", output.name), kind, is_certain });
     }
-    for (old, new) in before.outputs.iter().flat_map(|old| after.outputs.iter().map(move |new| (old, new))) {
-        if old.name == new.name && has_another_type(&old.value, &new.value) {
+    let new_outputs: FxHashMap<_, _> = after.outputs.iter().map(|output| (&output.name, &output.value)).collect();
+    for old in &before.outputs {
+        if new_outputs.get(&old.name).is_some_and(|new| has_another_type(&old.value, new)) {
             let kind = DifferenceKind::Planned(Action::Update);
             found.push(Difference { subject: format!("output.{}", old.name), kind, is_certain: true });
         }

@@ -113,7 +113,10 @@ pub fn buffer(report: &Report, locate: Locate) -> Json {
         let sentences = paragraph.lines.iter().map(|(text, span)| line(text, "plain", *span));
         json!({"isFolded": paragraph.is_folded, "lines": title.chain(changes).chain(sentences).collect::<Json>()})
     };
-    let headline = json!({"isFolded": false, "lines": [line(&report.headline, "title", Span::NONE)]});
-    let headline = Some(headline).filter(|_| !report.headline.is_empty());
-    json!({"paragraphs": headline.into_iter().chain(text::paragraphs(report).into_iter().map(paragraph)).collect::<Json>()})
+    let mut paragraphs = Vec::new();
+    if !report.headline.is_empty() {
+        paragraphs.push(json!({"isFolded": false, "lines": [line(&report.headline, "title", Span::NONE)]}));
+    }
+    paragraphs.extend(text::paragraphs(report).into_iter().map(paragraph));
+    json!({"paragraphs": paragraphs})
 }

@@ -37,7 +37,7 @@ impl Paragraph {
 
 /// The headline comes last, where a terminal leaves it in sight. With a table, it comes first as well.
 pub fn for_a_terminal(report: &Report, options: Options) -> String {
-    let headline = Some(format!("{}\n", report.headline)).filter(|_| !report.headline.is_empty());
+    let headline = (!report.headline.is_empty()).then(|| format!("{}\n", report.headline));
     let paragraphs = paragraphs(report).into_iter().map(|it| it.to_text(it.page.to_text(options.colored)));
     let mut parts: Vec<String> = paragraphs.collect();
     if !report.table.is_empty() && parts.len() > 1 {

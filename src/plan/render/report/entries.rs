@@ -120,15 +120,23 @@ struct Alike<'p> {
     changes: Vec<&'p Change>,
 }
 
+/// What makes variants with one outlook share an entry.
+#[derive(PartialEq, Eq, Hash)]
+enum Group {
+    Block(Address),
+    /// A variant that spans several blocks has an entry of its own, known by the variant's position.
+    Alone(usize),
+}
+
 pub fn entries(roots: &[RootPlan], provider_errors: &[ProviderError], options: Options) -> Vec<Entry> {
-    let mut by_block: IndexMap<(Result<Address, usize>, String), Vec<Alike>> = IndexMap::new();
+    let mut groups: IndexMap<(Group, String), Vec<Alike>> = IndexMap::new();
     for (position, (key, alike)) in variants(roots, options).into_iter().enumerate() {
         let block = alike.changes[0].address.without_keys();
         let is_one_block = alike.changes.iter().all(|change| change.address.without_keys() == block);
-        let place = if is_one_block { Ok(block) } else { Err(position) };
-        by_block.entry((place, key.outlook)).or_default().push(alike);
+        let group = if is_one_block { Group::Block(block) } else { Group::Alone(position) };
+        groups.entry((group, key.outlook)).or_default().push(alike);
     }
-    let of_changes = by_block.into_iter().map(|((block, outlook), alike)| entry(block.ok(), outlook, alike));
+    let of_changes = groups.into_iter().map(|((group, outlook), alike)| entry(group, outlook, alike));
     let mut entries: Vec<Entry> = provider_errors.iter().map(|it| of_error(it, options)).chain(of_changes).collect();
     entries.sort_by_key(|entry| {
         let is_destroyed = entry.section == Section::Destroyed;
@@ -179,13 +187,13 @@ fn without_padding(line: &Line) -> (usize, &'static str, String) {
     (line.depth, line.sign, text)
 }
 
-fn entry(block: Option<Address>, outlook: String, alike: Vec<Alike>) -> Entry {
+fn entry(group: Group, outlook: String, alike: Vec<Alike>) -> Entry {
     let first = alike[0].changes[0];
     let addresses: IndexSet<&String> = alike.iter().flat_map(|alike| alike.variant.members.keys()).collect();
-    let (title, instances, others) = match (block, addresses.len()) {
+    let (title, instances, others) = match (group, addresses.len()) {
         (_, 1) => (addresses[0].clone(), None, 0),
-        (Some(block), count) => (block.to_string(), Some(count), 0),
-        (None, count) => (addresses[0].clone(), None, count - 1),
+        (Group::Block(block), count) => (block.to_string(), Some(count), 0),
+        (Group::Alone(_), count) => (addresses[0].clone(), None, count - 1),
     };
     Entry {
         section: Section::of(first.action),
