@@ -57,8 +57,14 @@ impl Host {
     /// The caller has made sure that the program may be run.
     pub fn of(program: Program) -> Arc<Host> {
         let new = |program: &Program| {
-            let (running, failure, schema, answers, hasher) = Default::default();
-            Arc::new(Host { program: program.clone(), running, failure, schema, answers, hasher })
+            Arc::new(Host {
+                program: program.clone(),
+                running: Mutex::default(),
+                failure: Mutex::default(),
+                schema: Default::default(),
+                answers: Mutex::default(),
+                hasher: RandomState::new(),
+            })
         };
         HOSTS.lock().entry(program).or_insert_with_key(new).clone()
     }

@@ -6,7 +6,7 @@ use crate::provider::wire::{self, Wire};
 use crate::schema::Unset;
 
 pub fn probe(subject: &mut Experiment) {
-    let deepest = subject.shape.nodes.last().map_or(0, |node| node.path.len());
+    let deepest = subject.shape.depth();
     if subject.persist(|subject| observe(subject, &[])).is_err() {
         // Some types need one of their optional arguments, so let each half speak for the other.
         let optional_leaves = subject

@@ -158,7 +158,7 @@ impl<'s> Experiment<'s> {
     /// Replaces a plain sample that the provider could not even decode, as happens in a made-up state.
     fn learn_from(&mut self, error: &Diagnostic) {
         let text = error.text();
-        let pointed = error.path.as_ref().and_then(|path| self.shape.find(path.names()));
+        let pointed = self.shape.pointed_at(error);
         let own_name = text.lines().find_map(|line| line.strip_prefix("Path: ")?.rsplit('.').next());
         for (id, node) in self.shape.nodes.iter().enumerate() {
             let is_plain = self.samples[id][0] == samples::holding(node, samples::PLAIN[0].into());
@@ -193,7 +193,7 @@ impl<'s> Experiment<'s> {
     }
 
     fn blamed(&self, error: &Diagnostic) -> Vec<Id> {
-        if let Some(id) = error.path.as_ref().and_then(|path| self.shape.find(path.names())) {
+        if let Some(id) = self.shape.pointed_at(error) {
             return vec![id];
         }
         let text = error.text();

@@ -30,7 +30,7 @@ pub fn probe(subject: &mut Experiment) {
     subject.forgive();
     let at_rest = settle(subject);
     let patience = if at_rest.is_ok() { 60 } else { 12 };
-    let mut sightings = Observations {
+    let mut observations = Observations {
         seen: vec![Observation::default(); subject.shape.nodes.len()],
         spurious: at_rest.map(|outcome| outcome.replacing).unwrap_or_default(),
     };
@@ -38,42 +38,42 @@ pub fn probe(subject: &mut Experiment) {
     let (top, nested): (Vec<Id>, Vec<Id>) =
         leaves.into_iter().partition(|&id| subject.shape.nodes[id].parent.is_none());
 
-    sightings.try_edit(subject, top.clone(), Edit::FirstToSecond, patience);
+    observations.try_edit(subject, top.clone(), Edit::FirstToSecond, patience);
     // A provider may overlook a change because of another argument in the same plan.
-    for id in top.iter().copied().filter(|&id| !sightings.has_seen(id)).take(patience / 3).collect::<Vec<_>>() {
-        sightings.try_edit(subject, vec![id], Edit::FirstToSecond, 0);
-        if !sightings.has_seen(id) {
+    for id in top.iter().copied().filter(|&id| !observations.has_seen(id)).take(patience / 3).collect::<Vec<_>>() {
+        observations.try_edit(subject, vec![id], Edit::FirstToSecond, 0);
+        if !observations.has_seen(id) {
             // The second value may not suit the other arguments, which does not matter in a prior state.
-            sightings.try_edit(subject, vec![id], Edit::SecondToFirst, 0);
+            observations.try_edit(subject, vec![id], Edit::SecondToFirst, 0);
         }
     }
-    let seen: Vec<Id> = top.iter().copied().filter(|&id| sightings.has_seen(id)).collect();
-    sightings.try_edit(subject, seen, Edit::SecondToFirst, patience / 2);
+    let seen: Vec<Id> = top.iter().copied().filter(|&id| observations.has_seen(id)).collect();
+    observations.try_edit(subject, seen, Edit::SecondToFirst, patience / 2);
     let mut optional = top;
     optional.retain(|&id| !subject.shape.nodes[id].required && !subject.shape.nodes[id].is_computed());
-    sightings.try_edit(subject, optional.clone(), Edit::Set, patience / 3);
-    sightings.try_edit(subject, optional, Edit::Unset, patience / 3);
+    observations.try_edit(subject, optional.clone(), Edit::Set, patience / 3);
+    observations.try_edit(subject, optional, Edit::Unset, patience / 3);
 
-    let deepest = subject.shape.nodes.last().map_or(0, |node| node.path.len());
+    let deepest = subject.shape.depth();
     for depth in 1..=deepest {
         let blocks = subject
             .shape
             .select(|node| node.path.len() == depth && !node.is_leaf() && node.is_settable() && !node.required);
-        sightings.try_edit(subject, blocks.clone(), Edit::Set, patience / 4);
-        sightings.try_edit(subject, blocks, Edit::Unset, patience / 4);
+        observations.try_edit(subject, blocks.clone(), Edit::Set, patience / 4);
+        observations.try_edit(subject, blocks, Edit::Unset, patience / 4);
     }
-    sightings.try_edit(subject, nested.clone(), Edit::FirstToSecond, patience);
+    observations.try_edit(subject, nested.clone(), Edit::FirstToSecond, patience);
     let mut seen = nested;
-    seen.retain(|&id| sightings.has_seen(id) && !subject.shape.is_in_a_set(id));
-    sightings.try_edit(subject, seen, Edit::SecondToFirst, patience / 4);
+    seen.retain(|&id| observations.has_seen(id) && !subject.shape.is_in_a_set(id));
+    observations.try_edit(subject, seen, Edit::SecondToFirst, patience / 4);
 
     // Last, as a provider may well crash on a state without a block that it requires.
     for depth in 1..=deepest {
         let blocks = subject.shape.select(|node| node.path.len() == depth && node.required && node.may_repeat);
-        sightings.try_edit(subject, blocks, Edit::Set, patience / 8);
+        observations.try_edit(subject, blocks, Edit::Set, patience / 8);
     }
 
-    for (facts, Observation { in_place, replaced }) in subject.facts.iter_mut().zip(&sightings.seen) {
+    for (facts, Observation { in_place, replaced }) in subject.facts.iter_mut().zip(&observations.seen) {
         facts.forces_replacement = (in_place != replaced).then_some(*replaced);
     }
     subject.forgive();

@@ -5,6 +5,8 @@ use std::collections::HashMap;
 
 use smol_str::SmolStr;
 
+use super::error_texts;
+use crate::provider::messages::Diagnostic;
 use crate::provider::wire::Wire;
 use crate::schema::{AttributeSchema, BlockSchema, Nesting};
 
@@ -109,6 +111,22 @@ impl<'s> Members<'s> {
             }
         }
         found
+    }
+
+    /// The member that a message names, as in `rule.0.action`, if the whole path leads to one.
+    pub fn named_by(&self, path: &str) -> Option<Id> {
+        let id = self.find(error_texts::names(path))?;
+        (self.nodes[id].path.len() == error_texts::names(path).count()).then_some(id)
+    }
+
+    /// The deepest member along a diagnostic's own path.
+    pub fn pointed_at(&self, error: &Diagnostic) -> Option<Id> {
+        self.find(error.path.as_ref()?.names())
+    }
+
+    /// The length of the longest path.
+    pub fn depth(&self) -> usize {
+        self.nodes.last().map_or(0, |node| node.path.len())
     }
 
     /// The member itself, then its containers.

@@ -31,7 +31,7 @@ pub(super) struct ValueProbe {
 }
 
 pub fn probe(subject: &mut Experiment) {
-    let mut examiner = ValueProbe::default();
+    let mut values = ValueProbe::default();
     let leaves = subject.shape.select(|node| node.is_leaf() && node.is_settable());
     let scalar = |id: Id| samples::scalar(&subject.shape.nodes[id]);
     let outliers = leaves.iter().map(|&id| match scalar(id) {
@@ -41,16 +41,16 @@ pub fn probe(subject: &mut Experiment) {
     });
     let outliers: Vec<_> = outliers.collect();
     let numbers: Vec<Id> = leaves.iter().copied().filter(|&id| scalar(id) == Some(Scalar::Number)).collect();
-    let low = examiner.try_values(subject, outliers);
-    let high = examiner.try_values(subject, numbers.iter().map(|&id| (id, Some(TOO_HIGH.into()))).collect());
+    let low = values.try_values(subject, outliers);
+    let high = values.try_values(subject, numbers.iter().map(|&id| (id, Some(TOO_HIGH.into()))).collect());
 
-    examiner.find_allowed(subject, &low);
-    examiner.find_ranges(subject, &numbers, [&low, &high]);
-    examiner.confirm_alone(subject);
+    values.find_allowed(subject, &low);
+    values.find_ranges(subject, &numbers, [&low, &high]);
+    values.confirm_alone(subject);
     if subject.mode == Mode::Managed {
-        examiner.choose_samples(subject, &low);
+        values.choose_samples(subject, &low);
     }
-    for &(a, b) in &examiner.conflicts {
+    for &(a, b) in &values.conflicts {
         if subject.shape.nodes[a].parent == subject.shape.nodes[b].parent {
             subject.facts[a].conflicts_with.push(subject.shape.nodes[b].name().clone());
         }
@@ -106,12 +106,8 @@ impl ValueProbe {
         let mut conflicting = BTreeSet::new();
         for error in errors {
             let text = error.text();
-            let exactly = |path: &str| {
-                let id = shape.find(error_texts::names(path))?;
-                (shape.nodes[id].path.len() == error_texts::names(path).count()).then_some(id)
-            };
             if let Some(paths) = error_texts::conflict(&text) {
-                let members: Vec<Id> = paths.iter().filter_map(|path| exactly(path)).collect();
+                let members: Vec<Id> = paths.iter().filter_map(|path| shape.named_by(path)).collect();
                 for (&a, &b) in members.iter().flat_map(|a| members.iter().map(move |b| (a, b))) {
                     if a != b && self.conflicts.insert((a, b)) {
                         conflicting.insert(a);
@@ -122,8 +118,8 @@ impl ValueProbe {
                     continue;
                 }
             }
-            let pointed = error.path.as_ref().and_then(|path| shape.find(path.names()));
-            let named = error_texts::named_path(&text).and_then(|path| exactly(&path));
+            let pointed = shape.pointed_at(error);
+            let named = error_texts::named_path(&text).and_then(|path| shape.named_by(&path));
             let is_about_a_value = |id: &Id| shape.nodes[*id].is_leaf() && !error_texts::is_structural(&text);
             // Deep in a resource, the old SDK's paths share memory and so may lead to a neighbour.
             if let Some(id) =
@@ -179,7 +175,8 @@ impl ValueProbe {
             let unlisted = swapped.into_iter().find(|text| values.iter().all(|value| value != text))?;
             Some((id, Some(unlisted.into())))
         });
-        let (nothing, swapped): (Vec<_>, Vec<_>) = (nothing.collect(), swapped.collect());
+        let nothing = Vec::from_iter(nothing);
+        let swapped = Vec::from_iter(swapped);
         let nothing = self.try_values(subject, nothing);
         let swapped = self.try_values(subject, swapped);
         for (id, mut values) in lists {

@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 use regex::Regex;
 use smol_str::SmolStr;
 
-use super::error_texts::{self, pattern};
+use super::error_texts::pattern;
 use crate::provider::probe::experiment::Experiment;
 use crate::provider::probe::shape::{Id, Members};
 use crate::schema::limits::Limit;
@@ -41,10 +41,7 @@ fn record(shape: &Members, message: &str, body: &mut Limit) -> Option<()> {
         )
     });
     let found = GROUP.captures(message)?;
-    let member = |path: &str| {
-        let node = &shape.nodes[shape.find(error_texts::names(path))?];
-        (node.path.len() == error_texts::names(path).count()).then_some(node)
-    };
+    let member = |path: &str| shape.named_by(path).map(|id| &shape.nodes[id]);
     let group: Vec<_> = found.get(3).or(found.get(4))?.as_str().split(',').map(member).collect::<Option<_>>()?;
     let subject = found.get(1).map_or(Some(group[0]), |path| member(path.as_str()))?;
     if group.iter().any(|node| node.parent != subject.parent) {
