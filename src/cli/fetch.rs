@@ -10,7 +10,7 @@ use indicatif::{HumanBytes, ProgressBar, ProgressStyle};
 use signal_hook::consts::TERM_SIGNALS;
 
 use super::Outcome;
-use super::inputs::{Audience, Inputs, existing, folders_of};
+use super::inputs::{Audience, Inputs, all_existing, folders_of};
 use crate::fetch::{Cache, PackageKind, Patience};
 use crate::plan::render::on_one_line;
 use crate::workspace::{FetchEvent, FetchRequest};
@@ -54,7 +54,7 @@ pub fn run(arguments: Arguments) -> anyhow::Result<Outcome> {
         eprintln!("The cache in {} is empty.", cache.top.display());
         return Ok(Outcome::Clean);
     }
-    let paths = arguments.paths.iter().map(|path| existing(path)).collect::<anyhow::Result<Vec<_>>>()?;
+    let paths = all_existing(&arguments.paths)?;
     let request = FetchRequest {
         folders: folders_of(&paths),
         only: arguments.only,
@@ -83,7 +83,7 @@ pub fn run(arguments: Arguments) -> anyhow::Result<Outcome> {
 fn show(event: FetchEvent, progress: &ProgressBar) {
     match event {
         FetchEvent::Planned(count) => return progress.inc_length(count as u64),
-        FetchEvent::Started(name) => return progress.set_message(on_one_line(&name)),
+        FetchEvent::Started(name) => return progress.set_message(on_one_line(name)),
         FetchEvent::AlreadyThere => {}
         // The downloads go on if nobody reads the results.
         FetchEvent::Fetched(text) => _ = progress.suspend(|| writeln!(std::io::stdout(), "{text}")),

@@ -1,4 +1,4 @@
-//! The options that `check`, `preview` and `eval` share.
+//! The options and the handling of paths that the commands share.
 
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
@@ -64,6 +64,10 @@ pub fn existing(path: &Path) -> anyhow::Result<PathBuf> {
     Ok(in_real_case(normalize(&std::path::absolute(path)?)))
 }
 
+pub fn all_existing(paths: &[PathBuf]) -> anyhow::Result<Vec<PathBuf>> {
+    paths.iter().map(|path| existing(path)).collect()
+}
+
 pub fn existing_folder(path: &Path) -> anyhow::Result<PathBuf> {
     let folder = existing(path)?;
     ensure!(folder.is_dir(), "{} is not a folder", path.display());
@@ -119,7 +123,7 @@ impl Inputs {
         if audience == Audience::Private {
             return Ok(Workspace::new(folders, options));
         }
-        let allowed = self.flags.allow_read.iter().map(|dir| existing(dir)).collect::<anyhow::Result<Vec<_>>>()?;
+        let allowed = all_existing(&self.flags.allow_read)?;
         Ok(Workspace::confined(folders, Options { env_vars: options.env_vars.hidden(), ..options }, &allowed))
     }
 

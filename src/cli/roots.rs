@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use serde_json::{Value as Json, json};
 
-use super::inputs::{Audience, Inputs, check_environment, existing, folders_of};
+use super::inputs::{Audience, Inputs, all_existing, check_environment, folders_of};
 use super::{Format, Outcome};
 use crate::paths::slashed_or_dot;
 use crate::plan::RootStatus;
@@ -27,7 +27,7 @@ pub struct Arguments {
 }
 
 pub fn run(arguments: Arguments) -> anyhow::Result<Outcome> {
-    let folders = folders_of(&arguments.paths.iter().map(|path| existing(path)).collect::<anyhow::Result<Vec<_>>>()?);
+    let folders = folders_of(&all_existing(&arguments.paths)?);
     let snapshot = arguments.inputs.workspace(folders.clone(), Audience::Public)?.snapshot();
     check_environment(&snapshot, &snapshot.modules_under(&folders))?;
     let roots: Vec<ListedRoot> = match &arguments.since {

@@ -49,7 +49,7 @@ impl Identity {
 
 /// Ever looser ways for two findings to be the same: exactly; in an edited line; in a block that has moved to
 /// another file; and in a block that was renamed.
-const LIKENESSES: [fn(Identity) -> Identity; 4] = [
+const LOOSENINGS: [fn(Identity) -> Identity; 4] = [
     |identity| identity,
     |identity| Identity { text: String::new(), ..identity },
     |identity| Identity { file: FileId::NONE, ..identity },
@@ -68,11 +68,11 @@ impl Baseline {
     pub fn leave_only_new(&self, diagnostics: Vec<Diagnostic>, snapshot: &Snapshot) -> Vec<Diagnostic> {
         let mut new: Vec<_> = diagnostics.into_iter().map(|found| (Identity::of(&found, snapshot), found)).collect();
         let mut unclaimed: Vec<&(Identity, Diagnostic)> = self.0.iter().collect();
-        for likeness in LIKENESSES {
+        for loosened in LOOSENINGS {
             let mut earlier: FxHashMap<Identity, Vec<_>> = FxHashMap::default();
-            unclaimed.into_iter().for_each(|it| earlier.entry(likeness(it.0.clone())).or_default().push(it));
+            unclaimed.into_iter().for_each(|it| earlier.entry(loosened(it.0.clone())).or_default().push(it));
             new.retain(|(identity, found)| {
-                let Some(alike) = earlier.get_mut(&likeness(identity.clone())) else { return true };
+                let Some(alike) = earlier.get_mut(&loosened(identity.clone())) else { return true };
                 let position = alike.iter().position(|(_, old)| !is_in_more_environments(found, old));
                 position.map(|position| alike.remove(position)).is_none()
             });

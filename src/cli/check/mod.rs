@@ -18,7 +18,7 @@ pub use text::render;
 
 use self::baseline::Baseline;
 use super::Outcome;
-use super::inputs::{Audience, Inputs, check_environment, existing, folders_of};
+use super::inputs::{Audience, Inputs, all_existing, check_environment, folders_of};
 use crate::config::{FileKind, ModuleOrigin};
 use crate::diagnostic::{Diagnostic, Fix, Severity, ignore_fix};
 use crate::workspace::{Job, Snapshot, merge, path_of};
@@ -116,7 +116,7 @@ fn ignore_comment(found: &Diagnostic, snapshot: &Snapshot) -> Option<Fix> {
 }
 
 pub fn run(arguments: Arguments) -> anyhow::Result<Outcome> {
-    let paths = arguments.paths.iter().map(|path| existing(path)).collect::<anyhow::Result<Vec<_>>>()?;
+    let paths = all_existing(&arguments.paths)?;
     let workspace = arguments.inputs.workspace(folders_of(&paths), Audience::Public)?;
     check_environment(&workspace.snapshot(), &workspace.snapshot().modules_under(&folders_of(&paths)))?;
     workspace.load_providers(workspace.snapshot().graph().modules());
@@ -135,40 +135,55 @@ pub fn run(arguments: Arguments) -> anyhow::Result<Outcome> {
         })
     };
     let mut diagnostics = findings(&workspace.snapshot())?;
-    let is_reportable =
-        |diagnostics: &[Diagnostic]| diagnostics.iter().any(|found| found.severity <= Severity::Warning);
-    let mut out = anstream::stdout().lock();
     if arguments.fix || arguments.unsafe_fixes || arguments.diff || arguments.add_ignores {
-        let had_findings = is_reportable(&diagnostics);
-        let fix_of = |found: &Diagnostic, snapshot: &Snapshot| match arguments.add_ignores {
-            true if found.severity > arguments.min_severity.unwrap_or(Severity::Warning) => None,
-            true => ignore_comment(found, snapshot),
-            false => found.automatic_fix(arguments.unsafe_fixes).cloned(),
-        };
+        let before_the_fixes = outcome_of(&diagnostics);
+        let fix_of = |found: &Diagnostic, snapshot: &Snapshot| arguments.fix_of(found, snapshot);
         let fixed = fix::settle(&workspace, &mut diagnostics, fix_of, findings)?;
         if arguments.diff {
-            out.write_all(fixed.diff().as_bytes())?;
-            return Ok(Outcome::reporting(had_findings));
+            anstream::stdout().write_all(fixed.diff().as_bytes())?;
+            return Ok(before_the_fixes);
         }
         fixed.write()?;
     }
-    let snapshot = workspace.snapshot();
-    let places = Places::new(&snapshot)?;
+    print(&diagnostics, &workspace.snapshot(), &arguments)?;
+    // Freeing every tree one by one would only delay the exit.
+    std::mem::forget(workspace);
+    Ok(outcome_of(&diagnostics))
+}
+
+fn outcome_of(diagnostics: &[Diagnostic]) -> Outcome {
+    Outcome::reporting(diagnostics.iter().any(|found| found.severity <= Severity::Warning))
+}
+
+impl Arguments {
+    /// The fix or the ignore comment that the flags ask for.
+    fn fix_of(&self, found: &Diagnostic, snapshot: &Snapshot) -> Option<Fix> {
+        if !self.add_ignores {
+            return found.automatic_fix(self.unsafe_fixes).cloned();
+        }
+        if found.severity > self.min_severity.unwrap_or(Severity::Warning) {
+            return None;
+        }
+        ignore_comment(found, snapshot)
+    }
+}
+
+fn print(diagnostics: &[Diagnostic], snapshot: &Snapshot, arguments: &Arguments) -> std::io::Result<()> {
+    let places = Places::new(snapshot)?;
+    let mut out = anstream::stdout().lock();
     match arguments.format {
         Format::Text => {
-            // What a script reads has them all.
+            // Infos and hints are folded only for a terminal, so that a script reads them all.
             let folds = arguments.min_severity.is_none() && std::io::stdout().is_terminal();
             let (folded, shown): (Vec<_>, Vec<_>) =
                 diagnostics.iter().cloned().partition(|found| folds && found.severity > Severity::Warning);
             out.write_all((render(&shown, &places) + &text::folded(&folded)).as_bytes())?;
-            eprintln!("{}", text::summary(&diagnostics));
+            eprintln!("{}", text::summary(diagnostics));
+            Ok(())
         }
-        Format::Json => writeln!(out, "{:#}", machine::json(&diagnostics, &places))?,
-        Format::Sarif => writeln!(out, "{:#}", machine::sarif(&diagnostics, &places, &snapshot))?,
-        Format::Gitlab => writeln!(out, "{:#}", machine::gitlab(&diagnostics, &places, &snapshot))?,
-        Format::Github => out.write_all(machine::github(&diagnostics, &places).as_bytes())?,
+        Format::Json => writeln!(out, "{:#}", machine::json(diagnostics, &places)),
+        Format::Sarif => writeln!(out, "{:#}", machine::sarif(diagnostics, &places, snapshot)),
+        Format::Gitlab => writeln!(out, "{:#}", machine::gitlab(diagnostics, &places, snapshot)),
+        Format::Github => out.write_all(machine::github(diagnostics, &places).as_bytes()),
     }
-    // Freeing every tree one by one would only delay the exit.
-    std::mem::forget(workspace);
-    Ok(Outcome::reporting(is_reportable(&diagnostics)))
 }

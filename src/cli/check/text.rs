@@ -6,6 +6,7 @@ use annotate_snippets::{AnnotationKind, Level, Renderer, Snippet};
 
 use super::Places;
 use crate::diagnostic::{Diagnostic, FixKind, Severity};
+use crate::plan::render::counted;
 use crate::syntax::Span;
 
 /// Lines longer than this are left out, as they take long to lay out and tell little.
@@ -69,20 +70,18 @@ pub fn folded(diagnostics: &[Diagnostic]) -> String {
 }
 
 pub fn summary(diagnostics: &[Diagnostic]) -> String {
-    let counted = |severity: Severity| match diagnostics.iter().filter(|found| found.severity == severity).count() {
-        0 => None,
-        1 => Some(format!("1 {}", severity.name())),
-        count => Some(format!("{count} {}s", severity.name())),
+    let of_severity = |severity: Severity| {
+        let count = diagnostics.iter().filter(|found| found.severity == severity).count();
+        (count > 0).then(|| counted(count, severity.name()))
     };
-    let counts: Vec<String> =
-        [Severity::Error, Severity::Warning, Severity::Info, Severity::Hint].into_iter().filter_map(counted).collect();
-    let fixable = |kind: FixKind, flag: &str| match diagnostics
-        .iter()
-        .filter(|found| found.automatic_fix(true).is_some_and(|fix| fix.kind == kind))
-        .count()
-    {
-        0 => String::new(),
-        count => format!("; {count} fixable with {flag}"),
+    let counts: Vec<String> = [Severity::Error, Severity::Warning, Severity::Info, Severity::Hint]
+        .into_iter()
+        .filter_map(of_severity)
+        .collect();
+    let fixable = |kind: FixKind, flag: &str| {
+        let count =
+            diagnostics.iter().filter_map(|found| found.automatic_fix(true)).filter(|fix| fix.kind == kind).count();
+        if count == 0 { String::new() } else { format!("; {count} fixable with {flag}") }
     };
     if counts.is_empty() {
         "No problems found.".into()

@@ -55,7 +55,8 @@ pub fn run(arguments: Arguments) -> anyhow::Result<Outcome> {
     for path in &paths {
         // Without a run to fail, a file that cannot be read would look like one that passes.
         let file = snapshot.source(path);
-        if let Some(error) = file.syntax.errors.first().filter(|_| file.syntax.body.blocks_named("run").count() == 0) {
+        let has_runs = file.syntax.body.blocks_named("run").next().is_some();
+        if !has_runs && let Some(error) = file.syntax.errors.first() {
             anyhow::bail!("{}: {}", places.label(error.span), error.message);
         }
     }
