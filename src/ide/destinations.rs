@@ -80,8 +80,10 @@ impl Destinations {
 impl Cursor<'_> {
     /// The argument that the cursor is in, if that is a provider's.
     pub(super) fn own_destinations(&self, path: &[SmolStr]) -> Destinations {
-        let provided = self.shape().provided.filter(|_| !path.is_empty());
-        let own = provided.map(|provided| Destination { provided, path: path.to_vec() });
+        if path.is_empty() {
+            return Destinations::default();
+        }
+        let own = self.shape().provided.map(|provided| Destination { provided, path: path.to_vec() });
         Destinations { arguments: Vec::from_iter(own), sought_among: Vec::new() }
     }
 
@@ -90,10 +92,8 @@ impl Cursor<'_> {
         if self.shape().provided.is_some() {
             return self.own_destinations(&expected.schema_path);
         }
-        let Some((run, span)) = self.exprs().pop().and_then(|expr| Some((self.run_following(expr.span)?, expr.span)))
-        else {
-            return Destinations::default();
-        };
+        let Some(span) = self.exprs().last().map(|expr| expr.span) else { return Destinations::default() };
+        let Some(run) = self.run_following(span) else { return Destinations::default() };
         let mut found =
             Destinations { arguments: Vec::new(), sought_among: self.listed_values(&run.observations.searched) };
         let mut seen = FxHashSet::default();

@@ -1,4 +1,4 @@
-//! Between offsets and the protocol's positions, for one revision.
+//! Between offsets and the protocol's positions, for one snapshot.
 
 use std::cell::RefCell;
 use std::collections::BTreeMap;

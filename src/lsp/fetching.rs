@@ -65,7 +65,8 @@ fn saved_copy(snapshot: &Snapshot) -> Workspace {
 
 fn run(session: &Arc<Session>, workspace: &Workspace, request: &FetchRequest) -> anyhow::Result<FetchReport> {
     let progress = Progress::begin(session, "Fetching", "downloads");
-    let (done, total) = (AtomicUsize::new(0), AtomicUsize::new(0));
+    let done = AtomicUsize::new(0);
+    let total = AtomicUsize::new(0);
     let index_file = Vec::from_iter(workspace.snapshot().options.cache.as_ref().map(|cache| cache.index_file()));
     let outcome = workspace.fetch(request, &|event| {
         match event {

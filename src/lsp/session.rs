@@ -92,7 +92,8 @@ impl Session {
     {
         let session = self.clone();
         let mut view = self.view();
-        let ((sender, receiver), urgent) = (tokio::sync::oneshot::channel(), view.snapshot.urgent());
+        let (sender, receiver) = tokio::sync::oneshot::channel();
+        let urgent = view.snapshot.urgent();
         self.runtime.spawn_blocking(move || {
             let generation = view.documents.generation;
             for _ in 0..MAX_ATTEMPTS {

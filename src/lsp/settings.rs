@@ -69,12 +69,13 @@ impl Layers {
         let mut problems = Vec::new();
         if let Value::Object(fields) = &mut merged {
             fields.retain(|name, value| {
-                let mistake =
-                    if value != "" { Settings::deserialize(serde_json::json!({ name: value })).err() } else { None };
-                problems.extend(
-                    mistake.iter().map(|mistake| format!("The setting `tfsight.{name}` is ignored: {mistake}.")),
-                );
-                mistake.is_none() && value != ""
+                // An editor writes the empty text for a setting that is not made.
+                if value == "" {
+                    return false;
+                }
+                let Err(mistake) = Settings::deserialize(serde_json::json!({ name: value })) else { return true };
+                problems.push(format!("The setting `tfsight.{name}` is ignored: {mistake}."));
+                false
             });
         }
         (Settings::deserialize(merged).unwrap_or_default(), problems)
@@ -93,7 +94,7 @@ fn overlay(base: &mut Value, over: &Value) {
 }
 
 impl Settings {
-    /// True if a change to `other` changes what is analysed, and not only what is shown.
+    /// True if the two differ at most in what is shown, and not in what is analysed.
     pub fn analyses_like(&self, other: &Settings) -> bool {
         *self
             == Settings {

@@ -32,7 +32,8 @@ pub struct Watcher(Sender<Message>);
 
 impl Watcher {
     pub fn start(session: &Arc<Session>) -> Watcher {
-        let ((sender, receiver), session) = (channel(), session.clone());
+        let (sender, receiver) = channel();
+        let session = session.clone();
         let events = sender.clone();
         std::thread::spawn(move || run(&session, events, &receiver));
         let watcher = Watcher(sender);

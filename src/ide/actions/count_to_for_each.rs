@@ -98,7 +98,8 @@ fn keyed<'a>(cursor: &'a Cursor, list: &Expr) -> Option<Keyed<'a>> {
 
 /// Gives the edits, and whether the body needs an instance's position for more than finding its element.
 fn body_edits(cursor: &Cursor, block: &Block, list: &str) -> Option<(Vec<Edit>, bool)> {
-    let (mut elements, mut positions): (Vec<Span>, Vec<Span>) = Default::default();
+    let mut elements: Vec<Span> = Vec::new();
+    let mut positions: Vec<Span> = Vec::new();
     cursor.visit_sites(&mut |site| {
         if block.span.contains(site.attribute.span) {
             site.attribute.value.walk(&mut |expr| {

@@ -11,7 +11,7 @@ use crate::ide::occurrences::{Role, Symbol};
 use crate::ide::reach::check_all_read;
 use crate::ide::references::everywhere;
 use crate::ide::scopes::{bound_at, loops_in};
-use crate::syntax::{Expr, ExprKind, Span};
+use crate::syntax::{Expr, ExprKind};
 
 pub(super) fn inline_local(cursor: &Cursor) -> Option<Action> {
     let symbol = cursor.occurrence()?.symbol;
@@ -54,7 +54,8 @@ fn is_new_each_time(value: &Expr) -> bool {
 
 /// The text to stand at `place`; absent if it would mean something else there.
 fn inlined(place: &Cursor, value: &Expr, text: &str) -> Option<String> {
-    let (exprs, here): (Vec<&Expr>, Span) = (place.exprs(), place.selection);
+    let exprs = place.exprs();
+    let here = place.selection;
     let loops = loops_in(exprs.first()?);
     let is_captured = free_references(value).iter().any(|reference| {
         bound_at(&loops, here).any(|(name, _)| name.text == reference.root.text)

@@ -1,14 +1,13 @@
 //! Arguments that take names and not values: `depends_on`, `moved`, `ignore_changes`, `provider`.
 
 use std::collections::BTreeSet;
-use std::sync::Arc;
 
 use smol_str::SmolStr;
 
 use super::{Completions, Item, ItemKind};
 use crate::address::{Mode, Name};
+use crate::config::FileKind;
 use crate::config::language::Kind;
-use crate::config::{FileKind, Module};
 use crate::ide::Cursor;
 use crate::ide::cursor::steps_of;
 use crate::syntax::{ExprKind, Span};
@@ -74,7 +73,8 @@ fn references(cursor: &Cursor, argument: &str) -> Vec<Item> {
 
 /// The addresses in this module, and in each module that the typed text leads into.
 fn addresses(cursor: &Cursor, typed: &str, with_data: bool) -> Vec<Item> {
-    let (mut module, mut rest): (Arc<Module>, &str) = (cursor.module.clone(), typed);
+    let mut module = cursor.module.clone();
+    let mut rest = typed;
     while let Some((call, after)) = rest.strip_prefix("module.").and_then(split_call)
         && let Some(called) = cursor.snapshot.descend(&module, [call])
     {

@@ -25,6 +25,7 @@ pub(super) fn body(cursor: &Cursor) -> Option<Completions> {
         of_module(cursor, &shape, body),
         of_backend(cursor, body),
         of_language(cursor, &shape, body),
+        requirements(cursor, &shape, body),
     ]
     .into_iter()
     .flatten()
@@ -116,18 +117,23 @@ fn of_language(cursor: &Cursor, shape: &BodySpec, body: &Body) -> Vec<Item> {
     let blocks = blocks.map(|own| {
         Item::new(own.name, ItemKind::Block).inserting(language_block(own)).summarized(own.summary).ranked(usual)
     });
-    let requirements =
-        (spec.name == "required_providers").then(crate::schema::bundled_sources).into_iter().flatten().filter_map(
-            |source| {
-                let name = Some(source.name()).filter(|name| is_unset(cursor, body, name))?;
-                let entry = braced(&[
-                    assignment("source", &crate::syntax::quote(source.as_str())),
-                    assignment("version", &empty_value(&Type::String)),
-                ]);
-                Some(Item::new(name, ItemKind::Module).inserting(assignment(name, &entry)))
-            },
-        );
-    arguments.chain(blocks).chain(requirements).collect()
+    arguments.chain(blocks).collect()
+}
+
+/// In `required_providers`, an entry for each bundled provider.
+fn requirements(cursor: &Cursor, shape: &BodySpec, body: &Body) -> Vec<Item> {
+    if shape.spec.name != "required_providers" {
+        return Vec::new();
+    }
+    let missing = crate::schema::bundled_sources().filter(|source| is_unset(cursor, body, source.name()));
+    let items = missing.map(|source| {
+        let entry = braced(&[
+            assignment("source", &crate::syntax::quote(source.as_str())),
+            assignment("version", &empty_value(&Type::String)),
+        ]);
+        Item::new(source.name(), ItemKind::Module).inserting(assignment(source.name(), &entry))
+    });
+    items.collect()
 }
 
 fn shape_of_value(argument: &ArgumentSpec) -> Type {

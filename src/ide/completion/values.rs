@@ -57,14 +57,11 @@ pub(super) fn inside_string(cursor: &Cursor) -> Option<Completions> {
 }
 
 pub(super) fn literals(cursor: &Cursor, expected: &Expected, destinations: &Destinations) -> Vec<Item> {
-    let allowed = if expected.ty.is_primitive() || expected.ty.is_dynamic() {
-        allowed(cursor, expected, destinations)
-    } else {
-        Default::default()
-    }
-    .into_iter();
-    let allowed =
-        allowed.map(|value| Item::new(facts::literal(&value, &expected.ty), ItemKind::Value).ranked(Rank::Required));
+    let takes_a_word = expected.ty.is_primitive() || expected.ty.is_dynamic();
+    let allowed = if takes_a_word { allowed(cursor, expected, destinations) } else { IndexSet::new() };
+    let allowed = allowed
+        .iter()
+        .map(|value| Item::new(facts::literal(value, &expected.ty), ItemKind::Value).ranked(Rank::Required));
     let truth = if expected.ty == Type::Bool { Rank::Required } else { Rank::Last };
     let words = [("true", truth), ("false", truth), ("null", Rank::Last)]
         .map(|(word, rank)| Item::new(word, ItemKind::Keyword).ranked(rank));

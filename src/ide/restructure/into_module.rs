@@ -78,7 +78,8 @@ pub fn extract(cursor: &Cursor, selection: &Selection, name: Option<&str>) -> Re
 pub fn move_into(cursor: &Cursor, selection: &Selection, name: &str) -> Result<Rewrite, Refusal> {
     let snapshot = cursor.snapshot;
     let module = snapshot.child_module(&cursor.module, name).filter(|module| module.origin == ModuleOrigin::Local);
-    let Some(module) = module.filter(|_| possible_calls(cursor, selection).any(|call| call == name)) else {
+    let is_possible = possible_calls(cursor, selection).any(|call| call == name);
+    let (Some(module), true) = (module, is_possible) else {
         return Err(format!("`module.{name}` is not one instance of a local module."));
     };
     check::is_readable(snapshot, &module)?;

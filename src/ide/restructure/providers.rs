@@ -93,9 +93,12 @@ pub fn require(
     if let Some(block) = to.blocks_named("terraform").find_map(|it| it.body.blocks_named("required_providers").next()) {
         return Ok(add_to(to, block, &formatted(&entries)));
     }
-    let version = from.blocks_named("terraform").find_map(|block| block.body.attribute("required_version"));
-    let version = version.filter(|_| to.files.is_empty()).map(|it| edited_in(from, it.span, &[]) + "\n\n");
-    let block = format!("terraform {{\n{}required_providers {{\n{entries}}}\n}}\n", version.unwrap_or_default());
+    // A new module gets the `required_version` of the one that it comes from.
+    let version = match from.blocks_named("terraform").find_map(|block| block.body.attribute("required_version")) {
+        Some(required) if to.files.is_empty() => edited_in(from, required.span, &[]) + "\n\n",
+        _ => String::new(),
+    };
+    let block = format!("terraform {{\n{version}required_providers {{\n{entries}}}\n}}\n");
     Ok(append(snapshot, &dir.join("versions.tf"), &formatted(&block), like))
 }
 

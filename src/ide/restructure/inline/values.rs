@@ -138,7 +138,7 @@ impl<'a> Builder<'a> {
         let given = values_in(cursor.snapshot, &cursor.module, std::slice::from_ref(&written)).pop().flatten();
         let given = given.unwrap_or(Value::opaque(Type::Dynamic));
         let may_be_null = given.is_null() || given.as_unknown().is_some_and(|unknown| !unknown.not_null);
-        let fallback = default.filter(|_| !variable.nullable && may_be_null);
+        let fallback = if !variable.nullable && may_be_null { default } else { None };
         let is_as_it_is = is_taken_as_it_is(&given, &variable.ty)
             && fallback.is_none()
             && (given.is_secret() || !variable.marks.contains(Marks::SENSITIVE));

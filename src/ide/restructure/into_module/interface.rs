@@ -120,7 +120,7 @@ impl Builder<'_> {
     /// A moved block that read an output of the module reads what that output is made of.
     fn read_output_directly(&mut self, used: &Use, mention: &Mention) -> Result<(), Refusal> {
         let child = &self.destination.module;
-        let step = mention.rest.first().filter(|_| !used.is_listed);
+        let step = if used.is_listed { None } else { mention.rest.first() };
         let output = step.and_then(|step| child.outputs.get(&step.attribute_name()?.text));
         let Some((step, value)) = step.zip(output.and_then(|output| output.block.body.attribute("value"))) else {
             let place = self.cursor.snapshot.label(used.span());
