@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use serde_json::Value as Json;
 
-use crate::program::{folder_with, run};
+use crate::program::{diagnostics, folder_with};
 
 fn cases() -> impl Iterator<Item = (PathBuf, Json)> {
     let folders = std::fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/tests/data/cases"))
@@ -20,16 +20,9 @@ fn cases() -> impl Iterator<Item = (PathBuf, Json)> {
 /// The errors and warnings.
 fn findings(folder: &Path, case: &Json, more: &[&str]) -> Vec<Json> {
     let given = case["args"].as_array().into_iter().flatten().filter_map(Json::as_str);
-    let arguments: Vec<&str> =
-        ["check", "--format", "json"].into_iter().chain(given).chain(more.iter().copied()).collect();
-    let report: Json = serde_json::from_str(&run(folder, &arguments, "").stdout).unwrap();
-    report["diagnostics"]
-        .as_array()
-        .unwrap()
-        .iter()
-        .filter(|found| found["severity"] == "error" || found["severity"] == "warning")
-        .cloned()
-        .collect()
+    let mut found = diagnostics(folder, &Vec::from_iter(given.chain(more.iter().copied())));
+    found.retain(|found| found["severity"] == "error" || found["severity"] == "warning");
+    found
 }
 
 fn files_under(folder: &Path) -> Vec<(String, String)> {

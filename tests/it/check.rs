@@ -1,16 +1,12 @@
 use serde_json::Value as Json;
 
-use crate::program::{folder_with, run};
+use crate::program::{diagnostics, folder_with, run};
 
 const DUPLICATE: &str = "output \"é\" {\n  value = { a = 1, a = 2 }\n}\n";
 
 fn codes(files: &[(&str, &str)], arguments: &[&str]) -> Vec<String> {
-    let ran = run(folder_with(files).path(), &[&["check", "--format", "json"], arguments].concat(), "");
-    let report: Json = serde_json::from_str(&ran.stdout).expect(&ran.stderr);
     let word = |found: &Json, key: &str| found[key].as_str().unwrap().to_owned();
-    report["diagnostics"]
-        .as_array()
-        .unwrap()
+    diagnostics(folder_with(files).path(), arguments)
         .iter()
         .map(|found| format!("{} {} {}", word(found, "file"), word(found, "severity"), word(found, "code")))
         .collect()

@@ -6,11 +6,10 @@ use std::path::Path;
 
 use serde_json::{Value, json};
 
-use crate::program::{commit, folder_with, run};
+use crate::program::{commit, folder_with, run, write};
 
 pub fn preview(folder: &Path, arguments: &[&str]) -> Value {
-    let ran = run(folder, &[&["preview", "--format", "json"], arguments].concat(), "");
-    serde_json::from_str(&ran.stdout).unwrap_or_else(|_| panic!("{}", ran.stderr))
+    crate::program::json(folder, &[&["preview"], arguments].concat())
 }
 
 pub fn changes(plan: &Value) -> BTreeMap<String, &Value> {
@@ -82,11 +81,7 @@ fn recorded_plans_have_terraforms_actions_and_values() {
 pub fn since(files: &[(&str, &str)], edits: &[(&str, &str)]) -> Vec<String> {
     let folder = folder_with(files);
     commit(folder.path());
-    for (name, text) in edits {
-        let path = folder.path().join(name);
-        fs::create_dir_all(path.parent().unwrap()).unwrap();
-        fs::write(path, text).unwrap();
-    }
+    edits.iter().for_each(|(name, text)| write(folder.path(), name, text));
     outline(&preview(folder.path(), &["--since", "HEAD"]))
 }
 

@@ -79,11 +79,15 @@ pub fn json(folder: &Path, arguments: &[&str]) -> serde_json::Value {
     serde_json::from_str(&ran.stdout).unwrap_or_else(|_| panic!("{}", ran.stderr))
 }
 
+/// All that `check` finds.
+pub fn diagnostics(folder: &Path, arguments: &[&str]) -> Vec<serde_json::Value> {
+    json(folder, &[&["check"], arguments].concat())["diagnostics"].as_array().unwrap().clone()
+}
+
 /// What `check` finds, but for unused declarations, as `severity code file:line message`.
 pub fn findings(folder: &Path, arguments: &[&str]) -> Vec<String> {
-    let report = json(folder, &[&["check"], arguments].concat());
-    let all = report["diagnostics"].as_array().unwrap().iter().filter(|found| found["code"] != "unused-declaration");
-    let describe = |found: &serde_json::Value| {
+    let all = diagnostics(folder, arguments).into_iter().filter(|found| found["code"] != "unused-declaration");
+    let describe = |found: serde_json::Value| {
         let [severity, code, file, message] =
             ["severity", "code", "file", "message"].map(|key| found[key].as_str().unwrap());
         format!("{severity} {code} {file}:{} {message}", found["range"]["start"]["line"])

@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 
 use crate::preview::{changes, outline, preview, since};
-use crate::program::{folder_with, run};
+use crate::program::{diagnostics, folder_with, run};
 
 const NOTHING: [&str; 0] = [];
 const TYPO: &str = "resource \"aws_s3_bucket\" \"a\" { buckt = \"x\" }";
@@ -23,12 +23,11 @@ fn allowing(constraint: &str) -> (&'static str, String) {
 /// The severity and the first line of each finding.
 fn findings((name, text): (&str, String), code: &str) -> Vec<String> {
     let folder = folder_with(&[(name, &text), ("main.tf", code)]);
-    let report: Value = serde_json::from_str(&run(folder.path(), &["check", "--format", "json"], "").stdout).unwrap();
     let brief = |found: &Value| {
         let message = found["message"].as_str().unwrap().lines().next().unwrap();
         format!("{}: {message}", found["severity"].as_str().unwrap())
     };
-    report["diagnostics"].as_array().unwrap().iter().map(brief).collect()
+    diagnostics(folder.path(), &[]).iter().map(brief).collect()
 }
 
 fn severities(version: (&str, String), code: &str) -> Vec<String> {

@@ -1,7 +1,8 @@
 //! A knowledge file whose checks have their own codes, as `docs/knowledge.md` shows it.
 
+use crate::program::{diagnostics, folder_with};
+
 use std::path::Path;
-use std::process::Command;
 
 use serde_json::Value;
 
@@ -25,23 +26,17 @@ resource "aws_s3_bucket" "excused" {}
 fn folder(settings: &str) -> tempfile::TempDir {
     let manual = std::fs::read_to_string(concat!(env!("CARGO_MANIFEST_DIR"), "/docs/knowledge.md")).unwrap();
     let policy = manual.split("```").find(|block| block.contains("rule \"required-tags\"")).unwrap();
-    let folder = tempfile::tempdir().unwrap();
     let settings = format!("knowledge = [\"policy.hcl\"]\n{settings}");
-    for (name, text) in [("main.tf", MAIN), ("policy.hcl", &policy["hcl".len()..]), ("tfsight.hcl", &settings)] {
-        std::fs::write(folder.path().join(name), text).unwrap();
-    }
-    folder
+    folder_with(&[("main.tf", MAIN), ("policy.hcl", &policy["hcl".len()..]), ("tfsight.hcl", &settings)])
 }
 
 fn run(folder: &Path, arguments: &[&str]) -> String {
-    let output = Command::new(env!("CARGO_BIN_EXE_tfsight")).current_dir(folder).args(arguments).output().unwrap();
-    String::from_utf8(output.stdout).unwrap()
+    crate::program::run(folder, arguments, "").stdout
 }
 
 fn findings(folder: &Path) -> Vec<String> {
-    let report: Value = serde_json::from_str(&run(folder, &["check", "--format", "json"])).unwrap();
     let line = |found: &Value| format!("{} {} {}", found["range"]["start"]["line"], found["severity"], found["code"]);
-    report["diagnostics"].as_array().unwrap().iter().map(|found| line(found).replace('"', "")).collect()
+    diagnostics(folder, &[]).iter().map(|found| line(found).replace('"', "")).collect()
 }
 
 #[test]

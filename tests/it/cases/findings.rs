@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use serde_json::Value as Json;
 
-use crate::program::{folder_with, run};
+use crate::program::{diagnostics, folder_with, run};
 
 fn in_project(path: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join(path)
@@ -16,13 +16,12 @@ fn folders_in(path: &str) -> Vec<PathBuf> {
 
 /// Each finding as `SEVERITY CODE FILE:LINE: MESSAGE`, with the first line of its message.
 fn findings(folder: &Path) -> Vec<String> {
-    let report: Json = serde_json::from_str(&run(folder, &["check", "--format", "json"], "").stdout).unwrap();
     let describe = |found: &Json| {
         let text = |name: &str| found[name].as_str().unwrap().lines().next().unwrap();
         let line = &found["range"]["start"]["line"];
         format!("{} {} {}:{line}: {}", text("severity"), text("code"), text("file"), text("message"))
     };
-    report["diagnostics"].as_array().unwrap().iter().map(describe).collect()
+    diagnostics(folder, &[]).iter().map(describe).collect()
 }
 
 fn errors_and_warnings(folder: &Path) -> Vec<String> {

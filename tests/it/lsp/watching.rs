@@ -25,8 +25,7 @@ fn start(files: &[(&str, &str)], links: &[(&str, &str)]) -> Editor {
 }
 
 fn write(editor: &Editor, name: &str, text: &str) {
-    let path = editor.folder.path().join(name);
-    fs::create_dir_all(path.parent().unwrap()).and_then(|()| fs::write(path, text)).unwrap();
+    crate::program::write(editor.folder.path(), name, text);
 }
 
 /// `ws/main.tf` has a problem, loses it once `name` has the one text, and gets it back with the other.
