@@ -4,7 +4,8 @@ import type { Location, Position } from "vscode-languageclient";
 import { ActiveFile } from "./active-file";
 import { fetchAll, offerToFetch } from "./fetching";
 import { chooseVarFile, chooseWorkspace } from "./inputs";
-import { Preview, toRange } from "./preview";
+import { toLocation } from "./locations";
+import { Preview } from "./preview";
 import { Reports } from "./reports";
 import { Server } from "./server";
 import { StatusItem } from "./status-item";
@@ -15,7 +16,7 @@ const KEEPS_BOTH = "keepsBothServers";
 let running: Server | undefined;
 
 function showReferences(uri: string, { line, character }: Position, places: Location[]): Thenable<unknown> {
-  const locations = places.map((place) => new vscode.Location(vscode.Uri.parse(place.uri), toRange(place)));
+  const locations = places.map(toLocation);
   const position = new vscode.Position(line, character);
   return vscode.commands.executeCommand("editor.action.showReferences", vscode.Uri.parse(uri), position, locations);
 }

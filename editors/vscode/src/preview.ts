@@ -1,8 +1,9 @@
 import { basename } from "node:path";
 import * as vscode from "vscode";
-import { LSPErrorCodes, ResponseError, State, type Location } from "vscode-languageclient/node";
+import { LSPErrorCodes, ResponseError, State } from "vscode-languageclient/node";
 
 import { chooseBaseline, chooseRoot, chooseVarFile, inputsInForce } from "./inputs";
+import { toLocation } from "./locations";
 import type { FromPage, Question, RealPlan, Report, ToPage } from "./protocol";
 import type { Server } from "./server";
 import type { StatusItem } from "./status-item";
@@ -10,10 +11,6 @@ import type { StatusItem } from "./status-item";
 const VIEW_TYPE = "tfsight.preview";
 const QUESTION = "previewQuestion";
 const PAUSE_MILLISECONDS = 200;
-
-export function toRange({ range: { start, end } }: Location): vscode.Range {
-  return new vscode.Range(start.line, start.character, end.line, end.character);
-}
 
 function baselineOf({ since, state }: Question): string | undefined {
   return since ? `since ${since}` : state && basename(state);
@@ -113,8 +110,8 @@ export class Preview {
     switch (message.kind) {
       case "reveal": {
         const viewColumn = vscode.window.visibleTextEditors[0]?.viewColumn ?? vscode.ViewColumn.One;
-        const selection = toRange(message.location);
-        await vscode.window.showTextDocument(vscode.Uri.parse(message.location.uri), { viewColumn, selection });
+        const { uri, range: selection } = toLocation(message.location);
+        await vscode.window.showTextDocument(uri, { viewColumn, selection });
         return;
       }
       case "chooseRoot": {

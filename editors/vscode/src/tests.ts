@@ -1,17 +1,12 @@
 import * as vscode from "vscode";
-import type { Location } from "vscode-languageclient";
 
-import { toRange } from "./preview";
+import { toLocation } from "./locations";
 import type { Verdict } from "./protocol";
 import type { Server } from "./server";
 
 /** The list follows the text once typing has paused for this many milliseconds. */
 const PAUSE = 500;
 const TEST_FILES = "**/*.{tftest,tofutest}.{hcl,json}";
-
-function toLocation(place: Location): vscode.Location {
-  return new vscode.Location(vscode.Uri.parse(place.uri), toRange(place));
-}
 
 /** True if `item`, or the file that it is a run of, is among `items`. */
 function isAmong(item: vscode.TestItem, items: readonly vscode.TestItem[]): boolean {
