@@ -119,3 +119,18 @@ fn a_hint_shows_known_pieces_unless_the_code_does() {
     let hints = inlay_hints::inlay_hints(&Scene::new(text).cursor(), Default::default());
     assert_eq!(Vec::from_iter(hints.into_iter().map(|hint| hint.label)), [r#"= "X-${upper(var.v)}""#]);
 }
+
+#[test]
+fn no_hint_shows_what_a_sensitive_input_is_given() {
+    let scene = Scene::new(
+        r#"$0module "m" {
+  source = "./m"
+  secret = upper("a")
+  name   = upper("c")
+}$1
+#- m/main.tf
+variable "secret" { sensitive = true }"#,
+    );
+    let hints = inlay_hints::inlay_hints(&scene.cursor(), Default::default());
+    assert_eq!(Vec::from_iter(hints.into_iter().map(|hint| hint.label)), [r#"= "C""#]);
+}
