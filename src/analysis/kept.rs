@@ -45,6 +45,8 @@ struct Key {
     root: Term,
     /// A run with a probe also works out what unknown values resemble.
     has_probe: bool,
+    /// A run that is shown also spells out unknown values.
+    is_shown: bool,
     module_instance: SmolStr,
     name: Name,
 }
@@ -101,7 +103,13 @@ impl Frame<'_> {
         let is_probed = request.probes_template || request.probes(attribute.span);
         let (Some(reuse), false) = (request.reuse, is_probed) else { return self.evaluate(&attribute.value) };
         let module_instance = self.instance.about.label.clone();
-        let key = Key { root: reuse.root, has_probe: request.probe.is_some(), module_instance, name: name() };
+        let key = Key {
+            root: reuse.root,
+            has_probe: request.probe.is_some(),
+            is_shown: self.evaluator.is_shown,
+            module_instance,
+            name: name(),
+        };
         let earlier = reuse.kept.values.get(&key).map(|entry| entry.0.clone());
         let (result, to_keep) = match earlier.and_then(|earlier| self.checked(&earlier, attribute)) {
             Some(kept) => (kept.result.clone(), Some(kept)),

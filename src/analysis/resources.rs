@@ -204,7 +204,8 @@ impl Frame<'_> {
         let (configured_by, root_provider) = engine.provider_block(instance, &declaration.provider);
         let reads_settings = data_source_model(&declaration.name)
             .is_some_and(|model| matches!(model.depends_on, Dependence::ProviderSettings | Dependence::Cloud));
-        let provider_body = if engine.request.planner.is_some() || reads_settings {
+        let provider_body = if engine.request.planner.is_some() || engine.request.plans_only.is_some() || reads_settings
+        {
             let overridden = root_provider.as_ref().and_then(|name| engine.overridden_provider_body(name));
             overridden.or_else(|| {
                 configured_by.and_then(|(owner, index)| engine.provider_body(&engine.instance(owner), index))

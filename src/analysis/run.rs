@@ -159,7 +159,7 @@ pub struct ResourceInstance {
     pub configured_by: Option<(ModuleInstanceId, usize)>,
     /// What the root calls that configuration. This is `None` if a child module has a `provider` block for it.
     pub root_provider: Option<ProviderRef>,
-    /// The block's values. They are there in a run with a planner, and for a data source that needs them.
+    /// The block's values. They are there in a run that plans, and for a data source that needs them.
     pub provider_body: Option<Arc<BodyValue>>,
     pub body: BodyValue,
     /// The `import` block's instance that adopts it.

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::{Action, ActionKind};
 use crate::address::{InstanceKey, Mode, ResourceName};
-use crate::analysis::{ResourceInstance, Run, RunKind, analyse};
+use crate::analysis::{ResourceInstance, Run, RunKind};
 use crate::config::Repetition;
 use crate::eval::free_references;
 use crate::ide::Cursor;
@@ -24,7 +24,7 @@ pub(super) fn import_resource(cursor: &Cursor) -> Option<Action> {
     let own = || (snapshot.setup_at_once(&cursor.module.dir), RunKind::Root);
     let (setup, _) =
         snapshot.concrete_runs(&cursor.module.dir).find(|(_, kind)| *kind == RunKind::Root).unwrap_or_else(own);
-    let run = snapshot.with_loader(&setup, |loader| analyse(&snapshot.request(&setup.dir, RunKind::Root), loader));
+    let run = snapshot.run_of_block(&setup, block.span);
     let is_of_the_block =
         |resource: &&ResourceInstance| resource.name == name && resource.module.dir == cursor.module.dir;
     let all = run.resources.iter().map(Arc::as_ref).filter(is_of_the_block);

@@ -32,6 +32,13 @@ impl Snapshot {
         self.unless_stale(self.run_to_show(setup, request))
     }
 
+    /// Runs just enough of a root to have the instances of the block at `span`, with their providers' settings.
+    pub fn run_of_block(&self, setup: &ModuleSetup, span: Span) -> Run {
+        let reuse = self.reuse(&setup.dir, RunKind::Root, &self.reader().chosen_environment(&setup.dir));
+        let request = Request { plans_only: Some(span), reuse: Some(reuse), ..self.request(&setup.dir, RunKind::Root) };
+        self.with_loader(setup, |loader| analyse(&request, loader))
+    }
+
     /// The values that earlier runs of the same kind have left.
     pub(in crate::workspace) fn reuse(&self, dir: &Path, kind: RunKind, environment: &Environment) -> Reuse<'_> {
         self.shared.kept.for_run_of(Term::of((dir, kind, &environment.name)))
