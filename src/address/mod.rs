@@ -16,7 +16,7 @@ pub use attribute::{AttributePath, WrittenPath, path_step, value_at};
 pub use instance::Address;
 pub use key::InstanceKey;
 pub use module_source::{ModuleSource, credentials_in};
-pub use provider::ProviderAddress;
+pub use provider::{ProviderAddress, implied_provider};
 pub use quoted::{as_expression, list_items};
 pub use reference::{Mention, Name, Target, embedded_stack};
 pub use resource::{Mode, ResourceName};

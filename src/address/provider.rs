@@ -47,3 +47,8 @@ impl fmt::Display for ProviderAddress {
         self.0.fmt(f)
     }
 }
+
+/// The local name of the provider that a resource of this type has, unless its `provider` names another.
+pub fn implied_provider(type_name: &str) -> &str {
+    type_name.split('_').next().unwrap_or_default()
+}

@@ -12,7 +12,7 @@ use signal_hook::consts::TERM_SIGNALS;
 use super::Outcome;
 use super::inputs::{Audience, Inputs, all_existing, folders_of};
 use crate::fetch::{Cache, PackageKind, Patience};
-use crate::plan::render::on_one_line;
+use crate::plan::render::printable;
 use crate::workspace::{FetchEvent, FetchRequest};
 
 #[derive(clap::Args)]
@@ -83,7 +83,7 @@ pub fn run(arguments: Arguments) -> anyhow::Result<Outcome> {
 fn show(event: FetchEvent, progress: &ProgressBar) {
     match event {
         FetchEvent::Planned(count) => return progress.inc_length(count as u64),
-        FetchEvent::Started(name) => return progress.set_message(on_one_line(name)),
+        FetchEvent::Started(name) => return progress.set_message(printable(name)),
         FetchEvent::AlreadyThere => {}
         // The downloads go on if nobody reads the results.
         FetchEvent::Fetched(text) => _ = progress.suspend(|| writeln!(std::io::stdout(), "{text}")),
@@ -102,7 +102,7 @@ fn list(cache: &Cache) -> std::io::Result<()> {
         for release in &record.releases {
             let size = cache.size_of(release);
             total += size;
-            let name = on_one_line(&format!("{} {}", record.name, release.label));
+            let name = printable(&format!("{} {}", record.name, release.label));
             let size = HumanBytes(size).to_string();
             writeln!(std::io::stdout(), "{:8}  {}  {size:>10}  {}", record.kind, release.fetched, name.trim_end())?;
         }

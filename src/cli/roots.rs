@@ -7,7 +7,7 @@ use serde_json::{Value as Json, json};
 
 use super::inputs::{Audience, Inputs, all_existing, check_environment, folders_of};
 use super::{Format, Outcome};
-use crate::paths::slashed_or_dot;
+use crate::paths::{slashed_or_dot, way_to};
 use crate::plan::RootStatus;
 use crate::plan::render::columns;
 use crate::workspace::ListedRoot;
@@ -49,7 +49,7 @@ pub fn run(arguments: Arguments) -> anyhow::Result<Outcome> {
 }
 
 pub fn relative(path: &Path, here: &Path) -> String {
-    slashed_or_dot(pathdiff::diff_paths(path, here).as_deref().unwrap_or(path))
+    slashed_or_dot(&way_to(path, here))
 }
 
 fn row(ListedRoot { summary, status, .. }: &ListedRoot, here: &Path) -> [String; 3] {

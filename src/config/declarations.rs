@@ -6,7 +6,7 @@ use std::sync::Arc;
 use smol_str::SmolStr;
 
 use super::Declared;
-use crate::address::{ProviderAddress, ResourceName, WrittenPath, as_expression, list_items};
+use crate::address::{ProviderAddress, ResourceName, WrittenPath, as_expression, implied_provider, list_items};
 use crate::eval::{constant, type_constraint};
 use crate::schema::provider_address;
 use crate::syntax::{Attribute, Block, Body, Expr, ExprKind, Span, StepKind};
@@ -218,12 +218,7 @@ pub struct Requirement {
 impl Requirement {
     pub(super) fn new(entry: &Arc<Attribute>) -> Requirement {
         let items = if let ExprKind::Object(items) = &entry.value.kind { items.as_slice() } else { &[] };
-        let field = |name: &str| {
-            items
-                .iter()
-                .find(|item| matches!(&item.key.kind, ExprKind::String(key) if key == name))
-                .map(|item| &item.value)
-        };
+        let field = |name: &str| items.iter().find(|item| item.is_named(name)).map(|item| &item.value);
         let text = |expr: &Expr| constant(expr).0.as_text().cloned();
         let source = field("source").and_then(text).unwrap_or(entry.name.text.clone());
         Requirement {
@@ -290,7 +285,7 @@ pub struct Resource {
 impl Resource {
     pub(super) fn new(name: ResourceName, block: &Arc<Block>) -> Resource {
         let body = &block.body;
-        let implied = || ProviderRef { name: name.ty.split('_').next().unwrap_or_default().into(), alias: None };
+        let implied = || ProviderRef { name: implied_provider(&name.ty).into(), alias: None };
         Resource {
             block: block.clone(),
             repetition: Repetition::of(body),

@@ -240,6 +240,15 @@ impl Module {
         required.chain(legacy)
     }
 
+    /// An argument of its `terraform` blocks.
+    pub fn setting(&self, name: &str) -> Option<&Arc<Attribute>> {
+        self.settings.iter().find_map(|block| block.body.attribute(name))
+    }
+
+    pub fn required_providers_blocks(&self) -> impl Iterator<Item = &Arc<Block>> {
+        self.settings.iter().flat_map(|block| block.body.blocks_named("required_providers"))
+    }
+
     /// True if it is made of a Stack's component files.
     pub fn is_stack(&self) -> bool {
         self.files.first().is_some_and(|file| file.kind == FileKind::Component)
@@ -266,7 +275,7 @@ impl Module {
         if !self.allows_releases_before(minor) || self.predates(minor) {
             return None;
         }
-        let constraint = &self.settings.iter().find_map(|it| it.body.attribute("required_version"))?.value;
+        let constraint = &self.setting("required_version")?.value;
         let ExprKind::String(old) = &constraint.kind else { return None };
         let bound = format!(">= 1.{minor}");
         let others = old.split(',').map(str::trim).filter(|part| !part.starts_with('>'));
@@ -300,8 +309,7 @@ impl Module {
     pub fn whole_moves(&self) -> impl Iterator<Item = (Vec<Name>, Vec<Name>)> {
         let names = |moved: &Block, side: &str| {
             let address = Address::given_in(moved, side).filter(|address| *address == address.without_keys())?;
-            let calls = address.modules.into_iter().map(|(call, _)| Name::Module(call));
-            Some(calls.chain(address.resource.map(|(resource, _)| Name::Resource(resource))).collect())
+            Some(address.steps().map(|(name, _)| name).collect())
         };
         self.blocks_named("moved").filter_map(move |moved| names(moved, "from").zip(names(moved, "to")))
     }

@@ -4,7 +4,7 @@ use std::fmt::Display;
 
 use super::Edit;
 use crate::config::SourceFile;
-use crate::syntax::{Span, TokenKind};
+use crate::syntax::{FileId, Span, TokenKind};
 use crate::value::Type;
 
 pub(super) fn line_start(text: &str, offset: u32) -> u32 {
@@ -37,6 +37,16 @@ pub fn placeholder(ty: &Type) -> &'static str {
 /// The text with one space for each run of blanks and line ends.
 pub fn on_one_line(text: &str) -> String {
     text.split_whitespace().collect::<Vec<_>>().join(" ")
+}
+
+/// Adds top-level blocks after a blank line at the end of a file, which has the text `old`.
+pub fn append_blocks(file: FileId, old: &str, blocks: &str) -> Edit {
+    let gap = match old {
+        _ if old.trim().is_empty() => "",
+        _ if old.ends_with('\n') => "\n",
+        _ => "\n\n",
+    };
+    Edit::replace(Span::new(file, old.len() as u32, old.len() as u32), format!("{gap}{}\n", blocks.trim_end()))
 }
 
 /// A formatted `moved` block, with no line end after it.

@@ -12,7 +12,8 @@ pub use code::{Code, Severity};
 pub use edit::{Edit, Fix, FixKind, apply_edits, compatible_edits};
 pub use ignore::{Ignored, ignore_fix};
 pub use layout::{
-    add_item_in, indentation, moved_block, on_one_line, placeholder, removals, remove_item_in, with_comments, wrapping,
+    add_item_in, append_blocks, indentation, moved_block, on_one_line, placeholder, removals, remove_item_in,
+    with_comments, wrapping,
 };
 pub use spelling::{SuggestionBudget, closest, is_typo, listed, typo_of};
 

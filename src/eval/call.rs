@@ -8,7 +8,7 @@ use crate::value::{Term, Type, Unknown, Value};
 
 impl Evaluator<'_> {
     pub(super) fn call(&mut self, call: &Call, span: Span) -> Value {
-        let name = call.name.text.strip_prefix("core::").unwrap_or(&call.name.text);
+        let name = call.function();
         match (name, call.arguments.as_slice()) {
             ("try", [_, ..]) if !call.expands_last => return self.first_that_works(call, span),
             ("can", [only]) if !call.expands_last => return self.can(only),

@@ -16,7 +16,7 @@ pub fn visit_references<'a>(expr: &'a Expr, bound: &mut Vec<&'a str>, visit: &mu
                 visit_references(part, bound, visit);
             }
         }),
-        ExprKind::Call(call) if matches!(call.name.text.as_str(), "convert" | "core::convert") => {
+        ExprKind::Call(call) if call.function() == "convert" => {
             // The second argument is a type, whose words name nothing.
             call.arguments.iter().take(1).for_each(|value| visit_references(value, bound, visit));
         }

@@ -13,6 +13,7 @@ use semver::Version;
 use super::scratch::{Patience, Scratch};
 use crate::address::ModuleSource;
 use crate::config::Dialect;
+use crate::diagnostic::on_one_line;
 use crate::provider::installed_in;
 use crate::syntax::quote;
 
@@ -120,7 +121,7 @@ fn failure(output: &str) -> anyhow::Error {
     let output = output.replace("\r\n", "\n");
     let error = output.split_once("Error: ").map_or(output.trim(), |(_, error)| error);
     let paragraphs = error.split("\n\n").filter(|paragraph| !paragraph.trim_start().starts_with("on main.tf"));
-    let words = paragraphs.take(2).map(|paragraph| paragraph.split_whitespace().collect::<Vec<_>>().join(" "));
+    let words = paragraphs.take(2).map(on_one_line);
     let message = words.collect::<Vec<_>>().join(": ");
     let message = SOURCE_AGAIN.replace(&OF_SCRATCH.replace_all(&message, ""), "").into_owned();
     if NO_VERSION.iter().any(|phrase| message.contains(phrase)) {

@@ -9,7 +9,7 @@ use super::Cursor;
 use super::expected::Expected;
 use super::shape::ProviderBody;
 use super::values::Observer;
-use crate::address::Mode;
+use crate::address::{Mode, implied_provider};
 use crate::analysis::{Run, RunKind};
 use crate::config::FileKind;
 use crate::eval::{Basis, Evaluator, Event};
@@ -158,7 +158,7 @@ impl Cursor<'_> {
 
     /// The kind of identifier that an attribute of a type is.
     pub(super) fn identifier(&self, qualified_type: &str, attribute: &str) -> Option<&'static Identifier> {
-        let provider = qualified_type.trim_start_matches("data.").split('_').next()?;
+        let provider = implied_provider(qualified_type.trim_start_matches("data."));
         self.snapshot.provider_in(&self.module, provider)?.identifier(qualified_type, attribute)
     }
 

@@ -5,7 +5,7 @@ use std::path::Path;
 
 use crate::config::{Module, SourceFile, Variable};
 use crate::diagnostic::{Edit, add_item_in, apply_edits, indentation};
-use crate::paths::slashed;
+use crate::paths::{slashed, way_to};
 use crate::syntax::{self, FileId, Span, TokenKind};
 
 /// Puts whole blocks after the one at `block`.
@@ -31,7 +31,7 @@ pub(super) fn formatted_expression(text: &str) -> String {
 }
 
 pub(super) fn moved_block(from: impl Display, to: impl Display) -> String {
-    format!("moved {{\nfrom = {from}\nto = {to}\n}}\n\n")
+    crate::diagnostic::moved_block(from, to) + "\n\n"
 }
 
 /// `wanted`, or that with a number if it `is_taken`.
@@ -80,7 +80,7 @@ pub(super) fn edited(file: &SourceFile, span: Span, edits: &[Edit]) -> String {
 
 /// The local `source` that leads from the module in `from` to the one in `to`.
 pub(super) fn local_source(from: &Path, to: &Path) -> String {
-    let way = pathdiff::diff_paths(to, from).unwrap_or_default();
+    let way = way_to(to, from);
     let start = if way.starts_with("..") { "" } else { "./" };
     let end = if way.ends_with("..") { "/" } else { "" };
     format!("{start}{}{end}", slashed(&way))

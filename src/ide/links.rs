@@ -102,8 +102,7 @@ impl ProviderBody {
 /// The first argument of a function that reads files.
 pub(super) fn path_argument(expr: &Expr) -> Option<&Expr> {
     let ExprKind::Call(call) = &expr.kind else { return None };
-    let reads_a_file = call.name.text.starts_with("file") || call.name.text == "templatefile";
-    if reads_a_file { call.arguments.first() } else { None }
+    if call.reads_a_path() { call.arguments.first() } else { None }
 }
 
 /// The path of `"a/b"` or `"${path.module}/a/b"`, from the module's folder.

@@ -10,7 +10,7 @@ use smol_str::SmolStr;
 use super::values::Sample;
 use crate::analysis::{ModuleRequest, Run, RunKind, console};
 use crate::config::{Dialect, FileKind, Module, ModuleCall, SourceFile};
-use crate::paths::slashed;
+use crate::paths::{file_name, slashed};
 use crate::syntax::{Block, Expr, FileId, Span};
 use crate::value::Value;
 use crate::workspace::{Environment, ModuleSetup, SETTINGS_FILE, Snapshot, normalize, path_of};
@@ -213,7 +213,7 @@ impl Snapshot {
 
     /// The modules that may render a template: the one above it, and those that spell its name.
     pub fn template_renderers(&self, template: &Path) -> Vec<PathBuf> {
-        let name = template.file_name().unwrap_or_default().to_string_lossy();
+        let name = file_name(template);
         let names_it = |module: &Arc<Module>| module.files.iter().any(|file| file.syntax.text.contains(&*name));
         let near = self.module_near(template);
         let modules = match near.clone().filter(names_it) {

@@ -7,10 +7,6 @@ use crate::config::Module;
 use crate::eval::free_references;
 use crate::syntax::{Expr, Span};
 
-/// No variable can have one of these names, as each has its own meaning in a `module` block.
-pub(super) const RESERVED_INPUTS: [&str; 8] =
-    ["source", "version", "providers", "count", "for_each", "lifecycle", "depends_on", "locals"];
-
 pub(super) fn with_last_word(name: &Name, word: SmolStr) -> Name {
     match name {
         Name::Variable(_) => Name::Variable(word),

@@ -7,7 +7,7 @@ use super::expected::Expected;
 use super::lenses::{Lens, LensAction};
 use super::shape::ProviderBody;
 use super::values::Sample;
-use crate::address::{Address, Mode, ResourceName};
+use crate::address::{Address, Mode, ResourceName, implied_provider};
 use crate::config::{FileKind, Module, OwnName, own_name_in};
 use crate::plan::render::shortened;
 use crate::syntax::{Attribute, Block, ExprKind, Span, parse_expression_at};
@@ -48,7 +48,7 @@ impl Cursor<'_> {
         let of_type = |ty: Type| Some(Expected { ty, ..Expected::default() });
         let mocked = |mode: Mode| {
             let name = ResourceName { mode, ty: block.labels.first()?.text.clone(), name: Default::default() };
-            computed_type(&ProviderBody::named(self.snapshot, &self.module, name.ty.split('_').next()?, &name)?)
+            computed_type(&ProviderBody::named(self.snapshot, &self.module, implied_provider(&name.ty), &name)?)
         };
         let target = || Address::given_in(block, "target");
         match (block.kind.text.as_str(), argument.name.text.as_str()) {

@@ -7,7 +7,7 @@ use smol_str::SmolStr;
 
 use super::Cursor;
 use super::cursor::steps_of;
-use crate::address::{Name, ResourceName, Target};
+use crate::address::{Name, ResourceName, Target, implied_provider};
 use crate::analysis::ResourceInstance;
 use crate::config::language::{self, BlockSpec, ConstantType, Kind};
 use crate::config::{FileKind, Module, Resource};
@@ -87,7 +87,7 @@ impl ProviderBody {
         let name = ResourceName::of(block)?;
         match module.resources.get(&name) {
             Some(resource) => ProviderBody::resource(snapshot, module, resource),
-            None => ProviderBody::named(snapshot, module, name.ty.split('_').next()?, &name),
+            None => ProviderBody::named(snapshot, module, implied_provider(&name.ty), &name),
         }
     }
 

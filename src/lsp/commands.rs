@@ -23,7 +23,7 @@ use super::session::{Session, request_failed, show_message};
 use super::{fetching, inputs, testing};
 use crate::config::FileKind;
 use crate::ide::Cursor;
-use crate::paths::slashed;
+use crate::paths::{file_name, slashed};
 use crate::plan::render::Format;
 
 const MAX_ROOTS_OFFERED: usize = 5;
@@ -184,7 +184,7 @@ pub fn write_to_cache(view: &View, dir: &Path, extension: &str, text: &str) -> a
     let previews = dirs::cache_dir().context("this user has no cache folder")?.join("tfsight/previews");
     // Modules often share a name, such as `prod`.
     let folder = previews.join(format!("{:016x}", FxBuildHasher.hash_one(dir)));
-    let file = folder.join(format!("{}.{extension}", dir.file_name().unwrap_or_default().to_string_lossy()));
+    let file = folder.join(format!("{}.{extension}", file_name(dir)));
     std::fs::create_dir_all(&folder)
         .and_then(|()| std::fs::write(&file, text))
         .with_context(|| format!("cannot write {}", file.display()))?;

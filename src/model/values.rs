@@ -56,7 +56,7 @@ pub fn settled(value: &Value, place: Term) -> Value {
         _ if value.is_wholly_known() => value.clone(),
         Some(unknown) if unknown.is_after_apply() => {
             let settled = Unknown { kind: UnknownKind::NotHere, term: unknown.term.or(Some(place)), ..unknown.clone() };
-            value.with_data(Value::from(settled).data)
+            value.with_unknown(settled)
         }
         _ => rebuild(value, |step, child| settled(child, Term::of((place, format!("{step:?}"))))),
     }

@@ -6,7 +6,7 @@ use anyhow::{Context, bail};
 use serde_json::Value as Json;
 use smol_str::SmolStr;
 
-use crate::address::{Address, InstanceKey, Mode, ProviderAddress, ResourceName, value_at};
+use crate::address::{Address, InstanceKey, Mode, ProviderAddress, ResourceName, implied_provider, value_at};
 use crate::model::StoredAs;
 use crate::model::secrets::mark_by_mask;
 use crate::model::values::{map_bodies, rebuild};
@@ -113,7 +113,7 @@ fn from_file(json: &Json) -> Option<State> {
             ResourceName { mode, ty: resource["type"].as_str()?.into(), name: resource["name"].as_str()?.into() };
         let written =
             resource["provider"].as_str().and_then(|text| text.rsplit_once("provider[\"")?.1.split('"').next());
-        let provider = provider_address(written.or(name.ty.split('_').next())?);
+        let provider = provider_address(written.unwrap_or(implied_provider(&name.ty)));
         for stored in list(&resource["instances"]) {
             let mut value = Value::from_json(stored.get("attributes").filter(|json| json.is_object())?);
             for path in list(&stored["sensitive_attributes"]) {

@@ -82,8 +82,9 @@ pub fn meant_service_principal(text: &str) -> Option<String> {
         let is_wrong = is_near_miss(domain, DOMAIN) || domain == "amazonaws";
         return is_wrong.then(|| format!("{name}.{DOMAIN}"));
     }
-    let has_same_words = |meant: &str| meant.matches('-').count() == name.matches('-').count();
-    let meant = known.find(|meant| name.len() >= LONG_NAME && is_near_miss(name, meant) && has_same_words(meant))?;
+    let dashes = |word: &str| word.bytes().filter(|byte| *byte == b'-').count();
+    let meant =
+        known.find(|meant| name.len() >= LONG_NAME && dashes(meant) == dashes(name) && is_near_miss(name, meant))?;
     (domain == DOMAIN).then(|| format!("{meant}.{DOMAIN}"))
 }
 

@@ -124,7 +124,7 @@ impl Host {
 
     /// The provider is asked only about a configuration that it has not seen, and sees nothing sensitive.
     pub fn validate(&self, mode: Mode, type_name: &str, config: &Value, ty: &Type) -> Arc<[ProviderDiagnostic]> {
-        let config = wire::from_value(&without_secrets(config), ty);
+        let config = wire::from_value(&config.without_secrets(), ty);
         let key = self.hasher.hash_one((mode, type_name, wire::encode(&config).msgpack));
         if let Some(known) = self.answers.lock().get(&key) {
             return known.clone();
@@ -146,14 +146,6 @@ impl Host {
         }
         answers.insert(key, diagnostics.clone());
         diagnostics
-    }
-}
-
-fn without_secrets(value: &Value) -> Value {
-    match value.deep_marks().is_empty() {
-        true => value.clone(),
-        false if value.marks.is_empty() || value.is_null() => value.map_children(without_secrets),
-        false => Value::opaque(value.ty()),
     }
 }
 

@@ -97,11 +97,6 @@ impl Context<'_> {
         self.sources.file(span.file)?.attribute_around(span).cloned()
     }
 
-    /// An argument of the module's `terraform` blocks.
-    pub fn terraform_setting(&self, name: &str) -> Option<&Arc<Attribute>> {
-        self.module().blocks_named("terraform").find_map(|block| block.body.attribute(name))
-    }
-
     /// The item of an object, from its key at `key` to the end of its value.
     pub fn item_with_key(&self, key: Span) -> Option<Span> {
         self.with_exprs_around(key, |exprs| {

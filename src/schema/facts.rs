@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 use smol_str::SmolStr;
 
 use super::{BlockSchema, stored};
-use crate::value::Value;
+use crate::value::{Value, escaped_as_go_does};
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Facts {
@@ -129,17 +129,11 @@ impl Rewrite {
             Rewrite::CompactJson => {
                 let mut json: serde_json::Value = serde_json::from_str(text).ok()?;
                 json.sort_all_objects();
-                Some(escaped_as_go_does(&json.to_string()))
+                Some(escaped_as_go_does(json.to_string()))
             }
             Rewrite::Other => None,
         }
     }
-}
-
-/// JSON text as providers write it.
-pub fn escaped_as_go_does(json: &str) -> String {
-    let escape = |json: String, character: char| json.replace(character, &format!("\\u{:04x}", u32::from(character)));
-    ['<', '>', '&', '\u{2028}', '\u{2029}'].into_iter().fold(json.to_owned(), escape)
 }
 
 /// What an update in place does to a computed attribute that is not configured.
@@ -157,6 +151,6 @@ pub enum AfterUpdate {
 mod tests {
     #[test]
     fn json_has_the_escapes_that_go_writes() {
-        assert_eq!(super::escaped_as_go_does("\"<é\u{2028}\u{2029}&\""), r#""\u003cé\u2028\u2029\u0026""#);
+        assert_eq!(super::escaped_as_go_does("\"<é\u{2028}\u{2029}&\"".into()), r#""\u003cé\u2028\u2029\u0026""#);
     }
 }

@@ -29,7 +29,7 @@ pub use bundle::{bundled, bundled_sources, is_bundled};
 pub use catalog::{Catalog, SelectedSchema, VersionFit};
 pub use constraint::Constraint;
 pub use conventions::CONVENTIONS;
-pub use facts::{AfterUpdate, Allowed, Facts, Range, Rewrite, Unset, escaped_as_go_does};
+pub use facts::{AfterUpdate, Allowed, Facts, Range, Rewrite, Unset};
 pub use history::{Absence, Declaration, Recording, Versions, record};
 pub use import_id::ImportIds;
 pub use json::parse_json;

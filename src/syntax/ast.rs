@@ -86,6 +86,17 @@ pub struct ObjectItem {
     pub value: Expr,
 }
 
+impl ObjectItem {
+    /// Its key, if that is a bare word or a plain string.
+    pub fn name(&self) -> Option<&SmolStr> {
+        if let ExprKind::String(name) = &self.key.kind { Some(name) } else { None }
+    }
+
+    pub fn is_named(&self, name: &str) -> bool {
+        self.name().is_some_and(|own| own == name)
+    }
+}
+
 #[derive(Clone, Debug)]
 pub struct Reference {
     pub root: Ident,
@@ -129,6 +140,22 @@ pub struct Call {
     pub arguments: Vec<Expr>,
     /// The last argument is followed by `...`.
     pub expands_last: bool,
+}
+
+impl Call {
+    /// The function's name without `core::`, which changes nothing.
+    pub fn function(&self) -> &str {
+        self.name.text.strip_prefix("core::").unwrap_or(&self.name.text)
+    }
+
+    pub fn absorbs_errors(&self) -> bool {
+        matches!(self.function(), "try" | "can")
+    }
+
+    /// True if its first argument is the path of a file or a folder that it reads.
+    pub fn reads_a_path(&self) -> bool {
+        self.function().starts_with("file") || self.function() == "templatefile"
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

@@ -78,3 +78,14 @@ impl Type {
         }
     }
 }
+
+/// Terraform and its providers also escape what is unsafe in HTML.
+pub fn escaped_as_go_does(json: String) -> String {
+    const UNSAFE: [char; 5] = ['<', '>', '&', '\u{2028}', '\u{2029}'];
+    if !json.contains(UNSAFE) {
+        return json;
+    }
+    UNSAFE
+        .into_iter()
+        .fold(json, |json, character| json.replace(character, &format!("\\u{:04x}", u32::from(character))))
+}

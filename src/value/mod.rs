@@ -24,6 +24,7 @@ use std::sync::Arc;
 
 pub use collection::{Entry, Mapping, Sequence};
 pub use convert::{ConversionError, Dropped, PathStep, can_convert};
+pub use json::escaped_as_go_does;
 pub use markers::{Markers, is_marker};
 pub use number::{Number, NumberError};
 pub use pieces::{MAX_PIECE_BYTES, Piece};
@@ -201,6 +202,17 @@ impl Value {
         let mut plain = self.map_children(Value::without_marks);
         plain.marks = Marks::empty();
         plain
+    }
+
+    /// The value with an unknown in the place of each secret, so that no message can show one.
+    pub fn without_secrets(&self) -> Value {
+        if self.is_secret() && !self.is_null() {
+            Value::opaque(self.ty()).at(self.origin)
+        } else if self.holds_secret() {
+            self.map_children(Value::without_secrets)
+        } else {
+            self.clone()
+        }
     }
 
     /// The value as a provider gives it back. What came from the environment stays hidden.

@@ -8,7 +8,7 @@ use std::sync::Arc;
 use rustc_hash::FxHashMap;
 
 use crate::cli::diff::secrets_of;
-use crate::paths::slashed;
+use crate::paths::{slashed, way_to};
 use crate::syntax::{Encoding, FileId, LineIndex, Span};
 use crate::workspace::{Snapshot, path_of};
 
@@ -27,7 +27,7 @@ pub struct FileView {
 }
 
 pub fn relative(path: &Path, base: &Path) -> String {
-    slashed(pathdiff::diff_paths(path, base).as_deref().unwrap_or(path))
+    slashed(&way_to(path, base))
 }
 
 impl<'s> Places<'s> {

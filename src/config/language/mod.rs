@@ -10,6 +10,10 @@ pub use blocks::{CONFIGURATION, CONTENT, MODULE, NESTED, PROVIDER, PROVISIONER, 
 pub use stacks::{COMPONENT_FILE, DEPLOYMENT_FILE, QUERY_FILE};
 pub use testing::{MOCK_FILE, TEST_FILE};
 
+/// No variable can have one of these names, as each has its own meaning in a `module` block.
+pub const RESERVED_INPUTS: [&str; 8] =
+    ["source", "version", "providers", "count", "for_each", "lifecycle", "depends_on", "locals"];
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, serde::Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Dialect {

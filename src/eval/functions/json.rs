@@ -4,7 +4,7 @@ use std::fmt::Write;
 
 use super::prelude::*;
 use crate::syntax::{self, Expr, ExprKind};
-use crate::value::{MAX_PIECE_BYTES, Term};
+use crate::value::{MAX_PIECE_BYTES, Term, escaped_as_go_does};
 
 pub(super) fn functions() -> Vec<Function> {
     vec![
@@ -93,20 +93,8 @@ fn write_value(value: &Value, json: &mut String) -> Option<()> {
     Some(())
 }
 
-/// Terraform also escapes what is unsafe in HTML.
 pub(super) fn quoted(text: &str) -> String {
-    let plain = serde_json::Value::from(text).to_string();
-    if plain.is_ascii() && !plain.bytes().any(|byte| matches!(byte, b'<' | b'>' | b'&')) {
-        return plain;
-    }
-    let mut safe = String::with_capacity(plain.len());
-    for c in plain.chars() {
-        match c {
-            '<' | '>' | '&' | '\u{2028}' | '\u{2029}' => _ = write!(safe, "\\u{:04x}", c as u32),
-            _ => safe.push(c),
-        }
-    }
-    safe
+    escaped_as_go_does(serde_json::Value::from(text).to_string())
 }
 
 fn jsondecode(call: &Call) -> Outcome {

@@ -3,13 +3,13 @@
 use super::{Action, ActionKind, check_read_keeps_its_time};
 use crate::address::{Mention, Name, Target};
 use crate::config::Repetition;
-use crate::config::language::Kind;
+use crate::config::language::{Kind, RESERVED_INPUTS};
 use crate::diagnostic::{Edit, indentation, with_comments};
 use crate::eval::{constant, free_references};
 use crate::ide::Cursor;
 use crate::ide::edit::{after_variables, formatted, unused_name};
 use crate::ide::expected::TRANSPARENT;
-use crate::ide::names::RESERVED_INPUTS;
+
 use crate::ide::occurrences::Symbol;
 use crate::ide::references::spelled_out;
 use crate::ide::values::is_literal;
@@ -122,7 +122,7 @@ fn is_guarded(cursor: &Cursor, outer: &[&Expr], expr: &Expr) -> bool {
 fn needs_optional_input(cursor: &Cursor, expr: &Expr) -> bool {
     let mut needs = false;
     expr.walk(&mut |part| match &part.kind {
-        ExprKind::Call(call) => needs |= call.name.text.contains("file"),
+        ExprKind::Call(call) => needs |= call.reads_a_path(),
         ExprKind::Reference(reference)
             if let Some(Mention { name: Name::Variable(name), rest, .. }) = Mention::of(reference) =>
         {
@@ -137,7 +137,7 @@ fn needs_optional_input(cursor: &Cursor, expr: &Expr) -> bool {
 
 fn absorbs_errors(outer: &Expr, inner: Span) -> bool {
     match &outer.kind {
-        ExprKind::Call(call) => matches!(call.name.text.as_str(), "try" | "can"),
+        ExprKind::Call(call) => call.absorbs_errors(),
         ExprKind::Conditional(conditional) => !conditional.condition.span.contains(inner),
         ExprKind::Binary(_, rest) => matches!(rest[0].0, BinaryOp::And | BinaryOp::Or),
         // It is inside a directive.

@@ -42,5 +42,5 @@ fn is_at_version_key(cursor: &Cursor) -> bool {
     let [object, string] = cursor.exprs()[..] else { return false };
     let ExprKind::Object(items) = &object.kind else { return false };
     let item = items.iter().find(|item| item.value.span == string.span);
-    item.is_some_and(|item| matches!(&item.key.kind, ExprKind::String(key) if key == "version"))
+    item.is_some_and(|item| item.is_named("version"))
 }

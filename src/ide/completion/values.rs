@@ -14,11 +14,7 @@ use crate::value::{Type, key};
 
 pub(super) fn object_key(cursor: &Cursor) -> Option<Completions> {
     let (items, expected) = cursor.object_for_key()?;
-    let is_written = |name: &str| {
-        items
-            .iter()
-            .any(|item| !cursor.is_on(item.key.span) && matches!(&item.key.kind, ExprKind::String(key) if key == name))
-    };
+    let is_written = |name: &str| items.iter().any(|item| !cursor.is_on(item.key.span) && item.is_named(name));
     let has_value = items.iter().any(|item| cursor.is_on(item.key.span) && item.value.span.start > item.key.span.end);
     let shape = cursor.shape();
     let is_secret = cursor.feeds_secret();

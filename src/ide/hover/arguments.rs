@@ -6,7 +6,7 @@ use crate::config::FileKind;
 use crate::config::language::Kind;
 use crate::ide::Cursor;
 use crate::ide::markup::Part;
-use crate::syntax::{Expr, ExprKind};
+use crate::syntax::Expr;
 use crate::value::{Marks, Type};
 
 /// The value is left out, as it may be a credential.
@@ -61,7 +61,7 @@ fn valued(cursor: &Cursor, name: &str, ty: Option<&Type>, marks: Marks, value: &
 pub(super) fn typed_key(cursor: &Cursor) -> Option<Hover> {
     let (items, expected) = cursor.object_for_key()?;
     let item = items.iter().find(|item| cursor.is_on(item.key.span))?;
-    let ExprKind::String(name) = &item.key.kind else { return None };
+    let name = item.name()?;
     if cursor.value_kind() == Kind::Type {
         return None;
     }

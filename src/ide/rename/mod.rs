@@ -10,11 +10,12 @@ use rustc_hash::FxHashMap;
 
 use super::Cursor;
 use super::edit::{blocks_after, moved_block};
-use super::names::{RESERVED_INPUTS, with_last_word};
+use super::names::with_last_word;
 use super::occurrences::{Role, Symbol};
 use super::reach::{check_all_read, check_unshared};
 use super::references::spelled_out;
 use crate::address::{Address, Mode, Name, ResourceName};
+use crate::config::language::RESERVED_INPUTS;
 use crate::config::{Module, ModuleOrigin};
 use crate::diagnostic::{Edit, indentation, remove_item_in};
 use crate::syntax::{Block, Span, is_identifier};

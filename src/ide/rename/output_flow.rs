@@ -240,7 +240,7 @@ impl Tracer<'_> {
             ExprKind::Tuple(items) => Flow::sequence(self.any_of(items, scope)),
             ExprKind::Object(items) => Flow::any_of(items.iter().map(|item| {
                 let value = self.flow(&item.value, scope);
-                let ExprKind::String(name) = &item.key.kind else {
+                let Some(name) = item.name() else {
                     self.consume(&item.key, scope);
                     return Flow::mapping(value);
                 };

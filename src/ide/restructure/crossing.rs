@@ -8,7 +8,7 @@ use crate::config::{Module, Repetition};
 use crate::diagnostic::Edit;
 use crate::ide::Cursor;
 use crate::ide::shape::{BodySpec, ProviderBody};
-use crate::syntax::{ExprKind, Ident, Span, Step, StepKind};
+use crate::syntax::{Call, ExprKind, Ident, Span, Step, StepKind};
 use crate::value::{Type, Value};
 
 /// These names say nothing without their type.
@@ -77,7 +77,7 @@ impl Crossing {
         let ty = type_in_schema(cursor, &mention.name, &attribute.text);
         // What `try` guards may be missing, and would then fail where it is passed.
         let may_be_missing = ty.is_none() && !has_output(cursor, &mention.name, &attribute.text);
-        if may_be_missing && used.is_in_call(|name| matches!(name, "try" | "can")) {
+        if may_be_missing && used.is_in_call(Call::absorbs_errors) {
             return whole;
         }
         let attribute = &attribute.text;

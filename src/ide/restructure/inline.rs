@@ -20,7 +20,7 @@ use crate::config::{Module, ModuleCall, ModuleOrigin, ProviderRef, Repetition};
 use crate::diagnostic::{Edit, listed, with_comments};
 use crate::ide::Cursor;
 use crate::ide::edit::{edited, escaped, formatted, local_source, unused_name};
-use crate::syntax::{Block, ExprKind, Span};
+use crate::syntax::{Block, Call, ExprKind, Span};
 
 /// The call of a local module whose header has the cursor.
 pub fn call_at<'c>(cursor: &'c Cursor) -> Option<(&'c SmolStr, &'c ModuleCall)> {
@@ -127,7 +127,7 @@ impl Inlining<'_> {
         let way = escaped(way.trim_start_matches("./").trim_end_matches('/'));
         // A root's own folder is `.`, which Terraform leaves out of the paths of the modules that it calls.
         let is_root = self.cursor.snapshot.graph().callers(caller).is_empty();
-        let is_only_read = used.is_in_call(|name| name.contains("file"));
+        let is_only_read = used.is_in_call(Call::reads_a_path);
         let text = if is_root && !is_only_read { way } else { format!("${{path.module}}/{way}") };
         match interpolation_around(&self.child, used.span()) {
             Some(interpolation) => Edit::replace(interpolation, text),

@@ -14,7 +14,7 @@ use crate::diagnostic::Edit;
 use crate::ide::edit::unused_name;
 use crate::ide::names::{is_managed, with_last_word};
 use crate::model::{Dependence, data_source_model};
-use crate::syntax::{Attribute, Block, Expr, ExprKind, FileId, Reference, Span, parse_expression};
+use crate::syntax::{Attribute, Block, Call, Expr, ExprKind, FileId, Reference, Span, parse_expression};
 use crate::value::Value;
 use crate::workspace::Snapshot;
 
@@ -63,8 +63,8 @@ impl Use {
         outer
     }
 
-    pub fn is_in_call(&self, is_meant: impl Fn(&str) -> bool) -> bool {
-        self.outer_exprs().iter().any(|expr| matches!(&expr.kind, ExprKind::Call(call) if is_meant(&call.name.text)))
+    pub fn is_in_call(&self, is_meant: fn(&Call) -> bool) -> bool {
+        self.outer_exprs().iter().any(|expr| matches!(&expr.kind, ExprKind::Call(call) if is_meant(call)))
     }
 
     /// Only `depends_on` can name something in another module, by way of a variable or an output.

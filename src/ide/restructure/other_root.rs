@@ -16,7 +16,7 @@ use super::{Refusal, Rewrite};
 use crate::address::{Address, Mention, Mode, Name};
 use crate::analysis::{ResourceInstance, Run};
 use crate::config::Module;
-use crate::diagnostic::{Edit, removals, with_comments};
+use crate::diagnostic::{Edit, on_one_line, removals, with_comments};
 use crate::eval::free_references;
 use crate::ide::Cursor;
 use crate::ide::actions::identify;
@@ -110,7 +110,7 @@ impl Handover<'_> {
     fn target_has_the_same(&self, name: &Name) -> bool {
         let words = |module: &Module| {
             let text = edited_in(module, span_of(module, name)?, &[]);
-            Some(text.split_whitespace().collect::<Vec<_>>().join(" "))
+            Some(on_one_line(&text))
         };
         words(&self.target).is_some_and(|theirs| Some(theirs) == words(&self.cursor.module))
     }

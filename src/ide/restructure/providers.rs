@@ -90,11 +90,11 @@ pub fn require(
         return Ok(None);
     }
     // A module may have only one such block.
-    if let Some(block) = to.blocks_named("terraform").find_map(|it| it.body.blocks_named("required_providers").next()) {
+    if let Some(block) = to.required_providers_blocks().next() {
         return Ok(add_to(to, block, &formatted(&entries)));
     }
     // A new module gets the `required_version` of the one that it comes from.
-    let version = match from.blocks_named("terraform").find_map(|block| block.body.attribute("required_version")) {
+    let version = match from.setting("required_version") {
         Some(required) if to.files.is_empty() => edited_in(from, required.span, &[]) + "\n\n",
         _ => String::new(),
     };

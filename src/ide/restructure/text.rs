@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use crate::config::{Module, SourceFile};
-use crate::diagnostic::{Edit, indentation, removals};
+use crate::diagnostic::{Edit, append_blocks, indentation, removals};
 use crate::ide::edit::{edited, end_of_line};
 use crate::syntax::{Block, Expr, ExprKind, Span, StepKind, keep_formatted};
 use crate::workspace::{Snapshot, file_id};
@@ -24,15 +24,8 @@ pub fn append(snapshot: &Snapshot, path: &Path, blocks: &str, like: &SourceFile)
     if blocks.trim().is_empty() {
         return None;
     }
-    let old = snapshot.text(path).unwrap_or_default();
-    let end = Span::new(file_id(path), old.len() as u32, old.len() as u32);
-    let gap = match &*old {
-        "" => "",
-        text if text.ends_with('\n') => "\n",
-        _ => "\n\n",
-    };
-    let edit = Edit::replace(end, format!("{gap}{}\n", blocks.trim_end()));
-    Some(Edit::replace(end, edit.text_for(&like.syntax.text)))
+    let edit = append_blocks(file_id(path), &snapshot.text(path).unwrap_or_default(), blocks);
+    Some(Edit::replace(edit.span, edit.text_for(&like.syntax.text)))
 }
 
 /// Adds lines after the last argument of a block that none of `others` removes. It only inserts, so that the

@@ -23,7 +23,7 @@ use smol_str::SmolStr;
 
 use super::settings::Proposal;
 use super::{Argument, Proposer, ResourceConfig};
-use crate::address::{Mode, ResourceName};
+use crate::address::{Mode, ResourceName, implied_provider};
 use crate::value::{Entry, KnownParts, Marks, Term, Type, Unknown, UnknownKind, Value};
 
 /// Attributes by name, each with the value that it gets.
@@ -123,7 +123,7 @@ impl ProviderModel for Unmodelled {}
 
 /// Goes by the first word of the type, so that a provider's mirrors and variants share its model.
 pub fn model_of(type_name: &str) -> &'static dyn ProviderModel {
-    match type_name.split('_').next().unwrap_or_default() {
+    match implied_provider(type_name) {
         "archive" => &archive::Archive,
         "aws" => &aws::Aws,
         "cloudinit" => &cloudinit::CloudInit,

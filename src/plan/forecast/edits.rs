@@ -97,8 +97,7 @@ pub fn file_calls(argument: &Attribute) -> Vec<&Call> {
     let mut calls = Vec::new();
     argument.value.walk(&mut |expr| {
         let ExprKind::Call(call) = &expr.kind else { return };
-        let name = call.name.text.trim_start_matches("core::");
-        if name.starts_with("file") || name == "templatefile" {
+        if call.reads_a_path() {
             calls.push(&**call);
         }
     });
@@ -109,7 +108,7 @@ pub fn file_calls(argument: &Attribute) -> Vec<&Call> {
 pub fn may_read(call: &Call, paths: &[&Path]) -> bool {
     let written = match call.arguments.first().map(|path| &path.kind) {
         // A template may read any other file.
-        _ if call.name.text.ends_with("templatefile") => "",
+        _ if call.function() == "templatefile" => "",
         Some(ExprKind::String(text)) => text,
         Some(ExprKind::Template(template)) if let Some(TemplatePart::Text(text, ..)) = template.parts.last() => text,
         _ => "",

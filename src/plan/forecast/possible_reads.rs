@@ -11,6 +11,7 @@ use super::local_files::{LocalFiles, looks_like_a_path};
 use crate::address::Target;
 use crate::analysis::{Loader, Run};
 use crate::config::Module;
+use crate::paths::{slashed_or_dot, way_to};
 use crate::syntax::{Expr, ExprKind, TemplatePart};
 use crate::value::Term;
 
@@ -53,7 +54,7 @@ pub fn possible_reads(run: &Run, loader: &dyn Loader) -> PossibleReads {
 }
 
 fn patterns_in(module: &Module, root: &Path) -> Vec<Pattern> {
-    let dir = crate::paths::slashed_or_dot(&pathdiff::diff_paths(&module.dir, root).unwrap_or_default());
+    let dir = slashed_or_dot(&way_to(&module.dir, root));
     let arguments = module.blocks.iter().flat_map(|block| arguments_in(&block.body));
     let calls = arguments.flat_map(file_calls).filter(|call| call.name.text != "fileset");
     calls.filter_map(|call| pattern_of(call.arguments.first()?, &dir)).collect()

@@ -16,7 +16,7 @@ use anyhow::bail;
 pub use self::provider_error::ProviderError;
 use super::Action;
 use super::change::{Change, Plan, Referring};
-use crate::address::Address;
+use crate::address::{Address, implied_provider};
 use crate::schema::{Catalog, ResourceSchema, provider_address};
 
 #[derive(Debug, Default)]
@@ -89,7 +89,7 @@ fn schema_of(address: &Address, source: Option<&str>, catalog: &Catalog) -> Opti
     let mode = address.mode();
     let type_name = address.type_name();
     let given = catalog.given.iter().rev().find_map(|provider| provider.resource(mode, type_name));
-    let source = provider_address(source.unwrap_or_else(|| type_name.split('_').next().unwrap_or_default()));
+    let source = provider_address(source.unwrap_or(implied_provider(type_name)));
     given.or_else(|| catalog.select(&source, None, &[])?.schema.resource(mode, type_name))
 }
 

@@ -14,7 +14,7 @@ mod words;
 mod writer;
 
 pub use report::{Report, RootPlan};
-pub use words::{counted, first_of, on_one_line, shortened};
+pub use words::{counted, first_of, printable, shortened};
 
 use super::Plan;
 use super::real::{PrintedPlan, Printout, ProviderError};
@@ -101,7 +101,7 @@ pub fn columns<const N: usize>(rows: &[[String; N]]) -> Vec<String> {
     let line = |row: &[String; N]| {
         let cells =
             row.iter().zip(widths).filter(|(_, width)| *width > 0).map(|(cell, width)| words::padded(cell, width));
-        on_one_line(cells.collect::<Vec<_>>().join("  ").trim_end())
+        printable(cells.collect::<Vec<_>>().join("  ").trim_end())
     };
     rows.iter().map(line).collect()
 }

@@ -32,6 +32,7 @@ pub fn padded(text: &str, width: usize) -> String {
     text.to_owned() + &" ".repeat(width.saturating_sub(text.chars().count()))
 }
 
-pub fn on_one_line(text: &str) -> String {
+/// A control character in a user's text could steer the terminal, so each becomes a space.
+pub fn printable(text: &str) -> String {
     text.replace(char::is_control, " ")
 }

@@ -153,10 +153,9 @@ fn may_be_null(context: &Context, written: &Expr, value: &Value) -> bool {
 fn descend(expr: Expr, path: &[PathStep]) -> Option<Expr> {
     path.iter().try_fold(expr, |expr, step| match (expr.kind, step) {
         (ExprKind::Tuple(items), PathStep::Index(index)) => items.into_iter().nth(*index),
-        (ExprKind::Object(items), PathStep::Key(key)) => items
-            .into_iter()
-            .rfind(|item| matches!(&item.key.kind, ExprKind::String(name) if name == key))
-            .map(|item| item.value),
+        (ExprKind::Object(items), PathStep::Key(key)) => {
+            items.into_iter().rfind(|item| item.is_named(key)).map(|item| item.value)
+        }
         _ => None,
     })
 }

@@ -83,7 +83,7 @@ fn visit_unguarded<'e>(expr: &'e Expr, visit: &mut dyn FnMut(&'e Expr)) {
         ExprKind::Conditional(conditional) => visit_unguarded(&conditional.condition, visit),
         ExprKind::For(each) => visit_unguarded(&each.clause.collection, visit),
         ExprKind::Template(_) => {}
-        ExprKind::Call(call) if matches!(call.name.text.as_str(), "try" | "can") => {}
+        ExprKind::Call(call) if call.absorbs_errors() => {}
         _ => expr.for_each_child(&mut |child| visit_unguarded(child, visit)),
     }
 }
@@ -119,7 +119,7 @@ fn read_of(operand: &Expr, name: &Name) -> Option<Span> {
 fn report(context: &Context, name: &Name, read: Span) -> Option<Diagnostic> {
     let Name::Variable(variable) = name else { return None };
     let module = context.module();
-    let written = context.terraform_setting("required_version")?;
+    let written = context.module().setting("required_version")?;
     let allows_eager = Constraint::parse(constant(&written.value).0.as_str()?).ok()?.allows(&LAST_EAGER_RELEASE);
     if !allows_eager || !module.variables.get(variable)?.default.as_ref().is_some_and(Value::is_null) {
         return None;

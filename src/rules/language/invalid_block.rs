@@ -1,4 +1,5 @@
 use crate::address::Address;
+use crate::config::language::RESERVED_INPUTS;
 use crate::config::{Repetition, header};
 use crate::diagnostic::{Code, Diagnostic, Severity};
 use crate::eval::free_references;
@@ -28,8 +29,6 @@ with `for_each`, or an `import` with both `id` and `identity`.",
     checks: &[Check::Body(check)],
 };
 
-const RESERVED_VARIABLES: [&str; 8] =
-    ["source", "version", "providers", "count", "for_each", "lifecycle", "depends_on", "locals"];
 const RESERVED_IN_PROVIDERS: [&str; 5] = ["count", "depends_on", "source", "lifecycle", "locals"];
 
 fn check(context: &Context, written: &WrittenBody, found: &mut Vec<Diagnostic>) {
@@ -60,7 +59,7 @@ fn labels(written: &WrittenBody, block: &Block) -> Option<Diagnostic> {
         return Some(Diagnostic::error(label.span, message));
     }
     let name = block.labels.first()?;
-    let is_reserved = spec.name == "variable" && RESERVED_VARIABLES.contains(&name.text.as_str());
+    let is_reserved = spec.name == "variable" && RESERVED_INPUTS.contains(&name.text.as_str());
     is_reserved.then(|| {
         Diagnostic::error(name.span, format!("a variable cannot be named `{}`, which module calls use", name.text))
     })

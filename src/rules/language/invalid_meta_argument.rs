@@ -161,9 +161,7 @@ fn required_provider(requirement: &Requirement) -> Option<Diagnostic> {
         const KEYS: [&str; 3] = ["source", "version", "configuration_aliases"];
         let is_text =
             |item: &&crate::syntax::ObjectItem| matches!(item.value.kind, ExprKind::String(_) | ExprKind::Invalid);
-        let mut texts = items
-            .iter()
-            .filter(|item| matches!(&item.key.kind, ExprKind::String(key) if key == "source" || key == "version"));
+        let mut texts = items.iter().filter(|item| item.is_named("source") || item.is_named("version"));
         if let Some(item) = texts.find(|item| !is_text(item)) {
             return Some(Diagnostic::error(item.value.span, "this must be a string, written out"));
         }

@@ -107,7 +107,7 @@ fn ruled_out(context: &Context, span: Span, what: &str, since: u64) -> Option<Di
         return None;
     }
     let message = format!("Terraform has {what} from 1.{since} on, which `required_version` rules out");
-    let constraint = context.terraform_setting("required_version")?;
+    let constraint = context.module().setting("required_version")?;
     Some(Diagnostic::warning(span, message).related(constraint.value.span, "the versions that are allowed"))
 }
 
@@ -143,7 +143,7 @@ fn in_expression(context: &Context, site: &Site, found: &mut Vec<Diagnostic>) {
         let ExprKind::Call(call) = &expr.kind else { return };
         let since = match call.name.text.as_str() {
             // It was an experiment before it was released.
-            "optional" if context.module().predates(3) && context.terraform_setting("experiments").is_some() => 0,
+            "optional" if context.module().predates(3) && context.module().setting("experiments").is_some() => 0,
             name if name.starts_with("provider::") => PROVIDER_FUNCTIONS,
             name => FUNCTIONS.iter().find(|(listed, _)| *listed == name).map_or(0, |(_, since)| *since),
         };

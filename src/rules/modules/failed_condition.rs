@@ -38,9 +38,7 @@ fn check(context: &Context, found: &mut Vec<Diagnostic>) {
         .iter()
         .filter(|condition| condition.holds == Some(false) && condition.existence == Existence::Certain);
     for condition in failed.filter(|condition| !condition.basis.intersects(Basis::LOOSE_TYPE | Basis::PLACEHOLDER)) {
-        let Some(span) = condition.block.body.attribute("condition").map(|attribute| attribute.value.span) else {
-            continue;
-        };
+        let span = condition.place();
         let mut message = format!("the {} of `{}` fails", condition.block.kind.text, condition.owner);
         if condition.message.marks.is_empty()
             && let Some(reason) = condition.message.as_str()

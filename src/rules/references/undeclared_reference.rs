@@ -54,10 +54,6 @@ fn in_tests(context: &Context, found: &mut Vec<Diagnostic>) {
     }
 }
 
-fn name_span(reference: &Reference, steps: usize) -> Span {
-    reference.steps[..steps].last().map_or(reference.root.span, |step| reference.root.span.to(step.span))
-}
-
 fn in_test(
     context: &Context,
     site: &Site,
@@ -67,7 +63,7 @@ fn in_test(
     let module = context.module();
     let word = reference.steps.first().and_then(|step| step.attribute_name())?;
     let missing =
-        |what: &str| Diagnostic::error(name_span(reference, 1), format!("there is no {what} `{}`", word.text));
+        |what: &str| Diagnostic::error(reference.span_through(1), format!("there is no {what} `{}`", word.text));
     match reference.root.text.as_str() {
         "run" => (!supplied(&word.text)).then(|| missing("run")),
         "output" if module.outputs.contains_key(&word.text) || module.may_hide(&word.text) => None,
@@ -95,10 +91,10 @@ fn check_reference(
         Err(message) => Some(bare_word(context, site, reference, message)),
         Ok((Target::Declared(name), _)) if module.declaration(&name).is_some() => None,
         Ok((Target::Declared(name), steps)) if module.may_hide(name.last_word()) => {
-            near_miss_beside_generated_files(module, &name, name_span(reference, steps))
+            near_miss_beside_generated_files(module, &name, reference.span_through(steps))
         }
         Ok((Target::Declared(name), steps)) => {
-            let span = name_span(reference, steps);
+            let span = reference.span_through(steps);
             let written = if matches!(name, Name::Module(_)) { context.text(span) } else { name.to_string() };
             let diagnostic = Diagnostic::error(span, format!("`{written}` is not declared"));
             Some(if budget == SuggestionBudget::Advise {
@@ -153,7 +149,7 @@ fn builtin(site: &Site, reference: &Reference, object: &str, attribute: &str) ->
         "count" => &["index"],
         _ => &["key", "value"],
     };
-    let span = name_span(reference, 1);
+    let span = reference.span_through(1);
     if !attributes.contains(&attribute) {
         let diagnostic =
             Diagnostic::error(span, format!("`{object}` has only {}", crate::diagnostic::listed(attributes, "and")));

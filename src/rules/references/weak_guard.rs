@@ -175,7 +175,7 @@ fn guards<'s>(site: &Site<'s>, read: Span) -> Option<Vec<&'s Expr>> {
                 guards.push(negated)
             }
             ExprKind::Conditional(_) | ExprKind::For(_) | ExprKind::Binary(..) => return None,
-            ExprKind::Call(call) if matches!(call.name.text.as_str(), "try" | "can") => return None,
+            ExprKind::Call(call) if call.absorbs_errors() => return None,
             ExprKind::Template(template)
                 if template.parts.iter().any(|part| matches!(part, TemplatePart::If(_) | TemplatePart::For(_))) =>
             {

@@ -70,8 +70,7 @@ fn missing(context: &Context, name: &str, place: Span) -> Diagnostic {
     let edit = version_line(context, name).and_then(|version| {
         let entry = format!("{name} = {{\n  {}\n  {version}\n}}", source_line(context, name));
         let list = format!("required_providers {{\n  {}\n}}", entry.replace('\n', "\n  "));
-        let mut lists = module.blocks_named("terraform").flat_map(|it| it.body.blocks_named("required_providers"));
-        match (lists.next(), module.blocks_named("terraform").next()) {
+        match (module.required_providers_blocks().next(), module.blocks_named("terraform").next()) {
             (Some(block), _) => context.add_item(block.body.span, &entry),
             (None, Some(settings)) => context.add_item(settings.body.span, &list),
             // All such fixes meet in one place, so that only one of them makes the block.
@@ -94,7 +93,7 @@ fn incomplete(context: &Context, name: &str, required: &Requirement) -> Vec<Diag
         let whole = Edit::replace(value.span, format!("{{ {source}, version = {} }}", context.text(value.span)));
         return vec![lacks("source").fix(FixKind::Safe, "Add its source", [whole])];
     };
-    let has = |key: &str| items.iter().any(|item| matches!(&item.key.kind, ExprKind::String(own) if own == key));
+    let has = |key: &str| items.iter().any(|item| item.is_named(key));
     let mut found = Vec::new();
     if !has("source") && !context.style.may_omit_provider_sources {
         found.push(lacks("source").fix(FixKind::Safe, "Add its source", context.add_item(value.span, &source)));

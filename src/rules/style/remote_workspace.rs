@@ -42,7 +42,7 @@ fn check(context: &Context, found: &mut Vec<Diagnostic>) {
     }
     module.visit_references(&mut |_, reference| {
         if matches!(Target::of(reference), Ok((Target::Builtin("terraform", name), _)) if name == "workspace") {
-            let span = reference.root.span.to(reference.steps[0].span);
+            let span = reference.span_through(1);
             let diagnostic = Diagnostic::warning(span, "in remote runs of Terraform 1.0, this is always `default`");
             found.push(diagnostic.help("require 1.1 or later"));
         }

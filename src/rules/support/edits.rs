@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use super::json_edits;
 use crate::config::SourceFile;
-use crate::diagnostic::{Diagnostic, Edit, Fix, FixKind, add_item_in, apply_edits, remove_item_in};
+use crate::diagnostic::{Diagnostic, Edit, Fix, FixKind, add_item_in, append_blocks, apply_edits, remove_item_in};
 use crate::rules::Context;
 use crate::syntax::{Attribute, Block, Expr, ExprKind, File, FileId, Span, Step, StepKind, TokenKind, parse};
 
@@ -56,16 +56,7 @@ impl Context<'_> {
         if let Some(json) = self.json_file(file) {
             return json_edits::add_block(&json, block);
         }
-        self.with_text(Span::new(file, 0, 0), |text| {
-            let gap = if text.trim().is_empty() {
-                ""
-            } else if text.ends_with('\n') {
-                "\n"
-            } else {
-                "\n\n"
-            };
-            Some(Edit::replace(Span::new(file, text.len() as u32, text.len() as u32), format!("{gap}{block}\n")))
-        })
+        self.with_text(Span::new(file, 0, 0), |text| Some(append_blocks(file, text, block)))
     }
 
     /// The expression's text, in parentheses unless a step can follow it as it is.

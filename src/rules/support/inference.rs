@@ -342,7 +342,7 @@ impl Inference<'_> {
 
     fn call(&mut self, call: &Call, wanted: &Type) {
         let name = call.name.text.as_str();
-        let outer = std::mem::replace(&mut self.optional, matches!(name, "try" | "can"));
+        let outer = std::mem::replace(&mut self.optional, call.absorbs_errors());
         for (index, argument) in call.arguments.iter().enumerate() {
             let parameter = functions::find(name).and_then(|function| function.parameter(index));
             match name {

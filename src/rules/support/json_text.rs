@@ -65,19 +65,6 @@ impl Context<'_> {
     }
 }
 
-impl Value {
-    /// The value with an unknown in the place of each secret, so that no message can show one.
-    pub fn without_secrets(&self) -> Value {
-        if self.is_secret() {
-            Value::opaque(self.ty()).at(self.origin)
-        } else if self.holds_secret() {
-            self.map_children(Value::without_secrets)
-        } else {
-            self.clone()
-        }
-    }
-}
-
 struct Reader<'a> {
     json: &'a str,
     markers: Markers,

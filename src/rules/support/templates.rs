@@ -5,6 +5,7 @@ use rustc_hash::FxHashSet;
 use crate::analysis::Rendering;
 use crate::diagnostic::{Diagnostic, Edit, FixKind, Severity};
 use crate::eval::free_references;
+use crate::paths::file_name;
 use crate::rules::Context;
 use crate::syntax::{Expr, ExprKind, Span, TemplatePart};
 use crate::value::Entry;
@@ -62,7 +63,7 @@ impl Context<'_> {
     }
 
     pub fn file_name(&self, span: Span) -> String {
-        self.sources.path(span.file).file_name().unwrap_or_default().to_string_lossy().into_owned()
+        file_name(&self.sources.path(span.file)).to_owned()
     }
 
     /// The finding about a template that is only an interpolation. The fix writes `unwrapped` in its place.

@@ -1,6 +1,6 @@
 use std::sync::Arc;
 
-use crate::address::{Address, Mode, Name, ResourceName};
+use crate::address::{Address, Mode, Name, ResourceName, implied_provider};
 use crate::config::{FileKind, Module};
 use crate::diagnostic::{Code, Diagnostic, Severity, closest, typo_of};
 use crate::eval::constant;
@@ -85,7 +85,7 @@ fn schema_of(test: &TestEvent, module: &Module, provider: &str) -> Option<Select
 
 fn check_defaults(test: &TestEvent, block: &Block, mode: Mode, provider: Option<&str>) -> Option<Vec<Diagnostic>> {
     let label = block.labels.first()?;
-    let selected = schema_of(test, test.module, provider.or(label.text.split('_').next())?)?;
+    let selected = schema_of(test, test.module, provider.unwrap_or(implied_provider(&label.text)))?;
     if selected.schema.resource(mode, &label.text).is_some() {
         let name = ResourceName { mode, ty: label.text.clone(), name: Default::default() };
         return check_attributes(&selected, &name, &entries_of(block, "defaults"));

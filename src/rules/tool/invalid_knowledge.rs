@@ -139,7 +139,7 @@ impl NameChecker<'_> {
 
     fn references(&mut self, expr: &Expr, owner: Owner) {
         match &expr.kind {
-            ExprKind::Call(call) if matches!(call.name.text.as_str(), "try" | "can") => return,
+            ExprKind::Call(call) if call.absorbs_errors() => return,
             ExprKind::Reference(reference) if matches!(reference.root.text.as_str(), "self" | "planned") => {
                 self.steps(&reference.steps, owner);
             }

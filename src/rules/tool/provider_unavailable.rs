@@ -16,7 +16,7 @@ by the bundled schema, if it has one.",
 
 /// The place where a module first speaks of the provider `source`.
 pub(super) fn mention(module: &Module, source: &ProviderAddress) -> Span {
-    let lists = module.blocks_named("terraform").flat_map(|settings| settings.body.blocks_named("required_providers"));
+    let lists = module.required_providers_blocks();
     let required = lists.flat_map(|list| &list.body.attributes).map(|entry| (&entry.name.text, entry.name.span));
     let configured = module.providers.iter().map(|provider| (&provider.name.name, header(&provider.block)));
     let used = module.resources.values().map(|resource| (&resource.provider.name, header(&resource.block)));

@@ -25,10 +25,7 @@ pub(super) fn keyed_workspaces(module: &Module) -> Keys {
         let mut guarded: Vec<Span> = Vec::new();
         site.attribute.value.walk(&mut |expr| {
             let has_fallback = match &expr.kind {
-                ExprKind::Call(call) => {
-                    matches!(call.name.text.as_str(), "try" | "can")
-                        || call.name.text == "lookup" && call.arguments.len() > 2
-                }
+                ExprKind::Call(call) => call.absorbs_errors() || call.name.text == "lookup" && call.arguments.len() > 2,
                 ExprKind::Conditional(_) => true,
                 _ => false,
             };

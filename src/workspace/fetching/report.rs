@@ -1,6 +1,7 @@
 //! What a fetch tells the user, while it runs and at its end.
 
 use crate::fetch::{Need, PackageKind};
+use crate::plan::render::printable;
 
 pub enum FetchEvent<'a> {
     /// This many more downloads are to come.
@@ -27,7 +28,7 @@ pub struct FetchReport {
 impl FetchEvent<'_> {
     pub(super) fn of(need: &Need, users: &[String], outcome: anyhow::Result<Option<String>>) -> FetchEvent<'static> {
         let kind = need.package.kind;
-        let named = |release: &str| one_line(format!("{kind} {} {release}", need.package.name).trim_end());
+        let named = |release: &str| printable(format!("{kind} {} {release}", need.package.name).trim_end());
         match outcome {
             Ok(Some(label)) => FetchEvent::Fetched(named(&label)),
             Ok(None) => FetchEvent::AlreadyThere,
@@ -35,17 +36,12 @@ impl FetchEvent<'_> {
                 let others = if users.len() > 1 { format!(" and {} more", users.len() - 1) } else { String::new() };
                 let text = format!("cannot fetch {} for {}{others}: {cause}", named(need.selector.as_str()), users[0]);
                 match kind {
-                    PackageKind::Documentation => FetchEvent::Undocumented(one_line(&text)),
-                    _ => FetchEvent::Failed(one_line(&text)),
+                    PackageKind::Documentation => FetchEvent::Undocumented(printable(&text)),
+                    _ => FetchEvent::Failed(printable(&text)),
                 }
             }
         }
     }
-}
-
-/// A source, or a server's answer, could otherwise steer the terminal.
-fn one_line(text: &str) -> String {
-    text.replace(char::is_control, " ")
 }
 
 impl FetchReport {

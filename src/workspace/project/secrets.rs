@@ -141,7 +141,7 @@ fn entries_named<'a>(expr: &'a Expr, is_meant: &dyn Fn(&str) -> bool) -> Vec<&'a
     let mut values = Vec::new();
     expr.walk(&mut |expr| {
         let ExprKind::Object(items) = &expr.kind else { return };
-        let meant = items.iter().filter(|item| matches!(&item.key.kind, ExprKind::String(key) if is_meant(key)));
+        let meant = items.iter().filter(|item| item.name().is_some_and(|name| is_meant(name)));
         values.extend(meant.map(|item| &item.value));
     });
     values

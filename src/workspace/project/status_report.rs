@@ -11,6 +11,7 @@ use super::status::{CallOutcome, CallStatus, ProviderStatus, SchemaOrigin, Statu
 use crate::analysis::Unresolved;
 use crate::config::{Dialect, ModuleOrigin};
 use crate::paths::{slashed, way_to};
+use crate::plan::render::printable;
 use crate::schema::VersionFit;
 
 impl Status {
@@ -74,7 +75,7 @@ impl Status {
             format!("{} is a {}, because {}.\n", word(&json["dir"]), word(&json["role"]), word(&json["reason"]));
         for (title, lines) in sections.iter().filter(|(_, lines)| !lines.is_empty()) {
             text += &format!("\n{title}\n");
-            text.extend(lines.iter().map(|line| format!("  {}\n", line.replace(char::is_control, " "))));
+            text.extend(lines.iter().map(|line| format!("  {}\n", printable(line))));
         }
         text
     }

@@ -5,13 +5,13 @@ use smol_str::SmolStr;
 
 use super::Destination;
 use crate::address::{Mention, Name};
-use crate::config::language::MODULE;
+use crate::config::language::{MODULE, RESERVED_INPUTS};
 use crate::config::{Module, Variable};
 use crate::diagnostic::{Edit, with_comments};
 use crate::eval::free_references;
 use crate::ide::Cursor;
 use crate::ide::edit::unused_name;
-use crate::ide::names::RESERVED_INPUTS;
+
 use crate::ide::restructure::Refusal;
 use crate::ide::restructure::crossing::{Crossing, Passing, variable_type};
 use crate::ide::restructure::mentions::{NewNames, Use, uses_in, values_in};

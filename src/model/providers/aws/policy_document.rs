@@ -10,8 +10,8 @@ use crate::model::ResourceConfig;
 use crate::model::providers::checksums::{checksum, in_sdk_order};
 use crate::model::providers::{DataSourceHost, DataSourceModel, Dependence};
 use crate::policy::VERSION;
-use crate::schema::escaped_as_go_does;
-use crate::value::{Entry, Markers, Value};
+
+use crate::value::{Entry, Markers, Value, escaped_as_go_does};
 
 pub const MODEL: DataSourceModel =
     DataSourceModel { type_name: "aws_iam_policy_document", read, depends_on: Dependence::Nothing };
@@ -58,7 +58,7 @@ fn read(resource: ResourceConfig, host: &mut dyn DataSourceHost) -> Option<Vec<E
     if !is_known {
         hide_unsettled_orders(&mut json, &mut markers)?;
     }
-    let [pretty, minified] = [format!("{json:#}"), json.to_string()].map(|text| escaped_as_go_does(&text));
+    let [pretty, minified] = [format!("{json:#}"), json.to_string()].map(escaped_as_go_does);
     let mut entries = vec![Entry::new("version", Value::string(version))];
     if is_known {
         entries.push(Entry::new("id", Value::string(checksum(&pretty))));

@@ -7,8 +7,8 @@ use serde_json::{Value as Json, json};
 use crate::model::ResourceConfig;
 use crate::model::providers::checksums::{checksum, in_sdk_order};
 use crate::model::providers::{DataSourceHost, texts};
-use crate::schema::escaped_as_go_does;
-use crate::value::Entry;
+
+use crate::value::{Entry, escaped_as_go_does};
 
 pub fn read(resource: ResourceConfig, _: &mut dyn DataSourceHost) -> Option<Vec<Entry>> {
     let config = resource.body.to_value(resource.block_schema()?);
@@ -18,7 +18,7 @@ pub fn read(resource: ResourceConfig, _: &mut dyn DataSourceHost) -> Option<Vec<
     let arguments = in_sdk_order(&config.without_marks()).to_json();
     let audits: Json = arguments["audit_config"].as_array()?.iter().map(audit_config).collect();
     let policy = without_empty(json!({"auditConfigs": audits, "bindings": bindings(&arguments["binding"])?}));
-    let text = escaped_as_go_does(&policy.to_string());
+    let text = escaped_as_go_does(policy.to_string());
     Some(texts([("id", &checksum(&text)), ("policy_data", &text)], config.deep_marks()))
 }
 

@@ -222,7 +222,7 @@ fn of_error(error: &ProviderError, options: Options) -> Entry {
     Entry {
         section: Section::ProviderErrors,
         title: error.address.to_string(),
-        outlook: super::on_one_line(&error.title),
+        outlook: super::printable(&error.title),
         action: Action::NoOp,
         holds_data: false,
         is_of_a_call: false,

@@ -2,7 +2,7 @@
 
 use indexmap::{IndexMap, IndexSet};
 
-use super::{RootPlan, on_one_line};
+use super::{RootPlan, printable};
 use crate::plan::change::Condition;
 use crate::plan::render::counted;
 use crate::plan::{Plan, RootStatus, Subject};
@@ -40,8 +40,8 @@ fn list(
     for (position, root) in roots.iter().enumerate() {
         for (subject, text, span) in statements(root) {
             let (subjects, roots, _) =
-                by_text.entry(on_one_line(&text)).or_insert((IndexSet::new(), IndexSet::new(), span));
-            subjects.extend(subject.as_deref().map(on_one_line));
+                by_text.entry(printable(&text)).or_insert((IndexSet::new(), IndexSet::new(), span));
+            subjects.extend(subject.as_deref().map(printable));
             roots.insert(position);
         }
     }

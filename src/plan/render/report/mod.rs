@@ -12,7 +12,7 @@ use indexmap::IndexMap;
 pub use self::entries::{Entry, Section, Variant};
 pub use self::lists::{Item, List};
 use super::page::Page;
-use super::words::on_one_line;
+use super::words::printable;
 use super::{Options, resource};
 use crate::plan::real::ProviderError;
 use crate::plan::{Plan, RootStatus};
@@ -84,7 +84,7 @@ impl<'p> Report<'p> {
             if self.roots.is_empty() {
                 self.headline = "No root is known to be affected.".to_owned();
             }
-            let subjects = paths.iter().map(|path| on_one_line(path)).collect();
+            let subjects = paths.iter().map(|path| printable(path)).collect();
             let item = Item {
                 subjects,
                 text: "no plan shows what the change does".into(),
@@ -116,7 +116,7 @@ impl<'p> Report<'p> {
             environments if environments.is_empty() => dir[shared..].to_owned(),
             environments => format!("{} ({environments})", &dir[shared..]),
         };
-        by_dir.into_iter().map(name).map(|name| on_one_line(&name)).collect()
+        by_dir.into_iter().map(name).map(|name| printable(&name)).collect()
     }
 
     /// The length of the folders that all roots are under, which tell none of them apart.
@@ -132,13 +132,13 @@ fn table(roots: &[RootPlan]) -> Vec<Row> {
     for root in roots.iter().filter(|root| !root.dir.is_empty()) {
         let summary = headline::of_row(root);
         let new = || Row {
-            dir: on_one_line(root.dir),
+            dir: printable(root.dir),
             environments: Vec::new(),
             summary: summary.clone(),
             destroys: root.plan.destroys(),
         };
         let (row, _) = rows.entry((root.dir, summary.clone())).or_insert_with(|| (new(), root.plan));
-        row.environments.extend(root.environment.map(on_one_line));
+        row.environments.extend(root.environment.map(printable));
     }
     rows.sort_by_cached_key(|_, (row, plan)| {
         let is_decided = plan.undecided.iter().all(|item| !item.is_reached);

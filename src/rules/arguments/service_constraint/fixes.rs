@@ -113,7 +113,7 @@ fn attribute_read<'e>(context: &Context, expr: &'e Expr) -> Option<(String, &'e 
 
 fn gives_key(object: &Expr, name: &str) -> bool {
     let ExprKind::Object(items) = &object.kind else { return false };
-    items.iter().any(|item| matches!(&item.key.kind, ExprKind::String(key) if key == name))
+    items.iter().any(|item| item.is_named(name))
 }
 
 /// True if an object type in `ty` has the attribute `kept`, and drops `other`.

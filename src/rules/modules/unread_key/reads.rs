@@ -95,7 +95,7 @@ impl Walk<'_> {
             }
             ExprKind::Object(items) => {
                 for item in items {
-                    if let ExprKind::String(key) = &item.key.kind {
+                    if let Some(key) = item.name() {
                         self.reads.built.insert(key.clone());
                     }
                 }

@@ -25,7 +25,7 @@ fn visit(name: &str, expr: &Expr, found: &mut Vec<Diagnostic>) {
     }
     let ExprKind::Object(items) = &expr.kind else { return };
     for item in items {
-        if let ExprKind::String(key) = &item.key.kind {
+        if let Some(key) = item.name() {
             visit(key, &item.value, found);
         }
     }
