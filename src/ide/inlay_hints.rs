@@ -52,8 +52,9 @@ pub fn inlay_hints(cursor: &Cursor, options: Options) -> Vec<Hint> {
     if wanted.is_empty() || !cursor.file.kind.declares() || cursor.file.syntax.body.json {
         return Vec::new();
     }
-    let secrets = sensitive_inputs(cursor);
-    wanted.retain(|(span, _)| !secrets.iter().any(|secret| secret.contains(*span)));
+    let blocks = cursor.file.syntax.body.blocks.iter().filter(|block| block.span.overlaps(cursor.selection));
+    let secrets = Vec::from_iter(blocks.flat_map(|block| cursor.snapshot.secrets_of_block(&cursor.module, block)));
+    wanted.retain(|(span, _)| !secrets.iter().any(|secret| secret.span.contains(*span)));
     let mut values: FxHashMap<Span, Vec<Value>> = wanted.iter().map(|&(span, _)| (span, Vec::new())).collect();
     for sample in cursor.samples(cursor.selection) {
         values.entry(sample.span).and_modify(|values| values.push(sample.value));
@@ -68,17 +69,6 @@ pub fn inlay_hints(cursor: &Cursor, options: Options) -> Vec<Hint> {
     let mut hints: Vec<Hint> = wanted.into_iter().filter_map(hint).collect();
     hints.sort_by_key(|hint| hint.offset);
     hints
-}
-
-/// The selected arguments that set a called module's sensitive variables. Their values have no mark yet.
-fn sensitive_inputs(cursor: &Cursor) -> Vec<Span> {
-    let mut spans = Vec::new();
-    for (name, call) in cursor.module.calls.iter().filter(|(_, call)| call.block.span.overlaps(cursor.selection)) {
-        let Some(called) = cursor.snapshot.child_module(&cursor.module, name) else { continue };
-        let is_sensitive = |name: &str| called.variables.get(name).is_some_and(|variable| !variable.marks.is_empty());
-        spans.extend(call.inputs().filter(|input| is_sensitive(&input.name.text)).map(|input| input.span));
-    }
-    spans
 }
 
 /// The parts of a value that do not already say what they are.

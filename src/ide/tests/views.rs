@@ -121,12 +121,22 @@ fn a_hint_shows_known_pieces_unless_the_code_does() {
 }
 
 #[test]
-fn no_hint_shows_what_a_sensitive_input_is_given() {
+fn no_hint_shows_a_value_that_becomes_sensitive() {
     let scene = Scene::new(
         r#"$0module "m" {
   source = "./m"
   secret = upper("a")
   name   = upper("c")
+}
+provider "consul" {
+  token = upper("d")
+}
+resource "aws_db_instance" "this" {
+  password = upper("e")
+}
+output "token" {
+  value     = upper("f")
+  sensitive = true
 }$1
 #- m/main.tf
 variable "secret" { sensitive = true }"#,

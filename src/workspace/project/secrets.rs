@@ -17,15 +17,15 @@ impl Snapshot {
             (FileKind::Variables, _) => self.secrets_of_tfvars(file),
             (FileKind::Configuration, Some(dir)) => {
                 let module = self.module(dir);
-                let values = file.syntax.body.blocks.iter().flat_map(|block| self.secrets_of_block(&module, block));
-                values.chain(credentials_in_sources(file, "module")).collect()
+                let secrets = file.syntax.body.blocks.iter().flat_map(|block| self.secrets_of_block(&module, block));
+                spelled_out(secrets).into_iter().chain(credentials_in_sources(file, "module")).collect()
             }
             (FileKind::OtherHcl, _) => self.secrets_of_unit(file),
             (FileKind::Component, Some(dir)) => {
                 let stack = self.module(dir);
                 let own = stack.blocks.iter().filter(|block| block.span.file == file.syntax.id);
-                let values = own.flat_map(|block| self.secrets_of_block(&stack, block));
-                values.chain(credentials_in_sources(file, "component")).collect()
+                let secrets = own.flat_map(|block| self.secrets_of_block(&stack, block));
+                spelled_out(secrets).into_iter().chain(credentials_in_sources(file, "component")).collect()
             }
             (FileKind::Deployment, Some(dir)) => secrets_of_deployments(file, &self.module(dir)),
             (FileKind::Test, _) => self.secrets_of_test(file),
@@ -89,7 +89,8 @@ impl Snapshot {
         assignments.map(|assignment| assignment.value.span).collect()
     }
 
-    fn secrets_of_block(&self, module: &Module, block: &Block) -> Vec<Span> {
+    /// The expressions in a block whose values become sensitive or ephemeral, though they have no mark there yet.
+    pub(crate) fn secrets_of_block<'a>(&self, module: &Module, block: &'a Block) -> Vec<&'a Expr> {
         let mut secrets = Vec::new();
         find_sensitive_calls(&block.body, &mut secrets);
         let label = block.labels.first().map_or("", |label| &label.text);
@@ -117,7 +118,7 @@ impl Snapshot {
                 }
             }
         }
-        spelled_out(secrets)
+        secrets
     }
 
     fn find_secrets_of_provider<'a>(&self, module: &Module, block: &'a Block, found: &mut Vec<&'a Expr>) {
