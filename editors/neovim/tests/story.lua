@@ -161,6 +161,19 @@ await("its caller in the call hierarchy", function()
 end)
 vim.cmd.cclose()
 
+vim.fn.mkdir("untyped")
+vim.fn.writefile({ 'variable "n" {}', 'resource "random_pet" "a" { length = var.n }' }, "untyped/main.tf")
+go_to("untyped/main.tf", "variable")
+vim.lsp.buf.code_action({
+  apply = true,
+  filter = function(action)
+    return action.title == "Write the type from its uses" and not action.edit
+  end,
+})
+await("a refactor that the editor resolves", function()
+  return text_of("%"):match("type = number")
+end)
+
 vim.fn.mkdir("staged/envs", "p")
 vim.fn.writefile({ 'variable "size" {}', 'output "size" { value = var.size }' }, "staged/main.tf")
 vim.fn.writefile({ "size = 11" }, "staged/envs/dev.tfvars")
