@@ -11,7 +11,7 @@ from pathlib import Path
 from client import Client
 
 TOOLS = Path(os.environ["TF_TOOLS"])
-TFSIGHT = Path(os.environ.get("TFSIGHT", "target/release/tfsight")).resolve()
+TFSIGHT = Path(os.environ.get("TFSIGHT", "target/dist/tfsight")).resolve()
 KEYSTROKES = 100
 
 

@@ -19,9 +19,9 @@ SUMMARY = "A language server for Terraform and OpenTofu that evaluates the confi
 def compile_program(platform: Platform) -> Path:
     # Linked statically, it needs no particular C library. macOS does not allow that.
     flags = "" if platform.system == "darwin" else "-C target-feature=+crt-static"
-    command = ["cargo", "build", "--release", "--locked", "--target", platform.target]
+    command = ["cargo", "build", "--profile", "dist", "--locked", "--target", platform.target]
     subprocess.run(command, cwd=PROJECT, env={**os.environ, "RUSTFLAGS": flags}, check=True)
-    return PROJECT / os.environ.get("CARGO_TARGET_DIR", "target") / platform.target / "release" / platform.program
+    return PROJECT / os.environ.get("CARGO_TARGET_DIR", "target") / platform.target / "dist" / platform.program
 
 
 def pack_archive(platform: Platform, program: Path, scratch: Path, out: Path) -> None:
