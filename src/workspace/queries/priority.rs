@@ -12,13 +12,17 @@ use crate::workspace::{Shared, Snapshot};
 /// A request that takes longer shares the cores from then on, so that it cannot hold up the diagnostics.
 const MAX_PAUSE: Duration = Duration::from_millis(500);
 
+/// With every core busy, a thread that an edit wakes would wait some milliseconds for the system to make room.
+const YIELD_AFTER: Duration = Duration::from_micros(500);
+
 thread_local! {
-    static IS_IN_BACKGROUND: Cell<bool> = const { Cell::new(false) };
+    /// Only threads in the background have this.
+    static LAST_YIELD: Cell<Option<Instant>> = const { Cell::new(None) };
 }
 
 static BACKGROUND: LazyLock<ThreadPool> = LazyLock::new(|| {
     let builder = ThreadPoolBuilder::new().thread_name(|_| "background".into());
-    builder.start_handler(|_| IS_IN_BACKGROUND.set(true)).build().expect("threads for work in the background")
+    builder.start_handler(|_| LAST_YIELD.set(Some(Instant::now()))).build().expect("threads for work in the background")
 });
 
 #[derive(Default)]
@@ -68,10 +72,12 @@ impl Snapshot {
         self.shared.urgency.waiting.lock().deadline().is_some()
     }
 
-    /// In the background, this waits until urgent work is done.
+    /// In the background, this lets other threads run, and waits until urgent work is done.
     pub(in crate::workspace) fn give_way(&self) {
-        if !IS_IN_BACKGROUND.get() {
-            return;
+        let Some(last_yield) = LAST_YIELD.get() else { return };
+        if last_yield.elapsed() > YIELD_AFTER {
+            std::thread::yield_now();
+            LAST_YIELD.set(Some(Instant::now()));
         }
         let Urgency { waiting, answered } = &self.shared.urgency;
         let mut waiting = waiting.lock();
