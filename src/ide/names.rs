@@ -1,21 +1,9 @@
 //! What renaming and the refactors ask about the names of declarations.
 
-use smol_str::SmolStr;
-
-use crate::address::{Mention, Mode, Name, ResourceName};
+use crate::address::{Mention, Mode, Name};
 use crate::config::Module;
 use crate::eval::free_references;
 use crate::syntax::{Expr, Span};
-
-pub(super) fn with_last_word(name: &Name, word: SmolStr) -> Name {
-    match name {
-        Name::Variable(_) => Name::Variable(word),
-        Name::Local(_) => Name::Local(word),
-        Name::Output(_) => Name::Output(word),
-        Name::Module(_) => Name::Module(word),
-        Name::Resource(resource) => Name::Resource(ResourceName { name: word, ..resource.clone() }),
-    }
-}
 
 pub(super) fn is_managed(name: &Name) -> bool {
     matches!(name, Name::Resource(resource) if resource.mode == Mode::Managed)

@@ -10,7 +10,6 @@ use rustc_hash::FxHashMap;
 
 use super::Cursor;
 use super::edit::{blocks_after, moved_block};
-use super::names::with_last_word;
 use super::occurrences::{Role, Symbol};
 use super::reach::{check_all_read, check_unshared};
 use super::references::spelled_out;
@@ -79,7 +78,7 @@ pub fn rename(cursor: &Cursor, new: &str) -> Result<Vec<Edit>, String> {
         }
         Symbol::Declared(dir, old) => {
             let module = cursor.snapshot.module(dir);
-            let renamed = with_last_word(old, new.into());
+            let renamed = old.with_last_word(new);
             check_declaration(&module, &renamed)?;
             check_unused(cursor, &module, &renamed)?;
             check_all_read(cursor.snapshot, &module, old)?;

@@ -12,7 +12,7 @@ use crate::config::Module;
 use crate::config::language::Kind;
 use crate::diagnostic::Edit;
 use crate::ide::edit::unused_name;
-use crate::ide::names::{is_managed, with_last_word};
+use crate::ide::names::is_managed;
 use crate::model::{Dependence, data_source_model};
 use crate::syntax::{Attribute, Block, Call, Expr, ExprKind, FileId, Reference, Span, parse_expression};
 use crate::value::Value;
@@ -107,11 +107,11 @@ impl NewNames {
         let mut names: FxHashMap<Name, Name> = FxHashMap::default();
         for old in moved.iter().filter(|name| is_taken(name)) {
             let is_in_use = |word: &str| {
-                let name = with_last_word(old, word.into());
+                let name = old.with_last_word(word);
                 is_taken(&name) || moved.contains(&name) || names.values().any(|new| *new == name)
             };
             let word = unused_name(&format!("{prefix}{}", old.last_word()), is_in_use);
-            names.insert(old.clone(), with_last_word(old, word.into()));
+            names.insert(old.clone(), old.with_last_word(&word));
         }
         NewNames(names)
     }

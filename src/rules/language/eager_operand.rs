@@ -119,7 +119,7 @@ fn read_of(operand: &Expr, name: &Name) -> Option<Span> {
 fn report(context: &Context, name: &Name, read: Span) -> Option<Diagnostic> {
     let Name::Variable(variable) = name else { return None };
     let module = context.module();
-    let written = context.module().setting("required_version")?;
+    let written = module.setting("required_version")?;
     let allows_eager = Constraint::parse(constant(&written.value).0.as_str()?).ok()?.allows(&LAST_EAGER_RELEASE);
     if !allows_eager || !module.variables.get(variable)?.default.as_ref().is_some_and(Value::is_null) {
         return None;

@@ -31,7 +31,7 @@ const LINE: &str = "required_version = \">= 1.0\"";
 
 fn check(context: &Context, found: &mut Vec<Diagnostic>) {
     let module = context.module();
-    if context.module().setting("required_version").is_some() || !module.is_intact() {
+    if module.setting("required_version").is_some() || !module.is_intact() {
         return;
     }
     let named = |name: &str| module.files.iter().find(|file| file.name() == name);

@@ -16,6 +16,7 @@ use crate::ide::restructure::mentions::{Use, uses_in, values_in};
 use crate::ide::restructure::selection::is_in_the_state;
 use crate::ide::restructure::text::{edited_in, is_plain_reference};
 use crate::ide::values::is_literal;
+use crate::model::values::may_be_null;
 use crate::syntax::{Expr, Span};
 use crate::value::{Marks, Type, Value};
 
@@ -137,8 +138,7 @@ impl<'a> Builder<'a> {
         let written = cursor.slice(input.span).to_owned();
         let given = values_in(cursor.snapshot, &cursor.module, std::slice::from_ref(&written)).pop().flatten();
         let given = given.unwrap_or(Value::opaque(Type::Dynamic));
-        let may_be_null = given.is_null() || given.as_unknown().is_some_and(|unknown| !unknown.not_null);
-        let fallback = if !variable.nullable && may_be_null { default } else { None };
+        let fallback = if !variable.nullable && may_be_null(&given) { default } else { None };
         let is_as_it_is = is_taken_as_it_is(&given, &variable.ty)
             && fallback.is_none()
             && (given.is_secret() || !variable.marks.contains(Marks::SENSITIVE));
